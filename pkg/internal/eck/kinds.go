@@ -1,0 +1,144 @@
+// Package eck knows what the labels, names and fields of Elastic Cloud on
+// Kubernetes mean. Its resources are read as unstructured objects.
+package eck
+
+import (
+	"cmp"
+	"strings"
+
+	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/report"
+)
+
+// Labels that the operator sets.
+const (
+	TypeLabel        = "common.k8s.elastic.co/type"
+	ClusterLabel     = esPrefix + "cluster-name"
+	StatefulSetLabel = esPrefix + "statefulset-name"
+	SchemeLabel      = esPrefix + "http-scheme"
+
+	esPrefix = "elasticsearch.k8s.elastic.co/"
+)
+
+// Product is one kind of ECK resource that runs Pods.
+type Product struct {
+	snapshot.Kind
+	Version  string // the stored API version
+	Resource string
+	// Type is the value of TypeLabel.
+	Type string
+	// Infix stands in the names of Services and Secrets: NAME-es-http.
+	Infix string
+	// Container is the main container. For a Beat it is named after spec.type.
+	Container string
+	// HTTPPort is zero for a product that serves nothing.
+	HTTPPort int32
+	// nameKey is the last part of the name label, where that is not "name".
+	nameKey string
+}
+
+func kind(prefix, name string) snapshot.Kind {
+	return snapshot.Kind{Group: prefix + ".k8s.elastic.co", Kind: name}
+}
+
+// The products.
+var (
+	Elasticsearch    = &Product{kind("elasticsearch", "Elasticsearch"), "v1", "elasticsearches", "elasticsearch", "es", "elasticsearch", 9200, "cluster-name"}
+	EnterpriseSearch = &Product{kind("enterprisesearch", "EnterpriseSearch"), "v1", "enterprisesearches", "enterprise-search", "ent", "enterprise-search", 3002, ""}
+	PackageRegistry  = &Product{kind("packageregistry", "PackageRegistry"), "v1alpha1", "packageregistries", "package-registry", "epr", "package-registry", 8080, ""}
+	Kibana           = &Product{kind("kibana", "Kibana"), "v1", "kibanas", "kibana", "kb", "kibana", 5601, ""}
+	Maps             = &Product{kind("maps", "ElasticMapsServer"), "v1alpha1", "elasticmapsservers", "maps", "ems", "maps", 8080, ""}
+	ApmServer        = &Product{kind("apm", "ApmServer"), "v1", "apmservers", "apm-server", "apm", "apm-server", 8200, ""}
+	Logstash         = &Product{kind("logstash", "Logstash"), "v1alpha1", "logstashes", "logstash", "ls", "logstash", 9600, ""}
+	Agent            = &Product{kind("agent", "Agent"), "v1alpha1", "agents", "agent", "agent", "agent", 8220, ""}
+	Beat             = &Product{kind("beat", "Beat"), "v1beta1", "beats", "beat", "beat", "", 0, ""}
+	AutoOps          = &Product{kind("autoops", "AutoOpsAgentPolicy"), "v1alpha1", "autoopsagentpolicies", "autoops-agent", "autoops", "autoops-agent", 0, "policy-name"}
+
+	// Products are in the order of an upgrade: each refers only to earlier ones, or to its own kind.
+	Products = []*Product{Elasticsearch, EnterpriseSearch, PackageRegistry, Kibana, Maps, ApmServer, Logstash, Agent, Beat, AutoOps}
+)
+
+// ProductOf returns the product of a kind, or nil.
+func ProductOf(kind snapshot.Kind) *Product {
+	for _, product := range Products {
+		if product.Kind == kind {
+			return product
+		}
+	}
+	return nil
+}
+
+// Name returns the name of the product's kind.
+func (p *Product) Name() string { return p.Kind.Kind }
+
+// NameLabel is the label that holds the name of the resource.
+func (p *Product) NameLabel() string { return p.Group + "/" + cmp.Or(p.nameKey, "name") }
+
+// VersionLabel is the label that holds a copy of spec.version.
+func (p *Product) VersionLabel() string { return p.Group + "/version" }
+
+// ID identifies an ECK resource, which need not be readable.
+type ID struct {
+	Product   *Product
+	Namespace string
+	Name      string
+}
+
+var productByNameLabel = func() map[string]*Product {
+	products := map[string]*Product{}
+	for _, product := range Products {
+		products[product.NameLabel()] = product
+	}
+	return products
+}()
+
+// Identify returns the resource that the labels of a Pod or a selector name.
+func Identify(namespace string, labels map[string]string) (id ID, found bool) {
+	for key, name := range labels {
+		product := productByNameLabel[key]
+		if product == nil {
+			continue
+		}
+		// With several name labels the type decides, else the order of the alphabet.
+		if product.Type == labels[TypeLabel] {
+			return ID{product, namespace, name}, true
+		}
+		if !found || product.Type < id.Product.Type {
+			id, found = ID{product, namespace, name}, true
+		}
+	}
+	return id, found
+}
+
+// Ref names the resource in a report.
+func (id ID) Ref() report.Object {
+	return report.Object{APIVersion: id.Product.Group + "/" + id.Product.Version, Kind: id.Product.Name(), Namespace: id.Namespace, Name: id.Name}
+}
+
+func (id ID) String() string { return id.Ref().String() }
+
+// Selector is the default selector of the resource's Services.
+func (id ID) Selector() map[string]string {
+	return map[string]string{TypeLabel: id.Product.Type, id.Product.NameLabel(): id.Name}
+}
+
+// Prefix starts the names of what the operator makes for the resource.
+func (id ID) Prefix() string { return id.Name + "-" + id.Product.Infix + "-" }
+
+// HTTPService is the name of the Service for clients.
+func (id ID) HTTPService() string {
+	if id.Product == Logstash {
+		return id.Prefix() + "api"
+	}
+	return id.Prefix() + "http"
+}
+
+const publicCertificateSuffix = "http-certs-public"
+
+// PublicCertificate is the name of the Secret that holds the certificate and no key.
+func (id ID) PublicCertificate() string { return id.Prefix() + publicCertificateSuffix }
+
+// IsPublicCertificate reports whether a Secret has such a name.
+func IsPublicCertificate(name string) bool {
+	return strings.HasSuffix(name, "-"+publicCertificateSuffix)
+}

@@ -1,0 +1,100 @@
+package eck
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/blang/semver/v4"
+)
+
+// RolePrefix starts the label of each Elasticsearch role.
+const RolePrefix = esPrefix + "node-"
+
+// Tiers are the data roles that `data` includes.
+var Tiers = []string{"data_content", "data_hot", "data_warm", "data_cold", "data_frozen"}
+
+// roleSince is the stack version from which ECK sets each role's label.
+var roleSince = map[string]string{
+	"master": "0.0.0", "data": "0.0.0", "ingest": "0.0.0", "ml": "0.0.0",
+	"voting_only": "7.3.0", "transform": "7.7.0", "remote_cluster_client": "7.7.0",
+	"data_content": "7.10.0", "data_hot": "7.10.0", "data_warm": "7.10.0", "data_cold": "7.10.0", "data_frozen": "7.12.0",
+}
+
+// AllRoles returns the roles that have a label, sorted.
+func AllRoles() []string { return slices.Sorted(maps.Keys(roleSince)) }
+
+// RoleSince returns the stack version from which a role has a label, or "" if it never has.
+func RoleSince(role string) string { return roleSince[role] }
+
+// Roles returns the roles whose label is true, sorted.
+func Roles(labels map[string]string) []string {
+	var roles []string
+	for key, value := range labels {
+		if role, ok := strings.CutPrefix(key, RolePrefix); ok && value == "true" {
+			roles = append(roles, role)
+		}
+	}
+	slices.Sort(roles)
+	return roles
+}
+
+// NodeSetOf returns the node set that the labels of a Pod name, or "".
+func NodeSetOf(labels map[string]string) string {
+	// Both names may hold "-es-", so the name is not simply split there.
+	return strings.TrimPrefix(labels[StatefulSetLabel], labels[ClusterLabel]+"-es-")
+}
+
+// RoleSettings returns the role settings of a node set's config under dotted
+// keys. Nested maps and dotted keys mean the same to Elasticsearch.
+func RoleSettings(config map[string]any) map[string]any {
+	settings := map[string]any{}
+	keep := func(name string, value any) {
+		if name == "roles" || roleSince[name] != "" {
+			settings["node."+name] = value
+		}
+	}
+	nested, _ := config["node"].(map[string]any)
+	for name, value := range nested {
+		keep(name, value)
+	}
+	for key, value := range config {
+		if name, ok := strings.CutPrefix(key, "node."); ok {
+			keep(name, value)
+		}
+	}
+	return settings
+}
+
+// RoleLabels returns the role labels that the operator gives the Pods of a node set.
+func RoleLabels(config map[string]any, version semver.Version) map[string]string {
+	settings := RoleSettings(config)
+	version.Pre = nil
+	labels := map[string]string{}
+	for role, since := range roleSince {
+		if version.GE(semver.MustParse(since)) {
+			labels[RolePrefix+role] = strconv.FormatBool(hasRole(settings, role))
+		}
+	}
+	return labels
+}
+
+func hasRole(settings map[string]any, role string) bool {
+	switch listed := settings["node.roles"].(type) {
+	case []any:
+		return slices.ContainsFunc(listed, func(item any) bool { text, _ := item.(string); return text == role })
+	case string:
+		return slices.Contains(splitRoles(listed), role)
+	}
+	switch set := settings["node."+role].(type) {
+	case bool:
+		return set
+	case string:
+		return set == "true"
+	}
+	if role == "transform" || slices.Contains(Tiers, role) {
+		return hasRole(settings, "data")
+	}
+	return role != "voting_only"
+}

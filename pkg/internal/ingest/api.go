@@ -1,0 +1,128 @@
+// Package ingest turns an object from a server or a file into what a snapshot
+// holds: one API version of each kind, cut down to the fields that checks use.
+package ingest
+
+import (
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	networkingv1beta1 "k8s.io/api/networking/v1beta1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/prose"
+	"kubectl-es-services/pkg/internal/snapshot"
+)
+
+// API says how a kind is served.
+type API struct {
+	Kind     snapshot.Kind
+	Resource string
+	// Versions are those that can be read, best first.
+	Versions      []string
+	ClusterScoped bool
+	// typed makes an empty object of a built-in kind. It is nil for add-ons.
+	typed func() snapshot.Object
+}
+
+func builtIn[T any, P interface {
+	*T
+	snapshot.Object
+}](kind snapshot.Kind, olderVersions ...string) *API {
+	api := addOn(kind, append([]string{"v1"}, olderVersions...)...)
+	api.typed = func() snapshot.Object { return P(new(T)) }
+	return api
+}
+
+func addOn(kind snapshot.Kind, versions ...string) *API {
+	return &API{
+		Kind: kind, Resource: strings.ToLower(prose.Plural(kind.Kind)), Versions: versions,
+		ClusterScoped: kind == snapshot.Node || slices.Contains(snapshot.OtherClusterPolicies, kind),
+	}
+}
+
+// APIs are the kinds that checks can ask for.
+var APIs = func() []*API {
+	apis := []*API{
+		builtIn[corev1.Service](snapshot.Service), builtIn[corev1.Endpoints](snapshot.Endpoints),
+		builtIn[corev1.Pod](snapshot.Pod), builtIn[corev1.Node](snapshot.Node), builtIn[corev1.Event](snapshot.Event),
+		builtIn[corev1.PersistentVolumeClaim](snapshot.Claim), builtIn[corev1.Secret](snapshot.Secret),
+		builtIn[corev1.ReplicationController](snapshot.ReplicationController),
+		builtIn[appsv1.Deployment](snapshot.Deployment), builtIn[appsv1.StatefulSet](snapshot.StatefulSet),
+		builtIn[appsv1.DaemonSet](snapshot.DaemonSet), builtIn[appsv1.ReplicaSet](snapshot.ReplicaSet),
+		builtIn[batchv1.Job](snapshot.Job), builtIn[networkingv1.NetworkPolicy](snapshot.NetworkPolicy),
+		// In the fields that are used, these two betas have the names and protobuf numbers of v1.
+		builtIn[discoveryv1.EndpointSlice](snapshot.EndpointSlice, "v1beta1"), builtIn[batchv1.CronJob](snapshot.CronJob, "v1beta1"),
+		builtIn[networkingv1.Ingress](snapshot.Ingress, "v1beta1"),
+		addOn(snapshot.ScaledObject, "v1alpha1"),
+	}
+	for _, kind := range snapshot.GatewayRoutes {
+		apis = append(apis, addOn(kind, "v1", "v1beta1", "v1alpha3", "v1alpha2"))
+	}
+	for _, kind := range slices.Concat(snapshot.OtherPolicies, snapshot.OtherClusterPolicies) {
+		apis = append(apis, addOn(kind, "v2", "v1", "v1alpha1"))
+	}
+	for _, product := range eck.Products {
+		apis = append(apis, &API{Kind: product.Kind, Resource: product.Resource, Versions: []string{product.Version, "v1beta1"}})
+	}
+	return apis
+}()
+
+// APIOf returns the API of a kind, or nil if no check asks for it.
+func APIOf(kind snapshot.Kind) *API {
+	for _, api := range APIs {
+		if api.Kind == kind {
+			return api
+		}
+	}
+	return nil
+}
+
+// Recognize returns the API of an object's type, following the kinds that left
+// the extensions group, or nil.
+func Recognize(gvk schema.GroupVersionKind) *API {
+	kind := gvk.GroupKind()
+	switch kind.Group {
+	case "extensions":
+		if api := APIOf(snapshot.Kind{Group: snapshot.Deployment.Group, Kind: kind.Kind}); api != nil {
+			return api
+		}
+		kind.Group = snapshot.Ingress.Group
+	case "projectcalico.org":
+		kind.Group = "crd." + kind.Group
+	}
+	return APIOf(kind)
+}
+
+// BuiltIn reports whether the kind is part of Kubernetes, and so is served as protobuf.
+func (a *API) BuiltIn() bool { return a.typed != nil }
+
+// New returns an empty object to decode one version of the kind into.
+func (a *API) New(version string) snapshot.Object {
+	switch {
+	case a.Kind == snapshot.Ingress && version != "v1":
+		return &networkingv1beta1.Ingress{}
+	case a.BuiltIn():
+		return a.typed()
+	}
+	return &unstructured.Unstructured{}
+}
+
+// Keep returns what a snapshot holds of a decoded object, which it may change.
+func (a *API) Keep(object snapshot.Object, version string) snapshot.Object {
+	if old, ok := object.(*networkingv1beta1.Ingress); ok {
+		object = upgradeIngress(old)
+	}
+	if a.BuiltIn() {
+		version = a.Versions[0]
+	}
+	object.GetObjectKind().SetGroupVersionKind(a.Kind.WithVersion(version))
+	Trim(object)
+	return object
+}

@@ -1,0 +1,70 @@
+// Package kubectl writes the kubectl commands that findings print. Whatever the
+// arguments hold, a POSIX shell takes each as one word and expands nothing.
+package kubectl
+
+import (
+	"regexp"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"kubectl-es-services/pkg/report"
+)
+
+// Writer writes commands for one cluster.
+type Writer struct {
+	// Flags make kubectl reach the cluster that was read.
+	Flags []string
+}
+
+// On returns a command that applies verb to an object.
+func (w Writer) On(verb string, object report.Object, args ...string) string {
+	resource := strings.ToLower(object.Kind)
+	if version, err := schema.ParseGroupVersion(object.APIVersion); err == nil && strings.HasSuffix(version.Group, ".elastic.co") {
+		// Other operators define kinds called Elasticsearch, Kibana and Agent.
+		resource += "." + version.Group
+	}
+	words := []string{verb, resource, object.Name}
+	if strings.HasPrefix(object.Name, "-") {
+		words = []string{verb, resource + "/" + object.Name} // not a flag
+	}
+	return w.Command(object.Namespace, append(words, args...)...)
+}
+
+// Logs returns the command that prints the log of a container.
+func (w Writer) Logs(namespace, pod, container string, previous bool) string {
+	args := []string{"logs", "pod/" + pod, "-c", container}
+	if previous {
+		args = append(args, "--previous")
+	}
+	return w.Command(namespace, args...)
+}
+
+// Create returns the command that creates the object in a YAML manifest.
+// No line of a YAML mapping is the bare word that ends the here-document.
+func (w Writer) Create(namespace, manifest string) string {
+	return w.Command(namespace, "create", "-f", "-") + " <<'EOF'\n" + manifest + "EOF"
+}
+
+// Command returns a kubectl command, in a namespace unless that is empty.
+func (w Writer) Command(namespace string, args ...string) string {
+	words := append([]string{"kubectl"}, w.Flags...)
+	if namespace != "" {
+		words = append(words, "-n", namespace)
+	}
+	words = append(words, args...)
+	for i, word := range words {
+		words[i] = quote(word)
+	}
+	return strings.Join(words, " ")
+}
+
+// A leading = is left to quoting because zsh expands it.
+var plainWord = regexp.MustCompile(`^[\w@%+:,./-][\w@%+=:,./-]*$`)
+
+func quote(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

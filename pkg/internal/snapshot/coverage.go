@@ -1,0 +1,110 @@
+package snapshot
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"kubectl-es-services/pkg/internal/prose"
+)
+
+// Scope is a set of objects that one request can read. An empty field means any.
+type Scope struct {
+	Kind      Kind
+	Namespace string
+	Name      string
+	Selector  string
+}
+
+// In is the scope of a kind in a namespace, or everywhere if that is empty.
+func In(kind Kind, namespace string) Scope { return Scope{Kind: kind, Namespace: namespace} }
+
+// Enclosing returns the scope and those that contain it, narrowest first.
+func (c Scope) Enclosing() [3]Scope { return [3]Scope{c, In(c.Kind, c.Namespace), In(c.Kind, "")} }
+
+// Compare orders scopes, each after those that contain it.
+func (c Scope) Compare(other Scope) int {
+	return cmp.Or(cmp.Compare(c.Kind.Group, other.Kind.Group), cmp.Compare(c.Kind.Kind, other.Kind.Kind),
+		cmp.Compare(c.Namespace, other.Namespace), cmp.Compare(c.Name, other.Name), cmp.Compare(c.Selector, other.Selector))
+}
+
+// Access is the outcome of reading a scope.
+type Access struct {
+	// Problem says why the scope was not read. It is empty if it was.
+	Problem string
+	// Unserved is true if the server has no such kind. There are then truly none.
+	Unserved bool
+}
+
+// Access returns what is known about the narrowest scope that contains this one.
+func (s *Snapshot) Access(scope Scope) (access Access, tried bool) {
+	for _, enclosing := range scope.Enclosing() {
+		if access, tried = s.Coverage[enclosing]; tried {
+			break
+		}
+	}
+	return access, tried
+}
+
+// Need reports whether a scope was read, so that an object missing from it is
+// truly absent. If not, the snapshot remembers the question: a live reader then
+// fetches the scope and has the checks run again, and AllNotes owns up to the rest.
+// That is how evidence is fetched only where a check calls for it.
+func (s *Snapshot) Need(scope Scope) bool { return s.ask(scope, true) }
+
+// Want is Need for a scope whose absence from files deserves no note.
+func (s *Snapshot) Want(scope Scope) bool { return s.ask(scope, false) }
+
+func (s *Snapshot) ask(scope Scope, noteworthy bool) bool {
+	access, tried := s.Access(scope)
+	if tried && access.Problem == "" {
+		return true
+	}
+	s.missed[scope] = s.missed[scope] || noteworthy || tried
+	return false
+}
+
+// Missed returns the scopes that were asked for and not read, sorted.
+func (s *Snapshot) Missed() []Scope { return slices.SortedFunc(maps.Keys(s.missed), Scope.Compare) }
+
+// AllNotes returns the notes, and one for each reason why something was not read.
+func (s *Snapshot) AllNotes() []string {
+	places := map[string]map[string][]string{} // by problem, then by kind
+	for _, scope := range s.Missed() {
+		if !s.missed[scope] {
+			continue
+		}
+		access, _ := s.Access(scope)
+		problem, kind, place := cmp.Or(access.Problem, "not in the input"), prose.Plural(scope.Kind.Kind), scope.Namespace
+		if scope.Kind == Secret {
+			kind = "Secret " + scope.Name
+		}
+		if wide, _ := s.Access(In(scope.Kind, "")); wide == access {
+			place = ""
+		}
+		if places[problem] == nil {
+			places[problem] = map[string][]string{}
+		}
+		if scope.Selector != "" {
+			kind += " in other namespaces"
+		}
+		places[problem][kind] = append(places[problem][kind], place)
+	}
+	notes := append([]string{}, s.Notes...)
+	for _, problem := range slices.Sorted(maps.Keys(places)) {
+		notes = append(notes, fmt.Sprintf("Not read (%s): %s. Checks that need them were skipped.", problem, describeKinds(places[problem])))
+	}
+	return notes
+}
+
+func describeKinds(places map[string][]string) string {
+	var kinds []string
+	for _, kind := range slices.Sorted(maps.Keys(places)) {
+		if namespaces := slices.Compact(places[kind]); namespaces[0] != "" {
+			kind += " in " + prose.Few(namespaces)
+		}
+		kinds = append(kinds, kind)
+	}
+	return prose.List(kinds)
+}

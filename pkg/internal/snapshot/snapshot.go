@@ -1,0 +1,123 @@
+// Package snapshot holds the objects that were read, indexed and read-only, with
+// when they were read and what could not be. A Snapshot is for one goroutine.
+package snapshot
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+)
+
+// Contents is what a reader found.
+type Contents struct {
+	// Objects may hold an object twice. The last one counts.
+	Objects  []Object
+	Coverage map[Scope]Access
+	Release  Release
+	// Time is the snapshot's "now".
+	Time time.Time
+	Live bool
+	// Undeployed maps each object that never was on a server to its file.
+	Undeployed map[Key]string
+	// StandIns are objects made up for what a deployment would create.
+	StandIns map[Key]bool
+	// InFlux are the Services whose endpoints changed while they were read.
+	InFlux map[Key]bool
+	Notes  []string
+}
+
+// Snapshot is Contents with indexes.
+type Snapshot struct {
+	Contents
+
+	objects    map[Kind]map[string][]Object // by namespace, sorted by name
+	namespaces map[string]*Namespace
+	routes     map[Key][]Route
+	missed     map[Scope]bool // asked for and not read; true if worth a note
+}
+
+// New indexes contents.
+func New(contents Contents) *Snapshot {
+	s := &Snapshot{
+		Contents:   contents,
+		objects:    map[Kind]map[string][]Object{},
+		namespaces: map[string]*Namespace{},
+		missed:     map[Scope]bool{},
+	}
+	// Backwards, so that the stable sort and the compaction keep the last copy.
+	for _, object := range slices.Backward(contents.Objects) {
+		kind, namespace := KindOf(object), object.GetNamespace()
+		if s.objects[kind] == nil {
+			s.objects[kind] = map[string][]Object{}
+		}
+		s.objects[kind][namespace] = append(s.objects[kind][namespace], object)
+	}
+	for _, byNamespace := range s.objects {
+		for namespace, objects := range byNamespace {
+			slices.SortStableFunc(objects, func(a, b Object) int { return cmp.Compare(a.GetName(), b.GetName()) })
+			byNamespace[namespace] = slices.CompactFunc(objects, func(a, b Object) bool { return a.GetName() == b.GetName() })
+		}
+	}
+	return s
+}
+
+// Kinds returns the kinds of which the snapshot holds an object, sorted.
+func (s *Snapshot) Kinds() []Kind {
+	return slices.SortedFunc(maps.Keys(s.objects), func(a, b Kind) int { return cmp.Compare(a.String(), b.String()) })
+}
+
+// NamespacesWith returns the namespaces that hold an object of the kinds, sorted.
+func (s *Snapshot) NamespacesWith(kinds ...Kind) []string {
+	var names []string
+	for _, kind := range kinds {
+		names = slices.AppendSeq(names, maps.Keys(s.objects[kind]))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// List returns the objects of a kind, sorted. An empty namespace means all.
+func List[T Object](s *Snapshot, kind Kind, namespace string) []T {
+	namespaces := []string{namespace}
+	if namespace == "" {
+		namespaces = s.NamespacesWith(kind)
+	}
+	var list []T
+	for _, name := range namespaces {
+		for _, object := range s.objects[kind][name] {
+			if typed, ok := object.(T); ok {
+				list = append(list, typed)
+			}
+		}
+	}
+	return list
+}
+
+// Get returns one object, or nil.
+func Get[T Object](s *Snapshot, kind Kind, namespace, name string) T {
+	objects := s.objects[kind][namespace]
+	i, found := slices.BinarySearchFunc(objects, name, func(o Object, name string) int { return cmp.Compare(o.GetName(), name) })
+	var typed T
+	if found {
+		typed, _ = objects[i].(T)
+	}
+	return typed
+}
+
+// IsUndeployed reports whether an object is a manifest, or stands in for what one would create.
+func (s *Snapshot) IsUndeployed(object Object) bool {
+	if len(s.Undeployed) == 0 {
+		return false
+	}
+	key := KeyOf(object)
+	_, undeployed := s.Undeployed[key]
+	return undeployed || s.StandIns[key]
+}
+
+// Note adds a remark for the reader of the report, once.
+func (s *Snapshot) Note(text string) {
+	if !slices.Contains(s.Notes, text) {
+		s.Notes = append(slices.Clip(s.Notes), text)
+	}
+}

@@ -1,0 +1,282 @@
+package report
+
+import "slices"
+
+// Codes is the result of `codes`.
+type Codes struct {
+	Codes []CodeInfo `json:"codes"`
+}
+
+// CodeInfo describes a finding code.
+type CodeInfo struct {
+	Code Code `json:"code"`
+	// Severity says in words which severities the code can have.
+	Severity string `json:"severity"`
+	Meaning  string `json:"meaning"`
+	Action   string `json:"action"`
+}
+
+// Catalogue returns every code. Among findings of equal severity, the one whose
+// code comes first here is the deeper cause.
+func Catalogue() []CodeInfo { return slices.Clone(catalogue) }
+
+// byImpact is an error when the fault leaves a port with no ready address.
+const byImpact = "error or warning"
+
+var catalogue = []CodeInfo{
+	{
+		UpgradeHeldBack, "warning; error on a Service that it leaves empty",
+		"The ECK operator waits until a resource that this one refers to reaches the same major and minor version. Until then it neither creates nor updates the workload.",
+		"Upgrade the referenced resource first, or lower `spec.version` of the one that waits.",
+	},
+	{
+		NoNodeWithRole, byImpact,
+		"A selector on ECK's role labels matches no Elasticsearch node. A label is true only for the exact word in `node.roles`, so `[data_hot]` gives `node-data=false`.",
+		"Select a label that the nodes have, or add a node set with the role.",
+	},
+	{
+		LabelsOnWorkloadOnly, byImpact,
+		"The selector matches the labels of a workload itself, but not those of its Pod template. Services select Pods.",
+		"Select the labels of the Pod template.",
+	},
+	{
+		SelectorMismatch, byImpact,
+		"No Pod matches, and a workload nearly does: a wrong or extra key, or a near or outdated value.",
+		"Correct the selector. If the label that differs tells peers apart, as `role=primary` does, find out why no Pod has it instead.",
+	},
+	{
+		PodsInOtherNamespace, byImpact,
+		"Nothing in the Service's namespace matches or nearly does, and Pods in another namespace match. A selector never crosses namespaces.",
+		"Move the Service or the workload, or call the Service of the other namespace.",
+	},
+	{
+		NoMatchingPods, byImpact,
+		"No Pod matches and no workload is close. Sharing only a generic label (release, instance, managed-by) is not close.",
+		"Deploy the workload, or delete the Service if it is left over.",
+	},
+	{
+		NamedPortUnresolved, "error or warning; info if each port has Pods of its own",
+		"A named `targetPort` is missing on some or all Pods: another name or protocol, a plain init container, or a sidecar before Kubernetes 1.33.",
+		"Target a port that the Pods have, or name it in the Pod template.",
+	},
+	{
+		IPFamilyMismatch, byImpact,
+		"The backends have no address of the Service's IP family.",
+		"Create the Service again with the family of the Pods, or give the Pods an address of its family.",
+	},
+	{
+		RoutePortMissing, "error",
+		"An Ingress or a Gateway API route names a port that the Service lacks.",
+		"Name one of the Service's ports in the route, or use a Service that has the port.",
+	},
+	{
+		AssociationPortName, "error",
+		"An ECK resource refers to another through a Service that has no port named `https` (`http` without TLS).",
+		"Give the port that name.",
+	},
+	{
+		TolerateUnreadyAnnotation, "error if the Pods fail on readiness alone, else warning",
+		"The retired annotation `service.alpha.kubernetes.io/tolerate-unready-endpoints` is set. Up to Kubernetes 1.23 it reaches Endpoints but not EndpointSlices; from 1.24 it does nothing.",
+		"Set `spec.publishNotReadyAddresses`.",
+	},
+	{
+		PeerDiscoveryBlocked, "error",
+		"A headless Service lists only ready Pods, so the running, unready Pods of a StatefulSet cannot find each other through it.",
+		"Set `spec.publishNotReadyAddresses` on the Service that they use for discovery.",
+	},
+	{
+		EndpointPortNameMismatch, byImpact,
+		"Hand-written endpoints have no port with the name and protocol of the Service's port. The proxy joins the two by name.",
+		"Give both ports the same name.",
+	},
+	{
+		EndpointsNotMirrored, "error",
+		"Hand-written Endpoints have no EndpointSlice, and the proxy reads only slices.",
+		"Remove the `skip-mirror` label, or write a slice.",
+	},
+	{
+		SliceNotLinked, "error",
+		"A hand-written EndpointSlice seems meant for the Service, but its label `kubernetes.io/service-name` does not name it.",
+		"Set the label.",
+	},
+	{
+		NoSelector, "error",
+		"The Service has no selector and no hand-written endpoints.",
+		"Add a selector, or write an EndpointSlice.",
+	},
+	{
+		StaleEndpoints, byImpact,
+		"A Service that lost its selector still publishes Pods that are gone.",
+		"Restore the selector, or delete the old Endpoints and EndpointSlices.",
+	},
+	{
+		EndpointsOutOfSync, byImpact,
+		"What the endpoint controllers published differs from what the Service and its Pods call for. On a live cluster it is reported only if it stays so over several reads.",
+		"Check kube-controller-manager. In a dump, it may be a change caught half-way.",
+	},
+	{
+		SelectorTooBroad, "warning",
+		"Besides its servers, the Service publishes Job Pods, a second Elasticsearch cluster, or data nodes when it asks for coordinating ones.",
+		"Add a label that only the servers have.",
+	},
+	{
+		TargetPortUndeclared, "warning",
+		"A numeric `targetPort` is no declared port, while the application declares one that no Service targets.",
+		"Check which port the application listens on, and target that.",
+	},
+	{
+		NetworkPolicyBlocksPort, "warning; info if other policy kinds may admit it",
+		"NetworkPolicies isolate the Pods, and no rule admits the target port from anywhere.",
+		"Admit the Pods' port. Policies do not see the Service's port.",
+	},
+	{
+		NoLocalEndpoints, "warning",
+		"`internalTrafficPolicy` is `Local`, and some ready Nodes have no backend. Clients on those Nodes get no answer.",
+		"Run a backend on every Node, or set the policy to `Cluster`.",
+	},
+	{
+		GoverningServiceMismatch, "warning",
+		"The `serviceName` of a StatefulSet names no Service, so its Pods have no DNS names.",
+		"Create a headless Service of that name.",
+	},
+	{
+		CertificateNameMissing, "warning; info with a custom certificate",
+		"A Service that ECK did not make fronts the HTTP port of ECK Pods whose certificate covers none of its DNS names. Clients that verify names fail.",
+		"Add the name to `subjectAltNames` in the ECK resource.",
+	},
+	{
+		PublishesUnreadyPods, "warning",
+		"A Service with a cluster IP sends traffic to Pods that are not ready.",
+		"Keep `publishNotReadyAddresses` for a headless Service, and turn it off on the one that clients use.",
+	},
+	{
+		ScaledToZero, "error; info if an autoscaler holds it there",
+		"The workload behind the Service wants no Pods.",
+		"Scale it up.",
+	},
+	{
+		PodCreationFailed, byImpact,
+		"The workload has fewer Pods than it wants, since quota, Pod Security or a webhook refuses them.",
+		"Remove the cause that the refusal names. The controller then tries again.",
+	},
+	{
+		NodeMissing, byImpact,
+		"The Node of a Pod no longer exists, so EndpointSlices leave the Pod out. Before Kubernetes 1.24 this freezes all slices of the Service.",
+		"Delete the Pod so that it is made again elsewhere.",
+	},
+	{
+		NodeNotReady, byImpact,
+		"The Node of a Pod is not ready.",
+		"Bring the Node back, or move the Pod.",
+	},
+	{
+		ClaimUnbound, byImpact,
+		"A Pod cannot be scheduled because its volume claim is missing or not bound.",
+		"Provide the storage class or volume that the claim asks for.",
+	},
+	{
+		PodUnschedulable, byImpact,
+		"No Node fits a Pod.",
+		"Add capacity, or relax the Pod's requests and constraints.",
+	},
+	{
+		ImagePullFailed, byImpact,
+		"The image of a container cannot be pulled.",
+		"Check the image name and tag, and the pull secret.",
+	},
+	{
+		ContainerConfigError, byImpact,
+		"A container cannot be created, most often because a Secret or ConfigMap is missing.",
+		"Create what is missing, or correct the Pod template.",
+	},
+	{
+		InitContainerBlocked, byImpact,
+		"An init container fails or does not finish.",
+		"Read its log.",
+	},
+	{
+		ContainerCrashing, byImpact,
+		"A container keeps exiting.",
+		"Read the log of its last run. For OOMKilled, raise its memory limit.",
+	},
+	{
+		PodStarting, byImpact,
+		"A Pod is scheduled but its containers have not started: sandbox, network, mounts.",
+		"Read the Pod's Events if it lasts.",
+	},
+	{
+		ReadinessProbeFailing, byImpact,
+		"A container runs and does not pass its readiness or startup probe.",
+		"Read its log, and check the probe's port and path.",
+	},
+	{
+		ReadinessGateUnmet, byImpact,
+		"The containers are ready, and a readiness gate is not.",
+		"Check the controller that sets the gate's condition.",
+	},
+	{
+		OrderedStartBlocked, byImpact,
+		"An OrderedReady StatefulSet creates no more Pods until an unready one is ready.",
+		"Mend that Pod. If the Pods need each other to get ready, use `podManagementPolicy: Parallel`.",
+	},
+	{
+		PodsTerminating, "error if nothing else is left, else info",
+		"Pods are shutting down.",
+		"Check that something replaces them, and look for finalizers if they stay.",
+	},
+	{
+		PodsFinished, "error if nothing else is left, else info",
+		"Pods have completed, failed or been evicted.",
+		"Run the server in a workload that restarts it.",
+	},
+	{
+		NoReadyEndpoints, "error",
+		"Nothing ready is published, and no more specific cause could be established, usually because Pods could not be read.",
+		"See the notes for what was not read.",
+	},
+	{
+		HeadlessWithoutPorts, "info",
+		"A headless Service without ports has addresses and no ports. DNS lookups work; an Ingress, or anything else that needs a port, does not.",
+		"Nothing, if it only gives Pods their DNS names. For traffic, use a Service with a port.",
+	},
+	{
+		EndpointsTruncated, "info",
+		"The Endpoints object is cut at 1,000 addresses. The EndpointSlices are whole.",
+		"Nothing, unless a client still reads Endpoints.",
+	},
+	{
+		UnsupportedUpgradePath, "error",
+		"ECK refuses the step to the wanted version: a downgrade, or a new major from too old a minor.",
+		"Stop at the last minor of the old major first. `versions --target` prints the way.",
+	},
+	{
+		UpgradeStalled, "error",
+		"An upgrade does not move: an upgraded Pod cannot start, cluster health blocks the roll, or the resource is paused.",
+		"Remove the cause that the finding names.",
+	},
+	{
+		BelowMinimumVersion, "error",
+		"A resource is below the version given with `versions --min`.",
+		"Upgrade it.",
+	},
+	{
+		UnparsableVersion, "warning",
+		"A version label is missing or is no semantic version. ECK then stops updating `status.version`.",
+		"Correct the label, or remove ECK's name label from a Pod that is not ECK's.",
+	},
+	{
+		ImageVersionMismatch, "warning",
+		"The image tag of a Pod contradicts its version label. ECK copies the label from `spec.version`, whatever `spec.image` says.",
+		"Make `spec.image` and `spec.version` agree.",
+	},
+	{
+		LeftoverPodPinsVersion, "warning",
+		"Only finished or evicted Pods are at the lowest version. ECK counts them, so they hold `status.version` down.",
+		"Delete those Pods.",
+	},
+	{
+		StatusVersionStale, "warning",
+		"`status.version` differs from the version computed from labels.",
+		"Check that the operator runs and reconciles the resource.",
+	},
+}

@@ -1,0 +1,75 @@
+package report
+
+// Diff is the result of `diff`.
+type Diff struct {
+	Services []ServiceDiff `json:"services"`
+	Notes    []string      `json:"notes"`
+}
+
+// Resolution says what a Service publishes, ready or not.
+type Resolution string
+
+// What a Service can resolve to.
+const (
+	ResolvesToAddressesAndPorts Resolution = "addresses-and-ports"
+	ResolvesToAddressesOnly     Resolution = "addresses-only"
+	ResolvesToNothing           Resolution = "nothing"
+	ResolvesToUnknown           Resolution = "unknown" // what would tell could not be read
+)
+
+// ServiceDiff sets the prediction for a Service beside what was published.
+type ServiceDiff struct {
+	Namespace    string            `json:"namespace"`
+	Name         string            `json:"name"`
+	Selector     map[string]string `json:"selector,omitempty"`
+	SelectedPods int               `json:"selectedPods"`
+	ResolvesTo   Resolution        `json:"resolvesTo"`
+	// Drift is true if an API differs from the prediction for that API,
+	// and nil if there was nothing to compare.
+	Drift *bool `json:"drift"`
+	// APIsDisagree is true if Endpoints and EndpointSlices differ in the ready
+	// address-and-port pairs that both can hold, and nil without both.
+	APIsDisagree *bool     `json:"apisDisagree"`
+	Backends     []Backend `json:"backends"`
+}
+
+// Backend is one Pod, or one hand-written address, as each API has it.
+type Backend struct {
+	Pod            string     `json:"pod,omitempty"`
+	Addresses      []string   `json:"addresses"`
+	Endpoints      Comparison `json:"endpoints"`
+	EndpointSlices Comparison `json:"endpointSlices"`
+}
+
+// Comparison is a backend in one API. A side is nil where it is not known.
+type Comparison struct {
+	Predicted *Listing `json:"predicted"`
+	Published *Listing `json:"published"`
+	Drift     bool     `json:"drift"`
+}
+
+// Presence says whether a backend is listed, and whether as ready.
+type Presence string
+
+// The ways in which an API can hold a backend.
+const (
+	PresenceReady    Presence = "ready"
+	PresenceNotReady Presence = "not-ready"
+	PresenceAbsent   Presence = "absent"
+)
+
+// Listing is how a backend stands, or should stand, in one API.
+type Listing struct {
+	Presence  Presence       `json:"presence"`
+	Addresses []string       `json:"addresses,omitempty"`
+	Ports     []EndpointPort `json:"ports,omitempty"`
+	// Reasons say why a prediction leaves out the Pod, a port, or readiness.
+	Reasons []string `json:"reasons,omitempty"`
+}
+
+// EndpointPort is a port on a backend, named after the Service port it serves.
+type EndpointPort struct {
+	Name     string `json:"name"`
+	Port     int32  `json:"port"`
+	Protocol string `json:"protocol"`
+}

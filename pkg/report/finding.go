@@ -1,0 +1,61 @@
+package report
+
+import "encoding/json"
+
+// Severity says how much a finding matters.
+type Severity string
+
+// The severities of a finding.
+const (
+	SeverityError   Severity = "error"
+	SeverityWarning Severity = "warning"
+	SeverityInfo    Severity = "info"
+)
+
+// AtLeast reports whether s is as severe as other, or more.
+func (s Severity) AtLeast(other Severity) bool {
+	return s == other || s == SeverityError || other == SeverityInfo
+}
+
+// Finding is one fault, with its evidence and what to do about it.
+// Message, Evidence and the texts of Fix are for people and may be reworded.
+type Finding struct {
+	Code     Code     `json:"code"`
+	Severity Severity `json:"severity"`
+	Message  string   `json:"message"`
+	Evidence []string `json:"evidence"`
+	Objects  []Object `json:"objects"`
+	Fix      *Fix     `json:"fix,omitempty"`
+}
+
+// Object names a Kubernetes object.
+type Object struct {
+	APIVersion string `json:"apiVersion,omitempty"`
+	Kind       string `json:"kind"`
+	Namespace  string `json:"namespace,omitempty"`
+	Name       string `json:"name"`
+}
+
+// String returns Kind/name.
+func (o Object) String() string { return o.Kind + "/" + o.Name }
+
+// Fix is advice, and a patch or a new object where one is justified.
+type Fix struct {
+	Summary string `json:"summary"`
+	// Warnings are the costs of the fix, and what else must change with it.
+	Warnings []string `json:"warnings,omitempty"`
+	Target   *Object  `json:"target,omitempty"`
+	// PatchType is a value of kubectl patch --type.
+	PatchType string          `json:"patchType,omitempty"`
+	Patch     json.RawMessage `json:"patch,omitempty"`
+	// Manifest is the YAML of an object to create, in place of a patch.
+	Manifest string `json:"manifest,omitempty"`
+	// Command applies the fix, and is safe to paste into a POSIX shell.
+	Command string `json:"command,omitempty"`
+	// File holds a target that is not deployed yet. There is then no Command.
+	File string `json:"file,omitempty"`
+	// ReadyAddressesAfter is the predicted count on the emptiest port once fixed.
+	ReadyAddressesAfter *int `json:"readyAddressesAfter,omitempty"`
+	// Investigate is a command that only reads, and shows more about the fault.
+	Investigate string `json:"investigate,omitempty"`
+}

@@ -1,0 +1,58 @@
+// Package report holds the results of the plugin, as `-o json` prints them, and
+// the catalogue of finding codes. Later releases add to it and remove nothing.
+package report
+
+// Services is the result of `explain` and `list`.
+type Services struct {
+	Services []Service `json:"services"`
+	Notes    []string  `json:"notes"`
+}
+
+// Status is the verdict on one Service.
+type Status string
+
+// The statuses of a Service.
+const (
+	StatusDown     Status = "down"     // no port has a ready address
+	StatusDegraded Status = "degraded" // not down, with a warning or an error
+	StatusHealthy  Status = "healthy"
+	StatusIdle     Status = "idle"     // empty on purpose
+	StatusExternal Status = "external" // ExternalName: endpoints do not apply
+	StatusUnknown  Status = "unknown"  // what would tell could not be read
+)
+
+// Basis names what the ready addresses of a Service were counted from.
+type Basis string
+
+// The sources of a count, most authoritative first.
+const (
+	BasisEndpointSlices Basis = "EndpointSlices"
+	BasisEndpoints      Basis = "Endpoints"
+	BasisPrediction     Basis = "prediction"
+)
+
+// Service is the verdict on one Service. Its first finding is the root cause.
+type Service struct {
+	Namespace    string `json:"namespace"`
+	Name         string `json:"name"`
+	Status       Status `json:"status"`
+	SelectedPods int    `json:"selectedPods"`
+	// ReadyAddresses counts distinct ready backends, with or without ports.
+	// A dual-stack Pod is one.
+	ReadyAddresses int               `json:"readyAddresses"`
+	Ports          []Port            `json:"ports"`
+	Basis          Basis             `json:"basis,omitempty"`
+	Selector       map[string]string `json:"selector,omitempty"`
+	Owner          *Object           `json:"owner,omitempty"`
+	// Purpose says what the ECK operator made the Service for.
+	Purpose  string    `json:"purpose,omitempty"`
+	Findings []Finding `json:"findings"`
+}
+
+// Port is a port of a Service and the number of backends ready on it.
+type Port struct {
+	Name     string `json:"name"`
+	Port     int32  `json:"port"`
+	Protocol string `json:"protocol"`
+	Ready    int    `json:"ready"`
+}

@@ -1,0 +1,71 @@
+package report
+
+// Topology is the result of `topology`: a graph from routes down to Pods.
+type Topology struct {
+	Nodes []Node   `json:"nodes"`
+	Edges []Edge   `json:"edges"`
+	Notes []string `json:"notes"`
+}
+
+// Layer is the place of a node in the graph.
+type Layer string
+
+// The layers of the graph, from the client inwards.
+const (
+	LayerRoute    Layer = "route"
+	LayerService  Layer = "service"
+	LayerWorkload Layer = "workload"
+	LayerPod      Layer = "pod"
+	LayerAddress  Layer = "address" // a hand-written endpoint
+)
+
+// Node is an object in the graph. Which fields are set depends on its layer.
+type Node struct {
+	ID        string `json:"id"`
+	Layer     Layer  `json:"layer"`
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+	// Cause is the code of what is wrong with a Service or a Pod.
+	Cause Code `json:"cause,omitempty"`
+
+	// Status is empty, and Missing true, for a Service that a route names in vain.
+	Status  Status `json:"status,omitempty"`
+	Missing bool   `json:"missing,omitempty"`
+	Ports   []Port `json:"ports,omitempty"`
+
+	// Group is the ECK resource that a workload belongs to, as Kind/name.
+	Group   string   `json:"group,omitempty"`
+	NodeSet string   `json:"nodeSet,omitempty"`
+	Roles   []string `json:"roles,omitempty"`
+
+	Ready    *bool  `json:"ready,omitempty"`
+	Address  string `json:"address,omitempty"`
+	NodeName string `json:"nodeName,omitempty"`
+	Zone     string `json:"zone,omitempty"`
+	Version  string `json:"version,omitempty"`
+}
+
+// Link says whether an edge carries traffic.
+type Link string
+
+// The states of an edge.
+const (
+	LinkOK       Link = "ok"
+	LinkBroken   Link = "broken"
+	LinkNearMiss Link = "near-miss" // the selector almost matches this workload
+)
+
+// Edge joins two nodes by their IDs.
+type Edge struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+	Link Link   `json:"link"`
+	// Port is the Service port that a route names.
+	Port  string `json:"port,omitempty"`
+	Cause Code   `json:"cause,omitempty"`
+	// Selected and Serving, from a Service to a workload, are the IDs of the
+	// Pods that the selector matches, and of those among them that get traffic.
+	Selected []string `json:"selected,omitempty"`
+	Serving  []string `json:"serving,omitempty"`
+}
