@@ -1,0 +1,87 @@
+package resolve
+
+import (
+	"cmp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	"k8s.io/utils/ptr"
+
+	"kubectl-es-services/pkg/internal/snapshot"
+)
+
+// The values of a slice's managed-by label that Kubernetes' own controllers set.
+const (
+	SliceController  = "endpointslice-controller.k8s.io"
+	MirrorController = "endpointslicemirroring-controller.k8s.io"
+)
+
+// ManagedBy returns the slices that a controller wrote.
+func ManagedBy(all []*discoveryv1.EndpointSlice, controller string) []*discoveryv1.EndpointSlice {
+	return snapshot.Filter(all, func(slice *discoveryv1.EndpointSlice) bool {
+		return slice.Labels[discoveryv1.LabelManagedBy] == controller
+	})
+}
+
+// FromEndpoints returns the addresses in an Endpoints object, which may be nil.
+func FromEndpoints(endpoints *corev1.Endpoints) Addresses {
+	if endpoints == nil {
+		return nil
+	}
+	var list Addresses
+	for _, subset := range endpoints.Subsets {
+		var ports []Port
+		for _, port := range subset.Ports {
+			ports = append(ports, Port{Name: port.Name, Port: port.Port, Protocol: string(cmp.Or(port.Protocol, corev1.ProtocolTCP))})
+		}
+		for i, address := range slices.Concat(subset.Addresses, subset.NotReadyAddresses) {
+			list = append(list, newAddress(endpoints.Namespace, address.TargetRef, address.IP, i < len(subset.Addresses), ports))
+		}
+	}
+	return list
+}
+
+// FromSlices returns the addresses in EndpointSlices.
+func FromSlices(all []*discoveryv1.EndpointSlice) Addresses {
+	var list Addresses
+	for _, slice := range all {
+		if slice.AddressType == discoveryv1.AddressTypeFQDN { // the proxy ignores these
+			continue
+		}
+		var ports []Port
+		for _, port := range slice.Ports {
+			if port.Port != nil {
+				ports = append(ports, Port{Name: ptr.Deref(port.Name, ""), Port: *port.Port, Protocol: string(ptr.Deref(port.Protocol, corev1.ProtocolTCP))})
+			}
+		}
+		for _, endpoint := range slice.Endpoints {
+			if len(endpoint.Addresses) > 0 { // and all but an endpoint's first address
+				list = append(list, newAddress(slice.Namespace, endpoint.TargetRef, endpoint.Addresses[0], ptr.Deref(endpoint.Conditions.Ready, true), ports))
+			}
+		}
+	}
+	return list
+}
+
+func newAddress(namespace string, target *corev1.ObjectReference, ip string, ready bool, ports []Port) Address {
+	address := Address{IP: ip, Ready: ready, Ports: ports}
+	if target != nil && target.Kind == snapshot.Pod.Kind && cmp.Or(target.Namespace, namespace) == namespace {
+		address.Pod, address.UID = target.Name, target.UID
+	}
+	return address
+}
+
+// Mirrorable reports whether the mirroring controller copies an Endpoints object into slices.
+func Mirrorable(endpoints *corev1.Endpoints) bool {
+	return endpoints.Labels[discoveryv1.LabelSkipMirror] != "true"
+}
+
+// Usable returns the addresses of the families that a Service has.
+func Usable(service *corev1.Service, list Addresses) Addresses {
+	families := Families(service)
+	if len(families) == 0 {
+		return list
+	}
+	return snapshot.Filter(list, func(a Address) bool { return slices.Contains(families, FamilyOf(a.IP)) })
+}
