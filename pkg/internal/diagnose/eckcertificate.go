@@ -1,0 +1,110 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/prose"
+	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/report"
+)
+
+// hostNames returns the names by which clients may reach the Service, the usual one first.
+func (s *subject) hostNames() []string {
+	qualified := s.service.Name + "." + s.service.Namespace
+	names := []string{qualified + ".svc", s.service.Name, qualified, qualified + ".svc.cluster.local", s.service.Spec.LoadBalancerIP}
+	for _, ingress := range s.service.Status.LoadBalancer.Ingress {
+		names = append(names, ingress.Hostname, ingress.IP)
+	}
+	for key, value := range s.service.Annotations {
+		if strings.HasPrefix(key, "external-dns.") && strings.HasSuffix(key, "hostname") {
+			for name := range strings.SplitSeq(value, ",") {
+				names = append(names, strings.Trim(name, " ."))
+			}
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+func (s *subject) isCovered(certified []string) bool {
+	hosts := s.hostNames()
+	return slices.ContainsFunc(certified, func(name string) bool {
+		// The cluster's domain need not be cluster.local.
+		return strings.HasPrefix(name, hosts[0]+".") || slices.ContainsFunc(hosts, func(host string) bool { return eck.Covers(name, host) })
+	})
+}
+
+func certificateNames(s *subject) []report.Finding {
+	id, ok := s.frontedResource()
+	if !ok || s.owned != nil || len(s.httpPorts(id.Product)) == 0 || eck.Scheme(id.Product, s.servers()[0]) == "http" {
+		return nil
+	}
+	resource, _ := eck.Read(s.snap, id)
+	if resource == nil || resource.Scheme() == "http" {
+		return nil
+	}
+	if resource.CustomCertificate() != "" {
+		return s.customCertificate(resource)
+	}
+	if s.isCovered(resource.IssuedNames()) {
+		return nil
+	}
+	host := s.hostNames()[0]
+	finding := s.uncovered(resource, report.SeverityWarning, resource.IssuedNames())
+	finding.Fix = advice("Add " + host + " to subjectAltNames in the TLS settings of " + id.String() + ".")
+	if id.Product != eck.Logstash { // it keeps them in a list of Services
+		finding.Fix = s.patchResource("Add the name to subjectAltNames. ECK then issues a new certificate.", id, addAltName(resource, host))
+		if finding.Fix.Patch != nil {
+			ready := s.Effective.ReadyOnEvery(s.service)
+			finding.Fix.ReadyAddressesAfter = &ready
+		}
+	}
+	return one(finding)
+}
+
+func (s *subject) uncovered(resource *eck.Resource, severity report.Severity, certified []string) report.Finding {
+	return report.Finding{
+		Code: report.CertificateNameMissing, Severity: severity, Objects: s.with(resource.Ref()),
+		Message:  fmt.Sprintf("The certificate of %s does not cover %s, so clients that verify names fail.", resource.ID, s.hostNames()[0]),
+		Evidence: []string{"it covers: " + prose.Few(certified)},
+	}
+}
+
+func (s *subject) customCertificate(resource *eck.Resource) []report.Finding {
+	name := resource.PublicCertificate()
+	s.snap.Want(snapshot.Scope{Kind: snapshot.Secret, Namespace: resource.Namespace, Name: name})
+	secret := snapshot.Get[*corev1.Secret](s.snap, snapshot.Secret, resource.Namespace, name)
+	if secret == nil {
+		s.snap.Note(fmt.Sprintf("The custom certificate of %s was not checked: Secret %s could not be read.", resource.ID, name))
+		return nil
+	}
+	certified := strings.Split(secret.Annotations[eck.CertificateNamesAnnotation], ",")
+	if s.isCovered(certified) {
+		return nil
+	}
+	// Whoever brings a certificate often has clients come by a name that we cannot see.
+	finding := s.uncovered(resource, report.SeverityInfo, certified)
+	finding.Fix = advice(fmt.Sprintf("If clients use this name, issue the certificate in Secret %s again with it.", resource.CustomCertificate()))
+	return one(finding)
+}
+
+// addAltName appends to the list and never replaces it: the fixes of several
+// Services are often run one after the other. Where the list does not exist yet,
+// the test makes the second of them fail rather than undo the first.
+func addAltName(resource *eck.Resource, host string) patch {
+	field := strings.Join(eck.AltNamesPath, ".")
+	pointer := func(depth int) string { return "/" + strings.Join(eck.AltNamesPath[:depth], "/") }
+	depth := len(eck.AltNamesPath)
+	if resource.Field(eck.AltNamesPath...) != nil {
+		return patch{"json", []operation{{"add", pointer(depth) + "/-", fields{"dns": host}}}, field}
+	}
+	var value any = []fields{{"dns": host}}
+	for ; depth > 1 && resource.Field(eck.AltNamesPath[:depth-1]...) == nil; depth-- {
+		value = fields{eck.AltNamesPath[depth-1]: value}
+	}
+	return patch{"json", []operation{{"test", pointer(depth), nil}, {"add", pointer(depth), value}}, field}
+}

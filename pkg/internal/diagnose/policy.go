@@ -1,0 +1,146 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
+
+	"kubectl-es-services/pkg/internal/prose"
+	"kubectl-es-services/pkg/internal/resolve"
+	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/report"
+)
+
+// policyIndex holds, for each Pod of a namespace, the policies that isolate it for ingress.
+type policyIndex map[*corev1.Pod][]*networkingv1.NetworkPolicy
+
+func (d *Doctor) policiesIn(namespace *snapshot.Namespace) policyIndex {
+	if index, done := d.policies[namespace.Name]; done {
+		return index
+	}
+	index := policyIndex{}
+	for _, policy := range snapshot.List[*networkingv1.NetworkPolicy](d.snap, snapshot.NetworkPolicy, namespace.Name) {
+		selector, err := metav1.LabelSelectorAsSelector(&policy.Spec.PodSelector)
+		if err != nil || len(policy.Spec.PolicyTypes) > 0 && !slices.Contains(policy.Spec.PolicyTypes, networkingv1.PolicyTypeIngress) {
+			continue
+		}
+		pods := namespace.Pods
+		if len(policy.Spec.PodSelector.MatchLabels) > 0 {
+			pods = namespace.PodsMatching(policy.Spec.PodSelector.MatchLabels)
+		}
+		for _, pod := range pods {
+			if !pod.Spec.HostNetwork && selector.Matches(labels.Set(pod.Labels)) {
+				index[pod] = append(index[pod], policy)
+			}
+		}
+	}
+	d.policies[namespace.Name] = index
+	return index
+}
+
+// admits reports whether some rule lets traffic from somewhere reach a port of a Pod.
+func admits(policies []*networkingv1.NetworkPolicy, pod *corev1.Pod, number int32, protocol corev1.Protocol) bool {
+	covers := func(port networkingv1.NetworkPolicyPort) bool {
+		switch {
+		case ptr.Deref(port.Protocol, corev1.ProtocolTCP) != protocol:
+			return false
+		case port.Port == nil:
+			return true
+		case port.Port.Type == intstr.String:
+			named, ok := resolve.TargetOn(&pod.Spec, corev1.ServicePort{TargetPort: *port.Port, Protocol: protocol}, true)
+			return ok && named == number
+		}
+		return port.Port.IntVal <= number && number <= ptr.Deref(port.EndPort, port.Port.IntVal)
+	}
+	for _, policy := range policies {
+		for _, rule := range policy.Spec.Ingress {
+			if len(rule.Ports) == 0 || slices.ContainsFunc(rule.Ports, covers) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// meshTunnelPort is where Istio's ambient mode delivers the traffic of every port.
+const meshTunnelPort = 15008
+
+func networkPolicies(s *subject) []report.Finding {
+	if len(s.Pods) == 0 || !s.snap.Need(snapshot.In(snapshot.NetworkPolicy, s.service.Namespace)) {
+		return nil
+	}
+	isolating := s.policiesIn(s.namespace)
+	if len(isolating) == 0 {
+		return nil
+	}
+	var found []report.Finding
+	for _, port := range s.service.Spec.Ports {
+		var target int32
+		blocked := snapshot.Filter(s.servers(), func(pod *corev1.Pod) bool {
+			number, ok := resolve.TargetOn(&pod.Spec, port, s.Rules.ProxySeesSidecars())
+			if !ok || len(isolating[pod]) == 0 || admits(isolating[pod], pod, number, port.Protocol) {
+				return false
+			}
+			target = cmp.Or(target, number)
+			return true
+		})
+		if len(blocked) > 0 {
+			found = append(found, s.blockedPort(port, target, blocked, isolating[blocked[0]]))
+		}
+	}
+	return found
+}
+
+func (s *subject) blockedPort(port corev1.ServicePort, target int32, pods []*corev1.Pod, policies []*networkingv1.NetworkPolicy) report.Finding {
+	finding := report.Finding{
+		Code: report.NetworkPolicyBlocksPort, Severity: report.SeverityWarning, Objects: s.with(append(snapshot.Refs(policies), snapshot.Refs(pods)...)...),
+		Message:  fmt.Sprintf("NetworkPolicies isolate %s, and no rule admits port %d/%s from anywhere.", prose.Count(len(pods), "Pod"), target, port.Protocol),
+		Evidence: []string{fmt.Sprintf("port %s: leads to %d", servicePortText(port), target)},
+		Fix:      advice(fmt.Sprintf("Admit port %d from the clients that need it.", target)),
+	}
+	for _, policy := range policies[:min(3, len(policies))] {
+		var admitted []string
+		for _, rule := range policy.Spec.Ingress {
+			for _, p := range rule.Ports {
+				admitted = append(admitted, cmp.Or(p.Port, ptr.To(intstr.FromString("any"))).String()+"/"+string(ptr.Deref(p.Protocol, corev1.ProtocolTCP)))
+			}
+		}
+		finding.Evidence = append(finding.Evidence, fmt.Sprintf("policy %s: admits %s", policy.Name, cmp.Or(prose.Few(admitted), "nothing")))
+	}
+	if admits(policies, pods[0], port.Port, port.Protocol) {
+		finding.Fix = advice(fmt.Sprintf("Admit %d in place of %d. A policy sees the Pod's port, not the Service's.", target, port.Port))
+	}
+	other := s.otherPolicy()
+	if admits(policies, pods[0], meshTunnelPort, corev1.ProtocolTCP) {
+		other = "a mesh tunnel on port 15008"
+	}
+	if other != "" {
+		finding.Severity, finding.Evidence = report.SeverityInfo, append(finding.Evidence, "may admit it: "+other)
+	}
+	return finding
+}
+
+// otherPolicy names a policy of a network plugin that may admit more, or returns "".
+func (s *subject) otherPolicy() string {
+	var found string
+	for _, kind := range slices.Concat(snapshot.OtherPolicies, snapshot.OtherClusterPolicies) {
+		scope := snapshot.In(kind, "")
+		if slices.Contains(snapshot.OtherPolicies, kind) {
+			scope.Namespace = s.service.Namespace
+		}
+		s.snap.Want(scope)
+		if policies := snapshot.List[snapshot.Object](s.snap, kind, scope.Namespace); len(policies) > 0 {
+			found = cmp.Or(found, kind.String()+"/"+policies[0].GetName())
+		} else if access, _ := s.snap.Access(scope); access.Problem != "" {
+			found = cmp.Or(found, kind.String()+", which could not be read")
+		}
+	}
+	return found
+}

@@ -1,0 +1,204 @@
+// Package stack computes the lowest running version of each Elastic Stack
+// resource, and says what holds an upgrade.
+package stack
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/blang/semver/v4"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/report"
+)
+
+// member is one resource of the stack and all that declares a version for it.
+type member struct {
+	ref report.Object
+	// id has a product only if ECK manages the member; else workload is set.
+	id       eck.ID
+	resource *eck.Resource // nil if not read
+	workload *snapshot.Workload
+	desired  *semver.Version
+	holders  []holder
+}
+
+// holder is a Pod, or a StatefulSet whose template would bring back its version.
+type holder struct {
+	object  snapshot.Object
+	pod     *corev1.Pod     // nil for a StatefulSet
+	version *semver.Version // nil if it cannot be told
+	// source is the label value or the image that the version came from.
+	source string
+}
+
+func parse(version string) *semver.Version {
+	parsed, err := semver.Parse(version)
+	if err != nil {
+		return nil
+	}
+	return &parsed
+}
+
+func text(version *semver.Version) string {
+	if version == nil {
+		return ""
+	}
+	return version.String()
+}
+
+func same(a, b *semver.Version) bool { return a != nil && b != nil && a.EQ(*b) }
+
+func labelledVersion(product *eck.Product, labels map[string]string, spec *corev1.PodSpec) *semver.Version {
+	label, ok := labels[product.VersionLabel()]
+	if !ok && (product == eck.AutoOps || product == eck.ApmServer) { // no label ever, and none before ECK 1.3
+		return mainImage(product, spec).version
+	}
+	return parse(label)
+}
+
+// eckMember gathers what ECK's own rule counts: everything in the namespace with the name label.
+func eckMember(snap *snapshot.Snapshot, id eck.ID) *member {
+	m := &member{ref: id.Ref(), id: id}
+	if m.resource, _ = eck.Read(snap, id); m.resource != nil {
+		m.desired = parse(m.resource.Desired())
+	}
+	add := func(object snapshot.Object, pod *corev1.Pod, labels map[string]string, spec *corev1.PodSpec) {
+		m.holders = append(m.holders, holder{object, pod, labelledVersion(id.Product, labels, spec), labels[id.Product.VersionLabel()]})
+	}
+	if !snap.Need(snapshot.In(snapshot.Pod, id.Namespace)) {
+		return m // templates alone would give a version that is too high
+	}
+	for _, pod := range snap.Namespace(id.Namespace).PodsMatching(m.nameLabel()) {
+		add(pod, pod, pod.Labels, &pod.Spec)
+	}
+	if id.Product == eck.Elasticsearch {
+		snap.Need(snapshot.In(snapshot.StatefulSet, id.Namespace))
+		for _, w := range m.workloads(snap) {
+			if set, ok := w.Object.(*appsv1.StatefulSet); ok {
+				add(set, nil, set.Spec.Template.Labels, &set.Spec.Template.Spec)
+			}
+		}
+	}
+	return m
+}
+
+func (m *member) nameLabel() map[string]string {
+	return map[string]string{m.id.Product.NameLabel(): m.id.Name}
+}
+
+func (m *member) workloads(snap *snapshot.Snapshot) []*snapshot.Workload {
+	if m.workload != nil {
+		return []*snapshot.Workload{m.workload}
+	}
+	return snap.Namespace(m.id.Namespace).TemplatesMatching(m.nameLabel())
+}
+
+// members finds the resources of a namespace, or of all. Labels alone are enough
+// to find one, so this works when the ECK resources cannot be read.
+func members(snap *snapshot.Snapshot, namespace string) []*member {
+	ids := map[eck.ID]bool{}
+	for _, resource := range eck.ReadAll(snap, namespace) {
+		ids[resource.ID] = true
+	}
+	for _, set := range snapshot.List[*appsv1.StatefulSet](snap, snapshot.StatefulSet, namespace) {
+		if id, ok := eck.Identify(set.Namespace, set.Spec.Template.Labels); ok && id.Product == eck.Elasticsearch {
+			ids[id] = true
+		}
+	}
+	var found []*member
+	plain := map[report.Object]*member{}
+	snap.Need(snapshot.In(snapshot.Pod, namespace))
+	for _, pod := range snapshot.List[*corev1.Pod](snap, snapshot.Pod, namespace) {
+		if id, ok := eck.Identify(pod.Namespace, pod.Labels); ok {
+			ids[id] = true
+		} else {
+			found = append(found, addPlain(snap, plain, pod)...)
+		}
+	}
+	for id := range ids {
+		found = append(found, eckMember(snap, id))
+	}
+	slices.SortFunc(found, func(a, b *member) int {
+		return cmp.Or(cmp.Compare(a.ref.Namespace, b.ref.Namespace), a.rank()-b.rank(), cmp.Compare(a.ref.Kind, b.ref.Kind), cmp.Compare(a.ref.Name, b.ref.Name))
+	})
+	return found
+}
+
+// rank is the place of the member's kind in an upgrade, or -1 for OpenSearch.
+func (m *member) rank() int {
+	return slices.IndexFunc(eck.Products, func(p *eck.Product) bool { return p.Name() == m.ref.Kind })
+}
+
+// addPlain counts a Pod that ECK did not make, by its images, and returns the members that are new.
+func addPlain(snap *snapshot.Snapshot, known map[report.Object]*member, pod *corev1.Pod) (added []*member) {
+	images := stackImages(&pod.Spec)
+	if len(images) == 0 || snapshot.IsFinished(pod) {
+		return nil
+	}
+	w := snap.Namespace(pod.Namespace).WorkloadOf(pod)
+	if w.IsBatch() { // set-up Jobs borrow the product's image for its tools
+		return nil
+	}
+	if kind := (snapshot.Kind{Group: snapshot.Deployment.Group, Kind: w.Ref.Kind}); slices.Contains(snapshot.WorkloadKinds, kind) {
+		snap.Want(snapshot.In(kind, pod.Namespace))
+	}
+	for _, running := range images {
+		ref := report.Object{Kind: running.kind, Namespace: pod.Namespace, Name: w.Ref.Name}
+		if known[ref] == nil {
+			known[ref] = &member{ref: ref, workload: w, desired: templateVersion(w, running.kind)}
+			added = append(added, known[ref])
+		}
+		known[ref].holders = append(known[ref].holders, holder{pod, pod, running.version, running.reference})
+	}
+	return added
+}
+
+func templateVersion(w *snapshot.Workload, kind string) *semver.Version {
+	if w.Template != nil {
+		for _, wanted := range stackImages(&w.Template.Spec) {
+			if wanted.kind == kind {
+				return wanted.version
+			}
+		}
+	}
+	return nil
+}
+
+func anyHolder(holder) bool { return true }
+
+func unfinished(h holder) bool { return h.pod == nil || !snapshot.IsFinished(h.pod) }
+
+// lowest returns the minimum over the holders that count, or nil.
+func (m *member) lowest(counts func(holder) bool) *semver.Version {
+	var lowest *semver.Version
+	for _, h := range m.holders {
+		if h.version != nil && counts(h) && (lowest == nil || h.version.LT(*lowest)) {
+			lowest = h.version
+		}
+	}
+	return lowest
+}
+
+func (m *member) holdersAt(version *semver.Version) []holder {
+	return snapshot.Filter(m.holders, func(h holder) bool { return same(h.version, version) })
+}
+
+func refs(holders []holder) []report.Object {
+	objects := []report.Object{}
+	for _, h := range holders {
+		objects = append(objects, snapshot.Ref(h.object))
+	}
+	return objects
+}
+
+func names(holders []holder) []string {
+	var all []string
+	for _, ref := range refs(holders) {
+		all = append(all, ref.String())
+	}
+	return all
+}

@@ -1,0 +1,113 @@
+package stack
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"kubectl-es-services/pkg/internal/kubectl"
+	"kubectl-es-services/pkg/internal/podstate"
+	"kubectl-es-services/pkg/internal/prose"
+	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/report"
+)
+
+func stalled(message string, evidence []string, objects []report.Object, fix report.Fix) report.Finding {
+	return report.Finding{Code: report.UpgradeStalled, Severity: report.SeverityError, Message: message, Evidence: evidence, Objects: objects, Fix: &fix}
+}
+
+// stalls says why an upgrade is not moving. It returns nothing for a normal roll.
+func (m *member) stalls(snap *snapshot.Snapshot, commands kubectl.Writer) []report.Finding {
+	found, moving := m.failingPods(snap, commands)
+	found = append(found, m.refusedPods(snap)...)
+	if m.resource == nil {
+		return found
+	}
+	if pause := m.resource.PausedBy(); pause != "" {
+		found = slices.Insert(found, 0, stalled("The resource is paused in mid-upgrade.", []string{"annotation: " + pause}, []report.Object{m.ref},
+			report.Fix{Summary: "Find out who paused it and why, then remove the annotation."}))
+	}
+	if m.resource.Text("status", "phase") == "Stalled" {
+		var evidence []string
+		for _, node := range m.resource.Maps("status", "inProgressOperations", "downscale", "nodes") {
+			evidence = append(evidence, fmt.Sprintf("%s: %s %s", snapshot.Text(node, "name"), snapshot.Text(node, "shutdownStatus"), snapshot.Text(node, "explanation")))
+		}
+		found = append(found, stalled("A node cannot shut down, so the resource is in phase Stalled.", evidence, []report.Object{m.ref},
+			report.Fix{Summary: "Give its shards somewhere to go. GET _nodes/shutdown says which are stuck."}))
+	}
+	if !moving { // while a Pod restarts, health dips as a matter of course
+		found = append(found, m.blockedByHealth()...)
+	}
+	return found
+}
+
+// failingPods also reports whether some Pod is on its way down or up.
+func (m *member) failingPods(snap *snapshot.Snapshot, commands kubectl.Writer) (found []report.Finding, moving bool) {
+	lowest := m.lowest(unfinished)
+	byProblem := map[string]int{}
+	for _, h := range m.holders {
+		if h.pod == nil || !unfinished(h) {
+			continue
+		}
+		state := podstate.Of(snap, h.pod)
+		if state.Starting || state.Code == report.PodsTerminating {
+			moving = true
+			continue
+		}
+		if state.Code == "" || h.version == nil || same(h.version, lowest) {
+			continue
+		}
+		if i, seen := byProblem[state.Problem]; seen {
+			found[i].Objects = append(found[i].Objects, snapshot.Ref(h.pod))
+			continue
+		}
+		byProblem[state.Problem] = len(found)
+		found = append(found, stalled(
+			fmt.Sprintf("Pod %s does not get ready at %s: %s.", h.pod.Name, h.version, state.Problem),
+			state.Evidence, []report.Object{snapshot.Ref(h.pod)},
+			report.Fix{Summary: state.Advice, Investigate: state.Investigate(commands, h.pod)}))
+	}
+	return found, moving
+}
+
+func (m *member) refusedPods(snap *snapshot.Snapshot) []report.Finding {
+	var refused []report.Object
+	var names []string
+	var reason string
+	for _, w := range m.workloads(snap) {
+		if refusal := podstate.Refusal(snap, w); refusal != "" {
+			refused, names, reason = append(refused, w.Ref), append(names, w.Ref.String()), cmp.Or(reason, refusal)
+		}
+	}
+	if len(refused) == 0 {
+		return nil
+	}
+	return []report.Finding{stalled("The API server refuses the Pods of "+prose.Few(names)+".", []string{"refusal: " + reason}, refused,
+		report.Fix{Summary: "Remove the cause of the refusal. The controller then tries again."})}
+}
+
+// healthPredicates are the checks of ECK's that wait on Elasticsearch. The others
+// are about budget and order, and hold most Pods of every normal roll.
+var healthPredicates = map[string]string{
+	"only_restart_healthy_node_if_green_or_yellow":                    "the cluster is neither green nor yellow",
+	"if_yellow_only_restart_upgrading_nodes_with_unassigned_replicas": "the cluster is yellow, and shards are not at rest",
+	"require_started_replica":                                         "a primary shard has no started replica",
+}
+
+func (m *member) blockedByHealth() []report.Finding {
+	var predicate string
+	var pods []string
+	objects := []report.Object{m.ref}
+	for _, node := range m.resource.Maps("status", "inProgressOperations", "upgrade", "nodes") {
+		if name := snapshot.Text(node, "predicate"); healthPredicates[name] != "" && cmp.Or(predicate, name) == name {
+			predicate, pods = name, append(pods, snapshot.Text(node, "name"))
+			objects = append(objects, report.Object{APIVersion: "v1", Kind: snapshot.Pod.Kind, Namespace: m.ref.Namespace, Name: snapshot.Text(node, "name")})
+		}
+	}
+	if predicate == "" {
+		return nil
+	}
+	return []report.Finding{stalled("ECK will not restart the next Pod: "+healthPredicates[predicate]+".",
+		[]string{"health: " + cmp.Or(m.resource.Text("status", "health"), "unknown"), "predicate: " + predicate, "waiting: " + prose.Few(pods)}, objects,
+		report.Fix{Summary: "If shards are still recovering, wait. Otherwise GET _cluster/allocation/explain says why they are not assigned."})}
+}
