@@ -1,0 +1,137 @@
+package inspect
+
+import (
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"kubectl-es-services/pkg/internal/cluster"
+	"kubectl-es-services/pkg/internal/diagnose"
+	"kubectl-es-services/pkg/internal/resolve"
+	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/internal/topology"
+	"kubectl-es-services/pkg/report"
+)
+
+// explainKinds are needed even to call a Service healthy.
+var explainKinds = slices.Concat(volatileKinds,
+	[]snapshot.Kind{snapshot.Deployment, snapshot.StatefulSet, snapshot.Ingress, snapshot.NetworkPolicy}, snapshot.GatewayRoutes)
+
+// services returns the Services that the query covers, sorted.
+func (n *session) services(snap *snapshot.Snapshot) []*corev1.Service {
+	return snapshot.Filter(snapshot.List[*corev1.Service](snap, snapshot.Service, n.query.Namespace), func(service *corev1.Service) bool {
+		return (len(n.query.Names) == 0 || slices.Contains(n.query.Names, service.Name)) && n.selector.Matches(labels.Set(service.Labels))
+	})
+}
+
+// requireNames returns a NotFoundError for the first name that no object of a kind has.
+func (n *session) requireNames(ctx context.Context, snap *snapshot.Snapshot, kind snapshot.Kind, names []string) error {
+	existing := snapshot.Names(snapshot.List[snapshot.Object](snap, kind, n.query.Namespace))
+	i := slices.IndexFunc(names, func(name string) bool { return !slices.Contains(existing, name) })
+	if i < 0 {
+		return nil
+	}
+	missing := notFound(kind.Kind, n.query.Namespace, names[i], existing)
+	// The wrong namespace is as common a slip as the wrong name.
+	_, err := n.answer(ctx, func(snap *snapshot.Snapshot) {
+		snap.Want(snapshot.Scope{Kind: kind, Name: missing.Name})
+		missing.Elsewhere = snapshot.Filter(snap.NamespacesWith(kind), func(namespace string) bool {
+			return snapshot.Get[snapshot.Object](snap, kind, namespace, missing.Name) != nil
+		})
+	})
+	if err != nil {
+		return err
+	}
+	return missing
+}
+
+// askOfServices answers a question about the Services of a query, all of which must exist.
+func (s *Source) askOfServices(ctx context.Context, query Query, kinds []snapshot.Kind, question func(*session) serviceQuestion) (*session, *snapshot.Snapshot, error) {
+	n, err := s.open(ctx, query, cluster.Options{}, kinds...)
+	if err != nil {
+		return nil, nil, err
+	}
+	snap, err := n.answerSettled(ctx, question(n))
+	if err != nil {
+		return nil, nil, err
+	}
+	return n, snap, n.requireNames(ctx, snap, snapshot.Service, query.Names)
+}
+
+func (n *session) explainInto(result *report.Services) serviceQuestion {
+	return func(snap *snapshot.Snapshot, services []*resolve.Service) {
+		doctor := diagnose.New(snap, n.commands(), n.query.Ignore)
+		result.Services = make([]report.Service, 0, len(services))
+		for _, service := range services {
+			result.Services = append(result.Services, doctor.Examine(service))
+		}
+		result.Notes = serviceNotes(snap)
+	}
+}
+
+// Explain returns the status of each Service, with the cause and the fix of what is wrong.
+func (s *Source) Explain(ctx context.Context, query Query) (*report.Services, error) {
+	result := &report.Services{}
+	if _, _, err := s.askOfServices(ctx, query, explainKinds, func(n *session) serviceQuestion { return n.explainInto(result) }); err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+// Diff sets what the controllers should publish for each Service beside what they did.
+func (s *Source) Diff(ctx context.Context, query Query) (*report.Diff, error) {
+	result := &report.Diff{}
+	_, _, err := s.askOfServices(ctx, query, volatileKinds, func(*session) serviceQuestion {
+		return func(snap *snapshot.Snapshot, services []*resolve.Service) {
+			result.Services = make([]report.ServiceDiff, 0, len(services))
+			for _, service := range services {
+				result.Services = append(result.Services, service.Diff(snap))
+			}
+			result.Notes = serviceNotes(snap)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+// TopologyQuery is a Query for Topology.
+type TopologyQuery struct {
+	Query
+	// Pod narrows the graph to one Pod and the Services that select it, or nearly do.
+	Pod string
+}
+
+// Topology returns the graph of routes, Services, workloads and Pods.
+func (s *Source) Topology(ctx context.Context, query TopologyQuery) (*report.Topology, error) {
+	var graph report.Topology
+	n, snap, err := s.askOfServices(ctx, query.Query, explainKinds, func(n *session) serviceQuestion {
+		return func(snap *snapshot.Snapshot, services []*resolve.Service) {
+			var only []*corev1.Pod
+			if query.Pod != "" {
+				only = snapshot.Filter(snapshot.List[*corev1.Pod](snap, snapshot.Pod, n.query.Namespace), func(pod *corev1.Pod) bool { return pod.Name == query.Pod })
+			}
+			builder, doctor := topology.New(snap, only), diagnose.New(snap, n.commands(), query.Ignore)
+			for _, service := range services {
+				builder.AddService(service, doctor.Examine(service))
+			}
+			if len(query.Names) == 0 && query.Selector == "" && query.Pod == "" {
+				builder.AddDanglingRoutes(n.query.Namespace)
+			}
+			graph = builder.Graph()
+			graph.Notes = serviceNotes(snap)
+		}
+	})
+	if err == nil && query.Pod != "" {
+		if err = n.failure(snapshot.Pod); err == nil {
+			err = n.requireNames(ctx, snap, snapshot.Pod, []string{query.Pod})
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &graph, nil
+}

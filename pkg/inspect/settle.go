@@ -1,0 +1,154 @@
+package inspect
+
+import (
+	"context"
+	"fmt"
+	"hash/maphash"
+	"maps"
+	"slices"
+	"time"
+
+	"kubectl-es-services/pkg/internal/prose"
+	"kubectl-es-services/pkg/internal/resolve"
+	"kubectl-es-services/pkg/internal/snapshot"
+)
+
+// The controllers lag, and the lists are read one after another, so a live
+// mismatch counts only if it stands still over later reads. After the quiet
+// pauses that is enough, unless other things keep moving: the controllers may
+// then be working through a queue, and get the busy pauses too.
+var (
+	quietPauses = []time.Duration{150 * time.Millisecond, 350 * time.Millisecond}
+	busyPauses  = []time.Duration{time.Second, 2 * time.Second}
+)
+
+var volatileKinds = []snapshot.Kind{snapshot.Service, snapshot.Pod, snapshot.Endpoints, snapshot.EndpointSlice}
+
+type mismatch struct {
+	service     snapshot.Key
+	fingerprint string
+}
+
+// serviceQuestion works on the Services of a query, once they are resolved.
+type serviceQuestion func(*snapshot.Snapshot, []*resolve.Service)
+
+// answerSettled is answer for a question about Services, with mismatches confirmed or dismissed.
+func (n *session) answerSettled(ctx context.Context, question serviceQuestion) (*snapshot.Snapshot, error) {
+	if err := n.failure(snapshot.Service); err != nil {
+		return nil, err
+	}
+	n.inFlux = nil
+	var current map[mismatch]bool
+	ask := func(snap *snapshot.Snapshot) {
+		var resolved []*resolve.Service
+		current = map[mismatch]bool{}
+		for _, service := range n.services(snap) {
+			one := resolve.Resolve(snap, service)
+			resolved = append(resolved, one)
+			for _, fingerprint := range one.Mismatches(snap) {
+				current[mismatch{snapshot.KeyOf(service), fingerprint}] = true
+			}
+		}
+		question(snap, resolved)
+	}
+	snap, err := n.answer(ctx, ask)
+	if err != nil || n.reader == nil || len(current) == 0 {
+		return snap, err
+	}
+	standing := maps.Clone(current)
+	for round, pause := range slices.Concat(quietPauses, busyPauses) {
+		namespaces := n.unconfirmedNamespaces(standing)
+		if len(namespaces) == 0 {
+			break
+		}
+		before := activity(snap, namespaces)
+		if snap, err = n.readAgain(ctx, pause, namespaces, ask); err != nil {
+			return nil, err
+		}
+		maps.DeleteFunc(standing, func(m mismatch, _ bool) bool { return !current[m] })
+		if round+1 >= len(quietPauses) && activity(snap, namespaces) == before {
+			break
+		}
+	}
+	n.confirmed, n.inFlux = standing, map[snapshot.Key]bool{}
+	for m := range current {
+		n.inFlux[m.service] = true
+	}
+	for m := range standing {
+		delete(n.inFlux, m.service)
+	}
+	if len(n.inFlux) == 0 {
+		return snap, nil
+	}
+	return n.answerWithFlux(snap, ask), nil
+}
+
+// answerWithFlux asks once more of the very same objects: a watch may have moved on since.
+func (n *session) answerWithFlux(last *snapshot.Snapshot, ask func(*snapshot.Snapshot)) *snapshot.Snapshot {
+	contents := last.Contents
+	contents.InFlux = n.inFlux
+	snap := snapshot.New(contents)
+	ask(snap)
+	return snap
+}
+
+func (n *session) unconfirmedNamespaces(standing map[mismatch]bool) []string {
+	var namespaces []string
+	for m := range standing {
+		if !n.confirmed[m] {
+			namespaces = append(namespaces, m.service.Namespace)
+		}
+	}
+	slices.Sort(namespaces)
+	return slices.Compact(namespaces)
+}
+
+func (n *session) readAgain(ctx context.Context, pause time.Duration, namespaces []string, ask func(*snapshot.Snapshot)) (*snapshot.Snapshot, error) {
+	if err := sleep(ctx, pause); err != nil {
+		return nil, err
+	}
+	if err := n.reader.Refresh(ctx, volatileKinds, namespaces); err != nil {
+		return nil, err
+	}
+	return n.answer(ctx, ask)
+}
+
+func sleep(ctx context.Context, pause time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(pause):
+		return nil
+	}
+}
+
+var activitySeed = maphash.MakeSeed()
+
+// activity changes whenever a volatile object in the namespaces does.
+func activity(snap *snapshot.Snapshot, namespaces []string) (sum uint64) {
+	for _, namespace := range namespaces {
+		for _, kind := range volatileKinds {
+			for _, object := range snapshot.List[snapshot.Object](snap, kind, namespace) {
+				sum += maphash.String(activitySeed, object.GetResourceVersion())
+			}
+		}
+	}
+	return sum
+}
+
+// serviceNotes returns the notes of a report on Services.
+func serviceNotes(snap *snapshot.Snapshot) []string {
+	if snap.Release.Assumed && snap.Live {
+		snap.Note(fmt.Sprintf("The server does not say its release, so Kubernetes %s is assumed.", snap.Release))
+	} else if snap.Release.Assumed {
+		snap.Note(fmt.Sprintf("Kubernetes %s is assumed. Use --kube-version if that is wrong.", snap.Release))
+	}
+	var moving []string
+	for key := range snap.InFlux {
+		moving = append(moving, key.Namespace+"/"+key.Name)
+	}
+	if slices.Sort(moving); len(moving) > 0 {
+		snap.Note(fmt.Sprintf("The endpoints of %s kept changing while they were read, so they were not held against the prediction.", prose.Few(moving)))
+	}
+	return snap.AllNotes()
+}

@@ -1,0 +1,118 @@
+// Package inspect is the plugin as a Go library: name a source, then ask it for a report.
+//
+//	source := inspect.Cluster(config, inspect.ClusterOptions{})
+//	result, err := source.Explain(ctx, inspect.Query{Namespace: "shop"})
+package inspect
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/client-go/rest"
+
+	"kubectl-es-services/pkg/internal/files"
+	"kubectl-es-services/pkg/internal/kubectl"
+	"kubectl-es-services/pkg/internal/prose"
+	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/internal/spelling"
+	"kubectl-es-services/pkg/report"
+)
+
+// Source is a cluster, which is read anew for each report, or files, which are read once.
+type Source struct {
+	config  *rest.Config
+	options ClusterOptions
+	input   *files.Input
+}
+
+// ClusterOptions are the options of Cluster.
+type ClusterOptions struct {
+	// KubectlFlags are repeated in printed commands, so that those reach the same cluster.
+	KubectlFlags []string
+	// FallbackNamespace is read, with a note, if all namespaces are asked for and forbidden.
+	FallbackNamespace string
+	// Progress is told of the objects in each page that arrives. It is called concurrently.
+	Progress func(objects int)
+}
+
+// Cluster returns a source that reads from an API server, with GET requests only.
+func Cluster(config *rest.Config, options ClusterOptions) *Source {
+	return &Source{config: config, options: options}
+}
+
+// FileOptions are the options of Files.
+type FileOptions struct {
+	// Stdin is read for the path "-".
+	Stdin io.Reader
+	// Namespace is given to objects that have none. The default is "default".
+	Namespace string
+	// KubeVersion, such as 1.30, overrides the release that the input names or suggests.
+	KubeVersion string
+}
+
+// Files reads files, folders and archives. It contacts no server.
+func Files(paths []string, options FileOptions) (*Source, error) {
+	read := files.Options{Stdin: options.Stdin, Namespace: options.Namespace}
+	var err error
+	if options.KubeVersion != "" {
+		if read.Release, err = snapshot.ParseRelease(options.KubeVersion); err != nil {
+			return nil, err
+		}
+	}
+	input, err := files.Read(paths, read)
+	if err != nil {
+		return nil, err
+	}
+	return &Source{input: input}, nil
+}
+
+func (s *Source) commands() kubectl.Writer { return kubectl.Writer{Flags: s.options.KubectlFlags} }
+
+// Query says what a report covers.
+type Query struct {
+	// Namespace is empty for all namespaces.
+	Namespace string
+	// Names are the Services, or for Versions the resources, as NAME or KIND/NAME. None means all.
+	Names []string
+	// Selector filters them by their own labels, as kubectl's -l does.
+	Selector string
+	// Ignore are codes whose findings are left out.
+	Ignore []report.Code
+}
+
+func (q Query) labelSelector() (labels.Selector, error) {
+	selector, err := labels.Parse(q.Selector)
+	if err != nil {
+		return nil, fmt.Errorf("invalid label selector %q: %w", q.Selector, err)
+	}
+	return selector, nil
+}
+
+// NotFoundError reports that something named in a query does not exist.
+type NotFoundError struct {
+	Kind      string
+	Namespace string
+	Name      string
+	// Nearest are names that may have been meant, and Elsewhere the namespaces that have this one.
+	Nearest, Elsewhere []string
+}
+
+func notFound(kind, namespace, name string, existing []string) *NotFoundError {
+	return &NotFoundError{Kind: kind, Namespace: namespace, Name: name, Nearest: spelling.Nearest(name[strings.LastIndex(name, "/")+1:], existing)}
+}
+
+func (e *NotFoundError) Error() string {
+	text := fmt.Sprintf("no %s %q", e.Kind, e.Name)
+	if e.Namespace != "" {
+		text += " in namespace " + e.Namespace
+	}
+	if len(e.Elsewhere) > 0 {
+		text += "; there is one in " + prose.Few(e.Elsewhere)
+	}
+	if len(e.Nearest) > 0 {
+		text += "; did you mean " + strings.Join(e.Nearest, " or ") + "?"
+	}
+	return text
+}

@@ -1,0 +1,92 @@
+package inspect
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/blang/semver/v4"
+
+	"kubectl-es-services/pkg/internal/cluster"
+	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/internal/stack"
+	"kubectl-es-services/pkg/report"
+)
+
+// VersionsQuery is a Query for Versions.
+type VersionsQuery struct {
+	Query
+	// Min gives each resource below it the finding BelowMinimumVersion.
+	Min string
+	// Target adds the plan for upgrading the stack to it.
+	Target string
+}
+
+var versionKinds = func() []snapshot.Kind {
+	kinds := []snapshot.Kind{snapshot.Pod, snapshot.StatefulSet}
+	for _, product := range eck.Products {
+		kinds = append(kinds, product.Kind)
+	}
+	return kinds
+}()
+
+// Versions returns the lowest running version of each Elastic Stack resource, and what holds it there.
+func (s *Source) Versions(ctx context.Context, query VersionsQuery) (*report.Versions, error) {
+	ask, _, err := s.openVersions(ctx, query, false)
+	if err != nil {
+		return nil, err
+	}
+	return ask()
+}
+
+func parseBound(name, text string) (*semver.Version, error) {
+	if text == "" {
+		return nil, nil
+	}
+	version, err := semver.ParseTolerant(text)
+	if err != nil {
+		return nil, fmt.Errorf("the %s version %q is not a version such as 8.19.4", name, text)
+	}
+	return &version, nil
+}
+
+func (s *Source) openVersions(ctx context.Context, query VersionsQuery, follow bool) (func() (*report.Versions, error), *session, error) {
+	options := stack.Options{Names: query.Names, Ignore: query.Ignore, Commands: s.commands()}
+	var err error
+	if options.Min, err = parseBound("minimum", query.Min); err != nil {
+		return nil, nil, err
+	}
+	if options.Target, err = parseBound("target", query.Target); err != nil {
+		return nil, nil, err
+	}
+	n, err := s.open(ctx, query.Query, cluster.Options{PodMarks: stack.Marks, Follow: follow}, versionKinds...)
+	if err != nil {
+		return nil, nil, err
+	}
+	options.Namespace, options.Selector = n.query.Namespace, n.selector
+	return func() (*report.Versions, error) { return n.versions(ctx, options) }, n, nil
+}
+
+func (n *session) versions(ctx context.Context, options stack.Options) (*report.Versions, error) {
+	var result report.Versions
+	var missing, existing []string
+	snap, err := n.answer(ctx, func(snap *snapshot.Snapshot) { result, missing, existing = stack.Versions(snap, options) })
+	if err != nil {
+		return nil, err
+	}
+	if failure := n.failure(snapshot.Pod); failure != nil && len(result.Resources) == 0 {
+		return nil, failure
+	}
+	if len(missing) > 0 {
+		return nil, notFound("Elastic Stack resource", options.Namespace, missing[0], existing)
+	}
+	// A check that passes because nothing could be seen would be a wrong answer.
+	for _, resource := range result.Resources {
+		if (options.Min != nil || options.Target != nil) && !snap.Need(snapshot.In(snapshot.Pod, resource.Namespace)) {
+			return nil, errors.Join(fmt.Errorf("the Pods of namespace %s were not read, so their versions cannot be checked", resource.Namespace), n.failure(snapshot.Pod))
+		}
+	}
+	result.Notes = snap.AllNotes()
+	return &result, nil
+}

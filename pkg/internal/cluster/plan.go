@@ -1,0 +1,63 @@
+package cluster
+
+import (
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"kubectl-es-services/pkg/internal/snapshot"
+)
+
+// narrowRequests is how many requests for parts of a kind are sent before one
+// for all of it is the better deal. There is never a request per Service or Pod.
+const narrowRequests = 6
+
+// nearest returns the slot of the narrowest scope that contains this one, or nil.
+func (r *Reader) nearest(scope snapshot.Scope) *slot {
+	for _, enclosing := range scope.Enclosing() {
+		if read := r.slots[enclosing]; read != nil {
+			return read
+		}
+	}
+	return nil
+}
+
+// worthTrying is true for a scope that is new, or whose namespace may be open
+// to a user who was refused the whole cluster.
+func (r *Reader) worthTrying(scope snapshot.Scope) bool {
+	read := r.nearest(scope)
+	return read == nil || apierrors.IsForbidden(read.err) && scope.Namespace != "" && r.slots[scope] == nil
+}
+
+// plan turns the scopes that checks asked for into requests.
+func (r *Reader) plan(scopes []snapshot.Scope) []snapshot.Scope {
+	byKind := map[snapshot.Kind][]snapshot.Scope{}
+	for _, scope := range scopes {
+		if r.worthTrying(scope) && !slices.Contains(byKind[scope.Kind], scope) {
+			byKind[scope.Kind] = append(byKind[scope.Kind], scope)
+		}
+	}
+	var planned []snapshot.Scope
+	for kind, wanted := range byKind {
+		if whole := snapshot.In(kind, ""); slices.Contains(wanted, whole) || r.shouldWiden(whole, wanted) {
+			wanted = []snapshot.Scope{whole}
+		}
+		planned = append(planned, wanted...)
+	}
+	slices.SortFunc(planned, snapshot.Scope.Compare) // the core group, with the longest lists, first
+	return planned
+}
+
+func (r *Reader) shouldWiden(whole snapshot.Scope, wanted []snapshot.Scope) bool {
+	spansCluster := r.options.AllNamespaces || slices.ContainsFunc(wanted, func(scope snapshot.Scope) bool { return scope.Namespace == "" })
+	if whole.Kind == snapshot.Secret || r.slots[whole] != nil || !spansCluster {
+		return false
+	}
+	requests := len(wanted)
+	for scope := range r.slots { // a long watch must not collect them without end
+		if scope.Kind == whole.Kind {
+			requests++
+		}
+	}
+	return requests > narrowRequests
+}

@@ -1,0 +1,216 @@
+package cluster
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/rest"
+
+	"kubectl-es-services/pkg/internal/ingest"
+	"kubectl-es-services/pkg/internal/snapshot"
+)
+
+// Options say how to read.
+type Options struct {
+	// AllNamespaces allows one request for a whole kind in place of many narrow ones.
+	AllNamespaces bool
+	// PodMarks, if set, keeps only the Pods whose encoding holds one of them.
+	PodMarks []string
+	// Follow keeps what was read up to date, with watches, until the context of Connect ends.
+	Follow bool
+	// Progress, if set, is told of the objects in each page. It is called concurrently.
+	Progress func(objects int)
+}
+
+// Reader reads scopes on demand and remembers them.
+type Reader struct {
+	client  *client
+	options Options
+	release snapshot.Release
+	groups  func() map[string][]string
+	changed chan struct{}
+
+	mutex sync.Mutex
+	slots map[snapshot.Scope]*slot
+}
+
+// slot is the outcome of reading one scope.
+type slot struct {
+	objects  map[snapshot.Key]snapshot.Object
+	err      error
+	unserved bool
+	// interrupted is why a watch is down just now, so that the objects may be stale.
+	interrupted error
+}
+
+const concurrentRequests = 16
+
+// Connect reaches the server and learns its release.
+func Connect(ctx context.Context, config *rest.Config, options Options) (*Reader, error) {
+	c, err := newClient(config)
+	if err != nil {
+		return nil, err
+	}
+	r := &Reader{client: c, options: options, slots: map[snapshot.Scope]*slot{}, changed: make(chan struct{}, 1)}
+	if r.release, err = c.release(ctx); err != nil {
+		return nil, c.explain(err)
+	}
+	r.groups = sync.OnceValue(func() map[string][]string { return c.groups(ctx) })
+	return r, nil
+}
+
+// Fetch reads the scopes that were not tried yet, and reports whether there were any.
+// A scope that cannot be read is recorded as such; an error means that none can.
+func (r *Reader) Fetch(ctx context.Context, scopes []snapshot.Scope) (bool, error) {
+	r.mutex.Lock()
+	planned := r.plan(scopes)
+	r.mutex.Unlock()
+	err := r.readAll(ctx, planned, func(scope snapshot.Scope, result listing, err error) {
+		read := newSlot(result, err)
+		r.slots[scope] = read
+		if r.options.Follow && scope.Kind != snapshot.Secret && !read.unserved {
+			go r.follow(ctx, scope, result)
+		}
+	})
+	return len(planned) > 0, err
+}
+
+// Refresh reads kinds again in some namespaces. What fails stays as it was.
+func (r *Reader) Refresh(ctx context.Context, kinds []snapshot.Kind, namespaces []string) error {
+	if r.options.Follow {
+		return nil
+	}
+	if len(namespaces) > narrowRequests {
+		namespaces = []string{""}
+	}
+	var scopes []snapshot.Scope
+	for _, namespace := range namespaces {
+		for _, kind := range kinds {
+			scopes = append(scopes, snapshot.In(kind, namespace))
+		}
+	}
+	return r.readAll(ctx, scopes, func(scope snapshot.Scope, result listing, err error) {
+		if err != nil {
+			return
+		}
+		for other, old := range r.slots {
+			if other.Kind == scope.Kind {
+				maps.DeleteFunc(old.objects, func(key snapshot.Key, _ snapshot.Object) bool {
+					return scope.Namespace == "" || key.Namespace == scope.Namespace
+				})
+			}
+		}
+		r.slots[scope] = newSlot(result, nil)
+	})
+}
+
+// readAll calls store for each scope, with the mutex held.
+func (r *Reader) readAll(ctx context.Context, scopes []snapshot.Scope, store func(snapshot.Scope, listing, error)) error {
+	requests, requestsCtx := errgroup.WithContext(ctx)
+	requests.SetLimit(concurrentRequests)
+	for _, scope := range scopes {
+		requests.Go(func() error {
+			result, err := r.read(requestsCtx, scope)
+			if isFatal(err) || requestsCtx.Err() != nil {
+				return errors.Join(err, requestsCtx.Err())
+			}
+			r.mutex.Lock()
+			defer r.mutex.Unlock()
+			store(scope, result, err)
+			return nil
+		})
+	}
+	if err := requests.Wait(); err != nil {
+		return r.client.explain(err)
+	}
+	return nil
+}
+
+var errUnserved = errors.New("the server has no such kind")
+
+func newSlot(result listing, err error) *slot {
+	s := &slot{objects: make(map[snapshot.Key]snapshot.Object, len(result.objects)), unserved: errors.Is(err, errUnserved)}
+	if !s.unserved {
+		s.err = err
+	}
+	for _, object := range result.objects {
+		s.objects[snapshot.KeyOf(object)] = object
+	}
+	return s
+}
+
+func (r *Reader) read(ctx context.Context, scope snapshot.Scope) (listing, error) {
+	api := ingest.APIOf(scope.Kind)
+	versions := api.Versions
+	// Asking blindly would not do: RBAC refuses a kind that does not exist, too.
+	if !api.BuiltIn() && r.groups() != nil {
+		versions = snapshot.Filter(versions, func(version string) bool { return slices.Contains(r.groups()[api.Kind.Group], version) })
+	}
+	for _, version := range versions {
+		request := reading{scope: scope, api: api, version: version}
+		if scope.Kind == snapshot.Secret {
+			return r.client.getSecret(ctx, request)
+		}
+		if scope.Kind == snapshot.Pod && len(r.options.PodMarks) > 0 {
+			request.skip = r.unmarked
+		}
+		result, err := r.client.list(ctx, request, r.progress)
+		// Every server has the core group, so there a 404 is an answer from something else.
+		if !apierrors.IsNotFound(err) || api.Kind.Group == "" {
+			return result, err
+		}
+	}
+	return listing{}, errUnserved
+}
+
+func (r *Reader) unmarked(encoded []byte) bool {
+	return !slices.ContainsFunc(r.options.PodMarks, func(mark string) bool { return bytes.Contains(encoded, []byte(mark)) })
+}
+
+func (r *Reader) progress(objects int) {
+	if r.options.Progress != nil {
+		r.options.Progress(objects)
+	}
+}
+
+// Contents returns everything that has been read.
+func (r *Reader) Contents() snapshot.Contents {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	contents := snapshot.Contents{Coverage: map[snapshot.Scope]snapshot.Access{}, Release: r.release, Time: time.Now(), Live: true}
+	var interrupted bool
+	for _, scope := range slices.SortedFunc(maps.Keys(r.slots), snapshot.Scope.Compare) {
+		read := r.slots[scope]
+		access := snapshot.Access{Unserved: read.unserved}
+		if read.err != nil {
+			access.Problem = problemOf(read.err)
+		}
+		contents.Coverage[scope] = access
+		contents.Objects = slices.AppendSeq(contents.Objects, maps.Values(read.objects))
+		interrupted = interrupted || read.interrupted != nil
+	}
+	if interrupted {
+		contents.Notes = []string{"The connection to the cluster is lost and is being retried. What is shown may be out of date."}
+	}
+	return contents
+}
+
+// Failure returns why a scope could not be read, as one line, or nil if it was.
+func (r *Reader) Failure(scope snapshot.Scope) error {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if read := r.nearest(scope); read != nil && read.err != nil {
+		return r.client.explain(read.err)
+	}
+	return nil
+}
+
+// Narrow is told that only single namespaces may be read after all.
+func (r *Reader) Narrow() { r.options.AllNamespaces = false }

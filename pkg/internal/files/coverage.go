@@ -1,0 +1,152 @@
+package files
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/ingest"
+	"kubectl-es-services/pkg/internal/resolve"
+	"kubectl-es-services/pkg/internal/snapshot"
+)
+
+// Files do not say what was left out of them. This file works out which kinds
+// can be taken as whole, so that a missing Pod is not called a deleted one.
+
+var notInInput = snapshot.Access{Problem: "not in the input"}
+
+// scopeOfFile reads NAMESPACE/KIND.json, the layout of eck-diagnostics and cluster-info dump.
+func scopeOfFile(from source) (snapshot.Scope, bool) {
+	name := strings.ReplaceAll(from.name, `\`, "/")
+	stem, _, _ := strings.Cut(strings.ToLower(path.Base(name)), ".")
+	stem = strings.ReplaceAll(stem, "-", "")
+	for _, api := range ingest.APIs {
+		if stem != api.Resource && stem != strings.ToLower(api.Kind.Kind) {
+			continue
+		}
+		if folder := path.Dir(from.entry); !api.ClusterScoped && folder != "." {
+			return snapshot.In(api.Kind, path.Base(folder)), true
+		}
+		return snapshot.In(api.Kind, ""), true
+	}
+	return snapshot.Scope{}, false
+}
+
+// noteEmptyFile records a failed request, of which eck-diagnostics leaves a file of no bytes.
+func (c *collector) noteEmptyFile(from source) {
+	if scope, ok := scopeOfFile(from); ok && scope.Namespace != "" {
+		c.listed[scope] = snapshot.Access{Problem: "its file is empty"}
+	}
+}
+
+func (c *collector) noteEmptyList(from source, itemType metav1.TypeMeta) {
+	scope, named := scopeOfFile(from)
+	if api := ingest.Recognize(itemType.GroupVersionKind()); api != nil && (!named || scope.Kind != api.Kind) {
+		scope, named = snapshot.In(api.Kind, ""), true
+	}
+	if named {
+		c.inferable, c.listed[scope] = true, snapshot.Access{}
+	}
+}
+
+func (c *collector) coverage(contents snapshot.Contents) map[snapshot.Scope]snapshot.Access {
+	if !c.inferable {
+		return c.listed
+	}
+	snap, coverage := snapshot.New(contents), map[snapshot.Scope]snapshot.Access{}
+	for _, kind := range snap.Kinds() {
+		if kind != snapshot.Secret { // they are only ever looked up by name
+			coverage[snapshot.In(kind, "")] = snapshot.Access{}
+		}
+	}
+	for key := range contents.Undeployed {
+		// A workload of no replicas has no stand-ins, and is as good a witness.
+		if eck.ProductOf(key.Kind) != nil || snapshot.AsWorkload(c.objects[c.index[key]]) != nil {
+			coverage[snapshot.In(snapshot.Pod, "")] = snapshot.Access{}
+		}
+	}
+	for scope, access := range c.listed {
+		if scope.Namespace == "" {
+			coverage[scope] = access
+		}
+	}
+	for _, namespace := range snap.NamespacesWith(snap.Kinds()...) {
+		if namespace != "" {
+			weighNamespace(snap, namespace, coverage)
+		}
+	}
+	for scope, access := range c.listed {
+		if scope.Namespace != "" {
+			coverage[scope] = access
+		}
+	}
+	return coverage
+}
+
+// weighNamespace corrects, for one namespace, what the input as a whole suggests.
+func weighNamespace(snap *snapshot.Snapshot, namespace string, coverage map[snapshot.Scope]snapshot.Access) {
+	deployed := func(object snapshot.Object) bool { return !snap.IsUndeployed(object) }
+	selecting := snapshot.Filter(snapshot.List[*corev1.Service](snap, snapshot.Service, namespace), func(service *corev1.Service) bool {
+		return len(service.Spec.Selector) > 0 && service.Spec.Type != corev1.ServiceTypeExternalName && deployed(service)
+	})
+	ns := snap.Namespace(namespace)
+	published := map[snapshot.Kind]bool{}
+	var podsExist, podsAbsent bool
+	for _, service := range selecting {
+		endpoints := snapshot.Get[*corev1.Endpoints](snap, snapshot.Endpoints, namespace, service.Name)
+		written := ns.SlicesOf(service.Name)
+		published[snapshot.Endpoints] = published[snapshot.Endpoints] || endpoints != nil
+		published[snapshot.EndpointSlice] = published[snapshot.EndpointSlice] || len(written) > 0
+		addresses := len(resolve.FromEndpoints(endpoints)) + len(resolve.FromSlices(written))
+		podsExist, podsAbsent = podsExist || addresses > 0, podsAbsent || addresses == 0 && (endpoints != nil || len(written) > 0)
+	}
+	// The controllers write an object for every selector, so none at all means not saved.
+	for kind, present := range published {
+		if !present {
+			coverage[snapshot.In(kind, namespace)] = notInInput
+		}
+	}
+	if slices.ContainsFunc(ns.Pods, func(pod *corev1.Pod) bool { return deployed(pod) }) {
+		return
+	}
+	for _, w := range ns.Workloads() {
+		if w.Object != nil && deployed(w.Object) {
+			podsExist, podsAbsent = podsExist || w.Reported > 0, podsAbsent || w.Reported == 0
+		}
+	}
+	for _, resource := range eck.ReadAll(snap, namespace) {
+		podsExist = podsExist || resource.Reported() != "" && !podsAbsent
+	}
+	if podsExist {
+		coverage[snapshot.In(snapshot.Pod, namespace)] = notInInput
+	} else if podsAbsent {
+		coverage[snapshot.In(snapshot.Pod, namespace)] = snapshot.Access{}
+	}
+}
+
+// keepSanitizedDump treats a Service as deployed, though its server-made metadata
+// was cut, if what a controller published for it was cut the same way.
+func (c *collector) keepSanitizedDump() {
+	var deployed []snapshot.Key
+	for key := range c.undeployed {
+		service, byController := key.Name, false
+		switch object := c.objects[c.index[key]].(type) {
+		case *corev1.Endpoints:
+			byController = slices.ContainsFunc(resolve.FromEndpoints(object), func(address resolve.Address) bool { return address.Pod != "" })
+		case *discoveryv1.EndpointSlice:
+			service, byController = object.Labels[discoveryv1.LabelServiceName], object.Labels[discoveryv1.LabelManagedBy] == resolve.SliceController
+		}
+		if byController {
+			deployed = append(deployed, key, snapshot.Key{Kind: snapshot.Endpoints, Namespace: key.Namespace, Name: service},
+				snapshot.Key{Kind: snapshot.Service, Namespace: key.Namespace, Name: service})
+		}
+	}
+	for _, key := range deployed {
+		delete(c.undeployed, key)
+	}
+}

@@ -1,0 +1,91 @@
+package files
+
+import (
+	"encoding/json"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/snapshot"
+)
+
+// This file works out which release the objects came from, and when.
+
+// readDiagnosticsFile takes what it can from a file of eck-diagnostics or `kubectl version`,
+// and reports whether the document was one.
+func (c *collector) readDiagnosticsFile(data []byte) bool {
+	var file struct {
+		DiagnosticsVersion any
+		ServerVersion      struct{ GitVersion string }
+		DiagType           string
+		CollectionDate     time.Time
+		InstallMethod      string `json:"install_method"`
+	}
+	if json.Unmarshal(data, &file) != nil {
+		return false
+	}
+	if release, err := snapshot.ParseRelease(file.ServerVersion.GitVersion); err == nil {
+		c.release = release
+	}
+	if file.DiagType == "eck-diagnostics" {
+		c.time = file.CollectionDate
+	}
+	ours := file.DiagnosticsVersion != nil || file.DiagType == "eck-diagnostics"
+	c.diagnostics = c.diagnostics || ours
+	return ours || file.ServerVersion.GitVersion != "" || file.InstallMethod != ""
+}
+
+func (c *collector) chooseRelease() snapshot.Release {
+	if c.options.Release.Minor != 0 {
+		return c.options.Release
+	}
+	if c.release.Minor != 0 {
+		return c.release
+	}
+	// A kubelet may lag behind the control plane, so this is still a guess.
+	guess := snapshot.Release{Assumed: true}
+	for _, object := range c.objects {
+		if node, ok := object.(*corev1.Node); ok {
+			kubelet, _ := snapshot.ParseRelease(node.Status.NodeInfo.KubeletVersion)
+			guess.Minor = max(guess.Minor, kubelet.Minor)
+		}
+	}
+	if guess.Minor == 0 {
+		guess.Minor = snapshot.NewestMinor
+	}
+	return guess
+}
+
+// newestTime stands in for the moment of the dump.
+func (c *collector) newestTime() time.Time {
+	newest := c.time
+	if !newest.IsZero() && !c.inferable { // a snapshot file knows
+		return newest
+	}
+	see := func(then time.Time) {
+		if then.After(newest) {
+			newest = then
+		}
+	}
+	for _, object := range c.objects {
+		see(object.GetCreationTimestamp().Time)
+		switch o := object.(type) {
+		case *corev1.Event:
+			see(snapshot.EventTime(o))
+		case *corev1.Node:
+			if ready := snapshot.NodeCondition(o); ready != nil {
+				see(ready.LastHeartbeatTime.Time)
+			}
+		case *corev1.Pod:
+			for _, condition := range o.Status.Conditions {
+				see(condition.LastTransitionTime.Time)
+			}
+			for _, status := range o.Status.ContainerStatuses {
+				if end := status.LastTerminationState.Terminated; end != nil {
+					see(end.FinishedAt.Time)
+				}
+			}
+		}
+	}
+	return newest
+}

@@ -1,0 +1,62 @@
+package files
+
+import (
+	"fmt"
+	"slices"
+
+	"kubectl-es-services/pkg/internal/prose"
+)
+
+// remarksPerTopic keeps one sloppy generator from burying the report in notes.
+const remarksPerTopic = 20
+
+// remarks are the notes about the input.
+type remarks struct {
+	notes  []string
+	counts map[string]int
+	// foreignFiles held no Kubernetes object. newerFields are unknown fields of deployed objects.
+	foreignFiles, newerFields []string
+}
+
+func (r *remarks) add(topic, format string, args ...any) {
+	note := fmt.Sprintf(format, args...)
+	if slices.Contains(r.notes, note) {
+		return
+	}
+	if r.counts == nil {
+		r.counts = map[string]int{}
+	}
+	if r.counts[topic]++; r.counts[topic] <= remarksPerTopic {
+		r.notes = append(r.notes, note)
+	}
+}
+
+func (r *remarks) passedOver(file string) {
+	if n := len(r.foreignFiles); n == 0 || r.foreignFiles[n-1] != file {
+		r.foreignFiles = append(r.foreignFiles, file)
+	}
+}
+
+func (r *remarks) newerField(field string) {
+	const remembered = 1000
+	if len(r.newerFields) < remembered && !slices.Contains(r.newerFields, field) {
+		r.newerFields = append(r.newerFields, field)
+	}
+}
+
+func (r *remarks) all() []string {
+	notes, left := slices.Clone(r.notes), 0
+	for _, count := range r.counts {
+		left += max(0, count-remarksPerTopic)
+	}
+	if left > 0 {
+		notes = append(notes, fmt.Sprintf("%s like these are not shown.", prose.Count(left, "more note")))
+	}
+	if len(r.newerFields) > 0 {
+		notes = append(notes, "Ignored fields that this build does not know, probably from another Kubernetes release: "+prose.Few(r.newerFields)+".")
+	}
+	if len(r.foreignFiles) > 0 {
+		notes = append(notes, "Passed over what is no Kubernetes object in "+prose.Few(r.foreignFiles)+".")
+	}
+	return notes
+}

@@ -1,0 +1,82 @@
+package files
+
+import (
+	"bufio"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"sigs.k8s.io/yaml"
+
+	"kubectl-es-services/pkg/internal/snapshot"
+)
+
+// Write writes a snapshot as JSON, an object a line, and returns how many there are.
+func Write(out io.Writer, contents snapshot.Contents) (int, error) {
+	return writeList(out, contents, false)
+}
+
+// WriteFile writes a snapshot whole or not at all. The name decides the form:
+// YAML for .yaml and .yml, else JSON, and gzipped if it ends in .gz.
+func WriteFile(path string, contents snapshot.Contents) (objects int, err error) {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return 0, fileError(path, errors.New("is not a regular file; use - for standard output"))
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+	if err != nil {
+		return 0, fileError(path, err)
+	}
+	name, zipped := strings.CutSuffix(strings.ToLower(path), ".gz")
+	asYAML := strings.HasSuffix(name, ".yaml") || strings.HasSuffix(name, ".yml")
+	if zipped {
+		compressor := gzip.NewWriter(file)
+		objects, err = writeList(compressor, contents, asYAML)
+		err = errors.Join(err, compressor.Close())
+	} else {
+		objects, err = writeList(file, contents, asYAML)
+	}
+	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		return 0, fileError(path, errors.Join(err, os.Remove(file.Name())))
+	}
+	return objects, nil
+}
+
+func writeList(out io.Writer, contents snapshot.Contents, asYAML bool) (int, error) {
+	record, err := recordOf(contents)
+	if err != nil {
+		return 0, err
+	}
+	items, snap := []snapshot.Object{record}, snapshot.New(contents)
+	for _, kind := range snap.Kinds() {
+		items = append(items, snapshot.List[snapshot.Object](snap, kind, "")...)
+	}
+	start, between, end := `{"apiVersion":"v1","kind":"List","items":[`+"\n", ",\n", "\n]}\n"
+	encode := func(object snapshot.Object) ([]byte, error) { return json.Marshal(object) }
+	if asYAML { // kind comes last, so that a file that was cut short can be told
+		start, between, end = "apiVersion: v1\nitems:\n", "", "kind: List\n"
+		encode = func(object snapshot.Object) ([]byte, error) { return yaml.Marshal([]snapshot.Object{object}) }
+	}
+	buffered, separator := bufio.NewWriter(out), start
+	for _, object := range items {
+		data, err := encode(object)
+		if err == nil {
+			_, err = buffered.Write(append([]byte(separator), data...))
+		}
+		if err != nil {
+			return 0, err
+		}
+		separator = between
+	}
+	_, err = buffered.WriteString(end)
+	return len(items) - 1, errors.Join(err, buffered.Flush())
+}
