@@ -1,0 +1,140 @@
+package plugin
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/spf13/cobra"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/metadata"
+	"k8s.io/client-go/rest"
+
+	"kubectl-es-services/pkg/report"
+)
+
+// completionScript is what kubectl looks for on PATH to complete a plugin's arguments.
+const completionScript = `#!/bin/sh
+exec kubectl es-services __complete "$@"
+`
+
+func (a *app) completionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "completion",
+		Short: "Print the script that gives this plugin tab completion",
+		Long: `kubectl 1.26 and later complete a plugin through a program on PATH that is named
+kubectl_complete-es_services. krew cannot install that file, so this prints it.
+Completion for kubectl itself must be set up in your shell.`,
+		Example: `  # Install it in a folder that is on PATH
+  kubectl es-services completion >~/.local/bin/kubectl_complete-es_services
+  chmod +x ~/.local/bin/kubectl_complete-es_services`,
+		Args:              arguments(0, 0, "no arguments: one script serves every shell"),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		Run:               func(command *cobra.Command, _ []string) { command.Print(completionScript) },
+	}
+}
+
+func completeFlag(command *cobra.Command, flag string, complete cobra.CompletionFunc) {
+	if err := command.RegisterFlagCompletionFunc(flag, complete); err != nil {
+		panic(err) // a flag name is wrong in this package, which every test would show
+	}
+}
+
+// offer returns the names that continue what was typed. Names from a file may hold anything.
+func offer(names []string, typed string) ([]string, cobra.ShellCompDirective) {
+	names = slices.DeleteFunc(names, func(name string) bool {
+		return !strings.HasPrefix(name, typed) || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) || strings.ContainsRune("`$\\", r) })
+	})
+	slices.Sort(names)
+	return slices.Compact(names), cobra.ShellCompDirectiveNoFileComp
+}
+
+func completeCodes(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	var codes []string
+	for _, info := range report.Catalogue() {
+		codes = append(codes, string(info.Code))
+	}
+	return offer(codes, typed)
+}
+
+func (a *app) completeConnectionFlags(root *cobra.Command) {
+	completeFlag(root, "namespace", a.completeFromCluster("namespaces", false))
+	for _, flag := range []string{"context", "cluster", "user"} {
+		completeFlag(root, flag, func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+			config, _ := a.kube.ToRawKubeConfigLoader().RawConfig() // without one there is nothing to offer
+			return offer(map[string][]string{
+				"context": slices.Collect(maps.Keys(config.Contexts)),
+				"cluster": slices.Collect(maps.Keys(config.Clusters)),
+				"user":    slices.Collect(maps.Keys(config.AuthInfos)),
+			}[flag], typed)
+		})
+	}
+}
+
+// completionTimeout keeps a dead cluster from freezing the prompt.
+const completionTimeout = 2 * time.Second
+
+func (a *app) completeFromCluster(resource string, namespaced bool) cobra.CompletionFunc {
+	return func(command *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		if files := command.Flags().Lookup("filename"); files != nil && files.Changed { // -f contacts no server
+			return offer(nil, typed)
+		}
+		names, _ := a.namesInCluster(command.Context(), resource, namespaced) // an error would garble the prompt
+		return offer(names, typed)
+	}
+}
+
+func (a *app) namesInCluster(ctx context.Context, resource string, namespaced bool) ([]string, error) {
+	config, err := a.restConfig()
+	if err != nil {
+		return nil, err
+	}
+	config.Timeout, config.WarningHandler = completionTimeout, rest.NoWarnings{}
+	client, err := metadata.NewForConfig(config)
+	namespace := ""
+	if namespaced && err == nil {
+		namespace, _, err = a.kube.ToRawKubeConfigLoader().Namespace()
+	}
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, completionTimeout)
+	defer cancel()
+	list, err := client.Resource(corev1.SchemeGroupVersion.WithResource(resource)).Namespace(namespace).List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, item := range list.Items {
+		names = append(names, item.Name)
+	}
+	return names, nil
+}
+
+func (a *app) completeServices(f *sourceFlags) cobra.CompletionFunc {
+	return func(command *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		names, directive := a.completeFromCluster("services", true)(command, args, typed)
+		if len(f.files) > 0 && !slices.Contains(f.files, "-") {
+			names, directive = offer(a.servicesInFiles(command.Context(), f), typed)
+		}
+		return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(args, name) }), directive
+	}
+}
+
+func (a *app) servicesInFiles(ctx context.Context, f *sourceFlags) (names []string) {
+	source, query, err := a.openServices(f, nil)
+	if err != nil {
+		return nil
+	}
+	defer source.progress.stop()
+	if result, err := source.Diff(ctx, query); err == nil {
+		for _, service := range result.Services {
+			names = append(names, service.Name)
+		}
+	}
+	return names
+}

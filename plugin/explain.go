@@ -1,0 +1,91 @@
+package plugin
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"kubectl-es-services/pkg/inspect"
+	"kubectl-es-services/pkg/report"
+	"kubectl-es-services/plugin/internal/render"
+)
+
+// serviceFlags are the flags of the commands that judge Services.
+type serviceFlags struct {
+	source sourceFlags
+	output output
+	judge  judgeFlags
+	watch  bool
+}
+
+func (a *app) explainCommand() *cobra.Command {
+	f := &serviceFlags{}
+	command := &cobra.Command{
+		Use:   "explain [SERVICE...]",
+		Short: "Say why a Service lacks endpoints, and what mends it",
+		Long: `Fixes are printed and never run. Each patch was first applied to a copy of what
+was read, which is how the number of ready addresses is known.
+
+Exits 1 if there is a finding at or above --fail-on, and 2 if it cannot tell.`,
+		Example: `  # The cause, the evidence and the fix for one Service
+  kubectl es-services explain web -n shop
+
+  # Everything that is wrong in the cluster, worst first
+  kubectl es-services explain -A
+
+  # Check a chart before it is deployed
+  helm template ./chart | kubectl es-services explain -f -`,
+		ValidArgsFunction: a.completeServices(&f.source),
+		RunE: func(command *cobra.Command, args []string) error {
+			return a.runServices(command, f, args, func(style render.Style, services []report.Service, query inspect.Query) string {
+				return style.Explain(services, len(query.Names) > 0)
+			})
+		},
+	}
+	f.source.addTo(command)
+	f.output.addTo(command, "wide")
+	f.judge.addTo(command)
+	addWatchFlag(command, &f.watch)
+	return command
+}
+
+// prepare checks the flags and opens the source.
+func (a *app) prepare(f *serviceFlags, args []string) (*opened, inspect.Query, error) {
+	ignore, err := f.judge.ignored()
+	if err == nil {
+		err = f.output.validate()
+	}
+	if err == nil && f.watch {
+		err = checkWatchable(&f.source, &f.output)
+	}
+	if err != nil {
+		return nil, inspect.Query{}, err
+	}
+	source, query, err := a.openServices(&f.source, args)
+	query.Ignore = ignore
+	return source, query, err
+}
+
+func (a *app) runServices(command *cobra.Command, f *serviceFlags, args []string, text func(render.Style, []report.Service, inspect.Query) string) error {
+	source, query, err := a.prepare(f, args)
+	if err != nil {
+		return err
+	}
+	defer source.progress.stop()
+	if f.watch {
+		return a.watchServices(command.Context(), source, query, &f.output, command.Name() == "explain")
+	}
+	result, err := source.Explain(command.Context(), query)
+	if source.progress.stop(); err != nil {
+		return err
+	}
+	if len(result.Services) == 0 {
+		a.announceEmpty("Services", query)
+	}
+	if err := a.print(&f.output, result, result.Notes, func(style render.Style) string { return text(style, result.Services, query) }); err != nil {
+		return err
+	}
+	return conclude(
+		slices.ContainsFunc(result.Services, func(service report.Service) bool { return f.judge.fails(service.Findings) }),
+		slices.ContainsFunc(result.Services, func(service report.Service) bool { return service.Status == report.StatusUnknown }))
+}

@@ -1,0 +1,42 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+// Text from a cluster or a file must not move the cursor, set colours or reorder
+// what is shown. Everything that is printed passes through this file.
+
+func isUnsafe(r rune) bool {
+	return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+// escape writes unsafe characters as \uXXXX, but for those in kept.
+func escape(text, kept string) string {
+	unsafe := func(r rune) bool { return (r < ' ' || r > '~') && isUnsafe(r) && !strings.ContainsRune(kept, r) }
+	if text = strings.ToValidUTF8(text, "\uFFFD"); !strings.ContainsFunc(text, unsafe) {
+		return text
+	}
+	var safe strings.Builder
+	for _, r := range text {
+		if unsafe(r) {
+			fmt.Fprintf(&safe, `\u%04x`, r)
+		} else {
+			safe.WriteRune(r)
+		}
+	}
+	return safe.String()
+}
+
+var oneLine = strings.NewReplacer("\r\n", " ", "\n", " ", "\t", " ")
+
+// Text makes text safe to print as part of one line.
+func Text(text string) string { return escape(oneLine.Replace(text), "") }
+
+// Lines is Text that keeps line ends and tabs.
+func Lines(text string) string { return escape(text, "\n\t") }
+
+// JSON escapes the controls that encoding/json lets through. The value stays the same.
+func JSON(encoded string) string { return escape(encoded, "\n") }

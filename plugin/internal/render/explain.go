@@ -1,0 +1,107 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"kubectl-es-services/pkg/report"
+)
+
+var worstFirst = []report.Status{report.StatusDown, report.StatusDegraded, report.StatusUnknown, report.StatusHealthy, report.StatusIdle, report.StatusExternal}
+
+func portName(port report.Port) string { return fmt.Sprintf("%d/%s", port.Port, port.Protocol) }
+
+// situation is the verdict in a few words.
+func (s Style) situation(service report.Service) string {
+	var all, empty []string
+	for _, port := range service.Ports {
+		if all = append(all, portName(port)); port.Ready == 0 {
+			empty = append(empty, portName(port))
+		}
+	}
+	predicted := ""
+	if service.Basis == report.BasisPrediction {
+		predicted = " (predicted)"
+	}
+	switch {
+	case service.Status == report.StatusExternal:
+		return "an ExternalName, so endpoints do not apply"
+	case service.Status == report.StatusUnknown:
+		return "what would tell was not read; see the notes"
+	case service.Status == report.StatusIdle:
+		return "empty on purpose"
+	case len(empty) == 1:
+		return "port " + empty[0] + " has no endpoints" + predicted
+	case len(empty) > 1:
+		return "ports " + s.few(empty, 2) + " have no endpoints" + predicted
+	case len(all) == 0:
+		return count(service.ReadyAddresses, "ready address") + ", no ports" + predicted
+	}
+	return count(service.ReadyAddresses, "ready address") + " on " + s.few(all, 2) + predicted
+}
+
+func (s Style) headline(service report.Service) string {
+	name, situation := Text(service.Namespace+"/"+service.Name), Text(s.situation(service))
+	gap := "  "
+	if columns(name)+len(service.Status)+columns(situation)+4 > width {
+		gap = "\n  "
+	}
+	return s.paint(bold, name) + "  " + s.status(service.Status) + gap + situation + "\n"
+}
+
+// Headlines draws one verdict for each Service, and nothing else.
+func (s Style) Headlines(services []report.Service) string {
+	var out strings.Builder
+	for _, service := range services {
+		out.WriteString(s.headline(service))
+	}
+	return out.String()
+}
+
+// Explain draws Services worst first. Unless they were asked for by name, those
+// that are fine are only counted, and findings that are merely info are left out.
+func (s Style) Explain(services []report.Service, named bool) string {
+	sorted := slices.SortedStableFunc(slices.Values(services), func(a, b report.Service) int {
+		return slices.Index(worstFirst, a.Status) - slices.Index(worstFirst, b.Status)
+	})
+	everything := named || s.Wide || len(services) == 1
+	var sections, portless []string
+	for _, service := range sorted {
+		findings := service.Findings
+		if !everything {
+			findings = slices.DeleteFunc(slices.Clone(findings), func(f report.Finding) bool { return f.Severity == report.SeverityInfo })
+		}
+		if everything || len(findings) > 0 || service.Status == report.StatusDown || service.Status == report.StatusUnknown {
+			section := s.headline(service)
+			if service.Purpose != "" && service.Owner != nil {
+				section += wrap("  ", "  ", fmt.Sprintf("ECK made it for %s: %s.", service.Owner, service.Purpose))
+			}
+			sections = append(sections, section+s.findings(findings))
+		} else if slices.ContainsFunc(service.Findings, func(f report.Finding) bool { return f.Code == report.HeadlessWithoutPorts }) {
+			portless = append(portless, service.Namespace+"/"+service.Name)
+		}
+	}
+	if len(portless) > 0 { // they look broken in kubectl's output, so silence would not reassure
+		sections = append(sections, wrap("", "  ", fmt.Sprintf("Not a fault: %s. Headless without ports gives DNS names only; explain one by name to get a Service for traffic. [%s]",
+			s.few(portless, 3), report.HeadlessWithoutPorts)))
+	}
+	if len(services) > 1 {
+		sections = append(sections, tally(services))
+	}
+	return strings.Join(sections, "\n")
+}
+
+func tally(services []report.Service) string {
+	counts := map[report.Status]int{}
+	for _, service := range services {
+		counts[service.Status]++
+	}
+	var parts []string
+	for _, status := range worstFirst {
+		if counts[status] > 0 || slices.Contains([]report.Status{report.StatusDown, report.StatusDegraded, report.StatusHealthy}, status) {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[status], status))
+		}
+	}
+	return strings.Join(parts, ", ") + "\n"
+}

@@ -1,0 +1,70 @@
+package render
+
+import (
+	"fmt"
+	"strconv"
+
+	"kubectl-es-services/pkg/report"
+)
+
+// List draws a row for each Service.
+func (s Style) List(services []report.Service, withNamespace bool) string {
+	if len(services) == 0 {
+		return ""
+	}
+	rows := [][]string{{"NAMESPACE", "NAME", "STATUS", "PODS", "READY", "PORTS", "CAUSE"}}
+	if s.Wide {
+		rows[0] = append(rows[0], "SELECTOR", "OWNER", "PURPOSE")
+	}
+	for _, service := range services {
+		row := []string{
+			cell(service.Namespace), cell(service.Name), s.paint(statusInk[service.Status], string(service.Status)),
+			strconv.Itoa(service.SelectedPods), strconv.Itoa(service.ReadyAddresses), cell(s.ports(service)), cell(cause(service.Findings)),
+		}
+		if s.Wide {
+			owner := ""
+			if service.Owner != nil {
+				owner = service.Owner.String()
+			}
+			row = append(row, cell(labels(service.Selector)), cell(owner), cell(service.Purpose))
+		}
+		rows = append(rows, row)
+	}
+	return table(rows, withNamespace, "")
+}
+
+// ports shows a port's own count where that is not the Service's.
+func (s Style) ports(service report.Service) string {
+	var ports []string
+	for _, port := range service.Ports {
+		text := portName(port)
+		if port.Ready != service.ReadyAddresses {
+			text += fmt.Sprintf("(%d)", port.Ready)
+		}
+		ports = append(ports, text)
+	}
+	return s.few(ports, 2)
+}
+
+// cause puts a code that is only info in brackets.
+func cause(findings []report.Finding) string {
+	switch {
+	case len(findings) == 0:
+		return ""
+	case findings[0].Severity == report.SeverityInfo:
+		return "(" + string(findings[0].Code) + ")"
+	}
+	return string(findings[0].Code)
+}
+
+// Codes draws the catalogue. What to do is shown for a single code, or when wide.
+func (s Style) Codes(codes []report.CodeInfo) string {
+	var out string
+	for _, info := range codes {
+		out += s.paint(bold, string(info.Code)) + "  " + s.paint(faint, info.Severity) + "\n" + wrap("    ", "    ", info.Meaning)
+		if len(codes) == 1 || s.Wide {
+			out += wrap("    ", "    ", "What to do: "+info.Action)
+		}
+	}
+	return out
+}

@@ -1,0 +1,173 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"kubectl-es-services/pkg/report"
+)
+
+// picture is a topology folded down to what a drawing shows. Its IDs are made
+// up, so that names appear only as labels.
+type picture struct {
+	boxes  []box
+	frames []frame
+	arrows []arrow
+}
+
+type box struct {
+	id    string
+	layer report.Layer
+	lines []string
+	// trouble is down, degraded or empty.
+	trouble report.Status
+	frame   string
+}
+
+// frame surrounds the workloads and Pods of one ECK resource.
+type frame struct {
+	id, title string
+	workloads []string
+}
+
+type arrow struct {
+	from, to string
+	// frame is set if the arrow stands for one to each workload of a frame.
+	frame string
+	link  report.Link
+	label string
+}
+
+type painter struct {
+	graph
+	picture
+	ids        map[string]string
+	frameOf    map[string]int // by the ID of a workload in the topology
+	namespaces int
+}
+
+func newPicture(topology *report.Topology) picture {
+	p := &painter{graph: newGraph(topology), ids: map[string]string{}, frameOf: map[string]int{}}
+	namespaces := map[string]bool{}
+	for _, node := range topology.Nodes {
+		namespaces[node.Namespace] = true
+	}
+	p.namespaces = len(namespaces)
+	for _, node := range p.layer(report.LayerWorkload) {
+		p.addWorkload(node)
+	}
+	for _, node := range p.layer(report.LayerService) {
+		p.addService(node)
+	}
+	for _, node := range p.layer(report.LayerRoute) {
+		p.ids[node.ID] = p.addBox(box{layer: node.Layer, lines: []string{node.Kind, p.name(node, node.Name)}})
+		for _, edge := range p.from[node.ID] {
+			p.addArrow(edge, "")
+		}
+	}
+	return p.picture
+}
+
+func (p *painter) name(node report.Node, name string) string {
+	if p.namespaces > 1 {
+		return name + " in " + node.Namespace
+	}
+	return name
+}
+
+func (p *painter) addBox(b box) string {
+	b.id = fmt.Sprintf("n%d", len(p.boxes))
+	b.lines = slices.DeleteFunc(b.lines, func(line string) bool { return line == "" })
+	p.boxes = append(p.boxes, b)
+	return b.id
+}
+
+func (p *painter) addArrow(edge report.Edge, frame string) {
+	label := edge.Port
+	switch edge.Link {
+	case report.LinkBroken:
+		label = joined(" ", "broken:", edge.Port, string(edge.Cause))
+	case report.LinkNearMiss:
+		label = "near miss"
+	}
+	p.arrows = append(p.arrows, arrow{p.ids[edge.From], p.ids[edge.To], frame, edge.Link, strings.TrimSuffix(label, ":")})
+}
+
+func (p *painter) addWorkload(node report.Node) {
+	b := box{layer: node.Layer, lines: []string{p.name(node, workloadTitle(node)), roles(node)}}
+	if node.Group != "" {
+		title := p.name(node, node.Group)
+		i := slices.IndexFunc(p.frames, func(f frame) bool { return f.title == title })
+		if i < 0 {
+			i, p.frames = len(p.frames), append(p.frames, frame{id: fmt.Sprintf("cluster%d", len(p.frames)), title: title})
+		}
+		b.frame, p.frameOf[node.ID], p.frames[i].workloads = p.frames[i].id, i, append(p.frames[i].workloads, node.ID)
+	}
+	p.ids[node.ID] = p.addBox(b)
+	p.addLeaves(p.ids[node.ID], p.podsOf(node.ID), b.frame, false)
+}
+
+// addLeaves adds Pods or addresses, a box for those that are alike.
+func (p *painter) addLeaves(from string, ids []string, frame string, broken bool) {
+	for _, group := range p.alike(ids, readiness) {
+		first := group[0]
+		b := box{layer: report.LayerPod, frame: frame, lines: []string{first.Name, joined(", ", readiness(first), first.Version), Style{}.spread(group)}}
+		if len(group) > 1 {
+			b.lines[0] = count(len(group), map[report.Layer]string{report.LayerPod: "Pod", report.LayerAddress: "address"}[first.Layer])
+		}
+		if !isTrue(first.Ready) {
+			b.trouble = report.StatusDegraded
+		}
+		leaf := arrow{from: from, to: p.addBox(b), link: report.LinkOK}
+		if broken {
+			leaf.link, leaf.label = report.LinkBroken, "broken"
+		}
+		p.arrows = append(p.arrows, leaf)
+	}
+}
+
+func (p *painter) addService(node report.Node) {
+	b := box{layer: node.Layer, lines: []string{joined("  ", p.name(node, node.Name), Style{}.servicePorts(node))}}
+	switch {
+	case node.Missing:
+		b.lines, b.trouble = []string{p.name(node, node.Name), "NO SUCH SERVICE"}, report.StatusDown
+	case node.Status != report.StatusHealthy:
+		b.lines, b.trouble = append(b.lines, joined(": ", strings.ToUpper(string(node.Status)), string(node.Cause))), node.Status
+	}
+	p.ids[node.ID] = p.addBox(b)
+	edges := p.from[node.ID]
+	if whole := p.wholeFrame(edges); whole != nil {
+		p.addArrow(edges[len(edges)/2], whole.id)
+		p.arrows[len(p.arrows)-1].label = "all"
+		return
+	}
+	var addresses []string
+	for _, edge := range edges {
+		if p.nodes[edge.To].Layer == report.LayerAddress {
+			addresses = append(addresses, edge.To)
+		} else {
+			p.addArrow(edge, "")
+		}
+	}
+	p.addLeaves(p.ids[node.ID], addresses, "", node.Status == report.StatusDown)
+}
+
+// wholeFrame returns the frame of several workloads that the edges reach, each and only.
+func (p *painter) wholeFrame(edges []report.Edge) *frame {
+	if len(edges) < 2 {
+		return nil
+	}
+	i, framed := p.frameOf[edges[0].To]
+	if !framed || len(p.frames[i].workloads) != len(edges) || slices.ContainsFunc(edges, func(edge report.Edge) bool {
+		return edge.Link != report.LinkOK || !slices.Contains(p.frames[i].workloads, edge.To)
+	}) {
+		return nil
+	}
+	return &p.frames[i]
+}
+
+// boxesIn returns the boxes of a frame, or for "" those outside any.
+func (p picture) boxesIn(frame string) []box {
+	return slices.DeleteFunc(slices.Clone(p.boxes), func(b box) bool { return b.frame != frame })
+}

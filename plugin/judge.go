@@ -1,0 +1,63 @@
+package plugin
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"kubectl-es-services/pkg/report"
+)
+
+// judgeFlags decide which findings count, and which of them fail the command.
+type judgeFlags struct {
+	failOn string
+	ignore []string
+}
+
+const failOnNone = "none"
+
+var failOnChoices = []string{string(report.SeverityError), string(report.SeverityWarning), failOnNone}
+
+func (f *judgeFlags) addIgnore(command *cobra.Command) {
+	f.failOn = failOnNone
+	command.Flags().StringSliceVar(&f.ignore, "ignore", nil, "Leave out findings with this `CODE`. Repeatable")
+	completeFlag(command, "ignore", completeCodes)
+}
+
+func (f *judgeFlags) addTo(command *cobra.Command) {
+	f.addIgnore(command)
+	command.Flags().StringVar(&f.failOn, "fail-on", string(report.SeverityError), "Exit 1 for a finding of this `SEVERITY` or worse: error, warning or none")
+	completeFlag(command, "fail-on", cobra.FixedCompletions(failOnChoices, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// ignored checks both flags, and returns the codes to leave out.
+func (f *judgeFlags) ignored() ([]report.Code, error) {
+	if !slices.Contains(failOnChoices, f.failOn) {
+		return nil, usagef("--fail-on must be one of %s, not %q", strings.Join(failOnChoices, ", "), f.failOn)
+	}
+	var codes []report.Code
+	for _, name := range f.ignore {
+		info, err := lookUpCode(name)
+		if err != nil {
+			return nil, usagef("--ignore: %w", err)
+		}
+		codes = append(codes, info.Code)
+	}
+	return codes, nil
+}
+
+func (f *judgeFlags) fails(findings []report.Finding) bool {
+	return f.failOn != failOnNone && len(findings) > 0 && findings[0].Severity.AtLeast(report.Severity(f.failOn))
+}
+
+// conclude is the same for every output format.
+func conclude(failing, unknown bool) error {
+	switch {
+	case failing:
+		return verdict(exitFindings)
+	case unknown:
+		return verdict(exitFailed)
+	}
+	return nil
+}

@@ -1,0 +1,190 @@
+package plugin
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"kubectl-es-services/pkg/inspect"
+)
+
+// sourceFlags say where objects come from, and which of them a command covers.
+type sourceFlags struct {
+	files         []string
+	kubeVersion   string
+	allNamespaces bool
+	selector      string
+}
+
+func (f *sourceFlags) addSource(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringArrayVarP(&f.files, "filename", "f", nil, "Read a file, folder or archive at `PATH`, and no cluster; - is standard input. Repeatable")
+	flags.StringVar(&f.kubeVersion, "kube-version", "", "The Kubernetes `RELEASE` of the files, such as 1.30")
+	flags.BoolVarP(&f.allNamespaces, "all-namespaces", "A", false, "Cover all namespaces")
+}
+
+func (f *sourceFlags) addTo(command *cobra.Command) {
+	f.addSource(command)
+	command.Flags().StringVarP(&f.selector, "selector", "l", "", "Cover only what has these `LABELS` itself")
+}
+
+// opened is a source and the namespace that the flags name, which is empty for all.
+type opened struct {
+	*inspect.Source
+	namespace string
+	progress  *progress
+}
+
+func (a *app) open(f *sourceFlags) (*opened, error) {
+	namespace := *a.kube.Namespace
+	if namespace != "" && len(validation.IsDNS1123Label(namespace)) > 0 {
+		return nil, usagef("%q is not a valid namespace name", namespace)
+	}
+	result := &opened{namespace: namespace, progress: a.startProgress()}
+	var err error
+	if len(f.files) > 0 {
+		result.Source, err = inspect.Files(f.files, inspect.FileOptions{Stdin: a.In, Namespace: namespace, KubeVersion: f.kubeVersion})
+	} else if f.kubeVersion != "" {
+		err = usagef("--kube-version goes with -f; a cluster says its own release")
+	} else {
+		err = a.openCluster(result)
+	}
+	if err != nil {
+		result.progress.stop()
+		return nil, err
+	}
+	if f.allNamespaces {
+		result.namespace = ""
+	}
+	return result, nil
+}
+
+func (a *app) openCluster(into *opened) error {
+	config, err := a.restConfig()
+	if err != nil {
+		return err
+	}
+	if into.namespace, _, err = a.kube.ToRawKubeConfigLoader().Namespace(); err != nil {
+		return err
+	}
+	config.UserAgent = "kubectl-es_services"
+	into.Source = inspect.Cluster(config, inspect.ClusterOptions{KubectlFlags: a.connectionFlags(), FallbackNamespace: into.namespace, Progress: into.progress.add})
+	return nil
+}
+
+// restConfig stops where kubectl would go on to try localhost:8080.
+func (a *app) restConfig() (*rest.Config, error) {
+	raw, err := a.kube.ToRawKubeConfigLoader().RawConfig()
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the kubeconfig: %w", err)
+	}
+	contexts := slices.Sorted(maps.Keys(raw.Contexts))
+	choices := "the kubeconfig has none"
+	if len(contexts) > 0 {
+		choices = "the kubeconfig has " + strings.Join(contexts[:min(len(contexts), 8)], ", ")
+	}
+	name := *a.kube.Context
+	if name == "" {
+		name = raw.CurrentContext
+	}
+	if name != "" && raw.Contexts[name] == nil && (*a.kube.Context != "" || *a.kube.APIServer == "") {
+		return nil, fmt.Errorf("context %q does not exist; %s", name, choices)
+	}
+	config, err := a.kube.ToRESTConfig()
+	configured := *a.kube.APIServer != "" || *a.kube.ClusterName != "" || name != "" && raw.Clusters[raw.Contexts[name].Cluster] != nil
+	switch {
+	case clientcmd.IsEmptyConfig(err), err == nil && !configured && config.Host == clientcmd.ClusterDefaults.Server:
+		if name != "" {
+			return nil, fmt.Errorf("context %q names no cluster that the kubeconfig has", name)
+		}
+		if len(contexts) > 0 {
+			return nil, fmt.Errorf("no context is chosen; give --context: %s", choices)
+		}
+		return nil, errors.New("no cluster is configured; set KUBECONFIG or --kubeconfig, or read files with -f")
+	case errors.Is(err, io.EOF): // client-go asked for a user name and got none
+		return nil, fmt.Errorf("context %q has no credentials", name)
+	}
+	return config, err
+}
+
+// connectionFlags returns the flags that decide which cluster is reached, and as whom. Never a credential.
+func (a *app) connectionFlags() []string {
+	server := *a.kube.APIServer
+	if address, err := url.Parse(server); err == nil && address.User != nil {
+		address.User = nil
+		server = address.String()
+	}
+	given := [][2]string{
+		{"--kubeconfig", *a.kube.KubeConfig}, {"--context", *a.kube.Context}, {"--cluster", *a.kube.ClusterName}, {"--user", *a.kube.AuthInfoName},
+		{"--server", server}, {"--tls-server-name", *a.kube.TLSServerName}, {"--certificate-authority", *a.kube.CAFile},
+		{"--as", *a.kube.Impersonate}, {"--as-uid", *a.kube.ImpersonateUID},
+	}
+	for _, group := range *a.kube.ImpersonateGroup {
+		given = append(given, [2]string{"--as-group", group})
+	}
+	var flags []string
+	for _, flag := range given {
+		if flag[1] != "" {
+			flags = append(flags, flag[:]...)
+		}
+	}
+	if *a.kube.Insecure {
+		flags = append(flags, "--insecure-skip-tls-verify")
+	}
+	return flags
+}
+
+var serviceSpellings = []string{"svc", "service", "services"}
+
+// openServices also reads the arguments: NAME, svc/NAME, or NAMESPACE/NAME as reports print it.
+func (a *app) openServices(f *sourceFlags, args []string) (*opened, inspect.Query, error) {
+	query := inspect.Query{Selector: f.selector}
+	named := ""
+	for _, arg := range args {
+		prefix, name, qualified := strings.Cut(arg, "/")
+		switch {
+		case !qualified:
+			name = prefix
+		case slices.Contains(serviceSpellings, strings.ToLower(prefix)):
+		case named != "" && named != prefix || *a.kube.Namespace != "" && *a.kube.Namespace != prefix:
+			return nil, query, usagef("%q is neither svc/NAME nor a Service of the one namespace that is being read", arg)
+		default:
+			named = prefix
+		}
+		if name == "" {
+			return nil, query, usagef("%q names no Service", arg)
+		}
+		query.Names = append(query.Names, name)
+	}
+	if len(args) > 0 && f.selector != "" {
+		return nil, query, usagef("give Service names or --selector, not both")
+	}
+	if named != "" {
+		*a.kube.Namespace, f.allNamespaces = named, false
+	}
+	source, err := a.open(f)
+	if err == nil {
+		query.Namespace = source.namespace
+	}
+	return source, query, err
+}
+
+// announceEmpty says on standard error that there is nothing to report on.
+func (a *app) announceEmpty(what string, query inspect.Query) {
+	if query.Selector != "" {
+		what += " with the labels " + query.Selector
+	}
+	if query.Namespace != "" {
+		what += " in namespace " + query.Namespace
+	}
+	a.say("Found no " + what + ".")
+}

@@ -1,0 +1,72 @@
+package plugin
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"kubectl-es-services/pkg/inspect"
+	"kubectl-es-services/pkg/report"
+	"kubectl-es-services/plugin/internal/render"
+)
+
+type versionsFlags struct {
+	serviceFlags
+	min, target string
+}
+
+func (a *app) versionsCommand() *cobra.Command {
+	f := &versionsFlags{}
+	command := &cobra.Command{
+		Use:   "versions [NAME...]",
+		Short: "Show the lowest running Elastic Stack version, and what holds it",
+		Long: `Versions are computed from the labels of Pods and StatefulSets, as ECK does, and
+from images where there is no ECK. NAME may be KIND/NAME, such as es/logs.
+
+Exits 1 if there is a finding at or above --fail-on.`,
+		Example: `  # Where does the upgrade stand, and why is it not moving?
+  kubectl es-services versions -n logging
+
+  # Follow a rolling upgrade
+  kubectl es-services versions --watch
+
+  # Fail a pipeline if anything is older
+  kubectl es-services versions -A --min 8.19.0
+
+  # In which order, and with which stops, do I get to 9.1.3?
+  kubectl es-services versions --target 9.1.3`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              func(command *cobra.Command, args []string) error { return a.runVersions(command, f, args) },
+	}
+	f.source.addTo(command)
+	f.output.addTo(command, "wide")
+	f.judge.addTo(command)
+	addWatchFlag(command, &f.watch)
+	command.Flags().StringVar(&f.min, "min", "", "Report an error for whatever is below this `VERSION`")
+	command.Flags().StringVar(&f.target, "target", "", "Print the order of upgrades that leads to this `VERSION`")
+	return command
+}
+
+func (a *app) runVersions(command *cobra.Command, f *versionsFlags, args []string) error {
+	source, common, err := a.prepare(&f.serviceFlags, nil)
+	if err != nil {
+		return err
+	}
+	defer source.progress.stop()
+	common.Names = args
+	query := inspect.VersionsQuery{Query: common, Min: f.min, Target: f.target}
+	if f.watch {
+		return a.watchVersions(command.Context(), source, query, &f.output)
+	}
+	result, err := source.Versions(command.Context(), query)
+	if source.progress.stop(); err != nil {
+		return err
+	}
+	if len(result.Resources) == 0 {
+		a.announceEmpty("Elastic Stack resources", common)
+	}
+	if err := a.print(&f.output, result, result.Notes, func(style render.Style) string { return style.Versions(result, common.Namespace == "") }); err != nil {
+		return err
+	}
+	return conclude(slices.ContainsFunc(slices.Concat(result.Resources, result.OpenSearch), func(resource report.Resource) bool { return f.judge.fails(resource.Findings) }), false)
+}

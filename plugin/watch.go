@@ -1,0 +1,119 @@
+package plugin
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"kubectl-es-services/pkg/inspect"
+	"kubectl-es-services/pkg/report"
+)
+
+func addWatchFlag(command *cobra.Command, watch *bool) {
+	command.Flags().BoolVarP(watch, "watch", "w", false, "Print a timestamped line for each change, until interrupted")
+}
+
+func checkWatchable(source *sourceFlags, o *output) error {
+	switch {
+	case len(source.files) > 0:
+		return usagef("--watch needs a cluster, and cannot go with -f")
+	case o.format == "yaml":
+		return usagef("--watch prints a line for each change; use -o json in place of -o yaml")
+	}
+	return nil
+}
+
+// tracker prints what has changed from one report to the next.
+type tracker[T any] struct {
+	*app
+	output *output
+	// identify returns the key of a subject, and the gist whose change is worth a line.
+	identify func(T) (key, gist string)
+	// describe returns a change as JSON has it, and as text.
+	describe func(now time.Time, change report.Change, subject T) (any, string)
+
+	subjects map[string]T
+	notes    []string
+}
+
+func (t *tracker[T]) update(subjects []T, notes []string) error {
+	t.sayNotes(slices.DeleteFunc(slices.Clone(notes), func(note string) bool { return slices.Contains(t.notes, note) }))
+	previous, now := t.subjects, time.Now().Truncate(time.Millisecond)
+	t.subjects, t.notes = make(map[string]T, len(subjects)), notes
+	var err error
+	emit := func(change report.Change, subject T) {
+		if record, line := t.describe(now, change, subject); err == nil && t.output.isText() {
+			_, err = io.WriteString(t.out, line)
+		} else if err == nil {
+			err = t.encode(t.output, record, "")
+		}
+	}
+	for _, subject := range subjects {
+		key, gist := t.identify(subject)
+		t.subjects[key] = subject
+		if before, known := previous[key]; !known {
+			emit(report.ChangeAdded, subject)
+		} else if _, was := t.identify(before); was != gist {
+			emit(report.ChangeModified, subject)
+		}
+		delete(previous, key)
+	}
+	for _, key := range slices.Sorted(maps.Keys(previous)) {
+		emit(report.ChangeDeleted, previous[key])
+	}
+	if t.out.err != nil {
+		return errOutputClosed
+	}
+	return err
+}
+
+func causeOf(findings []report.Finding) report.Code {
+	if len(findings) == 0 || findings[0].Severity == report.SeverityInfo {
+		return ""
+	}
+	return findings[0].Code
+}
+
+func (a *app) watchServices(ctx context.Context, source *opened, query inspect.Query, o *output, withMessage bool) error {
+	t := &tracker[report.Service]{
+		app: a, output: o,
+		identify: func(s report.Service) (string, string) {
+			return s.Namespace + "/" + s.Name, fmt.Sprint(s.Status, " ", causeOf(s.Findings))
+		},
+		describe: func(now time.Time, change report.Change, s report.Service) (any, string) {
+			record := report.ServiceChange{Time: now, Change: change, Service: s}
+			return record, a.style(o).ServiceChange(record, withMessage)
+		},
+	}
+	return source.WatchServices(ctx, query, func(result *report.Services) error {
+		source.progress.stop()
+		for _, name := range query.Names {
+			if !slices.ContainsFunc(result.Services, func(s report.Service) bool { return s.Name == name }) {
+				result.Notes = append(result.Notes, fmt.Sprintf("There is no Service %q just now.", name))
+			}
+		}
+		return t.update(result.Services, result.Notes)
+	})
+}
+
+func (a *app) watchVersions(ctx context.Context, source *opened, query inspect.VersionsQuery, o *output) error {
+	t := &tracker[report.Resource]{
+		app: a, output: o,
+		identify: func(r report.Resource) (string, string) {
+			return r.Namespace + "/" + r.Kind + "/" + r.Name, fmt.Sprintln(r.Lowest, r.Desired, r.State, r.Pods, causeOf(r.Findings))
+		},
+		describe: func(now time.Time, change report.Change, r report.Resource) (any, string) {
+			record := report.ResourceChange{Time: now, Change: change, Resource: r}
+			return record, a.style(o).ResourceChange(record)
+		},
+	}
+	return source.WatchVersions(ctx, query, func(result *report.Versions) error {
+		source.progress.stop()
+		return t.update(slices.Concat(result.Resources, result.OpenSearch), result.Notes)
+	})
+}
