@@ -45,7 +45,7 @@ func printHelp(command *cobra.Command, _ []string) {
 		sections, usage = append(sections, strings.Join(lines, "\n")), displayName+" COMMAND [flags]"
 	}
 	sections = append(sections, "Usage:\n  "+usage, "Flags:\n"+strings.TrimRight(flagUsages(command, false), "\n"),
-		"'"+displayName+" options' lists kubectl's connection flags, such as --context.")
+		"'"+displayName+" options' lists kubectl's connection flags, like --context.")
 	command.Println(strings.Join(sections, "\n\n"))
 }
 

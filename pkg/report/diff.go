@@ -63,7 +63,7 @@ type Listing struct {
 	Presence  Presence       `json:"presence"`
 	Addresses []string       `json:"addresses,omitempty"`
 	Ports     []EndpointPort `json:"ports,omitempty"`
-	// Reasons say why a prediction leaves out the Pod, a port, or readiness.
+	// Reasons say why a prediction leaves out the Pod or a port, or how it came by its readiness.
 	Reasons []string `json:"reasons,omitempty"`
 }
 

@@ -155,7 +155,7 @@ func (s *subject) patchObject(summary string, object snapshot.Object, p patch) *
 	return fix
 }
 
-const currentContextWarning = "This was read from files. The command runs against your current context."
+const currentContextWarning = "Read from files: the command goes to your current context."
 
 func (s *subject) patchRef(summary string, target report.Object, p patch) *report.Fix {
 	fix := &report.Fix{

@@ -73,6 +73,12 @@ func (e examination) initRunning(c container) State {
 }
 
 func (e examination) containers() State {
+	if e.pod.Status.Phase == corev1.PodRunning && len(e.pod.Status.ContainerStatuses) == 0 { // cut from a dump
+		if gate := e.gates(); gate.Code != "" {
+			return gate
+		}
+		return State{Code: report.ReadinessProbeFailing, Problem: "it runs, and no container status says more", Advice: "Check its readiness probe."}
+	}
 	var unready []container
 	for _, spec := range snapshot.LongRunning(&e.pod.Spec) {
 		if c := withStatus(spec, e.pod); !c.status.Ready {

@@ -65,6 +65,8 @@ func Of(snap *snapshot.Snapshot, pod *corev1.Pod) State {
 		return e.finished()
 	case pod.DeletionTimestamp != nil:
 		return e.terminating()
+	case snapshot.IsReady(pod) && pod.Status.PodIP == "" && len(pod.Status.PodIPs) == 0:
+		return State{Code: report.PodStarting, Problem: "it has no IP address", Advice: "Check the Node's network plugin.", Starting: e.young(0)}
 	case snapshot.IsReady(pod):
 		return State{}
 	case pod.Spec.NodeName == "" && len(pod.Status.ContainerStatuses) == 0:

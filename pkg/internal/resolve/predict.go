@@ -93,6 +93,9 @@ func (r Rules) inEndpoints(service *corev1.Service, pod *corev1.Pod) Verdict {
 		return leftOut(reason)
 	}
 	verdict := list(service, pod, ips[:1], ready, r.Sidecar.Endpoints)
+	if tolerate != service.Spec.PublishNotReadyAddresses && !snapshot.IsReady(pod) {
+		verdict.Reasons = append(verdict.Reasons, "only Endpoints obeys the tolerate-unready annotation")
+	}
 	if len(verdict.Addresses[0].Ports) == 0 && (len(service.Spec.Ports) > 0 || !IsHeadless(service)) {
 		// Endpoints lists addresses under ports; only a portless headless Service is excused.
 		verdict.Addresses = nil

@@ -93,7 +93,7 @@ func (s *Snapshot) AllNotes() []string {
 	}
 	notes := append([]string{}, s.Notes...)
 	for _, problem := range slices.Sorted(maps.Keys(places)) {
-		notes = append(notes, fmt.Sprintf("Not read (%s): %s. Checks that need them were skipped.", problem, describeKinds(places[problem])))
+		notes = append(notes, fmt.Sprintf("Not checked (%s): %s.", problem, describeKinds(places[problem])))
 	}
 	return notes
 }

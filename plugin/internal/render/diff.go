@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -111,9 +112,9 @@ func (s Style) listing(listing *report.Listing) string {
 	case listing.Presence == report.PresenceAbsent:
 		return "left out"
 	case listing.Presence == report.PresenceNotReady:
-		return "unready" + s.portNumbers(listing.Ports)
+		return "unready" + cmp.Or(s.portNumbers(listing.Ports), ", no port")
 	}
-	return "ready" + s.portNumbers(listing.Ports)
+	return "ready" + cmp.Or(s.portNumbers(listing.Ports), ", no port")
 }
 
 // backendGroup is backends that stand alike in every column.

@@ -75,7 +75,7 @@ func (s Style) Explain(services []report.Service, named bool) string {
 		if everything || len(findings) > 0 || service.Status == report.StatusDown || service.Status == report.StatusUnknown {
 			section := s.headline(service)
 			if service.Purpose != "" && service.Owner != nil {
-				section += wrap("  ", "  ", fmt.Sprintf("ECK made it for %s: %s.", service.Owner, service.Purpose))
+				section += wrap("  ", "  ", fmt.Sprintf("Made by ECK for %s. Purpose: %s.", service.Owner, service.Purpose))
 			}
 			sections = append(sections, section+s.findings(findings))
 		} else if slices.ContainsFunc(service.Findings, func(f report.Finding) bool { return f.Code == report.HeadlessWithoutPorts }) {

@@ -14,7 +14,7 @@ func (s Style) List(services []report.Service, withNamespace bool) string {
 	}
 	rows := [][]string{{"NAMESPACE", "NAME", "STATUS", "PODS", "READY", "PORTS", "CAUSE"}}
 	if s.Wide {
-		rows[0] = append(rows[0], "SELECTOR", "OWNER", "PURPOSE")
+		rows[0] = append(rows[0], "OWNER", "PURPOSE", "SELECTOR")
 	}
 	for _, service := range services {
 		row := []string{
@@ -26,7 +26,7 @@ func (s Style) List(services []report.Service, withNamespace bool) string {
 			if service.Owner != nil {
 				owner = service.Owner.String()
 			}
-			row = append(row, cell(labels(service.Selector)), cell(owner), cell(service.Purpose))
+			row = append(row, cell(owner), cell(service.Purpose), cell(labels(service.Selector)))
 		}
 		rows = append(rows, row)
 	}
