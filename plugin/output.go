@@ -116,6 +116,7 @@ func (a *app) encode(o *output, result any, indent string) error {
 	switch {
 	case o.format == "yaml":
 		data, err = yaml.JSONToYAML(data)
+		data = []byte(render.Lines(string(data))) // YAML takes the marks that reorder text for printable
 	case o.template != nil:
 		data, err = a.applyTemplate(o.template, data)
 	}

@@ -34,7 +34,7 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	status := 1
-	if output, err := exec.Command("go", "build", "-o", pluginDir, "../../cmd/kubectl-es_services", "./download").CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-o", pluginDir, "../../cmd/kubectl-es_services").CombinedOutput(); err != nil {
 		fmt.Printf("cannot build the plugin: %v\n%s", err, output)
 	} else {
 		status = m.Run()

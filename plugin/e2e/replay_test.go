@@ -127,6 +127,8 @@ func (r replayer) prepare(object *unstructured.Unstructured) {
 			unstructured.RemoveNestedField(object.Object, "spec", "clusterIP")
 			unstructured.RemoveNestedField(object.Object, "spec", "clusterIPs")
 		}
+	case "StatefulSet": // or it would replace Pods whose recorded revision it does not know
+		r.must(unstructured.SetNestedField(object.Object, map[string]any{"type": "OnDelete"}, "spec", "updateStrategy"))
 	case "Job":
 		r.must(unstructured.SetNestedField(object.Object, true, "spec", "manualSelector"))
 	case "Event":

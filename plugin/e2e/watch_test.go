@@ -164,12 +164,9 @@ func TestWaitAndWatch(t *testing.T) {
 		lines.next("HEALTHY")
 		// Each round passes 12 MB of objects through the watch and leaves none.
 		round := func() int {
-			l.inParallel(300, func(i int) error {
+			l.inParallel(60, func(int) error {
 				pod := simplePod(numbered("passing", int(addressesGiven.Add(1))), "other")
-				for pod.Spec.NodeName = ""; len(pod.Labels) < 300; {
-					pod.Labels[numbered(strings.Repeat("k", 55), i*1000+len(pod.Labels))] = strings.Repeat("v", 63)
-				}
-				pod.Spec.SchedulerName = "nobody"
+				pod.Spec.NodeName, pod.Spec.SchedulerName, pod.Spec.Containers[0].Image = "", "nobody", strings.Repeat("i", 200_000)
 				return l.addPod("steady", pod, readyStatus)
 			})
 			l.kubectl("delete", "--raw", "/api/v1/namespaces/steady/pods?labelSelector=app%3Dother")

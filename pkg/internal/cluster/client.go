@@ -32,8 +32,12 @@ const (
 // retryDelays are the pauses before a failed request is sent again.
 var retryDelays = []time.Duration{100 * time.Millisecond, 400 * time.Millisecond, time.Second}
 
-// throttledRetries is how often client-go itself waits out a Retry-After.
-const throttledRetries = 3
+const (
+	// throttledRetries is how often client-go itself waits out a Retry-After.
+	throttledRetries = 3
+	// patience ends the retries for a server that is slow even to refuse, or has been waited for already.
+	patience = 3 * time.Second
+)
 
 type client struct {
 	host    string
@@ -68,13 +72,14 @@ func newClient(config *rest.Config) (*client, error) {
 // a passing fault. use must keep nothing from an attempt that it fails.
 func (c *client) get(ctx context.Context, request *rest.Request, silence time.Duration, body *bytes.Buffer, use func([]byte) error) error {
 	request.MaxRetries(throttledRetries)
+	started := time.Now()
 	for attempt := 0; ; attempt++ {
 		body.Reset()
 		err := c.getOnce(ctx, request, silence, body)
 		if err == nil {
 			err = use(body.Bytes())
 		}
-		if err == nil || attempt == len(retryDelays) || !isPassing(err) {
+		if err == nil || attempt == len(retryDelays) || !isPassing(err) || isRefusal(err) && time.Since(started) > patience {
 			return err
 		}
 		select {

@@ -35,11 +35,8 @@ func isFatal(err error) bool {
 }
 
 // isPassing reports whether the same request may well succeed in a moment.
-// A Retry-After has been waited out by then, and a time-out has cost enough.
+// A time-out has cost enough already.
 func isPassing(err error) bool {
-	if _, waited := apierrors.SuggestsClientDelay(err); waited {
-		return false
-	}
 	code := statusCode(err)
 	return code == http.StatusTooManyRequests || code >= http.StatusInternalServerError ||
 		errors.Is(err, errIncomplete) || utilnet.IsProbableEOF(err) || utilnet.IsConnectionReset(err) || utilnet.IsHTTP2ConnectionLost(err) ||

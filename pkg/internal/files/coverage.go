@@ -107,7 +107,7 @@ func weighNamespace(snap *snapshot.Snapshot, namespace string, coverage map[snap
 	}
 	// The controllers write an object for every selector, so none at all means not saved.
 	for kind, present := range published {
-		if !present {
+		if _, elsewhere := coverage[snapshot.In(kind, "")]; elsewhere && !present {
 			coverage[snapshot.In(kind, namespace)] = notInInput
 		}
 	}

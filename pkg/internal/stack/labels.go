@@ -82,8 +82,9 @@ func (m *member) staleStatus(snap *snapshot.Snapshot) []report.Finding {
 	if m.resource == nil || lowest == nil || m.resource.Reported() == "" || same(parse(m.resource.Reported()), lowest) {
 		return nil
 	}
-	if m.id.Product == eck.Elasticsearch && !snap.Need(snapshot.In(snapshot.StatefulSet, m.ref.Namespace)) {
-		return nil
+	reported := parse(m.resource.Reported())
+	if m.id.Product == eck.Elasticsearch && reported != nil && reported.LT(*lowest) && !snap.Need(snapshot.In(snapshot.StatefulSet, m.ref.Namespace)) {
+		return nil // a StatefulSet that was not read may hold it there
 	}
 	var evidence []string
 	if pause := m.resource.PausedBy(); pause != "" {

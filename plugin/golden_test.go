@@ -1,0 +1,136 @@
+package plugin_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/google/go-cmp/cmp"
+
+	"kubectl-es-services/pkg/report"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files, and the generated parts of the README and docs/")
+
+func readFile(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil && !*update {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func expectFile(t *testing.T, path, want string) {
+	t.Helper()
+	if *update {
+		if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	} else if diff := cmp.Diff(readFile(t, path), want); diff != "" {
+		t.Errorf("%s is not what the program prints; if that is right, run make generate\n%s", path, diff)
+	}
+}
+
+func TestGoldenText(t *testing.T) {
+	for name, lines := range map[string][]string{
+		"explain": {
+			"explain @selector-wrong-key", "explain @headless-without-ports", "explain a @headless-without-ports", "explain @tolerate-unready-1-23",
+			"explain @named-port-missing", "explain @pods-failing", "explain @claim-unbound", "explain @controller-stopped", "explain @healthy-in-production",
+			"explain @eck-1-0-portless-node-sets", "explain @eck-role-services", "explain @eck-kibana-too-new", "explain @manifests-before-deploy",
+		},
+		"list":     {"list @healthy-but-unusual", "list -A @named-port-protocol", "list -o wide @eck-mid-upgrade"},
+		"diff":     {"diff @healthy-but-unusual", "diff @tolerate-unready-1-23", "diff @controller-stopped", "diff @named-port-on-sidecar-1-32", "diff prod-es-master @eck-1-0-portless-node-sets"},
+		"versions": {"versions @eck-mid-upgrade --target 9.1.3", "versions @eck-statefulset-holds-version", "versions @eck-whole-stack", "versions @eck-not-installed --min 8.10.0"},
+		"topology": {
+			"topology @eck-role-services", "topology @eck-1-0-portless-node-sets", "topology prod-es-http @eck-1-0-portless-node-sets -o wide", "topology @selector-wrong-key",
+			"topology @one-pod-of-three-crashing", "topology @hand-written-endpoints", "topology --pod logs-es-hot-0 @eck-role-services",
+			"topology --pod web-655db864b-df4pt @selector-wrong-key", "topology -o dot @eck-1-0-portless-node-sets", "topology -o mermaid @eck-1-0-portless-node-sets",
+		},
+		"json":  {"explain -o json @selector-wrong-key", "diff -o json @pods-terminating", "versions -o json @eck-kibana-too-new", "topology -o json @pods-terminating"},
+		"other": {"codes SelectorMismatch", "completion", "--help", "snapshot - @pods-terminating"},
+	} {
+		var transcript strings.Builder
+		for _, line := range lines {
+			result := run(t, "", words(t, line)...)
+			fmt.Fprintf(&transcript, "$ %s\n%s%s[exit %d]\n\n", line, result.stdout, result.stderr, result.status)
+		}
+		expectFile(t, "testdata/golden/"+name+".txt", transcript.String())
+	}
+}
+
+// Only a word that cannot be broken may pass column 80.
+func TestExplainFitsEightyColumns(t *testing.T) {
+	for _, c := range loadCases(t, "testdata/*/*") {
+		result := run(t, "", append([]string{"explain", "-o", "wide"}, c.FileArgs()...)...)
+		for line := range strings.Lines(result.stdout + result.stderr) {
+			if utf8.RuneCountInString(line) > len("\n")+80 && len(strings.Fields(line)) > 1 {
+				t.Errorf("%s: %s", c.Name, line)
+			}
+		}
+	}
+}
+
+var consoleBlock = regexp.MustCompile("(?s)```console\n\\$ kubectl es-services ([^\n]*)\n.*?```")
+
+// Each console block in the manual shows what its command prints.
+func TestManualShowsRealOutput(t *testing.T) {
+	for _, path := range []string{"README.md", "docs/eck.md"} {
+		page := readFile(t, path)
+		if !consoleBlock.MatchString(page) {
+			t.Errorf("%s has no sample", path)
+		}
+		expectFile(t, path, consoleBlock.ReplaceAllStringFunc(page, func(block string) string {
+			line := consoleBlock.FindStringSubmatch(block)[1]
+			return "```console\n$ kubectl es-services " + line + "\n" + run(t, "", strings.Fields(line)...).stdout + "```"
+		}))
+	}
+}
+
+const generatedNotice = "<!-- Written by `make generate`. Change %s, not this page. -->\n"
+
+func TestCommandsPage(t *testing.T) {
+	page := fmt.Sprintf(generatedNotice, "the help texts in plugin/") + `# Commands
+
+A Service is named as ` + "`web`, `svc/web` or `NAMESPACE/web`" + `. Results go to standard output, and
+notes and progress to standard error. Colour is used only on a terminal, and never
+with ` + "`NO_COLOR`" + `. [Output](output.md) has the JSON and the exit statuses.
+`
+	for _, command := range []string{"explain", "list", "diff", "versions", "topology", "wait", "snapshot", "codes", "completion"} {
+		help, _, _ := strings.Cut(run(t, "", command, "--help").stdout, "\n'kubectl es-services options'")
+		page += "\n## " + command + "\n\n```text\n" + help + "```\n"
+	}
+	expectFile(t, "docs/commands.md", page+"\nEvery command also takes kubectl's connection flags, which `kubectl es-services options` lists.\n")
+}
+
+func TestFindingsPage(t *testing.T) {
+	page := fmt.Sprintf(generatedNotice, "pkg/report/catalogue.go") + `# Findings
+
+The first finding of a Service is its root cause. Higher severity comes first, then
+the order of this page: faults of the Service, faults of its Pods, and at the end
+those that only ` + "`versions`" + ` reports. [Fixes](fixes.md) says when one comes with a patch.
+
+"Error or warning" is an error if the fault leaves a port with no ready address.
+Beside Pods that serve, these are only info: Pods that are terminating or finished,
+unready Pods of a Job, unready standbys of a Pod labelled as leader, and Pods that
+are still starting. A Pod is starting for 2 minutes, plus its probe's initial delay
+or its startup probe's whole allowance, as long as nothing has failed.
+`
+	var seen []report.Code
+	for _, info := range report.Catalogue() {
+		if slices.Contains(seen, info.Code) || !strings.Contains(readFile(t, "pkg/report/codes.go"), `"`+string(info.Code)+`"`) {
+			t.Errorf("%s is in the catalogue twice, or is no constant", info.Code)
+		}
+		seen = append(seen, info.Code)
+		page += fmt.Sprintf("\n## %s\n\n%s\n\n- Severity: %s\n- What to do: %s\n", info.Code, info.Meaning, info.Severity, info.Action)
+	}
+	if declared := strings.Count(readFile(t, "pkg/report/codes.go"), ` Code = "`); declared != len(seen) {
+		t.Errorf("%d codes are declared, and %d are in the catalogue", declared, len(seen))
+	}
+	expectFile(t, "docs/findings.md", page)
+}
