@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -61,10 +62,10 @@ func (s *Source) askOfServices(ctx context.Context, query Query, kinds []snapsho
 }
 
 func (n *session) explainInto(result *report.Services) serviceQuestion {
-	return func(snap *snapshot.Snapshot, services []*resolve.Service) {
+	return func(snap *snapshot.Snapshot, services iter.Seq[*resolve.Service]) {
 		doctor := diagnose.New(snap, n.commands(), n.query.Ignore)
-		result.Services = make([]report.Service, 0, len(services))
-		for _, service := range services {
+		result.Services = []report.Service{}
+		for service := range services {
 			result.Services = append(result.Services, doctor.Examine(service))
 		}
 		result.Notes = serviceNotes(snap)
@@ -84,9 +85,9 @@ func (s *Source) Explain(ctx context.Context, query Query) (*report.Services, er
 func (s *Source) Diff(ctx context.Context, query Query) (*report.Diff, error) {
 	result := &report.Diff{}
 	_, _, err := s.askOfServices(ctx, query, volatileKinds, func(*session) serviceQuestion {
-		return func(snap *snapshot.Snapshot, services []*resolve.Service) {
-			result.Services = make([]report.ServiceDiff, 0, len(services))
-			for _, service := range services {
+		return func(snap *snapshot.Snapshot, services iter.Seq[*resolve.Service]) {
+			result.Services = []report.ServiceDiff{}
+			for service := range services {
 				result.Services = append(result.Services, service.Diff(snap))
 			}
 			result.Notes = serviceNotes(snap)
@@ -109,13 +110,13 @@ type TopologyQuery struct {
 func (s *Source) Topology(ctx context.Context, query TopologyQuery) (*report.Topology, error) {
 	var graph report.Topology
 	n, snap, err := s.askOfServices(ctx, query.Query, explainKinds, func(n *session) serviceQuestion {
-		return func(snap *snapshot.Snapshot, services []*resolve.Service) {
+		return func(snap *snapshot.Snapshot, services iter.Seq[*resolve.Service]) {
 			var only []*corev1.Pod
 			if query.Pod != "" {
 				only = snapshot.Filter(snapshot.List[*corev1.Pod](snap, snapshot.Pod, n.query.Namespace), func(pod *corev1.Pod) bool { return pod.Name == query.Pod })
 			}
 			builder, doctor := topology.New(snap, only), diagnose.New(snap, n.commands(), query.Ignore)
-			for _, service := range services {
+			for service := range services {
 				builder.AddService(service, doctor.Examine(service))
 			}
 			if len(query.Names) == 0 && query.Selector == "" && query.Pod == "" {

@@ -3,11 +3,14 @@ package inspect
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"kubectl-es-services/pkg/internal/cluster"
+	"kubectl-es-services/pkg/internal/diagnose"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
@@ -53,12 +56,31 @@ func (s *Source) open(ctx context.Context, query Query, options cluster.Options,
 }
 
 func (n *session) fetchKinds(ctx context.Context, kinds []snapshot.Kind) error {
-	var scopes []snapshot.Scope
+	var short, long []snapshot.Scope
+	diagnosing := slices.Contains(kinds, snapshot.Deployment)
 	for _, kind := range kinds {
-		scopes = append(scopes, snapshot.In(kind, n.query.Namespace))
+		if scope := snapshot.In(kind, n.query.Namespace); diagnosing && (kind == snapshot.Service || kind == snapshot.EndpointSlice) {
+			short = append(short, scope)
+		} else {
+			long = append(long, scope)
+		}
 	}
-	_, err := n.reader.Fetch(ctx, scopes)
-	return err
+	var fetching errgroup.Group
+	fetching.Go(func() error {
+		_, err := n.reader.Fetch(ctx, long)
+		return err
+	})
+	// Pods take longest. Meanwhile the slices already show which Services will need evidence.
+	fetching.Go(func() error {
+		fetched, err := n.reader.Fetch(ctx, short)
+		if fetched && err == nil {
+			snap := snapshot.New(n.reader.Contents())
+			likely := snapshot.Filter(diagnose.LikelyEvidence(snap, n.services(snap)), func(scope snapshot.Scope) bool { return !slices.Contains(kinds, scope.Kind) })
+			_, err = n.reader.Fetch(ctx, likely)
+		}
+		return err
+	})
+	return fetching.Wait()
 }
 
 // failure returns why a kind could not be listed on a cluster, or nil.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"hash/maphash"
+	"iter"
 	"maps"
 	"slices"
 	"time"
@@ -29,8 +30,8 @@ type mismatch struct {
 	fingerprint string
 }
 
-// serviceQuestion works on the Services of a query, once they are resolved.
-type serviceQuestion func(*snapshot.Snapshot, []*resolve.Service)
+// serviceQuestion works through the Services of a query, each resolved as it comes up.
+type serviceQuestion func(*snapshot.Snapshot, iter.Seq[*resolve.Service])
 
 // answerSettled is answer for a question about Services, with mismatches confirmed or dismissed.
 func (n *session) answerSettled(ctx context.Context, question serviceQuestion) (*snapshot.Snapshot, error) {
@@ -40,16 +41,18 @@ func (n *session) answerSettled(ctx context.Context, question serviceQuestion) (
 	n.inFlux = nil
 	var current map[mismatch]bool
 	ask := func(snap *snapshot.Snapshot) {
-		var resolved []*resolve.Service
 		current = map[mismatch]bool{}
-		for _, service := range n.services(snap) {
-			one := resolve.Resolve(snap, service)
-			resolved = append(resolved, one)
-			for _, fingerprint := range one.Mismatches(snap) {
-				current[mismatch{snapshot.KeyOf(service), fingerprint}] = true
+		question(snap, func(yield func(*resolve.Service) bool) {
+			for _, service := range n.services(snap) {
+				resolved := resolve.Resolve(snap, service)
+				for _, fingerprint := range resolved.Mismatches(snap) {
+					current[mismatch{snapshot.KeyOf(service), fingerprint}] = true
+				}
+				if !yield(resolved) {
+					return
+				}
 			}
-		}
-		question(snap, resolved)
+		})
 	}
 	snap, err := n.answer(ctx, ask)
 	if err != nil || n.reader == nil || len(current) == 0 {

@@ -3,6 +3,7 @@ package inspect
 import (
 	"context"
 	"io"
+	"iter"
 	"maps"
 	"slices"
 
@@ -29,7 +30,7 @@ func (s *Source) Snapshot(ctx context.Context, namespace string) (*Snapshot, err
 		return nil, err
 	}
 	result := &report.Services{}
-	snap, err := n.answerSettled(ctx, func(snap *snapshot.Snapshot, services []*resolve.Service) {
+	snap, err := n.answerSettled(ctx, func(snap *snapshot.Snapshot, services iter.Seq[*resolve.Service]) {
 		snap.Want(snapshot.In(snapshot.Node, ""))
 		stack.Versions(snap, stack.Options{Namespace: n.query.Namespace})
 		n.explainInto(result)(snap, services)

@@ -32,9 +32,15 @@ func writeStatus(w http.ResponseWriter, code int, reason string) {
 	_, _ = w.Write([]byte(`{"kind":"Status","apiVersion":"v1","status":"Failure","reason":"` + reason + `","code":` + strconv.Itoa(code) + `}`))
 }
 
+// shrinkPages lets few Pods make two pages.
+func shrinkPages(r *http.Request) {
+	r.URL.RawQuery = strings.Replace(r.URL.RawQuery, "limit=1000", "limit=50", 1)
+}
+
 // onSecondPage breaks the second page of Pods so many times, and counts how often it was asked for.
 func onSecondPage(times int32, asked *atomic.Int32, breakIt fault) fault {
 	return func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
+		shrinkPages(r)
 		if strings.HasSuffix(r.URL.Path, "/pods") && r.URL.Query().Has("continue") && asked.Add(1) <= times {
 			breakIt(w, r, pass)
 		} else {
@@ -72,7 +78,7 @@ func writeHalf(w http.ResponseWriter, r *http.Request, pass http.Handler) {
 func hang(_ http.ResponseWriter, r *http.Request, _ http.Handler) { <-r.Context().Done() }
 
 func TestStrugglingServer(t *testing.T) {
-	const namespace, pods = "paged", 560 // more than a page
+	const namespace, pods = "paged", 80
 	l := startLab(t, newest)
 	l.addNamespace(namespace)
 	l.inParallel(pods, func(i int) error { return l.addPod(namespace, simplePod(numbered("web", i), "web"), readyStatus) })
@@ -104,6 +110,25 @@ func TestStrugglingServer(t *testing.T) {
 			}
 		})
 	}
+
+	// The second page is under way by then, so the first must be read again as it was.
+	l.run("the first page breaks off while Pods are added", func(l *lab) {
+		l.addApp("shifting", "web", 60)
+		var broken atomic.Bool
+		proxy := l.startProxy(func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
+			if shrinkPages(r); !strings.HasSuffix(r.URL.Path, "/pods") || !broken.CompareAndSwap(false, true) {
+				pass.ServeHTTP(w, r)
+				return
+			}
+			writeHalf(w, r, pass)
+			if err := l.addPod("shifting", simplePod("a-first", "other"), readyStatus); err != nil {
+				l.t.Error(err)
+			}
+		})
+		if got := l.explain("shifting", "web", proxy.flag()); got.SelectedPods != 60 || countRequests(proxy, "/pods?") != 3 {
+			l.t.Errorf("got %d Pods from %q", got.SelectedPods, proxy.seen())
+		}
+	})
 
 	l.run("hangs", func(l *lab) {
 		l.expectOneLineFailure(l.plugin("explain", l.startProxy(hang).flag()), "timed out")

@@ -2,7 +2,7 @@
 package cluster
 
 import (
-	"bytes"
+	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
@@ -57,7 +57,6 @@ func newClient(config *rest.Config) (*client, error) {
 	if config.Dial == nil {
 		config.Dial = (&net.Dialer{Timeout: dialTimeout, KeepAlive: 30 * time.Second}).DialContext
 	}
-	config.DisableCompression = config.DisableCompression || isLoopback(config.Host)
 	httpClient, err := rest.HTTPClientFor(config)
 	if err == nil {
 		c.rest, err = rest.UnversionedRESTClientForConfigAndClient(config, httpClient)
@@ -68,17 +67,13 @@ func newClient(config *rest.Config) (*client, error) {
 	return c, err
 }
 
-// get reads a whole response into body and hands it to use, trying again after
-// a passing fault. use must keep nothing from an attempt that it fails.
-func (c *client) get(ctx context.Context, request *rest.Request, silence time.Duration, body *bytes.Buffer, use func([]byte) error) error {
+// get hands a response to use, and tries again after a passing fault.
+// use must keep nothing from an attempt that it fails.
+func (c *client) get(ctx context.Context, request *rest.Request, silence time.Duration, use func(*bufio.Reader) error) error {
 	request.MaxRetries(throttledRetries)
 	started := time.Now()
 	for attempt := 0; ; attempt++ {
-		body.Reset()
-		err := c.getOnce(ctx, request, silence, body)
-		if err == nil {
-			err = use(body.Bytes())
-		}
+		err := c.getOnce(ctx, request, silence, use)
 		if err == nil || attempt == len(retryDelays) || !isPassing(err) || isRefusal(err) && time.Since(started) > patience {
 			return err
 		}
@@ -90,7 +85,7 @@ func (c *client) get(ctx context.Context, request *rest.Request, silence time.Du
 	}
 }
 
-func (c *client) getOnce(ctx context.Context, request *rest.Request, silence time.Duration, body *bytes.Buffer) error {
+func (c *client) getOnce(ctx context.Context, request *rest.Request, silence time.Duration, use func(*bufio.Reader) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	limit := silence
@@ -110,7 +105,11 @@ func (c *client) getOnce(ctx context.Context, request *rest.Request, silence tim
 	response, err := request.Stream(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GetConn: func(string) { progress() }}))
 	if err == nil {
 		defer response.Close() //nolint:errcheck // it was only read
-		if _, err = body.ReadFrom(watchedReader{response, progress}); err != nil {
+		body := bufio.NewReaderSize(watchedReader{response, progress}, 32<<10)
+		if err = use(body); err == nil {
+			_, err = body.WriteTo(io.Discard) // for the checksum, and to keep the connection
+		}
+		if err != nil && !errors.Is(err, errNotKubernetes) {
 			err = fmt.Errorf("%w: %w", errIncomplete, err)
 		}
 	}
@@ -131,12 +130,17 @@ func (r watchedReader) Read(p []byte) (int, error) {
 }
 
 func (c *client) getJSON(ctx context.Context, path string, silence time.Duration, into any) error {
-	return c.get(ctx, c.rest.Get().AbsPath(path).SetHeader("Accept", "application/json"), silence, &bytes.Buffer{}, func(body []byte) error {
-		if json.Unmarshal(body, into) != nil {
-			return errNotKubernetes
-		}
-		return nil
-	})
+	request := c.rest.Get().AbsPath(path).SetHeader("Accept", "application/json")
+	return c.get(ctx, request, silence, func(body *bufio.Reader) error { return readJSON(body, into) })
+}
+
+// readJSON tells JSON that broke off from what never was JSON, such as a login page.
+func readJSON(body io.Reader, into any) error {
+	err := json.NewDecoder(body).Decode(into)
+	if _, syntax := errors.AsType[*json.SyntaxError](err); syntax {
+		return errNotKubernetes
+	}
+	return err
 }
 
 // release is the first request. Alone, it opens the one connection that the rest

@@ -99,10 +99,3 @@ func publicHost(host string) string {
 	}
 	return host
 }
-
-// isLoopback is true where compression would cost more than it saves. A tunnel
-// to a far cluster looks the same, and loses a little.
-func isLoopback(host string) bool {
-	address, err := url.Parse(host)
-	return err == nil && (address.Hostname() == "localhost" || net.ParseIP(address.Hostname()).IsLoopback())
-}

@@ -1,10 +1,11 @@
 package cluster
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"path"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -17,6 +18,13 @@ import (
 
 	"kubectl-es-services/pkg/internal/ingest"
 	"kubectl-es-services/pkg/internal/snapshot"
+)
+
+const (
+	// pageSize is larger than kubectl's 500. Each page costs a round trip and a scan
+	// on the server, and pages are streamed here, so their size costs no memory.
+	pageSize      = 1000
+	pagesInFlight = 2
 )
 
 // listing is one scope, read whole.
@@ -51,26 +59,30 @@ func (r reading) selectors() metav1.ListOptions {
 	return options
 }
 
-// list reads page after page, and trims each object as it arrives. The pager
+// list reads a scope in pages, and trims each object as it arrives. The pager
 // starts over if a continue token expires, so the result is never a part.
 func (c *client) list(ctx context.Context, r reading, onPage func(objects int)) (listing, error) {
-	accept := runtime.ContentTypeJSON
-	if r.api.BuiltIn() {
-		accept = runtime.ContentTypeProtobuf + ", " + accept
-	}
-	var body bytes.Buffer
+	ctx, abandon := context.WithCancel(ctx)
+	defer abandon()
+	inFlight := make(chan struct{}, pagesInFlight)
 	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-		var page *metainternal.List
-		request := r.request(c).SetHeader("Accept", accept).SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion)
-		err := c.get(ctx, request, defaultSilence, &body, func(data []byte) (err error) {
-			if page, err = r.decodePage(data); err != nil {
-				return errors.Join(errIncomplete, err)
-			}
-			onPage(len(page.Items))
-			return nil
-		})
-		return page, err
+		// The token for the next page comes first, so that one is asked for while this one arrives.
+		p := &page{head: make(chan metav1.ListMeta, 1), done: make(chan struct{})}
+		inFlight <- struct{}{}
+		go func() {
+			p.err = c.readPage(ctx, r, options, p)
+			onPage(len(p.objects))
+			close(p.head)
+			close(p.done)
+			<-inFlight
+		}()
+		meta, begun := <-p.head
+		if !begun {
+			return nil, cmp.Or(p.err, errIncomplete)
+		}
+		return &metainternal.List{ListMeta: meta, Items: []runtime.Object{p}}, nil
 	})
+	pages.PageSize = pageSize
 	whole, _, err := pages.List(ctx, r.selectors())
 	if err != nil {
 		return listing{}, err
@@ -78,15 +90,48 @@ func (c *client) list(ctx context.Context, r reading, onPage func(objects int)) 
 	all, _ := whole.(*metainternal.List)
 	result := listing{version: r.version, resourceVersion: all.ResourceVersion}
 	for _, item := range all.Items {
-		if object, ok := item.(snapshot.Object); ok {
-			result.objects = append(result.objects, object)
+		p, _ := item.(*page)
+		if <-p.done; p.err != nil {
+			return listing{}, p.err
 		}
+		result.objects = append(result.objects, p.objects...)
 	}
 	return result, nil
 }
 
-func (r reading) decodePage(data []byte) (*metainternal.List, error) {
-	page := &metainternal.List{}
+// page is a page that may still be arriving. To the pager it is the one item of a list.
+type page struct {
+	runtime.Object
+	head    chan metav1.ListMeta
+	done    chan struct{}
+	objects []snapshot.Object
+	err     error
+}
+
+func (c *client) readPage(ctx context.Context, r reading, options metav1.ListOptions, into *page) error {
+	accept := runtime.ContentTypeJSON
+	if r.api.BuiltIn() {
+		accept = runtime.ContentTypeProtobuf + ", " + accept
+	}
+	request := r.request(c).SetHeader("Accept", accept).SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion)
+	begun := false
+	onHead := func(meta metav1.ListMeta) {
+		if begun {
+			return
+		}
+		begun = true
+		into.head <- meta
+		if options.Continue == "" { // should it break off, the retry must end where the next page starts
+			request.Param("resourceVersion", meta.ResourceVersion)
+		}
+	}
+	return c.get(ctx, request, defaultSilence, func(body *bufio.Reader) (err error) {
+		into.objects, err = r.decodePage(body, onHead)
+		return err
+	})
+}
+
+func (r reading) decodePage(body *bufio.Reader, onHead func(metav1.ListMeta)) (objects []snapshot.Object, err error) {
 	add := func(encoded []byte, decode func([]byte, snapshot.Object) error) error {
 		if r.skip != nil && r.skip(encoded) {
 			return nil
@@ -96,28 +141,30 @@ func (r reading) decodePage(data []byte) (*metainternal.List, error) {
 			return err
 		}
 		if object = r.api.Keep(object, r.version); ingest.Useful(object) {
-			page.Items = append(page.Items, object)
+			objects = append(objects, object)
 		}
 		return nil
 	}
-	if envelope, ok := bytes.CutPrefix(data, protobufMagic); ok {
-		return page, eachProtobufItem(envelope, &page.ListMeta, func(item []byte) error { return add(item, decodeProtobuf) })
+	if start, _ := body.Peek(len(protobufMagic)); bytes.Equal(start, protobufMagic) {
+		_, _ = body.Discard(len(start)) // they are in the buffer
+		err = eachProtobufItem(body, onHead, func(item []byte) error { return add(item, decodeProtobuf) })
+		return objects, err
 	}
 	var list struct {
 		Kind     string            `json:"kind"`
 		Metadata metav1.ListMeta   `json:"metadata"`
 		Items    []json.RawMessage `json:"items"`
 	}
-	if json.Unmarshal(data, &list) != nil || list.Kind == "" {
-		return nil, errNotKubernetes
+	if err := readJSON(body, &list); err != nil || list.Kind == "" {
+		return nil, cmp.Or(err, errNotKubernetes)
 	}
-	page.ListMeta = list.Metadata
+	onHead(list.Metadata)
 	for _, item := range list.Items {
 		if err := add(item, decodeJSON); err != nil {
 			return nil, err
 		}
 	}
-	return page, nil
+	return objects, nil
 }
 
 func decodeJSON(data []byte, into snapshot.Object) error {
@@ -128,9 +175,9 @@ func decodeJSON(data []byte, into snapshot.Object) error {
 // getSecret reads one Secret by name. Secrets are never listed or watched.
 func (c *client) getSecret(ctx context.Context, r reading) (listing, error) {
 	var result listing
-	err := c.get(ctx, r.request(c).Name(r.scope.Name).SetHeader("Accept", runtime.ContentTypeJSON), defaultSilence, &bytes.Buffer{}, func(data []byte) error {
+	err := c.get(ctx, r.request(c).Name(r.scope.Name).SetHeader("Accept", runtime.ContentTypeJSON), defaultSilence, func(body *bufio.Reader) error {
 		secret := r.api.New(r.version)
-		if err := decodeJSON(data, secret); err != nil {
+		if err := readJSON(body, secret); err != nil {
 			return err
 		}
 		if secret = r.api.Keep(secret, r.version); ingest.Useful(secret) {

@@ -32,8 +32,10 @@ func (r *Reader) worthTrying(scope snapshot.Scope) bool {
 // plan turns the scopes that checks asked for into requests.
 func (r *Reader) plan(scopes []snapshot.Scope) []snapshot.Scope {
 	byKind := map[snapshot.Kind][]snapshot.Scope{}
+	seen := map[snapshot.Scope]bool{}
 	for _, scope := range scopes {
-		if r.worthTrying(scope) && !slices.Contains(byKind[scope.Kind], scope) {
+		if r.worthTrying(scope) && !seen[scope] {
+			seen[scope] = true
 			byKind[scope.Kind] = append(byKind[scope.Kind], scope)
 		}
 	}

@@ -1,16 +1,24 @@
 package cluster
 
 import (
+	"bufio"
+	"encoding/binary"
+	"errors"
 	"fmt"
+	"io"
+	"slices"
 
 	"google.golang.org/protobuf/encoding/protowire"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"kubectl-es-services/pkg/internal/eck"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
-// client-go's codec would copy a page and then build all its objects at once.
-// Taking the items one by one lets each be trimmed, or skipped, before the next.
+// client-go's codec holds a whole page and then builds all its objects at once.
+// Taking items off the wire one by one overlaps the server's work with ours, and
+// lets each be trimmed, or skipped, before the next.
 
 var protobufMagic = []byte("k8s\x00")
 
@@ -19,54 +27,120 @@ const (
 	envelopeRaw  = 2
 	listMetadata = 1
 	listItems    = 2
+
+	// maxItemBytes is far more than etcd stores. A longer field is a corrupt length.
+	maxItemBytes = 64 << 20
 )
 
-// eachField visits the fields of a message. value is set for those that hold a
-// string or a message; whole is the field with its tag.
-func eachField(message []byte, visit func(number protowire.Number, value, whole []byte) error) error {
-	for len(message) > 0 {
-		number, kind, tagLength := protowire.ConsumeTag(message)
-		if tagLength < 0 {
-			return protowire.ParseError(tagLength)
-		}
-		var value []byte
-		var length int
-		if kind == protowire.BytesType {
-			value, length = protowire.ConsumeBytes(message[tagLength:])
-		} else {
-			length = protowire.ConsumeFieldValue(number, kind, message[tagLength:])
-		}
-		if length < 0 {
-			return protowire.ParseError(length)
-		}
-		if err := visit(number, value, message[:tagLength+length]); err != nil {
-			return err
-		}
-		message = message[tagLength+length:]
-	}
-	return nil
+// wireReader reads fields that hold a string or a message, which all of a list's do.
+type wireReader struct {
+	in     *bufio.Reader
+	buffer []byte
 }
 
-func eachProtobufItem(envelope []byte, meta *metav1.ListMeta, visit func(item []byte) error) error {
-	var list []byte
-	err := eachField(envelope, func(number protowire.Number, value, _ []byte) error {
-		if number == envelopeRaw {
-			list = value
-		}
-		return nil
-	})
-	if err != nil || list == nil {
-		return fmt.Errorf("no list in the answer: %w", errIncomplete)
+// header returns a field's number, its length, and the bytes that it takes in all.
+func (r *wireReader) header() (number protowire.Number, length, total uint64, err error) {
+	tag, err := binary.ReadUvarint(r.in)
+	if err == nil {
+		length, err = binary.ReadUvarint(r.in)
 	}
-	return eachField(list, func(number protowire.Number, value, _ []byte) error {
-		switch number {
-		case listMetadata:
-			return meta.Unmarshal(value)
-		case listItems:
-			return visit(value)
+	number, kind := protowire.DecodeTag(tag)
+	if err == nil && kind != protowire.BytesType {
+		err = errors.New("not a protobuf list")
+	}
+	return number, length, uint64(protowire.SizeVarint(tag)+protowire.SizeVarint(length)) + length, err
+}
+
+// value is valid until the next call.
+func (r *wireReader) value(length uint64) ([]byte, error) {
+	if length > maxItemBytes {
+		return nil, fmt.Errorf("a field of %d bytes", length)
+	}
+	r.buffer = slices.Grow(r.buffer[:0], int(length))[:length]
+	_, err := io.ReadFull(r.in, r.buffer)
+	return r.buffer, err
+}
+
+// eachProtobufItem fails unless the list is as long as its envelope says.
+func eachProtobufItem(in *bufio.Reader, onHead func(metav1.ListMeta), visit func(item []byte) error) error {
+	r := &wireReader{in: in}
+	number, left, _, err := r.header()
+	for ; err == nil && number != envelopeRaw; number, left, _, err = r.header() {
+		if _, err := r.value(left); err != nil {
+			return err
 		}
-		return nil
-	})
+	}
+	for err == nil && left > 0 {
+		number, length, total, err := r.header()
+		if err != nil || total > left {
+			return errors.Join(io.ErrUnexpectedEOF, err)
+		}
+		left -= total
+		value, err := r.value(length)
+		switch {
+		case err == nil && number == listMetadata:
+			var meta metav1.ListMeta
+			if err = meta.Unmarshal(value); err == nil {
+				onHead(meta)
+			}
+		case err == nil && number == listItems:
+			err = visit(value)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// cut says which fields of a message to drop, or to look into. Building them only
+// for ingest.Trim to throw away took half the time of decoding a Pod.
+type cut struct {
+	inside map[protowire.Number]*cut
+	// keep, on a field that is dropped, spares some values.
+	keep func(value []byte) bool
+}
+
+var (
+	drop        = &cut{}
+	cutMetadata = &cut{inside: map[protowire.Number]*cut{17: drop}} // managedFields
+	// command, args, env, volumeMounts, securityContext
+	cutContainer = &cut{inside: map[protowire.Number]*cut{3: drop, 4: drop, 7: {keep: namesClusterOrRoles}, 9: drop, 15: drop}}
+	// containers, securityContext, affinity, initContainers, tolerations
+	cutPodSpec = &cut{inside: map[protowire.Number]*cut{2: cutContainer, 14: drop, 18: drop, 20: cutContainer, 22: drop}}
+	cutPod     = &cut{inside: map[protowire.Number]*cut{1: cutMetadata, 2: cutPodSpec}}
+	cutAny     = &cut{inside: map[protowire.Number]*cut{1: cutMetadata}}
+)
+
+var keptVariables = slices.Concat(eck.ClusterNameVariables, eck.RoleVariables)
+
+func namesClusterOrRoles(variable []byte) bool {
+	name, _ := protowire.ConsumeBytes(variable[min(1, len(variable)):]) // the first field, after its tag
+	return slices.Contains(keptVariables, string(name))
+}
+
+// apply shortens a message in place. From a field that does not parse, it leaves the rest to the decoder.
+func (c *cut) apply(message []byte) []byte {
+	kept := message[:0]
+	for len(message) > 0 {
+		number, kind, length := protowire.ConsumeField(message)
+		if length < 0 {
+			return append(kept, message...)
+		}
+		field, rule := message[:length], c.inside[number]
+		message = message[length:]
+		if rule == nil || kind != protowire.BytesType {
+			kept = append(kept, field...)
+			continue
+		}
+		value, _ := protowire.ConsumeBytes(field[protowire.SizeTag(number):])
+		if rule.inside != nil {
+			kept = protowire.AppendBytes(protowire.AppendTag(kept, number, kind), rule.apply(value))
+		} else if rule.keep != nil && rule.keep(value) {
+			kept = append(kept, field...)
+		}
+	}
+	return kept
 }
 
 func decodeProtobuf(data []byte, into snapshot.Object) error {
@@ -74,5 +148,8 @@ func decodeProtobuf(data []byte, into snapshot.Object) error {
 	if !ok {
 		return fmt.Errorf("%T cannot be read from protobuf", into)
 	}
-	return message.Unmarshal(data)
+	if _, isPod := into.(*corev1.Pod); isPod {
+		return message.Unmarshal(cutPod.apply(data))
+	}
+	return message.Unmarshal(cutAny.apply(data))
 }

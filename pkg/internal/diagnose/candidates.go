@@ -63,6 +63,9 @@ func variants(w *snapshot.Workload) []candidate {
 	var found []candidate
 	seen := map[string]bool{}
 	for _, pod := range snapshot.Filter(w.Pods, snapshot.IsActive) {
+		if len(found) > 0 && maps.Equal(pod.Labels, found[len(found)-1].labels) {
+			continue
+		}
 		shared := maps.Clone(pod.Labels)
 		maps.DeleteFunc(shared, func(key, _ string) bool { return podKeys[keyName(key)] })
 		if text := prose.Labels(shared); !seen[text] {

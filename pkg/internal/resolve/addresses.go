@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/types"
 
 	"kubectl-es-services/pkg/report"
 )
@@ -18,7 +17,6 @@ type Port = report.EndpointPort
 type Address struct {
 	// Pod is empty unless the address refers to a Pod of the Service's namespace.
 	Pod   string
-	UID   types.UID
 	IP    string
 	Ready bool
 	Ports []Port

@@ -57,6 +57,22 @@ func differing(predicted, published map[fact]bool, cutShort bool) []string {
 	return slices.Compact(backends)
 }
 
+// differingAddresses is differing, with a shortcut for what nearly every Service is: small and in sync.
+func differingAddresses(predicted, published Addresses, cutShort bool) []string {
+	const small = 32
+	lacking := func(in, of Addresses) bool {
+		return slices.ContainsFunc(of, func(a Address) bool {
+			return !slices.ContainsFunc(in, func(b Address) bool {
+				return a.IP == b.IP && a.Pod == b.Pod && a.Ready == b.Ready && slices.Equal(a.Ports, b.Ports)
+			})
+		})
+	}
+	if len(predicted) == len(published) && len(predicted) <= small && !lacking(predicted, published) && !lacking(published, predicted) {
+		return nil
+	}
+	return differing(factsOf(predicted), factsOf(published), cutShort)
+}
+
 // Truncated reports whether the controller cut the Endpoints object at its capacity.
 func (s *Service) Truncated() bool {
 	return s.Rules.truncates && s.EndpointsObject != nil && s.EndpointsObject.Annotations[corev1.EndpointsOverCapacity] == "truncated"
@@ -71,7 +87,7 @@ func (s *Service) compare(snap *snapshot.Snapshot) {
 	s.Compared.Endpoints = s.Known.Endpoints && (s.EndpointsObject != nil || !s.Rules.endpointsOptional || !s.Known.Slices)
 	var offInEndpoints []string
 	if s.Compared.Endpoints {
-		offInEndpoints = differing(factsOf(s.Predicted.Endpoints), factsOf(s.Published.Endpoints), s.Truncated())
+		offInEndpoints = differingAddresses(s.Predicted.Endpoints, s.Published.Endpoints, s.Truncated())
 		for _, backend := range offInEndpoints {
 			s.Differences = append(s.Differences, Difference{report.BasisEndpoints, backend})
 		}
@@ -80,7 +96,7 @@ func (s *Service) compare(snap *snapshot.Snapshot) {
 		return
 	}
 	written := s.controllerSlices()
-	for _, backend := range differing(factsOf(s.Predicted.Slices), factsOf(written), false) {
+	for _, backend := range differingAddresses(s.Predicted.Slices, written, false) {
 		if _, alsoOff := slices.BinarySearch(offInEndpoints, backend); alsoOff || !s.nodeMayExplain(snap, backend, written) {
 			s.Differences = append(s.Differences, Difference{report.BasisEndpointSlices, backend})
 		}
@@ -89,7 +105,10 @@ func (s *Service) compare(snap *snapshot.Snapshot) {
 
 // controllerSlices leaves out what meshes and people add under the Service's name.
 func (s *Service) controllerSlices() Addresses {
-	return FromSlices(ManagedBy(s.SliceObjects, SliceController))
+	if written := ManagedBy(s.SliceObjects, SliceController); len(written) < len(s.SliceObjects) {
+		return FromSlices(written)
+	}
+	return s.Published.Slices
 }
 
 // nodeMayExplain reports whether a Node that could not be read may be why the slices lack a Pod.

@@ -40,7 +40,7 @@ type Prediction struct {
 
 // Predict applies the rules of a release to a Service and the Pods that it selects.
 func Predict(rules Rules, service *corev1.Service, pods []*corev1.Pod, nodeGone func(*corev1.Pod) bool) Prediction {
-	prediction := Prediction{Outcomes: make([]Outcome, len(pods))}
+	prediction := Prediction{Outcomes: make([]Outcome, len(pods)), ByAPI: ByAPI[Addresses]{make(Addresses, 0, len(pods)), make(Addresses, 0, len(pods))}}
 	for i, pod := range pods {
 		outcome := Outcome{Pod: pod}
 		if service.Spec.Type == corev1.ServiceTypeExternalName && rules.skipsExternalName {
@@ -166,7 +166,7 @@ func list(service *corev1.Service, pod *corev1.Pod, ips []string, ready, sidecar
 		}
 	}
 	for _, ip := range ips {
-		verdict.Addresses = append(verdict.Addresses, Address{Pod: pod.Name, UID: pod.UID, IP: ip, Ready: ready, Ports: ports})
+		verdict.Addresses = append(verdict.Addresses, Address{Pod: pod.Name, IP: ip, Ready: ready, Ports: ports})
 	}
 	return verdict
 }

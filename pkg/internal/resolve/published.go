@@ -67,7 +67,7 @@ func FromSlices(all []*discoveryv1.EndpointSlice) Addresses {
 func newAddress(namespace string, target *corev1.ObjectReference, ip string, ready bool, ports []Port) Address {
 	address := Address{IP: ip, Ready: ready, Ports: ports}
 	if target != nil && target.Kind == snapshot.Pod.Kind && cmp.Or(target.Namespace, namespace) == namespace {
-		address.Pod, address.UID = target.Name, target.UID
+		address.Pod = target.Name
 	}
 	return address
 }

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -88,14 +89,17 @@ func (n *Namespace) owners() *workloadIndex {
 		x.adopt(replicaSet)
 	}
 	bare := map[string]*Workload{}
+	var lastBare *Workload
 	for _, pod := range n.Pods {
 		w := x.ownerOf(pod)
-		if w == nil {
+		if w == nil && lastBare != nil && maps.Equal(pod.Labels, lastBare.Pods[0].Labels) {
+			w = lastBare // like Pods sort together, which saves most keys
+		} else if w == nil {
 			labels := prose.Labels(pod.Labels)
 			if bare[labels] == nil {
 				bare[labels] = x.add(&Workload{Ref: Ref(pod)})
 			}
-			w = bare[labels]
+			w, lastBare = bare[labels], bare[labels]
 		}
 		w.Pods, x.byPod[pod] = append(w.Pods, pod), w
 	}

@@ -49,9 +49,20 @@ func LongRunning(spec *corev1.PodSpec) []*corev1.Container {
 	return containers
 }
 
-// Filter returns the items for which keep is true.
+// Filter returns the items for which keep is true. If that is all of them it
+// returns items itself, so the result may be appended to but not changed.
 func Filter[S ~[]T, T any](items S, keep func(T) bool) S {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+	first := slices.IndexFunc(items, func(item T) bool { return !keep(item) })
+	if first < 0 {
+		return slices.Clip(items)
+	}
+	kept := slices.Clip(items[:first])
+	for _, item := range items[first+1:] {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
 }
 
 // NodeCondition returns the Ready condition of a Node, or nil.

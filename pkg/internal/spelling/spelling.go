@@ -18,6 +18,9 @@ func Words(name string) []string {
 // Fold removes what people vary without meaning to: case and separators.
 // A separator between digits stays, since 1.11 is not 11.1.
 func Fold(name string) string {
+	if !strings.ContainsFunc(name, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return name
+	}
 	var folded strings.Builder
 	endsInDigit := false
 	for _, word := range Words(name) {

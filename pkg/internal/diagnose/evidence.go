@@ -1,0 +1,37 @@
+package diagnose
+
+import (
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/resolve"
+	"kubectl-es-services/pkg/internal/snapshot"
+)
+
+// manyEmpty is how many empty Services make it certain that all Nodes will be read.
+const manyEmpty = 8
+
+// LikelyEvidence guesses, from slices alone, what the checks will ask for, so that
+// it can be read ahead. A wrong guess costs a request or a second pass, never an answer.
+func LikelyEvidence(snap *snapshot.Snapshot, services []*corev1.Service) []snapshot.Scope {
+	var scopes []snapshot.Scope
+	empty := 0
+	for _, service := range services {
+		written := snap.Namespace(service.Namespace).SlicesOf(service.Name)
+		if len(service.Spec.Selector) == 0 || len(written) == 0 {
+			continue
+		}
+		switch addresses := resolve.FromSlices(written); {
+		case len(addresses) == 0:
+			empty++
+			for _, kind := range snapshot.WorkloadKinds {
+				scopes = append(scopes, snapshot.In(kind, service.Namespace))
+			}
+		case addresses.Ready() == 0:
+			scopes = append(scopes, snapshot.In(snapshot.Event, service.Namespace))
+		}
+	}
+	if empty >= manyEmpty {
+		scopes = append(scopes, snapshot.In(snapshot.Node, ""))
+	}
+	return scopes
+}
