@@ -6,9 +6,12 @@ run:
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, gocritic, misspell, nolintlint, unconvert, unparam, usestdlibvars]
-  settings:
-    misspell:
-      ignore-rules: [explian, teir, prat]
+  exclusions:
+    rules:
+      # Reading the deprecated Endpoints API is part of the job.
+      - {linters: [staticcheck], text: "SA1019: corev1.Endpoints is deprecated"}
+      # The tests hold typos on purpose.
+      - {linters: [misspell], path: _test\.go}
 
 issues:
   max-issues-per-linter: 0

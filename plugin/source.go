@@ -51,11 +51,12 @@ func (a *app) open(f *sourceFlags) (*opened, error) {
 	}
 	result := &opened{namespace: namespace, progress: a.startProgress()}
 	var err error
-	if len(f.files) > 0 {
+	switch {
+	case len(f.files) > 0:
 		result.Source, err = inspect.Files(f.files, inspect.FileOptions{Stdin: a.In, Namespace: namespace, KubeVersion: f.kubeVersion})
-	} else if f.kubeVersion != "" {
+	case f.kubeVersion != "":
 		err = usagef("--kube-version goes with -f; a cluster says its own release")
-	} else {
+	default:
 		err = a.openCluster(result)
 	}
 	if err != nil {

@@ -131,7 +131,7 @@ func TestFaultsWithAHistory(t *testing.T) {
 		l.awaitCase(c, func() {})
 	})
 	l.run("node-missing", func(l *lab) {
-		l.addApp("lost", "web", 1)
+		l.addWeb("lost", 1)
 		pod := simplePod("web-lost", "web")
 		pod.Spec.NodeName = "node-gone"
 		l.must(l.addPod("lost", pod, readyStatus))
@@ -149,7 +149,7 @@ func TestFaultsWithAHistory(t *testing.T) {
 	})
 	l.run("controller-stopped", func(l *lab) {
 		c := load("controller-stopped")
-		l.addApp(c.Namespace, "web", 1)
+		l.addWeb(c.Namespace, 1)
 		l.must(l.setReady(c.Namespace, "web-0", false))
 		l.awaitReady(c.Namespace, "web", 0)
 		l.StopControllers()
@@ -161,7 +161,7 @@ func TestFaultsWithAHistory(t *testing.T) {
 // Before 1.24, one Pod on a missing Node freezes the slices. That is NodeMissing, and not drift.
 func TestMissingNodeFreezesSlices(t *testing.T) {
 	l := startLab(t, "1.23.6")
-	l.addApp("frozen", "web", 1)
+	l.addWeb("frozen", 1)
 	lost := simplePod("web-lost", "web")
 	lost.Spec.NodeName = "node-gone"
 	l.must(l.addPod("frozen", lost, readyStatus))

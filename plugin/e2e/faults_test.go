@@ -113,7 +113,7 @@ func TestStrugglingServer(t *testing.T) {
 
 	// The second page is under way by then, so the first must be read again as it was.
 	l.run("the first page breaks off while Pods are added", func(l *lab) {
-		l.addApp("shifting", "web", 60)
+		l.addWeb("shifting", 60)
 		var broken atomic.Bool
 		proxy := l.startProxy(func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
 			if shrinkPages(r); !strings.HasSuffix(r.URL.Path, "/pods") || !broken.CompareAndSwap(false, true) {
@@ -211,7 +211,7 @@ func TestStrugglingServer(t *testing.T) {
 	})
 
 	l.run("churn", func(l *lab) {
-		l.addApp("churn", "web", 12)
+		l.addWeb("churn", 12)
 		ctx, stop := context.WithCancel(l.t.Context())
 		var churning sync.WaitGroup
 		churning.Go(func() {

@@ -20,26 +20,23 @@ import (
 )
 
 // runEveryFix runs each printed command in a shell, until none is left, and holds it to its promise.
-func (l *lab) runEveryFix(namespace string) (ran []report.Code) {
+func (l *lab) runEveryFix(namespace string) {
 	l.t.Helper()
 	var before report.Services
 	l.report(&before, "explain", "-n", namespace)
 	for _, service := range before.Services {
 		var done []report.Code
-		for findings := service.Findings; ; findings = l.explain(namespace, service.Name).Findings {
+		for len(service.Findings) > 0 {
+			findings := l.explain(namespace, service.Name).Findings // afresh, as each fix changes what the next must say
 			i := slices.IndexFunc(findings, func(f report.Finding) bool {
 				return f.Fix != nil && f.Fix.Command != "" && !slices.Contains(done, f.Code)
 			})
 			if i < 0 {
 				break
 			}
-			if len(done) == 0 { // an earlier fix may have changed what this one must say
-				findings = l.explain(namespace, service.Name).Findings
-			}
 			l.runFix(service, findings[i])
 			done = append(done, findings[i].Code)
 		}
-		ran = append(ran, done...)
 	}
 	var versions report.Versions
 	l.report(&versions, "versions", "-n", namespace)
@@ -53,7 +50,6 @@ func (l *lab) runEveryFix(namespace string) (ran []report.Code) {
 			}
 		}
 	}
-	return ran
 }
 
 func (l *lab) runFix(service report.Service, finding report.Finding) {
@@ -165,7 +161,7 @@ func TestECKFixes(t *testing.T) {
 
 	// A command must reach the cluster that was read, whatever the current context is.
 	l.run("connection flags", func(l *lab) {
-		l.addApp("flags", "web", 2)
+		l.addWeb("flags", 2)
 		l.must(l.addService("flags", simpleService("typo", "wbe")))
 		l.awaitFinding("flags", "typo", report.SelectorMismatch, report.SeverityError)
 		fix := l.explain("flags", "typo", "--kubeconfig", l.Kubeconfig, "--context", controlplane.Viewer, "--user", controlplane.Admin, "--token", l.Config.BearerToken).Findings[0].Fix

@@ -127,9 +127,10 @@ func (l *lab) addService(namespace string, service *corev1.Service) error {
 	return err
 }
 
-// addApp adds a Service with ready Pods NAME-0, NAME-1 and so on, and waits until they are published.
-func (l *lab) addApp(namespace, name string, pods int) {
+// addWeb adds the Service web with ready Pods web-0, web-1 and so on, and waits until they are published.
+func (l *lab) addWeb(namespace string, pods int) {
 	l.t.Helper()
+	const name = "web"
 	l.addNamespace(namespace)
 	for i := range pods {
 		l.must(l.addPod(namespace, simplePod(fmt.Sprintf("%s-%d", name, i), name), readyStatus))

@@ -85,7 +85,7 @@ func TestWaitAndWatch(t *testing.T) {
 		proxy := l.startProxy(nil)
 		waiting := l.watch("wait", "web", "-n", "deploy", "--min-ready", "2", proxy.flag())
 		waiting.staysSilent() // the Service does not exist yet
-		l.addApp("deploy", "web", 1)
+		l.addWeb("deploy", 1)
 		waiting.staysSilent()
 		before := len(proxy.seen())
 		if waiting.staysSilent(); len(proxy.seen()) != before {
@@ -109,7 +109,7 @@ func TestWaitAndWatch(t *testing.T) {
 	})
 
 	l.run("a line for each change", func(l *lab) {
-		l.addApp("lines", "web", 1)
+		l.addWeb("lines", 1)
 		text, objects := l.watch("explain", "-n", "lines", "--watch"), l.watch("list", "-n", "lines", "--watch", "-o", "json")
 		if _, err := time.Parse(time.RFC3339, strings.Fields(text.next("lines/web", "HEALTHY"))[0]); err != nil {
 			l.t.Error(err)
@@ -138,7 +138,7 @@ func TestWaitAndWatch(t *testing.T) {
 	})
 
 	l.run("an expired resource version", func(l *lab) {
-		l.addApp("expired", "web", 1)
+		l.addWeb("expired", 1)
 		var expire atomic.Bool
 		expire.Store(true)
 		proxy := l.startProxy(func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
@@ -159,7 +159,7 @@ func TestWaitAndWatch(t *testing.T) {
 	})
 
 	l.run("memory", func(l *lab) {
-		l.addApp("steady", "web", 1)
+		l.addWeb("steady", 1)
 		lines := l.watch("list", "-n", "steady", "--watch")
 		lines.next("HEALTHY")
 		// Each round passes 12 MB of objects through the watch and leaves none.
@@ -182,7 +182,7 @@ func TestWaitAndWatch(t *testing.T) {
 	})
 
 	l.run("an API server restart", func(l *lab) {
-		l.addApp("restart", "web", 1)
+		l.addWeb("restart", 1)
 		l.must(l.setReady("restart", "web-0", false))
 		l.awaitReady("restart", "web", 0)
 		lines, waiting := l.watch("list", "-n", "restart", "--watch"), l.watch("wait", "web", "-n", "restart")
@@ -210,7 +210,7 @@ func (l *lab) residentKB(pid int) int {
 // kubectl finds the script that `completion` prints, and completes through it.
 func TestCompletion(t *testing.T) {
 	l := startLab(t, newest)
-	l.addApp("shop", "web", 1)
+	l.addWeb("shop", 1)
 	l.must(os.WriteFile(filepath.Join(pluginDir, "kubectl_complete-es_services"), []byte(l.succeed(l.pluginCommand("completion"))), 0o700))
 	for typed, want := range map[string]string{
 		"ex": "explain", "explain --fail": "--fail-on", "explain -n sh": "shop", "explain --context v": "viewer", "explain -n shop w": "web",

@@ -211,12 +211,11 @@ func (s *subject) promise(fix *report.Fix, service *corev1.Service) *report.Fix 
 	return fix
 }
 
-func promiseCount(fix *report.Fix, ready int) *report.Fix {
+func promiseCount(fix *report.Fix, ready int) {
 	if fix.Patch != nil || fix.Manifest != "" {
 		fix.ReadyAddressesAfter = ptr.To(ready)
 		fix.Summary += " " + prose.Count(ready, "address") + " would be ready."
 	}
-	return fix
 }
 
 // nextFault says why a mended Service would still have an empty port.

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -119,7 +120,8 @@ func fieldsAt(t reflect.Type, steps []string) []string {
 // explainMismatch rewords a decoding error, which names Go types and not the key at fault.
 func explainMismatch(data []byte, into any, err error) error {
 	var value any
-	if json.Unmarshal(data, &value) == nil {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	if decoder.UseNumber(); decoder.Decode(&value) == nil {
 		if mismatch := findMismatch(value, reflect.TypeOf(into), ""); mismatch != nil {
 			return mismatch
 		}
@@ -168,7 +170,7 @@ func describeMismatch(path string, data []byte, want reflect.Type, err error) er
 	case kind == reflect.String:
 		return fmt.Errorf("%s: must be a string", path)
 	case kind == reflect.Int32 || kind == reflect.Int64:
-		return fmt.Errorf("%s: %.40s must be a whole number, without quotes", path, data)
+		return fmt.Errorf("%s: %.40s must be a whole number, without quotes or a point", path, data)
 	case kind == reflect.Bool:
 		return fmt.Errorf("%s: %.40s must be true or false, without quotes", path, data)
 	case kind == reflect.Slice:

@@ -12,7 +12,7 @@ const (
 	// maxObjectBytes bounds one object, also after its aliases are expanded. etcd stores at most 1.5 MiB.
 	maxObjectBytes = 16 * mebibyte
 	// maxObjectValues bounds the values in one object, since each costs far more memory than text.
-	maxObjectValues = 500_000
+	maxObjectValues = 200_000
 	maxNesting      = 200
 	// maxListNesting bounds Lists inside Lists, and maxWrappers compression inside compression.
 	maxListNesting = 8

@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/kubernetes/scheme"
 	kjson "sigs.k8s.io/json"
 
 	"kubectl-es-services/pkg/internal/ingest"
@@ -187,13 +188,8 @@ func (s *scanner) decodeOther(data []byte, h header, gvk schema.GroupVersionKind
 	if gvk.Kind == "ConfigMap" && h.Metadata.Name == recordName {
 		return s.readRecord(s.from, data)
 	}
-	if !strings.Contains(gvk.Group, ".") {
-		for _, api := range ingest.APIs {
-			if api.BuiltIn() && strings.EqualFold(api.Kind.Kind, gvk.Kind) {
-				return fmt.Errorf("there is no kind %s in %s; write apiVersion: %s and kind: %s", gvk.Kind, gvk.GroupVersion(), api.Kind.WithVersion("v1").GroupVersion(), api.Kind.Kind)
-			}
-		}
-		return nil
+	if !strings.Contains(gvk.Group, ".") || scheme.Scheme.IsGroupRegistered(gvk.Group) {
+		return checkBuiltInKind(gvk, h.deployed())
 	}
 	if h.Metadata.Name == nil || h.deployed() && !bytes.Contains(data, []byte(`"containers"`)) {
 		return nil

@@ -76,8 +76,9 @@ var (
 	tableHeader = regexp.MustCompile(`^(NAMESPACE|NAME|LAST SEEN)\s+[A-Z][A-Z(-]+`)
 	description = regexp.MustCompile(`^Name:\s+\S+\s+(Namespace|Labels|Roles):`)
 
-	logStart = []byte("==== START logs for container ")
-	logEnd   = []byte("==== END logs for container ")
+	codeFence = []byte("```") // pasted from a ticket
+	logStart  = []byte("==== START logs for container ")
+	logEnd    = []byte("==== END logs for container ")
 
 	errTable  = errors.New("this is kubectl's table output, which lacks most fields; run kubectl get again with -o yaml")
 	errBinary = errors.New("this is neither YAML nor JSON, nor a zip, tar or gzip of them")
@@ -106,7 +107,7 @@ func (s *scanner) documents() error {
 			_, err = s.in.Discard(3)
 		case blank && !whole:
 			_, err = s.in.Discard(len(line))
-		case blank, bytes.HasPrefix(bytes.TrimSpace(line), []byte("#")), line[0] == '%', s.isChatter(line):
+		case blank, bytes.HasPrefix(bytes.TrimSpace(line), []byte("#")), line[0] == '%', bytes.HasPrefix(line, codeFence), s.isChatter(line):
 			err = s.skipLine()
 		case bytes.HasPrefix(line, logStart):
 			err = s.skipLog()

@@ -13,10 +13,13 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/ingest"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/internal/spelling"
 )
 
 // validate refuses what the API server would, as far as it bears on endpoints.
@@ -42,6 +45,23 @@ func validate(object snapshot.Object, kind snapshot.Kind, written schema.GroupVe
 		return errors.New("spec.replicas: must not be negative")
 	}
 	return validateLabels("spec.template.metadata.labels", w.Template.Labels)
+}
+
+// checkBuiltInKind refuses a misspelt kind, which would otherwise pass as one that no check needs.
+func checkBuiltInKind(gvk schema.GroupVersionKind, deployed bool) error {
+	if scheme.Scheme.Recognizes(gvk) {
+		return nil
+	}
+	for _, api := range ingest.APIs {
+		if api.BuiltIn() && len(gvk.Kind) < 64 && spelling.Distance(spelling.Fold(api.Kind.Kind), spelling.Fold(gvk.Kind)) <= 1 {
+			return fmt.Errorf("there is no kind %s in %s; write apiVersion: %s and kind: %s", gvk.Kind, gvk.GroupVersion(), api.Kind.WithVersion("v1").GroupVersion(), api.Kind.Kind)
+		}
+	}
+	// OpenShift served its own kinds as v1, so only what cannot be a kind at all is refused.
+	if !deployed && len(validation.IsCIdentifier(gvk.Kind)) > 0 {
+		return fmt.Errorf("there is no kind %s in %s", gvk.Kind, gvk.GroupVersion())
+	}
+	return nil
 }
 
 func validateLabels(path string, labels map[string]string) error {

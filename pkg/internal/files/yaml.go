@@ -66,7 +66,7 @@ func (s *scanner) yamlDocument() error {
 // endsBefore also ends a document where its first key comes again: the outputs
 // of two kubectl commands were joined, and YAML would silently keep only the last.
 func (doc *yamlText) endsBefore(line []byte) bool {
-	return isMarker(line) || bytes.HasPrefix(line, logStart) || bytes.HasPrefix(line, byteOrderMark) ||
+	return isMarker(line) || bytes.HasPrefix(line, logStart) || bytes.HasPrefix(line, byteOrderMark) || bytes.HasPrefix(line, codeFence) ||
 		(doc.firstKey == "apiVersion" || doc.firstKey == "kind") && bytes.HasPrefix(line, []byte(doc.firstKey+":"))
 }
 
@@ -136,7 +136,7 @@ func (s *scanner) yamlToJSON(text []byte, line int) ([]byte, error) {
 	}
 	data, err := yaml.YAMLToJSON(text)
 	if err != nil {
-		return nil, errors.New(placeError(err, line))
+		return nil, errors.New(placeError(err, line) + invisibleCause(text))
 	}
 	if !bytes.Contains(text, []byte("<<")) { // a merge key repeats keys on purpose
 		s.remarks.add("repeated key", "%s: %s; the last value counts.", s.from.name, placeError(strictErr, line))
@@ -155,13 +155,24 @@ func placeError(err error, start int) string {
 	return fmt.Sprintf("line %d: invalid YAML: %.200s", line, message)
 }
 
+// invisibleCause names what breaks YAML and does not show in an editor.
+func invisibleCause(text []byte) string {
+	switch {
+	case bytes.Contains(text, []byte("\u00a0")):
+		return "; the document has a non-breaking space, as text copied from a web page does"
+	case bytes.Contains(text, []byte("\n\t")):
+		return "; YAML is indented with spaces, not tabs"
+	}
+	return ""
+}
+
 // checkYAMLSize refuses a document that would swell in memory, before it does.
 func checkYAMLSize(text []byte) error {
 	values := 0
 	for _, separator := range []string{"\n", ",", "[", "{", "- ", ": ", "? "} {
 		values += bytes.Count(text, []byte(separator))
 	}
-	if values > maxObjectValues {
+	if values > 2*maxObjectValues { // the count is rough; the JSON that it becomes is counted exactly
 		return errValues
 	}
 	if !bytes.Contains(text, []byte("&")) || !hasAlias.Match(text) {

@@ -11,7 +11,7 @@ import (
 // Plural returns the plural of an English noun or a Kubernetes kind.
 func Plural(noun string) string {
 	switch {
-	case strings.HasSuffix(noun, "ss"):
+	case strings.HasSuffix(noun, "ss"), strings.HasSuffix(noun, "ch"), strings.HasSuffix(noun, "sh"):
 		return noun + "es"
 	case strings.HasSuffix(noun, "s"):
 		return noun

@@ -81,7 +81,7 @@ func freePorts(count int) ([]int, error) {
 			return nil, err
 		}
 		defer listener.Close() //nolint:errcheck // held to the end, so that the ports differ
-		ports = append(ports, int(listener.Addr().(*net.TCPAddr).Port))
+		ports = append(ports, listener.Addr().(*net.TCPAddr).Port)
 	}
 	return ports, nil
 }
