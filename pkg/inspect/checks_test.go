@@ -75,6 +75,7 @@ func TestIdle(t *testing.T) {
 		{"Knative", []any{web, app{name: "web", labels: "app=web,serving.knative.dev/revision=a", pods: []string{}}}, "idle: info ScaledToZero", "Knative"},
 		{"KEDA", []any{web, zero, scaler("")}, "idle: info ScaledToZero", "KEDA"},
 		{"KEDA with a floor", []any{web, zero, scaler("minReplicaCount: 2")}, "down: error ScaledToZero", ""},
+		{"KEDA's label, and a floor", []any{web, app{name: "web", labels: "app=web,scaledobject.keda.sh/name=web", pods: []string{}}, scaler("minReplicaCount: 2")}, "down: error ScaledToZero", ""},
 		{"one of two at zero", append(webWith(ready), app{name: "green", labels: "app=web", pods: []string{}}), "healthy", ""},
 	})
 }
@@ -90,6 +91,8 @@ func TestPorts(t *testing.T) {
 		{"no clear port", []any{named("{port: 80, targetPort: x}"), with("web", "ports: [{name: a, containerPort: 1}, {name: b, containerPort: 2}]", "")}, down, `listens on."}`},
 		{"https to http", []any{named("{port: 8080, targetPort: https}"), with("web", httpPort, "")}, down, `listens on."}`},
 		{"https to http, with TLS off", []any{named("{port: 8080, targetPort: https}"), app{name: "web", labels: "app=web,ES/cluster-name=a,ES/http-scheme=http"}}, down, `"value":"http"`},
+		{"the port for https to http", []any{named("{port: 443, targetPort: web}"), with("web", httpPort, "")}, down, `listens on."}`},
+		{"only a port for health checks", []any{named("{port: 80, targetPort: http}"), with("web", "ports: [{name: health, containerPort: 8080}]", "")}, down, `listens on."}`},
 		{"a plain init container", []any{named("{port: 80, targetPort: x}"), with("web", "ports: []", "initContainers: [{name: setup, ports: [{name: x, containerPort: 1}]}]")}, down, "no sidecar"},
 		{"on some Pods", []any{named("{port: 80, targetPort: http}"), with("web", httpPort, ""), with("new", "ports: [{name: web, containerPort: 8080}]", "")}, "degraded: warning NamedPortUnresolved", `"value":8080`},
 		{"each port has its own Pods", []any{
@@ -127,6 +130,7 @@ func TestNetworkPolicies(t *testing.T) {
 		{"in a range", policy("ingress: [{ports: [{port: 8000, endPort: 9000}]}]"), "healthy", ""},
 		{"the other protocol", policy("ingress: [{ports: [{port: 8080, protocol: UDP}]}]"), blocked, "8080/UDP"},
 		{"beside Cilium's", append(policy(""), object("cilium.io/v2", "CiliumNetworkPolicy", "c", "", "spec: {}")), "healthy: info NetworkPolicyBlocksPort", "Cilium"},
+		{"a mesh tunnel", policy("ingress: [{ports: [{port: 15008}]}]"), "healthy: info NetworkPolicyBlocksPort", "tunnel"},
 		{"host network", []any{web, policy("")[2], app{name: "web", labels: "app=web", podSpec: "hostNetwork: true"}}, "healthy", ""},
 	})
 }
@@ -162,6 +166,22 @@ func TestReadinessOverrides(t *testing.T) {
 	})
 }
 
+func TestNarrowerSelectors(t *testing.T) {
+	job := app{name: "job", kind: "Job", labels: "app=web", pods: []string{ready}}
+	server := func(labels string) string {
+		return pod("a", labels, owner("apps/v1", "Deployment", "web"), "containers: [{name: app}]", ready)
+	}
+	member := func(name string) app {
+		return app{name: name, kind: "StatefulSet", labels: "app=web,set=" + name, spec: "serviceName: " + name + ", selector: {matchLabels: {set: " + name + "}}"}
+	}
+	const broad = "degraded: warning SelectorTooBroad"
+	runScenarios(t, []scenario{
+		{"by a label of an unread template", []any{web, job, server("app=web,component=server")}, broad, `{"component":"server"}`},
+		{"not by one that a webhook may have added", []any{web, job, server("app=web,injected=a")}, broad, `select that too."}`},
+		{"a governing Service is for one StatefulSet", []any{service("web", "app=web", toHTTP+", clusterIP: None"), member("web"), member("b")}, "degraded: warning GoverningServiceMismatch", `"readyAddressesAfter":2`},
+	})
+}
+
 func TestNotReadIsNotAbsent(t *testing.T) {
 	endpoints := func(subsets string) string { return object("v1", "Endpoints", "web", "", "subsets: ["+subsets+"]") }
 	serving := endpoints("{addresses: [{ip: 10.1.1.1, targetRef: {kind: Pod, name: web-0}}], ports: [{port: 8080}]}")
@@ -174,6 +194,7 @@ func TestNotReadIsNotAbsent(t *testing.T) {
 		{"Pods were not saved", []any{web, serving}, "healthy", ""},
 		{"only another namespace's were", []any{web, serving, elsewhere}, "healthy", ""},
 		{"a workload reports Pods", []any{web, endpoints(""), running}, "down: error NoReadyEndpoints", "could not be read"},
+		{"only another workload's were", []any{web, running, barePod("x", "app=x", ready)}, "unknown", ""},
 		{"a hand-written slice may exist", []any{service("web", "", toHTTP), object("v1", "Endpoints", "other", "", "")}, "unknown", ""},
 	})
 }

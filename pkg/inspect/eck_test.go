@@ -86,26 +86,44 @@ func TestUpgrades(t *testing.T) {
 	external := func(conf string) []any {
 		return kibana("annotations: {association.k8s.elastic.co/es-conf: '"+conf+"'}", "elasticsearchRef: {secretName: cloud}")
 	}
+	replaced := func(when string) []any {
+		resource := elasticsearch("logs", "", "version: 8.10.4", "version: 8.10.4, conditions: [{type: RunningDesiredVersion, lastTransitionTime: '"+when+"'}]")
+		return []any{strings.Replace(resource, now, "2025-01-01T00:00:00Z", 1), esPod("a", "8.10.4", crashing)}
+	}
+	recreated := func(before string) []any {
+		labels := "kibana.k8s.elastic.co/name=logs,kibana.k8s.elastic.co/version="
+		replicaSet := func(name, version string) string {
+			return object("apps/v1", "ReplicaSet", name, owner("apps/v1", "Deployment", "kb"), "spec: {replicas: 0, template: {metadata: {labels: "+set(labels+version)+"}}}")
+		}
+		return []any{
+			object("kibana.k8s.elastic.co/v1", "Kibana", "logs", "", "spec: {version: 8.10.4}, status: {version: 8.10.4}"),
+			app{name: "kb", labels: labels + "8.10.4", pods: []string{crashing}}, strings.Replace(replicaSet("old", before), now, longAgo, 1), replicaSet("new", "8.10.4"),
+		}
+	}
 	tests := map[string]struct {
 		objects []any
 		// want is the last resource's lowest version, state and findings.
 		want string
 	}{
-		"a normal roll":              {rolling("", predicate("one_master_at_a_time"), ready), "8.9.2 upgrading"},
-		"a new Pod is starting":      {rolling("", predicate("only_restart_healthy_node_if_green_or_yellow"), starting), "8.9.2 upgrading"},
-		"a new Pod crashes":          {rolling("", "", crashing), "8.9.2 upgrading error UpgradeStalled"},
-		"health blocks":              {rolling("", predicate("only_restart_healthy_node_if_green_or_yellow"), ready), "8.9.2 upgrading error UpgradeStalled"},
-		"paused":                     {rolling("annotations: {eck.k8s.elastic.co/pause-orchestration: 'true'}", "", ready), "8.9.2 upgrading error UpgradeStalled"},
-		"paused at rest":             {[]any{elasticsearch("logs", "annotations: {eck.k8s.elastic.co/managed: 'false'}", "version: 8.9.2", ""), esPod("a", "8.9.2", ready)}, "8.9.2 steady"},
-		"a major from too far back":  {steady("9.0.0", "8.17.4"), "8.17.4 upgrading error UnsupportedUpgradePath"},
-		"a major from its gateway":   {steady("9.1.0", "8.18.0"), "8.18.0 upgrading"},
-		"a downgrade":                {steady("8.9.1", "8.9.2"), "8.9.2 upgrading error UnsupportedUpgradePath"},
-		"a stale status":             {[]any{elasticsearch("logs", "", "version: 8.10.4", "version: 8.9.2"), nodeSet("a", "data=true")}, "8.1.0 upgrading warning StatusVersionStale"},
-		"StatefulSets were not read": {[]any{elasticsearch("logs", "", "version: 8.10.4", "version: 8.9.2"), esPod("a", "8.10.4", ready)}, "8.10.4 steady"},
-		"a bad label":                {append(steady("8.9.2", "8.9.2"), esPod("b", "v8.1", ready)), "8.9.2 steady warning UnparsableVersion"},
-		"a snapshot sorts lower":     {[]any{esPod("a", "8.15.0", ready), esPod("b", "8.15.0-SNAPSHOT", ready)}, "8.15.0-SNAPSHOT upgrading"},
-		"no resource to ask":         {[]any{esPod("a", "8.15.0", ready)}, "8.15.0 unknown"},
-		"a patch level never holds":  {kibana("", "elasticsearchRef: {name: logs}", steady("8.10.0", "8.10.0")...), "8.9.2 upgrading"},
+		"a normal roll":                      {rolling("", predicate("one_master_at_a_time"), ready), "8.9.2 upgrading"},
+		"a new Pod is starting":              {rolling("", predicate("only_restart_healthy_node_if_green_or_yellow"), starting), "8.9.2 upgrading"},
+		"a new Pod crashes":                  {rolling("", "", crashing), "8.9.2 upgrading error UpgradeStalled"},
+		"health blocks":                      {rolling("", predicate("only_restart_healthy_node_if_green_or_yellow"), ready), "8.9.2 upgrading error UpgradeStalled"},
+		"paused":                             {rolling("annotations: {eck.k8s.elastic.co/pause-orchestration: 'true'}", "", ready), "8.9.2 upgrading error UpgradeStalled"},
+		"paused at rest":                     {[]any{elasticsearch("logs", "annotations: {eck.k8s.elastic.co/managed: 'false'}", "version: 8.9.2", ""), esPod("a", "8.9.2", ready)}, "8.9.2 steady"},
+		"the last Pod does not come back":    {replaced(justNow), "8.10.4 upgrading error UpgradeStalled"},
+		"a crash long after an upgrade":      {replaced("2025-06-01T00:00:00Z"), "8.10.4 steady"},
+		"Kibana crashes once recreated":      {recreated("8.9.2"), "8.10.4 upgrading error UpgradeStalled"},
+		"Kibana crashes at the same version": {recreated("8.10.4"), "8.10.4 steady"},
+		"a major from too far back":          {steady("9.0.0", "8.17.4"), "8.17.4 upgrading error UnsupportedUpgradePath"},
+		"a major from its gateway":           {steady("9.1.0", "8.18.0"), "8.18.0 upgrading"},
+		"a downgrade":                        {steady("8.9.1", "8.9.2"), "8.9.2 upgrading error UnsupportedUpgradePath"},
+		"a stale status":                     {[]any{elasticsearch("logs", "", "version: 8.10.4", "version: 8.9.2"), nodeSet("a", "data=true")}, "8.1.0 upgrading warning StatusVersionStale"},
+		"StatefulSets were not read":         {[]any{elasticsearch("logs", "", "version: 8.10.4", "version: 8.9.2"), esPod("a", "8.10.4", ready)}, "8.10.4 steady"},
+		"a bad label":                        {append(steady("8.9.2", "8.9.2"), esPod("b", "v8.1", ready)), "8.9.2 steady warning UnparsableVersion"},
+		"a snapshot sorts lower":             {[]any{esPod("a", "8.15.0", ready), esPod("b", "8.15.0-SNAPSHOT", ready)}, "8.15.0-SNAPSHOT upgrading"},
+		"no resource to ask":                 {[]any{esPod("a", "8.15.0", ready)}, "8.15.0 unknown"},
+		"a patch level never holds":          {kibana("", "elasticsearchRef: {name: logs}", steady("8.10.0", "8.10.0")...), "8.9.2 upgrading"},
 		"a monitoring cluster elsewhere": {
 			kibana("", "monitoring: {logs: {elasticsearchRefs: [{name: mon, namespace: a}]}}", elasticsearch("mon", "namespace: a", "version: 8.9.2", "version: 8.9.2")),
 			"8.9.2 held-back warning UpgradeHeldBack",
@@ -139,6 +157,7 @@ func TestVersionsFromImages(t *testing.T) {
 		"registry.example:5000/elasticsearch":                          "Elasticsearch ",
 		"elasticsearch:latest":                                         "Elasticsearch ",
 		"elasticsearch:20240101":                                       "Elasticsearch ",
+		"logstash:142":                                                 "Logstash ",
 		"elasticsearch@sha256:1234":                                    "Elasticsearch ",
 		"fluentd-elasticsearch:2.4.0":                                  "",
 		"prometheuscommunity/elasticsearch-exporter:v1.7.0":            "",

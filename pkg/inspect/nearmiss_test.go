@@ -34,7 +34,10 @@ func TestNearMisses(t *testing.T) {
 		{"plural", "payment", "app=payment", one("payments", "app=payments"), `{"app":"payments"}`},
 		{"typo in a generic label", "x", "tier=front-end", one("y", "tier=frontend"), `{"tier":"frontend"}`},
 		{"shortened, by a namesake", "web-svc", "app=web", one("web-deployment", "app=web-frontend"), `{"app":"web-frontend"}`},
-		{"extra key", "x", "app=web,env=prod", one("y", "app=web"), `{"env":null}`},
+		{"extra key", "x", "app=web,team=a", one("y", "app=web"), `{"team":null}`},
+		{"extra environment, by a namesake", "web", "app=web,env=prod", one("web", "app=web"), `{"env":null}`},
+		{"a workload without ports, named for its label", "x", "name=web", []any{app{name: "web", labels: "app=web", container: "ports: []"}}, `{"app":"web","name":null}`},
+		{"beside the Kibana of that name", "x", "ES/cluster-name=logs,ES/version=8.1.0", append(one("es", "ES/cluster-name=logs,ES/version=8.2.0"), one("kb", "kibana.k8s.elastic.co/name=logs")...), `{"elasticsearch.k8s.elastic.co/version":null}`},
 		{"outdated hash", "x", "app=web,pod-template-hash=abc", one("y", "app=web,pod-template-hash=def"), `{"pod-template-hash":null}`},
 		{"outdated chart", "x", "app=web,helm.sh/chart=web-1.0.0", one("y", "app=web,helm.sh/chart=web-1.1.0"), `{"helm.sh/chart":null}`},
 		{"outdated version", "x", "app=web,app.kubernetes.io/version=1.4.1", one("y", "app=web,app.kubernetes.io/version=1.4.2"), `{"app.kubernetes.io/version":null}`},
@@ -63,6 +66,16 @@ func TestNearMisses(t *testing.T) {
 		{"another component", "shop-db", "app=shop,component=db", one("shop", "app=shop"), advice},
 		{"another word", "cart", "app=cart", one("card", "app=card"), advice},
 		{"a look-alike on other ports", "mysql", "app=mysql", []any{app{name: "mssql", labels: "app=mssql", container: "ports: [{containerPort: 1433}]"}}, advice},
+		{"only the replicas are left", "redis-master", "name=redis", one("redis-replicas", "app=redis,component=replica"), advice},
+		{"only the worker is left", "shop-web", "name=shop", one("shop-worker", "app=shop"), advice},
+		{"a name that was written twice", "pg-blogs", "app=pg,instance=pg-blogs", one("pg-logs", "app=pg,instance=pg-logs"), advice},
+		{"the next tenant", "x", "app=tenantb", one("y", "app=tenanta"), advice},
+		{"another acronym", "x", "app=mcs", append(one("crm", "app=cms"), service("crm", "app=cms", toHTTP)), advice},
+		{"one member of a set", "kafka", "app=kafka,brokerId=2", one("kafka", "app=kafka"), advice},
+		{"an unknown key on a StatefulSet", "pg", "app=pg,lease=holder", []any{app{name: "pg", kind: "StatefulSet", labels: "app=pg"}}, advice},
+		{"a canary's version", "api-canary", "app=api,version=1.5.0", one("api", "app=api,version=1.4.0"), advice},
+		{"another revision", "hello", "app=hello,revision=hello-1", one("hello", "app=hello,revision=hello-2"), advice},
+		{"staging onto production", "api-stg", "app=api,env=staging", one("api-prod", "app=api"), advice},
 		{"two as close", "x", "name=web", []any{app{name: "a", labels: "app=web"}, app{name: "b", labels: "k8s-app=web"}}, advice},
 		{"the correction selects two", "web", "app=web,team=x", []any{app{name: "web", labels: "app=web"}, app{name: "worker", labels: "app=web"}}, advice},
 		{"a missing one of many look-alikes", "x", "app=shop,component=part77", crowd, advice},
@@ -72,6 +85,8 @@ func TestNearMisses(t *testing.T) {
 		{"the same release", "invoices", "app=invoices,release=x", one("postgres", "app=postgres,release=x"), nothingClose},
 		{"the same instance", "invoices", "app.kubernetes.io/name=invoices,app.kubernetes.io/instance=x", one("db", "app.kubernetes.io/instance=x"), nothingClose},
 		{"the same unknown label", "invoices", "app=invoices,squad=x", one("db", "k8s-app=postgres,squad=x"), nothingClose},
+		{"its client", "orders", "app=orders", one("frontend", "app=frontend,backend=orders"), nothingClose},
+		{"the Elasticsearch of that name", "x", "kibana.k8s.elastic.co/name=logs", one("es", "ES/cluster-name=logs"), nothingClose},
 		{"a release of that name", "search", "app=search", one("kibana", "app=kibana,release=search"), nothingClose},
 		{"a look-alike with its own Service", "web-admin", "app=web-admin", append(one("web", "app=web"), service("web", "app=web", toHTTP)), nothingClose},
 	}
@@ -94,6 +109,19 @@ func TestNearMisses(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestLabelsOnTheWorkloadOnly(t *testing.T) {
+	wearing := func(name, podLabels string) string {
+		text := app{name: name, labels: podLabels, spec: "selector: {matchLabels: " + set(podLabels) + "}"}.String()
+		return strings.Replace(text, "metadata: {", "metadata: {labels: {app: web}, ", 1)
+	}
+	const only = "down: error LabelsOnWorkloadOnly"
+	runScenarios(t, []scenario{
+		{"its namesake", []any{web, wearing("web", "run=a")}, only, `{"app":null,"run":"a"}`},
+		{"its exporter", []any{web, wearing("web-exporter", "run=a")}, only, `restarts the Pods."}`},
+		{"its worker, beside a near miss", []any{web, wearing("web-worker", "run=a"), app{name: "web", labels: "name=web"}}, "down: error SelectorMismatch", `"name":"web"`},
+	})
 }
 
 func TestWhoseFixItIs(t *testing.T) {

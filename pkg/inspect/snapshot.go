@@ -41,8 +41,28 @@ func (s *Source) Snapshot(ctx context.Context, namespace string) (*Snapshot, err
 	contents := snap.Contents
 	if s.input != nil {
 		contents = onlyNamespace(s.input.Written, namespace)
+	} else if n.query.Namespace != "" {
+		contents = withoutBystanders(contents, result.Services)
 	}
 	return &Snapshot{Notes: result.Notes, contents: contents}, nil
+}
+
+// withoutBystanders drops the Pods of other namespaces that a wide search read and no finding is about.
+func withoutBystanders(contents snapshot.Contents, services []report.Service) snapshot.Contents {
+	concerned := map[report.Object]bool{}
+	for _, service := range services {
+		for _, finding := range service.Findings {
+			for _, object := range finding.Objects {
+				concerned[object] = true
+			}
+		}
+	}
+	delete(contents.Coverage, snapshot.In(snapshot.Pod, ""))
+	contents.Objects = snapshot.Filter(contents.Objects, func(object snapshot.Object) bool {
+		_, askedFor := contents.Coverage[snapshot.In(snapshot.Pod, object.GetNamespace())]
+		return snapshot.KindOf(object) != snapshot.Pod || askedFor || concerned[snapshot.Ref(object)]
+	})
+	return contents
 }
 
 // onlyNamespace keeps other namespaces out of a file that is meant to be passed on.

@@ -200,6 +200,13 @@ func TestStrugglingServer(t *testing.T) {
 		if result := l.plugin("explain", "-A", proxy.flag()); result.stderr != "" || len(proxy.seen()) > 25 {
 			l.t.Errorf("30 broken Services took these requests: %q\n%s", proxy.seen(), result.stderr)
 		}
+		// So many searches of other namespaces become one list of all Pods, which a snapshot must not pass on.
+		l.inParallel(10, func(i int) error {
+			return l.addService("broken-0", simpleService(numbered("more", i), numbered("none", i)))
+		})
+		if saved := l.succeed(l.pluginCommand("snapshot", "-n", "broken-0", "-")); strings.Contains(saved, `"kind":"Pod","apiVersion"`) || strings.Contains(saved, namespace) {
+			l.t.Errorf("the snapshot holds Pods of other namespaces: %s", saved)
+		}
 		for _, args := range [][]string{{"list", "-A"}, {"diff", "-A"}, {"versions", "-A"}, {"topology", "-A"}, {"snapshot", "-A", "-"}, {"wait", "web", "--timeout", "300ms"}} {
 			l.plugin(append(args, proxy.flag())...)
 		}

@@ -49,10 +49,12 @@ func (s *subject) catchesJobs(receiving []*corev1.Pod) []report.Finding {
 // labelOnlyOf returns the key of a lasting label that all servers have and no other Pod.
 func (s *subject) labelOnlyOf(servers, others []*corev1.Pod) string {
 	backers := s.backers()
+	// Without its template, a label may be one that a webhook adds.
+	unseen := slices.ContainsFunc(s.namespace.WorkloadsOf(servers), func(w *snapshot.Workload) bool { return w.Template == nil })
 	for _, key := range slices.Sorted(maps.Keys(servers[0].Labels)) {
 		value := servers[0].Labels[key]
 		has := func(pod *corev1.Pod) bool { return pod.Labels[key] == value }
-		lasting := value != "" && !changesWithRelease(key, value) && !tellsPeersApart(key, value) &&
+		lasting := value != "" && !changesWithRelease(key, value) && !tellsPeersApart(key, value) && (!unseen || partKeys[keyName(key)] || isNameKey(key)) &&
 			!slices.ContainsFunc(backers, func(w *snapshot.Workload) bool { return w.Template.Labels[key] != value })
 		if lasting && len(snapshot.Filter(servers, has)) == len(servers) && !slices.ContainsFunc(others, has) {
 			return key

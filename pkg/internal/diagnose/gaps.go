@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,7 +14,7 @@ import (
 type gapKind int
 
 const (
-	respelled  gapKind = iota // the value differs in case, separators or two swapped letters
+	respelled  gapKind = iota // the value differs in case or separators
 	movedKey                  // the value is under a key that means the same
 	outdated                  // the key changes with each release
 	typo                      // the value is a letter or two off
@@ -98,6 +99,11 @@ func classify(key string, selector, labels map[string]string) gap {
 
 func keysMeanTheSame(a, b string) bool {
 	nameA, nameB := keyName(a), keyName(b)
+	// Two operators' keys name two different things.
+	if own := func(key string) bool { return strings.Contains(key, "/") && !strings.Contains(key, "kubernetes.io/") }; own(a) && own(b) &&
+		spelling.Distance(path.Dir(a), path.Dir(b)) > 2 {
+		return false
+	}
 	synonyms := func(x, y string) bool { return nameA == x && nameB == y || nameA == y && nameB == x }
 	return nameA == nameB || isNameKey(a) && isNameKey(b) || spelling.Distance(nameA, nameB) == 1 && min(len(nameA), len(nameB)) > 1 ||
 		synonyms("release", "instance") || synonyms("env", "environment") || synonyms("heritage", "managedby")
@@ -116,10 +122,7 @@ func compareValues(key, want, have string) gapKind {
 	}
 	// web-1 and web-2, or shard-a and shard-b, are neighbours and not typos.
 	if digitsOf(a) == digitsOf(b) && !differInShortWord(want, have) {
-		switch distance := spelling.Distance(a, b); {
-		case spelling.Transposed(a, b):
-			return respelled
-		case distance == 1 && max(len(a), len(b)) >= 3, distance == 2 && min(len(a), len(b)) >= 10:
+		if distance := spelling.Distance(a, b); distance == 1 && max(len(a), len(b)) >= 3 || distance == 2 && min(len(a), len(b)) >= 10 {
 			return typo
 		}
 	}
@@ -148,10 +151,12 @@ func differInShortWord(a, b string) bool {
 	return !slices.ContainsFunc(wordsInOnlyOne(a, b), func(word string) bool { return len(word) > 2 })
 }
 
+// hyphenated puts a hyphen on both sides of each word, so that only whole words are found in it.
+func hyphenated(text string) string { return "-" + strings.Join(spelling.Words(text), "-") + "-" }
+
 // isPartOf reports whether short is whole words of long, or its first letters.
 func isPartOf(short, long string) bool {
-	words := func(text string) string { return "-" + strings.Join(spelling.Words(text), "-") + "-" }
 	rest, starts := strings.CutPrefix(spelling.Fold(long), spelling.Fold(short))
-	return short != "" && strings.Contains(words(long), words(short)) ||
+	return short != "" && strings.Contains(hyphenated(long), hyphenated(short)) ||
 		len(short) >= 3 && starts && rest != "" && !unicode.IsDigit(rune(rest[0]))
 }

@@ -1,12 +1,9 @@
 package diagnose
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
-
-	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/eck"
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -25,7 +22,12 @@ type nearMiss struct {
 // nearMisses returns the close workloads, best first and each application once.
 func (s *subject) nearMisses() (misses []nearMiss, crowded bool) {
 	candidates, crowded := s.candidatesIn(s.namespace).near(s.service)
+	asked, asksForECK := eck.Identify(s.service.Namespace, s.service.Spec.Selector)
 	for _, c := range candidates {
+		// An Elasticsearch and its Kibana usually share a name, and nothing else.
+		if id, ofECK := eck.Identify(s.service.Namespace, c.labels); asksForECK && ofECK && id.Product != asked.Product {
+			continue
+		}
 		miss := nearMiss{candidate: c, gaps: gapsBetween(s.service.Spec.Selector, c.labels), sameName: s.namedAfter(c.workload)}
 		if len(miss.gaps) == 0 || s.owned != nil && !miss.sameName || !s.isClose(miss) {
 			continue
@@ -83,7 +85,7 @@ func (s *subject) isClose(miss nearMiss) bool {
 	case miss.sameName:
 		return something
 	}
-	return !namesOne && (somethingSpecific || !slices.ContainsFunc(miss.gaps, func(g gap) bool { return !g.isSlip() }))
+	return !namesOne && (somethingSpecific || !slices.ContainsFunc(miss.gaps, func(g gap) bool { return !g.isSlip() && !spelling.Transposed(g.value, g.haveValue) }))
 }
 
 func hasNameKey(labels map[string]string) bool {
@@ -97,12 +99,18 @@ func (s *subject) isPlausible(miss nearMiss, g gap) bool {
 	case g.isSlip() || miss.sameName:
 		return true
 	case g.kind == strayKey:
-		return !sharedKeys[keyName(g.haveKey)] && !slices.Contains([]string{"release", "instance"}, keyName(g.haveKey))
+		// On a Pod that has a name of its own, backend=orders says whom it calls.
+		name := keyName(g.haveKey)
+		return name != "release" && name != "instance" && !sharedKeys[name] && (isNameKey(g.haveKey) || partKeys[name] || !isNameKey(g.key) || !hasNameKey(miss.labels))
 	}
-	return !s.isNamed(g.value) || !s.hasOwnService(miss.workload)
+	return !s.nameRepeats(g.value) || !s.hasOwnService(miss.workload)
 }
 
 func (s *subject) isNamed(value string) bool { return coreName(value) == coreName(s.service.Name) }
+
+func (s *subject) nameRepeats(value string) bool {
+	return s.isNamed(value) || strings.Contains(hyphenated(s.service.Name), hyphenated(value))
+}
 
 func (s *subject) hasOwnService(w *snapshot.Workload) bool {
 	return len(w.Pods) > 0 && len(s.namespace.ServicesSelecting(w.Pods[0])) > 0
@@ -120,95 +128,4 @@ func (miss nearMiss) mended(selector map[string]string) map[string]string {
 		}
 	}
 	return mended
-}
-
-// objection returns why the selector must not be patched towards a near miss, or "".
-func (s *subject) objection(miss nearMiss) string {
-	for _, g := range miss.gaps {
-		if s.picksPeers(miss.workload, g) {
-			return fmt.Sprintf("Find out why no Pod has %s=%s. That label picks some Pods out of several, so changing it could send traffic to the wrong ones.", g.key, g.value)
-		}
-		if !s.isClearly(miss, g) {
-			return fmt.Sprintf("If %s is the right workload, correct the selector. The labels alone do not prove that it is.", miss.workload.Ref)
-		}
-	}
-	return s.overreach(miss.workload, miss.mended(s.service.Spec.Selector))
-}
-
-func (s *subject) picksPeers(w *snapshot.Workload, g gap) bool {
-	switch {
-	case g.kind == outdated:
-		return false
-	case g.kind == otherPeer, tellsPeersApart(g.key, g.value):
-		return true
-	case g.kind == shortened && peerValueWords.hasAny(wordsInOnlyOne(g.value, g.haveValue)):
-		return true
-	case g.haveKey == "":
-		return setAtRunTime(w, g.key)
-	}
-	return tellsPeersApart(g.haveKey, g.haveValue) || setAtRunTime(w, g.haveKey)
-}
-
-// setAtRunTime reports whether something other than the template decides a label.
-func setAtRunTime(w *snapshot.Workload, key string) bool {
-	pods := snapshot.Filter(w.Pods, snapshot.IsActive)
-	if len(pods) == 0 {
-		return false
-	}
-	want := pods[0].Labels[key]
-	if w.Template != nil {
-		want = w.Template.Labels[key]
-	}
-	return slices.ContainsFunc(pods, func(pod *corev1.Pod) bool { return pod.Labels[key] != want })
-}
-
-// isClearly reports whether there is proof enough that closing a gap leads to
-// the same application. The wider the gap, the more it takes.
-func (s *subject) isClearly(miss nearMiss, g gap) bool {
-	named := miss.sameName || g.haveValue != "" && s.isNamed(g.haveValue)
-	portsFit := s.declaresEveryTarget(miss.spec)
-	switch g.kind {
-	case respelled, movedKey:
-		return true
-	case outdated:
-		// A Service named for a version is meant to follow that version alone.
-		return !strings.Contains(spelling.Fold(s.service.Name), spelling.Fold(g.value))
-	case typo:
-		// One letter more or less is a slip; one letter changed is often another word.
-		length := len(g.value)
-		if len(spelling.Fold(g.value)) == len(spelling.Fold(g.haveValue)) {
-			length -= 2
-		}
-		return named || portsFit && spelling.Distance(spelling.Fold(g.value), spelling.Fold(g.haveValue)) == 1 &&
-			(length >= 5 || length >= 3 && !s.isNamed(g.value))
-	case shortened:
-		return named
-	case strayKey:
-		return miss.sameName || portsFit && !s.hasOwnService(miss.workload)
-	case extraKey:
-		if isNameKey(g.key) { // dropped only if another label still names the application
-			return miss.sameName && hasNameKey(miss.mended(s.service.Spec.Selector))
-		}
-		inServiceName := slices.Contains(spelling.Words(s.service.Name), strings.ToLower(g.value))
-		return miss.sameName || portsFit && !partKeys[keyName(g.key)] && !inServiceName
-	}
-	return false
-}
-
-// overreach returns why a selector is no way to reach one workload, or "".
-func (s *subject) overreach(w *snapshot.Workload, selector map[string]string) string {
-	if len(selector) == 0 {
-		return "Select the labels of " + w.Ref.String() + " that do not change."
-	}
-	pods := snapshot.Filter(s.namespace.PodsMatching(selector), func(pod *corev1.Pod) bool { return !snapshot.IsFinished(pod) })
-	templates := snapshot.Filter(s.namespace.TemplatesMatching(selector), func(other *snapshot.Workload) bool { return !other.IsBatch() })
-	for _, other := range append(s.namespace.WorkloadsOf(pods), templates...) {
-		if application(other) != application(w) {
-			return fmt.Sprintf("Choose labels that only %s has. The obvious correction would also select %s.", w.Ref, other.Ref)
-		}
-	}
-	if _, ofECK := eck.Identify(w.Ref.Namespace, selector); s.owned != nil && !ofECK {
-		return "Select " + s.owned.Owner.Product.NameLabel() + "=" + s.owned.Owner.Name + "."
-	}
-	return ""
 }

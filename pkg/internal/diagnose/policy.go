@@ -69,8 +69,8 @@ func admits(policies []*networkingv1.NetworkPolicy, pod *corev1.Pod, number int3
 	return false
 }
 
-// meshTunnelPort is where Istio's ambient mode delivers the traffic of every port.
-const meshTunnelPort = 15008
+// meshTunnelPorts are where Istio's ambient mode and Linkerd may deliver the traffic of any port.
+var meshTunnelPorts = []int32{15008, 4143}
 
 func networkPolicies(s *subject) []report.Finding {
 	if len(s.Pods) == 0 || !s.snap.Need(snapshot.In(snapshot.NetworkPolicy, s.service.Namespace)) {
@@ -118,8 +118,10 @@ func (s *subject) blockedPort(port corev1.ServicePort, target int32, pods []*cor
 		finding.Fix = advice(fmt.Sprintf("Admit %d in place of %d. A policy sees the Pod's port, not the Service's.", target, port.Port))
 	}
 	other := s.otherPolicy()
-	if admits(policies, pods[0], meshTunnelPort, corev1.ProtocolTCP) {
-		other = "a mesh tunnel on port 15008"
+	for _, tunnel := range meshTunnelPorts {
+		if admits(policies, pods[0], tunnel, corev1.ProtocolTCP) {
+			other = fmt.Sprintf("a mesh tunnel on port %d", tunnel)
+		}
 	}
 	if other != "" {
 		finding.Severity, finding.Evidence = report.SeverityInfo, append(finding.Evidence, "may admit it: "+other)

@@ -156,7 +156,7 @@ func (s *subject) meantPort(port corev1.ServicePort, pod *corev1.Pod) (corev1.Co
 	own := declaredPorts(&pod.Spec, false)
 	meant := snapshot.Filter(own, func(p corev1.ContainerPort) bool { return p.ContainerPort == port.Port && p.Protocol == port.Protocol })
 	// The only port is not meant if another port of the Service leads there: metrics is not the website.
-	if len(meant) == 0 && len(own) == 1 && own[0].Protocol == port.Protocol && !targets(s.service, pod, own[0]) && isMetrics(name) == isMetrics(own[0].Name) {
+	if len(meant) == 0 && len(own) == 1 && own[0].Protocol == port.Protocol && !targets(s.service, pod, own[0]) && isAuxiliary(name) == isAuxiliary(own[0].Name) {
 		meant = own
 	}
 	if len(meant) == 0 {
@@ -164,16 +164,24 @@ func (s *subject) meantPort(port corev1.ServicePort, pod *corev1.Pod) (corev1.Co
 	}
 	id, ofECK := eck.Identify(pod.Namespace, pod.Labels)
 	tlsOff := ofECK && eck.Scheme(id.Product, pod) == "http"
-	return meant[0], tlsOff || !tlsWords.hasAny(spelling.Words(name)) || tlsWords.hasAny(spelling.Words(meant[0].Name)) ||
+	wantsTLS := tlsWords.hasAny(spelling.Words(name+"-"+port.Name)) || port.Port == httpsPort
+	return meant[0], tlsOff || !wantsTLS || tlsWords.hasAny(spelling.Words(meant[0].Name)) ||
 		meant[0].ContainerPort == port.Port && !slices.Contains(spelling.Words(meant[0].Name), "http")
 }
+
+const httpsPort = 443
 
 var (
 	tlsWords     = wordsOf("https tls ssl secure websecure grpcs wss")
 	metricsWords = wordsOf("metrics prom prometheus exporter telemetry monitoring")
+	probeWords   = wordsOf("health healthz probe probes admin debug pprof jmx")
 )
 
 func isMetrics(portName string) bool { return metricsWords.hasAny(spelling.Words(portName)) }
+
+func isAuxiliary(portName string) bool {
+	return isMetrics(portName) || probeWords.hasAny(spelling.Words(portName))
+}
 
 // targets reports whether some port of a Service leads to a port of a Pod.
 func targets(service *corev1.Service, pod *corev1.Pod, declared corev1.ContainerPort) bool {

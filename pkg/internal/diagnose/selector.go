@@ -137,11 +137,9 @@ func labelsOnWorkloadOnly(s *subject) []report.Finding {
 	if len(labelled) == 0 {
 		return nil
 	}
-	w, clear := labelled[0], len(labelled) == 1
-	if named := snapshot.Filter(labelled, s.namedAfter); len(named) == 1 {
-		w, clear = named[0], true
-	} else if !slices.ContainsFunc(slices.Collect(maps.Keys(selector)), func(key string) bool { return !sharedKeys[keyName(key)] }) {
-		return nil // every workload of a team wears such labels
+	w, sure := s.meantAmong(labelled)
+	if w == nil {
+		return nil
 	}
 	missing, mended := map[string]string{}, map[string]string{}
 	for key, value := range selector {
@@ -149,7 +147,7 @@ func labelsOnWorkloadOnly(s *subject) []report.Finding {
 			mended[key] = value
 		} else {
 			missing[key] = value
-			clear = clear && !tellsPeersApart(key, value) && !setAtRunTime(w, key)
+			sure = sure && !tellsPeersApart(key, value) && !setAtRunTime(w, key)
 		}
 	}
 	for key, value := range w.Selector {
@@ -158,7 +156,7 @@ func labelsOnWorkloadOnly(s *subject) []report.Finding {
 		}
 	}
 	fix := advice("Select the labels of the Pod template, or add " + prose.Labels(missing) + " to it, which restarts the Pods.")
-	if clear && s.overreach(w, mended) == "" {
+	if sure && s.overreach(w, mended) == "" {
 		fix = s.patchSelector("Select the Pods of "+w.Ref.String()+" by their own labels.", mended)
 	}
 	return one(report.Finding{
@@ -171,9 +169,26 @@ func labelsOnWorkloadOnly(s *subject) []report.Finding {
 	})
 }
 
+// meantAmong picks from the workloads that wear the selector's labels, or returns nil if none is likely meant.
+func (s *subject) meantAmong(labelled []*snapshot.Workload) (w *snapshot.Workload, sure bool) {
+	if named := snapshot.Filter(labelled, s.namedAfter); len(named) == 1 {
+		return named[0], true
+	}
+	if misses, _ := s.nearMisses(); s.selectsOnlySharedLabels() || len(misses) > 0 && misses[0].sameName {
+		return nil, false
+	}
+	w = labelled[0]
+	return w, len(labelled) == 1 && s.couldServe(candidate{w, w.Template.Labels, &w.Template.Spec}) && !s.hasOwnService(w)
+}
+
+// selectsOnlySharedLabels is true for a selector that every workload of a team would match.
+func (s *subject) selectsOnlySharedLabels() bool {
+	return !slices.ContainsFunc(slices.Collect(maps.Keys(s.service.Spec.Selector)), func(key string) bool { return !sharedKeys[keyName(key)] })
+}
+
 func podsInOtherNamespace(s *subject) []report.Finding {
 	selector := s.service.Spec.Selector
-	if !slices.ContainsFunc(slices.Collect(maps.Keys(selector)), func(key string) bool { return !sharedKeys[keyName(key)] }) {
+	if s.selectsOnlySharedLabels() {
 		return nil
 	}
 	s.snap.Want(snapshot.Scope{Kind: snapshot.Pod, Selector: labels.Set(selector).String()})

@@ -34,16 +34,21 @@ var (
 	partKeys = wordsOf("component tier type layer module process processtype instance release statefulsetname nodegroup pool nodepool")
 	// sharedKeys are worn by many unrelated workloads.
 	sharedKeys = wordsOf("managedby createdby heritage partof env environment stage team owner project tenant costcenter department org namespace cluster provider watched")
+	// placeKeys are the shared keys that tell one installation from another.
+	placeKeys = wordsOf("env environment stage tenant cluster")
 	// releaseKeys change with each release of the same application.
-	releaseKeys = wordsOf("chart chartversion podtemplatehash controllerrevisionhash podtemplategeneration revision confighash templatehash checksum commit gitcommit gitsha sha build hash")
+	releaseKeys = wordsOf("chart chartversion podtemplatehash controllerrevisionhash podtemplategeneration confighash templatehash checksum commit gitcommit gitsha sha build hash")
 	// podKeys are set by controllers and differ from Pod to Pod.
 	podKeys = wordsOf("podname podindex controlleruid jobcompletionindex")
 
 	// peerKeyWords and peerValueWords tell like Pods apart.
-	peerKeyWords   = wordsOf("role roles leader active track primary master standby replica color colour slot canary ordinal shard zone ready serving traffic state status mode phase variant subset sealed writable readonly rollouts")
+	peerKeyWords   = wordsOf("role roles leader active track primary master standby replica color colour slot canary ordinal shard zone ready serving traffic state status mode phase variant subset sealed writable readonly rollouts revision")
 	peerValueWords = wordsOf("primary secondary master slave leader follower active passive standby replica replicas reader writer read write ro rw blue green canary stable preview")
 	leaderWords    = wordsOf("primary master leader active")
 	flagValues     = wordsOf("true false yes no on off enabled disabled")
+	// environmentWords and sideJobWords, in a name, say which installation or which helper is meant.
+	environmentWords = wordsOf("prod production prd staging stage stg dev development test qa uat sandbox")
+	sideJobWords     = wordsOf("worker workers exporter celery sidekiq consumer scheduler cron migrate migration backup")
 	// nameFiller pads the name of an object without saying whose it is.
 	nameFiller = wordsOf("svc service headless hl lb nodeport clusterip deploy deployment sts statefulset ds daemonset rc")
 
@@ -69,7 +74,10 @@ func isGeneric(key, value string) bool {
 // version=1.4.2 does; version=v2 names a subset that runs beside v1.
 func changesWithRelease(key, value string) bool {
 	name := keyName(key)
-	return releaseKeys[name] || strings.HasSuffix(name, "version") && releaseValue.MatchString(value) || key == eck.SchemeLabel
+	if releaseKeys[name] { // but not build=canary
+		return !peerValueWords[strings.ToLower(value)]
+	}
+	return (strings.HasSuffix(name, "version") || name == "revision") && releaseValue.MatchString(value) || key == eck.SchemeLabel
 }
 
 func keyWords(key string) []string {

@@ -32,11 +32,10 @@ func (s *subject) backers() []*snapshot.Workload {
 			all = append(all, w)
 		}
 	}
-	all = snapshot.Filter(all, func(w *snapshot.Workload) bool { return w.Template != nil })
 	if servers := snapshot.Filter(all, func(w *snapshot.Workload) bool { return !w.IsBatch() }); len(servers) > 0 {
-		return servers
+		all = servers
 	}
-	return all
+	return snapshot.Filter(all, func(w *snapshot.Workload) bool { return w.Template != nil })
 }
 
 // missingPods reports the Pods that should exist and do not.
@@ -106,21 +105,22 @@ func (s *subject) autoscalerOf(w *snapshot.Workload) string {
 	if w.Object != nil {
 		marks = slices.AppendSeq(marks, maps.Keys(w.Object.GetAnnotations()))
 	}
-	switch all := strings.Join(marks, " "); {
-	case strings.Contains(all, "knative.dev/"):
+	marked := func(domain string) bool { return strings.Contains(strings.Join(marks, " "), domain) }
+	if marked("knative.dev/") {
 		return "Knative"
-	case strings.Contains(all, "keda.sh/"):
-		return "KEDA"
 	}
 	s.snap.Want(snapshot.In(snapshot.ScaledObject, w.Ref.Namespace))
+	rests := marked("keda.sh/")
 	for _, scaler := range snapshot.List[*unstructured.Unstructured](s.snap, snapshot.ScaledObject, w.Ref.Namespace) {
 		kind := cmp.Or(snapshot.Text(scaler.Object, "spec", "scaleTargetRef", "kind"), snapshot.Deployment.Kind)
-		// With a floor above zero, KEDA is not what stopped the workload.
-		floor, _ := snapshot.Field(scaler.Object, "spec", "minReplicaCount").(int64)
-		mayRest := floor == 0 || snapshot.Field(scaler.Object, "spec", "idleReplicaCount") != nil
-		if mayRest && kind == w.Ref.Kind && snapshot.Text(scaler.Object, "spec", "scaleTargetRef", "name") == w.Ref.Name {
-			return "KEDA"
+		if kind == w.Ref.Kind && snapshot.Text(scaler.Object, "spec", "scaleTargetRef", "name") == w.Ref.Name {
+			// With a floor above zero, KEDA is not what stopped the workload, unless it was told to.
+			floor, _ := snapshot.Field(scaler.Object, "spec", "minReplicaCount").(int64)
+			rests = floor == 0 || snapshot.Field(scaler.Object, "spec", "idleReplicaCount") != nil || scaler.GetAnnotations()["autoscaling.keda.sh/paused-replicas"] == "0"
 		}
+	}
+	if rests {
+		return "KEDA"
 	}
 	return ""
 }
@@ -166,7 +166,10 @@ func governingService(s *subject) []report.Finding {
 		if !ok || set.Spec.ServiceName == "" || s.serviceExists(set.Spec.ServiceName) {
 			continue
 		}
-		name := set.Spec.ServiceName
+		name, selector := set.Spec.ServiceName, w.Selector
+		if len(selector) == 0 {
+			selector = s.service.Spec.Selector
+		}
 		found = append(found, report.Finding{
 			Code: report.GoverningServiceMismatch, Severity: report.SeverityWarning, Objects: s.with(w.Ref),
 			Message: fmt.Sprintf("The serviceName of %s is %s, and there is no such Service, so its Pods have no DNS names.", w.Ref, name),
@@ -176,7 +179,7 @@ func governingService(s *subject) []report.Finding {
 			},
 			Fix: s.createService(fmt.Sprintf("serviceName cannot be changed, so create the headless Service %s; Pods are then %s-0.%s and so on.", name, set.Name, name), name,
 				corev1.ServiceSpec{
-					ClusterIP: corev1.ClusterIPNone, Selector: s.service.Spec.Selector, Ports: s.service.Spec.Ports,
+					ClusterIP: corev1.ClusterIPNone, Selector: selector, Ports: s.service.Spec.Ports,
 					PublishNotReadyAddresses: s.service.Spec.PublishNotReadyAddresses, IPFamilies: s.onlyIfIPv6(),
 				}),
 		})

@@ -19,7 +19,7 @@ var ECKFields = slices.Concat(
 	under("spec.", "version", "image", "count", "type", "fleetServerEnabled", "remoteClusterServer.enabled",
 		"http.tls", "services.name", "services.tls", "nodeSets.name", "nodeSets.count", "nodeSets.config",
 		"deployment.replicas", "statefulSet.replicas"),
-	under("status.", "version", "phase", "health", "observedGeneration", "inProgressOperations"),
+	under("status.", "version", "phase", "health", "observedGeneration", "inProgressOperations", "conditions.type", "conditions.lastTransitionTime"),
 	each(under("spec.", "http.", "transport.", "remoteClusterServer.", "services."), "service.spec"),
 	each(under("spec.", "elasticsearchRef.", "elasticsearchRefs.", "kibanaRef.", "enterpriseSearchRef.", "packageRegistryRef.",
 		"fleetServerRef.", "monitoring.metrics.elasticsearchRefs.", "monitoring.logs.elasticsearchRefs."),

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -51,6 +52,7 @@ func Resolve(snap *snapshot.Snapshot, service *corev1.Service) *Service {
 		s.PodsRead = snap.Need(snapshot.In(snapshot.Pod, service.Namespace))
 		if s.PodsRead {
 			s.Pods = snap.Namespace(service.Namespace).PodsMatching(service.Spec.Selector)
+			s.PodsRead = len(s.Pods) > 0 || !podsWereLeftOut(snap, service)
 		}
 		s.Undeployed = s.Undeployed || slices.ContainsFunc(s.Pods, func(pod *corev1.Pod) bool { return snap.IsUndeployed(pod) })
 	}
@@ -66,6 +68,20 @@ func Resolve(snap *snapshot.Snapshot, service *corev1.Service) *Service {
 	}
 	s.chooseBasis(snap)
 	return s
+}
+
+// podsWereLeftOut notices a dump that has some Pods, but none of a workload that reports having them.
+func podsWereLeftOut(snap *snapshot.Snapshot, service *corev1.Service) bool {
+	if snap.Live {
+		return false
+	}
+	for _, w := range snap.Namespace(service.Namespace).TemplatesMatching(service.Spec.Selector) {
+		if w.Reported > 0 && len(w.Pods) == 0 {
+			snap.Note(fmt.Sprintf("Not checked (not in the input): the Pods of %s, which reports %d.", w.Ref, w.Reported))
+			return true
+		}
+	}
+	return false
 }
 
 func (s *Service) readPublished(snap *snapshot.Snapshot) {

@@ -32,8 +32,9 @@ var kindByImage = map[string]string{
 var (
 	flavour = regexp.MustCompile(`(-(oss|ubi\d*|wolfi|fips|basic|platinum|complete|slim|amd64|arm64))+$`)
 	// Past the numbers, only Elastic's own pre-release marks mean anything.
-	// The rest, as in 8.17.4-debian-12-r4, describes the packaging.
-	versionTag = regexp.MustCompile(`^v?(\d{1,3}(?:\.\d+){0,2})(-(?:SNAPSHOT|(?:alpha|beta|rc)\d+))?(?:[-_].*)?$`)
+	// The rest, as in 8.17.4-debian-12-r4, describes the packaging. A lone number is a
+	// build number or a floating major, and no version.
+	versionTag = regexp.MustCompile(`^v?(\d{1,3}(?:\.\d+){1,2})(-(?:SNAPSHOT|(?:alpha|beta|rc)\d+))?(?:[-_].*)?$`)
 )
 
 // image is what an image reference says about the stack.

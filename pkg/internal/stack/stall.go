@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
+	"kubectl-es-services/pkg/internal/eck"
 	"kubectl-es-services/pkg/internal/kubectl"
 	"kubectl-es-services/pkg/internal/podstate"
 	"kubectl-es-services/pkg/internal/prose"
@@ -16,6 +18,52 @@ func stalled(message string, evidence []string, objects []report.Object, fix rep
 	return report.Finding{Code: report.UpgradeStalled, Severity: report.SeverityError, Message: message, Evidence: evidence, Objects: objects, Fix: &fix}
 }
 
+// recently is how long after the last Pod was replaced a failure is put down to the upgrade.
+const recently = 24 * time.Hour
+
+// justReplaced reports whether an upgrade is unfinished though no old Pod is left.
+// Kibana, and Elasticsearch with one or two masters, replace all their Pods at once.
+func (m *member) justReplaced(snap *snapshot.Snapshot) bool {
+	if m.resource == nil || m.desired == nil {
+		return false
+	}
+	// A status that a finished Pod pins low says nothing about now.
+	if reported := parse(m.resource.Reported()); reported != nil && reported.LT(*m.desired) && len(m.holdersAt(reported)) == 0 {
+		return true
+	}
+	if m.id.Product == eck.Elasticsearch {
+		return m.lastPodIsNotBack(snap)
+	}
+	if slices.ContainsFunc(m.holders, func(h holder) bool { return snapshot.IsReady(h.pod) }) {
+		return false
+	}
+	snap.Want(snapshot.In(snapshot.Deployment, m.ref.Namespace))
+	snap.Want(snapshot.In(snapshot.ReplicaSet, m.ref.Namespace))
+	return slices.ContainsFunc(m.workloads(snap), func(w *snapshot.Workload) bool {
+		n := len(w.ReplicaSets)
+		if n < 2 || snap.Time.Sub(w.ReplicaSets[n-1].GetCreationTimestamp().Time) > recently {
+			return false
+		}
+		before := parse(snapshot.AsWorkload(w.ReplicaSets[n-2]).Template.Labels[m.id.Product.VersionLabel()])
+		return before != nil && before.LT(*m.desired)
+	})
+}
+
+// lastPodIsNotBack goes by the condition that turns true when the last old Pod
+// is replaced. An unready Pod that was made at that moment is that Pod.
+func (m *member) lastPodIsNotBack(snap *snapshot.Snapshot) bool {
+	for _, condition := range m.resource.Maps("status", "conditions") {
+		turned, err := time.Parse(time.RFC3339, snapshot.Text(condition, "lastTransitionTime"))
+		sinceCreation := turned.Sub(m.resource.Object.GetCreationTimestamp().Time)
+		if err == nil && snapshot.Text(condition, "type") == "RunningDesiredVersion" && sinceCreation > 5*time.Minute && snap.Time.Sub(turned) < recently {
+			return slices.ContainsFunc(m.holders, func(h holder) bool {
+				return h.pod != nil && !snapshot.IsReady(h.pod) && h.pod.CreationTimestamp.Sub(turned).Abs() < time.Minute
+			})
+		}
+	}
+	return false
+}
+
 // stalls says why an upgrade is not moving. It returns nothing for a normal roll.
 func (m *member) stalls(snap *snapshot.Snapshot, commands kubectl.Writer) []report.Finding {
 	found, moving := m.failingPods(snap, commands)
@@ -23,7 +71,7 @@ func (m *member) stalls(snap *snapshot.Snapshot, commands kubectl.Writer) []repo
 	if m.resource == nil {
 		return found
 	}
-	if pause := m.resource.PausedBy(); pause != "" {
+	if pause := m.resource.PausedBy(); pause != "" && !same(m.lowest(unfinished), m.desired) {
 		found = slices.Insert(found, 0, stalled("The resource is paused in mid-upgrade.", []string{"annotation: " + pause}, []report.Object{m.ref},
 			report.Fix{Summary: "Find out who paused it and why, then remove the annotation."}))
 	}
@@ -54,7 +102,7 @@ func (m *member) failingPods(snap *snapshot.Snapshot, commands kubectl.Writer) (
 			moving = true
 			continue
 		}
-		if state.Code == "" || h.version == nil || same(h.version, lowest) {
+		if state.Code == "" || h.version == nil || same(h.version, lowest) && !same(h.version, m.desired) {
 			continue
 		}
 		if i, seen := byProblem[state.Problem]; seen {
@@ -71,6 +119,9 @@ func (m *member) failingPods(snap *snapshot.Snapshot, commands kubectl.Writer) (
 }
 
 func (m *member) refusedPods(snap *snapshot.Snapshot) []report.Finding {
+	if m.workload == nil && m.id.Product != eck.Elasticsearch {
+		snap.Want(snapshot.In(snapshot.Deployment, m.ref.Namespace))
+	}
 	var refused []report.Object
 	var names []string
 	var reason string

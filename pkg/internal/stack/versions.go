@@ -109,8 +109,10 @@ func (m *member) report(snap *snapshot.Snapshot, options Options) report.Resourc
 		}
 		found = append(found, m.unsupportedPath()...)
 	}
-	if resource.State == report.UpgradeStateUpgrading {
-		found = append(found, m.stalls(snap, options.Commands)...)
+	if resource.State == report.UpgradeStateUpgrading || resource.State != report.UpgradeStateHeldBack && m.justReplaced(snap) {
+		if stalls := m.stalls(snap, options.Commands); len(stalls) > 0 {
+			resource.State, found = report.UpgradeStateUpgrading, append(found, stalls...)
+		}
 	}
 	found = append(found, m.againstBounds(options)...)
 	resource.Findings = findings.Arrange(found, options.Ignore)
