@@ -199,6 +199,31 @@ func TestPlan(t *testing.T) {
 	}
 }
 
+func TestManifestsOfAWholeStack(t *testing.T) {
+	resource := func(group, kind, spec string) string {
+		return fmt.Sprintf("---\n{apiVersion: %s.k8s.elastic.co/v1, kind: %s, metadata: {name: a}, spec: {%s}}\n", group, kind, spec)
+	}
+	result, err := open(t, "1.34",
+		resource("elasticsearch", "Elasticsearch", "version: 8.18.3, nodeSets: [{name: all, count: 3}]"),
+		resource("kibana", "Kibana", "version: 8.19.4, count: 1, elasticsearchRef: {name: a}"),
+		resource("apm", "ApmServer", "version: 8.18.4, count: 2, elasticsearchRef: {name: a}"),
+		resource("agent", "Agent", "version: 8.18.3, fleetServerEnabled: true, deployment: {replicas: 4}"),
+		resource("beat", "Beat", "version: 8.18.3, type: filebeat, daemonSet: {}"),
+		resource("logstash", "Logstash", "version: 8.18.3, count: 1, services: [{name: beats, service: {spec: {ports: [{port: 5044}]}}}]"),
+	).Explain(t.Context(), inspect.Query{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, service := range result.Services {
+		got = append(got, strings.TrimSpace(fmt.Sprintln(service.Name, service.ReadyAddresses, gist(service.Findings))))
+	}
+	want := "a-agent-http 4; a-apm-http 2; a-es-all 3; a-es-http 3; a-es-internal-http 3; a-es-transport 3; a-kb-http 0 error UpgradeHeldBack; a-ls-api 1; a-ls-beats 1"
+	if strings.Join(got, "; ") != want {
+		t.Errorf("got  %s\nwant %s", strings.Join(got, "; "), want)
+	}
+}
+
 // The Pods and Services that are predicted for a resource are those that the real operator made of it.
 func TestStandInsEqualTheOperators(t *testing.T) {
 	graph := func(path string) map[string]string {

@@ -22,6 +22,7 @@ var explainKinds = slices.Concat(volatileKinds,
 
 // services returns the Services that the query covers, sorted.
 func (n *session) services(snap *snapshot.Snapshot) []*corev1.Service {
+	snap.Need(snapshot.In(snapshot.Service, n.query.Namespace))
 	return snapshot.Filter(snapshot.List[*corev1.Service](snap, snapshot.Service, n.query.Namespace), func(service *corev1.Service) bool {
 		return (len(n.query.Names) == 0 || slices.Contains(n.query.Names, service.Name)) && n.selector.Matches(labels.Set(service.Labels))
 	})

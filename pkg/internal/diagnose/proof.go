@@ -22,10 +22,11 @@ func (s *subject) objection(miss nearMiss) string {
 		return fmt.Sprintf("Find out why no Pod has %s=%s. That label picks some Pods out of several, so changing it could send traffic to the wrong ones.",
 			miss.gaps[i].key, miss.gaps[i].value)
 	}
-	if !s.couldServe(miss.candidate) || slices.ContainsFunc(miss.gaps, func(g gap) bool { return !s.isClearly(miss, g) }) {
+	mended := miss.mended(s.service.Spec.Selector)
+	if !s.couldServe(miss.candidate, mended) || slices.ContainsFunc(miss.gaps, func(g gap) bool { return !s.isClearly(miss, g) }) {
 		return fmt.Sprintf("If %s is the right workload, correct the selector. The labels alone do not prove that it is.", miss.workload.Ref)
 	}
-	return s.overreach(miss.workload, miss.mended(s.service.Spec.Selector))
+	return s.overreach(miss.workload, mended)
 }
 
 func picksPeers(w *snapshot.Workload, g gap) bool {
@@ -57,17 +58,17 @@ func setAtRunTime(w *snapshot.Workload, key string) bool {
 
 // couldServe holds names and ports against a candidate, whatever its labels say.
 // The last workload standing is often the replicas, the exporter or the worker.
-func (s *subject) couldServe(c candidate) bool {
+func (s *subject) couldServe(c candidate, selector map[string]string) bool {
 	if s.namedAfter(c.workload) {
 		return true
 	}
 	wordsIn := func(name string, labels map[string]string) wordSet {
 		return wordsOf(strings.Join(spelling.Words(name+" "+strings.Join(slices.Collect(maps.Values(labels)), " ")), " "))
 	}
-	its, ours := wordsIn(c.workload.Ref.Name, c.labels), wordsIn(s.service.Name, s.service.Spec.Selector)
+	its, ours := wordsIn(c.workload.Ref.Name, c.labels), wordsIn(s.service.Name, selector)
 	// api-canary, api-v2 and api-staging each mean one of several, and not this one.
 	if slices.ContainsFunc(spelling.Words(s.service.Name), func(word string) bool {
-		return !its[word] && (peerValueWords[word] || environmentWords[word] || digitsOf(word) != "")
+		return !its[word] && (peerValueWords[word] || environmentWords[word] || word == "v"+digitsOf(word))
 	}) {
 		return false
 	}
@@ -104,9 +105,10 @@ func (s *subject) isClearly(miss nearMiss, g gap) bool {
 	case strayKey:
 		return miss.sameName || !s.hasOwnService(miss.workload)
 	case outdated:
-		// Beside a Service that follows the workload, one that pins a version does so on purpose.
+		// A Service that is named for a version, or stands beside one that follows the workload, pins on purpose.
 		_, ofECK := eck.Identify(s.service.Namespace, miss.labels)
-		return miss.sameName || ofECK || strings.HasPrefix(keyName(g.key), "chart") || !s.hasOwnService(miss.workload)
+		pinned := s.nameRepeats(g.value) || s.hasOwnService(miss.workload) && !ofECK && !strings.HasPrefix(keyName(g.key), "chart")
+		return miss.sameName || !pinned
 	case extraKey:
 		return s.mayDrop(miss, g)
 	}

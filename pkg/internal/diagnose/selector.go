@@ -178,7 +178,7 @@ func (s *subject) meantAmong(labelled []*snapshot.Workload) (w *snapshot.Workloa
 		return nil, false
 	}
 	w = labelled[0]
-	return w, len(labelled) == 1 && s.couldServe(candidate{w, w.Template.Labels, &w.Template.Spec}) && !s.hasOwnService(w)
+	return w, len(labelled) == 1 && s.couldServe(candidate{w, w.Template.Labels, &w.Template.Spec}, s.service.Spec.Selector) && !s.hasOwnService(w)
 }
 
 // selectsOnlySharedLabels is true for a selector that every workload of a team would match.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/blang/semver/v4"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -118,6 +119,14 @@ func (r *Resource) References() []Reference {
 		}
 	}
 	return references
+}
+
+// Allows reports whether the operator deploys the wanted version of a resource
+// whose link leads to the referenced one. The patch level never blocks, and no version always does.
+func Allows(referenced, wanted string) bool {
+	have, err := semver.Parse(referenced)
+	want, _ := semver.Parse(wanted)
+	return err == nil && (have.GE(want) || have.Major == want.Major && have.Minor == want.Minor)
 }
 
 // Association is what the operator last learnt about the target of a link.

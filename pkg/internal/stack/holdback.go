@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/blang/semver/v4"
-
 	"kubectl-es-services/pkg/internal/eck"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -24,7 +22,7 @@ func HeldBack(snap *snapshot.Snapshot, id eck.ID) *report.Finding {
 
 func (m *member) heldBack(snap *snapshot.Snapshot) *report.Finding {
 	// One Pod at the wanted version shows that the operator has let it through.
-	through := len(m.holdersAt(m.desired)) > 0 && !snap.IsUndeployed(m.resource.Object) || same(m.desired, parse(m.resource.Reported()))
+	through := len(m.holdersAt(m.desired)) > 0 || same(m.desired, parse(m.resource.Reported()))
 	if m.id.Product == eck.Elasticsearch || m.desired == nil || through {
 		return nil
 	}
@@ -38,7 +36,7 @@ func (m *member) heldBack(snap *snapshot.Snapshot) *report.Finding {
 		if passes { // and ECK skips the remaining links
 			break
 		}
-		if found == "" || allows(parse(found), *m.desired) {
+		if found == "" || eck.Allows(found, m.desired.String()) {
 			continue
 		}
 		target := "the cluster behind " + ref.Field
@@ -61,11 +59,6 @@ func (m *member) heldBack(snap *snapshot.Snapshot) *report.Finding {
 	finding.Message = fmt.Sprintf("ECK holds %s back until %s %s at %s.", m.ref, prose.List(awaited), prose.Agree(len(awaited), "is", "are"), minor)
 	finding.Fix = &report.Fix{Summary: fmt.Sprintf("Bring %s to %s or later, on every Pod. ECK then goes on by itself.", prose.List(awaited), minor)}
 	return finding
-}
-
-// allows is ECK's rule: the patch level never blocks, and no version always does.
-func allows(referenced *semver.Version, wanted semver.Version) bool {
-	return referenced != nil && (referenced.GE(wanted) || referenced.Major == wanted.Major && referenced.Minor == wanted.Minor)
 }
 
 // referencedVersion returns the version of a link's target as the operator sees

@@ -61,6 +61,14 @@ func (b *builder) addOperatorOutput(before *snapshot.Snapshot, resource *eck.Res
 	}
 }
 
+// heldBack reports whether the operator would make the Services and then wait.
+func (o operator) heldBack() bool {
+	return slices.ContainsFunc(o.References(), func(ref eck.Reference) bool {
+		target, _ := eck.Read(o.before, ref.Target)
+		return target != nil && target.Desired() != "" && !eck.Allows(cmp.Or(target.Reported(), target.Desired()), o.Desired())
+	})
+}
+
 func (o operator) meta(name string, labels map[string]string) metav1.ObjectMeta {
 	owner := o.Ref()
 	return metav1.ObjectMeta{Namespace: o.Namespace, Name: name, Labels: labels, OwnerReferences: ownedBy(owner.APIVersion, owner.Kind, owner.Name)}
@@ -170,6 +178,9 @@ func (o operator) addLogstash(spec map[string]any) {
 		api.ClusterIP = corev1.ClusterIPNone
 		o.addService(o.HTTPService(), o.Selector(), api, nil)
 	}
+	if o.heldBack() {
+		return
+	}
 	o.addStatefulSet(strings.TrimSuffix(o.Prefix(), "-"), o.HTTPService(), count(spec, "count", 0),
 		o.template(spec, nil, corev1.ContainerPort{Name: "http", ContainerPort: o.Product.HTTPPort}))
 }
@@ -193,6 +204,9 @@ func (o operator) addStateless(spec map[string]any) {
 	if fleet, _ := spec["fleetServerEnabled"].(bool); o.Product.HTTPPort != 0 && (o.Product != eck.Agent || fleet) {
 		ports = []corev1.ContainerPort{{Name: o.Scheme(), ContainerPort: o.Product.HTTPPort}}
 		o.addOverridable("http", "http", withPort(o.Scheme(), o.Product.HTTPPort))
+	}
+	if o.heldBack() {
+		return
 	}
 	o.add(&appsv1.Deployment{
 		ObjectMeta: o.meta(name, o.Selector()), Spec: appsv1.DeploymentSpec{Replicas: replicas, Template: o.template(holder, nil, ports...)},
