@@ -44,6 +44,7 @@ func TestNearMisses(t *testing.T) {
 		{"outdated version", "x", "app=web,app.kubernetes.io/version=1.4.1", one("y", "app=web,app.kubernetes.io/version=1.4.2"), `{"app.kubernetes.io/version":null}`},
 		{"two slips", "x", "name=web,env=Prod", one("y", "app=web,env=prod"), `{"app":"web","env":"prod","name":null}`},
 		{"Pods without an owner", "x", "name=web", []any{barePod("web-1", "app=web", ready), barePod("web-2", "app=web", ready)}, `{"app":"web","name":null}`},
+		{"the same, beside their own Service", "x", "app=wbe", []any{barePod("web-1", "app=web", ready), barePod("web-2", "app=web", ready), web}, `{"app":"web"}`},
 		{"one of many look-alikes", "x", "app=shop,component=prat7", crowd, `{"component":"part7"}`},
 		{"a finished hook has the new labels", "web", "app=web,chart=web-2.0", []any{
 			app{name: "web", labels: "app=web,chart=web-1.0"}, app{name: "hook", kind: "Job", labels: "app=web,chart=web-2.0", pods: []string{"phase: Succeeded"}},

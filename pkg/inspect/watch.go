@@ -34,7 +34,11 @@ func (s *Source) WatchServices(ctx context.Context, query Query, update func(*re
 	}
 	return n.onChange(ctx, func() error {
 		result := &report.Services{}
-		if _, err := n.answerSettled(ctx, n.explainInto(result)); err != nil {
+		_, err := n.answerSettled(ctx, n.explainInto(result))
+		if err == nil && len(n.inFlux) > 0 { // a verdict from half-way through a change would only flicker
+			_, err = n.answerSettled(ctx, n.explainInto(result))
+		}
+		if err != nil {
 			return err
 		}
 		return update(result)

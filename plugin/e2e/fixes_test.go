@@ -165,8 +165,8 @@ func TestECKFixes(t *testing.T) {
 		l.must(l.addService("flags", simpleService("typo", "wbe")))
 		l.awaitFinding("flags", "typo", report.SelectorMismatch, report.SeverityError)
 		fix := l.explain("flags", "typo", "--kubeconfig", l.Kubeconfig, "--context", controlplane.Viewer, "--user", controlplane.Admin, "--token", l.Config.BearerToken).Findings[0].Fix
-		if strings.Contains(fix.Command, l.Config.BearerToken) {
-			l.t.Fatal("the command holds the token")
+		if fix.Command == "" || strings.Contains(fix.Command, l.Config.BearerToken) {
+			l.t.Fatalf("want a command without the token, got %+v", fix)
 		}
 		l.succeed(l.command("sh", "-c", "KUBECONFIG=/dev/null "+fix.Command))
 		l.awaitReady("flags", "typo", 2)

@@ -66,15 +66,15 @@ func TestLimitedRights(t *testing.T) {
 		l.awaitCase(found[0], func() {})
 	}
 	var full report.Services
-	asAdmin := l.report(&full, "explain", "-A")
+	l.report(&full, "explain", "-A")
 	want := statuses(full)
 
 	l.run("the documented role is enough", func(l *lab) {
 		as := l.grant("documented", "", "")
-		got := l.plugin("explain", "-A", "-o", "json", as)
-		if strings.ReplaceAll(got.stdout, " --as documented", "") != asAdmin.stdout || got.stderr != "" {
-			l.t.Errorf("the answers differ from the admin's: %s", got)
-		}
+		l.eventually(func() string { // an age in the evidence may tick over between the two
+			got, asAdmin := l.plugin("explain", "-A", "-o", "json", as), l.plugin("explain", "-A", "-o", "json")
+			return complain(strings.ReplaceAll(got.stdout, " --as documented", "") == asAdmin.stdout && got.stderr == "", "the answers differ from the admin's: %s", got)
+		})
 	})
 
 	notes := map[string]string{

@@ -54,11 +54,13 @@ func (s *subject) namedAfter(w *snapshot.Workload) bool {
 	if s.owned != nil {
 		return application(w) == s.owned.Owner.String()
 	}
-	name := w.Ref.Name
-	if w.Ref.Kind == snapshot.Pod.Kind {
-		name = strings.TrimRight(name, "-0123456789")
-	}
-	return coreName(name) == coreName(s.service.Name) || coreName(w.Ref.Name) == coreName(s.service.Name)
+	return bearsName(w, s.service.Name)
+}
+
+// bearsName takes web-0 and web-1, without an owner, for a workload called web.
+func bearsName(w *snapshot.Workload, name string) bool {
+	return coreName(w.Ref.Name) == coreName(name) ||
+		w.Ref.Kind == snapshot.Pod.Kind && coreName(strings.TrimRight(w.Ref.Name, "-0123456789")) == coreName(name)
 }
 
 // isClose reports whether some label that says which application is meant

@@ -84,7 +84,7 @@ func (s *subject) couldServe(c candidate, selector map[string]string) bool {
 
 func namesItself(c candidate) bool {
 	for key, value := range c.labels {
-		if isNameKey(key) && coreName(value) == coreName(c.workload.Ref.Name) {
+		if isNameKey(key) && bearsName(c.workload, value) {
 			return true
 		}
 	}
