@@ -38,7 +38,7 @@ bench:
 	go test -tags e2e,bench -count=1 -timeout 30m -v -run TestBenchmark ./plugin/e2e $(ARGS)
 
 fuzz:
-	go test -run '^$$' -fuzz FuzzRead -fuzztime 2m -fuzzminimizetime 2s ./pkg/internal/files
+	go test -run '^$$' -fuzz FuzzRead -fuzztime 2m -fuzzminimizetime 10x ./pkg/internal/files
 
 lint:
 	@unformatted=$$(gofmt -l .); [ -z "$$unformatted" ] || { echo "run gofmt on: $$unformatted"; exit 1; }
@@ -61,7 +61,7 @@ dist:
 krew-install:
 	@kubectl krew version >/dev/null || { echo 'krew is not installed; make install needs only Go'; exit 1; }
 	$(MAKE) dist TARGETS=$$(go env GOHOSTOS)_$$(go env GOHOSTARCH)
-	@if kubectl krew list | grep -qw es-services; then kubectl krew uninstall es-services; fi
+	@kubectl krew uninstall es-services 2>/dev/null || true # krew will not install over an earlier build
 	kubectl krew install --manifest dist/es-services.yaml --archive $$(ls dist/*.tar.gz dist/*.zip 2>/dev/null)
 
 clean:

@@ -52,10 +52,10 @@ type collector struct {
 	time      time.Time
 	remarks   remarks
 
-	// recognized counts the objects and lists, useful or not.
-	recognized int
-	entries    int
-	unpacked   int64
+	// seen counts every document and item; recognized, those that are Kubernetes objects or lists.
+	seen, recognized int
+	entries          int
+	unpacked         int64
 	// diagnostics is true once an input proves to be from eck-diagnostics.
 	diagnostics bool
 }

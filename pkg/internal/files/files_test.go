@@ -216,6 +216,7 @@ func TestRefusals(t *testing.T) {
 		"many in JSON":    {`{"a":[` + strings.Repeat("0,", maxObjectValues+1) + "0]}", "values in one object"},
 		"long aliases":    {aliasBomb(strings.Repeat("x", mebibyte), 1, 100), "aliases expanded"},
 		"endless newline": {gzipped(strings.Repeat("\n", 2*mebibyte)), "between two objects"},
+		"many objects":    {gzipped("[" + strings.Repeat("{},", maxObjects) + "{}]"), "1000000 objects"},
 		"many entries":    {zipped(slices.Repeat([]string{"a/", ""}, maxEntries+1)...), "entries"},
 	}
 	for _, inputs := range []map[string][2]string{refused, large} {

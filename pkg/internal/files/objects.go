@@ -122,6 +122,9 @@ func (s *scanner) takeObject(it item, implied metav1.TypeMeta, depth int) error 
 }
 
 func (s *scanner) take(it item, h header, implied metav1.TypeMeta, depth int) error {
+	if s.seen++; s.seen > maxObjects {
+		return countLimit("objects", maxObjects)
+	}
 	meta := h.typeMeta()
 	if meta.Kind == "" {
 		meta = implied
@@ -174,7 +177,8 @@ func (s *scanner) decode(data []byte, h header, gvk schema.GroupVersionKind) err
 	if err := s.place(object, api.ClusterScoped); err != nil {
 		return err
 	}
-	if !h.deployed() {
+	// What a snapshot holds was accepted once, and must open whatever later builds refuse.
+	if !h.deployed() && !s.recorded[s.from.name] {
 		if err := validate(object, api.Kind, gvk); err != nil {
 			return err
 		}
@@ -235,9 +239,6 @@ func (s *scanner) keep(object snapshot.Object, deployed bool) error {
 	}
 	i, again := s.index[key]
 	if !again {
-		if len(s.objects) == maxObjects {
-			return countLimit("objects", maxObjects)
-		}
 		s.index[key], s.objects = len(s.objects), append(s.objects, object)
 		return nil
 	}

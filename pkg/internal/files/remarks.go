@@ -19,6 +19,10 @@ type remarks struct {
 }
 
 func (r *remarks) add(topic, format string, args ...any) {
+	if r.counts[topic] > remarksPerTopic {
+		r.counts[topic]++
+		return
+	}
 	note := fmt.Sprintf(format, args...)
 	if slices.Contains(r.notes, note) {
 		return
