@@ -158,6 +158,20 @@ func TestWaitAndWatch(t *testing.T) {
 		lines.next("DOWN", "[ReadinessProbeFailing]")
 	})
 
+	l.run("without the right to watch", func(l *lab) {
+		l.addNamespace("unwatched")
+		proxy := l.startProxy(func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
+			if r.URL.Query().Has("watch") {
+				writeStatus(w, http.StatusForbidden, "Forbidden")
+			} else {
+				pass.ServeHTTP(w, r)
+			}
+		})
+		if result := l.plugin("wait", "web", "-n", "unwatched", "--timeout", "4s", proxy.flag()); result.status != 1 || !strings.Contains(result.stderr, "Watching is forbidden") {
+			l.t.Error(result)
+		}
+	})
+
 	l.run("memory", func(l *lab) {
 		l.addWeb("steady", 1)
 		lines := l.watch("list", "-n", "steady", "--watch")

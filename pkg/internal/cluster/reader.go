@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -48,6 +49,8 @@ type slot struct {
 	unserved bool
 	// interrupted is why a watch is down just now, so that the objects may be stale.
 	interrupted error
+	// unwatchable is true if the scope may be listed but not watched.
+	unwatchable bool
 }
 
 const concurrentRequests = 16
@@ -185,7 +188,7 @@ func (r *Reader) Contents() snapshot.Contents {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	contents := snapshot.Contents{Coverage: map[snapshot.Scope]snapshot.Access{}, Release: r.release, Time: time.Now(), Live: true}
-	var interrupted bool
+	var interrupted, unwatchable bool
 	for _, scope := range slices.SortedFunc(maps.Keys(r.slots), snapshot.Scope.Compare) {
 		read := r.slots[scope]
 		access := snapshot.Access{Unserved: read.unserved}
@@ -194,10 +197,13 @@ func (r *Reader) Contents() snapshot.Contents {
 		}
 		contents.Coverage[scope] = access
 		contents.Objects = slices.AppendSeq(contents.Objects, maps.Values(read.objects))
-		interrupted = interrupted || read.interrupted != nil
+		interrupted, unwatchable = interrupted || read.interrupted != nil, unwatchable || read.unwatchable
 	}
 	if interrupted {
 		contents.Notes = []string{"The connection to the cluster is lost and is being retried. What is shown may be out of date."}
+	}
+	if unwatchable {
+		contents.Notes = append(contents.Notes, fmt.Sprintf("Watching is forbidden for some kinds, so those are listed again every %s.", forbiddenPause))
 	}
 	return contents
 }

@@ -55,6 +55,7 @@ func (r *Reader) follow(ctx context.Context, scope snapshot.Scope, from listing)
 			pause = leastPause
 		case apierrors.IsForbidden(err) && pause >= mostPause:
 			pause = forbiddenPause
+			r.update(scope, func(current *slot) { current.unwatchable = current.err == nil })
 		default:
 			pause = min(2*pause, mostPause)
 		}
@@ -67,6 +68,7 @@ func (r *Reader) follow(ctx context.Context, scope snapshot.Scope, from listing)
 		r.update(scope, func(current *slot) {
 			if err == nil || current.err != nil {
 				*current = *newSlot(from, err)
+				current.unwatchable = pause == forbiddenPause && err == nil
 			} else { // old objects are better than none
 				current.interrupted = err
 			}

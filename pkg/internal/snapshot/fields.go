@@ -29,9 +29,3 @@ func Maps(object map[string]any, path ...string) []map[string]any {
 	}
 	return objects
 }
-
-// Strings returns the strings in the map at a path.
-func Strings(object map[string]any, path ...string) map[string]string {
-	strings, _, _ := unstructured.NestedStringMap(object, path...)
-	return strings
-}
