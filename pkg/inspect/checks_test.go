@@ -43,6 +43,8 @@ func TestEventsAreOnlyEvidence(t *testing.T) {
 	runScenarios(t, []scenario{
 		{"of a state that is over", append(webWith(ready), event("Pod", "web-0", "web-0", "Unhealthy", "Readiness probe failed")), "healthy", ""},
 		{"of this Pod", append(webWith(unready), event("Pod", "web-0", "web-0", "Unhealthy", "Readiness probe failed: 503")), "down: error ReadinessProbeFailing", "503"},
+		{"from events.k8s.io", append(webWith(unready), object("events.k8s.io/v1", "Event", "e", "",
+			"type: Warning, reason: Unhealthy, note: 'Readiness probe failed: 503', deprecatedLastTimestamp: '"+now+"', regarding: {kind: Pod, name: web-0, uid: web-0}")), "down: error ReadinessProbeFailing", "503"},
 		{"of an earlier Pod of that name", append(webWith(unready), event("Pod", "web-0", "other", "Unhealthy", "Readiness probe failed: 503")), "down: error ReadinessProbeFailing", `"evidence":[]`},
 		{"a refusal that was overcome", []any{web, set, refusal}, "healthy", ""},
 		{"a refusal that stands", []any{web, short, refusal}, "degraded: warning PodCreationFailed", "exceeded quota"},

@@ -163,13 +163,13 @@ func (s *scanner) decode(data []byte, h header, gvk schema.GroupVersionKind) err
 	if api == nil {
 		return s.decodeOther(data, h, gvk)
 	}
-	if api.BuiltIn() && (gvk.Version != api.Versions[0] || gvk.Group != api.Kind.Group) {
+	if api.Retired(gvk.GroupVersion()) {
 		s.remarks.add("retired", "%s: apiVersion %s is retired for %s; it was read as far as its shape allows.", s.from.name, gvk.GroupVersion(), gvk.Kind)
 		if h.Metadata.Name == nil { // from before objects had metadata
 			return nil
 		}
 	}
-	object := api.New(gvk.Version)
+	object := api.NewAs(gvk.GroupVersion())
 	unknown, err := ingest.DecodeJSON(data, object)
 	if err != nil {
 		return explainMismatch(data, object, err)

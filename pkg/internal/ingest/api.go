@@ -10,6 +10,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
+	eventsv1 "k8s.io/api/events/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	networkingv1beta1 "k8s.io/api/networking/v1beta1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -84,8 +85,8 @@ func APIOf(kind snapshot.Kind) *API {
 	return nil
 }
 
-// Recognize returns the API of an object's type, following the kinds that left
-// the extensions group, or nil.
+// Recognize returns the API of an object's type, or nil. It follows the kinds
+// that are, or were, served in a second group.
 func Recognize(gvk schema.GroupVersionKind) *API {
 	kind := gvk.GroupKind()
 	switch kind.Group {
@@ -94,6 +95,8 @@ func Recognize(gvk schema.GroupVersionKind) *API {
 			return api
 		}
 		kind.Group = snapshot.Ingress.Group
+	case eventsv1.GroupName:
+		kind.Group = snapshot.Event.Group
 	case "projectcalico.org":
 		kind.Group = "crd." + kind.Group
 	}
@@ -102,6 +105,19 @@ func Recognize(gvk schema.GroupVersionKind) *API {
 
 // BuiltIn reports whether the kind is part of Kubernetes, and so is served as protobuf.
 func (a *API) BuiltIn() bool { return a.typed != nil }
+
+// Retired reports whether current releases no longer serve the kind under this apiVersion.
+func (a *API) Retired(apiVersion schema.GroupVersion) bool {
+	return a.BuiltIn() && (apiVersion.Version != a.Versions[0] || apiVersion.Group == "extensions")
+}
+
+// NewAs is New for any apiVersion that Recognize accepts.
+func (a *API) NewAs(apiVersion schema.GroupVersion) snapshot.Object {
+	if apiVersion.Group == eventsv1.GroupName {
+		return &eventsv1.Event{}
+	}
+	return a.New(apiVersion.Version)
+}
 
 // New returns an empty object to decode one version of the kind into.
 func (a *API) New(version string) snapshot.Object {
@@ -116,8 +132,11 @@ func (a *API) New(version string) snapshot.Object {
 
 // Keep returns what a snapshot holds of a decoded object, which it may change.
 func (a *API) Keep(object snapshot.Object, version string) snapshot.Object {
-	if old, ok := object.(*networkingv1beta1.Ingress); ok {
-		object = upgradeIngress(old)
+	switch other := object.(type) {
+	case *networkingv1beta1.Ingress:
+		object = upgradeIngress(other)
+	case *eventsv1.Event:
+		object = coreEvent(other)
 	}
 	if a.BuiltIn() {
 		version = a.Versions[0]
