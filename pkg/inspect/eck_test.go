@@ -146,6 +146,32 @@ func TestUpgrades(t *testing.T) {
 	}
 }
 
+// A StatefulSet reuses names, so by the time the command runs, a name may be that of a running node.
+func TestLeftoverPodsAreNeverDeletedByName(t *testing.T) {
+	const ours = "-l 'elasticsearch.k8s.elastic.co/cluster-name=logs,elasticsearch.k8s.elastic.co/version in "
+	for want, finished := range map[string][]any{
+		ours + "(8.9.2)' --field-selector status.phase=Failed": {esPod("b", "8.9.2", "phase: Failed"), esPod("c", "8.10.4", "phase: Succeeded")},
+		ours + "(8.1.0,8.9.2)' --field-selector 'status.phase!=Pending,status.phase!=Running,status.phase!=Unknown'": {
+			esPod("b", "8.9.2", "phase: Failed"), esPod("c", "8.9.2", "phase: Failed"), esPod("d", "8.1.0", "phase: Succeeded"),
+		},
+	} {
+		fix := versions(t, inspect.VersionsQuery{}, append(finished, esPod("a", "8.10.4", ready))...).Resources[0].Findings[0].Fix
+		if fix.Command != "kubectl -n default delete pods "+want || !strings.Contains(asJSON(fix.Warnings), "current context") {
+			t.Errorf("got %s\nwant %s", asJSON(fix), want)
+		}
+	}
+}
+
+func TestFloatingTagInATemplate(t *testing.T) {
+	for tag, want := range map[string]string{"8.19": "steady ", "8.20": "upgrading 8.20.0", "8.19.5": "upgrading 8.19.5"} {
+		objects := strings.Replace(app{name: "x", image: "kibana:8.19.4"}.String(), "kibana:8.19.4", "kibana:"+tag, 1)
+		resource := versions(t, inspect.VersionsQuery{}, objects).Resources[0]
+		if got := fmt.Sprint(resource.State, " ", resource.Desired); got != want || resource.Lowest != "8.19.4" {
+			t.Errorf("%s: got %q at %s, want %q at 8.19.4", tag, got, resource.Lowest, want)
+		}
+	}
+}
+
 func TestVersionsFromImages(t *testing.T) {
 	for image, want := range map[string]string{
 		"docker.elastic.co/elasticsearch/elasticsearch:8.9.2": "Elasticsearch 8.9.2",

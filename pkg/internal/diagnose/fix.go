@@ -14,6 +14,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/kubectl"
 	"kubectl-es-services/pkg/internal/podstate"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/resolve"
@@ -155,15 +156,13 @@ func (s *subject) patchObject(summary string, object snapshot.Object, p patch) *
 	return fix
 }
 
-const currentContextWarning = "Read from files: the command goes to your current context."
-
 func (s *subject) patchRef(summary string, target report.Object, p patch) *report.Fix {
 	fix := &report.Fix{
 		Summary: summary, Target: &target, PatchType: p.kind, Patch: p.bytes(),
 		Command: s.commands.On("patch", target, "--type", p.kind, "-p", string(p.bytes())),
 	}
 	if !s.snap.Live {
-		fix.Warnings = []string{currentContextWarning}
+		fix.Warnings = []string{kubectl.CurrentContextWarning}
 	}
 	return fix
 }

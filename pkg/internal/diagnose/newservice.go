@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/kubectl"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
 )
@@ -30,7 +31,7 @@ func (s *subject) createService(summary, name string, spec corev1.ServiceSpec) *
 	if !s.Undeployed {
 		fix.Command = s.commands.Create(target.Namespace, fix.Manifest)
 		if !s.snap.Live {
-			fix.Warnings = []string{currentContextWarning}
+			fix.Warnings = []string{kubectl.CurrentContextWarning}
 		}
 	}
 	return s.promise(fix, &corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: target.Namespace, Name: name}, Spec: spec})

@@ -11,6 +11,9 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
+// CurrentContextWarning goes with every command that changes a cluster which was not the one read.
+const CurrentContextWarning = "Read from files: the command goes to your current context."
+
 // Writer writes commands for one cluster.
 type Writer struct {
 	// Flags make kubectl reach the cluster that was read.

@@ -62,6 +62,11 @@ func parseImage(reference string) image {
 	return parsed
 }
 
+// floatsOver reports whether the tag, such as 8.19, may stand for the exact version of another image.
+func (i image) floatsOver(other image) bool {
+	return i.version != nil && !i.exact && other.exact && i.version.Major == other.version.Major && i.version.Minor == other.version.Minor
+}
+
 // stackImages returns the images of a Pod that are part of the stack, one of each kind.
 func stackImages(spec *corev1.PodSpec) []image {
 	var images []image

@@ -13,7 +13,7 @@ import (
 
 // labelFindings are the ways in which ECK's version labels mislead.
 func (m *member) labelFindings(snap *snapshot.Snapshot, commands kubectl.Writer) []report.Finding {
-	return slices.Concat(m.unparsable(), m.imageMismatch(), m.leftovers(commands), m.staleStatus(snap))
+	return slices.Concat(m.unparsable(), m.imageMismatch(), m.leftovers(snap, commands), m.staleStatus(snap))
 }
 
 func warning(code report.Code, message string, evidence []string, objects []report.Object, advice string) []report.Finding {
@@ -57,24 +57,6 @@ func (m *member) imageMismatch() []report.Finding {
 		fmt.Sprintf("The version label says %s; the image says %s.", wrong[0].version, running.version),
 		[]string{"image: " + running.reference, "Pods: " + prose.Few(names(wrong))}, refs(wrong),
 		"Make spec.image and spec.version agree. ECK goes by the label, and copies that from spec.version.")
-}
-
-func (m *member) leftovers(commands kubectl.Writer) []report.Finding {
-	lowest, otherwise := m.lowest(anyHolder), m.lowest(unfinished)
-	if otherwise == nil || same(lowest, otherwise) {
-		return nil
-	}
-	left := snapshot.Filter(m.holders, func(h holder) bool { return h.version != nil && h.version.LT(*otherwise) })
-	found := warning(report.LeftoverPodPinsVersion,
-		fmt.Sprintf("%s the version at %s; everything else is at %s or later.", prose.Count(len(left), "finished Pod")+prose.Agree(len(left), " holds", " hold"), lowest, otherwise),
-		[]string{"finished: " + prose.Few(names(left))}, refs(left), "Delete what has finished. ECK counts Pods in every phase.")
-	args := []string{"delete"}
-	for _, h := range left {
-		args = append(args, "pod/"+h.pod.Name)
-	}
-	// One command per screen: the rest show up on the next run.
-	found[0].Fix.Command = commands.Command(m.ref.Namespace, args[:min(len(args), 11)]...)
-	return found
 }
 
 func (m *member) staleStatus(snap *snapshot.Snapshot) []report.Finding {

@@ -148,24 +148,28 @@ func addPlain(snap *snapshot.Snapshot, known map[report.Object]*member, pod *cor
 	}
 	for _, running := range images {
 		ref := report.Object{Kind: running.kind, Namespace: pod.Namespace, Name: w.Ref.Name}
+		wanted := templateImage(w, running.kind)
 		if known[ref] == nil {
-			known[ref] = &member{ref: ref, workload: w, desired: templateVersion(w, running.kind)}
+			known[ref] = &member{ref: ref, workload: w, desired: wanted.version}
 			added = append(added, known[ref])
+		}
+		if wanted.floatsOver(running) {
+			known[ref].desired = nil // read as 8.19.0, it would look like a downgrade
 		}
 		known[ref].holders = append(known[ref].holders, holder{pod, pod, running.version, running.reference})
 	}
 	return added
 }
 
-func templateVersion(w *snapshot.Workload, kind string) *semver.Version {
+func templateImage(w *snapshot.Workload, kind string) image {
 	if w.Template != nil {
 		for _, wanted := range stackImages(&w.Template.Spec) {
 			if wanted.kind == kind {
-				return wanted.version
+				return wanted
 			}
 		}
 	}
-	return nil
+	return image{}
 }
 
 func anyHolder(holder) bool { return true }

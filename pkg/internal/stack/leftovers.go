@@ -1,0 +1,65 @@
+package stack
+
+import (
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
+
+	"kubectl-es-services/pkg/internal/kubectl"
+	"kubectl-es-services/pkg/internal/prose"
+	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/report"
+)
+
+// leftovers reports the finished Pods that alone hold the lowest version.
+func (m *member) leftovers(snap *snapshot.Snapshot, commands kubectl.Writer) []report.Finding {
+	lowest, otherwise := m.lowest(anyHolder), m.lowest(unfinished)
+	if otherwise == nil || same(lowest, otherwise) {
+		return nil
+	}
+	left := snapshot.Filter(m.holders, func(h holder) bool { return h.version != nil && h.version.LT(*otherwise) })
+	found := warning(report.LeftoverPodPinsVersion,
+		fmt.Sprintf("%s the version at %s; everything else is at %s or later.", prose.Count(len(left), "finished Pod")+prose.Agree(len(left), " holds", " hold"), lowest, otherwise),
+		[]string{"finished: " + prose.Few(names(left))}, refs(left), "Delete what has finished. ECK counts Pods in every phase.")
+	// Never by name: a StatefulSet gives the name to a new Pod, which may be running by now.
+	if selector, err := m.selectorOf(left); err == nil {
+		fix := found[0].Fix
+		fix.Command = commands.Command(m.ref.Namespace, "delete", "pods", "-l", selector.String(), "--field-selector", finishedPhases(left))
+		if !snap.Live {
+			fix.Warnings = []string{kubectl.CurrentContextWarning}
+		}
+	}
+	return found
+}
+
+// selectorOf selects the member's Pods that are at these holders' versions. It
+// fails on a label that no server would hold.
+func (m *member) selectorOf(holders []holder) (labels.Selector, error) {
+	selector, err := labels.ValidatedSelectorFromSet(m.nameLabel())
+	if err != nil {
+		return nil, err
+	}
+	var versions []string
+	for _, h := range holders {
+		versions = append(versions, h.source)
+	}
+	if slices.Contains(versions, "") { // the version came from an image
+		return selector, nil
+	}
+	slices.Sort(versions)
+	atVersions, err := labels.NewRequirement(m.id.Product.VersionLabel(), selection.In, slices.Compact(versions))
+	if err != nil {
+		return nil, err
+	}
+	return selector.Add(*atVersions), nil
+}
+
+func finishedPhases(finished []holder) string {
+	phase := finished[0].pod.Status.Phase
+	if slices.ContainsFunc(finished, func(h holder) bool { return h.pod.Status.Phase != phase }) {
+		return "status.phase!=Pending,status.phase!=Running,status.phase!=Unknown" // a field selector has no "or"
+	}
+	return "status.phase=" + string(phase)
+}
