@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -22,6 +23,10 @@ type watcher struct {
 	*lab
 	lines chan string
 	pid   int
+	// printed holds the lines that next has returned.
+	printed string
+	// stderr is a file, so that it can be read while the command runs.
+	stderr string
 }
 
 func (l *lab) watch(args ...string) *watcher {
@@ -29,8 +34,12 @@ func (l *lab) watch(args ...string) *watcher {
 	command := l.pluginCommand(args...)
 	stdout, err := command.StdoutPipe()
 	l.must(err)
+	stderr, err := os.Create(filepath.Join(l.t.TempDir(), "stderr"))
+	l.must(err)
+	command.Stderr = stderr
 	l.must(command.Start())
-	w := &watcher{l, make(chan string, 10000), command.Process.Pid}
+	l.must(stderr.Close())
+	w := &watcher{lab: l, lines: make(chan string, 10000), pid: command.Process.Pid, stderr: stderr.Name()}
 	go func() {
 		for scanner := bufio.NewScanner(stdout); scanner.Scan(); {
 			w.lines <- scanner.Text()
@@ -48,12 +57,16 @@ func (l *lab) watch(args ...string) *watcher {
 func (w *watcher) next(texts ...string) string {
 	w.t.Helper()
 	select {
-	case line := <-w.lines:
+	case line, running := <-w.lines:
+		if !running {
+			w.t.Fatalf("it ended before a line with %q: %s", texts, w.read(w.stderr))
+		}
 		for _, text := range texts {
 			if !strings.Contains(line, text) {
 				w.t.Fatalf("got the line %q, want %q in it", line, text)
 			}
 		}
+		w.printed += line + "\n"
 		return line
 	case <-time.After(60 * time.Second):
 		w.t.Fatalf("no line with %q came", texts)
@@ -65,7 +78,7 @@ func (w *watcher) staysSilent() {
 	w.t.Helper()
 	select {
 	case line := <-w.lines:
-		w.t.Fatalf("nothing changed, yet it printed %q", line)
+		w.t.Fatalf("nothing changed, yet it printed %q or ended: %s", line, w.read(w.stderr))
 	case <-time.After(time.Second):
 	}
 }
@@ -106,6 +119,7 @@ func TestWaitAndWatch(t *testing.T) {
 		if result.status != 1 || !strings.Contains(result.stdout, "ReadinessProbeFailing") || !strings.Contains(result.stderr, "web is degraded; absent does not exist") || result.took > 3*time.Second {
 			l.t.Error(result)
 		}
+		l.expectGolden("wait", "# ready in time\n"+waiting.printed+"\n# timed out\n"+result.stdout+result.stderr)
 	})
 
 	l.run("a line for each change", func(l *lab) {
@@ -125,6 +139,7 @@ func TestWaitAndWatch(t *testing.T) {
 		}
 		l.kubectl("delete", "service", "web", "-n", "lines")
 		text.next("DELETED")
+		l.expectGolden("explain-watch", text.printed)
 	})
 
 	l.run("a rolling upgrade", func(l *lab) {
@@ -135,6 +150,7 @@ func TestWaitAndWatch(t *testing.T) {
 		versions.next("4 at 8.9.2, 2 at 8.10.4")
 		l.kubectl("annotate", "-n", "upgrade", "elasticsearch", "logs", "eck.k8s.elastic.co/managed=false")
 		versions.next("[UpgradeStalled]", "paused")
+		l.expectGolden("versions-watch", versions.printed)
 	})
 
 	l.run("an expired resource version", func(l *lab) {
@@ -156,6 +172,7 @@ func TestWaitAndWatch(t *testing.T) {
 		time.Sleep(1500 * time.Millisecond) // for every kind to be watched again
 		l.must(l.setReady("expired", "web-0", false))
 		lines.next("DOWN", "[ReadinessProbeFailing]")
+		l.expectGolden("list-watch", lines.printed)
 	})
 
 	l.run("without the right to watch", func(l *lab) {
@@ -201,6 +218,7 @@ func TestWaitAndWatch(t *testing.T) {
 		l.awaitReady("restart", "web", 0)
 		lines, waiting := l.watch("list", "-n", "restart", "--watch"), l.watch("wait", "web", "-n", "restart")
 		lines.next("DOWN")
+		l.awaitServiceWatches(2) // a server that is away at the start is an error
 		l.StopControllers()
 		l.StopAPIServer()
 		lines.staysSilent()
@@ -211,6 +229,15 @@ func TestWaitAndWatch(t *testing.T) {
 			continue
 		}
 		waiting.next("restart/web", "1 ready address")
+	})
+}
+
+// awaitServiceWatches asks the server. Its controllers watch all namespaces, so they do not count.
+func (l *lab) awaitServiceWatches(count int) {
+	l.t.Helper()
+	open := regexp.MustCompile(`apiserver_longrunning_requests\{.*resource="services",scope="namespace".*verb="WATCH".*\} ` + strconv.Itoa(count) + "\n")
+	l.eventually(func() string {
+		return complain(open.MatchString(l.kubectl("get", "--raw", "/metrics")), "there are not %d watches of Services", count)
 	})
 }
 

@@ -7,7 +7,7 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// The lines of wait and --watch, which have no golden file since they need a cluster.
+// The golden files of wait and --watch need a cluster, and have no colour.
 func TestLinesOfWaitAndWatch(t *testing.T) {
 	at := time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)
 	up := report.Service{Namespace: "shop", Name: "web", Status: report.StatusHealthy, ReadyAddresses: 2, Ports: []report.Port{{Port: 80, Protocol: "TCP", Ready: 2}}}
