@@ -195,6 +195,15 @@ func TestSnapshotIsWrittenWholeOrNotAtAll(t *testing.T) {
 	}
 }
 
+func TestSnapshotOfOneNamespaceSaysWhatItLacks(t *testing.T) {
+	saved := run(t, "", "snapshot", "-", "-n", "shop", "-f", "testdata/demo.yaml").stdout
+	for line, want := range map[string]string{"list": "Services outside shop.", "list -n other": "Services outside shop.", "versions": "Pods outside shop."} {
+		if notes := run(t, saved, strings.Fields(line+" -f -")...).stderr; !strings.Contains(notes, want) {
+			t.Errorf("%s: got %q, want %q in it", line, notes, want)
+		}
+	}
+}
+
 // The files in testdata/snapshots were written by released builds, and are never changed.
 func TestReleasedSnapshotsStillOpen(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/snapshots/*")

@@ -71,16 +71,22 @@ func (s *Snapshot) Missed() []Scope { return slices.SortedFunc(maps.Keys(s.misse
 // AllNotes returns the notes, and one for each reason why something was not read.
 func (s *Snapshot) AllNotes() []string {
 	places := map[string]map[string][]string{} // by problem, then by kind
+	readIn := map[Kind][]string{}
 	for _, scope := range s.Missed() {
 		if !s.missed[scope] {
 			continue
 		}
-		access, _ := s.Access(scope)
+		access, tried := s.Access(scope)
 		problem, kind, place := cmp.Or(access.Problem, "not in the input"), prose.Plural(scope.Kind.Kind), scope.Namespace
 		if scope.Kind == Secret {
 			kind = "Secret " + scope.Name
 		}
-		if wide, _ := s.Access(In(scope.Kind, "")); wide == access {
+		if _, known := readIn[scope.Kind]; !known {
+			readIn[scope.Kind] = s.namespacesRead(scope.Kind)
+		}
+		if read := readIn[scope.Kind]; !tried && len(read) > 0 && scope.Selector == "" {
+			kind, place = kind+" outside "+prose.Few(read), ""
+		} else if wide, _ := s.Access(In(scope.Kind, "")); wide == access {
 			place = ""
 		}
 		if places[problem] == nil {
@@ -96,6 +102,18 @@ func (s *Snapshot) AllNotes() []string {
 		notes = append(notes, fmt.Sprintf("Not checked (%s): %s.", problem, describeKinds(places[problem])))
 	}
 	return notes
+}
+
+// namespacesRead returns the namespaces in which a kind was read on its own, sorted.
+func (s *Snapshot) namespacesRead(kind Kind) []string {
+	var namespaces []string
+	for scope, access := range s.Coverage {
+		if scope.Namespace != "" && scope == In(kind, scope.Namespace) && access.Problem == "" {
+			namespaces = append(namespaces, scope.Namespace)
+		}
+	}
+	slices.Sort(namespaces)
+	return namespaces
 }
 
 func describeKinds(places map[string][]string) string {
