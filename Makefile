@@ -61,7 +61,8 @@ dist:
 krew-install:
 	@kubectl krew version >/dev/null || { echo 'krew is not installed; make install needs only Go'; exit 1; }
 	$(MAKE) dist TARGETS=$$(go env GOHOSTOS)_$$(go env GOHOSTARCH)
-	@kubectl krew uninstall es-services 2>/dev/null || true # krew will not install over an earlier build
+	@# Over an earlier build, krew installs nothing and still exits 0.
+	@[ ! -e "$${KREW_ROOT:-$$HOME/.krew}/receipts/es-services.yaml" ] || kubectl krew uninstall es-services
 	kubectl krew install --manifest dist/es-services.yaml --archive $$(ls dist/*.tar.gz dist/*.zip 2>/dev/null)
 
 clean:
