@@ -19,11 +19,12 @@ import (
 type member struct {
 	ref report.Object
 	// id has a product only if ECK manages the member; else workload is set.
-	id       eck.ID
-	resource *eck.Resource // nil if not read
-	workload *snapshot.Workload
-	desired  *semver.Version
-	holders  []holder
+	id          eck.ID
+	resource    *eck.Resource // nil if not read
+	workload    *snapshot.Workload
+	wantedImage image // of the workload's template
+	desired     *semver.Version
+	holders     []holder
 }
 
 // holder is a Pod, or a StatefulSet whose template would bring back its version.
@@ -148,15 +149,16 @@ func addPlain(snap *snapshot.Snapshot, known map[report.Object]*member, pod *cor
 	}
 	for _, running := range images {
 		ref := report.Object{Kind: running.kind, Namespace: pod.Namespace, Name: w.Ref.Name}
-		wanted := templateImage(w, running.kind)
-		if known[ref] == nil {
-			known[ref] = &member{ref: ref, workload: w, desired: wanted.version}
-			added = append(added, known[ref])
+		m := known[ref]
+		if m == nil {
+			wanted := templateImage(w, running.kind)
+			m = &member{ref: ref, workload: w, wantedImage: wanted, desired: wanted.version}
+			known[ref], added = m, append(added, m)
 		}
-		if wanted.floatsOver(running) {
-			known[ref].desired = nil // read as 8.19.0, it would look like a downgrade
+		if m.wantedImage.floatsOver(running) {
+			m.desired = nil // read as 8.19.0, it would look like a downgrade
 		}
-		known[ref].holders = append(known[ref].holders, holder{pod, pod, running.version, running.reference})
+		m.holders = append(m.holders, holder{pod, pod, running.version, running.reference})
 	}
 	return added
 }
