@@ -71,7 +71,7 @@ func (s *Snapshot) Missed() []Scope { return slices.SortedFunc(maps.Keys(s.misse
 // AllNotes returns the notes, and one for each reason why something was not read.
 func (s *Snapshot) AllNotes() []string {
 	places := map[string]map[string][]string{} // by problem, then by kind
-	readIn := map[Kind][]string{}
+	readIn := s.namespacesRead()
 	for _, scope := range s.Missed() {
 		if !s.missed[scope] {
 			continue
@@ -80,9 +80,6 @@ func (s *Snapshot) AllNotes() []string {
 		problem, kind, place := cmp.Or(access.Problem, "not in the input"), prose.Plural(scope.Kind.Kind), scope.Namespace
 		if scope.Kind == Secret {
 			kind = "Secret " + scope.Name
-		}
-		if _, known := readIn[scope.Kind]; !known {
-			readIn[scope.Kind] = s.namespacesRead(scope.Kind)
 		}
 		if read := readIn[scope.Kind]; !tried && len(read) > 0 && scope.Selector == "" {
 			kind, place = kind+" outside "+prose.Few(read), ""
@@ -104,16 +101,18 @@ func (s *Snapshot) AllNotes() []string {
 	return notes
 }
 
-// namespacesRead returns the namespaces in which a kind was read on its own, sorted.
-func (s *Snapshot) namespacesRead(kind Kind) []string {
-	var namespaces []string
+// namespacesRead returns the namespaces in which each kind was read on its own, sorted.
+func (s *Snapshot) namespacesRead() map[Kind][]string {
+	read := map[Kind][]string{}
 	for scope, access := range s.Coverage {
-		if scope.Namespace != "" && scope == In(kind, scope.Namespace) && access.Problem == "" {
-			namespaces = append(namespaces, scope.Namespace)
+		if scope.Namespace != "" && scope == In(scope.Kind, scope.Namespace) && access.Problem == "" {
+			read[scope.Kind] = append(read[scope.Kind], scope.Namespace)
 		}
 	}
-	slices.Sort(namespaces)
-	return namespaces
+	for _, namespaces := range read {
+		slices.Sort(namespaces)
+	}
+	return read
 }
 
 func describeKinds(places map[string][]string) string {
