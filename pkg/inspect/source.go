@@ -68,7 +68,9 @@ func Files(paths []string, options FileOptions) (*Source, error) {
 	return &Source{input: input}, nil
 }
 
-func (s *Source) commands() kubectl.Writer { return kubectl.Writer{Flags: s.options.KubectlFlags} }
+func (s *Source) commands() kubectl.Writer {
+	return kubectl.Writer{Flags: s.options.KubectlFlags, FromFiles: s.input != nil}
+}
 
 // Query says what a report covers.
 type Query struct {

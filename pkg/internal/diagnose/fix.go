@@ -14,7 +14,6 @@ import (
 	"k8s.io/utils/ptr"
 
 	"kubectl-es-services/pkg/internal/eck"
-	"kubectl-es-services/pkg/internal/kubectl"
 	"kubectl-es-services/pkg/internal/podstate"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/resolve"
@@ -157,14 +156,10 @@ func (s *subject) patchObject(summary string, object snapshot.Object, p patch) *
 }
 
 func (s *subject) patchRef(summary string, target report.Object, p patch) *report.Fix {
-	fix := &report.Fix{
+	return &report.Fix{
 		Summary: summary, Target: &target, PatchType: p.kind, Patch: p.bytes(),
-		Command: s.commands.On("patch", target, "--type", p.kind, "-p", string(p.bytes())),
+		Command: s.commands.On("patch", target, "--type", p.kind, "-p", string(p.bytes())), Warnings: s.commands.Warnings(),
 	}
-	if !s.snap.Live {
-		fix.Warnings = []string{kubectl.CurrentContextWarning}
-	}
-	return fix
 }
 
 // operatorOf names the operator that made an object, or returns "".

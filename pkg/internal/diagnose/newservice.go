@@ -11,7 +11,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"kubectl-es-services/pkg/internal/eck"
-	"kubectl-es-services/pkg/internal/kubectl"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
 )
@@ -29,10 +28,7 @@ func (s *subject) createService(summary, name string, spec corev1.ServiceSpec) *
 	target.Name = name
 	fix := &report.Fix{Summary: summary, Target: &target, Manifest: string(manifest)}
 	if !s.Undeployed {
-		fix.Command = s.commands.Create(target.Namespace, fix.Manifest)
-		if !s.snap.Live {
-			fix.Warnings = []string{kubectl.CurrentContextWarning}
-		}
+		fix.Command, fix.Warnings = s.commands.Create(target.Namespace, fix.Manifest), s.commands.Warnings()
 	}
 	return s.promise(fix, &corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: target.Namespace, Name: name}, Spec: spec})
 }

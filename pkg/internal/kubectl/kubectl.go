@@ -11,13 +11,20 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// CurrentContextWarning goes with every command that changes a cluster which was not the one read.
-const CurrentContextWarning = "Read from files: the command goes to your current context."
-
 // Writer writes commands for one cluster.
 type Writer struct {
 	// Flags make kubectl reach the cluster that was read.
 	Flags []string
+	// FromFiles is true if no cluster was read.
+	FromFiles bool
+}
+
+// Warnings go with every command that changes the cluster.
+func (w Writer) Warnings() []string {
+	if w.FromFiles {
+		return []string{"Read from files: the command goes to your current context."}
+	}
+	return nil
 }
 
 // On returns a command that applies verb to an object.

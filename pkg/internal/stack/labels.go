@@ -13,7 +13,7 @@ import (
 
 // labelFindings are the ways in which ECK's version labels mislead.
 func (m *member) labelFindings(snap *snapshot.Snapshot, commands kubectl.Writer) []report.Finding {
-	return slices.Concat(m.unparsable(), m.imageMismatch(), m.leftovers(snap, commands), m.staleStatus(snap))
+	return slices.Concat(m.unparsable(), m.imageMismatch(), m.leftovers(commands), m.staleStatus(snap))
 }
 
 func warning(code report.Code, message string, evidence []string, objects []report.Object, advice string) []report.Finding {

@@ -14,7 +14,7 @@ import (
 )
 
 // leftovers reports the finished Pods that alone hold the lowest version.
-func (m *member) leftovers(snap *snapshot.Snapshot, commands kubectl.Writer) []report.Finding {
+func (m *member) leftovers(commands kubectl.Writer) []report.Finding {
 	lowest, otherwise := m.lowest(anyHolder), m.lowest(unfinished)
 	if otherwise == nil || same(lowest, otherwise) {
 		return nil
@@ -27,9 +27,7 @@ func (m *member) leftovers(snap *snapshot.Snapshot, commands kubectl.Writer) []r
 	if selector, err := m.selectorOf(left); err == nil {
 		fix := found[0].Fix
 		fix.Command = commands.Command(m.ref.Namespace, "delete", "pods", "-l", selector.String(), "--field-selector", finishedPhases(left))
-		if !snap.Live {
-			fix.Warnings = []string{kubectl.CurrentContextWarning}
-		}
+		fix.Warnings = commands.Warnings()
 	}
 	return found
 }
