@@ -10,6 +10,8 @@ import (
 
 	"kubectl-es-services/pkg/internal/cluster"
 	"kubectl-es-services/pkg/internal/diagnose"
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/resolve"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/internal/topology"
@@ -18,18 +20,18 @@ import (
 
 // explainKinds are needed even to call a Service healthy.
 var explainKinds = slices.Concat(volatileKinds,
-	[]snapshot.Kind{snapshot.Deployment, snapshot.StatefulSet, snapshot.Ingress, snapshot.NetworkPolicy}, snapshot.GatewayRoutes)
+	[]kinds.Kind{kinds.Deployment, kinds.StatefulSet, kinds.Ingress, kinds.NetworkPolicy}, kinds.GatewayRoutes)
 
 // services returns the Services that the query covers, sorted.
 func (n *session) services(snap *snapshot.Snapshot) []*corev1.Service {
-	snap.Need(snapshot.In(snapshot.Service, n.query.Namespace))
-	return snapshot.Filter(snapshot.List[*corev1.Service](snap, snapshot.Service, n.query.Namespace), func(service *corev1.Service) bool {
+	snap.Need(snapshot.In(kinds.Service, n.query.Namespace))
+	return lists.Filter(snapshot.List[*corev1.Service](snap, kinds.Service, n.query.Namespace), func(service *corev1.Service) bool {
 		return (len(n.query.Names) == 0 || slices.Contains(n.query.Names, service.Name)) && n.selector.Matches(labels.Set(service.Labels))
 	})
 }
 
 // requireNames returns a NotFoundError for the first name that no object of a kind has.
-func (n *session) requireNames(ctx context.Context, snap *snapshot.Snapshot, kind snapshot.Kind, names []string) error {
+func (n *session) requireNames(ctx context.Context, snap *snapshot.Snapshot, kind kinds.Kind, names []string) error {
 	existing := snapshot.Names(snapshot.List[snapshot.Object](snap, kind, n.query.Namespace))
 	i := slices.IndexFunc(names, func(name string) bool { return !slices.Contains(existing, name) })
 	if i < 0 {
@@ -39,7 +41,7 @@ func (n *session) requireNames(ctx context.Context, snap *snapshot.Snapshot, kin
 	// The wrong namespace is as common a slip as the wrong name.
 	_, err := n.answer(ctx, func(snap *snapshot.Snapshot) {
 		snap.Want(snapshot.Scope{Kind: kind, Name: missing.Name})
-		missing.Elsewhere = snapshot.Filter(snap.NamespacesWith(kind), func(namespace string) bool {
+		missing.Elsewhere = lists.Filter(snap.NamespacesWith(kind), func(namespace string) bool {
 			return snapshot.Get[snapshot.Object](snap, kind, namespace, missing.Name) != nil
 		})
 	})
@@ -50,8 +52,8 @@ func (n *session) requireNames(ctx context.Context, snap *snapshot.Snapshot, kin
 }
 
 // askOfServices answers a question about the Services of a query, all of which must exist.
-func (s *Source) askOfServices(ctx context.Context, query Query, kinds []snapshot.Kind, question func(*session) serviceQuestion) (*session, *snapshot.Snapshot, error) {
-	n, err := s.open(ctx, query, cluster.Options{}, kinds...)
+func (s *Source) askOfServices(ctx context.Context, query Query, wantedKinds []kinds.Kind, question func(*session) serviceQuestion) (*session, *snapshot.Snapshot, error) {
+	n, err := s.open(ctx, query, cluster.Options{}, wantedKinds...)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -59,7 +61,7 @@ func (s *Source) askOfServices(ctx context.Context, query Query, kinds []snapsho
 	if err != nil {
 		return nil, nil, err
 	}
-	return n, snap, n.requireNames(ctx, snap, snapshot.Service, query.Names)
+	return n, snap, n.requireNames(ctx, snap, kinds.Service, query.Names)
 }
 
 func (n *session) explainInto(result *report.Services) serviceQuestion {
@@ -114,7 +116,7 @@ func (s *Source) Topology(ctx context.Context, query TopologyQuery) (*report.Top
 		return func(snap *snapshot.Snapshot, services iter.Seq[*resolve.Service]) {
 			var only []*corev1.Pod
 			if query.Pod != "" {
-				only = snapshot.Filter(snapshot.List[*corev1.Pod](snap, snapshot.Pod, n.query.Namespace), func(pod *corev1.Pod) bool { return pod.Name == query.Pod })
+				only = lists.Filter(snapshot.List[*corev1.Pod](snap, kinds.Pod, n.query.Namespace), func(pod *corev1.Pod) bool { return pod.Name == query.Pod })
 			}
 			builder, doctor := topology.New(snap, only), diagnose.New(snap, n.commands(), query.Ignore)
 			for service := range services {
@@ -128,8 +130,8 @@ func (s *Source) Topology(ctx context.Context, query TopologyQuery) (*report.Top
 		}
 	})
 	if err == nil && query.Pod != "" {
-		if err = n.failure(snapshot.Pod); err == nil {
-			err = n.requireNames(ctx, snap, snapshot.Pod, []string{query.Pod})
+		if err = n.failure(kinds.Pod); err == nil {
+			err = n.requireNames(ctx, snap, kinds.Pod, []string{query.Pod})
 		}
 	}
 	if err != nil {

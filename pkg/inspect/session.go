@@ -11,6 +11,8 @@ import (
 
 	"kubectl-es-services/pkg/internal/cluster"
 	"kubectl-es-services/pkg/internal/diagnose"
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
@@ -29,7 +31,7 @@ type session struct {
 
 // open reads the kinds that a report is sure to need. Without the first, a
 // query of all namespaces falls back on one. The rest is read as checks ask for it.
-func (s *Source) open(ctx context.Context, query Query, options cluster.Options, kinds ...snapshot.Kind) (*session, error) {
+func (s *Source) open(ctx context.Context, query Query, options cluster.Options, wantedKinds ...kinds.Kind) (*session, error) {
 	selector, err := query.labelSelector()
 	if err != nil {
 		return nil, err
@@ -42,24 +44,24 @@ func (s *Source) open(ctx context.Context, query Query, options cluster.Options,
 	if n.reader, err = cluster.Connect(ctx, s.config, options); err != nil {
 		return nil, err
 	}
-	if err := n.fetchKinds(ctx, kinds); err != nil {
+	if err := n.fetchKinds(ctx, wantedKinds); err != nil {
 		return nil, err
 	}
 	fallback := s.options.FallbackNamespace
-	if query.Namespace == "" && fallback != "" && apierrors.IsForbidden(n.reader.Failure(snapshot.In(kinds[0], ""))) {
+	if query.Namespace == "" && fallback != "" && apierrors.IsForbidden(n.reader.Failure(snapshot.In(wantedKinds[0], ""))) {
 		n.query.Namespace = fallback
-		n.notes = []string{fmt.Sprintf("Listing %s in all namespaces is forbidden, so only namespace %s was read.", prose.Plural(kinds[0].Kind), fallback)}
+		n.notes = []string{fmt.Sprintf("Listing %s in all namespaces is forbidden, so only namespace %s was read.", prose.Plural(wantedKinds[0].Kind), fallback)}
 		n.reader.Narrow()
-		err = n.fetchKinds(ctx, kinds)
+		err = n.fetchKinds(ctx, wantedKinds)
 	}
 	return n, err
 }
 
-func (n *session) fetchKinds(ctx context.Context, kinds []snapshot.Kind) error {
+func (n *session) fetchKinds(ctx context.Context, wantedKinds []kinds.Kind) error {
 	var short, long []snapshot.Scope
-	diagnosing := slices.Contains(kinds, snapshot.Deployment)
-	for _, kind := range kinds {
-		if scope := snapshot.In(kind, n.query.Namespace); diagnosing && (kind == snapshot.Service || kind == snapshot.EndpointSlice) {
+	diagnosing := slices.Contains(wantedKinds, kinds.Deployment)
+	for _, kind := range wantedKinds {
+		if scope := snapshot.In(kind, n.query.Namespace); diagnosing && (kind == kinds.Service || kind == kinds.EndpointSlice) {
 			short = append(short, scope)
 		} else {
 			long = append(long, scope)
@@ -75,7 +77,7 @@ func (n *session) fetchKinds(ctx context.Context, kinds []snapshot.Kind) error {
 		fetched, err := n.reader.Fetch(ctx, short)
 		if fetched && err == nil {
 			snap := snapshot.New(n.reader.Contents())
-			likely := snapshot.Filter(diagnose.LikelyEvidence(snap, n.services(snap)), func(scope snapshot.Scope) bool { return !slices.Contains(kinds, scope.Kind) })
+			likely := lists.Filter(diagnose.LikelyEvidence(snap, n.services(snap)), func(scope snapshot.Scope) bool { return !slices.Contains(wantedKinds, scope.Kind) })
 			_, err = n.reader.Fetch(ctx, likely)
 		}
 		return err
@@ -84,7 +86,7 @@ func (n *session) fetchKinds(ctx context.Context, kinds []snapshot.Kind) error {
 }
 
 // failure returns why a kind could not be listed on a cluster, or nil.
-func (n *session) failure(kind snapshot.Kind) error {
+func (n *session) failure(kind kinds.Kind) error {
 	if n.reader == nil {
 		return nil
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/resolve"
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -23,7 +24,7 @@ var (
 	busyPauses  = []time.Duration{time.Second, 2 * time.Second}
 )
 
-var volatileKinds = []snapshot.Kind{snapshot.Service, snapshot.Pod, snapshot.Endpoints, snapshot.EndpointSlice}
+var volatileKinds = []kinds.Kind{kinds.Service, kinds.Pod, kinds.Endpoints, kinds.EndpointSlice}
 
 type mismatch struct {
 	service     snapshot.Key
@@ -35,7 +36,7 @@ type serviceQuestion func(*snapshot.Snapshot, iter.Seq[*resolve.Service])
 
 // answerSettled is answer for a question about Services, with mismatches confirmed or dismissed.
 func (n *session) answerSettled(ctx context.Context, question serviceQuestion) (*snapshot.Snapshot, error) {
-	if err := n.failure(snapshot.Service); err != nil {
+	if err := n.failure(kinds.Service); err != nil {
 		return nil, err
 	}
 	n.inFlux = nil

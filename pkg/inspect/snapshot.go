@@ -9,6 +9,8 @@ import (
 
 	"kubectl-es-services/pkg/internal/cluster"
 	"kubectl-es-services/pkg/internal/files"
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/resolve"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/internal/stack"
@@ -24,14 +26,14 @@ type Snapshot struct {
 
 // Snapshot reads all that any report on a namespace, or on all if that is empty, would use.
 func (s *Source) Snapshot(ctx context.Context, namespace string) (*Snapshot, error) {
-	kinds := slices.Concat(explainKinds, versionKinds, snapshot.WorkloadKinds, []snapshot.Kind{snapshot.Event, snapshot.Claim})
-	n, err := s.open(ctx, Query{Namespace: namespace}, cluster.Options{}, kinds...)
+	wantedKinds := slices.Concat(explainKinds, versionKinds, kinds.Workloads, []kinds.Kind{kinds.Event, kinds.Claim})
+	n, err := s.open(ctx, Query{Namespace: namespace}, cluster.Options{}, wantedKinds...)
 	if err != nil {
 		return nil, err
 	}
 	result := &report.Services{}
 	snap, err := n.answerSettled(ctx, func(snap *snapshot.Snapshot, services iter.Seq[*resolve.Service]) {
-		snap.Want(snapshot.In(snapshot.Node, ""))
+		snap.Want(snapshot.In(kinds.Node, ""))
 		stack.Versions(snap, stack.Options{Namespace: n.query.Namespace})
 		n.explainInto(result)(snap, services)
 	})
@@ -57,10 +59,10 @@ func withoutBystanders(contents snapshot.Contents, services []report.Service) sn
 			}
 		}
 	}
-	delete(contents.Coverage, snapshot.In(snapshot.Pod, ""))
-	contents.Objects = snapshot.Filter(contents.Objects, func(object snapshot.Object) bool {
-		_, askedFor := contents.Coverage[snapshot.In(snapshot.Pod, object.GetNamespace())]
-		return snapshot.KindOf(object) != snapshot.Pod || askedFor || concerned[snapshot.Ref(object)]
+	delete(contents.Coverage, snapshot.In(kinds.Pod, ""))
+	contents.Objects = lists.Filter(contents.Objects, func(object snapshot.Object) bool {
+		_, askedFor := contents.Coverage[snapshot.In(kinds.Pod, object.GetNamespace())]
+		return snapshot.KindOf(object) != kinds.Pod || askedFor || concerned[snapshot.Ref(object)]
 	})
 	return contents
 }
@@ -70,13 +72,13 @@ func onlyNamespace(contents snapshot.Contents, namespace string) snapshot.Conten
 	if namespace == "" {
 		return contents
 	}
-	contents.Objects = snapshot.Filter(contents.Objects, func(object snapshot.Object) bool {
+	contents.Objects = lists.Filter(contents.Objects, func(object snapshot.Object) bool {
 		return object.GetNamespace() == namespace || object.GetNamespace() == ""
 	})
 	coverage := map[snapshot.Scope]snapshot.Access{}
 	for _, scope := range slices.SortedFunc(maps.Keys(contents.Coverage), snapshot.Scope.Compare) {
 		switch access := contents.Coverage[scope]; {
-		case scope.Namespace == namespace, scope.Kind == snapshot.Node:
+		case scope.Namespace == namespace, scope.Kind == kinds.Node:
 			coverage[scope] = access
 		case scope == snapshot.In(scope.Kind, ""):
 			coverage[snapshot.In(scope.Kind, namespace)] = access

@@ -9,6 +9,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/cluster"
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/internal/stack"
 	"kubectl-es-services/pkg/report"
@@ -23,12 +24,12 @@ type VersionsQuery struct {
 	Target string
 }
 
-var versionKinds = func() []snapshot.Kind {
-	kinds := []snapshot.Kind{snapshot.Pod, snapshot.StatefulSet}
+var versionKinds = func() []kinds.Kind {
+	wantedKinds := []kinds.Kind{kinds.Pod, kinds.StatefulSet}
 	for _, product := range eck.Products {
-		kinds = append(kinds, product.Kind)
+		wantedKinds = append(wantedKinds, product.Kind)
 	}
-	return kinds
+	return wantedKinds
 }()
 
 // Versions returns the lowest running version of each Elastic Stack resource, and what holds it there.
@@ -75,7 +76,7 @@ func (n *session) versions(ctx context.Context, options stack.Options) (*report.
 	if err != nil {
 		return nil, err
 	}
-	if failure := n.failure(snapshot.Pod); failure != nil && len(result.Resources) == 0 {
+	if failure := n.failure(kinds.Pod); failure != nil && len(result.Resources) == 0 {
 		return nil, failure
 	}
 	if len(missing) > 0 {
@@ -83,8 +84,8 @@ func (n *session) versions(ctx context.Context, options stack.Options) (*report.
 	}
 	// A check that passes because nothing could be seen would be a wrong answer.
 	for _, resource := range result.Resources {
-		if (options.Min != nil || options.Target != nil) && !snap.Need(snapshot.In(snapshot.Pod, resource.Namespace)) {
-			return nil, errors.Join(fmt.Errorf("the Pods of namespace %s were not read, so their versions cannot be checked", resource.Namespace), n.failure(snapshot.Pod))
+		if (options.Min != nil || options.Target != nil) && !snap.Need(snapshot.In(kinds.Pod, resource.Namespace)) {
+			return nil, errors.Join(fmt.Errorf("the Pods of namespace %s were not read, so their versions cannot be checked", resource.Namespace), n.failure(kinds.Pod))
 		}
 	}
 	result.Notes = snap.AllNotes()

@@ -1,6 +1,10 @@
 package report
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"strings"
+	"time"
+)
 
 // Severity says how much a finding matters.
 type Severity string
@@ -26,6 +30,31 @@ type Finding struct {
 	Evidence []string `json:"evidence"`
 	Objects  []Object `json:"objects"`
 	Fix      *Fix     `json:"fix,omitempty"`
+	// Reason is a finer cause under Code. It too keeps its meaning for good.
+	Reason Reason `json:"reason,omitempty"`
+	// CausedBy is the Service, down or missing, that this fault waits for.
+	CausedBy *Object `json:"causedBy,omitempty"`
+	// Since is when the fault began, where the objects say.
+	Since time.Time `json:"since,omitzero"`
+	// Facts are the lines of Evidence before they were joined, for laying out.
+	Facts []Fact `json:"-"`
+}
+
+// Reason is a finer cause under a Code.
+type Reason string
+
+// Fact is one line of evidence. Its Label may be empty.
+type Fact struct {
+	Label string
+	Value string
+}
+
+// String returns the line as Evidence has it.
+func (f Fact) String() string {
+	if f.Label == "" {
+		return f.Value
+	}
+	return f.Label + ": " + f.Value
 }
 
 // Object names a Kubernetes object.
@@ -58,4 +87,26 @@ type Fix struct {
 	ReadyAddressesAfter *int `json:"readyAddressesAfter,omitempty"`
 	// Investigate is a command that only reads, and shows more about the fault.
 	Investigate string `json:"investigate,omitempty"`
+	// CommandLine and InvestigateLine are Command and Investigate before they
+	// were joined, for laying out.
+	CommandLine     CommandLine `json:"-"`
+	InvestigateLine CommandLine `json:"-"`
+}
+
+// CommandLine is a shell command. The zero value is no command.
+type CommandLine struct {
+	// Words are each quoted for a POSIX shell.
+	Words []string
+	// Input is a YAML mapping that the command reads from standard input.
+	Input string
+}
+
+// String returns the command as one would paste it. No line of a YAML mapping
+// is the bare word that ends the here-document.
+func (c CommandLine) String() string {
+	line := strings.Join(c.Words, " ")
+	if c.Input == "" {
+		return line
+	}
+	return line + " <<'EOF'\n" + c.Input + "EOF"
 }

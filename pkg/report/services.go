@@ -5,7 +5,17 @@ package report
 // Services is the result of `explain` and `list`.
 type Services struct {
 	Services []Service `json:"services"`
-	Notes    []string  `json:"notes"`
+	// Others are the faults that belong to no existing Service.
+	Others []Other  `json:"others,omitempty"`
+	Notes  []string `json:"notes"`
+}
+
+// Other is an object with findings that belong to no existing Service.
+type Other struct {
+	Kind      string    `json:"kind"`
+	Namespace string    `json:"namespace"`
+	Name      string    `json:"name"`
+	Findings  []Finding `json:"findings"`
 }
 
 // Status is the verdict on one Service.
@@ -47,6 +57,8 @@ type Service struct {
 	// Purpose says what the ECK operator made the Service for.
 	Purpose  string    `json:"purpose,omitempty"`
 	Findings []Finding `json:"findings"`
+	// UsedBy are the routes, webhooks, monitors and callers of the Service.
+	UsedBy []Object `json:"usedBy,omitempty"`
 }
 
 // Port is a port of a Service and the number of backends ready on it.

@@ -5,6 +5,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
@@ -31,7 +32,7 @@ func (r *Reader) worthTrying(scope snapshot.Scope) bool {
 
 // plan turns the scopes that checks asked for into requests.
 func (r *Reader) plan(scopes []snapshot.Scope) []snapshot.Scope {
-	byKind := map[snapshot.Kind][]snapshot.Scope{}
+	byKind := map[kinds.Kind][]snapshot.Scope{}
 	seen := map[snapshot.Scope]bool{}
 	for _, scope := range scopes {
 		if r.worthTrying(scope) && !seen[scope] {
@@ -52,7 +53,7 @@ func (r *Reader) plan(scopes []snapshot.Scope) []snapshot.Scope {
 
 func (r *Reader) shouldWiden(whole snapshot.Scope, wanted []snapshot.Scope) bool {
 	spansCluster := r.options.AllNamespaces || slices.ContainsFunc(wanted, func(scope snapshot.Scope) bool { return scope.Namespace == "" })
-	if whole.Kind == snapshot.Secret || r.slots[whole] != nil || !spansCluster {
+	if whole.Kind == kinds.Secret || r.slots[whole] != nil || !spansCluster {
 		return false
 	}
 	requests := len(wanted)

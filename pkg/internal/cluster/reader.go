@@ -15,6 +15,8 @@ import (
 	"k8s.io/client-go/rest"
 
 	"kubectl-es-services/pkg/internal/ingest"
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
@@ -78,7 +80,7 @@ func (r *Reader) Fetch(ctx context.Context, scopes []snapshot.Scope) (bool, erro
 	err := r.readAll(ctx, planned, func(scope snapshot.Scope, result listing, err error) {
 		read := newSlot(result, err)
 		r.slots[scope] = read
-		if r.options.Follow && scope.Kind != snapshot.Secret && !read.unserved {
+		if r.options.Follow && scope.Kind != kinds.Secret && !read.unserved {
 			go r.follow(ctx, scope, result)
 		}
 	})
@@ -86,7 +88,7 @@ func (r *Reader) Fetch(ctx context.Context, scopes []snapshot.Scope) (bool, erro
 }
 
 // Refresh reads kinds again in some namespaces. What fails stays as it was.
-func (r *Reader) Refresh(ctx context.Context, kinds []snapshot.Kind, namespaces []string) error {
+func (r *Reader) Refresh(ctx context.Context, wantedKinds []kinds.Kind, namespaces []string) error {
 	if r.options.Follow {
 		return nil
 	}
@@ -95,7 +97,7 @@ func (r *Reader) Refresh(ctx context.Context, kinds []snapshot.Kind, namespaces 
 	}
 	var scopes []snapshot.Scope
 	for _, namespace := range namespaces {
-		for _, kind := range kinds {
+		for _, kind := range wantedKinds {
 			scopes = append(scopes, snapshot.In(kind, namespace))
 		}
 	}
@@ -154,14 +156,14 @@ func (r *Reader) read(ctx context.Context, scope snapshot.Scope) (listing, error
 	versions := api.Versions
 	// Asking blindly would not do: RBAC refuses a kind that does not exist, too.
 	if !api.BuiltIn() && r.groups() != nil {
-		versions = snapshot.Filter(versions, func(version string) bool { return slices.Contains(r.groups()[api.Kind.Group], version) })
+		versions = lists.Filter(versions, func(version string) bool { return slices.Contains(r.groups()[api.Kind.Group], version) })
 	}
 	for _, version := range versions {
 		request := reading{scope: scope, api: api, version: version}
-		if scope.Kind == snapshot.Secret {
+		if scope.Kind == kinds.Secret {
 			return r.client.getSecret(ctx, request)
 		}
-		if scope.Kind == snapshot.Pod && len(r.options.PodMarks) > 0 {
+		if scope.Kind == kinds.Pod && len(r.options.PodMarks) > 0 {
 			request.skip = r.unmarked
 		}
 		result, err := r.client.list(ctx, request, r.progress)

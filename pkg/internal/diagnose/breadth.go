@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
@@ -33,7 +34,7 @@ func (s *subject) narrowed(more map[string]string) map[string]string {
 }
 
 func (s *subject) catchesJobs(receiving []*corev1.Pod) []report.Finding {
-	jobs, servers := snapshot.Filter(receiving, isJobPod), s.servers()
+	jobs, servers := lists.Filter(receiving, isJobPod), s.servers()
 	if len(jobs) == 0 || len(servers) == 0 || isJobPod(servers[0]) {
 		return nil
 	}
@@ -56,7 +57,7 @@ func (s *subject) labelOnlyOf(servers, others []*corev1.Pod) string {
 		has := func(pod *corev1.Pod) bool { return pod.Labels[key] == value }
 		lasting := value != "" && !changesWithRelease(key, value) && !tellsPeersApart(key, value) && (!unseen || partKeys[keyName(key)] || isNameKey(key)) &&
 			!slices.ContainsFunc(backers, func(w *snapshot.Workload) bool { return w.Template.Labels[key] != value })
-		if lasting && len(snapshot.Filter(servers, has)) == len(servers) && !slices.ContainsFunc(others, has) {
+		if lasting && len(lists.Filter(servers, has)) == len(servers) && !slices.ContainsFunc(others, has) {
 			return key
 		}
 	}
@@ -85,7 +86,7 @@ func (s *subject) spansClusters(receiving []*corev1.Pod) []report.Finding {
 		evidence = []string{"in " + s.owned.Owner.String() + ": a selector replaces ECK's own, and is not added to it"}
 		fix = s.patchSelector("Select only cluster "+meant+".", s.narrowed(map[string]string{eck.ClusterLabel: meant}))
 	}
-	others := snapshot.Filter(receiving, func(pod *corev1.Pod) bool { return pod.Labels[eck.ClusterLabel] != meant })
+	others := lists.Filter(receiving, func(pod *corev1.Pod) bool { return pod.Labels[eck.ClusterLabel] != meant })
 	return s.tooBroad("The selector spans the Elasticsearch clusters "+prose.Few(clusters)+", so a request may reach either.", others, fix, evidence...)
 }
 
@@ -100,7 +101,7 @@ func (s *subject) catchesDataNodes(receiving []*corev1.Pod) []report.Finding {
 	holdsData := func(pod *corev1.Pod) bool {
 		return slices.ContainsFunc(eck.Tiers, func(tier string) bool { return pod.Labels[eck.RolePrefix+tier] == "true" })
 	}
-	dataNodes := snapshot.Filter(receiving, holdsData)
+	dataNodes := lists.Filter(receiving, holdsData)
 	if len(dataNodes) == 0 {
 		return nil
 	}

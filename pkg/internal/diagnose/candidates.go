@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/internal/spelling"
@@ -62,7 +63,7 @@ func (d *Doctor) candidatesIn(namespace *snapshot.Namespace) *candidateIndex {
 func variants(w *snapshot.Workload) []candidate {
 	var found []candidate
 	seen := map[string]bool{}
-	for _, pod := range snapshot.Filter(w.Pods, snapshot.IsActive) {
+	for _, pod := range lists.Filter(w.Pods, snapshot.IsActive) {
 		if len(found) > 0 && maps.Equal(pod.Labels, found[len(found)-1].labels) {
 			continue
 		}

@@ -12,7 +12,9 @@ import (
 
 	"kubectl-es-services/pkg/internal/eck"
 	"kubectl-es-services/pkg/internal/findings"
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/kubectl"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/podstate"
 	"kubectl-es-services/pkg/internal/resolve"
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -176,8 +178,8 @@ func (s *subject) with(others ...report.Object) []report.Object {
 // servers returns the selected Pods that are meant to answer: not on their way
 // out, and not those of a Job unless there are no others.
 func (s *subject) servers() []*corev1.Pod {
-	active := snapshot.Filter(s.Pods, snapshot.IsActive)
-	if servers := snapshot.Filter(active, func(pod *corev1.Pod) bool { return !isJobPod(pod) }); len(servers) > 0 {
+	active := lists.Filter(s.Pods, snapshot.IsActive)
+	if servers := lists.Filter(active, func(pod *corev1.Pod) bool { return !isJobPod(pod) }); len(servers) > 0 {
 		return servers
 	}
 	return active
@@ -185,11 +187,11 @@ func (s *subject) servers() []*corev1.Pod {
 
 func isJobPod(pod *corev1.Pod) bool {
 	owner := metav1.GetControllerOfNoCopy(pod)
-	return owner != nil && (owner.Kind == snapshot.Job.Kind || owner.Kind == snapshot.CronJob.Kind)
+	return owner != nil && (owner.Kind == kinds.Job.Kind || owner.Kind == kinds.CronJob.Kind)
 }
 
 // receiving returns the selected Pods that get traffic now.
 func (s *subject) receiving() []*corev1.Pod {
 	ready := s.Effective.Receiving(s.service)
-	return snapshot.Filter(s.Pods, func(pod *corev1.Pod) bool { return ready[pod.Name] })
+	return lists.Filter(s.Pods, func(pod *corev1.Pod) bool { return ready[pod.Name] })
 }

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
@@ -76,8 +77,8 @@ func (s *subject) uncovered(resource *eck.Resource, severity report.Severity, ce
 
 func (s *subject) customCertificate(resource *eck.Resource) []report.Finding {
 	name := resource.PublicCertificate()
-	s.snap.Want(snapshot.Scope{Kind: snapshot.Secret, Namespace: resource.Namespace, Name: name})
-	secret := snapshot.Get[*corev1.Secret](s.snap, snapshot.Secret, resource.Namespace, name)
+	s.snap.Want(snapshot.Scope{Kind: kinds.Secret, Namespace: resource.Namespace, Name: name})
+	secret := snapshot.Get[*corev1.Secret](s.snap, kinds.Secret, resource.Namespace, name)
 	if secret == nil {
 		s.snap.Note(fmt.Sprintf("The custom certificate of %s was not checked: Secret %s could not be read.", resource.ID, name))
 		return nil

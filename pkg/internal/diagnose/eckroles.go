@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
@@ -113,7 +114,7 @@ func (s *subject) offerEquivalentRole(finding *report.Finding, sets []nodeSet) {
 	var to []string
 	if selector[eck.RolePrefix+"data"] == "true" {
 		from = "data"
-		dataSets := snapshot.Filter(sets, func(set nodeSet) bool {
+		dataSets := lists.Filter(sets, func(set nodeSet) bool {
 			return slices.ContainsFunc(eck.Tiers, func(tier string) bool { return has(set, tier) })
 		})
 		if len(dataSets) == 0 {
@@ -122,7 +123,7 @@ func (s *subject) offerEquivalentRole(finding *report.Finding, sets []nodeSet) {
 		finding.Message += " A node with only tier roles has node-data=false."
 		finding.Fix = advice("Select one tier, or make a Service for each. No single label covers all these data nodes.")
 		// A tier stands for `data` only if every data node has it.
-		to = snapshot.Filter([]string{"data_hot", "data_content", "data_warm", "data_cold", "data_frozen"}, func(tier string) bool {
+		to = lists.Filter([]string{"data_hot", "data_content", "data_warm", "data_cold", "data_frozen"}, func(tier string) bool {
 			return !slices.ContainsFunc(dataSets, func(set nodeSet) bool { return !has(set, tier) })
 		})
 	} else if i := slices.IndexFunc(eck.Tiers, func(tier string) bool { return selector[eck.RolePrefix+tier] == "true" }); i >= 0 &&
@@ -135,7 +136,7 @@ func (s *subject) offerEquivalentRole(finding *report.Finding, sets []nodeSet) {
 	}
 	mended := s.narrowed(map[string]string{eck.RolePrefix + to[0]: "true"})
 	delete(mended, eck.RolePrefix+from)
-	reached := snapshot.Filter(sets, func(set nodeSet) bool { return snapshot.Matches(mended, set.labels) })
+	reached := lists.Filter(sets, func(set nodeSet) bool { return snapshot.Matches(mended, set.labels) })
 	if len(reached) > 0 && s.overreach(reached[0].workload, mended) == "" {
 		finding.Fix = s.patchSelector(fmt.Sprintf("Select node-%s in place of node-%s.", to[0], from), mended)
 	}

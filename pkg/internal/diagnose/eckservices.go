@@ -62,7 +62,7 @@ func awaitsOperator(s *subject) []report.Finding {
 	return one(report.Finding{
 		Code: report.NoMatchingPods, Severity: impact(s.starved), Evidence: evidence, Objects: s.with(id.Ref()),
 		Message: "ECK has made no Pods for " + id.String() + ".",
-		Fix:     &report.Fix{Summary: "Its Events and the operator's log say why.", Investigate: s.commands.On("describe", id.Ref())},
+		Fix:     &report.Fix{Summary: "Its Events and the operator's log say why.", InvestigateLine: s.commands.On("describe", id.Ref())},
 	})
 }
 

@@ -3,6 +3,7 @@ package diagnose
 import (
 	corev1 "k8s.io/api/core/v1"
 
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/resolve"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
@@ -23,15 +24,15 @@ func LikelyEvidence(snap *snapshot.Snapshot, services []*corev1.Service) []snaps
 		switch addresses := resolve.FromSlices(written); {
 		case len(addresses) == 0:
 			empty++
-			for _, kind := range snapshot.WorkloadKinds {
+			for _, kind := range kinds.Workloads {
 				scopes = append(scopes, snapshot.In(kind, service.Namespace))
 			}
 		case addresses.Ready() == 0:
-			scopes = append(scopes, snapshot.In(snapshot.Event, service.Namespace))
+			scopes = append(scopes, snapshot.In(kinds.Event, service.Namespace))
 		}
 	}
 	if empty >= manyEmpty {
-		scopes = append(scopes, snapshot.In(snapshot.Node, ""))
+		scopes = append(scopes, snapshot.In(kinds.Node, ""))
 	}
 	return scopes
 }

@@ -14,6 +14,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/podstate"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/resolve"
@@ -147,7 +148,7 @@ func (s *subject) patchObject(summary string, object snapshot.Object, p patch) *
 	}
 	fix := s.patchRef(summary, snapshot.Ref(object), p)
 	if file, undeployed := s.snap.Undeployed[snapshot.KeyOf(object)]; undeployed {
-		fix.Command, fix.File = "", file
+		fix.CommandLine, fix.File = report.CommandLine{}, file
 		fix.Warnings = []string{fmt.Sprintf("It is not deployed: change %s of %s in %s.", p.field, fix.Target, file)}
 	} else if tool := deployerOf(object); tool != "" {
 		fix.Warnings = append(fix.Warnings, tool+" manages it: change the source too, or the fix will be undone.")
@@ -158,7 +159,7 @@ func (s *subject) patchObject(summary string, object snapshot.Object, p patch) *
 func (s *subject) patchRef(summary string, target report.Object, p patch) *report.Fix {
 	return &report.Fix{
 		Summary: summary, Target: &target, PatchType: p.kind, Patch: p.bytes(),
-		Command: s.commands.On("patch", target, "--type", p.kind, "-p", string(p.bytes())), Warnings: s.commands.Warnings(),
+		CommandLine: s.commands.On("patch", target, "--type", p.kind, "-p", string(p.bytes())), Warnings: s.commands.Warnings(),
 	}
 }
 
@@ -217,8 +218,8 @@ func (s *subject) nextFault(service *corev1.Service, pods []*corev1.Pod) string 
 	if len(pods) == 0 {
 		return "the workload has no Pods"
 	}
-	active := snapshot.Filter(pods, snapshot.IsActive)
-	ready := snapshot.Filter(active, snapshot.IsReady)
+	active := lists.Filter(pods, snapshot.IsActive)
+	ready := lists.Filter(active, snapshot.IsReady)
 	if len(ready) == 0 {
 		state := podstate.Of(s.snap, slices.Concat(active, pods)[0])
 		return fmt.Sprintf("no Pod is ready (%s: %s)", state.Code, state.Problem)

@@ -9,6 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/resolve"
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -56,7 +58,7 @@ func (s *subject) patchEndpoints(summary string, p patch) *report.Fix {
 	if err != nil {
 		return advice(summary)
 	}
-	others := snapshot.Filter(s.SliceObjects, func(slice *discoveryv1.EndpointSlice) bool {
+	others := lists.Filter(s.SliceObjects, func(slice *discoveryv1.EndpointSlice) bool {
 		return slice.Labels[discoveryv1.LabelManagedBy] != resolve.MirrorController
 	})
 	return s.promiseFrom(s.patchObject(summary, s.EndpointsObject, p), append(resolve.FromSlices(others), resolve.FromEndpoints(patched)...))
@@ -80,7 +82,7 @@ func (s *subject) promiseFrom(fix *report.Fix, addresses resolve.Addresses) *rep
 
 func portNameMismatch(s *subject) []report.Finding {
 	published := s.Effective.Listing().Ports
-	unjoined := snapshot.Filter(s.emptyPorts, func(port corev1.ServicePort) bool {
+	unjoined := lists.Filter(s.emptyPorts, func(port corev1.ServicePort) bool {
 		return !slices.ContainsFunc(s.Effective, func(address resolve.Address) bool { return address.Serves(port) })
 	})
 	if len(unjoined) == 0 {
@@ -107,12 +109,12 @@ func portNameMismatch(s *subject) []report.Finding {
 
 // renames pairs stray endpoint ports with the Service ports that are clearly meant for them.
 func (s *subject) renames(unjoined []corev1.ServicePort, published []resolve.Port) map[resolve.Port]string {
-	stray := snapshot.Filter(published, func(p resolve.Port) bool {
+	stray := lists.Filter(published, func(p resolve.Port) bool {
 		return !slices.ContainsFunc(s.service.Spec.Ports, func(port corev1.ServicePort) bool { return port.Name == p.Name })
 	})
 	renames := map[resolve.Port]string{}
 	for _, port := range unjoined {
-		meant := snapshot.Filter(stray, func(p resolve.Port) bool {
+		meant := lists.Filter(stray, func(p resolve.Port) bool {
 			sameNumber := p.Port == port.TargetPort.IntVal || p.Port == port.Port
 			onlyPair := len(stray) == 1 && len(unjoined) == 1 && tlsWords[port.Name] == tlsWords[p.Name]
 			return p.Protocol == string(port.Protocol) && (sameNumber || onlyPair)
@@ -200,7 +202,7 @@ func sliceNotLinked(s *subject) []report.Finding {
 func (s *subject) orphanSlices() []*discoveryv1.EndpointSlice {
 	namespace := s.service.Namespace
 	if _, done := s.orphans[namespace]; !done {
-		s.orphans[namespace] = snapshot.Filter(snapshot.List[*discoveryv1.EndpointSlice](s.snap, snapshot.EndpointSlice, namespace), func(slice *discoveryv1.EndpointSlice) bool {
+		s.orphans[namespace] = lists.Filter(snapshot.List[*discoveryv1.EndpointSlice](s.snap, kinds.EndpointSlice, namespace), func(slice *discoveryv1.EndpointSlice) bool {
 			manager := slice.Labels[discoveryv1.LabelManagedBy]
 			return manager != resolve.SliceController && manager != resolve.MirrorController && !s.serviceExists(slice.Labels[discoveryv1.LabelServiceName])
 		})
@@ -209,7 +211,7 @@ func (s *subject) orphanSlices() []*discoveryv1.EndpointSlice {
 }
 
 func (s *subject) serviceExists(name string) bool {
-	return snapshot.Get[*corev1.Service](s.snap, snapshot.Service, s.service.Namespace, name) != nil
+	return snapshot.Get[*corev1.Service](s.snap, kinds.Service, s.service.Namespace, name) != nil
 }
 
 // serviceNamedIn returns the Service whose name is that of a slice, or is so but for one suffix.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/internal/spelling"
 )
@@ -60,7 +61,7 @@ func (s *subject) namedAfter(w *snapshot.Workload) bool {
 // bearsName takes web-0 and web-1, without an owner, for a workload called web.
 func bearsName(w *snapshot.Workload, name string) bool {
 	return coreName(w.Ref.Name) == coreName(name) ||
-		w.Ref.Kind == snapshot.Pod.Kind && coreName(strings.TrimRight(w.Ref.Name, "-0123456789")) == coreName(name)
+		w.Ref.Kind == kinds.Pod.Kind && coreName(strings.TrimRight(w.Ref.Name, "-0123456789")) == coreName(name)
 }
 
 // isClose reports whether some label that says which application is meant

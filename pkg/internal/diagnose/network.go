@@ -10,6 +10,8 @@ import (
 	"k8s.io/klog/v2"
 	"k8s.io/utils/ptr"
 
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/resolve"
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -33,7 +35,7 @@ func podFamilies(s *subject) []report.Finding {
 	if len(families) == 0 || len(families) > 1 && resolve.IsHeadless(s.service) {
 		return nil
 	}
-	lacking := snapshot.Filter(s.servers(), func(pod *corev1.Pod) bool {
+	lacking := lists.Filter(s.servers(), func(pod *corev1.Pod) bool {
 		ips := resolve.PodIPs(pod)
 		return len(ips) > 0 && !slices.ContainsFunc(ips, func(ip string) bool { return resolve.FamilyOf(ip) == families[0] })
 	})
@@ -53,7 +55,7 @@ func publishedFamily(s *subject) []report.Finding {
 
 func localEndpoints(s *subject) []report.Finding {
 	local := ptr.Deref(s.service.Spec.InternalTrafficPolicy, "") == corev1.ServiceInternalTrafficPolicyLocal
-	if !local || resolve.IsHeadless(s.service) || s.starved || s.Undeployed || !s.snap.Need(snapshot.In(snapshot.Node, "")) {
+	if !local || resolve.IsHeadless(s.service) || s.starved || s.Undeployed || !s.snap.Need(snapshot.In(kinds.Node, "")) {
 		return nil
 	}
 	covered := map[string]bool{}
@@ -65,11 +67,11 @@ func localEndpoints(s *subject) []report.Finding {
 	}
 	backers := s.backers()
 	owners := s.namespace.WorkloadsOf(s.servers())
-	if slices.ContainsFunc(owners, func(w *snapshot.Workload) bool { return w.Ref.Kind == snapshot.DaemonSet.Kind && w.Template == nil }) {
-		s.snap.Need(snapshot.In(snapshot.DaemonSet, s.service.Namespace))
+	if slices.ContainsFunc(owners, func(w *snapshot.Workload) bool { return w.Ref.Kind == kinds.DaemonSet.Kind && w.Template == nil }) {
+		s.snap.Need(snapshot.In(kinds.DaemonSet, s.service.Namespace))
 		return nil
 	}
-	bare := snapshot.Filter(snapshot.List[*corev1.Node](s.snap, snapshot.Node, ""), func(node *corev1.Node) bool {
+	bare := lists.Filter(snapshot.List[*corev1.Node](s.snap, kinds.Node, ""), func(node *corev1.Node) bool {
 		ready := snapshot.NodeCondition(node)
 		return ready != nil && ready.Status == corev1.ConditionTrue && !covered[node.Name] &&
 			(len(backers) == 0 || slices.ContainsFunc(backers, func(w *snapshot.Workload) bool { return shouldCover(w, node) }))
@@ -87,7 +89,7 @@ func localEndpoints(s *subject) []report.Finding {
 
 // shouldCover is false for a Node that a DaemonSet was told to keep off.
 func shouldCover(w *snapshot.Workload, node *corev1.Node) bool {
-	if w.Ref.Kind != snapshot.DaemonSet.Kind {
+	if w.Ref.Kind != kinds.DaemonSet.Kind {
 		return true
 	}
 	suits, err := nodeaffinity.GetRequiredNodeAffinity(&corev1.Pod{Spec: w.Template.Spec}).Match(node)

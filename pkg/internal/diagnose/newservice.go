@@ -11,14 +11,14 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"kubectl-es-services/pkg/internal/eck"
-	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/report"
 )
 
 // createService returns a fix that creates a Service, checked by the prediction.
 func (s *subject) createService(summary, name string, spec corev1.ServiceSpec) *report.Fix {
 	manifest, err := yaml.Marshal(fields{
-		"apiVersion": "v1", "kind": snapshot.Service.Kind,
+		"apiVersion": "v1", "kind": kinds.Service.Kind,
 		"metadata": fields{"name": name, "namespace": s.service.Namespace}, "spec": spec,
 	})
 	if err != nil || len(validation.IsDNS1035Label(name)) > 0 {
@@ -28,7 +28,7 @@ func (s *subject) createService(summary, name string, spec corev1.ServiceSpec) *
 	target.Name = name
 	fix := &report.Fix{Summary: summary, Target: &target, Manifest: string(manifest)}
 	if !s.Undeployed {
-		fix.Command, fix.Warnings = s.commands.Create(target.Namespace, fix.Manifest), s.commands.Warnings()
+		fix.CommandLine, fix.Warnings = s.commands.Create(target.Namespace, fix.Manifest), s.commands.Warnings()
 	}
 	return s.promise(fix, &corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: target.Namespace, Name: name}, Spec: spec})
 }

@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/podstate"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/resolve"
@@ -72,7 +73,7 @@ func (g *podGroup) add(pod *corev1.Pod, state podstate.State) {
 	const shown = 3
 	if len(g.pods) > 0 && len(state.Related) > 0 && !slices.Contains(g.state.Related, state.Related[0]) {
 		if len(g.state.Related) < shown {
-			g.state.Evidence = append(g.state.Evidence, snapshot.Filter(state.Evidence, func(line string) bool { return !slices.Contains(g.state.Evidence, line) })...)
+			g.state.Evidence = append(g.state.Evidence, lists.Filter(state.Evidence, func(line string) bool { return !slices.Contains(g.state.Evidence, line) })...)
 		}
 		g.state.Related = append(g.state.Related, state.Related...)
 	}
@@ -81,7 +82,7 @@ func (g *podGroup) add(pod *corev1.Pod, state podstate.State) {
 
 func (s *subject) podSeverity() func(*corev1.Pod, podstate.State) report.Severity {
 	servers := s.servers()
-	serving := snapshot.Filter(servers, func(pod *corev1.Pod) bool { return s.states[pod].Code == "" })
+	serving := lists.Filter(servers, func(pod *corev1.Pod) bool { return s.states[pod].Code == "" })
 	leaderServes := slices.ContainsFunc(serving, func(pod *corev1.Pod) bool { return isLeader(pod.Labels) })
 	onlyJobs := len(servers) > 0 && isJobPod(servers[0])
 	return func(pod *corev1.Pod, state podstate.State) report.Severity {
@@ -141,7 +142,7 @@ func (s *subject) podFinding(group *podGroup) report.Finding {
 		finding.Evidence = append(finding.Evidence, "Pods: "+prose.Few(snapshot.Names(pods)))
 	}
 	if group.severity != report.SeverityInfo {
-		finding.Fix = &report.Fix{Summary: state.Advice, Investigate: state.Investigate(s.commands, pods[0])}
+		finding.Fix = &report.Fix{Summary: state.Advice, InvestigateLine: state.Investigate(s.commands, pods[0])}
 	}
 	return finding
 }

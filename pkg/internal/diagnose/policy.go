@@ -12,6 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/resolve"
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -26,7 +28,7 @@ func (d *Doctor) policiesIn(namespace *snapshot.Namespace) policyIndex {
 		return index
 	}
 	index := policyIndex{}
-	for _, policy := range snapshot.List[*networkingv1.NetworkPolicy](d.snap, snapshot.NetworkPolicy, namespace.Name) {
+	for _, policy := range snapshot.List[*networkingv1.NetworkPolicy](d.snap, kinds.NetworkPolicy, namespace.Name) {
 		selector, err := metav1.LabelSelectorAsSelector(&policy.Spec.PodSelector)
 		if err != nil || len(policy.Spec.PolicyTypes) > 0 && !slices.Contains(policy.Spec.PolicyTypes, networkingv1.PolicyTypeIngress) {
 			continue
@@ -73,7 +75,7 @@ func admits(policies []*networkingv1.NetworkPolicy, pod *corev1.Pod, number int3
 var meshTunnelPorts = []int32{15008, 4143}
 
 func networkPolicies(s *subject) []report.Finding {
-	if len(s.Pods) == 0 || !s.snap.Need(snapshot.In(snapshot.NetworkPolicy, s.service.Namespace)) {
+	if len(s.Pods) == 0 || !s.snap.Need(snapshot.In(kinds.NetworkPolicy, s.service.Namespace)) {
 		return nil
 	}
 	isolating := s.policiesIn(s.namespace)
@@ -83,7 +85,7 @@ func networkPolicies(s *subject) []report.Finding {
 	var found []report.Finding
 	for _, port := range s.service.Spec.Ports {
 		var target int32
-		blocked := snapshot.Filter(s.servers(), func(pod *corev1.Pod) bool {
+		blocked := lists.Filter(s.servers(), func(pod *corev1.Pod) bool {
 			number, ok := resolve.TargetOn(&pod.Spec, port, s.Rules.ProxySeesSidecars())
 			if !ok || len(isolating[pod]) == 0 || admits(isolating[pod], pod, number, port.Protocol) {
 				return false
@@ -132,9 +134,9 @@ func (s *subject) blockedPort(port corev1.ServicePort, target int32, pods []*cor
 // otherPolicy names a policy of a network plugin that may admit more, or returns "".
 func (s *subject) otherPolicy() string {
 	var found string
-	for _, kind := range slices.Concat(snapshot.OtherPolicies, snapshot.OtherClusterPolicies) {
+	for _, kind := range slices.Concat(kinds.OtherPolicies, kinds.OtherClusterPolicies) {
 		scope := snapshot.In(kind, "")
-		if slices.Contains(snapshot.OtherPolicies, kind) {
+		if slices.Contains(kinds.OtherPolicies, kind) {
 			scope.Namespace = s.service.Namespace
 		}
 		s.snap.Want(scope)

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/resolve"
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -76,7 +77,7 @@ func namedPorts(s *subject) []report.Finding {
 	var clauses, changes []string
 	targets := map[int]any{}
 	for i, port := range s.service.Spec.Ports {
-		without := snapshot.Filter(servers, func(pod *corev1.Pod) bool { return !s.resolves(pod, port) })
+		without := lists.Filter(servers, func(pod *corev1.Pod) bool { return !s.resolves(pod, port) })
 		if len(without) == 0 {
 			continue
 		}
@@ -117,7 +118,7 @@ func namedPorts(s *subject) []report.Finding {
 func (s *subject) portsHaveOwnPods(servers []*corev1.Pod) bool {
 	served := map[*snapshot.Workload][]corev1.ServicePort{}
 	for _, pod := range servers {
-		ports := snapshot.Filter(s.service.Spec.Ports, func(port corev1.ServicePort) bool { return s.resolves(pod, port) })
+		ports := lists.Filter(s.service.Spec.Ports, func(port corev1.ServicePort) bool { return s.resolves(pod, port) })
 		w := s.namespace.WorkloadOf(pod)
 		if len(ports) == 0 || len(ports) == len(s.service.Spec.Ports) || served[w] != nil && !slices.Equal(served[w], ports) {
 			return false
@@ -154,7 +155,7 @@ func (s *subject) meantPort(port corev1.ServicePort, pod *corev1.Pod) (corev1.Co
 		}
 	}
 	own := declaredPorts(&pod.Spec, false)
-	meant := snapshot.Filter(own, func(p corev1.ContainerPort) bool { return p.ContainerPort == port.Port && p.Protocol == port.Protocol })
+	meant := lists.Filter(own, func(p corev1.ContainerPort) bool { return p.ContainerPort == port.Port && p.Protocol == port.Protocol })
 	// The only port is not meant if another port of the Service leads there: metrics is not the website.
 	if len(meant) == 0 && len(own) == 1 && own[0].Protocol == port.Protocol && !targets(s.service, pod, own[0]) && isAuxiliary(name) == isAuxiliary(own[0].Name) {
 		meant = own
@@ -204,7 +205,7 @@ func undeclaredTargets(s *subject) []report.Finding {
 			continue
 		}
 		pod := servers[0]
-		unused := snapshot.Filter(declaredPorts(&pod.Spec, false), func(declared corev1.ContainerPort) bool {
+		unused := lists.Filter(declaredPorts(&pod.Spec, false), func(declared corev1.ContainerPort) bool {
 			// An application often declares just the port that Prometheus scrapes directly.
 			return declared.Protocol == port.Protocol && (!isMetrics(declared.Name) || isMetrics(port.Name)) &&
 				!slices.ContainsFunc(s.namespace.ServicesSelecting(pod), func(service *corev1.Service) bool { return targets(service, pod, declared) })

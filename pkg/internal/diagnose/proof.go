@@ -9,6 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/internal/spelling"
 )
@@ -45,7 +47,7 @@ func picksPeers(w *snapshot.Workload, g gap) bool {
 
 // setAtRunTime reports whether something other than the template decides a label.
 func setAtRunTime(w *snapshot.Workload, key string) bool {
-	pods := snapshot.Filter(w.Pods, snapshot.IsActive)
+	pods := lists.Filter(w.Pods, snapshot.IsActive)
 	if len(pods) == 0 {
 		return false
 	}
@@ -139,7 +141,7 @@ func (s *subject) mayDrop(miss nearMiss, g gap) bool {
 	case sharedKeys[name]:
 		return miss.sameName || !s.nameRepeats(g.value)
 	}
-	return miss.sameName && miss.workload.Ref.Kind != snapshot.StatefulSet.Kind && digitsOf(g.value) == ""
+	return miss.sameName && miss.workload.Ref.Kind != kinds.StatefulSet.Kind && digitsOf(g.value) == ""
 }
 
 // overreach returns why a selector is no way to reach one workload, or "".
@@ -147,8 +149,8 @@ func (s *subject) overreach(w *snapshot.Workload, selector map[string]string) st
 	if len(selector) == 0 {
 		return "Select the labels of " + w.Ref.String() + " that do not change."
 	}
-	pods := snapshot.Filter(s.namespace.PodsMatching(selector), func(pod *corev1.Pod) bool { return !snapshot.IsFinished(pod) })
-	templates := snapshot.Filter(s.namespace.TemplatesMatching(selector), func(other *snapshot.Workload) bool { return !other.IsBatch() })
+	pods := lists.Filter(s.namespace.PodsMatching(selector), func(pod *corev1.Pod) bool { return !snapshot.IsFinished(pod) })
+	templates := lists.Filter(s.namespace.TemplatesMatching(selector), func(other *snapshot.Workload) bool { return !other.IsBatch() })
 	for _, other := range append(s.namespace.WorkloadsOf(pods), templates...) {
 		if application(other) != application(w) {
 			return fmt.Sprintf("Choose labels that only %s has. The obvious correction would also select %s.", w.Ref, other.Ref)

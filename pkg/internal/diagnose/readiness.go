@@ -6,6 +6,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/resolve"
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -14,7 +16,7 @@ import (
 
 // heldByReadiness returns the Pods that run and are kept out by readiness alone.
 func (s *subject) heldByReadiness() []*corev1.Pod {
-	return snapshot.Filter(s.servers(), func(pod *corev1.Pod) bool { return s.states[pod].FailsOnReadinessAlone() })
+	return lists.Filter(s.servers(), func(pod *corev1.Pod) bool { return s.states[pod].FailsOnReadinessAlone() })
 }
 
 func (s *subject) publishUnready(summary string) *report.Fix {
@@ -88,7 +90,7 @@ func publishesUnready(s *subject) []report.Finding {
 	if s.owned != nil && s.service.Name != s.owned.Owner.HTTPService() { // ECK insists on it for transport
 		return nil
 	}
-	unready := snapshot.Filter(s.receiving(), func(pod *corev1.Pod) bool { return !snapshot.IsReady(pod) })
+	unready := lists.Filter(s.receiving(), func(pod *corev1.Pod) bool { return !snapshot.IsReady(pod) })
 	if len(unready) == 0 {
 		return nil
 	}
@@ -106,12 +108,12 @@ func peerDiscovery(s *subject) []report.Finding {
 	if !resolve.IsHeadless(s.service) || s.service.Spec.PublishNotReadyAddresses || s.owned != nil || len(held) == 0 || s.Effective.Ready() > 0 {
 		return nil
 	}
-	s.snap.Need(snapshot.In(snapshot.StatefulSet, s.service.Namespace))
+	s.snap.Need(snapshot.In(kinds.StatefulSet, s.service.Namespace))
 	w := s.namespace.WorkloadOf(held[0])
 	findEachOtherElsewhere := slices.ContainsFunc(s.namespace.ServicesSelecting(held[0]), func(other *corev1.Service) bool {
 		return resolve.IsHeadless(other) && other.Spec.PublishNotReadyAddresses
 	})
-	if w.Ref.Kind != snapshot.StatefulSet.Kind || w.Wanted < 2 || findEachOtherElsewhere {
+	if w.Ref.Kind != kinds.StatefulSet.Kind || w.Wanted < 2 || findEachOtherElsewhere {
 		return nil
 	}
 	return one(report.Finding{

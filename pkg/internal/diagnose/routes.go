@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/resolve"
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -22,7 +23,7 @@ func RouteFits(route snapshot.Route, service *corev1.Service) bool {
 }
 
 func (s *subject) brokenRoutes() []snapshot.Route {
-	return snapshot.Filter(s.snap.RoutesTo(snapshot.KeyOf(s.service)), func(route snapshot.Route) bool { return !RouteFits(route, s.service) })
+	return lists.Filter(s.snap.RoutesTo(snapshot.KeyOf(s.service)), func(route snapshot.Route) bool { return !RouteFits(route, s.service) })
 }
 
 func routePorts(s *subject) []report.Finding {
@@ -70,7 +71,7 @@ func (s *subject) sharedPorts() []corev1.ContainerPort {
 	if len(servers) == 0 {
 		return nil
 	}
-	return snapshot.Filter(declaredPorts(&servers[0].Spec, false), func(port corev1.ContainerPort) bool {
+	return lists.Filter(declaredPorts(&servers[0].Spec, false), func(port corev1.ContainerPort) bool {
 		return !slices.ContainsFunc(servers, func(pod *corev1.Pod) bool { return !slices.Contains(declaredPorts(&pod.Spec, false), port) })
 	})
 }
@@ -93,7 +94,7 @@ func headlessWithoutPorts(s *subject) []report.Finding {
 	finding.Fix = advice("Nothing is wrong if it only names Pods. For traffic, use a Service that has a port.")
 	declared := s.sharedPorts()
 	if id, ok := s.frontedResource(); ok {
-		declared = snapshot.Filter(declared, func(port corev1.ContainerPort) bool { return port.ContainerPort == id.Product.HTTPPort })
+		declared = lists.Filter(declared, func(port corev1.ContainerPort) bool { return port.ContainerPort == id.Product.HTTPPort })
 	}
 	if len(declared) > 0 {
 		var ports []corev1.ServicePort

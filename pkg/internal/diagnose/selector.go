@@ -9,6 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
@@ -19,7 +21,7 @@ func unmatchedSelector(s *subject) []report.Finding {
 	if slices.ContainsFunc(s.Pods, func(pod *corev1.Pod) bool { return !isJobPod(pod) || !snapshot.IsFinished(pod) }) {
 		return nil
 	}
-	for _, kind := range snapshot.WorkloadKinds {
+	for _, kind := range kinds.Workloads {
 		s.snap.Want(snapshot.In(kind, s.service.Namespace)) // an unread kind only narrows the search
 	}
 	templates := s.namespace.TemplatesMatching(s.service.Spec.Selector)
@@ -48,8 +50,8 @@ func (s *subject) selectorEvidence() string {
 
 // podSummary says how many Pods a workload has, and how many of them are ready.
 func podSummary(pods []*corev1.Pod) string {
-	active := snapshot.Filter(pods, snapshot.IsActive)
-	ready := len(snapshot.Filter(active, snapshot.IsReady))
+	active := lists.Filter(pods, snapshot.IsActive)
+	ready := len(lists.Filter(active, snapshot.IsReady))
 	count := prose.Count(len(active), "Pod")
 	switch {
 	case len(active) == 0:
@@ -75,7 +77,7 @@ func selectorMismatch(s *subject) []report.Finding {
 	if s.Undeployed && s.mayBeLabelledLater(best) {
 		return nil
 	}
-	rivals := snapshot.Filter(misses, func(miss nearMiss) bool { return miss.cost <= best.cost+1 })
+	rivals := lists.Filter(misses, func(miss nearMiss) bool { return miss.cost <= best.cost+1 })
 	finding := report.Finding{
 		Code: report.SelectorMismatch, Severity: impact(s.starved), Message: best.message(),
 		Evidence: []string{s.selectorEvidence()}, Objects: s.with(),
@@ -131,7 +133,7 @@ func (miss nearMiss) evidence(selector map[string]string) string {
 
 func labelsOnWorkloadOnly(s *subject) []report.Finding {
 	selector := s.service.Spec.Selector
-	labelled := snapshot.Filter(s.namespace.WorkloadsLabelled(selector), func(w *snapshot.Workload) bool {
+	labelled := lists.Filter(s.namespace.WorkloadsLabelled(selector), func(w *snapshot.Workload) bool {
 		return !w.IsBatch() && !snapshot.Matches(selector, w.TemplateLabels())
 	})
 	if len(labelled) == 0 {
@@ -171,7 +173,7 @@ func labelsOnWorkloadOnly(s *subject) []report.Finding {
 
 // meantAmong picks from the workloads that wear the selector's labels, or returns nil if none is likely meant.
 func (s *subject) meantAmong(labelled []*snapshot.Workload) (w *snapshot.Workload, sure bool) {
-	if named := snapshot.Filter(labelled, s.namedAfter); len(named) == 1 {
+	if named := lists.Filter(labelled, s.namedAfter); len(named) == 1 {
 		return named[0], true
 	}
 	if misses, _ := s.nearMisses(); s.selectsOnlySharedLabels() || len(misses) > 0 && misses[0].sameName {
@@ -191,8 +193,8 @@ func podsInOtherNamespace(s *subject) []report.Finding {
 	if s.selectsOnlySharedLabels() {
 		return nil
 	}
-	s.snap.Want(snapshot.Scope{Kind: snapshot.Pod, Selector: labels.Set(selector).String()})
-	pods := snapshot.Filter(s.snap.Namespace("").PodsMatching(selector), snapshot.IsActive)
+	s.snap.Want(snapshot.Scope{Kind: kinds.Pod, Selector: labels.Set(selector).String()})
+	pods := lists.Filter(s.snap.Namespace("").PodsMatching(selector), snapshot.IsActive)
 	byNamespace := map[string][]*corev1.Pod{}
 	for _, pod := range pods {
 		byNamespace[pod.Namespace] = append(byNamespace[pod.Namespace], pod)

@@ -8,6 +8,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/resolve"
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -30,16 +32,16 @@ func outOfSync(s *subject) []report.Finding {
 	finding := report.Finding{
 		Code: report.EndpointsOutOfSync, Severity: impact(s.starved && s.Expected().ReadyOnEvery(s.service) > 0), Objects: s.with(),
 		Fix: &report.Fix{
-			Summary:     "Check that kube-controller-manager runs and has a leader, and that nothing else writes these objects.",
-			Investigate: s.commands.On("describe", s.ref()),
+			Summary:         "Check that kube-controller-manager runs and has a leader, and that nothing else writes these objects.",
+			InvestigateLine: s.commands.On("describe", s.ref()),
 		},
 	}
 	var apis []string
 	seen := map[string]bool{}
 	for _, difference := range s.Differences {
-		if !seen[difference.Backend] && snapshot.Get[*corev1.Pod](s.snap, snapshot.Pod, s.service.Namespace, difference.Backend) != nil {
+		if !seen[difference.Backend] && snapshot.Get[*corev1.Pod](s.snap, kinds.Pod, s.service.Namespace, difference.Backend) != nil {
 			seen[difference.Backend] = true
-			finding.Objects = append(finding.Objects, report.Object{APIVersion: "v1", Kind: snapshot.Pod.Kind, Namespace: s.service.Namespace, Name: difference.Backend})
+			finding.Objects = append(finding.Objects, report.Object{APIVersion: "v1", Kind: kinds.Pod.Kind, Namespace: s.service.Namespace, Name: difference.Backend})
 		}
 		if slices.Contains(apis, string(difference.API)) {
 			continue
@@ -67,11 +69,11 @@ func staleEndpoints(s *subject) []report.Finding {
 	endpoints := cmp.Or(s.EndpointsObject, &corev1.Endpoints{})
 	hadSelector := len(leftBehind) > 0 || endpoints.Labels["endpoints.kubernetes.io/managed-by"] == "endpoint-controller" ||
 		endpoints.Annotations[corev1.EndpointsLastChangeTriggerTime] != ""
-	if !hadSelector || !s.snap.Need(snapshot.In(snapshot.Pod, s.service.Namespace)) {
+	if !hadSelector || !s.snap.Need(snapshot.In(kinds.Pod, s.service.Namespace)) {
 		return nil
 	}
-	stale := snapshot.Filter(s.Effective, func(address resolve.Address) bool {
-		pod := snapshot.Get[*corev1.Pod](s.snap, snapshot.Pod, s.service.Namespace, address.Pod)
+	stale := lists.Filter(s.Effective, func(address resolve.Address) bool {
+		pod := snapshot.Get[*corev1.Pod](s.snap, kinds.Pod, s.service.Namespace, address.Pod)
 		return address.Ready && address.Pod != "" && (pod == nil || snapshot.IsFinished(pod) || !slices.Contains(resolve.PodIPs(pod), address.IP))
 	})
 	if len(stale) == 0 {
@@ -107,7 +109,7 @@ func (s *subject) unexplained() report.Finding {
 		Code: report.NoReadyEndpoints, Severity: report.SeverityError, Objects: s.with(),
 		Message:  "A port has no ready address, and nothing that was read says why.",
 		Evidence: []string{fmt.Sprintf("%s: %s, %d ready", s.Basis, prose.Count(len(s.Effective.ByBackend()), "address"), s.Effective.Ready())},
-		Fix:      &report.Fix{Summary: "See the notes for what could not be read.", Investigate: s.commands.On("describe", s.ref())},
+		Fix:      &report.Fix{Summary: "See the notes for what could not be read.", InvestigateLine: s.commands.On("describe", s.ref())},
 	}
 	switch {
 	case s.snap.InFlux[snapshot.KeyOf(s.service)]:

@@ -11,6 +11,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/podstate"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/resolve"
@@ -22,7 +24,7 @@ import (
 // Jobs count only where there is nothing else.
 func (s *subject) backers() []*snapshot.Workload {
 	all := s.namespace.WorkloadsOf(s.Pods)
-	for _, kind := range snapshot.WorkloadKinds {
+	for _, kind := range kinds.Workloads {
 		if slices.ContainsFunc(all, func(w *snapshot.Workload) bool { return w.Ref.Kind == kind.Kind && !w.IsBatch() }) {
 			s.snap.Want(snapshot.In(kind, s.service.Namespace))
 		}
@@ -32,10 +34,10 @@ func (s *subject) backers() []*snapshot.Workload {
 			all = append(all, w)
 		}
 	}
-	if servers := snapshot.Filter(all, func(w *snapshot.Workload) bool { return !w.IsBatch() }); len(servers) > 0 {
+	if servers := lists.Filter(all, func(w *snapshot.Workload) bool { return !w.IsBatch() }); len(servers) > 0 {
 		all = servers
 	}
-	return snapshot.Filter(all, func(w *snapshot.Workload) bool { return w.Template != nil })
+	return lists.Filter(all, func(w *snapshot.Workload) bool { return w.Template != nil })
 }
 
 // missingPods reports the Pods that should exist and do not.
@@ -81,7 +83,7 @@ func (s *subject) scaledToZero(backers []*snapshot.Workload) []report.Finding {
 	case w.IsBatch():
 		finding.Message = "Only " + prose.Few(names) + " would make such Pods, and no run is under way."
 		finding.Fix = advice("A Job's Pods end. Select a workload that keeps running.")
-	case w.Ref.Kind == snapshot.DaemonSet.Kind:
+	case w.Ref.Kind == kinds.DaemonSet.Kind:
 		finding.Message = names[0] + " wants no Pods: no Node suits it."
 		finding.Evidence = append(finding.Evidence, "its nodeSelector: "+prose.Labels(w.Template.Spec.NodeSelector))
 		finding.Fix = advice("Label a Node for it, or check its affinity and tolerations.")
@@ -109,10 +111,10 @@ func (s *subject) autoscalerOf(w *snapshot.Workload) string {
 	if marked("knative.dev/") {
 		return "Knative"
 	}
-	s.snap.Want(snapshot.In(snapshot.ScaledObject, w.Ref.Namespace))
+	s.snap.Want(snapshot.In(kinds.ScaledObject, w.Ref.Namespace))
 	rests := marked("keda.sh/")
-	for _, scaler := range snapshot.List[*unstructured.Unstructured](s.snap, snapshot.ScaledObject, w.Ref.Namespace) {
-		kind := cmp.Or(snapshot.Text(scaler.Object, "spec", "scaleTargetRef", "kind"), snapshot.Deployment.Kind)
+	for _, scaler := range snapshot.List[*unstructured.Unstructured](s.snap, kinds.ScaledObject, w.Ref.Namespace) {
+		kind := cmp.Or(snapshot.Text(scaler.Object, "spec", "scaleTargetRef", "kind"), kinds.Deployment.Kind)
 		if kind == w.Ref.Kind && snapshot.Text(scaler.Object, "spec", "scaleTargetRef", "name") == w.Ref.Name {
 			// With a floor above zero, KEDA is not what stopped the workload, unless it was told to.
 			floor, _ := snapshot.Field(scaler.Object, "spec", "minReplicaCount").(int64)
@@ -130,7 +132,7 @@ func (s *subject) creationFailed(w *snapshot.Workload, refusal string, noneActiv
 	finding := report.Finding{
 		Code: report.PodCreationFailed, Severity: impact(s.starved && noneActive), Objects: s.with(w.Ref),
 		Message: count + ": the API server refuses them.", Evidence: []string{"refusal: " + refusal},
-		Fix: &report.Fix{Summary: "Remove the cause of the refusal. The controller then tries again.", Investigate: s.commands.On("describe", w.Ref)},
+		Fix: &report.Fix{Summary: "Remove the cause of the refusal. The controller then tries again.", InvestigateLine: s.commands.On("describe", w.Ref)},
 	}
 	if refusal == "" {
 		finding.Message, finding.Evidence = count+".", []string{"refusal: none on record; Events expire after about an hour"}

@@ -6,7 +6,7 @@ import (
 	"cmp"
 	"strings"
 
-	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -22,7 +22,7 @@ const (
 
 // Product is one kind of ECK resource that runs Pods.
 type Product struct {
-	snapshot.Kind
+	kinds.Kind
 	Version  string // the stored API version
 	Resource string
 	// Type is the value of TypeLabel.
@@ -37,8 +37,8 @@ type Product struct {
 	nameKey string
 }
 
-func kind(prefix, name string) snapshot.Kind {
-	return snapshot.Kind{Group: prefix + ".k8s.elastic.co", Kind: name}
+func kind(prefix, name string) kinds.Kind {
+	return kinds.Kind{Group: prefix + ".k8s.elastic.co", Kind: name}
 }
 
 // The products.
@@ -59,7 +59,7 @@ var (
 )
 
 // ProductOf returns the product of a kind, or nil.
-func ProductOf(kind snapshot.Kind) *Product {
+func ProductOf(kind kinds.Kind) *Product {
 	for _, product := range Products {
 		if product.Kind == kind {
 			return product

@@ -11,6 +11,8 @@ import (
 
 	"kubectl-es-services/pkg/internal/eck"
 	"kubectl-es-services/pkg/internal/ingest"
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/resolve"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
@@ -60,14 +62,14 @@ func (c *collector) coverage(contents snapshot.Contents) map[snapshot.Scope]snap
 	}
 	snap, coverage := snapshot.New(contents), map[snapshot.Scope]snapshot.Access{}
 	for _, kind := range snap.Kinds() {
-		if kind != snapshot.Secret { // they are only ever looked up by name
+		if kind != kinds.Secret { // they are only ever looked up by name
 			coverage[snapshot.In(kind, "")] = snapshot.Access{}
 		}
 	}
 	for key := range contents.Undeployed {
 		// A workload of no replicas has no stand-ins, and is as good a witness.
 		if eck.ProductOf(key.Kind) != nil || snapshot.AsWorkload(c.objects[c.index[key]]) != nil {
-			coverage[snapshot.In(snapshot.Pod, "")] = snapshot.Access{}
+			coverage[snapshot.In(kinds.Pod, "")] = snapshot.Access{}
 		}
 	}
 	for scope, access := range c.listed {
@@ -91,17 +93,17 @@ func (c *collector) coverage(contents snapshot.Contents) map[snapshot.Scope]snap
 // weighNamespace corrects, for one namespace, what the input as a whole suggests.
 func weighNamespace(snap *snapshot.Snapshot, namespace string, coverage map[snapshot.Scope]snapshot.Access) {
 	deployed := func(object snapshot.Object) bool { return !snap.IsUndeployed(object) }
-	selecting := snapshot.Filter(snapshot.List[*corev1.Service](snap, snapshot.Service, namespace), func(service *corev1.Service) bool {
+	selecting := lists.Filter(snapshot.List[*corev1.Service](snap, kinds.Service, namespace), func(service *corev1.Service) bool {
 		return len(service.Spec.Selector) > 0 && service.Spec.Type != corev1.ServiceTypeExternalName && deployed(service)
 	})
 	ns := snap.Namespace(namespace)
-	published := map[snapshot.Kind]bool{}
+	published := map[kinds.Kind]bool{}
 	var podsExist, podsAbsent bool
 	for _, service := range selecting {
-		endpoints := snapshot.Get[*corev1.Endpoints](snap, snapshot.Endpoints, namespace, service.Name)
+		endpoints := snapshot.Get[*corev1.Endpoints](snap, kinds.Endpoints, namespace, service.Name)
 		written := ns.SlicesOf(service.Name)
-		published[snapshot.Endpoints] = published[snapshot.Endpoints] || endpoints != nil
-		published[snapshot.EndpointSlice] = published[snapshot.EndpointSlice] || len(written) > 0
+		published[kinds.Endpoints] = published[kinds.Endpoints] || endpoints != nil
+		published[kinds.EndpointSlice] = published[kinds.EndpointSlice] || len(written) > 0
 		addresses := len(resolve.FromEndpoints(endpoints)) + len(resolve.FromSlices(written))
 		podsExist, podsAbsent = podsExist || addresses > 0, podsAbsent || addresses == 0 && (endpoints != nil || len(written) > 0)
 	}
@@ -123,9 +125,9 @@ func weighNamespace(snap *snapshot.Snapshot, namespace string, coverage map[snap
 		podsExist = podsExist || resource.Reported() != "" && !podsAbsent
 	}
 	if podsExist {
-		coverage[snapshot.In(snapshot.Pod, namespace)] = notInInput
+		coverage[snapshot.In(kinds.Pod, namespace)] = notInInput
 	} else if podsAbsent {
-		coverage[snapshot.In(snapshot.Pod, namespace)] = snapshot.Access{}
+		coverage[snapshot.In(kinds.Pod, namespace)] = snapshot.Access{}
 	}
 }
 
@@ -142,8 +144,8 @@ func (c *collector) keepSanitizedDump() {
 			service, byController = object.Labels[discoveryv1.LabelServiceName], object.Labels[discoveryv1.LabelManagedBy] == resolve.SliceController
 		}
 		if byController {
-			deployed = append(deployed, key, snapshot.Key{Kind: snapshot.Endpoints, Namespace: key.Namespace, Name: service},
-				snapshot.Key{Kind: snapshot.Service, Namespace: key.Namespace, Name: service})
+			deployed = append(deployed, key, snapshot.Key{Kind: kinds.Endpoints, Namespace: key.Namespace, Name: service},
+				snapshot.Key{Kind: kinds.Service, Namespace: key.Namespace, Name: service})
 		}
 	}
 	for _, key := range deployed {

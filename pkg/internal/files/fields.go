@@ -14,6 +14,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/eck"
 	"kubectl-es-services/pkg/internal/ingest"
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/internal/spelling"
 )
@@ -39,7 +40,7 @@ func (s *scanner) noteUnknownFields(object snapshot.Object, api *ingest.API, pat
 		name, known := steps[len(steps)-1], fieldsAt(reflect.TypeOf(object), steps[:len(steps)-1])
 		miscased := slices.ContainsFunc(known, func(field string) bool { return strings.EqualFold(field, name) })
 		switch {
-		case api.Kind == snapshot.EndpointSlice && name == "topology": // of v1beta1, and not used
+		case api.Kind == kinds.EndpointSlice && name == "topology": // of v1beta1, and not used
 		case deployed && !miscased:
 			s.remarks.newerField(api.Kind.Kind + " " + general)
 		default:

@@ -17,6 +17,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
@@ -280,7 +281,7 @@ func TestFolder(t *testing.T) {
 		t.Fatal(err)
 	}
 	snap := snapshot.New(input.Completed)
-	if len(input.Written.Objects) != 1 || snap.Need(snapshot.In(snapshot.Pod, "a")) || !snap.Need(snapshot.In(snapshot.Pod, "b")) {
+	if len(input.Written.Objects) != 1 || snap.Need(snapshot.In(kinds.Pod, "a")) || !snap.Need(snapshot.In(kinds.Pod, "b")) {
 		t.Errorf("an empty file is unknown and an empty list is none; got %v", input.Completed.Coverage)
 	}
 }

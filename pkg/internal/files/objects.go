@@ -17,6 +17,7 @@ import (
 	kjson "sigs.k8s.io/json"
 
 	"kubectl-es-services/pkg/internal/ingest"
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
@@ -229,7 +230,7 @@ func (s *scanner) keep(object snapshot.Object, deployed bool) error {
 	key := snapshot.KeyOf(object)
 	s.inferable = s.inferable || !s.recorded[s.from.name]
 	if !ingest.Useful(object) {
-		if key.Kind == snapshot.Event {
+		if key.Kind == kinds.Event {
 			s.listed[snapshot.In(key.Kind, "")] = snapshot.Access{}
 		}
 		return nil
@@ -242,7 +243,7 @@ func (s *scanner) keep(object snapshot.Object, deployed bool) error {
 		s.index[key], s.objects = len(s.objects), append(s.objects, object)
 		return nil
 	}
-	if key.Kind != snapshot.Event && !equality.Semantic.DeepEqual(s.objects[i], object) {
+	if key.Kind != kinds.Event && !equality.Semantic.DeepEqual(s.objects[i], object) {
 		s.remarks.add("twice", "%s is in the input twice, and the copies differ. The last one, in %s, counts.", snapshot.Ref(object), s.from.name)
 	}
 	s.objects[i] = object

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
@@ -82,11 +83,11 @@ func (c *collector) readRecord(from source, data []byte) error {
 	release.Assumed = r.KubeVersionAssumed
 	c.release, c.time, c.recorded[from.name] = release, r.Time, true
 	for _, read := range r.Read {
-		scope := snapshot.Scope{Kind: snapshot.Kind{Group: read.Group, Kind: read.Kind}, Namespace: read.Namespace, Name: read.Name, Selector: read.Selector}
+		scope := snapshot.Scope{Kind: kinds.Kind{Group: read.Group, Kind: read.Kind}, Namespace: read.Namespace, Name: read.Name, Selector: read.Selector}
 		c.listed[scope] = snapshot.Access{Problem: read.Problem, Unserved: read.Unserved}
 	}
 	for _, service := range r.InFlux {
-		c.inFlux[snapshot.Key{Kind: snapshot.Service, Namespace: service.Namespace, Name: service.Name}] = true
+		c.inFlux[snapshot.Key{Kind: kinds.Service, Namespace: service.Namespace, Name: service.Name}] = true
 	}
 	return nil
 }

@@ -17,6 +17,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/eck"
 	"kubectl-es-services/pkg/internal/ingest"
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/internal/spelling"
@@ -24,7 +25,7 @@ import (
 
 // validate refuses what the API server would, as far as it bears on endpoints.
 // A prediction for an object that cannot be created would be a wrong answer.
-func validate(object snapshot.Object, kind snapshot.Kind, written schema.GroupVersionKind) error {
+func validate(object snapshot.Object, kind kinds.Kind, written schema.GroupVersionKind) error {
 	if err := validateLabels("metadata.labels", object.GetLabels()); err != nil {
 		return err
 	}

@@ -1,10 +1,14 @@
-// Package findings puts findings in the order in which they are reported.
+// Package findings finishes what checks return: it words the evidence and the
+// commands, and puts the root cause first.
 package findings
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -19,18 +23,48 @@ var rank = func() map[report.Code]int {
 var severities = []report.Severity{report.SeverityError, report.SeverityWarning, report.SeverityInfo}
 
 // Arrange drops the ignored codes and puts the root cause first.
-// Lists come out empty, never nil, so that JSON has no null for them.
 func Arrange(found []report.Finding, ignore []report.Code) []report.Finding {
 	arranged := []report.Finding{}
 	for _, finding := range found {
 		if !slices.Contains(ignore, finding.Code) {
-			finding.Evidence = append([]string{}, finding.Evidence...)
-			finding.Objects = append([]report.Object{}, finding.Objects...)
-			arranged = append(arranged, finding)
+			arranged = append(arranged, finish(finding))
 		}
 	}
 	slices.SortStableFunc(arranged, func(a, b report.Finding) int {
 		return cmp.Or(slices.Index(severities, a.Severity)-slices.Index(severities, b.Severity), rank[a.Code]-rank[b.Code])
 	})
 	return arranged
+}
+
+// Fact returns one line of evidence.
+func Fact(label, value string) report.Fact { return report.Fact{Label: label, Value: value} }
+
+// Factf is Fact with a formatted value.
+func Factf(label, format string, args ...any) report.Fact {
+	return Fact(label, fmt.Sprintf(format, args...))
+}
+
+// finish joins the facts and the commands into the strings that JSON has.
+// Lists come out empty, never nil, so that JSON has no null for them.
+func finish(finding report.Finding) report.Finding {
+	if len(finding.Facts) == 0 {
+		finding.Facts = lists.Map(finding.Evidence, splitLine)
+	}
+	finding.Evidence = append([]string{}, lists.Map(finding.Facts, report.Fact.String)...)
+	finding.Objects = append([]report.Object{}, finding.Objects...)
+	if finding.Fix != nil {
+		fix := *finding.Fix
+		fix.Command = fix.CommandLine.String()
+		fix.Investigate = fix.InvestigateLine.String()
+		finding.Fix = &fix
+	}
+	return finding
+}
+
+// splitLine serves the checks that still write their evidence as lines.
+func splitLine(line string) report.Fact {
+	if label, value, labelled := strings.Cut(line, ": "); labelled {
+		return Fact(label, value)
+	}
+	return Fact("", line)
 }

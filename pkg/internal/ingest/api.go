@@ -17,13 +17,14 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
 // API says how a kind is served.
 type API struct {
-	Kind     snapshot.Kind
+	Kind     kinds.Kind
 	Resource string
 	// Versions are those that can be read, best first.
 	Versions      []string
@@ -35,38 +36,38 @@ type API struct {
 func builtIn[T any, P interface {
 	*T
 	snapshot.Object
-}](kind snapshot.Kind, olderVersions ...string) *API {
+}](kind kinds.Kind, olderVersions ...string) *API {
 	api := addOn(kind, append([]string{"v1"}, olderVersions...)...)
 	api.typed = func() snapshot.Object { return P(new(T)) }
 	return api
 }
 
-func addOn(kind snapshot.Kind, versions ...string) *API {
+func addOn(kind kinds.Kind, versions ...string) *API {
 	return &API{
 		Kind: kind, Resource: strings.ToLower(prose.Plural(kind.Kind)), Versions: versions,
-		ClusterScoped: kind == snapshot.Node || slices.Contains(snapshot.OtherClusterPolicies, kind),
+		ClusterScoped: kind == kinds.Node || slices.Contains(kinds.OtherClusterPolicies, kind),
 	}
 }
 
 // APIs are the kinds that checks can ask for.
 var APIs = func() []*API {
 	apis := []*API{
-		builtIn[corev1.Service](snapshot.Service), builtIn[corev1.Endpoints](snapshot.Endpoints),
-		builtIn[corev1.Pod](snapshot.Pod), builtIn[corev1.Node](snapshot.Node), builtIn[corev1.Event](snapshot.Event),
-		builtIn[corev1.PersistentVolumeClaim](snapshot.Claim), builtIn[corev1.Secret](snapshot.Secret),
-		builtIn[corev1.ReplicationController](snapshot.ReplicationController),
-		builtIn[appsv1.Deployment](snapshot.Deployment), builtIn[appsv1.StatefulSet](snapshot.StatefulSet),
-		builtIn[appsv1.DaemonSet](snapshot.DaemonSet), builtIn[appsv1.ReplicaSet](snapshot.ReplicaSet),
-		builtIn[batchv1.Job](snapshot.Job), builtIn[networkingv1.NetworkPolicy](snapshot.NetworkPolicy),
+		builtIn[corev1.Service](kinds.Service), builtIn[corev1.Endpoints](kinds.Endpoints),
+		builtIn[corev1.Pod](kinds.Pod), builtIn[corev1.Node](kinds.Node), builtIn[corev1.Event](kinds.Event),
+		builtIn[corev1.PersistentVolumeClaim](kinds.Claim), builtIn[corev1.Secret](kinds.Secret),
+		builtIn[corev1.ReplicationController](kinds.ReplicationController),
+		builtIn[appsv1.Deployment](kinds.Deployment), builtIn[appsv1.StatefulSet](kinds.StatefulSet),
+		builtIn[appsv1.DaemonSet](kinds.DaemonSet), builtIn[appsv1.ReplicaSet](kinds.ReplicaSet),
+		builtIn[batchv1.Job](kinds.Job), builtIn[networkingv1.NetworkPolicy](kinds.NetworkPolicy),
 		// In the fields that are used, these two betas have the names and protobuf numbers of v1.
-		builtIn[discoveryv1.EndpointSlice](snapshot.EndpointSlice, "v1beta1"), builtIn[batchv1.CronJob](snapshot.CronJob, "v1beta1"),
-		builtIn[networkingv1.Ingress](snapshot.Ingress, "v1beta1"),
-		addOn(snapshot.ScaledObject, "v1alpha1"),
+		builtIn[discoveryv1.EndpointSlice](kinds.EndpointSlice, "v1beta1"), builtIn[batchv1.CronJob](kinds.CronJob, "v1beta1"),
+		builtIn[networkingv1.Ingress](kinds.Ingress, "v1beta1"),
+		addOn(kinds.ScaledObject, "v1alpha1"),
 	}
-	for _, kind := range snapshot.GatewayRoutes {
+	for _, kind := range kinds.GatewayRoutes {
 		apis = append(apis, addOn(kind, "v1", "v1beta1", "v1alpha3", "v1alpha2"))
 	}
-	for _, kind := range slices.Concat(snapshot.OtherPolicies, snapshot.OtherClusterPolicies) {
+	for _, kind := range slices.Concat(kinds.OtherPolicies, kinds.OtherClusterPolicies) {
 		apis = append(apis, addOn(kind, "v2", "v1", "v1alpha1"))
 	}
 	for _, product := range eck.Products {
@@ -76,7 +77,7 @@ var APIs = func() []*API {
 }()
 
 // APIOf returns the API of a kind, or nil if no check asks for it.
-func APIOf(kind snapshot.Kind) *API {
+func APIOf(kind kinds.Kind) *API {
 	for _, api := range APIs {
 		if api.Kind == kind {
 			return api
@@ -91,12 +92,12 @@ func Recognize(gvk schema.GroupVersionKind) *API {
 	kind := gvk.GroupKind()
 	switch kind.Group {
 	case "extensions":
-		if api := APIOf(snapshot.Kind{Group: snapshot.Deployment.Group, Kind: kind.Kind}); api != nil {
+		if api := APIOf(kinds.Kind{Group: kinds.Deployment.Group, Kind: kind.Kind}); api != nil {
 			return api
 		}
-		kind.Group = snapshot.Ingress.Group
+		kind.Group = kinds.Ingress.Group
 	case eventsv1.GroupName:
-		kind.Group = snapshot.Event.Group
+		kind.Group = kinds.Event.Group
 	case "projectcalico.org":
 		kind.Group = "crd." + kind.Group
 	}
@@ -122,7 +123,7 @@ func (a *API) NewAs(apiVersion schema.GroupVersion) snapshot.Object {
 // New returns an empty object to decode one version of the kind into.
 func (a *API) New(version string) snapshot.Object {
 	switch {
-	case a.Kind == snapshot.Ingress && version != "v1":
+	case a.Kind == kinds.Ingress && version != "v1":
 		return &networkingv1beta1.Ingress{}
 	case a.BuiltIn():
 		return a.typed()

@@ -15,6 +15,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
@@ -38,7 +40,7 @@ func Trim(object snapshot.Object) {
 		trimPod(o)
 	case *appsv1.Deployment:
 		trimTemplate(&o.Spec.Template)
-		o.Status.Conditions = snapshot.Filter(o.Status.Conditions, func(c appsv1.DeploymentCondition) bool {
+		o.Status.Conditions = lists.Filter(o.Status.Conditions, func(c appsv1.DeploymentCondition) bool {
 			return c.Type == appsv1.DeploymentReplicaFailure
 		})
 	case *appsv1.ReplicaSet:
@@ -73,7 +75,7 @@ func Useful(object snapshot.Object) bool {
 	switch o := object.(type) {
 	case *corev1.Event:
 		// A claim says why it waits in Events of type Normal.
-		return o.Type != corev1.EventTypeNormal || o.InvolvedObject.Kind == snapshot.Claim.Kind
+		return o.Type != corev1.EventTypeNormal || o.InvolvedObject.Kind == kinds.Claim.Kind
 	case *corev1.Secret:
 		return eck.IsPublicCertificate(o.Name) && o.Annotations[eck.CertificateNamesAnnotation] != ""
 	}

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
@@ -51,9 +52,9 @@ func trimCustom(object *unstructured.Unstructured) {
 			}
 		}
 		fields = append(fields, ECKFields...)
-	case kind.Group == snapshot.GatewayGroup:
+	case kind.Group == kinds.GatewayGroup:
 		fields = append(fields, under("spec.rules.backendRefs.", "group", "kind", "namespace", "name", "port")...)
-	case kind == snapshot.ScaledObject:
+	case kind == kinds.ScaledObject:
 		fields = append(fields, "spec.scaleTargetRef.kind", "spec.scaleTargetRef.name", "spec.minReplicaCount", "spec.idleReplicaCount")
 	case template != nil:
 		trimTemplate(template)

@@ -28,7 +28,7 @@ func (w Writer) Warnings() []string {
 }
 
 // On returns a command that applies verb to an object.
-func (w Writer) On(verb string, object report.Object, args ...string) string {
+func (w Writer) On(verb string, object report.Object, args ...string) report.CommandLine {
 	resource := strings.ToLower(object.Kind)
 	if version, err := schema.ParseGroupVersion(object.APIVersion); err == nil && strings.HasSuffix(version.Group, ".elastic.co") {
 		// Other operators define kinds called Elasticsearch, Kibana and Agent.
@@ -42,7 +42,7 @@ func (w Writer) On(verb string, object report.Object, args ...string) string {
 }
 
 // Logs returns the command that prints the log of a container.
-func (w Writer) Logs(namespace, pod, container string, previous bool) string {
+func (w Writer) Logs(namespace, pod, container string, previous bool) report.CommandLine {
 	args := []string{"logs", "pod/" + pod, "-c", container}
 	if previous {
 		args = append(args, "--previous")
@@ -51,13 +51,14 @@ func (w Writer) Logs(namespace, pod, container string, previous bool) string {
 }
 
 // Create returns the command that creates the object in a YAML manifest.
-// No line of a YAML mapping is the bare word that ends the here-document.
-func (w Writer) Create(namespace, manifest string) string {
-	return w.Command(namespace, "create", "-f", "-") + " <<'EOF'\n" + manifest + "EOF"
+func (w Writer) Create(namespace, manifest string) report.CommandLine {
+	command := w.Command(namespace, "create", "-f", "-")
+	command.Input = manifest
+	return command
 }
 
 // Command returns a kubectl command, in a namespace unless that is empty.
-func (w Writer) Command(namespace string, args ...string) string {
+func (w Writer) Command(namespace string, args ...string) report.CommandLine {
 	words := append([]string{"kubectl"}, w.Flags...)
 	if namespace != "" {
 		words = append(words, "-n", namespace)
@@ -66,7 +67,7 @@ func (w Writer) Command(namespace string, args ...string) string {
 	for i, word := range words {
 		words[i] = quote(word)
 	}
-	return strings.Join(words, " ")
+	return report.CommandLine{Words: words}
 }
 
 // A leading = is left to quoting because zsh expands it.

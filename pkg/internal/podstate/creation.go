@@ -7,15 +7,17 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
 // Existing counts the Pods of a workload that fill one of its places.
 func Existing(w *snapshot.Workload) int {
-	if w.Ref.Kind == snapshot.StatefulSet.Kind { // a name is taken until its Pod is gone
+	if w.Ref.Kind == kinds.StatefulSet.Kind { // a name is taken until its Pod is gone
 		return len(w.Pods)
 	}
-	return len(snapshot.Filter(w.Pods, snapshot.IsActive))
+	return len(lists.Filter(w.Pods, snapshot.IsActive))
 }
 
 // Blocker returns the unready Pod that an OrderedReady StatefulSet waits on

@@ -7,6 +7,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
@@ -52,13 +54,13 @@ func (e examination) claim(scheduler []string) State {
 		Code: report.ClaimUnbound, Problem: "a volume claim is not bound",
 		Advice: "Provide the claim, or the storage class or volume that it asks for.",
 	}
-	read := e.snap.Need(snapshot.In(snapshot.Claim, e.pod.Namespace))
+	read := e.snap.Need(snapshot.In(kinds.Claim, e.pod.Namespace))
 	for _, volume := range e.pod.Spec.Volumes {
 		name := e.pod.Name + "-" + volume.Name // that of an ephemeral volume
 		if volume.PersistentVolumeClaim != nil {
 			name = volume.PersistentVolumeClaim.ClaimName
 		}
-		claim := snapshot.Get[*corev1.PersistentVolumeClaim](e.snap, snapshot.Claim, e.pod.Namespace, name)
+		claim := snapshot.Get[*corev1.PersistentVolumeClaim](e.snap, kinds.Claim, e.pod.Namespace, name)
 		switch {
 		case claim == nil && read:
 			state.Problem = "a volume claim does not exist"
@@ -86,7 +88,7 @@ func (e examination) describeClaim(state *State, claim *corev1.PersistentVolumeC
 	state.Related = append(state.Related, snapshot.Ref(claim))
 	state.Evidence = append(state.Evidence, "claim: "+claim.Name+", "+string(claim.Status.Phase)+", "+class)
 	events := e.snap.Namespace(claim.Namespace).EventsOf(claim)
-	if warnings := snapshot.Filter(events, func(event *corev1.Event) bool { return event.Type == corev1.EventTypeWarning }); len(warnings) > 0 {
+	if warnings := lists.Filter(events, func(event *corev1.Event) bool { return event.Type == corev1.EventTypeWarning }); len(warnings) > 0 {
 		events = warnings
 	}
 	if len(events) > 0 {

@@ -41,7 +41,7 @@ func (s State) FailsOnReadinessAlone() bool {
 }
 
 // Investigate returns a command that shows more about the state.
-func (s State) Investigate(commands kubectl.Writer, pod *corev1.Pod) string {
+func (s State) Investigate(commands kubectl.Writer, pod *corev1.Pod) report.CommandLine {
 	switch {
 	case s.logOf != "":
 		return commands.Logs(pod.Namespace, pod.Name, s.logOf, s.previousRun)

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
 )
@@ -113,7 +114,7 @@ func (s *Service) controllerSlices() Addresses {
 
 // nodeMayExplain reports whether a Node that could not be read may be why the slices lack a Pod.
 func (s *Service) nodeMayExplain(snap *snapshot.Snapshot, backend string, written Addresses) bool {
-	pod := snapshot.Get[*corev1.Pod](snap, snapshot.Pod, s.Object.Namespace, backend)
+	pod := snapshot.Get[*corev1.Pod](snap, kinds.Pod, s.Object.Namespace, backend)
 	if pod == nil || s.Rules.SurvivesLostNode && slices.ContainsFunc(written, func(a Address) bool { return a.Pod == backend }) {
 		return false
 	}
@@ -184,7 +185,7 @@ func (s *Service) Mismatches(snap *snapshot.Snapshot) []string {
 		prints = append(prints, published)
 	}
 	for _, difference := range s.Differences {
-		pod := cmp.Or(snapshot.Get[*corev1.Pod](snap, snapshot.Pod, s.Object.Namespace, difference.Backend), &corev1.Pod{})
+		pod := cmp.Or(snapshot.Get[*corev1.Pod](snap, kinds.Pod, s.Object.Namespace, difference.Backend), &corev1.Pod{})
 		prints = append(prints, published+" "+string(difference.API)+" "+difference.Backend+" "+pod.ResourceVersion)
 	}
 	return prints

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"slices"
 
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
+
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	"k8s.io/utils/ptr"
-
-	"kubectl-es-services/pkg/internal/snapshot"
 )
 
 // The values of a slice's managed-by label that Kubernetes' own controllers set.
@@ -19,7 +20,7 @@ const (
 
 // ManagedBy returns the slices that a controller wrote.
 func ManagedBy(all []*discoveryv1.EndpointSlice, controller string) []*discoveryv1.EndpointSlice {
-	return snapshot.Filter(all, func(slice *discoveryv1.EndpointSlice) bool {
+	return lists.Filter(all, func(slice *discoveryv1.EndpointSlice) bool {
 		return slice.Labels[discoveryv1.LabelManagedBy] == controller
 	})
 }
@@ -66,7 +67,7 @@ func FromSlices(all []*discoveryv1.EndpointSlice) Addresses {
 
 func newAddress(namespace string, target *corev1.ObjectReference, ip string, ready bool, ports []Port) Address {
 	address := Address{IP: ip, Ready: ready, Ports: ports}
-	if target != nil && target.Kind == snapshot.Pod.Kind && cmp.Or(target.Namespace, namespace) == namespace {
+	if target != nil && target.Kind == kinds.Pod.Kind && cmp.Or(target.Namespace, namespace) == namespace {
 		address.Pod = target.Name
 	}
 	return address
@@ -83,5 +84,5 @@ func Usable(service *corev1.Service, list Addresses) Addresses {
 	if len(families) == 0 {
 		return list
 	}
-	return snapshot.Filter(list, func(a Address) bool { return slices.Contains(families, FamilyOf(a.IP)) })
+	return lists.Filter(list, func(a Address) bool { return slices.Contains(families, FamilyOf(a.IP)) })
 }

@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
 )
@@ -49,7 +50,7 @@ func (s *Service) IsExternal() bool { return s.Object.Spec.Type == corev1.Servic
 func Resolve(snap *snapshot.Snapshot, service *corev1.Service) *Service {
 	s := &Service{Object: service, Rules: RulesOf(snap.Release.Minor), Undeployed: snap.IsUndeployed(service)}
 	if s.HasSelector() {
-		s.PodsRead = snap.Need(snapshot.In(snapshot.Pod, service.Namespace))
+		s.PodsRead = snap.Need(snapshot.In(kinds.Pod, service.Namespace))
 		if s.PodsRead {
 			s.Pods = snap.Namespace(service.Namespace).PodsMatching(service.Spec.Selector)
 			s.PodsRead = len(s.Pods) > 0 || !podsWereLeftOut(snap, service)
@@ -86,7 +87,7 @@ func podsWereLeftOut(snap *snapshot.Snapshot, service *corev1.Service) bool {
 
 func (s *Service) readPublished(snap *snapshot.Snapshot) {
 	namespace, name := s.Object.Namespace, s.Object.Name
-	s.EndpointsObject = snapshot.Get[*corev1.Endpoints](snap, snapshot.Endpoints, namespace, name)
+	s.EndpointsObject = snapshot.Get[*corev1.Endpoints](snap, kinds.Endpoints, namespace, name)
 	s.SliceObjects = snap.Namespace(namespace).SlicesOf(name)
 	s.Published = ByAPI[Addresses]{FromEndpoints(s.EndpointsObject), FromSlices(s.SliceObjects)}
 	if s.Undeployed { // manifests are taken to hold all hand-written endpoints
@@ -96,9 +97,9 @@ func (s *Service) readPublished(snap *snapshot.Snapshot) {
 		s.Known = ByAPI[bool]{true, s.Rules.ProxyReadsSlices}
 		return
 	}
-	s.Known.Endpoints = snap.Need(snapshot.In(snapshot.Endpoints, namespace))
+	s.Known.Endpoints = snap.Need(snapshot.In(kinds.Endpoints, namespace))
 	if s.Rules.ProxyReadsSlices || len(s.SliceObjects) > 0 {
-		scope := snapshot.In(snapshot.EndpointSlice, namespace)
+		scope := snapshot.In(kinds.EndpointSlice, namespace)
 		access, _ := snap.Access(scope)
 		s.Known.Slices = snap.Need(scope) && !access.Unserved
 	}
@@ -140,7 +141,7 @@ func nodeGone(snap *snapshot.Snapshot, pod *corev1.Pod) bool {
 }
 
 func (s *Service) chooseBasis(snap *snapshot.Snapshot) {
-	slicesAccess, _ := snap.Access(snapshot.In(snapshot.EndpointSlice, s.Object.Namespace))
+	slicesAccess, _ := snap.Access(snapshot.In(kinds.EndpointSlice, s.Object.Namespace))
 	slicesUnread := s.Rules.ProxyReadsSlices && !s.Known.Slices && !slicesAccess.Unserved
 	switch {
 	case s.Known.Slices && s.Rules.ProxyReadsSlices:

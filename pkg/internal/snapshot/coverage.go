@@ -6,19 +6,20 @@ import (
 	"maps"
 	"slices"
 
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/prose"
 )
 
 // Scope is a set of objects that one request can read. An empty field means any.
 type Scope struct {
-	Kind      Kind
+	Kind      kinds.Kind
 	Namespace string
 	Name      string
 	Selector  string
 }
 
 // In is the scope of a kind in a namespace, or everywhere if that is empty.
-func In(kind Kind, namespace string) Scope { return Scope{Kind: kind, Namespace: namespace} }
+func In(kind kinds.Kind, namespace string) Scope { return Scope{Kind: kind, Namespace: namespace} }
 
 // Enclosing returns the scope and those that contain it, narrowest first.
 func (c Scope) Enclosing() [3]Scope { return [3]Scope{c, In(c.Kind, c.Namespace), In(c.Kind, "")} }
@@ -78,8 +79,8 @@ func (s *Snapshot) AllNotes() []string {
 		}
 		access, tried := s.Access(scope)
 		problem, kind, place := cmp.Or(access.Problem, "not in the input"), prose.Plural(scope.Kind.Kind), scope.Namespace
-		if scope.Kind == Secret {
-			kind = "Secret " + scope.Name
+		if scope.Kind == kinds.Secret {
+			kind = "kinds.Secret " + scope.Name
 		}
 		if read := readIn[scope.Kind]; !tried && len(read) > 0 && scope.Selector == "" {
 			kind, place = kind+" outside "+prose.Few(read), ""
@@ -102,8 +103,8 @@ func (s *Snapshot) AllNotes() []string {
 }
 
 // namespacesRead returns the namespaces in which each kind was read on its own, sorted.
-func (s *Snapshot) namespacesRead() map[Kind][]string {
-	read := map[Kind][]string{}
+func (s *Snapshot) namespacesRead() map[kinds.Kind][]string {
+	read := map[kinds.Kind][]string{}
 	for scope, access := range s.Coverage {
 		if scope.Namespace != "" && scope == In(scope.Kind, scope.Namespace) && access.Problem == "" {
 			read[scope.Kind] = append(read[scope.Kind], scope.Namespace)
@@ -116,12 +117,12 @@ func (s *Snapshot) namespacesRead() map[Kind][]string {
 }
 
 func describeKinds(places map[string][]string) string {
-	var kinds []string
+	var described []string
 	for _, kind := range slices.Sorted(maps.Keys(places)) {
 		if namespaces := slices.Compact(places[kind]); namespaces[0] != "" {
 			kind += " in " + prose.Few(namespaces)
 		}
-		kinds = append(kinds, kind)
+		described = append(described, kind)
 	}
-	return prose.List(kinds)
+	return prose.List(described)
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"kubectl-es-services/pkg/internal/kinds"
+
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 )
@@ -26,7 +28,7 @@ type subject struct{ kind, name string }
 // Namespace returns a namespace, which may be empty.
 func (s *Snapshot) Namespace(name string) *Namespace {
 	if s.namespaces[name] == nil {
-		s.namespaces[name] = &Namespace{Name: name, Pods: List[*corev1.Pod](s, Pod, name), snapshot: s}
+		s.namespaces[name] = &Namespace{Name: name, Pods: List[*corev1.Pod](s, kinds.Pod, name), snapshot: s}
 	}
 	return s.namespaces[name]
 }
@@ -44,7 +46,7 @@ func (n *Namespace) PodsMatching(selector map[string]string) []*corev1.Pod {
 func (n *Namespace) ServicesSelecting(pod *corev1.Pod) []*corev1.Service {
 	if n.selecting == nil {
 		n.selecting = map[*corev1.Pod][]*corev1.Service{}
-		for _, service := range List[*corev1.Service](n.snapshot, Service, n.Name) {
+		for _, service := range List[*corev1.Service](n.snapshot, kinds.Service, n.Name) {
 			for _, selected := range n.PodsMatching(service.Spec.Selector) {
 				n.selecting[selected] = append(n.selecting[selected], service)
 			}
@@ -57,7 +59,7 @@ func (n *Namespace) ServicesSelecting(pod *corev1.Pod) []*corev1.Service {
 func (n *Namespace) SlicesOf(service string) []*discoveryv1.EndpointSlice {
 	if n.slices == nil {
 		n.slices = map[string][]*discoveryv1.EndpointSlice{}
-		for _, slice := range List[*discoveryv1.EndpointSlice](n.snapshot, EndpointSlice, n.Name) {
+		for _, slice := range List[*discoveryv1.EndpointSlice](n.snapshot, kinds.EndpointSlice, n.Name) {
 			name := slice.Labels[discoveryv1.LabelServiceName]
 			n.slices[name] = append(n.slices[name], slice)
 		}
@@ -68,10 +70,10 @@ func (n *Namespace) SlicesOf(service string) []*discoveryv1.EndpointSlice {
 // EventsOf returns the Events of an object, newest first. Those of an earlier
 // object with the same name are left out.
 func (n *Namespace) EventsOf(object Object) []*corev1.Event {
-	n.snapshot.Need(In(Event, n.Name))
+	n.snapshot.Need(In(kinds.Event, n.Name))
 	if n.events == nil {
 		n.events = map[subject][]*corev1.Event{}
-		all := List[*corev1.Event](n.snapshot, Event, n.Name)
+		all := List[*corev1.Event](n.snapshot, kinds.Event, n.Name)
 		slices.SortStableFunc(all, func(a, b *corev1.Event) int { return EventTime(b).Compare(EventTime(a)) })
 		for _, event := range all {
 			about := subject{event.InvolvedObject.Kind, event.InvolvedObject.Name}

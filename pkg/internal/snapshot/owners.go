@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/report"
 )
@@ -75,7 +76,7 @@ func (n *Namespace) owners() *workloadIndex {
 			w := AsWorkload(object)
 			switch {
 			case w == nil:
-			case (kind == ReplicaSet || kind == ReplicationController) && metav1.GetControllerOfNoCopy(object) != nil:
+			case (kind == kinds.ReplicaSet || kind == kinds.ReplicationController) && metav1.GetControllerOfNoCopy(object) != nil:
 				replicaSets = append(replicaSets, w)
 			default:
 				x.add(w)
@@ -140,14 +141,14 @@ func (x *workloadIndex) adopt(replicaSet *Workload) {
 
 func (x *workloadIndex) ownerOf(pod *corev1.Pod) *Workload {
 	owner := metav1.GetControllerOfNoCopy(pod)
-	if owner == nil || owner.Kind == Node.Kind { // a static Pod belongs to its Node
+	if owner == nil || owner.Kind == kinds.Node.Kind { // a static kinds.Pod belongs to its kinds.Node
 		return nil
 	}
 	ref := OwnerRef(pod.Namespace, owner)
-	if owner.Kind == ReplicaSet.Kind && x.byName[subject{owner.Kind, owner.Name}] == nil {
+	if owner.Kind == kinds.ReplicaSet.Kind && x.byName[subject{owner.Kind, owner.Name}] == nil {
 		// A ReplicaSet is named after its owner, which saves reading them all.
 		if name, ok := strings.CutSuffix(owner.Name, "-"+pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey]); ok {
-			ref.Kind, ref.Name = Deployment.Kind, name
+			ref.Kind, ref.Name = kinds.Deployment.Kind, name
 		} else if name, ok := strings.CutSuffix(owner.Name, "-"+pod.Labels["rollouts-pod-template-hash"]); ok {
 			ref.APIVersion, ref.Kind, ref.Name = "argoproj.io/v1alpha1", "Rollout", name
 		}

@@ -1,9 +1,9 @@
 package snapshot
 
 import (
-	"slices"
-
 	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/kinds"
 )
 
 // Condition returns a condition of a Pod, or nil.
@@ -49,22 +49,6 @@ func LongRunning(spec *corev1.PodSpec) []*corev1.Container {
 	return containers
 }
 
-// Filter returns the items for which keep is true. If that is all of them it
-// returns items itself, so the result may be appended to but not changed.
-func Filter[S ~[]T, T any](items S, keep func(T) bool) S {
-	first := slices.IndexFunc(items, func(item T) bool { return !keep(item) })
-	if first < 0 {
-		return slices.Clip(items)
-	}
-	kept := slices.Clip(items[:first])
-	for _, item := range items[first+1:] {
-		if keep(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
-}
-
 // NodeCondition returns the Ready condition of a Node, or nil.
 func NodeCondition(node *corev1.Node) *corev1.NodeCondition {
 	for i := range node.Status.Conditions {
@@ -81,6 +65,6 @@ func (s *Snapshot) NodeOf(pod *corev1.Pod) (node *corev1.Node, known bool) {
 	if pod.Spec.NodeName == "" || s.IsUndeployed(pod) {
 		return nil, false
 	}
-	known = s.Need(Scope{Kind: Node, Name: pod.Spec.NodeName})
-	return Get[*corev1.Node](s, Node, "", pod.Spec.NodeName), known
+	known = s.Need(Scope{Kind: kinds.Node, Name: pod.Spec.NodeName})
+	return Get[*corev1.Node](s, kinds.Node, "", pod.Spec.NodeName), known
 }

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -27,8 +28,8 @@ func (s *Snapshot) RoutesTo(service Key) []Route {
 			s.routes[route.Service] = append(s.routes[route.Service], route)
 		}
 	}
-	s.Need(In(Ingress, service.Namespace))
-	for _, kind := range GatewayRoutes {
+	s.Need(In(kinds.Ingress, service.Namespace))
+	for _, kind := range kinds.GatewayRoutes {
 		s.Want(In(kind, service.Namespace))
 	}
 	return s.routes[service]
@@ -37,10 +38,10 @@ func (s *Snapshot) RoutesTo(service Key) []Route {
 // Routes returns the routes that are defined in a namespace, or in all.
 func (s *Snapshot) Routes(namespace string) []Route {
 	var routes []Route
-	for _, ingress := range List[*networkingv1.Ingress](s, Ingress, namespace) {
+	for _, ingress := range List[*networkingv1.Ingress](s, kinds.Ingress, namespace) {
 		routes = append(routes, ingressRoutes(ingress)...)
 	}
-	for _, kind := range GatewayRoutes {
+	for _, kind := range kinds.GatewayRoutes {
 		for _, route := range List[*unstructured.Unstructured](s, kind, namespace) {
 			routes = append(routes, gatewayRoutes(route)...)
 		}
@@ -82,7 +83,7 @@ func ingressRoutes(ingress *networkingv1.Ingress) []Route {
 		if backend.Service.Port.Name != "" {
 			port = intstr.FromString(backend.Service.Port.Name)
 		}
-		routes = appendNew(routes, Route{Ref(ingress), Key{Service, ingress.Namespace, backend.Service.Name}, port})
+		routes = appendNew(routes, Route{Ref(ingress), Key{kinds.Service, ingress.Namespace, backend.Service.Name}, port})
 	}
 	return routes
 }
@@ -91,11 +92,11 @@ func gatewayRoutes(route *unstructured.Unstructured) []Route {
 	var routes []Route
 	for _, rule := range Maps(route.Object, "spec", "rules") {
 		for _, backend := range Maps(rule, "backendRefs") {
-			if Text(backend, "group") != "" || cmp.Or(Text(backend, "kind"), Service.Kind) != Service.Kind {
+			if Text(backend, "group") != "" || cmp.Or(Text(backend, "kind"), kinds.Service.Kind) != kinds.Service.Kind {
 				continue
 			}
 			port, _, _ := unstructured.NestedInt64(backend, "port")
-			service := Key{Service, cmp.Or(Text(backend, "namespace"), route.GetNamespace()), Text(backend, "name")}
+			service := Key{kinds.Service, cmp.Or(Text(backend, "namespace"), route.GetNamespace()), Text(backend, "name")}
 			routes = appendNew(routes, Route{Ref(route), service, intstr.FromInt32(int32(port))})
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"kubectl-es-services/pkg/internal/kinds"
 )
 
 // Contents is what a reader found.
@@ -24,26 +26,31 @@ type Contents struct {
 	StandIns map[Key]bool
 	// InFlux are the Services whose endpoints changed while they were read.
 	InFlux map[Key]bool
-	Notes  []string
+	// Answers are what was learnt beyond objects. They never enter a snapshot file.
+	Answers map[Question]Answer
+	Notes   []string
 }
 
 // Snapshot is Contents with indexes.
 type Snapshot struct {
 	Contents
 
-	objects    map[Kind]map[string][]Object // by namespace, sorted by name
+	objects    map[kinds.Kind]map[string][]Object // by namespace, sorted by name
 	namespaces map[string]*Namespace
 	routes     map[Key][]Route
 	missed     map[Scope]bool // asked for and not read; true if worth a note
+	unanswered []Question
+	asked      map[Question]bool
 }
 
 // New indexes contents.
 func New(contents Contents) *Snapshot {
 	s := &Snapshot{
 		Contents:   contents,
-		objects:    map[Kind]map[string][]Object{},
+		objects:    map[kinds.Kind]map[string][]Object{},
 		namespaces: map[string]*Namespace{},
 		missed:     map[Scope]bool{},
+		asked:      map[Question]bool{},
 	}
 	// Backwards, so that the stable sort and the compaction keep the last copy.
 	for _, object := range slices.Backward(contents.Objects) {
@@ -63,14 +70,14 @@ func New(contents Contents) *Snapshot {
 }
 
 // Kinds returns the kinds of which the snapshot holds an object, sorted.
-func (s *Snapshot) Kinds() []Kind {
-	return slices.SortedFunc(maps.Keys(s.objects), func(a, b Kind) int { return cmp.Compare(a.String(), b.String()) })
+func (s *Snapshot) Kinds() []kinds.Kind {
+	return slices.SortedFunc(maps.Keys(s.objects), func(a, b kinds.Kind) int { return cmp.Compare(a.String(), b.String()) })
 }
 
 // NamespacesWith returns the namespaces that hold an object of the kinds, sorted.
-func (s *Snapshot) NamespacesWith(kinds ...Kind) []string {
+func (s *Snapshot) NamespacesWith(wantedKinds ...kinds.Kind) []string {
 	var names []string
-	for _, kind := range kinds {
+	for _, kind := range wantedKinds {
 		names = slices.AppendSeq(names, maps.Keys(s.objects[kind]))
 	}
 	slices.Sort(names)
@@ -78,7 +85,7 @@ func (s *Snapshot) NamespacesWith(kinds ...Kind) []string {
 }
 
 // List returns the objects of a kind, sorted. An empty namespace means all.
-func List[T Object](s *Snapshot, kind Kind, namespace string) []T {
+func List[T Object](s *Snapshot, kind kinds.Kind, namespace string) []T {
 	namespaces := []string{namespace}
 	if namespace == "" {
 		namespaces = s.NamespacesWith(kind)
@@ -95,7 +102,7 @@ func List[T Object](s *Snapshot, kind Kind, namespace string) []T {
 }
 
 // Get returns one object, or nil.
-func Get[T Object](s *Snapshot, kind Kind, namespace, name string) T {
+func Get[T Object](s *Snapshot, kind kinds.Kind, namespace, name string) T {
 	objects := s.objects[kind][namespace]
 	i, found := slices.BinarySearchFunc(objects, name, func(o Object, name string) int { return cmp.Compare(o.GetName(), name) })
 	var typed T

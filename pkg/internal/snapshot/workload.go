@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/utils/ptr"
 
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -33,7 +34,9 @@ type Workload struct {
 }
 
 // IsBatch reports whether the workload runs to completion.
-func (w *Workload) IsBatch() bool { return w.Ref.Kind == Job.Kind || w.Ref.Kind == CronJob.Kind }
+func (w *Workload) IsBatch() bool {
+	return w.Ref.Kind == kinds.Job.Kind || w.Ref.Kind == kinds.CronJob.Kind
+}
 
 // TemplateLabels returns the labels of the Pod template, if that was read.
 func (w *Workload) TemplateLabels() map[string]string {

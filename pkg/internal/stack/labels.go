@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/kubectl"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
@@ -21,7 +23,7 @@ func warning(code report.Code, message string, evidence []string, objects []repo
 }
 
 func (m *member) unparsable() []report.Finding {
-	bad := snapshot.Filter(m.holders, func(h holder) bool { return h.version == nil })
+	bad := lists.Filter(m.holders, func(h holder) bool { return h.version == nil })
 	if len(bad) == 0 || m.id.Product == eck.AutoOps {
 		return nil
 	}
@@ -39,7 +41,7 @@ func (m *member) imageMismatch() []report.Finding {
 	if m.id.Product == eck.PackageRegistry { // ECK raises its tag to a floor
 		return nil
 	}
-	wrong := snapshot.Filter(m.holders, func(h holder) bool {
+	wrong := lists.Filter(m.holders, func(h holder) bool {
 		if h.pod == nil || h.version == nil || !unfinished(h) {
 			return false
 		}
@@ -65,7 +67,7 @@ func (m *member) staleStatus(snap *snapshot.Snapshot) []report.Finding {
 		return nil
 	}
 	reported := parse(m.resource.Reported())
-	if m.id.Product == eck.Elasticsearch && reported != nil && reported.LT(*lowest) && !snap.Need(snapshot.In(snapshot.StatefulSet, m.ref.Namespace)) {
+	if m.id.Product == eck.Elasticsearch && reported != nil && reported.LT(*lowest) && !snap.Need(snapshot.In(kinds.StatefulSet, m.ref.Namespace)) {
 		return nil // a StatefulSet that was not read may hold it there
 	}
 	var evidence []string

@@ -8,8 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/selection"
 
 	"kubectl-es-services/pkg/internal/kubectl"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/prose"
-	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -19,14 +19,14 @@ func (m *member) leftovers(commands kubectl.Writer) []report.Finding {
 	if otherwise == nil || same(lowest, otherwise) {
 		return nil
 	}
-	left := snapshot.Filter(m.holders, func(h holder) bool { return h.version != nil && h.version.LT(*otherwise) })
+	left := lists.Filter(m.holders, func(h holder) bool { return h.version != nil && h.version.LT(*otherwise) })
 	found := warning(report.LeftoverPodPinsVersion,
 		fmt.Sprintf("%s the version at %s; everything else is at %s or later.", prose.Count(len(left), "finished Pod")+prose.Agree(len(left), " holds", " hold"), lowest, otherwise),
 		[]string{"finished: " + prose.Few(names(left))}, refs(left), "Delete what has finished. ECK counts Pods in every phase.")
 	// Never by name: a StatefulSet gives the name to a new Pod, which may be running by now.
 	if selector, err := m.selectorOf(left); err == nil {
 		fix := found[0].Fix
-		fix.Command = commands.Command(m.ref.Namespace, "delete", "pods", "-l", selector.String(), "--field-selector", finishedPhases(left))
+		fix.CommandLine = commands.Command(m.ref.Namespace, "delete", "pods", "-l", selector.String(), "--field-selector", finishedPhases(left))
 		fix.Warnings = commands.Warnings()
 	}
 	return found

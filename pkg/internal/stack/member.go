@@ -11,6 +11,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
 )
@@ -70,14 +72,14 @@ func eckMember(snap *snapshot.Snapshot, id eck.ID) *member {
 	add := func(object snapshot.Object, pod *corev1.Pod, labels map[string]string, spec *corev1.PodSpec) {
 		m.holders = append(m.holders, holder{object, pod, labelledVersion(id.Product, labels, spec), labels[id.Product.VersionLabel()]})
 	}
-	if !snap.Need(snapshot.In(snapshot.Pod, id.Namespace)) {
+	if !snap.Need(snapshot.In(kinds.Pod, id.Namespace)) {
 		return m // templates alone would give a version that is too high
 	}
 	for _, pod := range snap.Namespace(id.Namespace).PodsMatching(m.nameLabel()) {
 		add(pod, pod, pod.Labels, &pod.Spec)
 	}
 	if id.Product == eck.Elasticsearch {
-		snap.Need(snapshot.In(snapshot.StatefulSet, id.Namespace))
+		snap.Need(snapshot.In(kinds.StatefulSet, id.Namespace))
 		for _, w := range m.workloads(snap) {
 			if set, ok := w.Object.(*appsv1.StatefulSet); ok {
 				add(set, nil, set.Spec.Template.Labels, &set.Spec.Template.Spec)
@@ -105,15 +107,15 @@ func members(snap *snapshot.Snapshot, namespace string) []*member {
 	for _, resource := range eck.ReadAll(snap, namespace) {
 		ids[resource.ID] = true
 	}
-	for _, set := range snapshot.List[*appsv1.StatefulSet](snap, snapshot.StatefulSet, namespace) {
+	for _, set := range snapshot.List[*appsv1.StatefulSet](snap, kinds.StatefulSet, namespace) {
 		if id, ok := eck.Identify(set.Namespace, set.Spec.Template.Labels); ok && id.Product == eck.Elasticsearch {
 			ids[id] = true
 		}
 	}
 	var found []*member
 	plain := map[report.Object]*member{}
-	snap.Need(snapshot.In(snapshot.Pod, namespace))
-	for _, pod := range snapshot.List[*corev1.Pod](snap, snapshot.Pod, namespace) {
+	snap.Need(snapshot.In(kinds.Pod, namespace))
+	for _, pod := range snapshot.List[*corev1.Pod](snap, kinds.Pod, namespace) {
 		if id, ok := eck.Identify(pod.Namespace, pod.Labels); ok {
 			ids[id] = true
 		} else {
@@ -144,7 +146,7 @@ func addPlain(snap *snapshot.Snapshot, known map[report.Object]*member, pod *cor
 	if w.IsBatch() { // set-up Jobs borrow the product's image for its tools
 		return nil
 	}
-	if kind := (snapshot.Kind{Group: snapshot.Deployment.Group, Kind: w.Ref.Kind}); slices.Contains(snapshot.WorkloadKinds, kind) {
+	if kind := (kinds.Kind{Group: kinds.Deployment.Group, Kind: w.Ref.Kind}); slices.Contains(kinds.Workloads, kind) {
 		snap.Want(snapshot.In(kind, pod.Namespace))
 	}
 	for _, running := range images {
@@ -190,7 +192,7 @@ func (m *member) lowest(counts func(holder) bool) *semver.Version {
 }
 
 func (m *member) holdersAt(version *semver.Version) []holder {
-	return snapshot.Filter(m.holders, func(h holder) bool { return same(h.version, version) })
+	return lists.Filter(m.holders, func(h holder) bool { return same(h.version, version) })
 }
 
 func refs(holders []holder) []report.Object {

@@ -8,7 +8,7 @@ import (
 	"github.com/blang/semver/v4"
 
 	"kubectl-es-services/pkg/internal/eck"
-	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -114,7 +114,7 @@ func inUpgradeOrder(stack []*member) []*member {
 		seen[m] = true
 		if m.resource != nil {
 			for _, ref := range m.resource.References() {
-				for _, target := range snapshot.Filter(byKind, func(other *member) bool { return other.id == ref.Target }) {
+				for _, target := range lists.Filter(byKind, func(other *member) bool { return other.id == ref.Target }) {
 					visit(target)
 				}
 			}

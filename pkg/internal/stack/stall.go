@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/kubectl"
 	"kubectl-es-services/pkg/internal/podstate"
 	"kubectl-es-services/pkg/internal/prose"
@@ -37,8 +38,8 @@ func (m *member) justReplaced(snap *snapshot.Snapshot) bool {
 	if slices.ContainsFunc(m.holders, func(h holder) bool { return snapshot.IsReady(h.pod) }) {
 		return false
 	}
-	snap.Want(snapshot.In(snapshot.Deployment, m.ref.Namespace))
-	snap.Want(snapshot.In(snapshot.ReplicaSet, m.ref.Namespace))
+	snap.Want(snapshot.In(kinds.Deployment, m.ref.Namespace))
+	snap.Want(snapshot.In(kinds.ReplicaSet, m.ref.Namespace))
 	return slices.ContainsFunc(m.workloads(snap), func(w *snapshot.Workload) bool {
 		n := len(w.ReplicaSets)
 		if n < 2 || snap.Time.Sub(w.ReplicaSets[n-1].GetCreationTimestamp().Time) > recently {
@@ -113,14 +114,14 @@ func (m *member) failingPods(snap *snapshot.Snapshot, commands kubectl.Writer) (
 		found = append(found, stalled(
 			fmt.Sprintf("Pod %s does not get ready at %s: %s.", h.pod.Name, h.version, state.Problem),
 			state.Evidence, []report.Object{snapshot.Ref(h.pod)},
-			report.Fix{Summary: state.Advice, Investigate: state.Investigate(commands, h.pod)}))
+			report.Fix{Summary: state.Advice, InvestigateLine: state.Investigate(commands, h.pod)}))
 	}
 	return found, moving
 }
 
 func (m *member) refusedPods(snap *snapshot.Snapshot) []report.Finding {
 	if m.workload == nil && m.id.Product != eck.Elasticsearch {
-		snap.Want(snapshot.In(snapshot.Deployment, m.ref.Namespace))
+		snap.Want(snapshot.In(kinds.Deployment, m.ref.Namespace))
 	}
 	var refused []report.Object
 	var names []string
@@ -152,7 +153,7 @@ func (m *member) blockedByHealth() []report.Finding {
 	for _, node := range m.resource.Maps("status", "inProgressOperations", "upgrade", "nodes") {
 		if name := snapshot.Text(node, "predicate"); healthPredicates[name] != "" && cmp.Or(predicate, name) == name {
 			predicate, pods = name, append(pods, snapshot.Text(node, "name"))
-			objects = append(objects, report.Object{APIVersion: "v1", Kind: snapshot.Pod.Kind, Namespace: m.ref.Namespace, Name: snapshot.Text(node, "name")})
+			objects = append(objects, report.Object{APIVersion: "v1", Kind: kinds.Pod.Kind, Namespace: m.ref.Namespace, Name: snapshot.Text(node, "name")})
 		}
 	}
 	if predicate == "" {

@@ -14,6 +14,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
@@ -102,7 +103,7 @@ func count(holder map[string]any, field string, otherwise int32) *int32 {
 
 // addService adds a Service. A selector or ports in override replace the defaults.
 func (o operator) addService(name string, labels map[string]string, defaults corev1.ServiceSpec, override any) {
-	if snapshot.Get[*corev1.Service](o.before, snapshot.Service, o.Namespace, name) != nil {
+	if snapshot.Get[*corev1.Service](o.before, kinds.Service, o.Namespace, name) != nil {
 		return
 	}
 	spec := decoded[corev1.ServiceSpec](override)
@@ -118,7 +119,7 @@ func (o operator) addService(name string, labels map[string]string, defaults cor
 	spec.PublishNotReadyAddresses = spec.PublishNotReadyAddresses || defaults.PublishNotReadyAddresses
 	service := &corev1.Service{ObjectMeta: o.meta(name, labels), Spec: spec}
 	defaultService(service)
-	o.add(service, snapshot.Service)
+	o.add(service, kinds.Service)
 }
 
 func withPort(name string, number int32) corev1.ServiceSpec {
@@ -137,7 +138,7 @@ func (o operator) addOverridable(suffix, field string, defaults corev1.ServiceSp
 func (o operator) addStatefulSet(name, service string, replicas *int32, template corev1.PodTemplateSpec) {
 	o.add(&appsv1.StatefulSet{ObjectMeta: o.meta(name, o.Selector()), Spec: appsv1.StatefulSetSpec{
 		ServiceName: service, Replicas: replicas, Template: template, PodManagementPolicy: appsv1.ParallelPodManagement,
-	}}, snapshot.StatefulSet)
+	}}, kinds.StatefulSet)
 }
 
 func (o operator) addElasticsearch() {
@@ -210,5 +211,5 @@ func (o operator) addStateless(spec map[string]any) {
 	}
 	o.add(&appsv1.Deployment{
 		ObjectMeta: o.meta(name, o.Selector()), Spec: appsv1.DeploymentSpec{Replicas: replicas, Template: o.template(holder, nil, ports...)},
-	}, snapshot.Deployment)
+	}, kinds.Deployment)
 }

@@ -15,6 +15,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
@@ -88,7 +89,7 @@ func defaultService(service *corev1.Service) {
 	}
 }
 
-func (b *builder) add(object snapshot.Object, kind snapshot.Kind) {
+func (b *builder) add(object snapshot.Object, kind kinds.Kind) {
 	object.GetObjectKind().SetGroupVersionKind(kind.WithVersion("v1"))
 	b.contents.Objects = append(b.contents.Objects, object)
 	b.contents.StandIns[snapshot.KeyOf(object)] = true
@@ -100,7 +101,7 @@ func ownedBy(apiVersion, kind, name string) []metav1.OwnerReference {
 
 func (b *builder) addPods(w *snapshot.Workload) error {
 	count := w.Wanted
-	if w.Ref.Kind == snapshot.DaemonSet.Kind || w.Ref.Kind == snapshot.CronJob.Kind {
+	if w.Ref.Kind == kinds.DaemonSet.Kind || w.Ref.Kind == kinds.CronJob.Kind {
 		count = 1 // how many there will be depends on the cluster, or the hour
 	}
 	if count > MaxPods-b.pods {
@@ -117,11 +118,11 @@ func (b *builder) addPods(w *snapshot.Workload) error {
 			pod.Name = set.Name + "-" + ordinal
 			pod.Labels = merged(pod.Labels, map[string]string{appsv1.StatefulSetPodNameLabel: pod.Name, appsv1.PodIndexLabel: ordinal})
 		}
-		pod.TypeMeta = metav1.TypeMeta{APIVersion: "v1", Kind: snapshot.Pod.Kind}
+		pod.TypeMeta = metav1.TypeMeta{APIVersion: "v1", Kind: kinds.Pod.Kind}
 		for b.taken(snapshot.KeyOf(pod)) { // two workloads of different kinds may share a name
 			pod.Name += "x"
 		}
-		b.add(b.start(pod), snapshot.Pod)
+		b.add(b.start(pod), kinds.Pod)
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/diagnose"
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/podstate"
 	"kubectl-es-services/pkg/internal/resolve"
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -134,7 +135,7 @@ func (b *Builder) nearMisses(from report.Node, verdict report.Service) []report.
 		for _, ref := range finding.Objects {
 			namespace := b.snap.Namespace(ref.Namespace)
 			w := namespace.Workload(ref.Kind, ref.Name)
-			if pod := snapshot.Get[*corev1.Pod](b.snap, snapshot.Pod, ref.Namespace, ref.Name); pod != nil && ref.Kind == snapshot.Pod.Kind {
+			if pod := snapshot.Get[*corev1.Pod](b.snap, kinds.Pod, ref.Namespace, ref.Name); pod != nil && ref.Kind == kinds.Pod.Kind {
 				w = namespace.WorkloadOf(pod)
 			}
 			if w == nil || len(b.only) > 0 && !slices.ContainsFunc(w.Pods, b.concerns) {
@@ -162,7 +163,7 @@ func (b *Builder) handWritten(from report.Node, resolved *resolve.Service) []rep
 	serving := resolved.Effective.Receiving(resolved.Object)
 	var edges []report.Edge
 	for backend, addresses := range resolved.Effective.ByBackend() {
-		if !b.concerns(snapshot.Get[*corev1.Pod](b.snap, snapshot.Pod, from.Namespace, backend)) {
+		if !b.concerns(snapshot.Get[*corev1.Pod](b.snap, kinds.Pod, from.Namespace, backend)) {
 			continue
 		}
 		node := nodeFor(report.LayerAddress, report.Object{Kind: "Address", Namespace: from.Namespace, Name: backend})
@@ -178,8 +179,8 @@ func (b *Builder) handWritten(from report.Node, resolved *resolve.Service) []rep
 
 func (b *Builder) addWorkload(w *snapshot.Workload) string {
 	node := nodeFor(report.LayerWorkload, w.Ref)
-	if w.Ref.Kind == snapshot.Pod.Kind { // Pods without an owner, and not the Pod that they are named after
-		node.ID, node.Kind = "Pods"+strings.TrimPrefix(node.ID, snapshot.Pod.Kind), "Pods"
+	if w.Ref.Kind == kinds.Pod.Kind { // Pods without an owner, and not the Pod that they are named after
+		node.ID, node.Kind = "Pods"+strings.TrimPrefix(node.ID, kinds.Pod.Kind), "Pods"
 	}
 	template := w.Template
 	if len(w.Pods) > 0 {

@@ -1,22 +1,38 @@
 package render
 
-import "strings"
+import (
+	"slices"
+	"strings"
 
-// command folds a shell command to the width, such that it still runs as pasted.
-func command(text string) string {
+	"kubectl-es-services/pkg/report"
+)
+
+// command draws a shell command such that it still runs as pasted.
+func command(line report.CommandLine) string {
+	if line.Input == "" {
+		return fold(line.Words)
+	}
+	opening := append(slices.Clip(line.Words), "<<'EOF'")
+	// A shell finds the closing word only at the start of a line.
+	return fold(opening) + manifest(line.Input) + "EOF\n"
+}
+
+// fold breaks a command at the width.
+func fold(words []string) string {
 	const continued = detailIndent + "  "
 	var out strings.Builder
 	line := detailIndent
-	for i, phrase := range phrases(escape(text, "")) {
-		if i > 0 && columns(line)+1+columns(phrase) > width-len(` \`) {
+	for i, phrase := range phrases(words) {
+		text := strings.Join(phrase, " ")
+		if i > 0 && columns(line)+1+columns(text) > width-len(` \`) {
 			out.WriteString(line + " \\\n")
 			line = continued
 		} else if i > 0 {
 			line += " "
 		}
-		parts := []string{phrase}
-		if strings.HasPrefix(phrase, "-p '") {
-			parts = jsonParts(phrase)
+		parts := []string{text}
+		if isPatch := phrase[0] == "-p"; isPatch {
+			parts = jsonParts(text)
 		}
 		for j, part := range parts {
 			if j > 0 && columns(line)+columns(part) > width { // inside the quotes, where JSON does not mind
@@ -29,24 +45,21 @@ func command(text string) string {
 	return out.String() + line + "\n"
 }
 
-// phrases splits a command into words, each flag with its value.
-func phrases(text string) []string {
-	var all []string
-	start, quoted := 0, false
-	for i := 0; i < len(text); i++ {
-		switch {
-		case text[i] == '\\' && !quoted:
-			i++
-		case text[i] == '\'':
-			quoted = !quoted
-		case text[i] == ' ' && !quoted:
-			word := text[start:i]
-			if awaitsValue := strings.HasPrefix(word, "-") && !strings.Contains(word, " "); !awaitsValue {
-				all, start = append(all, word), i+1
-			}
+// phrases keeps each flag with its value, so that no line break parts them.
+func phrases(words []string) [][]string {
+	var all [][]string
+	awaitsValue := false
+	for _, word := range words {
+		word = escape(word, "")
+		isFlag := strings.HasPrefix(word, "-") && word != "-"
+		if awaitsValue && !isFlag {
+			all[len(all)-1] = append(all[len(all)-1], word)
+		} else {
+			all = append(all, []string{word})
 		}
+		awaitsValue = isFlag
 	}
-	return append(all, text[start:])
+	return all
 }
 
 // jsonParts cuts after each comma and opening brace that is not in a JSON string.

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"kubectl-es-services/pkg/report"
@@ -43,7 +44,7 @@ func (s Style) findings(findings []report.Finding) string {
 		} else if i == 0 {
 			label = "Cause"
 		}
-		out.WriteString("\n" + s.block(label, bold, finding.Message+" ["+string(finding.Code)+"]") + s.evidence(finding.Evidence))
+		out.WriteString("\n" + s.block(label, bold, finding.Message+" ["+string(finding.Code)+"]") + s.evidence(finding.Facts))
 		if finding.Fix != nil {
 			out.WriteString("\n" + s.fix(finding))
 		}
@@ -51,33 +52,38 @@ func (s Style) findings(findings []report.Finding) string {
 	return out.String()
 }
 
-// evidence aligns what follows the "label: " that starts each line.
-func (s Style) evidence(lines []string) string {
+// evidence aligns the values of facts, where they then still fit the width.
+func (s Style) evidence(facts []report.Fact) string {
 	const longestLabel = 28
-	if !s.Wide && len(lines) > evidenceShown+1 {
-		lines = append(lines[:evidenceShown:evidenceShown], fmt.Sprintf("and %d more", len(lines)-evidenceShown))
+	if !s.Wide && len(facts) > evidenceShown+1 {
+		more := report.Fact{Value: fmt.Sprintf("and %d more", len(facts)-evidenceShown)}
+		facts = append(slices.Clip(facts[:evidenceShown]), more)
 	}
 	aligned := 0
-	for _, line := range lines {
-		if label, _, ok := strings.Cut(Text(line), ": "); ok && columns(label) <= longestLabel {
-			aligned = max(aligned, columns(label))
+	for _, fact := range facts {
+		if length := columns(Text(fact.Label)); length <= longestLabel {
+			aligned = max(aligned, length)
 		}
 	}
+	hanging := detailIndent + strings.Repeat(" ", aligned+2)
 	var out strings.Builder
-	for _, line := range lines {
-		line = Text(line)
-		if runes := []rune(line); len(runes) > evidenceLength && !s.Wide {
-			line = string(runes[:evidenceLength]) + "..."
-		}
-		label, value, ok := strings.Cut(line, ": ")
-		hanging := detailIndent + strings.Repeat(" ", aligned+2)
-		if ok && columns(label) <= aligned && columns(hanging)+longestWord(value) <= width {
-			out.WriteString(wrap(fmt.Sprintf("%s%-*s  ", detailIndent, aligned, label), hanging, value))
+	for _, fact := range facts {
+		fact = report.Fact{Label: s.shortened(Text(fact.Label)), Value: s.shortened(Text(fact.Value))}
+		fits := columns(fact.Label) <= aligned && columns(hanging)+longestWord(fact.Value) <= width
+		if fact.Label != "" && fits {
+			out.WriteString(wrap(fmt.Sprintf("%s%-*s  ", detailIndent, aligned, fact.Label), hanging, fact.Value))
 		} else {
-			out.WriteString(wrap(detailIndent, detailIndent+"  ", line))
+			out.WriteString(wrap(detailIndent, detailIndent+"  ", fact.String()))
 		}
 	}
 	return out.String()
+}
+
+func (s Style) shortened(text string) string {
+	if runes := []rune(text); len(runes) > evidenceLength && !s.Wide {
+		return string(runes[:evidenceLength]) + "..."
+	}
+	return text
 }
 
 func longestWord(text string) (longest int) {
@@ -94,15 +100,15 @@ func (s Style) fix(finding report.Finding) string {
 	}
 	out := s.block(label, green, fix.Summary)
 	switch {
-	case fix.Manifest != "":
-		out += manifest(fix)
 	case fix.Command != "":
-		out += command(fix.Command)
+		out += command(fix.CommandLine)
+	case fix.Manifest != "":
+		out += manifest(fix.Manifest)
 	case fix.Patch != nil:
 		out += wrap(detailIndent, detailIndent+"  ", "as a "+fix.PatchType+" patch: "+string(fix.Patch))
 	}
 	if fix.Investigate != "" {
-		out += command(fix.Investigate)
+		out += command(fix.InvestigateLine)
 	}
 	for _, warning := range fix.Warnings {
 		out += wrap(textIndent, textIndent, warning)
@@ -110,15 +116,11 @@ func (s Style) fix(finding report.Finding) string {
 	return out
 }
 
-// manifest indents the YAML, which YAML allows, but not the word that ends it, which a shell does not.
-func manifest(fix *report.Fix) string {
+// manifest indents YAML, which YAML allows.
+func manifest(text string) string {
 	var body strings.Builder
-	for line := range strings.Lines(fix.Manifest) {
+	for line := range strings.Lines(text) {
 		body.WriteString(detailIndent + Lines(line))
 	}
-	opening, closing, isCommand := strings.Cut(fix.Command, "\n"+fix.Manifest)
-	if !isCommand {
-		return body.String()
-	}
-	return command(opening) + body.String() + closing + "\n"
+	return body.String()
 }

@@ -1,0 +1,46 @@
+// Package lists has what the standard slices package lacks.
+package lists
+
+import "slices"
+
+// Filter returns the items for which keep is true. If that is all of them it
+// returns items itself, so the result may be appended to but not changed.
+func Filter[S ~[]T, T any](items S, keep func(T) bool) S {
+	first := slices.IndexFunc(items, func(item T) bool { return !keep(item) })
+	if first < 0 {
+		return slices.Clip(items)
+	}
+	kept := slices.Clip(items[:first])
+	for _, item := range items[first+1:] {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// Map returns what convert makes of each item.
+func Map[T, U any](items []T, convert func(T) U) []U {
+	var converted []U
+	for _, item := range items {
+		converted = append(converted, convert(item))
+	}
+	return converted
+}
+
+// Every reports whether holds is true for all items. It is true for none.
+func Every[T any](items []T, holds func(T) bool) bool {
+	return !slices.ContainsFunc(items, func(item T) bool { return !holds(item) })
+}
+
+// Find returns the first item for which holds is true.
+func Find[T any](items []T, holds func(T) bool) (item T, found bool) {
+	i := slices.IndexFunc(items, holds)
+	if i < 0 {
+		return item, false
+	}
+	return items[i], true
+}
+
+// First returns at most the first n items.
+func First[S ~[]T, T any](items S, n int) S { return slices.Clip(items[:min(n, len(items))]) }
