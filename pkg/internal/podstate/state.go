@@ -22,7 +22,13 @@ import (
 type State struct {
 	Code report.Code
 	// Problem completes "The Pod is not ready: ". Pods that fail alike have the same one.
-	Problem  string
+	Problem string
+	// Reason is the finer cause, where one is known.
+	Reason report.Reason
+	// Since is when the fault began, where the objects say.
+	Since time.Time
+	Facts []report.Fact
+	// Evidence is Facts as lines. It is on its way out: read Facts.
 	Evidence []string
 	Advice   string
 	// Related are the objects, other than the Pod, that are at fault.
@@ -58,7 +64,17 @@ type examination struct {
 }
 
 // Of returns the state of a Pod.
-func Of(snap *snapshot.Snapshot, pod *corev1.Pod) State {
+func Of(snap *snapshot.Snapshot, pod *corev1.Pod) State { return withFacts(of(snap, pod)) }
+
+func withFacts(state State) State {
+	for _, line := range state.Evidence {
+		label, value, _ := strings.Cut(line, ": ")
+		state.Facts = append(state.Facts, report.Fact{Label: label, Value: value})
+	}
+	return state
+}
+
+func of(snap *snapshot.Snapshot, pod *corev1.Pod) State {
 	e := examination{snap, pod}
 	switch {
 	case snapshot.IsFinished(pod):
@@ -107,7 +123,7 @@ func (e examination) node() State {
 	name := e.pod.Spec.NodeName
 	if node == nil {
 		if known {
-			return NodeGone(e.pod)
+			return nodeGone(e.pod)
 		}
 		return State{}
 	}
@@ -124,6 +140,10 @@ func (e examination) node() State {
 
 // NodeGone is the state of a Pod whose Node object no longer exists.
 func NodeGone(pod *corev1.Pod) State {
+	return withFacts(nodeGone(pod))
+}
+
+func nodeGone(pod *corev1.Pod) State {
 	return State{
 		Code: report.NodeMissing, Problem: "the Node no longer exists",
 		Evidence: []string{"Node/" + pod.Spec.NodeName + ": not found, so EndpointSlices leave its Pods out"},
