@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"kubectl-es-services/pkg/internal/overlay"
 	"kubectl-es-services/pkg/internal/snapshot"
-	"kubectl-es-services/pkg/internal/standin"
 )
 
 // Options say how to read.
@@ -126,7 +126,7 @@ func (c *collector) finish() (*Input, error) {
 	written.Release = c.chooseRelease()
 	completed := written
 	completed.Objects = append([]snapshot.Object{}, c.objects...)
-	if err := standin.Apply(&completed); err != nil {
+	if err := overlay.Complete(&completed); err != nil {
 		return nil, err
 	}
 	completed.Coverage = c.coverage(completed)

@@ -1,6 +1,6 @@
-// Package standin does for manifests what a cluster would: it fills in the API's
+// Package overlay does for manifests what a cluster would: it fills in the API's
 // defaults, and makes the Pods and Services that workloads and ECK resources lead to.
-package standin
+package overlay
 
 import (
 	"cmp"
@@ -30,8 +30,8 @@ type builder struct {
 	ipv4, ipv6 netip.Addr
 }
 
-// Apply completes the objects that were never deployed.
-func Apply(contents *snapshot.Contents) error {
+// Complete fills in the objects that were never deployed.
+func Complete(contents *snapshot.Contents) error {
 	for _, object := range contents.Objects {
 		if service, ok := object.(*corev1.Service); ok {
 			defaultService(service)
