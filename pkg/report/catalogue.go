@@ -120,6 +120,12 @@ var catalogue = []CodeInfo{
 		"Add a label that only the servers have.",
 	},
 	{
+		PortNotListening, byImpact,
+		"With `--probe`: ready Pods do not listen where the Service sends traffic. The reason is `LoopbackOnly`, " +
+			"`OtherAddress`, `OtherProtocol`, `OtherPort` or `NothingListens`.",
+		"Target the port and protocol that the application listens on, or make it listen on all addresses.",
+	},
+	{
 		TargetPortUndeclared, "warning",
 		"A numeric `targetPort` is no declared port, while the application declares one that no Service targets.",
 		"Check which port the application listens on, and target that.",

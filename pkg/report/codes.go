@@ -24,6 +24,7 @@ const (
 	StaleEndpoints            Code = "StaleEndpoints"
 	EndpointsOutOfSync        Code = "EndpointsOutOfSync"
 	SelectorTooBroad          Code = "SelectorTooBroad"
+	PortNotListening          Code = "PortNotListening"
 	TargetPortUndeclared      Code = "TargetPortUndeclared"
 	NetworkPolicyBlocksPort   Code = "NetworkPolicyBlocksPort"
 	NoLocalEndpoints          Code = "NoLocalEndpoints"
