@@ -1,5 +1,5 @@
 // Package controlplane runs a real Kubernetes control plane on loopback, for tests.
-// There is no kubelet: whoever uses it creates Nodes and writes Pod status.
+// A Plane has no kubelet: whoever uses it creates Nodes and writes Pod status. A Node has one.
 package controlplane
 
 import (
@@ -44,6 +44,9 @@ type Plane struct {
 	Kubeconfig string
 	// Config is the admin's, without a rate limit.
 	Config *rest.Config
+
+	// serverName is the name in the API server's certificate, where that lacks its address.
+	serverName string
 
 	dir     string
 	args    map[string][]string
@@ -94,10 +97,6 @@ func (p *Plane) configure() error {
 		return err
 	}
 	clients, peers := fmt.Sprintf("http://127.0.0.1:%d", ports[0]), fmt.Sprintf("http://127.0.0.1:%d", ports[1])
-	component := []string{"--kubeconfig=" + p.Kubeconfig, "--leader-elect=false", "--secure-port=0", "--kube-api-qps=500", "--kube-api-burst=1000"}
-	if p.Minor < 23 {
-		component = append(component, "--port=0")
-	}
 	p.args = map[string][]string{
 		etcd: {
 			"--data-dir=" + p.path("etcd"), "--unsafe-no-fsync", "--listen-client-urls=" + clients, "--advertise-client-urls=" + clients,
@@ -105,10 +104,23 @@ func (p *Plane) configure() error {
 		},
 		apiServer: p.apiServerArgs(clients, ports[2]),
 		// Without kubelets, these two would evict every Pod, and collect those on missing Nodes.
-		controllerManager: append([]string{"--controllers=*,-nodelifecycle,-podgc", "--service-account-private-key-file=" + p.path("sa.key")}, component...),
-		scheduler:         component,
+		controllerManager: append(p.componentArgs(),
+			"--controllers=*,-nodelifecycle,-podgc", "--service-account-private-key-file="+p.path("sa.key")),
+		scheduler: p.componentArgs(),
 	}
 	return p.writeCredentials(fmt.Sprintf("https://127.0.0.1:%d", ports[2]))
+}
+
+// componentArgs are those that the controller manager and the scheduler share.
+func (p *Plane) componentArgs() []string {
+	args := []string{
+		"--kubeconfig=" + p.Kubeconfig, "--leader-elect=false", "--secure-port=0",
+		"--kube-api-qps=500", "--kube-api-burst=1000",
+	}
+	if p.Minor < 23 {
+		args = append(args, "--port=0")
+	}
+	return args
 }
 
 func (p *Plane) apiServerArgs(etcdURL string, port int) []string {
@@ -138,7 +150,9 @@ func (p *Plane) writeCredentials(server string) error {
 		return err
 	}
 	config := clientcmdapi.NewConfig()
-	config.Clusters["test"] = &clientcmdapi.Cluster{Server: server, CertificateAuthority: p.path("certs/apiserver.crt")}
+	config.Clusters["test"] = &clientcmdapi.Cluster{
+		Server: server, TLSServerName: p.serverName, CertificateAuthority: p.path("certs/apiserver.crt"),
+	}
 	for _, user := range []string{Admin, Viewer} {
 		config.AuthInfos[user] = &clientcmdapi.AuthInfo{Token: rand.Text()}
 		config.Contexts[user] = &clientcmdapi.Context{Cluster: "test", AuthInfo: user}
@@ -146,7 +160,7 @@ func (p *Plane) writeCredentials(server string) error {
 	config.CurrentContext = Admin
 	p.Config = &rest.Config{
 		Host: server, BearerToken: config.AuthInfos[Admin].Token, QPS: -1, WarningHandler: rest.NoWarnings{},
-		TLSClientConfig: rest.TLSClientConfig{CAFile: config.Clusters["test"].CertificateAuthority},
+		TLSClientConfig: rest.TLSClientConfig{CAFile: config.Clusters["test"].CertificateAuthority, ServerName: p.serverName},
 	}
 	tokens := fmt.Sprintf("%s,%s,1,system:masters\n%s,%s,2\n", config.AuthInfos[Admin].Token, Admin, config.AuthInfos[Viewer].Token, Viewer)
 	return errors.Join(
