@@ -15,7 +15,7 @@ LDFLAGS := -X main.version=v$(RELEASE_VERSION)
 # $(call tool,NAME,VERSION) is the path of a program.
 tool = $$(sh .ci/tool $(1) $(2))
 
-.PHONY: build demo install test e2e bench fuzz lint generate dist krew-install clean
+.PHONY: build demo install test e2e e2e-node bench fuzz lint generate dist krew-install clean
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o $(PLUGIN) ./cmd/kubectl-es_services
@@ -34,6 +34,11 @@ test:
 e2e:
 	go test -tags e2e -count=1 -timeout 20m ./plugin/e2e $(ARGS)
 
+# A whole cluster with a kubelet, sealed in namespaces of its own.
+e2e-node:
+	@[ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null || { echo 'make e2e-node needs root on Debian or Ubuntu'; exit 1; }
+	go test -tags e2e,node -count=1 -timeout 25m -run TestNode ./plugin/e2e $(ARGS)
+
 bench:
 	go test -tags e2e,bench -count=1 -timeout 30m -v -run TestBenchmark ./plugin/e2e $(ARGS)
 
@@ -43,7 +48,7 @@ fuzz:
 lint:
 	@unformatted=$$(gofmt -l .); [ -z "$$unformatted" ] || { echo "run gofmt on: $$unformatted"; exit 1; }
 	go build ./...
-	go vet -tags e2e,bench ./...
+	go vet -tags e2e,bench,node ./...
 	"$(call tool,golangci-lint,2.12.2)" run
 	"$(call tool,actionlint)" .github/workflows/*.yaml
 

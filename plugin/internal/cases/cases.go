@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"k8s.io/utils/ptr"
@@ -26,6 +27,7 @@ type Case struct {
 	Versions    map[string]Expectation
 	Lowest      *string
 	Notes       []string
+	Live
 }
 
 // Expectation is what must hold for a Service or a resource. Unset fields are not checked.
@@ -41,9 +43,17 @@ type Expectation struct {
 	Cause    report.Code
 	Also     []report.Code
 	Mentions []string
+	// Not and NotMentions are codes and text that must not be among the findings.
+	Not         []report.Code
+	NotMentions []string
+	Reason      report.Reason
+	// CausedBy is the name of a Service, or null where there must be none.
+	CausedBy json.RawMessage
 	// Fix is a number, or null where no patch is justified.
 	Fix       json.RawMessage
 	FixTarget string
+	// FixRestores is a URL that must answer once the first finding's command has run.
+	FixRestores string
 
 	Lowest, LowestLive, Desired *string
 	State                       report.UpgradeState
@@ -184,6 +194,13 @@ func (e Expectation) checkFindings(f *faults, name string, findings []report.Fin
 	for _, mention := range e.Mentions {
 		f.unless(strings.Contains(string(text), mention), "%s: the findings do not mention %q: %s", name, mention, text)
 	}
+	e.checkCause(f, name, findings)
+	for _, code := range e.Not {
+		f.unless(!slices.Contains(codes, code), "%s: %s does not apply", name, code)
+	}
+	for _, mention := range e.NotMentions {
+		f.unless(!strings.Contains(string(text), mention), "%s: the findings mention %q: %s", name, mention, text)
+	}
 	fix := &report.Fix{}
 	if len(findings) > 0 && findings[0].Fix != nil {
 		fix = findings[0].Fix
@@ -192,4 +209,17 @@ func (e Expectation) checkFindings(f *faults, name string, findings []report.Fin
 		f.unless(fix.Patch != nil && fmt.Sprint(ptr.Deref(fix.ReadyAddressesAfter, -1)) == string(e.Fix), "%s: want a patch that leaves %s ready, got: %s", name, e.Fix, fix.Summary)
 	}
 	expect(f, name+": the fix's target", ptr.Deref(fix.Target, report.Object{}).String(), ifSet(e.FixTarget))
+}
+
+func (e Expectation) checkCause(f *faults, name string, findings []report.Finding) {
+	var first report.Finding
+	if len(findings) > 0 {
+		first = findings[0]
+	}
+	expect(f, name+": the reason", first.Reason, ifSet(e.Reason))
+	causedBy := "null"
+	if first.CausedBy != nil {
+		causedBy = strconv.Quote(first.CausedBy.Name)
+	}
+	expect(f, name+": causedBy", causedBy, ifSet(string(e.CausedBy)))
 }
