@@ -19,8 +19,7 @@ import (
 )
 
 // explainKinds are needed even to call a Service healthy.
-var explainKinds = slices.Concat(volatileKinds,
-	[]kinds.Kind{kinds.Deployment, kinds.StatefulSet, kinds.Ingress, kinds.NetworkPolicy}, kinds.GatewayRoutes)
+var explainKinds = kinds.AlwaysRead()
 
 // services returns the Services that the query covers, sorted.
 func (n *session) services(snap *snapshot.Snapshot) []*corev1.Service {

@@ -12,6 +12,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"kubectl-es-services/pkg/internal/ingest"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
@@ -61,14 +62,18 @@ func writeList(out io.Writer, contents snapshot.Contents, asYAML bool) (int, err
 		items = append(items, snapshot.List[snapshot.Object](snap, kind, "")...)
 	}
 	start, between, end := `{"apiVersion":"v1","kind":"List","items":[`+"\n", ",\n", "\n]}\n"
-	encode := func(object snapshot.Object) ([]byte, error) { return json.Marshal(object) }
+	encode := json.Marshal
 	if asYAML { // kind comes last, so that a file that was cut short can be told
 		start, between, end = "apiVersion: v1\nitems:\n", "", "kind: List\n"
-		encode = func(object snapshot.Object) ([]byte, error) { return yaml.Marshal([]snapshot.Object{object}) }
+		encode = func(object any) ([]byte, error) { return yaml.Marshal([]any{object}) }
 	}
 	buffered, separator := bufio.NewWriter(out), start
 	for _, object := range items {
-		data, err := encode(object)
+		fields, err := ingest.Shareable(object)
+		if err != nil {
+			return 0, err
+		}
+		data, err := encode(fields)
 		if err == nil {
 			_, err = buffered.Write(append([]byte(separator), data...))
 		}

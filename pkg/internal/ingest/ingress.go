@@ -3,38 +3,47 @@ package ingest
 import (
 	networkingv1 "k8s.io/api/networking/v1"
 	networkingv1beta1 "k8s.io/api/networking/v1beta1"
-
-	"kubectl-es-services/pkg/internal/snapshot"
 )
 
+// upgradeIngress converts the fields that are kept of an Ingress from before v1.
 func upgradeIngress(old *networkingv1beta1.Ingress) *networkingv1.Ingress {
-	var backends []networkingv1.IngressBackend
-	add := func(backend *networkingv1beta1.IngressBackend) {
-		if backend != nil && backend.ServiceName != "" {
-			port := networkingv1.ServiceBackendPort{Name: backend.ServicePort.StrVal, Number: backend.ServicePort.IntVal}
-			backends = append(backends, networkingv1.IngressBackend{Service: &networkingv1.IngressServiceBackend{Name: backend.ServiceName, Port: port}})
-		}
+	ingress := &networkingv1.Ingress{ObjectMeta: old.ObjectMeta}
+	ingress.Spec.IngressClassName = old.Spec.IngressClassName
+	if old.Spec.Backend != nil {
+		ingress.Spec.DefaultBackend = new(upgradeBackend(*old.Spec.Backend))
 	}
-	add(old.Spec.Backend)
+	for _, tls := range old.Spec.TLS {
+		ingress.Spec.TLS = append(ingress.Spec.TLS, networkingv1.IngressTLS{Hosts: tls.Hosts})
+	}
 	for _, rule := range old.Spec.Rules {
-		if rule.HTTP != nil {
-			for _, path := range rule.HTTP.Paths {
-				add(&path.Backend)
-			}
-		}
+		ingress.Spec.Rules = append(ingress.Spec.Rules, upgradeRule(rule))
 	}
-	return &networkingv1.Ingress{ObjectMeta: old.ObjectMeta, Spec: specWith(backends)}
+	balancer := &ingress.Status.LoadBalancer
+	for _, address := range old.Status.LoadBalancer.Ingress {
+		upgraded := networkingv1.IngressLoadBalancerIngress{IP: address.IP, Hostname: address.Hostname}
+		balancer.Ingress = append(balancer.Ingress, upgraded)
+	}
+	return ingress
 }
 
-// trimIngress keeps the backends. Hosts, paths and addresses are nobody's business.
-func trimIngress(ingress *networkingv1.Ingress) {
-	ingress.Spec, ingress.Status = specWith(snapshot.IngressBackends(ingress)), networkingv1.IngressStatus{}
+func upgradeRule(old networkingv1beta1.IngressRule) networkingv1.IngressRule {
+	rule := networkingv1.IngressRule{Host: old.Host}
+	if old.HTTP == nil {
+		return rule
+	}
+	rule.HTTP = &networkingv1.HTTPIngressRuleValue{}
+	for _, path := range old.HTTP.Paths {
+		rule.HTTP.Paths = append(rule.HTTP.Paths, networkingv1.HTTPIngressPath{
+			Path: path.Path, PathType: (*networkingv1.PathType)(path.PathType), Backend: upgradeBackend(path.Backend),
+		})
+	}
+	return rule
 }
 
-func specWith(backends []networkingv1.IngressBackend) networkingv1.IngressSpec {
-	http := &networkingv1.HTTPIngressRuleValue{}
-	for _, backend := range backends {
-		http.Paths = append(http.Paths, networkingv1.HTTPIngressPath{Backend: backend})
+func upgradeBackend(old networkingv1beta1.IngressBackend) networkingv1.IngressBackend {
+	if old.ServiceName == "" {
+		return networkingv1.IngressBackend{Resource: old.Resource}
 	}
-	return networkingv1.IngressSpec{Rules: []networkingv1.IngressRule{{IngressRuleValue: networkingv1.IngressRuleValue{HTTP: http}}}}
+	port := networkingv1.ServiceBackendPort{Name: old.ServicePort.StrVal, Number: old.ServicePort.IntVal}
+	return networkingv1.IngressBackend{Service: &networkingv1.IngressServiceBackend{Name: old.ServiceName, Port: port}}
 }

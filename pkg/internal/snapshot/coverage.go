@@ -78,9 +78,9 @@ func (s *Snapshot) AllNotes() []string {
 			continue
 		}
 		access, tried := s.Access(scope)
-		problem, kind, place := cmp.Or(access.Problem, "not in the input"), prose.Plural(scope.Kind.Kind), scope.Namespace
+		problem, kind, place := cmp.Or(access.Problem, "not in the input"), kinds.Plural(scope.Kind), scope.Namespace
 		if scope.Kind == kinds.Secret {
-			kind = "kinds.Secret " + scope.Name
+			kind = "Secret " + scope.Name
 		}
 		if read := readIn[scope.Kind]; !tried && len(read) > 0 && scope.Selector == "" {
 			kind, place = kind+" outside "+prose.Few(read), ""

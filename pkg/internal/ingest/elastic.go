@@ -1,0 +1,64 @@
+package ingest
+
+import (
+	"crypto/x509"
+	"encoding/json"
+	"encoding/pem"
+	"net/url"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/snapshot"
+)
+
+// shortenElastic leaves the roles of each node set's config, and of each association where it leads.
+func shortenElastic(resource *unstructured.Unstructured) {
+	for _, nodeSet := range snapshot.Maps(resource.Object, "spec", "nodeSets") {
+		if config, ok := nodeSet["config"].(map[string]any); ok {
+			nodeSet["config"] = eck.RoleSettings(config)
+		} else {
+			delete(nodeSet, "config")
+		}
+	}
+	annotations := resource.GetAnnotations()
+	for key, value := range annotations {
+		if strings.HasPrefix(key, eck.AssociationPrefix) {
+			annotations[key] = shortAssociation(value)
+		}
+	}
+	resource.SetAnnotations(annotations)
+}
+
+func shortAssociation(annotation string) string {
+	var association eck.Association
+	if json.Unmarshal([]byte(annotation), &association) != nil {
+		return ""
+	}
+	address, err := url.Parse(association.URL)
+	if err != nil {
+		address = &url.URL{}
+	}
+	association.URL = (&url.URL{Scheme: address.Scheme, Host: address.Host}).String()
+	short, _ := json.Marshal(association) // strings and a bool always encode
+	return string(short)
+}
+
+// noteCertificateNames writes the DNS names of a Secret's leaf certificate into an annotation.
+func noteCertificateNames(secret *corev1.Secret) {
+	block, _ := pem.Decode(secret.Data[corev1.TLSCertKey])
+	if block == nil {
+		return
+	}
+	leaf, err := x509.ParseCertificate(block.Bytes)
+	if err != nil {
+		return
+	}
+	names := leaf.DNSNames
+	if len(names) == 0 {
+		names = []string{"(none)"}
+	}
+	secret.Annotations = map[string]string{eck.CertificateNamesAnnotation: strings.Join(names, ",")}
+}

@@ -1,0 +1,58 @@
+package kinds
+
+import networkingv1 "k8s.io/api/networking/v1"
+
+// NetworkPolicy is the kind of Kubernetes' own policies.
+var NetworkPolicy = describe(Descriptor{
+	Kind:     Kind{Group: "networking.k8s.io", Kind: "NetworkPolicy"},
+	Resource: "networkpolicies", Plural: "NetworkPolicies", ShortNames: []string{"netpol"},
+	Versions: v1, Type: &networkingv1.NetworkPolicy{}, Reading: Always,
+	Keep: under("spec.", "podSelector", "policyTypes", "ingress", "egress"),
+})
+
+const (
+	ciliumGroup      = "cilium.io"
+	calicoGroup      = "crd.projectcalico.org"
+	adminPolicyGroup = "policy.networking.k8s.io"
+)
+
+// OtherPolicies and OtherClusterPolicies can admit or deny what NetworkPolicies do not.
+// Only that they exist is kept.
+var (
+	OtherPolicies = []Kind{
+		describe(Descriptor{
+			Kind:     Kind{Group: ciliumGroup, Kind: "CiliumNetworkPolicy"},
+			Resource: "ciliumnetworkpolicies", Plural: "CiliumNetworkPolicies", Versions: []string{"v2"},
+		}),
+		describe(Descriptor{
+			Kind:     Kind{Group: calicoGroup, Kind: "NetworkPolicy"},
+			Resource: "networkpolicies", Plural: "Calico NetworkPolicies", Versions: v1,
+		}),
+	}
+	OtherClusterPolicies = []Kind{
+		describe(Descriptor{
+			Kind:     Kind{Group: ciliumGroup, Kind: "CiliumClusterwideNetworkPolicy"},
+			Resource: "ciliumclusterwidenetworkpolicies", Plural: "CiliumClusterwideNetworkPolicies",
+			Versions: []string{"v2"}, ClusterScoped: true,
+		}),
+		describe(Descriptor{
+			Kind:     Kind{Group: calicoGroup, Kind: "GlobalNetworkPolicy"},
+			Resource: "globalnetworkpolicies", Plural: "GlobalNetworkPolicies", Versions: v1, ClusterScoped: true,
+		}),
+		describe(Descriptor{
+			Kind:     Kind{Group: adminPolicyGroup, Kind: "AdminNetworkPolicy"},
+			Resource: "adminnetworkpolicies", Plural: "AdminNetworkPolicies",
+			Versions: []string{"v1alpha1"}, ClusterScoped: true,
+		}),
+		describe(Descriptor{
+			Kind:     Kind{Group: adminPolicyGroup, Kind: "BaselineAdminNetworkPolicy"},
+			Resource: "baselineadminnetworkpolicies", Plural: "BaselineAdminNetworkPolicies",
+			Versions: []string{"v1alpha1"}, ClusterScoped: true,
+		}),
+		describe(Descriptor{
+			Kind:     Kind{Group: adminPolicyGroup, Kind: "ClusterNetworkPolicy"},
+			Resource: "clusternetworkpolicies", Plural: "ClusterNetworkPolicies",
+			Versions: []string{"v1alpha2"}, ClusterScoped: true,
+		}),
+	}
+)
