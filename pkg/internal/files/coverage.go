@@ -1,15 +1,16 @@
 package files
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/files/archive"
 	"kubectl-es-services/pkg/internal/ingest"
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/lists"
@@ -22,51 +23,42 @@ import (
 
 var notInInput = snapshot.Access{Problem: "not in the input"}
 
-// scopeOfFile reads NAMESPACE/KIND.json, the layout of eck-diagnostics and cluster-info dump.
-func scopeOfFile(from source) (snapshot.Scope, bool) {
-	name := strings.ReplaceAll(from.name, `\`, "/")
-	stem, _, _ := strings.Cut(strings.ToLower(path.Base(name)), ".")
-	stem = strings.ReplaceAll(stem, "-", "")
-	for _, api := range ingest.APIs {
-		if stem != api.Resource && stem != strings.ToLower(api.Kind.Kind) {
-			continue
-		}
-		if folder := path.Dir(from.entry); !api.ClusterScoped && folder != "." {
-			return snapshot.In(api.Kind, path.Base(folder)), true
-		}
-		return snapshot.In(api.Kind, ""), true
-	}
-	return snapshot.Scope{}, false
-}
-
 // noteEmptyFile records a failed request, of which eck-diagnostics leaves a file of no bytes.
-func (c *collector) noteEmptyFile(from source) {
-	if scope, ok := scopeOfFile(from); ok && scope.Namespace != "" {
+func (c *collector) noteEmptyFile(file archive.File) {
+	if scope, ok := scopeOfFile(file); ok && scope.Namespace != "" {
 		c.listed[scope] = snapshot.Access{Problem: "its file is empty"}
 	}
 }
 
-func (c *collector) noteEmptyList(from source, itemType metav1.TypeMeta) {
-	scope, named := scopeOfFile(from)
-	if api := ingest.Recognize(itemType.GroupVersionKind()); api != nil && (!named || scope.Kind != api.Kind) {
-		scope, named = snapshot.In(api.Kind, ""), true
+// EmptyList records that there are none of the kind that the list, or else its file, is named after.
+func (r *fileReader) EmptyList(listType metav1.TypeMeta) {
+	itemKind, isList := strings.CutSuffix(listType.Kind, "List")
+	if !isList && !bundleList.MatchString(fullPath(r.file)) {
+		return
 	}
-	if named {
-		c.inferable, c.listed[scope] = true, snapshot.Access{}
+	r.recognized++
+	scope, named := scopeOfFile(r.file)
+	api := ingest.Recognize(schema.FromAPIVersionAndKind(listType.APIVersion, itemKind))
+	if api != nil && (!named || scope.Kind != api.Kind) {
+		scope = snapshot.In(api.Kind, "")
+	}
+	if named || api != nil {
+		r.inferable = true
+		r.listed[scope] = snapshot.Access{}
 	}
 }
 
-func (c *collector) coverage(contents snapshot.Contents) map[snapshot.Scope]snapshot.Access {
+func (c *collector) coverage(snap *snapshot.Snapshot) map[snapshot.Scope]snapshot.Access {
 	if !c.inferable {
 		return c.listed
 	}
-	snap, coverage := snapshot.New(contents), map[snapshot.Scope]snapshot.Access{}
+	coverage := map[snapshot.Scope]snapshot.Access{}
 	for _, kind := range snap.Kinds() {
 		if kind != kinds.Secret { // they are only ever looked up by name
 			coverage[snapshot.In(kind, "")] = snapshot.Access{}
 		}
 	}
-	for key := range contents.Undeployed {
+	for key := range c.undeployed {
 		// A workload of no replicas has no stand-ins, and is as good a witness.
 		if eck.ProductOf(key.Kind) != nil || snapshot.AsWorkload(c.objects[c.index[key]]) != nil {
 			coverage[snapshot.In(kinds.Pod, "")] = snapshot.Access{}

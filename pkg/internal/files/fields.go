@@ -23,13 +23,14 @@ var listIndex = regexp.MustCompile(`\[\d+\]`)
 
 // noteUnknownFields names each field that was ignored. A server does not write
 // typos, so on a deployed object they are summed up in one note, miscased ones aside.
-func (s *scanner) noteUnknownFields(object snapshot.Object, api *ingest.API, paths []string, deployed bool) {
+func (r *fileReader) noteUnknownFields(object snapshot.Object, api *ingest.API, paths []string, deployed bool) {
 	note := func(path, likely string) {
 		hint := ""
 		if likely != "" {
 			hint = " Did you mean " + likely + "?"
 		}
-		s.remarks.add("field", "%s: %s/%s: unknown field %s is ignored.%s", s.from.name, api.Kind.Kind, object.GetName(), path, hint)
+		r.Remark("field", fmt.Sprintf("%s/%s: unknown field %s is ignored.%s",
+			api.Kind.Kind, object.GetName(), path, hint))
 	}
 	if custom, ok := object.(*unstructured.Unstructured); ok && !deployed && eck.ProductOf(api.Kind) != nil {
 		misspelt(custom.Object, "", ingest.ECKFields, note)
@@ -42,7 +43,7 @@ func (s *scanner) noteUnknownFields(object snapshot.Object, api *ingest.API, pat
 		switch {
 		case api.Kind == kinds.EndpointSlice && name == "topology": // of v1beta1, and not used
 		case deployed && !miscased:
-			s.remarks.newerField(api.Kind.Kind + " " + general)
+			r.remarks.newerField(api.Kind.Kind + " " + general)
 		default:
 			note(path, likelyField(name, known))
 		}
@@ -171,7 +172,7 @@ func describeMismatch(path string, data []byte, want reflect.Type, err error) er
 	case kind == reflect.String:
 		return fmt.Errorf("%s: must be a string", path)
 	case kind == reflect.Int32 || kind == reflect.Int64:
-		return fmt.Errorf("%s: %.40s must be a whole number, without quotes or a point", path, data)
+		return fmt.Errorf("%s: %.40s must be a whole number, without quotes", path, data)
 	case kind == reflect.Bool:
 		return fmt.Errorf("%s: %.40s must be true or false, without quotes", path, data)
 	case kind == reflect.Slice:

@@ -1,17 +1,18 @@
-// Package files reads a snapshot from files, folders and archives, and writes one
-// to a file. Input is told by its content and is streamed: memory follows the
-// objects that are kept, and nothing is unpacked to disk.
+// Package files reads a snapshot from files, folders and archives. Input is told by
+// its content and is streamed, so memory follows the objects that are kept.
+//
+// Package archive finds the files, stream cuts each into documents, and kustomize
+// renders a kustomization. This package makes objects of the documents.
 package files
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
+	"slices"
 	"strings"
 	"time"
 
+	"kubectl-es-services/pkg/internal/files/archive"
 	"kubectl-es-services/pkg/internal/overlay"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
@@ -24,6 +25,8 @@ type Options struct {
 	Namespace string
 	// Release overrides what the input says, unless it is zero.
 	Release snapshot.Release
+	// SkipLogs leaves the logs of containers unread.
+	SkipLogs bool
 }
 
 // Input is what was read.
@@ -37,10 +40,12 @@ type Input struct {
 // collector gathers the objects of all inputs.
 type collector struct {
 	options Options
+	walker  archive.Walker
 	objects []snapshot.Object
 	index   map[snapshot.Key]int
-	// undeployed maps the objects that never were on a server to their file.
+	// undeployed maps the objects that never were on a server to their file, and lines to their line in it.
 	undeployed map[snapshot.Key]string
+	lines      map[snapshot.Key]int
 	// listed is what the input says outright was read, or was not.
 	listed map[snapshot.Scope]snapshot.Access
 	// recorded are the files that a snapshot wrote, which say exactly what was read.
@@ -51,21 +56,28 @@ type collector struct {
 	release   snapshot.Release
 	time      time.Time
 	remarks   remarks
+	logs      logs
+	// diagnostics are the folders that have proved to be the top of what eck-diagnostics wrote.
+	diagnostics []string
+	unfilled    unfilled
 
 	// seen counts every document and item; recognized, those that are Kubernetes objects or lists.
 	seen, recognized int
-	entries          int
-	unpacked         int64
-	// diagnostics is true once an input proves to be from eck-diagnostics.
-	diagnostics bool
 }
 
 // Read reads every path. An error names the file and the cause.
 func Read(paths []string, options Options) (*Input, error) {
 	c := &collector{
-		options: options, index: map[snapshot.Key]int{}, undeployed: map[snapshot.Key]string{},
-		listed: map[snapshot.Scope]snapshot.Access{}, recorded: map[string]bool{}, inFlux: map[snapshot.Key]bool{},
+		options:    options,
+		index:      map[snapshot.Key]int{},
+		undeployed: map[snapshot.Key]string{},
+		lines:      map[snapshot.Key]int{},
+		listed:     map[snapshot.Scope]snapshot.Access{},
+		recorded:   map[string]bool{},
+		inFlux:     map[snapshot.Key]bool{},
+		logs:       logs{answers: map[snapshot.Question]snapshot.Answer{}, unnamed: map[snapshot.Question][]string{}},
 	}
+	c.walker = archive.Walker{TurnOf: c.turnOf, Read: c.readFile}
 	var names []string
 	for _, path := range paths {
 		if err := c.readPath(path); err != nil {
@@ -73,66 +85,35 @@ func Read(paths []string, options Options) (*Input, error) {
 		}
 		names = append(names, displayName(path))
 	}
-	if c.recognized == 0 {
-		return nil, fmt.Errorf("%s: no Kubernetes objects found; give the output of kubectl get -o yaml, a manifest, or a folder or archive of them", strings.Join(names, ", "))
+	if c.recognized == 0 && c.unfilled.first == nil {
+		return nil, fmt.Errorf("%s: no Kubernetes objects found; "+
+			"give the output of kubectl get -o yaml, a manifest, or a folder or archive of them",
+			strings.Join(names, ", "))
 	}
 	return c.finish()
 }
 
-func displayName(path string) string {
-	if path == "-" {
-		return "standard input"
-	}
-	return path
-}
-
-func (c *collector) readPath(path string) error {
-	if path == "-" {
-		return c.readContent(source{name: displayName(path)}, c.options.Stdin, 0)
-	}
-	info, err := os.Stat(path)
-	switch {
-	case err != nil && strings.Contains(path, "://"):
-		return fmt.Errorf("%s: -f reads no URLs; download it and pipe it to -f -", path)
-	case err != nil:
-		return fileError(path, err)
-	case info.IsDir():
-		return c.readFolder(path)
-	}
-	return c.readFile(source{name: path}, path)
-}
-
-// fileError names a file once, however the error came about.
-func fileError(name string, err error) error {
-	if _, named := errors.AsType[namedError](err); named || err == nil {
-		return err
-	}
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		err = fmt.Errorf("the input is cut short: %w", err)
-	}
-	return namedError{fmt.Errorf("%s: %w", name, err)}
-}
-
-type namedError struct{ error }
-
-func (e namedError) Unwrap() error { return e.error }
-
 func (c *collector) finish() (*Input, error) {
 	c.keepSanitizedDump()
-	written := snapshot.Contents{Objects: c.objects, Undeployed: c.undeployed, InFlux: c.inFlux, Time: c.newestTime()}
-	written.Release = c.chooseRelease()
+	written := snapshot.Contents{
+		Objects: c.objects, Undeployed: c.undeployed, InFlux: c.inFlux,
+		Time: c.newestTime(), Release: c.chooseRelease(),
+	}
 	completed := written
-	completed.Objects = append([]snapshot.Object{}, c.objects...)
+	completed.Objects = slices.Clone(c.objects)
 	if err := overlay.Complete(&completed); err != nil {
 		return nil, err
 	}
-	completed.Coverage = c.coverage(completed)
-	completed.Notes = c.remarks.all()
+	snap := snapshot.New(completed)
+	if err := c.unfilled.blocks(snap); err != nil {
+		return nil, err
+	}
+	completed.Coverage = c.coverage(snap)
+	completed.Answers = c.answers()
+	completed.Notes = c.remarks.all(c.isInDiagnostics)
 	if len(c.undeployed) > 0 {
-		completed.Notes = append(completed.Notes, "This is a prediction: some objects were never deployed, so Pod templates stand in for ready Pods.")
+		completed.Notes = append(completed.Notes,
+			"This is a prediction: some objects were never deployed, so Pod templates stand in for ready Pods.")
 	}
 	written.Coverage = completed.Coverage
 	return &Input{Written: written, Completed: completed}, nil

@@ -17,6 +17,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"kubectl-es-services/pkg/internal/files/limit"
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
@@ -99,7 +100,7 @@ var sameObjects = map[string]string{
 	"CR":                        strings.ReplaceAll(cleanYAML, "\n", "\r"),
 	"a BOM on each file":        "\uFEFF" + serviceYAML + "\uFEFF" + podYAML,
 	"UTF-16 from PowerShell":    inUTF16("\uFEFF"+strings.ReplaceAll(cleanYAML, "\n", "\r\n"), binary.LittleEndian),
-	"UTF-16 without a BOM":      inUTF16(serviceJSON+podJSON, binary.BigEndian),
+	"UTF-16, big-endian":        inUTF16("\uFEFF"+serviceJSON+podJSON, binary.BigEndian),
 	"a Windows-1252 comment":    serviceYAML + "# caf\xe9\n---\n" + podYAML,
 	"empty documents":           "%YAML 1.1\n---\n# nothing\n---\n\n--- # first\n" + serviceYAML + "...\n---\nnull\n---\n" + podYAML + "---",
 	"warnings":                  "Warning: v1 Endpoints is deprecated in v1.33+\nW0101 12:00:00.1 x.go:1] y\n" + serviceYAML + "Warning: again\n" + podYAML,
@@ -187,7 +188,7 @@ var refused = map[string][2]string{
 	"a miscased kind field":  {serviceWith("kind:", "Kind:"), "lacks apiVersion or kind"},
 	"a misspelt kind":        {serviceWith("Service", "Sevrice"), "kind: Service"},
 	"a non-breaking space":   {serviceWith("apiVersion: v1", "apiVersion:\u00a0v1"), "non-breaking space"},
-	"a number with a point":  {strings.Replace(serviceJSON, "80", "80.0", 1), "spec.ports[0].port: 80.0 must be a whole number"},
+	"a number with a point":  {strings.Replace(serviceJSON, "80", "80.5", 1), "spec.ports[0].port: 80.5 must be a whole number"},
 	"the wrong group":        {serviceWith("Service", "Deployment"), "apiVersion: apps/v1"},
 	"a version as a number":  {"{apiVersion: elasticsearch.k8s.elastic.co/v1, kind: Elasticsearch, metadata: {name: a}, spec: {version: 8.1}}", "spec.version: 8.1 is not a string"},
 	"a selector off its own": {"{apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: {selector: {matchLabels: {a: b}}, template: {}}}", "does not match"},
@@ -199,26 +200,26 @@ var refused = map[string][2]string{
 	"gzip cut short":         {gzipped(cleanYAML)[:60], "cut short"},
 	"a zip cut short":        {zipped("a.yaml", cleanYAML)[:90], "cut short"},
 	"a tar cut short":        {tarred("a.yaml", cleanYAML)[:600], "standard input:a.yaml: the input is cut short"},
-	"a bad entry":            {zipped("k8s/elasticsearch/base/a.yaml", "a: b: c", "b.yaml", cleanYAML), "k8s/elasticsearch/base/a.yaml: line 1"},
+	"a bad entry":            {zipped("k8s/elasticsearch/base/a.yaml", "kind: Pod: c", "b.yaml", cleanYAML), "k8s/elasticsearch/base/a.yaml: line 1"},
 	"a newer snapshot":       {"{apiVersion: v1, kind: ConfigMap, metadata: {name: es-services-snapshot}, data: {format: '2'}}", "upgrade the plugin"},
-	"deep JSON":              {`{"a":` + strings.Repeat("[", 1000), "levels of nesting"},
+	"deep JSON":              {`{"a":` + strings.Repeat("[", 1000) + strings.Repeat("]", 1000) + "}", "levels of nesting"},
 	"deep YAML":              {"a: " + strings.Repeat("[", 1000) + strings.Repeat("]", 1000), "levels of nesting"},
 	"Lists without end":      {strings.Repeat("[", 20) + strings.Repeat("]", 20), "lists inside each other"},
 	"gzip without end":       {gzipped(gzipped(gzipped(gzipped(gzipped(cleanYAML))))), "archives inside each other"},
-	"many aliases":           {aliasBomb("x", 9, 9), "excessive aliasing"},
+	"many aliases":           {aliasBomb("x", 9, 9), "aliases expanded"},
 	"a billion replicas":     {"{apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: {replicas: 1000000000, template: {}}}", "limit for a prediction"},
 }
 
 func TestRefusals(t *testing.T) {
 	large := map[string][2]string{
-		"a long string":   {`{"a":"` + strings.Repeat("x", maxObjectBytes) + `"}`, "one object is larger"},
-		"a long line":     {"a: " + strings.Repeat("x", maxObjectBytes), "one object is larger"},
-		"many values":     {"a: [" + strings.Repeat("0,", 2*maxObjectValues) + "]", "values in one object"},
-		"many in JSON":    {`{"a":[` + strings.Repeat("0,", maxObjectValues+1) + "0]}", "values in one object"},
-		"long aliases":    {aliasBomb(strings.Repeat("x", mebibyte), 1, 100), "aliases expanded"},
-		"endless newline": {gzipped(strings.Repeat("\n", 2*mebibyte)), "between two objects"},
-		"many objects":    {gzipped("[" + strings.Repeat("{},", maxObjects) + "{}]"), "1000000 objects"},
-		"many entries":    {zipped(slices.Repeat([]string{"a/", ""}, maxEntries+1)...), "entries"},
+		"a long string":   {`{"a":"` + strings.Repeat("x", limit.ObjectBytes) + `"}`, "one object is larger"},
+		"a long line":     {"a: " + strings.Repeat("x", limit.ObjectBytes), "one object is larger"},
+		"many values":     {"a: [" + strings.Repeat("0,", 2*limit.ObjectValues) + "]", "values in one object"},
+		"many in JSON":    {`{"a":[` + strings.Repeat("0,", limit.ObjectValues+1) + "0]}", "values in one object"},
+		"long aliases":    {aliasBomb(strings.Repeat("x", limit.Mebibyte), 1, 100), "aliases expanded"},
+		"endless newline": {gzipped(strings.Repeat("\n", 2*limit.Mebibyte)), "between two objects"},
+		"many objects":    {gzipped("[" + strings.Repeat("{},", limit.Objects) + "{}]"), "1000000 objects"},
+		"many entries":    {zipped(slices.Repeat([]string{"a/", ""}, limit.Entries+1)...), "entries"},
 	}
 	for _, inputs := range []map[string][2]string{refused, large} {
 		for name, input := range inputs {
@@ -228,13 +229,6 @@ func TestRefusals(t *testing.T) {
 				}
 			})
 		}
-	}
-}
-
-func TestUnpackedSizeIsLimited(t *testing.T) {
-	c := &collector{unpacked: maxUnpackedBytes - 100}
-	if err := c.readContent(source{name: "a.gz"}, strings.NewReader(gzipped(cleanYAML)), 0); err == nil || !strings.Contains(err.Error(), "a.gz: the unpacked input is larger") {
-		t.Error(err)
 	}
 }
 
@@ -249,7 +243,7 @@ func TestNotes(t *testing.T) {
 		"in an ECK resource":     {"{apiVersion: elasticsearch.k8s.elastic.co/v1, kind: Elasticsearch, metadata: {name: a}, spec: {nodesets: []}}", "spec.nodesets is ignored. Did you mean nodeSets?"},
 		"a newer cluster":        {newer.String(), "another Kubernetes release: Pod spec.future."},
 		"a retired version":      {"{apiVersion: extensions/v1beta1, kind: Deployment, metadata: {name: a}}", "extensions/v1beta1 is retired"},
-		"two copies that differ": {serviceYAML + serviceWith("80", "81"), "Service/web is in the input twice"},
+		"two copies that differ": {strings.ReplaceAll(serviceYAML+serviceWith("80", "81"), "name: web", "name: web\n  uid: u"), "Service/web is in the input twice"},
 		"a repeated key":         {serviceYAML + "  selector: {}\n", "line 10"},
 		"another document":       {serviceYAML + "---\nhello\n", "line 11: passed over"},
 		"a chart's values":       {zipped("values.yaml", "a: b", "a.yaml", serviceYAML), "no Kubernetes object in standard input:values.yaml"},

@@ -1,7 +1,11 @@
 package files
 
 import (
+	"cmp"
 	"encoding/json"
+	"path"
+	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -11,28 +15,34 @@ import (
 
 // This file works out which release the objects came from, and when.
 
-// readDiagnosticsFile takes what it can from a file of eck-diagnostics or `kubectl version`,
+// readDiagnosticsFile takes what it can from a file of eck-diagnostics, a bundle or `kubectl version`,
 // and reports whether the document was one.
-func (c *collector) readDiagnosticsFile(data []byte) bool {
+func (r *fileReader) readDiagnosticsFile(data []byte) bool {
 	var file struct {
 		DiagnosticsVersion any
 		ServerVersion      struct{ GitVersion string }
 		DiagType           string
 		CollectionDate     time.Time
 		InstallMethod      string `json:"install_method"`
+		// Info is from a troubleshoot.sh bundle.
+		Info struct{ GitVersion string }
 	}
 	if json.Unmarshal(data, &file) != nil {
 		return false
 	}
-	if release, err := snapshot.ParseRelease(file.ServerVersion.GitVersion); err == nil {
-		c.release = release
+	version := cmp.Or(file.ServerVersion.GitVersion, file.Info.GitVersion)
+	if release, err := snapshot.ParseRelease(version); err == nil {
+		r.release = release
 	}
 	if file.DiagType == "eck-diagnostics" {
-		c.time = file.CollectionDate
+		r.time = file.CollectionDate
 	}
 	ours := file.DiagnosticsVersion != nil || file.DiagType == "eck-diagnostics"
-	c.diagnostics = c.diagnostics || ours
-	return ours || file.ServerVersion.GitVersion != "" || file.InstallMethod != ""
+	top := strings.TrimSuffix(r.name, path.Base(r.file.Path))
+	if ours && r.file.Path != "" && !slices.Contains(r.diagnostics, top) {
+		r.diagnostics = append(r.diagnostics, top)
+	}
+	return ours || version != "" || file.InstallMethod != ""
 }
 
 func (c *collector) chooseRelease() snapshot.Release {

@@ -64,7 +64,7 @@ func recordOf(contents snapshot.Contents) (*corev1.ConfigMap, error) {
 	}, err
 }
 
-func (c *collector) readRecord(from source, data []byte) error {
+func (c *collector) readRecord(file string, data []byte) error {
 	var holder corev1.ConfigMap
 	var r record
 	if err := json.Unmarshal(data, &holder); err != nil {
@@ -81,7 +81,7 @@ func (c *collector) readRecord(from source, data []byte) error {
 		return fmt.Errorf("the snapshot's record is corrupt: %w", err)
 	}
 	release.Assumed = r.KubeVersionAssumed
-	c.release, c.time, c.recorded[from.name] = release, r.Time, true
+	c.release, c.time, c.recorded[file] = release, r.Time, true
 	for _, read := range r.Read {
 		scope := snapshot.Scope{Kind: kinds.Kind{Group: read.Group, Kind: read.Kind}, Namespace: read.Namespace, Name: read.Name, Selector: read.Selector}
 		c.listed[scope] = snapshot.Access{Problem: read.Problem, Unserved: read.Unserved}

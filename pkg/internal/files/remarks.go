@@ -16,6 +16,8 @@ type remarks struct {
 	counts map[string]int
 	// foreignFiles held no Kubernetes object. newerFields are unknown fields of deployed objects.
 	foreignFiles, newerFields []string
+	// templates are the places of placeholders in documents that were passed over.
+	templates []string
 }
 
 func (r *remarks) add(topic, format string, args ...any) {
@@ -30,7 +32,8 @@ func (r *remarks) add(topic, format string, args ...any) {
 	if r.counts == nil {
 		r.counts = map[string]int{}
 	}
-	if r.counts[topic]++; r.counts[topic] <= remarksPerTopic {
+	r.counts[topic]++
+	if r.counts[topic] <= remarksPerTopic {
 		r.notes = append(r.notes, note)
 	}
 }
@@ -48,7 +51,8 @@ func (r *remarks) newerField(field string) {
 	}
 }
 
-func (r *remarks) all() []string {
+// all returns the notes. It leaves out the foreign files that are expected.
+func (r *remarks) all(expected func(file string) bool) []string {
 	notes, left := slices.Clone(r.notes), 0
 	for _, count := range r.counts {
 		left += max(0, count-remarksPerTopic)
@@ -57,10 +61,14 @@ func (r *remarks) all() []string {
 		notes = append(notes, fmt.Sprintf("%s like these are not shown.", prose.Count(left, "more note")))
 	}
 	if len(r.newerFields) > 0 {
-		notes = append(notes, "Ignored fields that this build does not know, probably from another Kubernetes release: "+prose.Few(r.newerFields)+".")
+		notes = append(notes, "Ignored fields that this build does not know, probably from another "+
+			"Kubernetes release: "+prose.Few(r.newerFields)+".")
 	}
-	if len(r.foreignFiles) > 0 {
-		notes = append(notes, "Passed over what is no Kubernetes object in "+prose.Few(r.foreignFiles)+".")
+	if len(r.templates) > 0 {
+		notes = append(notes, "Passed over manifests with placeholders to fill in: "+prose.Few(r.templates)+".")
+	}
+	if foreign := slices.DeleteFunc(slices.Clone(r.foreignFiles), expected); len(foreign) > 0 {
+		notes = append(notes, "Passed over what is no Kubernetes object in "+prose.Few(foreign)+".")
 	}
 	return notes
 }

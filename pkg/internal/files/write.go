@@ -12,6 +12,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"kubectl-es-services/pkg/internal/files/archive"
 	"kubectl-es-services/pkg/internal/ingest"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
@@ -28,11 +29,11 @@ func WriteFile(path string, contents snapshot.Contents) (objects int, err error)
 		path = target
 	}
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return 0, fileError(path, errors.New("is not a regular file; use - for standard output"))
+		return 0, archive.Named(path, errors.New("is not a regular file; use - for standard output"))
 	}
 	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
 	if err != nil {
-		return 0, fileError(path, err)
+		return 0, archive.Named(path, err)
 	}
 	name, zipped := strings.CutSuffix(strings.ToLower(path), ".gz")
 	asYAML := strings.HasSuffix(name, ".yaml") || strings.HasSuffix(name, ".yml")
@@ -47,7 +48,7 @@ func WriteFile(path string, contents snapshot.Contents) (objects int, err error)
 		err = os.Rename(file.Name(), path)
 	}
 	if err != nil {
-		return 0, fileError(path, errors.Join(err, os.Remove(file.Name())))
+		return 0, archive.Named(path, errors.Join(err, os.Remove(file.Name())))
 	}
 	return objects, nil
 }

@@ -1,0 +1,72 @@
+package files
+
+import (
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+
+	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/ingest"
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/snapshot"
+)
+
+// conflictError reports two copies of an object, of which neither may hide the other.
+type conflictError struct{ error }
+
+// keep adds an object that starts on a line, or settles which of two copies counts.
+func (r *fileReader) keep(object snapshot.Object, deployed bool, line int) error {
+	key := snapshot.KeyOf(object)
+	r.inferable = r.inferable || !r.recorded[r.name]
+	if !ingest.Useful(object) {
+		if key.Kind == kinds.Event {
+			r.listed[snapshot.In(key.Kind, "")] = snapshot.Access{}
+		}
+		return nil
+	}
+	i, again := r.index[key]
+	if !again {
+		i = len(r.objects)
+		r.index[key] = i
+		r.objects = append(r.objects, object)
+	} else if err := r.compareCopies(r.objects[i], object, deployed, line); err != nil {
+		return err
+	}
+	r.objects[i] = object
+	if deployed {
+		delete(r.undeployed, key)
+	} else {
+		r.undeployed[key] = r.name
+		r.lines[key] = line
+	}
+	return nil
+}
+
+func (r *fileReader) compareCopies(earlier, later snapshot.Object, deployed bool, line int) error {
+	key := snapshot.KeyOf(later)
+	if key.Kind == kinds.Event || mustGatherPod.MatchString(fullPath(r.file)) ||
+		equality.Semantic.DeepEqual(earlier, later) {
+		return nil
+	}
+	earlierFile, earlierIsManifest := r.undeployed[key]
+	if earlierIsManifest && !deployed && decidesAnswers(later) {
+		return conflictError{fmt.Errorf("line %d: %s differs from the one in %s:%d, and one would hide the other; "+
+			"check each on its own, or lay one over the other with --with",
+			line, snapshot.Ref(later), earlierFile, r.lines[key])}
+	}
+	r.remarks.add("twice", "%s is in the input twice, and the copies differ. The last one, in %s, counts.",
+		snapshot.Ref(later), r.name)
+	return nil
+}
+
+// decidesAnswers reports whether a Service's status can turn on which copy of an object counts.
+func decidesAnswers(object snapshot.Object) bool {
+	kind := snapshot.KindOf(object)
+	if object.GetName() == object.GetGenerateName() || object.GetAnnotations()["helm.sh/hook"] != "" {
+		return false // a server would hold both, or one after the other
+	}
+	if snapshot.AsWorkload(object) != nil || eck.ProductOf(kind) != nil {
+		return true
+	}
+	return ingest.APIOf(kind) != nil && !isIncidental(kind.Kind) && kind.Kind != "Namespace"
+}

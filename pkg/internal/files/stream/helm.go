@@ -1,0 +1,31 @@
+package stream
+
+import (
+	"bytes"
+	"regexp"
+)
+
+// `helm install --dry-run` and `helm get all` print a head, the manifests under
+// headings, and then the chart's notes, which are free text.
+var (
+	helmHead    = regexp.MustCompile(`^NAME: \S+\s+LAST DEPLOYED: `)
+	helmHeading = regexp.MustCompile(`^(MANIFEST|NOTES):\s*$`)
+)
+
+func (s *scanner) isHelmHeading(line []byte) bool { return s.inHelmRelease && helmHeading.Match(line) }
+
+// skipHelmSection skips to the next manifest. Notes may hold examples of manifests,
+// so they end only with the head of another release.
+func (s *scanner) skipHelmSection(heading []byte) error {
+	s.inHelmRelease = true
+	isNotes := bytes.HasPrefix(heading, []byte("NOTES:"))
+	for {
+		if err := s.skipLine(); err != nil {
+			return err
+		}
+		ahead, err := s.peek(lookAhead)
+		if err != nil || len(ahead) == 0 || helmHead.Match(ahead) || !isNotes && isMarker(firstLine(ahead)) {
+			return err
+		}
+	}
+}
