@@ -91,6 +91,8 @@ func (r *fileReader) Document(doc stream.Document) error {
 		return r.takeUntyped(doc)
 	case doc.Kind == "Table" && doc.GroupVersionKind().Group == metav1.GroupName:
 		return stream.ErrTable
+	case isKustomization(doc):
+		return errUnbuilt
 	case isOpenShiftTemplate(doc):
 		return r.takeTemplate(doc)
 	}

@@ -25,6 +25,8 @@ type Options struct {
 	Namespace string
 	// Release overrides what the input says, unless it is zero.
 	Release snapshot.Release
+	// Kustomizations are folders to build, before the paths are read.
+	Kustomizations []string
 	// SkipLogs leaves the logs of containers unread.
 	SkipLogs bool
 }
@@ -78,7 +80,12 @@ func Read(paths []string, options Options) (*Input, error) {
 		logs:       logs{answers: map[snapshot.Question]snapshot.Answer{}, unnamed: map[snapshot.Question][]string{}},
 	}
 	c.walker = archive.Walker{TurnOf: c.turnOf, Read: c.readFile}
-	var names []string
+	names := slices.Clone(options.Kustomizations)
+	for _, folder := range options.Kustomizations {
+		if err := c.readKustomization(folder); err != nil {
+			return nil, err
+		}
+	}
 	for _, path := range paths {
 		if err := c.readPath(path); err != nil {
 			return nil, err

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"kubectl-es-services/pkg/internal/files/archive"
+	"kubectl-es-services/pkg/internal/files/kustomize"
 	"kubectl-es-services/pkg/internal/files/stream"
 )
 
@@ -36,16 +38,10 @@ func (c *collector) readPath(path string) error {
 		return archive.Named(path, err)
 	case info.IsDir():
 		return c.readFolder(path)
+	case kustomize.IsFile(path):
+		return c.readKustomization(filepath.Dir(path))
 	}
 	return c.walker.File(path)
-}
-
-func (c *collector) readFolder(folder string) error {
-	found, err := c.walker.List(folder)
-	if err != nil {
-		return err
-	}
-	return c.walker.Files(found)
 }
 
 // turnOf puts first what says how the rest is laid out, and logs last, when it is known which Pods fail.
@@ -71,6 +67,9 @@ func (c *collector) turnOf(file archive.File) archive.Turn {
 
 func (c *collector) readFile(file archive.File, content *bufio.Reader) error {
 	r := &fileReader{collector: c, file: file, name: file.Name()}
+	if kustomize.IsFile(file.Path) {
+		return errUnbuilt
+	}
 	if question, marked, isLog := logOfFile(file); isLog {
 		return r.readLogFile(question, marked, content)
 	}

@@ -1,0 +1,88 @@
+package files
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/types"
+
+	"kubectl-es-services/pkg/internal/files/archive"
+	"kubectl-es-services/pkg/internal/files/kustomize"
+	"kubectl-es-services/pkg/internal/files/stream"
+	"kubectl-es-services/pkg/internal/lists"
+	"kubectl-es-services/pkg/internal/prose"
+)
+
+// The files of a kustomization mean little until it is built, so they are never read as they stand.
+
+var errUnbuilt = errors.New("this is a kustomization, which can only be built from a folder on disk; give that with -k")
+
+func isKustomization(doc stream.Document) bool {
+	return doc.GroupVersionKind().Group == "kustomize.config.k8s.io"
+}
+
+func (c *collector) readKustomization(folder string) error {
+	manifests, err := kustomize.Build(folder)
+	if err != nil {
+		return archive.Named(folder, err)
+	}
+	for _, manifest := range manifests {
+		r := &fileReader{collector: c, file: archive.File{Tree: manifest.File}, name: manifest.File}
+		if err := stream.ReadJSON(manifest.JSON, manifest.Line, r); err != nil {
+			return archive.Named(manifest.File, fmt.Errorf("%w (as %s builds it)", err, folder))
+		}
+	}
+	return nil
+}
+
+// readFolder builds a folder that is a kustomization. Any other may hold one kustomization beside plain files.
+func (c *collector) readFolder(folder string) error {
+	if kustomize.FileIn(folder) != "" {
+		return c.readKustomization(folder)
+	}
+	found, err := c.walker.List(folder)
+	if err != nil {
+		return err
+	}
+	kustomizations := lists.Filter(found, func(file archive.File) bool { return kustomize.IsFile(file.Path) })
+	if len(kustomizations) > 1 {
+		return chooseKustomization(folder, kustomizations)
+	}
+	for _, kustomization := range kustomizations {
+		if err := c.readKustomization(filepath.Dir(kustomization.Name())); err != nil {
+			return err
+		}
+		inside := path.Dir(kustomization.Path) + "/"
+		found = slices.DeleteFunc(found, func(file archive.File) bool { return strings.HasPrefix(file.Path, inside) })
+	}
+	return c.walker.Files(found)
+}
+
+// chooseKustomization asks the user to. It lists those that no other builds on, which are the ones to deploy.
+func chooseKustomization(folder string, found []archive.File) error {
+	isPart := map[string]bool{}
+	for _, file := range found {
+		var parsed types.Kustomization
+		text, _ := os.ReadFile(file.Name()) // a broken one is reported when it is chosen
+		_ = parsed.Unmarshal(text)
+		parsed.FixKustomization()
+		for _, part := range slices.Concat(parsed.Resources, parsed.Components) {
+			isPart[filepath.Join(filepath.Dir(file.Name()), part)] = true
+		}
+	}
+	all := lists.Map(found, func(file archive.File) string { return filepath.Dir(file.Name()) })
+	tops := lists.Filter(all, func(folder string) bool { return !isPart[folder] })
+	parts := lists.Filter(all, func(folder string) bool { return isPart[folder] })
+	const listed = 12
+	names := slices.Concat(tops, parts)
+	if len(names) > listed {
+		names = append(names[:listed], fmt.Sprintf("%d more", len(names)-listed))
+	}
+	return fmt.Errorf("%s holds %d kustomizations: %s; choose one, as in -k %s",
+		folder, len(all), prose.List(names), names[0])
+}
