@@ -30,6 +30,11 @@ var catalogue = []CodeInfo{
 		"Upgrade the referenced resource first, or lower `spec.version` of the one that waits.",
 	},
 	{
+		EndpointsOverwritten, "error",
+		"Manifests give a Service both a selector and hand-written Endpoints. The controller overwrites those.",
+		"Remove the selector, or the Endpoints.",
+	},
+	{
 		NoNodeWithRole, byImpact,
 		"A selector on ECK's role labels matches no Elasticsearch node. A label is true only for the exact word in `node.roles`, so `[data_hot]` gives `node-data=false`.",
 		"Select a label that the nodes have, or add a node set with the role.",
@@ -56,7 +61,7 @@ var catalogue = []CodeInfo{
 	},
 	{
 		NamedPortUnresolved, "error or warning; info if each port has Pods of its own",
-		"A named `targetPort` is missing on some or all Pods: another name or protocol, a plain init container, or a sidecar before Kubernetes 1.33.",
+		"A named `targetPort` is missing on some or all Pods: another name or protocol, a plain init container, or a sidecar before Kubernetes 1.33. On a Service for peers, or for metrics, one empty port may belong to a feature that is off, and is a warning (`OptionalPort`).",
 		"Target a port that the Pods have, or name it in the Pod template.",
 	},
 	{
@@ -92,7 +97,7 @@ var catalogue = []CodeInfo{
 	{
 		EndpointsNotMirrored, "error",
 		"Hand-written Endpoints have no EndpointSlice, and the proxy reads only slices.",
-		"Remove the `skip-mirror` label, or write a slice.",
+		"Remove the `skip-mirror` label, or write a slice. Endpoints that hold a leader-election lock are never mirrored.",
 	},
 	{
 		SliceNotLinked, "error",
@@ -116,7 +121,7 @@ var catalogue = []CodeInfo{
 	},
 	{
 		SelectorTooBroad, "warning",
-		"Besides its servers, the Service publishes Job Pods, a second Elasticsearch cluster, or data nodes when it asks for coordinating ones.",
+		"Besides its servers, the Service publishes Job Pods, another program that lacks the port, a second Elasticsearch cluster, or data nodes when it asks for coordinating ones.",
 		"Add a label that only the servers have.",
 	},
 	{
@@ -126,8 +131,8 @@ var catalogue = []CodeInfo{
 		"Target the port and protocol that the application listens on, or make it listen on all addresses.",
 	},
 	{
-		TargetPortUndeclared, "warning",
-		"A numeric `targetPort` is no declared port, while the application declares one that no Service targets.",
+		TargetPortUndeclared, "warning; error if an ECK product does not have the port",
+		"A numeric `targetPort` is no declared port, while the application declares one that no Service targets, or declares that number for another protocol (`ProtocolDiffers`), or is an ECK product with other ports (`NotAProductPort`).",
 		"Check which port the application listens on, and target that.",
 	},
 	{
@@ -156,7 +161,7 @@ var catalogue = []CodeInfo{
 		"Keep `publishNotReadyAddresses` for a headless Service, and turn it off on the one that clients use.",
 	},
 	{
-		ScaledToZero, "error; info if an autoscaler holds it there",
+		ScaledToZero, "error; info if an autoscaler will wake it",
 		"The workload behind the Service wants no Pods.",
 		"Scale it up.",
 	},
@@ -238,6 +243,11 @@ var catalogue = []CodeInfo{
 	{
 		NoReadyEndpoints, "error",
 		"Nothing ready is published, and no more specific cause could be established, usually because Pods could not be read.",
+		"See the notes for what was not read.",
+	},
+	{
+		EndpointsNotReady, "warning",
+		"Some published addresses are not ready, and their Pods could not be read.",
 		"See the notes for what was not read.",
 	},
 	{

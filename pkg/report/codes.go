@@ -22,6 +22,8 @@ const (
 	SliceNotLinked            Code = "SliceNotLinked"
 	NoSelector                Code = "NoSelector"
 	StaleEndpoints            Code = "StaleEndpoints"
+	EndpointsOverwritten      Code = "EndpointsOverwritten"
+	EndpointsNotReady         Code = "EndpointsNotReady"
 	EndpointsOutOfSync        Code = "EndpointsOutOfSync"
 	SelectorTooBroad          Code = "SelectorTooBroad"
 	PortNotListening          Code = "PortNotListening"

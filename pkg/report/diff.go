@@ -24,6 +24,8 @@ type ServiceDiff struct {
 	Selector     map[string]string `json:"selector,omitempty"`
 	SelectedPods int               `json:"selectedPods"`
 	ResolvesTo   Resolution        `json:"resolvesTo"`
+	// PodsUnread is true if the Pods could not be read, so that there is no prediction.
+	PodsUnread bool `json:"podsUnread,omitempty"`
 	// Drift is true if an API differs from the prediction for that API,
 	// and nil if there was nothing to compare.
 	Drift *bool `json:"drift"`

@@ -47,6 +47,8 @@ type Service struct {
 	Name         string `json:"name"`
 	Status       Status `json:"status"`
 	SelectedPods int    `json:"selectedPods"`
+	// PodsUnread is true if the Pods could not be read, so that SelectedPods says nothing.
+	PodsUnread bool `json:"podsUnread,omitempty"`
 	// ReadyAddresses counts distinct ready backends, with or without ports.
 	// A dual-stack Pod is one.
 	ReadyAddresses int               `json:"readyAddresses"`

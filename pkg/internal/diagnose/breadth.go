@@ -4,116 +4,113 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/findings"
 	"kubectl-es-services/pkg/internal/lists"
+	"kubectl-es-services/pkg/internal/match"
 	"kubectl-es-services/pkg/internal/prose"
+	"kubectl-es-services/pkg/internal/resolve"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
 )
 
-func selectorTooBroad(s *subject) []report.Finding {
-	receiving := s.receiving()
-	return slices.Concat(s.catchesJobs(receiving), s.spansClusters(receiving), s.catchesDataNodes(receiving))
+// selectorTooBroad finds Pods that get traffic and should not.
+func selectorTooBroad(f *facts) []report.Finding {
+	receiving := f.receiving()
+	return slices.Concat(
+		catchesJobs(f, receiving),
+		catchesStrangers(f, receiving),
+		spansClusters(f, receiving),
+		catchesDataNodes(f, receiving),
+	)
 }
 
-func (s *subject) tooBroad(message string, intruders []*corev1.Pod, fix *report.Fix, evidence ...string) []report.Finding {
+func tooBroad(f *facts, message string, intruders []*corev1.Pod, fix *report.Fix, more ...report.Fact) []report.Finding {
+	evidence := append([]report.Fact{selectorFact(f)}, more...)
+	evidence = append(evidence, findings.Fact("also selected", prose.Few(snapshot.Names(intruders))))
 	return one(report.Finding{
-		Code: report.SelectorTooBroad, Severity: report.SeverityWarning, Message: message, Objects: s.with(snapshot.Refs(intruders)...), Fix: fix,
-		Evidence: slices.Concat([]string{s.selectorEvidence()}, evidence, []string{"also selected: " + prose.Few(snapshot.Names(intruders))}),
+		Code: report.SelectorTooBroad, Severity: report.SeverityWarning, Message: message,
+		Facts: evidence, Objects: f.with(sample(intruders)...), Fix: fix,
 	})
 }
 
 // narrowed returns the selector with more labels.
-func (s *subject) narrowed(more map[string]string) map[string]string {
-	selector := maps.Clone(s.service.Spec.Selector)
+func narrowed(f *facts, more map[string]string) map[string]string {
+	selector := maps.Clone(f.service.Spec.Selector)
 	maps.Copy(selector, more)
 	return selector
 }
 
-func (s *subject) catchesJobs(receiving []*corev1.Pod) []report.Finding {
-	jobs, servers := lists.Filter(receiving, isJobPod), s.servers()
-	if len(jobs) == 0 || len(servers) == 0 || isJobPod(servers[0]) {
-		return nil
+// keepOut returns a fix that selects the servers and not the intruders.
+func keepOut(f *facts, servers, intruders []*corev1.Pod, whatIntrudes string) *report.Fix {
+	key := f.match.LabelOnlyOf(servers, intruders)
+	if key == "" {
+		return advice("Give the servers a label that " + whatIntrudes + " lacks, and select that too.")
 	}
-	_, names := workloadRefs(s.namespace.WorkloadsOf(jobs))
-	fix := advice("Give the servers a label that the Job lacks, and select that too.")
-	if key := s.labelOnlyOf(servers, jobs); key != "" {
-		value := servers[0].Labels[key]
-		fix = s.patchSelector(fmt.Sprintf("Also select %s=%s, which only the servers have.", key, value), s.narrowed(map[string]string{key: value}))
-	}
-	return s.tooBroad(fmt.Sprintf("The selector also catches %s, which takes a share of the traffic.", prose.Few(names)), jobs, fix)
+	value := servers[0].Labels[key]
+	summary := fmt.Sprintf("Also select %s=%s, which only the servers have.", key, value)
+	return patchSelector(f, summary, narrowed(f, map[string]string{key: value}))
 }
 
-// labelOnlyOf returns the key of a lasting label that all servers have and no other Pod.
-func (s *subject) labelOnlyOf(servers, others []*corev1.Pod) string {
-	backers := s.backers()
-	// Without its template, a label may be one that a webhook adds.
-	unseen := slices.ContainsFunc(s.namespace.WorkloadsOf(servers), func(w *snapshot.Workload) bool { return w.Template == nil })
-	for _, key := range slices.Sorted(maps.Keys(servers[0].Labels)) {
-		value := servers[0].Labels[key]
-		has := func(pod *corev1.Pod) bool { return pod.Labels[key] == value }
-		lasting := value != "" && !changesWithRelease(key, value) && !tellsPeersApart(key, value) && (!unseen || partKeys[keyName(key)] || isNameKey(key)) &&
-			!slices.ContainsFunc(backers, func(w *snapshot.Workload) bool { return w.Template.Labels[key] != value })
-		if lasting && len(lists.Filter(servers, has)) == len(servers) && !slices.ContainsFunc(others, has) {
-			return key
-		}
+func catchesJobs(f *facts, receiving []*corev1.Pod) []report.Finding {
+	jobs := lists.Filter(receiving, isJobPod)
+	if len(jobs) == 0 || len(f.servers) == 0 || isJobPod(f.servers[0]) {
+		return nil
 	}
-	return ""
+	names := prose.Few(namesOf(workloadRefs(f.namespace.WorkloadsOf(jobs))))
+	message := fmt.Sprintf("The selector also catches %s, which takes a share of the traffic.", names)
+	return tooBroad(f, message, jobs, keepOut(f, f.servers, jobs, "the Job"))
 }
 
-func (s *subject) spansClusters(receiving []*corev1.Pod) []report.Finding {
-	var clusters []string
-	for _, pod := range receiving {
-		if name := pod.Labels[eck.ClusterLabel]; name != "" && !slices.Contains(clusters, name) {
-			clusters = append(clusters, name)
-		}
-	}
-	ownCluster := s.owned != nil && s.owned.Owner.Product == eck.Elasticsearch
-	if ownCluster && len(clusters) > 0 && !slices.Contains(clusters, s.owned.Owner.Name) {
-		clusters = append(clusters, s.owned.Owner.Name)
-	}
-	if len(clusters) < 2 {
+// catchesStrangers finds Pods that show no sign of having any of the Service's
+// ports, beside others that do. Declaring ports is optional, so they must also be
+// another program, or be called a worker or the like.
+func catchesStrangers(f *facts, receiving []*corev1.Pod) []report.Finding {
+	// Peers often meet through a headless Service, on a port that few declare.
+	if resolve.IsHeadless(f.service) || len(f.namespace.WorkloadsOf(receiving)) < 2 {
 		return nil
 	}
-	slices.Sort(clusters)
-	meant, fix := clusters[0], advice("Add "+eck.ClusterLabel+" to the selector, for the cluster that is meant.")
-	var evidence []string
-	if ownCluster {
-		meant = s.owned.Owner.Name
-		evidence = []string{"in " + s.owned.Owner.String() + ": a selector replaces ECK's own, and is not added to it"}
-		fix = s.patchSelector("Select only cluster "+meant+".", s.narrowed(map[string]string{eck.ClusterLabel: meant}))
+	hasAPort := func(pod *corev1.Pod) bool {
+		return slices.ContainsFunc(f.service.Spec.Ports, func(port corev1.ServicePort) bool { return showsPort(pod, port) })
 	}
-	others := lists.Filter(receiving, func(pod *corev1.Pod) bool { return pod.Labels[eck.ClusterLabel] != meant })
-	return s.tooBroad("The selector spans the Elasticsearch clusters "+prose.Few(clusters)+", so a request may reach either.", others, fix, evidence...)
+	servers := lists.Filter(f.servers, hasAPort)
+	if len(servers) == 0 {
+		return nil
+	}
+	programs := map[string]bool{}
+	for _, w := range f.namespace.WorkloadsOf(servers) {
+		programs[programOf(w.Pods[0])] = true
+	}
+	strangers := lists.Filter(receiving, func(pod *corev1.Pod) bool {
+		isOther := !programs[programOf(pod)] || match.IsSideJob(f.namespace.WorkloadOf(pod).Ref.Name)
+		return isOther && !isJobPod(pod) && !hasAPort(pod)
+	})
+	if len(strangers) == 0 {
+		return nil
+	}
+	names := prose.Few(namesOf(workloadRefs(f.namespace.WorkloadsOf(strangers))))
+	message := fmt.Sprintf("The selector also catches %s, which takes a share of the traffic and lacks the port.", names)
+	return tooBroad(f, message, strangers, keepOut(f, servers, strangers, names), portsFact(servers[0]), portsFact(strangers[0]))
 }
 
-// catchesDataNodes is the trap in the usual selector for coordinating nodes:
-// a node with only tier roles has node-data=false too.
-func (s *subject) catchesDataNodes(receiving []*corev1.Pod) []report.Finding {
-	selector := s.service.Spec.Selector
-	if selector[eck.RolePrefix+"data"] != "false" || len(eck.Roles(selector)) > 0 {
-		return nil
+// showsPort reports whether a Pod declares, probes or is told the port that a Service port leads to.
+func showsPort(pod *corev1.Pod, port corev1.ServicePort) bool {
+	if match.Declares(&pod.Spec, port) {
+		return true
 	}
-	noTiers := map[string]string{}
-	holdsData := func(pod *corev1.Pod) bool {
-		return slices.ContainsFunc(eck.Tiers, func(tier string) bool { return pod.Labels[eck.RolePrefix+tier] == "true" })
+	return port.TargetPort.Type == intstr.Int && listensUndeclared(pod, port)
+}
+
+// programOf is the last part of the name of a Pod's first image, whatever its registry and tag.
+func programOf(pod *corev1.Pod) string {
+	if len(pod.Spec.Containers) == 0 {
+		return ""
 	}
-	dataNodes := lists.Filter(receiving, holdsData)
-	if len(dataNodes) == 0 {
-		return nil
-	}
-	for _, tier := range eck.Tiers {
-		if _, labelled := dataNodes[0].Labels[eck.RolePrefix+tier]; labelled {
-			noTiers[eck.RolePrefix+tier] = "false"
-		}
-	}
-	fix := advice("There is no coordinating node. Add a node set with node.roles: [], then select it by " + eck.StatefulSetLabel + ".")
-	if len(dataNodes) < len(receiving) {
-		fix = s.patchSelector("Rule out the data tiers too.", s.narrowed(noTiers))
-	}
-	return s.tooBroad("The selector asks for nodes without data and gets data nodes: a node with only tier roles has node-data=false.",
-		dataNodes, fix, nodeSetEvidence(nodeSetsOf(s.namespace, dataNodes))...)
+	image, _, _ := strings.Cut(pod.Spec.Containers[0].Image, "@")
+	name, _, _ := strings.Cut(image[strings.LastIndex(image, "/")+1:], ":")
+	return name
 }

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/findings"
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -15,13 +16,13 @@ import (
 )
 
 // hostNames returns the names by which clients may reach the Service, the usual one first.
-func (s *subject) hostNames() []string {
-	qualified := s.service.Name + "." + s.service.Namespace
-	names := []string{qualified + ".svc", s.service.Name, qualified, qualified + ".svc.cluster.local", s.service.Spec.LoadBalancerIP}
-	for _, ingress := range s.service.Status.LoadBalancer.Ingress {
+func hostNames(f *facts) []string {
+	qualified := f.service.Name + "." + f.service.Namespace
+	names := []string{qualified + ".svc", f.service.Name, qualified, qualified + ".svc.cluster.local", f.service.Spec.LoadBalancerIP}
+	for _, ingress := range f.service.Status.LoadBalancer.Ingress {
 		names = append(names, ingress.Hostname, ingress.IP)
 	}
-	for key, value := range s.service.Annotations {
+	for key, value := range f.service.Annotations {
 		if strings.HasPrefix(key, "external-dns.") && strings.HasSuffix(key, "hostname") {
 			for name := range strings.SplitSeq(value, ",") {
 				names = append(names, strings.Trim(name, " ."))
@@ -31,64 +32,64 @@ func (s *subject) hostNames() []string {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
-func (s *subject) isCovered(certified []string) bool {
-	hosts := s.hostNames()
+func isCovered(f *facts, certified []string) bool {
+	hosts := hostNames(f)
 	return slices.ContainsFunc(certified, func(name string) bool {
 		// The cluster's domain need not be cluster.local.
 		return strings.HasPrefix(name, hosts[0]+".") || slices.ContainsFunc(hosts, func(host string) bool { return eck.Covers(name, host) })
 	})
 }
 
-func certificateNames(s *subject) []report.Finding {
-	id, ok := s.frontedResource()
-	if !ok || s.owned != nil || len(s.httpPorts(id.Product)) == 0 || eck.Scheme(id.Product, s.servers()[0]) == "http" {
+func certificateNames(f *facts) []report.Finding {
+	id, ok := frontedResource(f)
+	if !ok || f.owned != nil || len(httpPorts(f, id.Product)) == 0 || eck.Scheme(id.Product, f.servers[0]) == "http" {
 		return nil
 	}
-	resource, _ := eck.Read(s.snap, id)
+	resource, _ := eck.Read(f.snap, id)
 	if resource == nil || resource.Scheme() == "http" {
 		return nil
 	}
 	if resource.CustomCertificate() != "" {
-		return s.customCertificate(resource)
+		return customCertificate(f, resource)
 	}
-	if s.isCovered(resource.IssuedNames()) {
+	if isCovered(f, resource.IssuedNames()) {
 		return nil
 	}
-	host := s.hostNames()[0]
-	finding := s.uncovered(resource, report.SeverityWarning, resource.IssuedNames())
+	host := hostNames(f)[0]
+	finding := uncovered(f, resource, report.SeverityWarning, resource.IssuedNames())
 	finding.Fix = advice("Add " + host + " to subjectAltNames in the TLS settings of " + id.String() + ".")
 	if id.Product != eck.Logstash { // it keeps them in a list of Services
-		finding.Fix = s.patchResource("Add the name to subjectAltNames. ECK then issues a new certificate.", id, addAltName(resource, host))
+		finding.Fix = patchResource(f.Doctor, "Add the name to subjectAltNames. ECK then issues a new certificate.", id, addAltName(resource, host))
 		if finding.Fix.Patch != nil {
-			ready := s.Effective.ReadyOnEvery(s.service)
+			ready := f.addresses.ReadyOnEvery(f.service)
 			finding.Fix.ReadyAddressesAfter = &ready
 		}
 	}
 	return one(finding)
 }
 
-func (s *subject) uncovered(resource *eck.Resource, severity report.Severity, certified []string) report.Finding {
+func uncovered(f *facts, resource *eck.Resource, severity report.Severity, certified []string) report.Finding {
 	return report.Finding{
-		Code: report.CertificateNameMissing, Severity: severity, Objects: s.with(resource.Ref()),
-		Message:  fmt.Sprintf("The certificate of %s does not cover %s, so clients that verify names fail.", resource.ID, s.hostNames()[0]),
-		Evidence: []string{"it covers: " + prose.Few(certified)},
+		Code: report.CertificateNameMissing, Severity: severity, Objects: f.with(resource.Ref()),
+		Message: fmt.Sprintf("The certificate of %s does not cover %s, so clients that verify names fail.", resource.ID, hostNames(f)[0]),
+		Facts:   []report.Fact{findings.Fact("it covers", prose.Few(certified))},
 	}
 }
 
-func (s *subject) customCertificate(resource *eck.Resource) []report.Finding {
+func customCertificate(f *facts, resource *eck.Resource) []report.Finding {
 	name := resource.PublicCertificate()
-	s.snap.Want(snapshot.Scope{Kind: kinds.Secret, Namespace: resource.Namespace, Name: name})
-	secret := snapshot.Get[*corev1.Secret](s.snap, kinds.Secret, resource.Namespace, name)
+	f.snap.Want(snapshot.Scope{Kind: kinds.Secret, Namespace: resource.Namespace, Name: name})
+	secret := snapshot.Get[*corev1.Secret](f.snap, kinds.Secret, resource.Namespace, name)
 	if secret == nil {
-		s.snap.Note(fmt.Sprintf("The custom certificate of %s was not checked: Secret %s could not be read.", resource.ID, name))
+		f.snap.Note(fmt.Sprintf("The custom certificate of %s was not checked: Secret %s could not be read.", resource.ID, name))
 		return nil
 	}
 	certified := strings.Split(secret.Annotations[eck.CertificateNamesAnnotation], ",")
-	if s.isCovered(certified) {
+	if isCovered(f, certified) {
 		return nil
 	}
 	// Whoever brings a certificate often has clients come by a name that we cannot see.
-	finding := s.uncovered(resource, report.SeverityInfo, certified)
+	finding := uncovered(f, resource, report.SeverityInfo, certified)
 	finding.Fix = advice(fmt.Sprintf("If clients use this name, issue the certificate in Secret %s again with it.", resource.CustomCertificate()))
 	return one(finding)
 }

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/findings"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/resolve"
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -17,9 +18,9 @@ import (
 )
 
 // frontedResource returns the one ECK resource whose Pods the Service selects.
-func (s *subject) frontedResource() (eck.ID, bool) {
+func frontedResource(f *facts) (eck.ID, bool) {
 	var fronted eck.ID
-	for i, pod := range s.servers() {
+	for i, pod := range f.servers {
 		id, ok := eck.Identify(pod.Namespace, pod.Labels)
 		if !ok || i > 0 && id != fronted {
 			return eck.ID{}, false
@@ -30,10 +31,10 @@ func (s *subject) frontedResource() (eck.ID, bool) {
 }
 
 // httpPorts returns the indexes of the Service's ports that lead to a product's HTTP port.
-func (s *subject) httpPorts(product *eck.Product) []int {
+func httpPorts(f *facts, product *eck.Product) []int {
 	var indexes []int
-	for i, port := range s.service.Spec.Ports {
-		if number, ok := resolve.TargetOn(&s.servers()[0].Spec, port, true); ok && number == product.HTTPPort {
+	for i, port := range f.service.Spec.Ports {
+		if number, ok := resolve.TargetOn(&f.servers[0].Spec, port, true); ok && number == product.HTTPPort {
 			indexes = append(indexes, i)
 		}
 	}
@@ -41,48 +42,48 @@ func (s *subject) httpPorts(product *eck.Product) []int {
 }
 
 // awaitsOperator explains a Service that selects an ECK resource for which the operator has made no Pods.
-func awaitsOperator(s *subject) []report.Finding {
-	id, ok := eck.Identify(s.service.Namespace, s.service.Spec.Selector)
-	if !ok || len(s.namespace.PodsMatching(map[string]string{id.Product.NameLabel(): id.Name})) > 0 {
+func awaitsOperator(f *facts) []report.Finding {
+	id, ok := eck.Identify(f.service.Namespace, f.service.Spec.Selector)
+	if !ok || len(f.namespace.PodsMatching(map[string]string{id.Product.NameLabel(): id.Name})) > 0 {
 		return nil
 	}
-	if held := stack.HeldBack(s.snap, id); held != nil {
-		held.Severity, held.Objects = impact(s.starved), s.with(held.Objects...)
-		held.Evidence = append(held.Evidence, "meanwhile: ECK makes the Service, but no Pods")
+	if held := stack.HeldBack(f.snap, id); held != nil {
+		held.Severity, held.Objects = impact(f.starved), f.with(held.Objects...)
+		held.Facts = append(held.Facts, findings.Fact("meanwhile", "ECK makes the Service, but no Pods"))
 		return one(*held)
 	}
-	resource, _ := eck.Read(s.snap, id)
-	if resource == nil && (s.owned == nil || !maps.Equal(s.service.Spec.Selector, s.owned.Owner.Selector())) {
+	resource, _ := eck.Read(f.snap, id)
+	if resource == nil && (f.owned == nil || !maps.Equal(f.service.Spec.Selector, f.owned.Owner.Selector())) {
 		return nil
 	}
-	evidence := []string{s.selectorEvidence()}
+	evidence := []report.Fact{selectorFact(f)}
 	if resource != nil && resource.PausedBy() != "" {
-		evidence = append(evidence, "annotation: "+resource.PausedBy())
+		evidence = append(evidence, findings.Fact("annotation", resource.PausedBy()))
 	}
 	return one(report.Finding{
-		Code: report.NoMatchingPods, Severity: impact(s.starved), Evidence: evidence, Objects: s.with(id.Ref()),
+		Code: report.NoMatchingPods, Severity: impact(f.starved), Facts: evidence, Objects: f.with(id.Ref()),
 		Message: "ECK has made no Pods for " + id.String() + ".",
-		Fix:     &report.Fix{Summary: "Its Events and the operator's log say why.", InvestigateLine: s.commands.On("describe", id.Ref())},
+		Fix:     &report.Fix{Summary: "Its Events and the operator's log say why.", InvestigateLine: f.commands.On("describe", id.Ref())},
 	})
 }
 
-func associationPort(s *subject) []report.Finding {
-	id, ok := s.frontedResource()
-	if !ok || s.owned != nil && s.service.Name != id.HTTPService() {
+func associationPort(f *facts) []report.Finding {
+	id, ok := frontedResource(f)
+	if !ok || f.owned != nil && f.service.Name != id.HTTPService() {
 		return nil
 	}
-	scheme := eck.Scheme(id.Product, s.servers()[0])
-	if scheme == "" || slices.ContainsFunc(s.service.Spec.Ports, func(port corev1.ServicePort) bool { return port.Name == scheme }) {
+	scheme := eck.Scheme(id.Product, f.servers[0])
+	if scheme == "" || slices.ContainsFunc(f.service.Spec.Ports, func(port corev1.ServicePort) bool { return port.Name == scheme }) {
 		return nil
 	}
-	eck.ReadAll(s.snap, s.service.Namespace) // in case only this namespace may be read
+	eck.ReadAll(f.snap, f.service.Namespace) // in case only this namespace may be read
 	var referrers []report.Object
-	var evidence []string
-	for _, resource := range eck.ReadAll(s.snap, "") {
+	var evidence []report.Fact
+	for _, resource := range eck.ReadAll(f.snap, "") {
 		for _, ref := range resource.References() {
-			if ref.Target == id && ref.Service == s.service.Name && !slices.Contains(referrers, resource.Ref()) {
+			if ref.Target == id && ref.Service == f.service.Name && !slices.Contains(referrers, resource.Ref()) {
 				referrers = append(referrers, resource.Ref())
-				evidence = append(evidence, fmt.Sprintf("%s: %s goes through Service %s", resource.Ref(), ref.Field, ref.Service))
+				evidence = append(evidence, findings.Factf(resource.Ref().String(), "%s goes through Service %s", ref.Field, ref.Service))
 			}
 		}
 	}
@@ -90,19 +91,19 @@ func associationPort(s *subject) []report.Finding {
 		return nil
 	}
 	ports := []string{}
-	for _, port := range s.service.Spec.Ports {
+	for _, port := range f.service.Spec.Ports {
 		ports = append(ports, servicePortText(port))
 	}
 	fix := advice(fmt.Sprintf("Give the Service a port named %s that leads to %d.", scheme, id.Product.HTTPPort))
-	if indexes := s.httpPorts(id.Product); len(indexes) == 1 {
-		oldName := intstr.FromString(s.service.Spec.Ports[indexes[0]].Name)
-		if !slices.ContainsFunc(s.snap.RoutesTo(snapshot.KeyOf(s.service)), func(route snapshot.Route) bool { return route.Port == oldName }) {
-			fix = s.patchPorts("Name the port "+scheme+".", "name", map[int]any{indexes[0]: scheme})
+	if indexes := httpPorts(f, id.Product); len(indexes) == 1 {
+		oldName := intstr.FromString(f.service.Spec.Ports[indexes[0]].Name)
+		if !slices.ContainsFunc(f.snap.RoutesTo(snapshot.KeyOf(f.service)), func(route snapshot.Route) bool { return route.Port == oldName }) {
+			fix = patchPorts(f, "Name the port "+scheme+".", []portEdit{{indexes[0], "name", scheme}})
 		}
 	}
 	return one(report.Finding{
-		Code: report.AssociationPortName, Severity: report.SeverityError, Objects: s.with(referrers...), Fix: fix,
-		Message:  fmt.Sprintf("ECK cannot connect %s through this Service: it needs a port named %s.", referrers[0], scheme),
-		Evidence: append(evidence, fmt.Sprintf("%s: %s %s", s.ref(), prose.Count(len(ports), "port"), prose.Few(ports))),
+		Code: report.AssociationPortName, Severity: report.SeverityError, Objects: f.with(referrers...), Fix: fix,
+		Message: fmt.Sprintf("ECK cannot connect %s through this Service: it needs a port named %s.", referrers[0], scheme),
+		Facts:   append(evidence, findings.Factf(f.ref().String(), "%s %s", prose.Count(len(ports), "port"), prose.Few(ports))),
 	})
 }

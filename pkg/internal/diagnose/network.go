@@ -10,6 +10,7 @@ import (
 	"k8s.io/klog/v2"
 	"k8s.io/utils/ptr"
 
+	"kubectl-es-services/pkg/internal/findings"
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/prose"
@@ -18,72 +19,91 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-func (s *subject) familyMismatch(severity report.Severity, whose, example string, objects []report.Object) []report.Finding {
-	want, have := resolve.Families(s.service)[0], resolve.FamilyOf(example)
+func familyMismatch(
+	f *facts, severity report.Severity, whose, example string, objects []report.Object,
+) []report.Finding {
+	want, have := resolve.Families(f.service)[0], resolve.FamilyOf(example)
 	return one(report.Finding{
-		Code: report.IPFamilyMismatch, Severity: severity, Objects: s.with(objects...),
-		Message:  fmt.Sprintf("The Service is %s; %s only %s addresses.", want, whose, have),
-		Evidence: []string{fmt.Sprintf("Service: %s %s", want, s.service.Spec.ClusterIP), fmt.Sprintf("backend: %s %s", have, example)},
-		Fix:      advice(fmt.Sprintf("Create the Service again with ipFamilies: [%s], since its first family cannot be changed, or give the backends %s addresses.", have, want)),
+		Code: report.IPFamilyMismatch, Severity: severity, Objects: f.with(objects...),
+		Message: fmt.Sprintf("The Service is %s; %s only %s addresses.", want, whose, have),
+		Facts: []report.Fact{
+			findings.Factf("Service", "%s %s", want, f.service.Spec.ClusterIP),
+			findings.Factf("backend", "%s %s", have, example),
+		},
+		Fix: advice(fmt.Sprintf("Create the Service again with ipFamilies: [%s], since its first family "+
+			"cannot be changed, or give the backends %s addresses.", have, want)),
 	})
 }
 
 // podFamilies minds only the first family: a dual-stack Service before Pods
 // that have just that one is how clusters migrate.
-func podFamilies(s *subject) []report.Finding {
-	families := resolve.Families(s.service)
-	if len(families) == 0 || len(families) > 1 && resolve.IsHeadless(s.service) {
+func podFamilies(f *facts) []report.Finding {
+	families := resolve.Families(f.service)
+	if len(families) == 0 || len(families) > 1 && resolve.IsHeadless(f.service) {
 		return nil
 	}
-	lacking := lists.Filter(s.servers(), func(pod *corev1.Pod) bool {
+	lacking := lists.Filter(f.servers, func(pod *corev1.Pod) bool {
 		ips := resolve.PodIPs(pod)
-		return len(ips) > 0 && !slices.ContainsFunc(ips, func(ip string) bool { return resolve.FamilyOf(ip) == families[0] })
+		isOfOtherFamily := func(ip string) bool { return resolve.FamilyOf(ip) != families[0] }
+		return len(ips) > 0 && lists.Every(ips, isOfOtherFamily)
 	})
 	if len(lacking) == 0 {
 		return nil
 	}
 	whose := prose.Count(len(lacking), "Pod") + prose.Agree(len(lacking), " has", " have")
-	return s.familyMismatch(impact(s.starved && len(families) == 1), whose, resolve.PodIPs(lacking[0])[0], snapshot.Refs(lacking))
+	severity := impact(f.starved && len(families) == 1)
+	return familyMismatch(f, severity, whose, resolve.PodIPs(lacking[0])[0], sample(lacking))
 }
 
-func publishedFamily(s *subject) []report.Finding {
-	if len(s.Published.Slices) == 0 || len(resolve.Families(s.service)) == 0 {
+func publishedFamily(f *facts) []report.Finding {
+	if len(f.endpoints.Published.Slices) == 0 || len(resolve.Families(f.service)) == 0 {
 		return nil
 	}
-	return s.familyMismatch(report.SeverityError, "its hand-written endpoints have", s.Published.Slices[0].IP, snapshot.Refs(s.SliceObjects))
+	return familyMismatch(f, report.SeverityError, "its hand-written endpoints have",
+		f.endpoints.Published.Slices[0].IP, sample(f.endpoints.SliceObjects))
 }
 
-func localEndpoints(s *subject) []report.Finding {
-	local := ptr.Deref(s.service.Spec.InternalTrafficPolicy, "") == corev1.ServiceInternalTrafficPolicyLocal
-	if !local || resolve.IsHeadless(s.service) || s.starved || s.Undeployed || !s.snap.Need(snapshot.In(kinds.Node, "")) {
+func localEndpoints(f *facts) []report.Finding {
+	local := ptr.Deref(f.service.Spec.InternalTrafficPolicy, "") == corev1.ServiceInternalTrafficPolicyLocal
+	if !local || resolve.IsHeadless(f.service) || f.starved || f.endpoints.Undeployed {
+		return nil
+	}
+	if !f.snap.Need(snapshot.In(kinds.Node, "")) {
 		return nil
 	}
 	covered := map[string]bool{}
-	for _, pod := range s.receiving() {
+	for _, pod := range f.receiving() {
 		covered[pod.Spec.NodeName] = true
 	}
-	for pod, state := range s.states { // a roll leaves each Node bare for a moment
-		covered[pod.Spec.NodeName] = covered[pod.Spec.NodeName] || state.Starting || state.Code == report.PodsTerminating
+	for pod, state := range f.states { // a roll leaves each Node bare for a moment
+		if state.Starting || state.Code == report.PodsTerminating {
+			covered[pod.Spec.NodeName] = true
+		}
 	}
-	backers := s.backers()
-	owners := s.namespace.WorkloadsOf(s.servers())
-	if slices.ContainsFunc(owners, func(w *snapshot.Workload) bool { return w.Ref.Kind == kinds.DaemonSet.Kind && w.Template == nil }) {
-		s.snap.Need(snapshot.In(kinds.DaemonSet, s.service.Namespace))
+	owners := f.namespace.WorkloadsOf(f.servers)
+	isUnread := func(w *snapshot.Workload) bool { return w.Ref.Kind == kinds.DaemonSet.Kind && w.Template == nil }
+	if slices.ContainsFunc(owners, isUnread) {
+		f.snap.Need(snapshot.In(kinds.DaemonSet, f.service.Namespace))
 		return nil
 	}
-	bare := lists.Filter(snapshot.List[*corev1.Node](s.snap, kinds.Node, ""), func(node *corev1.Node) bool {
+	bare := lists.Filter(snapshot.List[*corev1.Node](f.snap, kinds.Node, ""), func(node *corev1.Node) bool {
 		ready := snapshot.NodeCondition(node)
+		belongs := func(w *snapshot.Workload) bool { return shouldCover(w, node) }
 		return ready != nil && ready.Status == corev1.ConditionTrue && !covered[node.Name] &&
-			(len(backers) == 0 || slices.ContainsFunc(backers, func(w *snapshot.Workload) bool { return shouldCover(w, node) }))
+			(len(f.backers) == 0 || slices.ContainsFunc(f.backers, belongs))
 	})
 	if len(bare) == 0 {
 		return nil
 	}
 	return one(report.Finding{
-		Code: report.NoLocalEndpoints, Severity: report.SeverityWarning, Objects: s.with(snapshot.Refs(bare)...),
-		Message:  fmt.Sprintf("Clients on %s get no answer: traffic stays on its Node, and there is no backend there.", prose.Count(len(bare), "Node")),
-		Evidence: []string{"internalTrafficPolicy: Local", "without a backend: " + prose.Few(snapshot.Names(bare))},
-		Fix:      advice("Run a backend on every Node, with a DaemonSet, or set internalTrafficPolicy to Cluster."),
+		Code: report.NoLocalEndpoints, Severity: report.SeverityWarning, Objects: f.with(sample(bare)...),
+		Message: fmt.Sprintf("Clients on %s get no answer: traffic stays on its Node, and there is no backend there.",
+			prose.Count(len(bare), "Node")),
+		Facts: []report.Fact{
+			findings.Fact("internalTrafficPolicy", "Local"),
+			findings.Fact("without a backend", prose.Few(snapshot.Names(bare))),
+		},
+		Fix: advice("Run a backend on every Node, with a DaemonSet, or set internalTrafficPolicy to Cluster."),
 	})
 }
 
@@ -93,9 +113,12 @@ func shouldCover(w *snapshot.Workload, node *corev1.Node) bool {
 		return true
 	}
 	suits, err := nodeaffinity.GetRequiredNodeAffinity(&corev1.Pod{Spec: w.Template.Spec}).Match(node)
-	_, repelled := schedulinghelpers.FindMatchingUntoleratedTaint(klog.Logger{}, node.Spec.Taints, w.Template.Spec.Tolerations, func(taint *corev1.Taint) bool {
+	repels := func(taint *corev1.Taint) bool {
 		// The DaemonSet controller adds a toleration for a cordoned Node.
 		return taint.Effect != corev1.TaintEffectPreferNoSchedule && taint.Key != corev1.TaintNodeUnschedulable
-	}, true)
+	}
+	tolerations := w.Template.Spec.Tolerations
+	_, repelled := schedulinghelpers.FindMatchingUntoleratedTaint(
+		klog.Logger{}, node.Spec.Taints, tolerations, repels, true)
 	return err == nil && suits && !repelled
 }

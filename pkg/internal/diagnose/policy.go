@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
+	"kubectl-es-services/pkg/internal/findings"
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/prose"
@@ -24,9 +25,6 @@ import (
 type policyIndex map[*corev1.Pod][]*networkingv1.NetworkPolicy
 
 func (d *Doctor) policiesIn(namespace *snapshot.Namespace) policyIndex {
-	if index, done := d.policies[namespace.Name]; done {
-		return index
-	}
 	index := policyIndex{}
 	for _, policy := range snapshot.List[*networkingv1.NetworkPolicy](d.snap, kinds.NetworkPolicy, namespace.Name) {
 		selector, err := metav1.LabelSelectorAsSelector(&policy.Spec.PodSelector)
@@ -43,7 +41,6 @@ func (d *Doctor) policiesIn(namespace *snapshot.Namespace) policyIndex {
 			}
 		}
 	}
-	d.policies[namespace.Name] = index
 	return index
 }
 
@@ -74,19 +71,19 @@ func admits(policies []*networkingv1.NetworkPolicy, pod *corev1.Pod, number int3
 // meshTunnelPorts are where Istio's ambient mode and Linkerd may deliver the traffic of any port.
 var meshTunnelPorts = []int32{15008, 4143}
 
-func networkPolicies(s *subject) []report.Finding {
-	if len(s.Pods) == 0 || !s.snap.Need(snapshot.In(kinds.NetworkPolicy, s.service.Namespace)) {
+func networkPolicies(f *facts) []report.Finding {
+	if len(f.pods) == 0 || !f.snap.Need(snapshot.In(kinds.NetworkPolicy, f.service.Namespace)) {
 		return nil
 	}
-	isolating := s.policiesIn(s.namespace)
+	isolating := once(f.Doctor, f.namespace.Name, func() policyIndex { return f.policiesIn(f.namespace) })
 	if len(isolating) == 0 {
 		return nil
 	}
 	var found []report.Finding
-	for _, port := range s.service.Spec.Ports {
+	for _, port := range f.service.Spec.Ports {
 		var target int32
-		blocked := lists.Filter(s.servers(), func(pod *corev1.Pod) bool {
-			number, ok := resolve.TargetOn(&pod.Spec, port, s.Rules.ProxySeesSidecars())
+		blocked := lists.Filter(f.servers, func(pod *corev1.Pod) bool {
+			number, ok := resolve.TargetOn(&pod.Spec, port, f.endpoints.Rules.ProxySeesSidecars())
 			if !ok || len(isolating[pod]) == 0 || admits(isolating[pod], pod, number, port.Protocol) {
 				return false
 			}
@@ -94,18 +91,18 @@ func networkPolicies(s *subject) []report.Finding {
 			return true
 		})
 		if len(blocked) > 0 {
-			found = append(found, s.blockedPort(port, target, blocked, isolating[blocked[0]]))
+			found = append(found, blockedPort(f, port, target, blocked, isolating[blocked[0]]))
 		}
 	}
 	return found
 }
 
-func (s *subject) blockedPort(port corev1.ServicePort, target int32, pods []*corev1.Pod, policies []*networkingv1.NetworkPolicy) report.Finding {
+func blockedPort(f *facts, port corev1.ServicePort, target int32, pods []*corev1.Pod, policies []*networkingv1.NetworkPolicy) report.Finding {
 	finding := report.Finding{
-		Code: report.NetworkPolicyBlocksPort, Severity: report.SeverityWarning, Objects: s.with(append(snapshot.Refs(policies), snapshot.Refs(pods)...)...),
-		Message:  fmt.Sprintf("NetworkPolicies isolate %s, and no rule admits port %d/%s from anywhere.", prose.Count(len(pods), "Pod"), target, port.Protocol),
-		Evidence: []string{fmt.Sprintf("port %s: leads to %d", servicePortText(port), target)},
-		Fix:      advice(fmt.Sprintf("Admit port %d from the clients that need it.", target)),
+		Code: report.NetworkPolicyBlocksPort, Severity: report.SeverityWarning, Objects: f.with(append(sample(policies), sample(pods)...)...),
+		Message: fmt.Sprintf("NetworkPolicies isolate %s, and no rule admits port %d/%s from anywhere.", prose.Count(len(pods), "Pod"), target, port.Protocol),
+		Facts:   []report.Fact{findings.Factf("port "+servicePortText(port), "leads to %d", target)},
+		Fix:     advice(fmt.Sprintf("Admit port %d from the clients that need it.", target)),
 	}
 	for _, policy := range policies[:min(3, len(policies))] {
 		var admitted []string
@@ -114,35 +111,35 @@ func (s *subject) blockedPort(port corev1.ServicePort, target int32, pods []*cor
 				admitted = append(admitted, cmp.Or(p.Port, ptr.To(intstr.FromString("any"))).String()+"/"+string(ptr.Deref(p.Protocol, corev1.ProtocolTCP)))
 			}
 		}
-		finding.Evidence = append(finding.Evidence, fmt.Sprintf("policy %s: admits %s", policy.Name, cmp.Or(prose.Few(admitted), "nothing")))
+		finding.Facts = append(finding.Facts, findings.Factf("policy "+policy.Name, "admits %s", cmp.Or(prose.Few(admitted), "nothing")))
 	}
 	if admits(policies, pods[0], port.Port, port.Protocol) {
 		finding.Fix = advice(fmt.Sprintf("Admit %d in place of %d. A policy sees the Pod's port, not the Service's.", target, port.Port))
 	}
-	other := s.otherPolicy()
+	other := otherPolicy(f)
 	for _, tunnel := range meshTunnelPorts {
 		if admits(policies, pods[0], tunnel, corev1.ProtocolTCP) {
 			other = fmt.Sprintf("a mesh tunnel on port %d", tunnel)
 		}
 	}
 	if other != "" {
-		finding.Severity, finding.Evidence = report.SeverityInfo, append(finding.Evidence, "may admit it: "+other)
+		finding.Severity, finding.Facts = report.SeverityInfo, append(finding.Facts, findings.Fact("may admit it", other))
 	}
 	return finding
 }
 
 // otherPolicy names a policy of a network plugin that may admit more, or returns "".
-func (s *subject) otherPolicy() string {
+func otherPolicy(f *facts) string {
 	var found string
 	for _, kind := range slices.Concat(kinds.OtherPolicies, kinds.OtherClusterPolicies) {
 		scope := snapshot.In(kind, "")
 		if slices.Contains(kinds.OtherPolicies, kind) {
-			scope.Namespace = s.service.Namespace
+			scope.Namespace = f.service.Namespace
 		}
-		s.snap.Want(scope)
-		if policies := snapshot.List[snapshot.Object](s.snap, kind, scope.Namespace); len(policies) > 0 {
+		f.snap.Want(scope)
+		if policies := snapshot.List[snapshot.Object](f.snap, kind, scope.Namespace); len(policies) > 0 {
 			found = cmp.Or(found, kind.String()+"/"+policies[0].GetName())
-		} else if access, _ := s.snap.Access(scope); access.Problem != "" {
+		} else if access, _ := f.snap.Access(scope); access.Problem != "" {
 			found = cmp.Or(found, kind.String()+", which could not be read")
 		}
 	}

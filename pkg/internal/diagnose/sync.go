@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"kubectl-es-services/pkg/internal/findings"
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/prose"
@@ -15,6 +17,58 @@ import (
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
 )
+
+// This file is about what the endpoint controllers published, or failed to.
+
+func outOfSync(f *facts) []report.Finding {
+	differences := f.endpoints.Differences
+	if len(differences) == 0 {
+		return nil
+	}
+	wouldServe := f.endpoints.Expected().ReadyOnEvery(f.service) > 0
+	finding := report.Finding{
+		Code: report.EndpointsOutOfSync, Severity: impact(f.starved && wouldServe),
+		Fix: &report.Fix{
+			Summary:         "Check that kube-controller-manager runs and has a leader, and that nothing else writes these objects.",
+			InvestigateLine: f.commands.On("describe", f.ref()),
+		},
+	}
+	var apis []string
+	var pods []*corev1.Pod
+	for _, difference := range differences {
+		pod := snapshot.Get[*corev1.Pod](f.snap, kinds.Pod, f.service.Namespace, difference.Backend)
+		if pod != nil && len(pods) < sampleSize && !slices.Contains(pods, pod) {
+			pods = append(pods, pod)
+		}
+		if !slices.Contains(apis, string(difference.API)) {
+			apis = append(apis, string(difference.API))
+			finding.Facts = append(finding.Facts, differenceFact(f, difference))
+		}
+	}
+	finding.Objects = f.with(sample(pods)...)
+	finding.Message = "The " + prose.List(apis) + " do not match the Service and its Pods."
+	switch refusal := refusedWrite(f); {
+	case refusal != nil:
+		finding.Message += " The controller cannot write them."
+		finding.Facts = append(finding.Facts, findings.Fact("event", refusal.Message))
+		finding.Fix = advice("Remove the cause that the Event names. The controller then tries again.")
+	case f.snap.Live:
+		finding.Message += " They were read again and have not moved."
+	default:
+		finding.Message += " The dump may have caught a change half-way."
+	}
+	return one(finding)
+}
+
+func differenceFact(f *facts, difference resolve.Difference) report.Fact {
+	predicted, published := f.endpoints.Predicted.Slices, f.endpoints.Published.Slices
+	if difference.API == report.BasisEndpoints {
+		predicted, published = f.endpoints.Predicted.Endpoints, f.endpoints.Published.Endpoints
+	}
+	backend := difference.Backend
+	return findings.Factf(string(difference.API), "%s is %s; should be %s",
+		backend, listingText(published.ByBackend()[backend]), listingText(predicted.ByBackend()[backend]))
+}
 
 func listingText(list resolve.Addresses) string {
 	listing := list.Listing()
@@ -25,100 +79,68 @@ func listingText(list resolve.Addresses) string {
 	return strings.Join(words, " ")
 }
 
-func outOfSync(s *subject) []report.Finding {
-	if len(s.Differences) == 0 {
-		return nil
+// writeFailures are the reasons of the Events by which the controllers report a failed write.
+var writeFailures = []string{"FailedToCreateEndpoint", "FailedToUpdateEndpoint", "FailedToUpdateEndpointSlices"}
+
+// refusedWrite returns the Event that says why a controller cannot write the Service's endpoints, or nil.
+func refusedWrite(f *facts) *corev1.Event {
+	// Endpoints that could never be created have a name and no UID.
+	uncreated := &corev1.Endpoints{
+		TypeMeta:   metav1.TypeMeta{Kind: kinds.Endpoints.Kind},
+		ObjectMeta: metav1.ObjectMeta{Name: f.service.Name},
 	}
-	finding := report.Finding{
-		Code: report.EndpointsOutOfSync, Severity: impact(s.starved && s.Expected().ReadyOnEvery(s.service) > 0), Objects: s.with(),
-		Fix: &report.Fix{
-			Summary:         "Check that kube-controller-manager runs and has a leader, and that nothing else writes these objects.",
-			InvestigateLine: s.commands.On("describe", s.ref()),
-		},
-	}
-	var apis []string
-	seen := map[string]bool{}
-	for _, difference := range s.Differences {
-		if !seen[difference.Backend] && snapshot.Get[*corev1.Pod](s.snap, kinds.Pod, s.service.Namespace, difference.Backend) != nil {
-			seen[difference.Backend] = true
-			finding.Objects = append(finding.Objects, report.Object{APIVersion: "v1", Kind: kinds.Pod.Kind, Namespace: s.service.Namespace, Name: difference.Backend})
-		}
-		if slices.Contains(apis, string(difference.API)) {
-			continue
-		}
-		predicted, published := s.Predicted.Slices, s.Published.Slices
-		if difference.API == report.BasisEndpoints {
-			predicted, published = s.Predicted.Endpoints, s.Published.Endpoints
-		}
-		apis = append(apis, string(difference.API))
-		finding.Evidence = append(finding.Evidence, fmt.Sprintf("%s: %s is %s; should be %s", difference.API, difference.Backend,
-			listingText(published.ByBackend()[difference.Backend]), listingText(predicted.ByBackend()[difference.Backend])))
-	}
-	finding.Message = "The " + prose.List(apis) + " do not match the Service and its Pods."
-	if s.snap.Live {
-		finding.Message += " They were read again and have not moved."
-	} else {
-		finding.Message += " The dump may have caught a change half-way."
-	}
-	return one(finding)
+	endpoints := cmp.Or(f.endpoints.EndpointsObject, uncreated)
+	events := slices.Concat(f.namespace.EventsOf(f.service), f.namespace.EventsOf(endpoints))
+	event, _ := lists.Find(events, func(event *corev1.Event) bool {
+		// A lost race is retried at once, and explains nothing that lasts.
+		lostRace := strings.Contains(event.Message, "Operation cannot be fulfilled") ||
+			strings.Contains(event.Message, "already exists")
+		return slices.Contains(writeFailures, event.Reason) && !lostRace
+	})
+	return event
 }
 
 // staleEndpoints finds what the controllers left behind when the selector was removed.
-func staleEndpoints(s *subject) []report.Finding {
-	leftBehind := resolve.ManagedBy(s.SliceObjects, resolve.SliceController)
-	endpoints := cmp.Or(s.EndpointsObject, &corev1.Endpoints{})
-	hadSelector := len(leftBehind) > 0 || endpoints.Labels["endpoints.kubernetes.io/managed-by"] == "endpoint-controller" ||
+func staleEndpoints(f *facts) []report.Finding {
+	leftBehind := resolve.ManagedBy(f.endpoints.SliceObjects, resolve.SliceController)
+	endpoints := cmp.Or(f.endpoints.EndpointsObject, &corev1.Endpoints{})
+	hadSelector := len(leftBehind) > 0 ||
+		endpoints.Labels["endpoints.kubernetes.io/managed-by"] == "endpoint-controller" ||
 		endpoints.Annotations[corev1.EndpointsLastChangeTriggerTime] != ""
-	if !hadSelector || !s.snap.Need(snapshot.In(kinds.Pod, s.service.Namespace)) {
+	if !hadSelector || !f.snap.Need(snapshot.In(kinds.Pod, f.service.Namespace)) {
 		return nil
 	}
-	stale := lists.Filter(s.Effective, func(address resolve.Address) bool {
-		pod := snapshot.Get[*corev1.Pod](s.snap, kinds.Pod, s.service.Namespace, address.Pod)
-		return address.Ready && address.Pod != "" && (pod == nil || snapshot.IsFinished(pod) || !slices.Contains(resolve.PodIPs(pod), address.IP))
+	stale := lists.Filter(f.addresses, func(address resolve.Address) bool {
+		pod := snapshot.Get[*corev1.Pod](f.snap, kinds.Pod, f.service.Namespace, address.Pod)
+		isGone := pod == nil || snapshot.IsFinished(pod) || !slices.Contains(resolve.PodIPs(pod), address.IP)
+		return address.Ready && address.Pod != "" && isGone
 	})
 	if len(stale) == 0 {
 		return nil
 	}
-	var gone []string
-	for _, address := range stale {
-		gone = append(gone, address.Pod+" at "+address.IP)
-	}
+	gone := lists.Map(stale, func(address resolve.Address) string { return address.Pod + " at " + address.IP })
 	slices.Sort(gone)
+	count := stale.Ready()
 	return one(report.Finding{
-		Code: report.StaleEndpoints, Severity: impact(stale.Ready() == s.Effective.Ready()), Objects: s.with(snapshot.Refs(leftBehind)...),
-		Message:  fmt.Sprintf("The Service has lost its selector, and still sends traffic to %s that %s gone.", prose.Count(stale.Ready(), "Pod"), prose.Agree(stale.Ready(), "is", "are")),
-		Evidence: []string{"selector: none", "still published: " + prose.Few(slices.Compact(gone))},
-		Fix:      advice("Restore the selector. If it was removed on purpose, delete the old Endpoints and EndpointSlices."),
+		Code: report.StaleEndpoints, Severity: impact(count == f.addresses.Ready()), Objects: f.with(sample(leftBehind)...),
+		Message: fmt.Sprintf("The Service has lost its selector, and still sends traffic to %s that %s gone.",
+			prose.Count(count, "Pod"), prose.Agree(count, "is", "are")),
+		Facts: []report.Fact{
+			findings.Fact("selector", "none"),
+			findings.Fact("still published", prose.Few(slices.Compact(gone))),
+		},
+		Fix: advice("Restore the selector. If it was removed on purpose, delete the old Endpoints and EndpointSlices."),
 	})
 }
 
-func truncatedEndpoints(s *subject) []report.Finding {
-	if !s.Truncated() {
+func truncatedEndpoints(f *facts) []report.Finding {
+	if !f.endpoints.Truncated() {
 		return nil
 	}
 	return one(report.Finding{
-		Code: report.EndpointsTruncated, Severity: report.SeverityInfo, Objects: s.with(snapshot.Ref(s.EndpointsObject)),
-		Message:  "The Endpoints object is cut at 1,000 addresses. The EndpointSlices are whole.",
-		Evidence: []string{fmt.Sprintf("selected: %d Pods", len(s.Pods))},
+		Code: report.EndpointsTruncated, Severity: report.SeverityInfo,
+		Message: "The Endpoints object is cut at 1,000 addresses. The EndpointSlices are whole.",
+		Facts:   []report.Fact{findings.Factf("selected", "%d Pods", len(f.pods))},
+		Objects: f.with(snapshot.Ref(f.endpoints.EndpointsObject)),
 	})
-}
-
-// unexplained keeps an empty port from passing without a finding, and so without exit status 1.
-func (s *subject) unexplained() report.Finding {
-	finding := report.Finding{
-		Code: report.NoReadyEndpoints, Severity: report.SeverityError, Objects: s.with(),
-		Message:  "A port has no ready address, and nothing that was read says why.",
-		Evidence: []string{fmt.Sprintf("%s: %s, %d ready", s.Basis, prose.Count(len(s.Effective.ByBackend()), "address"), s.Effective.Ready())},
-		Fix:      &report.Fix{Summary: "See the notes for what could not be read.", InvestigateLine: s.commands.On("describe", s.ref())},
-	}
-	switch {
-	case s.snap.InFlux[snapshot.KeyOf(s.service)]:
-		finding.Message, finding.Fix = "A port has no ready address just now, but the endpoints are changing.", advice("Run this again in a moment.")
-	case !s.HasSelector():
-		finding.Message, finding.Fix.Summary = "The hand-written endpoints are marked not ready.", "Check whatever writes them."
-	case !s.PodsRead:
-		finding.Message = "A port has no ready address. The Pods could not be read, so the cause is unknown."
-		finding.Evidence = append(finding.Evidence, "selector: "+prose.Labels(s.service.Spec.Selector))
-	}
-	return finding
 }

@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/match"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
@@ -19,7 +20,9 @@ type derivation struct {
 	derive func(*corev1.Container) []string
 }
 
-var derivations = []derivation{}
+var derivations = []derivation{
+	{match.ToldPorts, match.DeriveToldPorts},
+}
 
 // keptVariables are the variables whose values are kept as they are.
 var keptVariables = slices.Concat(eck.ClusterNameVariables, eck.RoleVariables)

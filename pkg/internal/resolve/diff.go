@@ -13,6 +13,7 @@ func (s *Service) Diff(snap *snapshot.Snapshot) report.ServiceDiff {
 	diff := report.ServiceDiff{
 		Namespace: s.Object.Namespace, Name: s.Object.Name, Selector: s.Object.Spec.Selector, SelectedPods: len(s.Pods),
 		ResolvesTo: s.Effective.Resolution(), Drift: s.Drift(), Backends: s.backends(snap),
+		PodsUnread: s.HasSelector() && !s.PodsRead,
 	}
 	if s.Basis == "" && !s.IsExternal() {
 		diff.ResolvesTo = report.ResolvesToUnknown

@@ -34,13 +34,18 @@ func FromEndpoints(endpoints *corev1.Endpoints) Addresses {
 	for _, subset := range endpoints.Subsets {
 		var ports []Port
 		for _, port := range subset.Ports {
-			ports = append(ports, Port{Name: port.Name, Port: port.Port, Protocol: string(cmp.Or(port.Protocol, corev1.ProtocolTCP))})
+			ports = append(ports, PortOf(port))
 		}
 		for i, address := range slices.Concat(subset.Addresses, subset.NotReadyAddresses) {
 			list = append(list, newAddress(endpoints.Namespace, address.TargetRef, address.IP, i < len(subset.Addresses), ports))
 		}
 	}
 	return list
+}
+
+// PortOf returns a port of an Endpoints object.
+func PortOf(port corev1.EndpointPort) Port {
+	return Port{Name: port.Name, Port: port.Port, Protocol: string(cmp.Or(port.Protocol, corev1.ProtocolTCP))}
 }
 
 // FromSlices returns the addresses in EndpointSlices.
@@ -75,7 +80,17 @@ func newAddress(namespace string, target *corev1.ObjectReference, ip string, rea
 
 // Mirrorable reports whether the mirroring controller copies an Endpoints object into slices.
 func Mirrorable(endpoints *corev1.Endpoints) bool {
-	return endpoints.Labels[discoveryv1.LabelSkipMirror] != "true"
+	return endpoints.Labels[discoveryv1.LabelSkipMirror] != "true" && !IsElectionLock(endpoints)
+}
+
+// LeaderAnnotation holds the lock of a leader election.
+const LeaderAnnotation = "control-plane.alpha.kubernetes.io/leader"
+
+// IsElectionLock reports whether Endpoints are used for leader election. They
+// change every few seconds, so the mirroring controller passes them over.
+func IsElectionLock(endpoints *corev1.Endpoints) bool {
+	_, locked := endpoints.Annotations[LeaderAnnotation]
+	return locked
 }
 
 // Usable returns the addresses of the families that a Service has.

@@ -1,0 +1,89 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/findings"
+	"kubectl-es-services/pkg/internal/lists"
+	"kubectl-es-services/pkg/internal/match"
+	"kubectl-es-services/pkg/internal/prose"
+	"kubectl-es-services/pkg/report"
+)
+
+// undeclaredElasticsearchPorts are those of the readiness probe and the remote cluster server.
+var undeclaredElasticsearchPorts = []int32{8080, 9443}
+
+// productWithFixedPorts returns the ECK product behind the Service, if we know
+// every port that its Pods listen on. Else it returns nil.
+func productWithFixedPorts(f *facts) *eck.Product {
+	id, fronted := frontedResource(f)
+	// The inputs of these listen wherever their configuration says.
+	if !fronted || id.Product.HTTPPort == 0 || id.Product == eck.Logstash || id.Product == eck.Agent {
+		return nil
+	}
+	for _, container := range f.servers[0].Spec.Containers {
+		isMonitoring := container.Name == "metricbeat" || container.Name == "filebeat"
+		if container.Name != id.Product.Container && !isMonitoring && len(container.Ports) == 0 {
+			return nil // a proxy of the user's may listen on anything
+		}
+	}
+	return id.Product
+}
+
+// productPorts finds a target that an ECK product does not have, most often 443 without a targetPort.
+func productPorts(f *facts) []report.Finding {
+	product := productWithFixedPorts(f)
+	if product == nil {
+		return nil
+	}
+	finding := report.Finding{
+		Code: report.TargetPortUndeclared, Reason: report.ReasonNotAProductPort,
+		Severity: report.SeverityError, Objects: f.with(sample(f.servers)...),
+	}
+	var numbers []string
+	var edits []portEdit
+	for i, port := range f.service.Spec.Ports {
+		target := port.TargetPort
+		known := product == eck.Elasticsearch && slices.Contains(undeclaredElasticsearchPorts, target.IntVal)
+		if target.Type != intstr.Int || known || anyShowsPort(f.servers, port) {
+			continue
+		}
+		numbers = append(numbers, strconv.Itoa(int(target.IntVal)))
+		finding.Facts = append(finding.Facts, targetFact(port))
+		if isForWebClients(port) || len(f.service.Spec.Ports) == 1 && isHTTPService(f) {
+			edits = append(edits, portEdit{i, "targetPort", product.HTTPPort})
+		}
+	}
+	if len(numbers) == 0 {
+		return nil
+	}
+	finding.Message = fmt.Sprintf("Traffic goes to port %s, and %s listens on %d.",
+		prose.List(numbers), product.Name(), product.HTTPPort)
+	finding.Facts = append(finding.Facts,
+		findings.Fact("Pod/"+f.servers[0].Name, describePorts(match.DeclaredPorts(&f.servers[0].Spec))))
+	finding.Fix = advice("Set targetPort to the port of " + product.Name() + " that is meant.")
+	if len(edits) > 0 {
+		finding.Fix = patchPorts(f, fmt.Sprintf("Set targetPort to %d.", product.HTTPPort), edits)
+	}
+	return one(finding)
+}
+
+func isHTTPService(f *facts) bool {
+	return f.owned != nil && f.service.Name == f.owned.Owner.HTTPService()
+}
+
+func isForWebClients(port corev1.ServicePort) bool {
+	named := port.Name == "http" || port.Name == "https"
+	return port.Protocol == corev1.ProtocolTCP && (named || port.Port == 80 || port.Port == 443)
+}
+
+func anyShowsPort(pods []*corev1.Pod, port corev1.ServicePort) bool {
+	_, found := lists.Find(pods, func(pod *corev1.Pod) bool { return showsPort(pod, port) })
+	return found
+}

@@ -1,0 +1,85 @@
+package match
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/snapshot"
+)
+
+// ToldPorts are the ports that a container's arguments or environment tell it to listen on.
+const ToldPorts snapshot.Derivation = "es-services.ports"
+
+// IsTold reports whether some container of a Pod is told to listen on a port.
+func IsTold(spec *corev1.PodSpec, port int32) bool {
+	number := strconv.Itoa(int(port))
+	return slices.ContainsFunc(snapshot.LongRunning(spec), func(container *corev1.Container) bool {
+		return slices.Contains(snapshot.Derived(container, ToldPorts), number)
+	})
+}
+
+// DeriveToldPorts finds ToldPorts, as in `--port 8080`, `--listen=:8080` and `PORT=8080`.
+func DeriveToldPorts(container *corev1.Container) []string {
+	var ports []string
+	previous := ""
+	for _, argument := range slices.Concat(container.Command, container.Args) {
+		for word := range strings.FieldsSeq(argument) { // a shell gets its whole script as one
+			name, value, assigns := strings.Cut(word, "=")
+			if !assigns {
+				name, value = previous, word
+			}
+			if port := ownPortIn(name, strings.Trim(value, `"';\`)); port != "" {
+				ports = append(ports, port)
+			}
+			previous = word
+		}
+	}
+	for _, variable := range container.Env {
+		if port := ownPortIn(variable.Name, variable.Value); port != "" {
+			ports = append(ports, port)
+		}
+	}
+	slices.Sort(ports)
+	return slices.Compact(ports)
+}
+
+var (
+	// ownHosts stand for all addresses of the Pod. A port on localhost serves no client.
+	ownHosts = []string{"", "0.0.0.0", "[::]", "*", "+", "$(POD_IP)"}
+	// listenWords make a bare number a port. Any other number may be anything, even a PIN.
+	listenWords = []string{"port", "listen", "bind", "addr", "http", "grpc", "tcp", "udp", "server"}
+	// peerWords make it the port of something else.
+	peerWords = []string{"db_", "db-", "database", "upstream", "backend", "remote", "target", "_service_port"}
+)
+
+// ownPortIn returns the port that a setting makes a process listen on, or "".
+func ownPortIn(name, value string) string {
+	if value == "" || value[len(value)-1] < '0' || value[len(value)-1] > '9' {
+		return "" // the quick way out for nearly every setting
+	}
+	colon := strings.LastIndexByte(value, ':')
+	port := value[colon+1:]
+	number, err := strconv.ParseUint(port, 10, 16)
+	if err != nil || number == 0 {
+		return ""
+	}
+	if colon >= 0 {
+		host := value[:colon]
+		if _, afterScheme, hasScheme := strings.Cut(host, "://"); hasScheme {
+			host = afterScheme
+		}
+		if slices.Contains(ownHosts, host) {
+			return port
+		}
+		return ""
+	}
+	name = strings.ToLower(name)
+	mentions := func(word string) bool { return strings.Contains(name, word) }
+	if name == "-p" || slices.ContainsFunc(listenWords, mentions) && !slices.ContainsFunc(peerWords, mentions) {
+		return port
+	}
+	return ""
+}
