@@ -2,14 +2,10 @@ package podstate
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
-	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
 )
@@ -20,8 +16,12 @@ type container struct {
 	status corev1.ContainerStatus
 }
 
-func withStatus(spec *corev1.Container, pod *corev1.Pod) container {
-	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+func (e examination) statuses() []corev1.ContainerStatus {
+	return slices.Concat(e.pod.Status.InitContainerStatuses, e.pod.Status.ContainerStatuses)
+}
+
+func (e examination) withStatus(spec *corev1.Container) container {
+	for _, status := range e.statuses() {
 		if status.Name == spec.Name {
 			return container{spec, status}
 		}
@@ -29,46 +29,77 @@ func withStatus(spec *corev1.Container, pod *corev1.Pod) container {
 	return container{spec: spec}
 }
 
+// state starts a State that is about the container. The problem completes "container app ".
+func (c container) state(code report.Code, problem string) State {
+	return State{Code: code, Container: c.spec.Name, Problem: "container " + c.spec.Name + " " + problem}
+}
+
+func (c container) waiting() *corev1.ContainerStateWaiting {
+	return cmp.Or(c.status.State.Waiting, &corev1.ContainerStateWaiting{})
+}
+
+func (c container) isRunning() bool { return runs(c.status) }
+
+func runs(status corev1.ContainerStatus) bool { return status.State.Running != nil }
+
+// lastEnd returns how the container's latest finished run ended, or nil.
+func lastEnd(status corev1.ContainerStatus) *corev1.ContainerStateTerminated {
+	return cmp.Or(status.State.Terminated, status.LastTerminationState.Terminated)
+}
+
+// wasLost reports whether a run ended with its Node or its runtime, and not by a fault of its own.
+func wasLost(end *corev1.ContainerStateTerminated) bool {
+	return end != nil && (end.Reason == "Unknown" || end.Reason == "ContainerStatusUnknown")
+}
+
 // suspendContainer keeps running while ECK's suspend annotation names the Pod.
 const suspendContainer = "elastic-internal-suspend"
 
+// initContainers looks at them even in an initialized Pod: they all run again
+// in a new sandbox, as after a reboot, and the Initialized condition stays true.
 func (e examination) initContainers() State {
-	if done := snapshot.Condition(e.pod, corev1.PodInitialized); done != nil && done.Status == corev1.ConditionTrue {
+	if slices.ContainsFunc(e.pod.Status.ContainerStatuses, runs) {
 		return State{}
 	}
+	condition := snapshot.Condition(e.pod, corev1.PodInitialized)
+	initialized := condition != nil && condition.Status == corev1.ConditionTrue
 	for i := range e.pod.Spec.InitContainers {
-		c := withStatus(&e.pod.Spec.InitContainers[i], e.pod)
-		current, sidecar := c.status.State, snapshot.IsSidecar(c.spec)
-		if current.Terminated != nil && current.Terminated.ExitCode == 0 && !sidecar {
+		c := e.withStatus(&e.pod.Spec.InitContainers[i])
+		sidecar := snapshot.IsSidecar(c.spec)
+		if end := c.status.State.Terminated; end != nil && end.ExitCode == 0 && !sidecar || sidecar && initialized {
 			continue
 		}
 		state := e.fault(c)
 		switch {
 		case state.Code == report.ContainerCrashing && !sidecar:
-			state.Code, state.Problem = report.InitContainerBlocked, "init "+state.Problem
+			state.Code = report.InitContainerBlocked
+			state.Problem = "init " + state.Problem
 			return state
 		case state.Code != "":
 			return state
-		case current.Running == nil:
-			return e.sandbox()
-		case sidecar && c.status.Started != nil && !*c.status.Started:
-			return e.probe(c)
-		case !sidecar:
+		case !c.isRunning() && !initialized:
+			return e.notStarted()
+		case c.isRunning() && !sidecar:
 			return e.initRunning(c)
+		case c.isRunning() && c.status.Started != nil && !*c.status.Started:
+			return e.failingProbe(c)
 		}
 	}
 	return State{}
 }
 
 func (e examination) initRunning(c container) State {
-	state := State{
-		Code: report.InitContainerBlocked, Problem: "init container " + c.spec.Name + " has not finished",
-		Evidence: []string{"state: running" + e.forHowLong(c.status.State.Running.StartedAt.Time), "image: " + c.spec.Image},
-		Advice:   "Its log shows what it waits for.", logOf: c.spec.Name, Starting: e.young(0) && c.status.RestartCount == 0,
-	}
+	state := c.state(report.InitContainerBlocked, "has not finished")
+	state.Problem = "init " + state.Problem
+	state.Starting = e.young(0) && c.status.RestartCount == 0
+	state.add("state", "running"+e.forHowLong(c.status.State.Running.StartedAt.Time))
+	state.add("image", c.spec.Image)
 	if c.spec.Name == suspendContainer {
 		state.Advice = "ECK suspended the Pod on request. Take it out of the annotation eck.k8s.elastic.co/suspend."
+		return state
 	}
+	state.Advice = "Its log shows what it waits for."
+	state.log = logRequest{kind: runningLog, likeness: c.spec.Image, advice: "Give it what it waits for."}
 	return state
 }
 
@@ -77,11 +108,14 @@ func (e examination) containers() State {
 		if gate := e.gates(); gate.Code != "" {
 			return gate
 		}
-		return State{Code: report.ReadinessProbeFailing, Problem: "it runs, and no container status says more", Advice: "Check its readiness probe."}
+		return State{
+			Code: report.ReadinessProbeFailing, Problem: "it runs, and no container status says more",
+			Advice: "Check its readiness probe.",
+		}
 	}
 	var unready []container
 	for _, spec := range snapshot.LongRunning(&e.pod.Spec) {
-		if c := withStatus(spec, e.pod); !c.status.Ready {
+		if c := e.withStatus(spec); !c.status.Ready {
 			unready = append(unready, c)
 		}
 	}
@@ -94,124 +128,26 @@ func (e examination) containers() State {
 	switch {
 	case len(unready) == 0:
 		return State{}
-	case slices.ContainsFunc(unready, func(c container) bool { return c.status.State.Running == nil }):
-		return e.sandbox()
+	case slices.ContainsFunc(unready, func(c container) bool { return !c.isRunning() }):
+		return e.notStarted()
 	}
-	return e.probe(unready[0])
+	return e.failingProbe(unready[0])
 }
 
 // fault returns the state of a container that cannot start or keeps exiting.
 func (e examination) fault(c container) State {
-	waiting := cmp.Or(c.status.State.Waiting, &corev1.ContainerStateWaiting{})
-	switch waiting.Reason {
-	case "ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "ImageInspectError", "RegistryUnavailable", "SignatureValidationFailed":
-		return State{
-			Code: report.ImagePullFailed, Problem: "image " + c.spec.Image + " cannot be pulled",
-			Evidence: appendText([]string{"container: " + c.spec.Name}, "kubelet", cmp.Or(e.event(c.spec.Name, "pull image", "Failed"), waiting.Message, waiting.Reason)),
-			Advice:   "Check the image's name and tag, and the pull secret.",
-		}
-	case "CreateContainerConfigError", "CreateContainerError":
-		return State{
-			Code: report.ContainerConfigError, Problem: "container " + c.spec.Name + " cannot be created",
-			Evidence: appendText(nil, "kubelet", cmp.Or(waiting.Message, e.event(c.spec.Name, "", "Failed"), waiting.Reason)),
-			Advice:   "Create what is missing, or correct the Pod template.",
-		}
-	case "CrashLoopBackOff", "RunContainerError", "PostStartHookError":
+	reason := c.waiting().Reason
+	switch {
+	case slices.Contains(pullFailures, reason):
+		return e.pullFailed(c)
+	case slices.Contains(creationFailures, reason):
+		return e.notCreated(c)
+	case reason == "RunContainerError", reason == "PostStartHookError":
 		return e.crashing(c)
-	}
-	// A crash loop is also caught between two crashes, while the container runs.
-	last := c.status.LastTerminationState.Terminated
-	if c.status.State.Terminated != nil || last != nil && c.status.RestartCount > 1 && e.since(last.FinishedAt.Time) < backOffCeiling+time.Minute {
+	case wasLost(lastEnd(c.status)):
+		return State{}
+	case reason == "CrashLoopBackOff", c.status.State.Terminated != nil, e.isBetweenCrashes(c):
 		return e.crashing(c)
 	}
 	return State{}
-}
-
-// backOffCeiling is the longest that the kubelet waits before a restart.
-const backOffCeiling = 5 * time.Minute
-
-func (e examination) crashing(c container) State {
-	state := State{
-		Code: report.ContainerCrashing, Problem: "container " + c.spec.Name + " keeps exiting",
-		Advice: "The log of its last run should say why.", logOf: c.spec.Name, previousRun: c.status.State.Terminated == nil,
-	}
-	if c.status.RestartCount == 0 {
-		state.Problem = "container " + c.spec.Name + " has exited"
-	}
-	restarts := prose.Count(int(c.status.RestartCount), "restart")
-	end := cmp.Or(c.status.State.Terminated, c.status.LastTerminationState.Terminated)
-	if end == nil {
-		state.Evidence = appendText([]string{"container: " + restarts}, "kubelet", c.status.State.Waiting.Message)
-		return state
-	}
-	state.Evidence = []string{fmt.Sprintf("last exit: %s, code %d, %s", cmp.Or(end.Reason, "no reason"), end.ExitCode, restarts), "image: " + c.spec.Image}
-	state.Evidence = appendText(state.Evidence, "runtime", end.Message)
-	if end.Reason == "OOMKilled" {
-		state.Problem = "container " + c.spec.Name + " runs out of memory (OOMKilled)"
-		state.Advice = "Give it more memory, or make it use less."
-		if limit, ok := c.spec.Resources.Limits[corev1.ResourceMemory]; ok {
-			state.Evidence = append(state.Evidence, "memory limit: "+limit.String())
-		}
-	} else if end.ExitCode == 0 || end.ExitCode > 128 { // it may have been told to stop
-		killer := cmp.Or(e.event(c.spec.Name, "Liveness probe", "Unhealthy"), e.event(c.spec.Name, "Startup probe", "Unhealthy"))
-		state.Evidence = appendText(state.Evidence, "event", killer)
-	}
-	return state
-}
-
-func (e examination) sandbox() State {
-	trouble := e.event("", "", "FailedCreatePodSandBox", "FailedMount", "FailedAttachVolume", "FailedMapVolume", "NetworkNotReady", "FailedCreatePodContainer")
-	started := cmp.Or(e.pod.Status.StartTime, &e.pod.CreationTimestamp)
-	state := State{
-		Code: report.PodStarting, Problem: "the containers have not started", Starting: trouble == "" && e.young(0),
-		Evidence: appendText([]string{"scheduled: to " + e.pod.Spec.NodeName + e.forHowLong(started.Time)}, "event", trouble),
-		Advice:   "Check the Pod's Events, and the Node's network and storage drivers.",
-	}
-	if state.Starting {
-		state.Advice = "Give it a moment."
-	}
-	return state
-}
-
-func (e examination) probe(c container) State {
-	kind, probe := "readiness", c.spec.ReadinessProbe
-	if c.spec.StartupProbe != nil && c.status.Started != nil && !*c.status.Started {
-		kind, probe = "startup", c.spec.StartupProbe
-	}
-	state := State{
-		Code: report.ReadinessProbeFailing, Problem: "container " + c.spec.Name + " fails its " + kind + " probe",
-		Advice: "Its log should say why. Check the probe's port and path too.", logOf: c.spec.Name,
-	}
-	var allowance time.Duration
-	if probe != nil {
-		state.Evidence = appendText(nil, "probe", describeProbe(probe))
-		allowance = time.Duration(probe.InitialDelaySeconds) * time.Second
-		if kind == "startup" {
-			allowance += time.Duration(probe.PeriodSeconds) * time.Duration(probe.FailureThreshold) * time.Second
-		}
-	}
-	state.Evidence = appendText(state.Evidence, "last failure", e.event(c.spec.Name, kind[1:]+" probe", "Unhealthy"))
-	if c.status.RestartCount > 0 {
-		state.Evidence = append(state.Evidence, "container: "+prose.Count(int(c.status.RestartCount), "restart"))
-	}
-	// The container's own start counts, since a large image takes long to pull.
-	running := c.status.State.Running.StartedAt
-	state.Starting = c.status.RestartCount == 0 && (e.young(allowance) || !running.IsZero() && e.since(running.Time) < startAllowance+allowance)
-	if state.Starting {
-		state.Problem = "container " + c.spec.Name + " has not passed its " + kind + " probe yet"
-	}
-	return state
-}
-
-func describeProbe(probe *corev1.Probe) string {
-	switch {
-	case probe.HTTPGet != nil:
-		scheme := strings.ToUpper(string(cmp.Or(probe.HTTPGet.Scheme, corev1.URISchemeHTTP)))
-		return fmt.Sprintf("%s GET %s on port %s", scheme, cmp.Or(probe.HTTPGet.Path, "/"), probe.HTTPGet.Port.String())
-	case probe.TCPSocket != nil:
-		return "TCP connect to port " + probe.TCPSocket.Port.String()
-	case probe.GRPC != nil:
-		return fmt.Sprintf("gRPC health check on port %d", probe.GRPC.Port)
-	}
-	return "runs a command"
 }

@@ -27,10 +27,8 @@ func Blocker(w *snapshot.Workload) *corev1.Pod {
 	if !ok || set.Spec.PodManagementPolicy == appsv1.ParallelPodManagement || Existing(w) >= w.Wanted {
 		return nil
 	}
-	if i := slices.IndexFunc(w.Pods, func(pod *corev1.Pod) bool { return snapshot.IsActive(pod) && !snapshot.IsReady(pod) }); i >= 0 {
-		return w.Pods[i]
-	}
-	return nil
+	pod, _ := lists.Find(w.Pods, func(pod *corev1.Pod) bool { return snapshot.IsActive(pod) && !snapshot.IsReady(pod) })
+	return pod
 }
 
 // Refusal returns why the API server refuses the Pods that a workload lacks, or "".
