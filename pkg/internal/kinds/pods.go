@@ -58,6 +58,6 @@ var Pod = describe(Descriptor{
 		"Scheduled", "FailedScheduling",
 		"FailedMount", "FailedAttachVolume", "FailedMapVolume", "SuccessfulAttachVolume",
 		"FailedCreatePodSandBox", "FailedCreatePodContainer", "NetworkNotReady", "SandboxChanged",
-		"Pulling", "Pulled", "Created", "Started", "Failed", "FailedPostStartHook", "Unhealthy", "Killing",
+		"Pulling", "Pulled", "Created", "Started", "Failed", "FailedPostStartHook", "Unhealthy", "Killing", "BackOff",
 	},
 })
