@@ -51,6 +51,8 @@ func productPorts(f *facts) []report.Finding {
 	for i, port := range f.service.Spec.Ports {
 		target := port.TargetPort
 		known := product == eck.Elasticsearch && slices.Contains(undeclaredElasticsearchPorts, target.IntVal)
+		// APM Server can be told to open more ports, for Jaeger.
+		known = known || product == eck.ApmServer && !isForWebClients(port)
 		if target.Type != intstr.Int || known || anyShowsPort(f.servers, port) {
 			continue
 		}
