@@ -66,7 +66,7 @@ func TestGoldenText(t *testing.T) {
 
 // Only a word that cannot be broken may pass column 80.
 func TestExplainFitsEightyColumns(t *testing.T) {
-	for _, c := range loadCases(t, "testdata/*/*") {
+	for _, c := range recordedCases(t) {
 		result := run(t, "", append([]string{"explain", "-o", "wide"}, c.FileArgs()...)...)
 		for line := range strings.Lines(result.stdout + result.stderr) {
 			if utf8.RuneCountInString(line) > len("\n")+80 && len(strings.Fields(line)) > 1 {

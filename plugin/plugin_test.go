@@ -63,6 +63,11 @@ func loadCases(t *testing.T, pattern string) []cases.Case {
 	return all
 }
 
+func recordedCases(t *testing.T) []cases.Case {
+	t.Helper()
+	return append(loadCases(t, "testdata/cases/*"), loadCases(t, "testdata/manifests/*")...)
+}
+
 func decode(t *testing.T, result outcome, into any) {
 	t.Helper()
 	if err := json.Unmarshal([]byte(result.stdout), into); err != nil {
@@ -81,7 +86,7 @@ func checkCase(t *testing.T, c cases.Case, source []string) {
 
 // Each case must hold as it was recorded, and after a trip through a snapshot file.
 func TestCases(t *testing.T) {
-	for _, c := range loadCases(t, "testdata/*/*") {
+	for _, c := range recordedCases(t) {
 		t.Run(c.Name, func(t *testing.T) {
 			checkCase(t, c, c.FileArgs())
 			saved := filepath.Join(t.TempDir(), "saved.yaml.gz")

@@ -27,6 +27,8 @@ type Case struct {
 	Versions    map[string]Expectation
 	Lowest      *string
 	Notes       []string
+	Anywhere    *Expectation
+	Runs        []Run
 	Live
 }
 
@@ -47,6 +49,7 @@ type Expectation struct {
 	Not         []report.Code
 	NotMentions []string
 	Reason      report.Reason
+	NoErrors    bool
 	// CausedBy is the name of a Service, or null where there must be none.
 	CausedBy json.RawMessage
 	// Fix is a number, or null where no patch is justified.
@@ -126,7 +129,8 @@ func (c Case) Check(run Runner) []string {
 		for name, want := range c.Services {
 			i := slices.IndexFunc(explained.Services, func(s report.Service) bool { return s.Name == name })
 			j := slices.IndexFunc(diffed.Services, func(s report.ServiceDiff) bool { return s.Name == name })
-			if f.unless(i >= 0 && j >= 0, "%s is not reported", name); i >= 0 && j >= 0 {
+			f.unless(i >= 0 && j >= 0, "%s is not reported", name)
+			if i >= 0 && j >= 0 {
 				want.checkService(&f, explained.Services[i], diffed.Services[j])
 			}
 		}
@@ -134,13 +138,17 @@ func (c Case) Check(run Runner) []string {
 			f.unless(strings.Contains(strings.Join(explained.Notes, "\n"), text), "the notes do not mention %q: %q", text, explained.Notes)
 		}
 	}
+	if c.Anywhere != nil {
+		c.Anywhere.checkAnywhere(&f, run)
+	}
 	if c.Versions != nil || c.Lowest != nil {
 		var versions report.Versions
 		run("versions", &versions)
 		expect(&f, "the lowest of the stack", versions.Lowest, c.Lowest)
 		for name, want := range c.Versions {
 			i := slices.IndexFunc(versions.Resources, func(r report.Resource) bool { return r.Kind+"/"+r.Name == name })
-			if f.unless(i >= 0, "%s is not reported", name); i >= 0 {
+			f.unless(i >= 0, "%s is not reported", name)
+			if i >= 0 {
 				want.checkResource(&f, name, versions.Resources[i])
 			}
 		}
@@ -182,8 +190,10 @@ func (e Expectation) checkFindings(f *faults, name string, findings []report.Fin
 	fine := slices.Contains([]report.Status{report.StatusHealthy, report.StatusIdle, report.StatusExternal}, e.Status)
 	for _, finding := range findings {
 		codes = append(codes, finding.Code)
-		f.unless(!fine || finding.Severity == report.SeverityInfo, "%s: false alarm %s: %s", name, finding.Code, finding.Message)
-		f.unless(string(e.Fix) != "null" || finding.Fix == nil || finding.Fix.Patch == nil, "%s: %s offers a patch where none is justified", name, finding.Code)
+		tooSevere := fine && finding.Severity != report.SeverityInfo || e.NoErrors && finding.Severity == report.SeverityError
+		f.unless(!tooSevere, "%s: false alarm %s: %s", name, finding.Code, finding.Message)
+		patches := finding.Fix != nil && finding.Fix.Patch != nil
+		f.unless(string(e.Fix) != "null" || !patches, "%s: %s offers a patch where none is justified", name, finding.Code)
 	}
 	for _, code := range e.Also {
 		f.unless(slices.Contains(codes, code), "%s: no %s among %v", name, code, codes)

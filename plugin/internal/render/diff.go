@@ -28,10 +28,41 @@ func (s Style) agreement(service report.ServiceDiff) string {
 		return s.paint(red, "DRIFT")
 	case isTrue(service.APIsDisagree):
 		return s.paint(yellow, "APIS DISAGREE")
-	case service.Drift == nil && service.APIsDisagree == nil:
+	case service.Drift == nil && (service.APIsDisagree == nil || service.PodsUnread):
 		return "not compared"
+	case emptiness(service) != "": // "in sync" would read as fine
+		return s.paint(yellow, emptiness(service))
 	}
 	return "in sync"
+}
+
+// emptiness says how a Service fails to carry traffic, or returns "".
+func emptiness(service report.ServiceDiff) string {
+	var ready, lostPorts bool
+	for _, backend := range service.Backends {
+		listing := cmp.Or(backend.EndpointSlices.Published, backend.Endpoints.Published)
+		if listing != nil && listing.Presence == report.PresenceReady {
+			ready = true
+			lostPorts = lostPorts || forProxy(backend) != nil && len(forProxy(backend).Reasons) > 0
+		}
+	}
+	switch {
+	case service.ResolvesTo == report.ResolvesToNothing:
+		return "EMPTY"
+	case !ready:
+		return "NONE READY"
+	case service.ResolvesTo == report.ResolvesToAddressesOnly && lostPorts:
+		return "NO PORTS"
+	}
+	return ""
+}
+
+// podCount is a question mark where zero would be a guess.
+func podCount(selected int, unread bool) string {
+	if unread {
+		return "?"
+	}
+	return strconv.Itoa(selected)
 }
 
 // Diff draws an overview, then Pod by Pod the Services that differ or were named.
@@ -60,14 +91,23 @@ func (s Style) diffOverview(services []report.ServiceDiff, withNamespace bool) s
 	rows := [][]string{{"NAMESPACE", "NAME", "PODS", "RESOLVES TO", "PREDICTED", "ENDPOINTS", "SLICES", "VERDICT"}}
 	for _, service := range services {
 		rows = append(rows, []string{
-			cell(service.Namespace), cell(service.Name), strconv.Itoa(service.SelectedPods), resolutionText[service.ResolvesTo],
+			cell(service.Namespace), cell(service.Name), podCount(service.SelectedPods, service.PodsUnread),
+			resolutionText[service.ResolvesTo],
 			s.total(service.Backends, forProxy),
 			s.total(service.Backends, func(b report.Backend) *report.Listing { return b.Endpoints.Published }),
 			s.total(service.Backends, func(b report.Backend) *report.Listing { return b.EndpointSlices.Published }),
 			s.agreement(service),
 		})
 	}
-	return table(rows, withNamespace, "") + s.paint(faint, "2/3 :80 reads: 2 of 3 listed addresses are ready, on port 80.") + "\n"
+	legend := s.paint(faint, "2/3 :80 reads: 2 of 3 listed addresses are ready, on port 80.") + "\n"
+	if slices.ContainsFunc(services, isEmptyAsPredicted) {
+		legend += s.paint(faint, "EMPTY, NONE READY, NO PORTS: as predicted, but no traffic flows. See explain.") + "\n"
+	}
+	return table(rows, withNamespace, "") + legend
+}
+
+func isEmptyAsPredicted(service report.ServiceDiff) bool {
+	return service.Drift != nil && !Differs(service) && emptiness(service) != ""
 }
 
 // total sums up one column: ready of listed, and the ports.
@@ -76,7 +116,8 @@ func (s Style) total(backends []report.Backend, column func(report.Backend) *rep
 	var ports []report.EndpointPort
 	for _, backend := range backends {
 		if listing := column(backend); listing != nil && listing.Presence != report.PresenceAbsent {
-			listed, ports = listed+1, append(ports, listing.Ports...)
+			listed++
+			ports = append(ports, listing.Ports...)
 			if listing.Presence == report.PresenceReady {
 				ready++
 			}
@@ -126,11 +167,19 @@ type backendGroup struct {
 }
 
 func (s Style) diffDetail(service report.ServiceDiff) string {
-	out := fmt.Sprintf("%s  %s  resolves to %s\n", s.paint(bold, Text(service.Namespace+"/"+service.Name)), s.agreement(service), resolutionText[service.ResolvesTo])
-	if len(service.Selector) == 0 {
+	name := s.paint(bold, Text(service.Namespace+"/"+service.Name))
+	out := fmt.Sprintf("%s  %s  resolves to %s\n", name, s.agreement(service), resolutionText[service.ResolvesTo])
+	selector := "selector " + strings.ReplaceAll(labels(service.Selector), ",", ", ")
+	switch {
+	case len(service.Selector) == 0:
 		out += "  no selector, so its endpoints are written by hand\n"
-	} else {
-		out += wrap("  ", "    ", fmt.Sprintf("selector %s matches %s", strings.ReplaceAll(labels(service.Selector), ",", ", "), count(service.SelectedPods, "Pod")))
+	case service.PodsUnread:
+		out += wrap("  ", "    ", selector+"; the Pods were not read")
+	default:
+		out += wrap("  ", "    ", selector+" matches "+count(service.SelectedPods, "Pod"))
+	}
+	if isEmptyAsPredicted(service) {
+		out += "  The controllers publish what they should, but no traffic flows. See explain.\n"
 	}
 	for _, group := range s.groupBackends(service.Backends) {
 		out += "\n" + wrap("  ", "  ", s.few(group.backends, 3)) + table(group.rows, true, "    ") + group.reasons
@@ -145,7 +194,8 @@ func (s Style) groupBackends(backends []report.Backend) []*backendGroup {
 		group := s.describeBackend(backend)
 		look := fmt.Sprint(group.rows, group.reasons)
 		if byLook[look] == nil {
-			byLook[look], groups = group, append(groups, group)
+			byLook[look] = group
+			groups = append(groups, group)
 		}
 		name := strings.Join(backend.Addresses, " ")
 		if backend.Pod != "" && name != "" {
@@ -173,7 +223,8 @@ func (s Style) describeBackend(backend report.Backend) *backendGroup {
 				row[3] += ": at " + Text(strings.Join(side.Published.Addresses, " "))
 			}
 		}
-		if group.rows = append(group.rows, row); side.Predicted != nil {
+		group.rows = append(group.rows, row)
+		if side.Predicted != nil {
 			reasons = append(reasons, side.Predicted.Reasons...)
 		}
 	}

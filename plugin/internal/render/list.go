@@ -19,7 +19,8 @@ func (s Style) List(services []report.Service, withNamespace bool) string {
 	for _, service := range services {
 		row := []string{
 			cell(service.Namespace), cell(service.Name), s.paint(statusInk[service.Status], string(service.Status)),
-			strconv.Itoa(service.SelectedPods), strconv.Itoa(service.ReadyAddresses), cell(s.ports(service)), cell(cause(service.Findings)),
+			podCount(service.SelectedPods, service.PodsUnread), strconv.Itoa(service.ReadyAddresses),
+			cell(s.ports(service)), cell(cause(service.Findings)),
 		}
 		if s.Wide {
 			owner := ""
