@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/internal/spelling"
 )
 
 // ToldPorts are the ports that a container's arguments or environment tell it to listen on.
@@ -49,10 +50,10 @@ func DeriveToldPorts(container *corev1.Container) []string {
 var (
 	// ownHosts stand for all addresses of the Pod. A port on localhost serves no client.
 	ownHosts = []string{"", "0.0.0.0", "[::]", "*", "+", "$(POD_IP)"}
-	// listenWords make a bare number a port. Any other number may be anything, even a PIN.
-	listenWords = []string{"port", "listen", "bind", "addr", "http", "grpc", "tcp", "udp", "server"}
+	// listenWords, last in a name, make a bare number a port. Any other number may be anything, even a PIN.
+	listenWords = spelling.SetOf("port listen bind addr address http https grpc tcp udp server")
 	// peerWords make it the port of something else.
-	peerWords = []string{"db_", "db-", "database", "upstream", "backend", "remote", "target", "_service_port"}
+	peerWords = spelling.SetOf("db database upstream backend remote target")
 )
 
 // ownPortIn returns the port that a setting makes a process listen on, or "".
@@ -76,9 +77,12 @@ func ownPortIn(name, value string) string {
 		}
 		return ""
 	}
-	name = strings.ToLower(name)
-	mentions := func(word string) bool { return strings.Contains(name, word) }
-	if name == "-p" || slices.ContainsFunc(listenWords, mentions) && !slices.ContainsFunc(peerWords, mentions) {
+	words := spelling.Words(name)
+	if len(words) == 0 || peerWords.HasAny(words) {
+		return ""
+	}
+	// -p gives a password as often as a port, but hardly one that is a small number.
+	if name == "-p" || listenWords[words[len(words)-1]] || strings.HasSuffix(name, "Port") {
 		return port
 	}
 	return ""
