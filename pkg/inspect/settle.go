@@ -144,8 +144,6 @@ func activity(snap *snapshot.Snapshot, namespaces []string) (sum uint64) {
 func serviceNotes(snap *snapshot.Snapshot) []string {
 	if snap.Release.Assumed && snap.Live {
 		snap.Note(fmt.Sprintf("The server does not say its release, so Kubernetes %s is assumed.", snap.Release))
-	} else if snap.Release.Assumed {
-		snap.Note(fmt.Sprintf("Kubernetes %s is assumed. Use --kube-version if that is wrong.", snap.Release))
 	}
 	var moving []string
 	for key := range snap.InFlux {

@@ -30,6 +30,22 @@ var catalogue = []CodeInfo{
 		"Upgrade the referenced resource first, or lower `spec.version` of the one that waits.",
 	},
 	{
+		ChangeRefused, "error",
+		"With `--with`: a manifest changes a field that is immutable, such as a Deployment's selector.",
+		"Keep the field, or create the object under a new name.",
+	},
+	{
+		OutageDuringRollout, byImpact,
+		"With `--with`: a changed Service or policy suits the new Pods but not the running ones, " +
+			"so traffic fails until the rollout is under way.",
+		"First roll out Pods that suit both, then change the rest.",
+	},
+	{
+		ServiceRemoved, "warning",
+		"With `--since`: a Service of the earlier state no longer exists.",
+		"If anything still calls it, deploy it again.",
+	},
+	{
 		EndpointsOverwritten, "error",
 		"Manifests give a Service both a selector and hand-written Endpoints. The controller overwrites those.",
 		"Remove the selector, or the Endpoints.",

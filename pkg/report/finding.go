@@ -36,6 +36,10 @@ type Finding struct {
 	CausedBy *Object `json:"causedBy,omitempty"`
 	// Since is when the fault began, where the objects say.
 	Since time.Time `json:"since,omitzero"`
+	// Locations are the manifests of the first few Objects that are not deployed.
+	Locations []Location `json:"locations,omitempty"`
+	// New is true if the fault was not there without --with, or at --since.
+	New bool `json:"new,omitempty"`
 	// Facts are the lines of Evidence before they were joined, for laying out.
 	Facts []Fact `json:"-"`
 }

@@ -61,6 +61,11 @@ type Service struct {
 	Findings []Finding `json:"findings"`
 	// UsedBy are the routes, webhooks, monitors and callers of the Service.
 	UsedBy []Object `json:"usedBy,omitempty"`
+	// Before is the status without --with, or at --since, if the Service existed.
+	Before Status `json:"before,omitempty"`
+	Effect Effect `json:"effect,omitempty"`
+	// Changes are what differs from then in the Service, its workloads, routes and policies.
+	Changes []FieldChange `json:"changes,omitempty"`
 }
 
 // Port is a port of a Service and the number of backends ready on it.

@@ -59,7 +59,7 @@ func (d *Doctor) Examine(resolved *resolve.Service) report.Service {
 		found = append(found, unexplained(f))
 	}
 	result := describe(f)
-	result.Findings = findings.Arrange(found, d.ignore)
+	result.Findings = findings.ArrangeIn(d.snap, found, d.ignore)
 	result.Status = statusOf(f, inDoubt, result.Findings)
 	return result
 }

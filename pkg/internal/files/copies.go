@@ -29,13 +29,25 @@ func (r *fileReader) keep(object snapshot.Object, deployed bool, line int) error
 		i = len(r.objects)
 		r.index[key] = i
 		r.objects = append(r.objects, object)
-	} else if err := r.compareCopies(r.objects[i], object, deployed, line); err != nil {
-		return err
+	}
+	_, hadManifest := r.undeployed[key]
+	if deployed {
+		r.dumps[r.name] = true
+	}
+	// A manifest is a change to the deployed object, whichever comes first.
+	switch {
+	case hadManifest && deployed:
+		r.superseded[key] = object
+		return nil
+	case again && !hadManifest && !deployed:
+		r.superseded[key] = r.objects[i]
+	case again:
+		if err := r.compareCopies(r.objects[i], object, deployed, line); err != nil {
+			return err
+		}
 	}
 	r.objects[i] = object
-	if deployed {
-		delete(r.undeployed, key)
-	} else {
+	if !deployed {
 		r.undeployed[key] = r.name
 		r.lines[key] = line
 	}
@@ -48,11 +60,15 @@ func (r *fileReader) compareCopies(earlier, later snapshot.Object, deployed bool
 		equality.Semantic.DeepEqual(earlier, later) {
 		return nil
 	}
-	earlierFile, earlierIsManifest := r.undeployed[key]
-	if earlierIsManifest && !deployed && decidesAnswers(later) {
+	published := key.Kind == kinds.Service || key.Kind == kinds.Endpoints || key.Kind == kinds.EndpointSlice
+	if published && len(r.recorded) > 1 && r.recorded[r.name] {
+		return conflictError{fmt.Errorf("%s differs in another snapshot, and two moments do not make one; "+
+			"compare them with -f LATER --since EARLIER", snapshot.Ref(later))}
+	}
+	if !deployed && decidesAnswers(later) {
 		return conflictError{fmt.Errorf("line %d: %s differs from the one in %s:%d, and one would hide the other; "+
 			"check each on its own, or lay one over the other with --with",
-			line, snapshot.Ref(later), earlierFile, r.lines[key])}
+			line, snapshot.Ref(later), r.undeployed[key], r.lines[key])}
 	}
 	r.remarks.add("twice", "%s is in the input twice, and the copies differ. The last one, in %s, counts.",
 		snapshot.Ref(later), r.name)

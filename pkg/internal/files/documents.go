@@ -91,7 +91,7 @@ func (r *fileReader) Document(doc stream.Document) error {
 		return r.takeUntyped(doc)
 	case doc.Kind == "Table" && doc.GroupVersionKind().Group == metav1.GroupName:
 		return stream.ErrTable
-	case isKustomization(doc):
+	case isKustomization(doc) && r.file.Path == "":
 		return errUnbuilt
 	case isOpenShiftTemplate(doc):
 		return r.takeTemplate(doc)

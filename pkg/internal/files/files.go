@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"kubectl-es-services/pkg/internal/files/archive"
-	"kubectl-es-services/pkg/internal/overlay"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
@@ -48,6 +47,9 @@ type collector struct {
 	// undeployed maps the objects that never were on a server to their file, and lines to their line in it.
 	undeployed map[snapshot.Key]string
 	lines      map[snapshot.Key]int
+	// dumps are the files that hold deployed objects, and superseded those objects of which there is a manifest too.
+	dumps      map[string]bool
+	superseded map[snapshot.Key]snapshot.Object
 	// listed is what the input says outright was read, or was not.
 	listed map[snapshot.Scope]snapshot.Access
 	// recorded are the files that a snapshot wrote, which say exactly what was read.
@@ -74,6 +76,8 @@ func Read(paths []string, options Options) (*Input, error) {
 		index:      map[snapshot.Key]int{},
 		undeployed: map[snapshot.Key]string{},
 		lines:      map[snapshot.Key]int{},
+		dumps:      map[string]bool{},
+		superseded: map[snapshot.Key]snapshot.Object{},
 		listed:     map[snapshot.Scope]snapshot.Access{},
 		recorded:   map[string]bool{},
 		inFlux:     map[snapshot.Key]bool{},
@@ -103,12 +107,11 @@ func Read(paths []string, options Options) (*Input, error) {
 func (c *collector) finish() (*Input, error) {
 	c.keepSanitizedDump()
 	written := snapshot.Contents{
-		Objects: c.objects, Undeployed: c.undeployed, InFlux: c.inFlux,
+		Objects: c.objects, Undeployed: c.undeployed, Lines: c.lines, InFlux: c.inFlux,
 		Time: c.newestTime(), Release: c.chooseRelease(),
 	}
-	completed := written
-	completed.Objects = slices.Clone(c.objects)
-	if err := overlay.Complete(&completed); err != nil {
+	completed, err := c.complete(written)
+	if err != nil {
 		return nil, err
 	}
 	snap := snapshot.New(completed)
@@ -116,12 +119,9 @@ func (c *collector) finish() (*Input, error) {
 		return nil, err
 	}
 	completed.Coverage = c.coverage(snap)
+	completed.OnlyManifests = len(c.undeployed) > 0 && len(c.undeployed) == len(c.objects) && len(c.superseded) == 0
 	completed.Answers = c.answers()
 	completed.Notes = c.remarks.all(c.isInDiagnostics)
-	if len(c.undeployed) > 0 {
-		completed.Notes = append(completed.Notes,
-			"This is a prediction: some objects were never deployed, so Pod templates stand in for ready Pods.")
-	}
 	written.Coverage = completed.Coverage
 	return &Input{Written: written, Completed: completed}, nil
 }

@@ -74,8 +74,12 @@ var Metadata = slices.Concat(
 		"creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "ownerReferences", "finalizers"),
 )
 
-// CommonAnnotations say which tool deploys an object, and when.
+// IgnoreAnnotation lists the codes whose findings are left out where they name the object.
+const IgnoreAnnotation = "es-services/ignore"
+
+// CommonAnnotations say which tool deploys an object and when, and what to overlook in it.
 var CommonAnnotations = []string{
+	IgnoreAnnotation,
 	"meta.helm.sh/release-name", "helm.sh/hook", "argocd.argoproj.io/tracking-id", "argocd.argoproj.io/hook",
 }
 

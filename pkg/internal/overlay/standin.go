@@ -1,5 +1,5 @@
-// Package overlay does for manifests what a cluster would: it fills in the API's
-// defaults, and makes the Pods and Services that workloads and ECK resources lead to.
+// Package overlay does for manifests what a cluster would: it lays them over what is there,
+// fills in the API's defaults, and makes the Pods and Services that workloads and ECK resources lead to.
 package overlay
 
 import (
@@ -25,7 +25,9 @@ const MaxPods = 100_000
 // builder adds stand-ins to the contents of a snapshot.
 type builder struct {
 	contents *snapshot.Contents
-	pods     int
+	// before is what there was without the stand-ins.
+	before *snapshot.Snapshot
+	pods   int
 	// The addresses come from ranges that are reserved for tests and are never shown.
 	ipv4, ipv6 netip.Addr
 }
@@ -40,11 +42,14 @@ func Complete(contents *snapshot.Contents) error {
 	if len(contents.Undeployed) == 0 {
 		return nil
 	}
-	contents.StandIns = map[snapshot.Key]bool{}
-	b := &builder{contents: contents, ipv4: netip.MustParseAddr("198.18.0.0"), ipv6: netip.MustParseAddr("2001:db8::")}
+	contents.StandIns = cloned(contents.StandIns)
 	before := snapshot.New(*contents)
+	b := &builder{
+		contents: contents, before: before,
+		ipv4: netip.MustParseAddr("198.18.0.0"), ipv6: netip.MustParseAddr("2001:db8::"),
+	}
 	for i, object := range contents.Objects {
-		if pod, ok := object.(*corev1.Pod); ok && before.IsUndeployed(pod) && !isTestHook(pod) {
+		if pod, ok := object.(*corev1.Pod); ok && before.IsUndeployed(pod) && !isRareHook(pod) {
 			contents.Objects[i] = b.start(pod.DeepCopy())
 		}
 	}
@@ -57,23 +62,21 @@ func Complete(contents *snapshot.Contents) error {
 	for _, object := range slices.Clone(contents.Objects) {
 		key := snapshot.KeyOf(object)
 		w := snapshot.AsWorkload(object)
-		if w == nil || isTestHook(object) || !before.IsUndeployed(object) && !contents.StandIns[key] {
+		if w == nil || isRareHook(object) || !before.IsUndeployed(object) && !contents.StandIns[key] {
 			continue
 		}
-		if known := before.Namespace(key.Namespace).Workload(key.Kind.Kind, key.Name); known != nil && len(known.Pods) > 0 {
+		known := before.Namespace(key.Namespace).Workload(key.Kind.Kind, key.Name)
+		if known != nil && len(known.Pods) > 0 {
 			continue // the input has its real Pods
 		}
 		if err := b.addPods(w); err != nil {
 			return err
 		}
 	}
-	// A chart's test Pod often has the labels of the application, and runs only for `helm test`.
-	contents.Objects = slices.DeleteFunc(contents.Objects, func(object snapshot.Object) bool { return isTestHook(object) && before.IsUndeployed(object) })
+	contents.Objects = slices.DeleteFunc(contents.Objects, func(object snapshot.Object) bool {
+		return before.IsUndeployed(object) && isRareHook(object)
+	})
 	return nil
-}
-
-func isTestHook(object snapshot.Object) bool {
-	return slices.Contains([]string{"test", "test-success", "test-failure"}, object.GetAnnotations()["helm.sh/hook"])
 }
 
 func defaultService(service *corev1.Service) {
@@ -102,7 +105,7 @@ func ownedBy(apiVersion, kind, name string) []metav1.OwnerReference {
 func (b *builder) addPods(w *snapshot.Workload) error {
 	count := w.Wanted
 	if w.Ref.Kind == kinds.DaemonSet.Kind || w.Ref.Kind == kinds.CronJob.Kind {
-		count = 1 // how many there will be depends on the cluster, or the hour
+		count = max(1, count) // how many there will be depends on the cluster, or the hour
 	}
 	if count > MaxPods-b.pods {
 		return fmt.Errorf("%s asks for %d Pods, and the limit for a prediction is %d in all", w.Ref, count, MaxPods)
@@ -128,8 +131,7 @@ func (b *builder) addPods(w *snapshot.Workload) error {
 }
 
 func (b *builder) taken(key snapshot.Key) bool {
-	_, written := b.contents.Undeployed[key]
-	return written || b.contents.StandIns[key]
+	return snapshot.Get[snapshot.Object](b.before, key.Kind, key.Namespace, key.Name) != nil || b.contents.StandIns[key]
 }
 
 // start makes a Pod ready, with an address of each family, as no manifest says which the cluster has.

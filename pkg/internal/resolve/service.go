@@ -68,6 +68,7 @@ func Resolve(snap *snapshot.Snapshot, service *corev1.Service) *Service {
 		s.Differences, s.Compared = nil, ByAPI[bool]{}
 	}
 	s.chooseBasis(snap)
+	s.noteAssumedRelease(snap)
 	return s
 }
 

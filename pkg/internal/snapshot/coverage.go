@@ -62,6 +62,9 @@ func (s *Snapshot) ask(scope Scope, noteworthy bool) bool {
 	if tried && access.Problem == "" {
 		return true
 	}
+	if s.OnlyManifests && scope.Kind != kinds.Service && scope.Kind != kinds.Pod {
+		noteworthy = false
+	}
 	s.missed[scope] = s.missed[scope] || noteworthy || tried
 	return false
 }

@@ -20,9 +20,14 @@ type Contents struct {
 	// Time is the snapshot's "now".
 	Time time.Time
 	Live bool
+	// OnlyManifests is true if no object was ever on a server. Nobody expects those to hold every kind.
+	OnlyManifests bool
 	// Undeployed maps each object that never was on a server to its file.
 	Undeployed map[Key]string
-	// StandIns are objects made up for what a deployment would create.
+	// Lines has the line on which each of those starts.
+	Lines map[Key]int
+	// StandIns are objects made up for what a deployment would create, and the
+	// Services whose endpoints it would change.
 	StandIns map[Key]bool
 	// InFlux are the Services whose endpoints changed while they were read.
 	InFlux map[Key]bool

@@ -1,0 +1,141 @@
+// Package compare sets a report beside an earlier one: which Services fare worse or better, and what changed.
+package compare
+
+import (
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/findings"
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/report"
+)
+
+// State is a report and what it was made from.
+type State struct {
+	Report   *report.Services
+	Snapshot *snapshot.Snapshot
+}
+
+func keyOf(service report.Service) snapshot.Key {
+	return snapshot.Key{Kind: kinds.Service, Namespace: service.Namespace, Name: service.Name}
+}
+
+func (s State) byKey() map[snapshot.Key]report.Service {
+	services := map[snapshot.Key]report.Service{}
+	for _, service := range s.Report.Services {
+		services[keyOf(service)] = service
+	}
+	return services
+}
+
+// Mark adds to the report of now how it differs from before. A finding is new unless it is known to be old.
+func Mark(before, now State) {
+	earlier, changes := before.byKey(), newChangeFinder(before.Snapshot, now.Snapshot)
+	for i := range now.Report.Services {
+		service := &now.Report.Services[i]
+		old, existed := earlier[keyOf(*service)]
+		markNew(service.Findings, old.Findings, losesPort(old, *service))
+		switch {
+		case existed:
+			service.Before = old.Status
+			service.Effect = effectOn(old, *service)
+			service.Changes = changes.around(keyOf(*service))
+		case before.Snapshot.Want(snapshot.In(kinds.Service, service.Namespace)):
+			service.Effect = report.EffectAdded
+		default:
+			now.Snapshot.Note(fmt.Sprintf("Namespace %s is not in the earlier state, so all its faults count as new.",
+				service.Namespace))
+		}
+	}
+	earlierOthers := map[report.Object][]report.Finding{}
+	for _, other := range before.Report.Others {
+		earlierOthers[refOf(other)] = other.Findings
+	}
+	for _, other := range now.Report.Others {
+		markNew(other.Findings, earlierOthers[refOf(other)], false)
+	}
+}
+
+func refOf(other report.Other) report.Object {
+	return report.Object{Kind: other.Kind, Namespace: other.Namespace, Name: other.Name}
+}
+
+// markNew marks the findings of a code that is found more often, or is graver, than before.
+func markNew(found, earlier []report.Finding, allErrors bool) {
+	unmatched := slices.Clone(earlier)
+	for i, finding := range found {
+		match := slices.IndexFunc(unmatched, func(old report.Finding) bool {
+			return old.Code == finding.Code && old.Severity.AtLeast(finding.Severity)
+		})
+		if match >= 0 {
+			unmatched = slices.Delete(unmatched, match, match+1)
+		}
+		found[i].New = match < 0 || allErrors && finding.Severity == report.SeverityError
+	}
+}
+
+// losesPort reports whether a port that had a ready address has none.
+func losesPort(old, now report.Service) bool {
+	return slices.ContainsFunc(now.Ports, func(port report.Port) bool {
+		return port.Ready == 0 && slices.ContainsFunc(old.Ports, func(was report.Port) bool {
+			return was.Port == port.Port && was.Protocol == port.Protocol && was.Ready > 0
+		})
+	})
+}
+
+var gravity = map[report.Status]int{report.StatusDegraded: 1, report.StatusDown: 2}
+
+func isNewFault(finding report.Finding) bool {
+	return finding.New && finding.Severity.AtLeast(report.SeverityWarning)
+}
+
+func effectOn(old, now report.Service) report.Effect {
+	known := old.Status != report.StatusUnknown && now.Status != report.StatusUnknown
+	switch {
+	case known && gravity[now.Status] < gravity[old.Status] && now.Status != report.StatusIdle:
+		return report.EffectBetter
+	case slices.ContainsFunc(now.Findings, isNewFault), known && gravity[now.Status] > gravity[old.Status],
+		known && old.ReadyAddresses > 0 && now.Status == report.StatusIdle:
+		return report.EffectWorse
+	}
+	return ""
+}
+
+// Removed returns a finding for each Service of the earlier report that no longer exists.
+func Removed(before, now State, ignore []report.Code) []report.Other {
+	var others []report.Other
+	for _, old := range before.Report.Services {
+		exists := snapshot.Get[*corev1.Service](now.Snapshot, kinds.Service, old.Namespace, old.Name) != nil
+		if exists || !now.Snapshot.Want(snapshot.In(kinds.Service, old.Namespace)) {
+			continue
+		}
+		ref := report.Object{APIVersion: "v1", Kind: kinds.Service.Kind, Namespace: old.Namespace, Name: old.Name}
+		others = appendOther(others, ref, findings.Arrange([]report.Finding{{
+			Code: report.ServiceRemoved, Severity: report.SeverityWarning, Objects: []report.Object{ref},
+			Message: fmt.Sprintf("%s was %s in the earlier state, and is gone.", ref, old.Status),
+			Fix:     &report.Fix{Summary: "If anything still calls it, deploy it again."},
+		}}, ignore))
+	}
+	return others
+}
+
+func appendOther(others []report.Other, ref report.Object, found []report.Finding) []report.Other {
+	if len(found) == 0 {
+		return others
+	}
+	return append(others, report.Other{Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name, Findings: found})
+}
+
+// AddFindings adds to a Service what only a comparison can find. It then no longer counts as healthy.
+func AddFindings(service *report.Service, found []report.Finding) {
+	if len(found) == 0 {
+		return
+	}
+	service.Findings = findings.Arrange(slices.Concat(service.Findings, found), nil)
+	if service.Status == report.StatusHealthy {
+		service.Status = report.StatusDegraded
+	}
+}
