@@ -105,7 +105,8 @@ func (a *app) watchVersions(ctx context.Context, source *opened, query inspect.V
 	t := &tracker[report.Resource]{
 		app: a, output: o,
 		identify: func(r report.Resource) (string, string) {
-			return r.Namespace + "/" + r.Kind + "/" + r.Name, fmt.Sprintln(r.Lowest, r.Desired, r.State, r.Pods, causeOf(r.Findings))
+			key := fmt.Sprintln(r.Namespace, r.Kind, r.Name, r.Workload)
+			return key, fmt.Sprintln(r.Lowest, r.Desired, r.State, r.Pods, causeOf(r.Findings))
 		},
 		describe: func(now time.Time, change report.Change, r report.Resource) (any, string) {
 			record := report.ResourceChange{Time: now, Change: change, Resource: r}

@@ -52,7 +52,7 @@ func TestCertificateNames(t *testing.T) {
 		{"the bare name", altName("web"), "healthy", ""},
 		{"another cluster domain", altName("web.default.svc.k8s.example"), "healthy", ""},
 		{"a wildcard", altName("*.default.svc"), "healthy", ""},
-		{"a wildcard covers one label", altName("*.svc"), missing, "subjectAltNames/-"},
+		{"a wildcard covers one label", altName("*.svc"), missing, `[{"dns":"*.svc"},{"dns":"web.default.svc"}]`},
 		{"TLS off", with("selfSignedCertificate: {disabled: true}"), "healthy", ""},
 		{"an unread custom certificate", with("certificate: {secretName: mine}"), "healthy", ""},
 		{"the transport port", []any{service("web", "ES/cluster-name=logs", "ports: [{port: 9300}]"), with("")[2], app{name: "a", labels: "ES/cluster-name=logs", container: "ports: []"}}, "healthy", ""},
@@ -116,7 +116,7 @@ func TestUpgrades(t *testing.T) {
 		"Kibana crashes once recreated":      {recreated("8.9.2"), "8.10.4 upgrading error UpgradeStalled"},
 		"Kibana crashes at the same version": {recreated("8.10.4"), "8.10.4 steady"},
 		"a major from too far back":          {steady("9.0.0", "8.17.4"), "8.17.4 upgrading error UnsupportedUpgradePath"},
-		"a major from its gateway":           {steady("9.1.0", "8.18.0"), "8.18.0 upgrading"},
+		"a major from its gateway":           {steady("9.0.0", "8.18.0"), "8.18.0 upgrading"},
 		"a downgrade":                        {steady("8.9.1", "8.9.2"), "8.9.2 upgrading error UnsupportedUpgradePath"},
 		"a stale status":                     {[]any{elasticsearch("logs", "", "version: 8.10.4", "version: 8.9.2"), nodeSet("a", "data=true")}, "8.1.0 upgrading warning StatusVersionStale"},
 		"StatefulSets were not read":         {[]any{elasticsearch("logs", "", "version: 8.10.4", "version: 8.9.2"), esPod("a", "8.10.4", ready)}, "8.10.4 steady"},
@@ -216,7 +216,7 @@ func TestPlan(t *testing.T) {
 	for _, step := range plan.Steps {
 		steps = append(steps, step.Resource.String()+" "+step.To)
 	}
-	want := "Elasticsearch/a 7.17.0, Elasticsearch/a 8.18.0, Kibana/a 8.18.0, Elasticsearch/mon 9.1.3, Elasticsearch/a 9.1.3, Kibana/a 9.1.3"
+	want := "Elasticsearch/a 7.17.0, Elasticsearch/a 8.19.0, Kibana/a 8.19.0, Elasticsearch/mon 9.1.3, Elasticsearch/a 9.1.3, Kibana/a 9.1.3"
 	if got := strings.Join(steps, ", "); got != want || len(plan.Blockers) != 1 || !strings.Contains(plan.Blockers[0], "Enterprise Search ends") {
 		t.Errorf("got %s with %q\nwant %s", got, plan.Blockers, want)
 	}

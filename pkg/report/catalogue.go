@@ -25,6 +25,23 @@ const byImpact = "error or warning"
 
 var catalogue = []CodeInfo{
 	{
+		ResourceInvalid, "error",
+		"The ECK operator refuses the spec of a resource, or will, and applies none of it.",
+		"Mend the field that the finding names.",
+	},
+	{
+		RefMissing, "error; warning where the resource runs without it",
+		"An ECK resource refers to a resource, a Service or a Secret that does not exist. " +
+			"Among manifests, only a name that is a slip for another counts.",
+		"Correct the name, or create what is missing.",
+	},
+	{
+		OperatorNotObserving, "error or warning",
+		"The ECK operator does not look at a resource: it is down, does not watch the namespace, " +
+			"or was told to keep away.",
+		"Start the operator, or let it manage the namespace.",
+	},
+	{
 		UpgradeHeldBack, "warning; error on a Service that it leaves empty",
 		"The ECK operator waits until a resource that this one refers to reaches the same major and minor version. Until then it neither creates nor updates the workload.",
 		"Upgrade the referenced resource first, or lower `spec.version` of the one that waits.",
@@ -278,13 +295,20 @@ var catalogue = []CodeInfo{
 	},
 	{
 		UnsupportedUpgradePath, "error",
-		"ECK refuses the step to the wanted version: a downgrade, or a new major from too old a minor.",
+		"ECK or Elasticsearch refuses the step to the wanted version: a downgrade, a rollback across a major, " +
+			"or a new major from the wrong minor.",
 		"Stop at the last minor of the old major first. `versions --target` prints the way.",
 	},
 	{
 		UpgradeStalled, "error",
 		"An upgrade does not move: an upgraded Pod cannot start, cluster health blocks the roll, or the resource is paused.",
 		"Remove the cause that the finding names.",
+	},
+	{
+		ReconciliationStalled, "error or warning",
+		"The ECK operator works on a resource and does not get through: an error repeats, it cannot reach " +
+			"Elasticsearch, or a Pod, a restart or an association has been waited for too long.",
+		"Remove the cause that the finding quotes. The operator tries again by itself.",
 	},
 	{
 		BelowMinimumVersion, "error",

@@ -5,6 +5,10 @@ type Code string
 
 // The finding codes. Catalogue describes each.
 const (
+	ResourceInvalid           Code = "ResourceInvalid"
+	RefMissing                Code = "RefMissing"
+	OperatorNotObserving      Code = "OperatorNotObserving"
+	ReconciliationStalled     Code = "ReconciliationStalled"
 	UpgradeHeldBack           Code = "UpgradeHeldBack"
 	NoNodeWithRole            Code = "NoNodeWithRole"
 	LabelsOnWorkloadOnly      Code = "LabelsOnWorkloadOnly"

@@ -20,6 +20,21 @@ const (
 	UpgradeStateUpgrading UpgradeState = "upgrading"
 	UpgradeStateHeldBack  UpgradeState = "held-back"
 	UpgradeStateUnknown   UpgradeState = "unknown"
+	// UpgradeStateIncomplete is at the desired version, with fewer Pods than are wanted.
+	UpgradeStateIncomplete UpgradeState = "incomplete"
+)
+
+// The finer causes of findings about ECK resources and upgrades.
+const (
+	ReasonRollbackRefused     Reason = "RollbackRefused"
+	ReasonReconcileFails      Reason = "ReconcileFails"
+	ReasonUnreachable         Reason = "ElasticsearchUnreachable"
+	ReasonRestartHeld         Reason = "RestartHeld"
+	ReasonShutdownStalled     Reason = "ShutdownStalled"
+	ReasonAssociationPending  Reason = "AssociationPending"
+	ReasonNoMaster            Reason = "NoMaster"
+	ReasonOperatorDown        Reason = "OperatorDown"
+	ReasonNamespaceNotWatched Reason = "NamespaceNotWatched"
 )
 
 // Resource is an ECK resource, or a workload that runs an Elastic Stack image.
@@ -38,9 +53,30 @@ type Resource struct {
 	Reported   string       `json:"reported"`
 	State      UpgradeState `json:"state"`
 	// Pods counts the Pods that have not finished, lowest version first.
-	Pods     []VersionCount `json:"pods"`
-	HeldBy   []Object       `json:"heldBy"`
-	Findings []Finding      `json:"findings"`
+	Pods []VersionCount `json:"pods"`
+	// WantedPods is how many Pods there should be, or 0 if that is not known.
+	WantedPods int `json:"wantedPods"`
+	ReadyPods  int `json:"readyPods"`
+	// Health is status.health.
+	Health string `json:"health,omitempty"`
+	// Operator is what ECK says about work that it has not finished. It is no verdict.
+	Operator []string `json:"operator,omitempty"`
+	// NodeSets are those of an Elasticsearch, in the order in which ECK upgrades them.
+	NodeSets []NodeSet `json:"nodeSets,omitempty"`
+	HeldBy   []Object  `json:"heldBy"`
+	Findings []Finding `json:"findings"`
+}
+
+// NodeSet is the Pods of one node set of an Elasticsearch.
+type NodeSet struct {
+	Name       string         `json:"name"`
+	Pods       []VersionCount `json:"pods"`
+	WantedPods int            `json:"wantedPods"`
+	ReadyPods  int            `json:"readyPods"`
+	// Template is the version that a new Pod of its StatefulSet would get.
+	Template string `json:"template,omitempty"`
+	// Next is true if ECK takes the next Pod to upgrade from this node set.
+	Next bool `json:"next"`
 }
 
 // VersionCount is the number of Pods at one version.
@@ -62,6 +98,16 @@ type PlanStep struct {
 	Resource Object `json:"resource"`
 	From     string `json:"from"`
 	To       string `json:"to"`
-	// Stop is true if To is only the least version from which the next major is reached.
+	// Stop is true if To is only the least version from which the next major is
+	// reached. Any later patch release of that minor does as well.
 	Stop bool `json:"stop"`
+	// Advice says what to do first, and what to change where there is no Command.
+	Advice string `json:"advice,omitempty"`
+	// Command starts the step, and Gate ends when the next may start. Both are
+	// safe to paste into a POSIX shell. A plan with blockers has neither.
+	Command string `json:"command,omitempty"`
+	Gate    string `json:"gate,omitempty"`
+	// CommandLine and GateLine are the same before they were joined, for laying out.
+	CommandLine *CommandLine `json:"-"`
+	GateLine    *CommandLine `json:"-"`
 }

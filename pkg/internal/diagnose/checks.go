@@ -15,6 +15,7 @@ var checksWithPods = []check{
 	associationPort,
 	certificateNames,
 	governingService,
+	kibanaWithoutTLS,
 	localEndpoints,
 	missingPods,
 	namedPorts,

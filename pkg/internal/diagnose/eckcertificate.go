@@ -9,20 +9,23 @@ import (
 
 	"kubectl-es-services/pkg/internal/eck"
 	"kubectl-es-services/pkg/internal/findings"
+	"kubectl-es-services/pkg/internal/fixes"
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
 )
 
-// hostNames returns the names by which clients may reach the Service, the usual one first.
-func hostNames(f *facts) []string {
-	qualified := f.service.Name + "." + f.service.Namespace
-	names := []string{qualified + ".svc", f.service.Name, qualified, qualified + ".svc.cluster.local", f.service.Spec.LoadBalancerIP}
-	for _, ingress := range f.service.Status.LoadBalancer.Ingress {
+// hostNames returns the names by which clients may reach a Service, the usual one first.
+func hostNames(service *corev1.Service) []string {
+	qualified := service.Name + "." + service.Namespace
+	names := []string{
+		qualified + ".svc", service.Name, qualified, qualified + ".svc.cluster.local", service.Spec.LoadBalancerIP,
+	}
+	for _, ingress := range service.Status.LoadBalancer.Ingress {
 		names = append(names, ingress.Hostname, ingress.IP)
 	}
-	for key, value := range f.service.Annotations {
+	for key, value := range service.Annotations {
 		if strings.HasPrefix(key, "external-dns.") && strings.HasSuffix(key, "hostname") {
 			for name := range strings.SplitSeq(value, ",") {
 				names = append(names, strings.Trim(name, " ."))
@@ -32,17 +35,27 @@ func hostNames(f *facts) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
-func isCovered(f *facts, certified []string) bool {
-	hosts := hostNames(f)
+func isCovered(service *corev1.Service, certified []string) bool {
+	hosts := hostNames(service)
 	return slices.ContainsFunc(certified, func(name string) bool {
+		covers := func(host string) bool { return eck.Covers(name, host) }
 		// The cluster's domain need not be cluster.local.
-		return strings.HasPrefix(name, hosts[0]+".") || slices.ContainsFunc(hosts, func(host string) bool { return eck.Covers(name, host) })
+		return strings.HasPrefix(name, hosts[0]+".") || slices.ContainsFunc(hosts, covers)
 	})
 }
 
+// servesTLSOf returns the resource whose certificate the clients of a user's own Service get to see.
+func servesTLSOf(service *corev1.Service, servers []*corev1.Pod) (eck.ID, bool) {
+	id, ok := resourceOf(servers)
+	if !ok || eck.Owned(service) != nil || eck.Scheme(id.Product, servers[0]) == "http" {
+		return id, false
+	}
+	return id, len(portsTo(service, servers[0], id.Product.HTTPPort)) > 0
+}
+
 func certificateNames(f *facts) []report.Finding {
-	id, ok := frontedResource(f)
-	if !ok || f.owned != nil || len(httpPorts(f, id.Product)) == 0 || eck.Scheme(id.Product, f.servers[0]) == "http" {
+	id, ok := servesTLSOf(f.service, f.servers)
+	if !ok {
 		return nil
 	}
 	resource, _ := eck.Read(f.snap, id)
@@ -52,18 +65,14 @@ func certificateNames(f *facts) []report.Finding {
 	if resource.CustomCertificate() != "" {
 		return customCertificate(f, resource)
 	}
-	if isCovered(f, resource.IssuedNames()) {
+	if isCovered(f.service, resource.IssuedNames()) {
 		return nil
 	}
-	host := hostNames(f)[0]
 	finding := uncovered(f, resource, report.SeverityWarning, resource.IssuedNames())
-	finding.Fix = advice("Add " + host + " to subjectAltNames in the TLS settings of " + id.String() + ".")
-	if id.Product != eck.Logstash { // it keeps them in a list of Services
-		finding.Fix = patchResource(f.Doctor, "Add the name to subjectAltNames. ECK then issues a new certificate.", id, addAltName(resource, host))
-		if finding.Fix.Patch != nil {
-			ready := f.addresses.ReadyOnEvery(f.service)
-			finding.Fix.ReadyAddressesAfter = &ready
-		}
+	finding.Fix = addAltNames(f, resource)
+	if finding.Fix.Patch != nil {
+		ready := f.addresses.ReadyOnEvery(f.service)
+		finding.Fix.ReadyAddressesAfter = &ready
 	}
 	return one(finding)
 }
@@ -71,8 +80,9 @@ func certificateNames(f *facts) []report.Finding {
 func uncovered(f *facts, resource *eck.Resource, severity report.Severity, certified []string) report.Finding {
 	return report.Finding{
 		Code: report.CertificateNameMissing, Severity: severity, Objects: f.with(resource.Ref()),
-		Message: fmt.Sprintf("The certificate of %s does not cover %s, so clients that verify names fail.", resource.ID, hostNames(f)[0]),
-		Facts:   []report.Fact{findings.Fact("it covers", prose.Few(certified))},
+		Message: fmt.Sprintf("The certificate of %s does not cover %s, so clients that verify names fail.",
+			resource.ID, hostNames(f.service)[0]),
+		Facts: []report.Fact{findings.Fact("it covers", prose.Few(certified))},
 	}
 }
 
@@ -81,32 +91,57 @@ func customCertificate(f *facts, resource *eck.Resource) []report.Finding {
 	f.snap.Want(snapshot.Scope{Kind: kinds.Secret, Namespace: resource.Namespace, Name: name})
 	secret := snapshot.Get[*corev1.Secret](f.snap, kinds.Secret, resource.Namespace, name)
 	if secret == nil {
-		f.snap.Note(fmt.Sprintf("The custom certificate of %s was not checked: Secret %s could not be read.", resource.ID, name))
+		f.snap.Note(fmt.Sprintf("The custom certificate of %s was not checked: Secret %s could not be read.",
+			resource.ID, name))
 		return nil
 	}
 	certified := strings.Split(secret.Annotations[eck.CertificateNamesAnnotation], ",")
-	if isCovered(f, certified) {
+	if isCovered(f.service, certified) {
 		return nil
 	}
 	// Whoever brings a certificate often has clients come by a name that we cannot see.
 	finding := uncovered(f, resource, report.SeverityInfo, certified)
-	finding.Fix = advice(fmt.Sprintf("If clients use this name, issue the certificate in Secret %s again with it.", resource.CustomCertificate()))
+	finding.Fix = advice(fmt.Sprintf("If clients use this name, issue the certificate in Secret %s again with it.",
+		resource.CustomCertificate()))
 	return one(finding)
 }
 
-// addAltName appends to the list and never replaces it: the fixes of several
-// Services are often run one after the other. Where the list does not exist yet,
-// the test makes the second of them fail rather than undo the first.
-func addAltName(resource *eck.Resource, host string) patch {
-	field := strings.Join(eck.AltNamesPath, ".")
-	pointer := func(depth int) string { return "/" + strings.Join(eck.AltNamesPath[:depth], "/") }
-	depth := len(eck.AltNamesPath)
-	if resource.Field(eck.AltNamesPath...) != nil {
-		return patch{"json", []operation{{"add", pointer(depth) + "/-", fields{"dns": host}}}, field}
+// tlsFronts are the users' own Services of a namespace, by the resource whose certificate they show.
+type tlsFronts map[eck.ID][]*corev1.Service
+
+func tlsFrontsIn(f *facts) tlsFronts {
+	return once(f.Doctor, f.namespace.Name, func() tlsFronts {
+		fronts := tlsFronts{}
+		for _, service := range snapshot.List[*corev1.Service](f.snap, kinds.Service, f.namespace.Name) {
+			if len(service.Spec.Selector) == 0 || service.Spec.Type == corev1.ServiceTypeExternalName {
+				continue
+			}
+			if id, ok := servesTLSOf(service, serversAmong(f.namespace.PodsMatching(service.Spec.Selector))); ok {
+				fronts[id] = append(fronts[id], service)
+			}
+		}
+		return fronts
+	})
+}
+
+// addAltNames adds the names of all the Services that the certificate lacks. Each
+// of them gets this same patch, which does nothing more when it is run again.
+func addAltNames(f *facts, resource *eck.Resource) *report.Fix {
+	entries := resource.AltNameEntries()
+	var missing []string
+	for _, service := range tlsFrontsIn(f)[resource.ID] {
+		if !isCovered(service, resource.IssuedNames()) {
+			missing = append(missing, service.Name)
+			entries = append(entries, fields{"dns": hostNames(service)[0]})
+		}
 	}
-	var value any = []fields{{"dns": host}}
-	for ; depth > 1 && resource.Field(eck.AltNamesPath[:depth-1]...) == nil; depth-- {
-		value = fields{eck.AltNamesPath[depth-1]: value}
+	summary := "Add the name to subjectAltNames."
+	if len(missing) > 1 {
+		summary = "Add the names of " + prose.Few(missing) + " to subjectAltNames."
 	}
-	return patch{"json", []operation{{"test", pointer(depth), nil}, {"add", pointer(depth), value}}, field}
+	p := fixes.Merge(entries, append([]string{"spec", "http"}, eck.AltNamesPath...)...)
+	if resource.Product == eck.Logstash {
+		p = inLogstashService(resource, eck.LogstashAPI, entries, eck.AltNamesPath...)
+	}
+	return f.fixes().Resource(summary+" ECK then issues a new certificate.", resource.ID, p)
 }

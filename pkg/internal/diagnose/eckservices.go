@@ -10,6 +10,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/eck"
 	"kubectl-es-services/pkg/internal/findings"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/resolve"
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -18,23 +19,29 @@ import (
 )
 
 // frontedResource returns the one ECK resource whose Pods the Service selects.
-func frontedResource(f *facts) (eck.ID, bool) {
-	var fronted eck.ID
-	for i, pod := range f.servers {
+func frontedResource(f *facts) (eck.ID, bool) { return resourceOf(f.servers) }
+
+func resourceOf(pods []*corev1.Pod) (eck.ID, bool) {
+	var only eck.ID
+	for i, pod := range pods {
 		id, ok := eck.Identify(pod.Namespace, pod.Labels)
-		if !ok || i > 0 && id != fronted {
+		if !ok || i > 0 && id != only {
 			return eck.ID{}, false
 		}
-		fronted = id
+		only = id
 	}
-	return fronted, fronted.Product != nil
+	return only, only.Product != nil
 }
 
 // httpPorts returns the indexes of the Service's ports that lead to a product's HTTP port.
 func httpPorts(f *facts, product *eck.Product) []int {
+	return portsTo(f.service, f.servers[0], product.HTTPPort)
+}
+
+func portsTo(service *corev1.Service, pod *corev1.Pod, target int32) []int {
 	var indexes []int
-	for i, port := range f.service.Spec.Ports {
-		if number, ok := resolve.TargetOn(&f.servers[0].Spec, port, true); ok && number == product.HTTPPort {
+	for i, port := range service.Spec.Ports {
+		if number, ok := resolve.TargetOn(&pod.Spec, port, true); ok && number == target {
 			indexes = append(indexes, i)
 		}
 	}
@@ -47,10 +54,13 @@ func awaitsOperator(f *facts) []report.Finding {
 	if !ok || len(f.namespace.PodsMatching(map[string]string{id.Product.NameLabel(): id.Name})) > 0 {
 		return nil
 	}
-	if held := stack.HeldBack(f.snap, id); held != nil {
-		held.Severity, held.Objects = impact(f.starved), f.with(held.Objects...)
-		held.Facts = append(held.Facts, findings.Fact("meanwhile", "ECK makes the Service, but no Pods"))
-		return one(*held)
+	if found := stack.WhyNoPods(f.snap, f.commands, id); len(found) > 0 {
+		found[0].Severity = impact(f.starved)
+		found[0].Facts = append(found[0].Facts, findings.Fact("meanwhile", "ECK makes no Pods"))
+		for i := range found {
+			found[i].Objects = f.with(found[i].Objects...)
+		}
+		return found
 	}
 	resource, _ := eck.Read(f.snap, id)
 	if resource == nil && (f.owned == nil || !maps.Equal(f.service.Spec.Selector, f.owned.Owner.Selector())) {
@@ -60,11 +70,31 @@ func awaitsOperator(f *facts) []report.Finding {
 	if resource != nil && resource.PausedBy() != "" {
 		evidence = append(evidence, findings.Fact("annotation", resource.PausedBy()))
 	}
+	fix := advice("It may be about to. If that lasts, the operator's log says what it waits for.")
+	if resource != nil {
+		evidence = append(evidence, stack.LastWords(f.snap, resource)...)
+		if wanted, known := resource.WantedPods(); known && wanted == 0 {
+			evidence = append(evidence, findings.Fact("count", "0"))
+			fix = advice("Raise the count in its spec.")
+		}
+	}
 	return one(report.Finding{
 		Code: report.NoMatchingPods, Severity: impact(f.starved), Facts: evidence, Objects: f.with(id.Ref()),
-		Message: "ECK has made no Pods for " + id.String() + ".",
-		Fix:     &report.Fix{Summary: "Its Events and the operator's log say why.", InvestigateLine: f.commands.On("describe", id.Ref())},
+		Message: "ECK has made no Pods for " + id.String() + ".", Fix: fix,
 	})
+}
+
+// kibanaWithoutTLS finds a Kibana that can never pass ECK's probe.
+func kibanaWithoutTLS(f *facts) []report.Finding {
+	id, fronted := frontedResource(f)
+	if !fronted || id.Product != eck.Kibana || len(f.states) == 0 && !f.snap.IsUndeployed(f.servers[0]) {
+		return nil
+	}
+	found := stack.ProbeMismatch(f.snap, f.commands, id)
+	for i := range found {
+		found[i].Objects = f.with(found[i].Objects...)
+	}
+	return found
 }
 
 func associationPort(f *facts) []report.Finding {
@@ -73,37 +103,46 @@ func associationPort(f *facts) []report.Finding {
 		return nil
 	}
 	scheme := eck.Scheme(id.Product, f.servers[0])
-	if scheme == "" || slices.ContainsFunc(f.service.Spec.Ports, func(port corev1.ServicePort) bool { return port.Name == scheme }) {
+	isNamed := func(port corev1.ServicePort) bool { return port.Name == scheme }
+	if scheme == "" || slices.ContainsFunc(f.service.Spec.Ports, isNamed) {
 		return nil
 	}
-	eck.ReadAll(f.snap, f.service.Namespace) // in case only this namespace may be read
-	var referrers []report.Object
-	var evidence []report.Fact
-	for _, resource := range eck.ReadAll(f.snap, "") {
-		for _, ref := range resource.References() {
-			if ref.Target == id && ref.Service == f.service.Name && !slices.Contains(referrers, resource.Ref()) {
-				referrers = append(referrers, resource.Ref())
-				evidence = append(evidence, findings.Factf(resource.Ref().String(), "%s goes through Service %s", ref.Field, ref.Service))
-			}
-		}
-	}
+	referrers, evidence := referrersThrough(f, id)
 	if len(referrers) == 0 {
 		return nil
 	}
-	ports := []string{}
-	for _, port := range f.service.Spec.Ports {
-		ports = append(ports, servicePortText(port))
-	}
-	fix := advice(fmt.Sprintf("Give the Service a port named %s that leads to %d.", scheme, id.Product.HTTPPort))
-	if indexes := httpPorts(f, id.Product); len(indexes) == 1 {
-		oldName := intstr.FromString(f.service.Spec.Ports[indexes[0]].Name)
-		if !slices.ContainsFunc(f.snap.RoutesTo(snapshot.KeyOf(f.service)), func(route snapshot.Route) bool { return route.Port == oldName }) {
-			fix = patchPorts(f, "Name the port "+scheme+".", []portEdit{{indexes[0], "name", scheme}})
+	ports := lists.Map(f.service.Spec.Ports, servicePortText)
+	evidence = append(evidence, findings.Factf(f.ref().String(), "%s %s", prose.Count(len(ports), "port"), prose.Few(ports)))
+	return one(report.Finding{
+		Code: report.AssociationPortName, Severity: report.SeverityError, Objects: f.with(referrers...),
+		Message: fmt.Sprintf("ECK cannot connect %s through this Service: it needs a port named %s.", referrers[0], scheme),
+		Facts:   evidence, Fix: namePort(f, id.Product, scheme),
+	})
+}
+
+// referrersThrough returns the resources whose links to a target go through the Service.
+func referrersThrough(f *facts, target eck.ID) (referrers []report.Object, evidence []report.Fact) {
+	eck.ReadAll(f.snap, f.service.Namespace) // in case only this namespace may be read
+	for _, resource := range eck.ReadAll(f.snap, "") {
+		ref, found := lists.Find(resource.References(), func(ref eck.Reference) bool {
+			return ref.Target == target && ref.Service == f.service.Name
+		})
+		if found {
+			referrers = append(referrers, resource.Ref())
+			evidence = append(evidence, findings.Factf(resource.String(), "%s goes through Service %s", ref.Field, ref.Service))
 		}
 	}
-	return one(report.Finding{
-		Code: report.AssociationPortName, Severity: report.SeverityError, Objects: f.with(referrers...), Fix: fix,
-		Message: fmt.Sprintf("ECK cannot connect %s through this Service: it needs a port named %s.", referrers[0], scheme),
-		Facts:   append(evidence, findings.Factf(f.ref().String(), "%s %s", prose.Count(len(ports), "port"), prose.Few(ports))),
-	})
+	return referrers, evidence
+}
+
+// namePort renames the port that leads to the product, unless a route knows it by its old name.
+func namePort(f *facts, product *eck.Product, scheme string) *report.Fix {
+	if indexes := httpPorts(f, product); len(indexes) == 1 {
+		oldName := intstr.FromString(f.service.Spec.Ports[indexes[0]].Name)
+		usesOldName := func(route snapshot.Route) bool { return route.Port == oldName }
+		if !slices.ContainsFunc(f.snap.RoutesTo(snapshot.KeyOf(f.service)), usesOldName) {
+			return patchPorts(f, "Name the port "+scheme+".", []portEdit{{indexes[0], "name", scheme}})
+		}
+	}
+	return advice(fmt.Sprintf("Give the Service a port named %s that leads to %d.", scheme, product.HTTPPort))
 }

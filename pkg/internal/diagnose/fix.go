@@ -3,12 +3,10 @@ package diagnose
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 
-	"kubectl-es-services/pkg/internal/eck"
 	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/podstate"
 	"kubectl-es-services/pkg/internal/prose"
@@ -33,12 +31,9 @@ func patchService(f *facts, summary string, direct patch, inResource fields) *re
 	case f.owned == nil:
 		fix = patchObject(f.Doctor, summary, f.service, direct)
 	case inResource == nil:
-		fix = patchInPlace(f.Doctor, summary, f.service, direct)
-	case f.owned.Override == nil:
-		return advice(fmt.Sprintf("%s ECK reverts edits to this Service, so change it in %s or use a Service of your own.",
-			summary, f.owned.Owner))
+		fix = f.fixes().InPlace(summary, f.service, direct.encoded())
 	default:
-		fix = patchResource(f.Doctor, summary, f.owned.Owner, mergePatch(inResource, f.owned.Override...))
+		fix = patchOwner(f, summary, inResource)
 	}
 	return promise(f, fix, patched)
 }
@@ -83,9 +78,9 @@ func patchPorts(f *facts, summary string, edits []portEdit) *report.Fix {
 	}
 	slices.Sort(changed)
 	direct := patch{"json", operations, prose.List(slices.Compact(changed))}
-	// ECK leaves a targetPort alone.
+	// ECK leaves a targetPort alone, unless its resource sets one.
 	onlyTargets := lists.Every(edits, func(edit portEdit) bool { return edit.field == "targetPort" })
-	if f.owned == nil || f.owned.Override == nil && onlyTargets {
+	if f.owned == nil || onlyTargets && !isSpecified(f) {
 		return patchService(f, summary, direct, nil)
 	}
 	// Ports in the resource replace the whole list, so every one is repeated.
@@ -93,19 +88,7 @@ func patchPorts(f *facts, summary string, edits []portEdit) *report.Fix {
 	if err != nil {
 		return advice(summary)
 	}
-	return patchService(f, summary, direct, fields{"ports": patched.Spec.Ports})
-}
-
-func patchResource(d *Doctor, summary string, id eck.ID, p patch) *report.Fix {
-	resource, _ := eck.Read(d.snap, id)
-	if resource == nil {
-		return patchRef(d, summary, id.Ref(), p)
-	}
-	fix := patchObject(d, summary, resource.Object, p)
-	if pause := resource.PausedBy(); pause != "" && !strings.HasPrefix(pause, eck.PauseOrchestration) {
-		fix.Warnings = append(fix.Warnings, "ECK will not act on it while the resource is annotated "+pause+".")
-	}
-	return fix
+	return patchService(f, summary, direct, fields{"ports": withNumberedTargets(f, patched.Spec.Ports)})
 }
 
 // patchEndpoints returns a fix that patches the Endpoints, with what mirroring would make of them.

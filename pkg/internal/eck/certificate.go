@@ -11,18 +11,15 @@ import (
 // Secret. It holds the certificate's DNS names, separated by commas.
 const CertificateNamesAnnotation = "es-services/certificate-dns-names"
 
-// AltNamesPath is where a resource lists extra names for its self-signed certificate.
-var AltNamesPath = []string{"spec", "http", "tls", "selfSignedCertificate", "subjectAltNames"}
+// AltNamesPath is where the HTTP settings list extra names for the self-signed certificate.
+var AltNamesPath = []string{"tls", "selfSignedCertificate", "subjectAltNames"}
 
 // tls returns the TLS settings of the HTTP port.
 func (r *Resource) tls() map[string]any {
 	if r.Product == Logstash {
-		for _, service := range r.Maps("spec", "services") {
-			if snapshot.Text(service, "name") == "api" {
-				settings, _ := service["tls"].(map[string]any)
-				return settings
-			}
-		}
+		entry, _ := r.ServiceEntry(LogstashAPI)
+		settings, _ := entry["tls"].(map[string]any)
+		return settings
 	}
 	settings, _ := r.Field("spec", "http", "tls").(map[string]any)
 	return settings
@@ -35,16 +32,22 @@ func (r *Resource) CustomCertificate() string {
 
 // Scheme returns https, or http if TLS is off.
 func (r *Resource) Scheme() string {
-	if disabled, _ := snapshot.Field(r.tls(), "selfSignedCertificate", "disabled").(bool); disabled && r.CustomCertificate() == "" {
+	disabled, _ := snapshot.Field(r.tls(), "selfSignedCertificate", "disabled").(bool)
+	if disabled && r.CustomCertificate() == "" {
 		return "http"
 	}
 	return "https"
 }
 
+// AltNameEntries returns the list under subjectAltNames as it is written.
+func (r *Resource) AltNameEntries() []map[string]any {
+	return snapshot.Maps(r.tls(), AltNamesPath[1:]...)
+}
+
 // AltNames returns the DNS names and IP addresses under subjectAltNames.
 func (r *Resource) AltNames() []string {
 	var names []string
-	for _, entry := range snapshot.Maps(r.tls(), "selfSignedCertificate", "subjectAltNames") {
+	for _, entry := range r.AltNameEntries() {
 		names = append(names, snapshot.Text(entry, "dns"), snapshot.Text(entry, "ip"))
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
@@ -71,4 +74,18 @@ func Covers(certified, host string) bool {
 		return parent != "" && strings.EqualFold(parent, domain)
 	}
 	return strings.EqualFold(certified, host)
+}
+
+// TurnsTLSOff reports whether a Kibana's own config sets server.ssl.enabled to false.
+func (r *Resource) TurnsTLSOff() bool {
+	// The parts of a key may be joined by dots or nested, in any mix.
+	for _, path := range [][]string{
+		{"server.ssl.enabled"}, {"server.ssl", "enabled"}, {"server", "ssl.enabled"}, {"server", "ssl", "enabled"},
+	} {
+		value := r.Field(append([]string{"spec", "config"}, path...)...)
+		if value == false || value == "false" {
+			return true
+		}
+	}
+	return false
 }

@@ -23,8 +23,6 @@ const (
 // Product is one kind of ECK resource that runs Pods.
 type Product struct {
 	kinds.Kind
-	Version  string // the stored API version
-	Resource string
 	// Type is the value of TypeLabel.
 	Type string
 	// Infix stands in the names of Services and Secrets: NAME-es-http.
@@ -37,25 +35,47 @@ type Product struct {
 	nameKey string
 }
 
-func kind(prefix, name string) kinds.Kind {
-	return kinds.Kind{Group: prefix + ".k8s.elastic.co", Kind: name}
-}
-
 // The products.
 var (
-	Elasticsearch    = &Product{kind("elasticsearch", "Elasticsearch"), "v1", "elasticsearches", "elasticsearch", "es", "elasticsearch", 9200, "cluster-name"}
-	EnterpriseSearch = &Product{kind("enterprisesearch", "EnterpriseSearch"), "v1", "enterprisesearches", "enterprise-search", "ent", "enterprise-search", 3002, ""}
-	PackageRegistry  = &Product{kind("packageregistry", "PackageRegistry"), "v1alpha1", "packageregistries", "package-registry", "epr", "package-registry", 8080, ""}
-	Kibana           = &Product{kind("kibana", "Kibana"), "v1", "kibanas", "kibana", "kb", "kibana", 5601, ""}
-	Maps             = &Product{kind("maps", "ElasticMapsServer"), "v1alpha1", "elasticmapsservers", "maps", "ems", "maps", 8080, ""}
-	ApmServer        = &Product{kind("apm", "ApmServer"), "v1", "apmservers", "apm-server", "apm", "apm-server", 8200, ""}
-	Logstash         = &Product{kind("logstash", "Logstash"), "v1alpha1", "logstashes", "logstash", "ls", "logstash", 9600, ""}
-	Agent            = &Product{kind("agent", "Agent"), "v1alpha1", "agents", "agent", "agent", "agent", 8220, ""}
-	Beat             = &Product{kind("beat", "Beat"), "v1beta1", "beats", "beat", "beat", "", 0, ""}
-	AutoOps          = &Product{kind("autoops", "AutoOpsAgentPolicy"), "v1alpha1", "autoopsagentpolicies", "autoops-agent", "autoops", "autoops-agent", 0, "policy-name"}
+	Elasticsearch = &Product{
+		Kind: kinds.Elasticsearch, Type: "elasticsearch", Infix: "es",
+		Container: "elasticsearch", HTTPPort: 9200, nameKey: "cluster-name",
+	}
+	EnterpriseSearch = &Product{
+		Kind: kinds.EnterpriseSearch, Type: "enterprise-search", Infix: "ent",
+		Container: "enterprise-search", HTTPPort: 3002,
+	}
+	PackageRegistry = &Product{
+		Kind: kinds.PackageRegistry, Type: "package-registry", Infix: "epr",
+		Container: "package-registry", HTTPPort: 8080,
+	}
+	Kibana = &Product{
+		Kind: kinds.Kibana, Type: "kibana", Infix: "kb", Container: "kibana", HTTPPort: 5601,
+	}
+	Maps = &Product{
+		Kind: kinds.Maps, Type: "maps", Infix: "ems", Container: "maps", HTTPPort: 8080,
+	}
+	ApmServer = &Product{
+		Kind: kinds.ApmServer, Type: "apm-server", Infix: "apm", Container: "apm-server", HTTPPort: 8200,
+	}
+	Logstash = &Product{
+		Kind: kinds.Logstash, Type: "logstash", Infix: "ls", Container: "logstash", HTTPPort: 9600,
+	}
+	Agent = &Product{
+		Kind: kinds.Agent, Type: "agent", Infix: "agent", Container: "agent", HTTPPort: 8220,
+	}
+	Beat = &Product{
+		Kind: kinds.Beat, Type: "beat", Infix: "beat",
+	}
+	AutoOps = &Product{
+		Kind: kinds.AutoOps, Type: "autoops-agent", Infix: "autoops",
+		Container: "autoops-agent", nameKey: "policy-name",
+	}
 
 	// Products are in the order of an upgrade: each refers only to earlier ones, or to its own kind.
-	Products = []*Product{Elasticsearch, EnterpriseSearch, PackageRegistry, Kibana, Maps, ApmServer, Logstash, Agent, Beat, AutoOps}
+	Products = []*Product{
+		Elasticsearch, EnterpriseSearch, PackageRegistry, Kibana, Maps, ApmServer, Logstash, Agent, Beat, AutoOps,
+	}
 )
 
 // ProductOf returns the product of a kind, or nil.
@@ -104,7 +124,8 @@ func Identify(namespace string, labels map[string]string) (id ID, found bool) {
 			return ID{product, namespace, name}, true
 		}
 		if !found || product.Type < id.Product.Type {
-			id, found = ID{product, namespace, name}, true
+			id = ID{product, namespace, name}
+			found = true
 		}
 	}
 	return id, found
@@ -112,7 +133,8 @@ func Identify(namespace string, labels map[string]string) (id ID, found bool) {
 
 // Ref names the resource in a report.
 func (id ID) Ref() report.Object {
-	return report.Object{APIVersion: id.Product.Group + "/" + id.Product.Version, Kind: id.Product.Name(), Namespace: id.Namespace, Name: id.Name}
+	apiVersion := id.Product.Group + "/" + kinds.Of(id.Product.Kind).Versions[0]
+	return report.Object{APIVersion: apiVersion, Kind: id.Product.Name(), Namespace: id.Namespace, Name: id.Name}
 }
 
 func (id ID) String() string { return id.Ref().String() }

@@ -2,12 +2,8 @@ package eck
 
 import (
 	"cmp"
-	"encoding/json"
-	"maps"
-	"slices"
 	"strings"
 
-	"github.com/blang/semver/v4"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -77,85 +73,37 @@ func (r *Resource) PausedBy() string {
 	return ""
 }
 
-// Reference is a resource's link to another.
-type Reference struct {
-	// Field is the path under spec.
-	Field string
-	// Target has no name where the link leaves ECK, through a Secret.
-	Target ID
-	// Service is the Service of the target's namespace that the link goes through.
-	Service string
-	// annotation is the name, or the start of the name, of the link's annotation.
-	annotation string
+// IsUnmanaged reports whether the operator does not even update the status.
+func (r *Resource) IsUnmanaged() bool {
+	pause := r.PausedBy()
+	return pause != "" && !strings.HasPrefix(pause, PauseOrchestration)
 }
 
-var referenceFields = []struct {
-	path, annotation string
-	product          *Product
-}{
-	{"elasticsearchRef", "es-conf", Elasticsearch},
-	{"elasticsearchRefs", "es-conf-", Elasticsearch},
-	{"kibanaRef", "kb-conf", Kibana},
-	{"enterpriseSearchRef", "ent-conf", EnterpriseSearch},
-	{"packageRegistryRef", "epr-conf", PackageRegistry},
-	{"fleetServerRef", "fs-conf", Agent},
-	{"monitoring.metrics.elasticsearchRefs", "es-conf-", Elasticsearch},
-	{"monitoring.logs.elasticsearchRefs", "es-conf-", Elasticsearch},
-}
+// AllowsDowngrade reports whether the operator was told to let a lower version through.
+func (r *Resource) AllowsDowngrade() bool { return r.Object.GetAnnotations()[AllowDowngrade] == "true" }
 
-// References returns the links that are set.
-func (r *Resource) References() []Reference {
-	var references []Reference
-	for _, field := range referenceFields {
-		for _, ref := range r.Maps(strings.Split("spec."+field.path, ".")...) {
-			target := ID{field.product, cmp.Or(snapshot.Text(ref, "namespace"), r.Namespace), snapshot.Text(ref, "name")}
-			reference := Reference{Field: field.path, Target: target, annotation: AssociationPrefix + field.annotation}
-			if target.Name != "" {
-				reference.Service = cmp.Or(snapshot.Text(ref, "serviceName"), target.HTTPService())
-			} else if snapshot.Text(ref, "secretName") == "" {
-				continue
+// Containers returns what the podTemplates say of the product's main container.
+func (r *Resource) Containers() []map[string]any {
+	spec, _ := r.Field("spec").(map[string]any)
+	holders := []map[string]any{spec}
+	for _, field := range []string{"nodeSets", "daemonSet", "deployment", "statefulSet"} {
+		holders = append(holders, snapshot.Maps(spec, field)...)
+	}
+	var containers []map[string]any
+	for _, holder := range holders {
+		for _, container := range snapshot.Maps(holder, "podTemplate", "spec", "containers") {
+			if snapshot.Text(container, "name") == r.MainContainer() {
+				containers = append(containers, container)
 			}
-			references = append(references, reference)
 		}
 	}
-	return references
+	return containers
 }
 
-// Allows reports whether the operator deploys the wanted version of a resource
-// whose link leads to the referenced one. The patch level never blocks, and no version always does.
-func Allows(referenced, wanted string) bool {
-	have, err := semver.Parse(referenced)
-	want, _ := semver.Parse(wanted)
-	return err == nil && (have.GE(want) || have.Major == want.Major && have.Minor == want.Minor)
-}
+// MainContainer returns the name of the container that runs the product.
+func (r *Resource) MainContainer() string { return cmp.Or(r.Product.Container, r.Text("spec", "type")) }
 
-// Association is what the operator last learnt about the target of a link.
-type Association struct {
-	URL        string `json:"url,omitempty"`
-	Version    string `json:"version,omitempty"`
-	Serverless bool   `json:"serverless,omitempty"`
-}
-
-// Association returns the operator's record of a link, if it has made one.
-func (r *Resource) Association(ref Reference) (Association, bool) {
-	annotations := r.Object.GetAnnotations()
-	for _, key := range slices.Sorted(maps.Keys(annotations)) {
-		var association Association
-		if !strings.HasPrefix(key, ref.annotation) || json.Unmarshal([]byte(annotations[key]), &association) != nil {
-			continue
-		}
-		// Links in a list have a hash in the annotation's name; the URL tells them apart.
-		hashed := strings.HasSuffix(ref.annotation, "-")
-		if !hashed && key == ref.annotation || hashed && ref.leadsTo(association.URL) {
-			return association, true
-		}
-	}
-	return Association{}, false
-}
-
-func (ref Reference) leadsTo(url string) bool {
-	if ref.Target.Name == "" {
-		return !strings.Contains(url, ".svc:")
-	}
-	return strings.Contains(url, "//"+ref.Service+"."+ref.Target.Namespace+".svc:")
+// MakesSecret reports whether a name is of the form that the operator gives its own Secrets.
+func (r *Resource) MakesSecret(name string) bool {
+	return strings.HasPrefix(name, r.Prefix()) && name != r.CustomCertificate()
 }

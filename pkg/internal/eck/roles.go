@@ -19,7 +19,8 @@ var Tiers = []string{"data_content", "data_hot", "data_warm", "data_cold", "data
 var roleSince = map[string]string{
 	"master": "0.0.0", "data": "0.0.0", "ingest": "0.0.0", "ml": "0.0.0",
 	"voting_only": "7.3.0", "transform": "7.7.0", "remote_cluster_client": "7.7.0",
-	"data_content": "7.10.0", "data_hot": "7.10.0", "data_warm": "7.10.0", "data_cold": "7.10.0", "data_frozen": "7.12.0",
+	"data_content": "7.10.0", "data_hot": "7.10.0", "data_warm": "7.10.0", "data_cold": "7.10.0",
+	"data_frozen": "7.12.0",
 }
 
 // AllRoles returns the roles that have a label, sorted.
@@ -80,12 +81,28 @@ func RoleLabels(config map[string]any, version semver.Version) map[string]string
 	return labels
 }
 
-func hasRole(settings map[string]any, role string) bool {
-	switch listed := settings["node.roles"].(type) {
+// listedRoles reads a list of roles, or a string of them. It returns nil for anything else.
+func listedRoles(list any) map[string]bool {
+	roles := map[string]bool{}
+	switch list := list.(type) {
 	case []any:
-		return slices.ContainsFunc(listed, func(item any) bool { text, _ := item.(string); return text == role })
+		for _, item := range list {
+			role, _ := item.(string)
+			roles[role] = true
+		}
 	case string:
-		return slices.Contains(splitRoles(listed), role)
+		for _, role := range splitRoles(list) {
+			roles[role] = true
+		}
+	default:
+		return nil
+	}
+	return roles
+}
+
+func hasRole(settings map[string]any, role string) bool {
+	if listed := listedRoles(settings["node.roles"]); listed != nil {
+		return listed[role]
 	}
 	switch set := settings["node."+role].(type) {
 	case bool:

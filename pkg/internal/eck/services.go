@@ -3,6 +3,8 @@ package eck
 import (
 	"strings"
 
+	"kubectl-es-services/pkg/internal/snapshot"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
@@ -11,9 +13,10 @@ import (
 type OwnedService struct {
 	Owner   ID
 	Purpose string
-	// Override is the path of the Service's spec in the resource, or nil if the
-	// resource has none that a merge patch can reach.
+	// Override is the path of the Service's spec in the resource, or nil if it has no such place.
 	Override []string
+	// Entry is the name in spec.services of a Logstash's Service, which has no Override.
+	Entry string
 }
 
 // Owned says what a Service is to ECK, or returns nil if ECK did not make it.
@@ -33,26 +36,44 @@ func Owned(service *corev1.Service) *OwnedService {
 
 func (o *OwnedService) classify(service *corev1.Service) {
 	suffix := strings.TrimPrefix(service.Name, o.Owner.Prefix())
-	field := ""
+	inSpec := func(field string) []string { return []string{"spec", field, "service", "spec"} }
 	switch {
 	case service.Labels[StatefulSetLabel] == service.Name:
 		o.Purpose = "Pod identity of node set " + suffix
-	case o.Owner.Product == Logstash && suffix == "api":
+	case o.Owner.Product == Logstash && suffix == LogstashAPI:
 		o.Purpose = "monitoring API and Pod identity"
+		o.Entry = suffix
 	case o.Owner.Product == Logstash:
 		o.Purpose = "pipeline input " + suffix
+		o.Entry = suffix
 	case suffix == "http":
-		o.Purpose, field = "clients", "http"
+		o.Purpose = "clients"
+		o.Override = inSpec("http")
 	case suffix == "internal-http":
 		o.Purpose = "the operator's own requests"
 	case suffix == "transport":
-		o.Purpose, field = "transport between nodes", "transport"
+		o.Purpose = "transport between nodes"
+		o.Override = inSpec("transport")
 	case suffix == "remote-cluster":
-		o.Purpose, field = "remote clusters", "remoteClusterServer"
+		o.Purpose = "remote clusters"
+		o.Override = inSpec("remoteClusterServer")
 	}
-	if field != "" {
-		o.Override = []string{"spec", field, "service", "spec"}
+}
+
+// LogstashAPI is the name in spec.services of the Service that a Logstash always has.
+const LogstashAPI = "api"
+
+// ServicesPath is where a Logstash lists its Services.
+var ServicesPath = []string{"spec", "services"}
+
+// ServiceEntry returns an entry of a Logstash's spec.services and its index, or nil.
+func (r *Resource) ServiceEntry(name string) (entry map[string]any, index int) {
+	for i, entry := range r.Maps(ServicesPath...) {
+		if snapshot.Text(entry, "name") == name {
+			return entry, i
+		}
 	}
+	return nil, 0
 }
 
 // Scheme returns http or https for a Pod that ECK made, or "" if the Pod does not say.

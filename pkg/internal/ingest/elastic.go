@@ -30,6 +30,21 @@ func shortenElastic(resource *unstructured.Unstructured) {
 		}
 	}
 	resource.SetAnnotations(annotations)
+	noteLastChange(resource)
+}
+
+// noteLastChange keeps, of managedFields, when anything but the status was last written.
+func noteLastChange(resource *unstructured.Unstructured) {
+	last := ""
+	for _, entry := range snapshot.Maps(resource.Object, "metadata", "managedFields") {
+		if snapshot.Field(entry, "fieldsV1", "f:status") == nil {
+			last = max(last, snapshot.Text(entry, "time")) // always in UTC, so they sort as text
+		}
+	}
+	if last != "" {
+		// It fails only if the annotations are no mapping, and then there are none to keep.
+		_ = unstructured.SetNestedField(resource.Object, last, "metadata", "annotations", eck.ChangedAnnotation)
+	}
 }
 
 func shortAssociation(annotation string) string {

@@ -15,6 +15,7 @@ var ElasticSpec = under("spec.", slices.Concat(
 		"elasticsearchRef.", "elasticsearchRefs.", "kibanaRef.", "enterpriseSearchRef.", "packageRegistryRef.",
 		"fleetServerRef.", "monitoring.metrics.elasticsearchRefs.", "monitoring.logs.elasticsearchRefs.",
 	}, "name", "namespace", "serviceName", "secretName"),
+	[]string{"podTemplate.spec.containers.readinessProbe.httpGet.scheme"},
 	each([]string{"", "nodeSets.", "daemonSet.", "deployment.", "statefulSet."}, under("podTemplate.",
 		"metadata.labels", "spec.containers.name", "spec.containers.image", "spec.containers.ports")...),
 )...)
@@ -27,7 +28,7 @@ var elasticAnnotations = slices.Concat(
 	[]string{"association.k8s.elastic.co/*", "common.k8s.elastic.co/pause", "common.k8s.elastic.co/controller-version"},
 	under("eck.k8s.elastic.co/", "managed", "pause-orchestration", "suspend", "disable-downgrade-validation",
 		"disable-upgrade-predicates", "client-authentication-required"),
-	[]string{"eck.k8s.alpha.elastic.co/propagate-labels"},
+	[]string{"eck.k8s.alpha.elastic.co/propagate-labels", "es-services/changed"},
 )
 
 // elastic describes a kind of ECK resource that runs Pods.

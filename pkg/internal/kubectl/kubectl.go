@@ -57,6 +57,13 @@ func (w Writer) Create(namespace, manifest string) report.CommandLine {
 	return command
 }
 
+// Plugin returns a command of this plugin. kubectl finds a plugin only by the first words.
+func (w Writer) Plugin(namespace string, args ...string) report.CommandLine {
+	words := append([]string{"es-services"}, args...)
+	words = append(words, "-n", namespace)
+	return Writer{}.Command("", append(words, w.Flags...)...)
+}
+
 // Command returns a kubectl command, in a namespace unless that is empty.
 func (w Writer) Command(namespace string, args ...string) report.CommandLine {
 	words := append([]string{"kubectl"}, w.Flags...)

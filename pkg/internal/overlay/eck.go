@@ -51,6 +51,9 @@ type operator struct {
 func (b *builder) addOperatorOutput(before *snapshot.Snapshot, resource *eck.Resource) {
 	o := operator{b, resource, before}
 	spec, _ := resource.Field("spec").(map[string]any)
+	if o.makesNothing() {
+		return
+	}
 	switch resource.Product {
 	case eck.Elasticsearch:
 		o.addElasticsearch()
@@ -62,30 +65,58 @@ func (b *builder) addOperatorOutput(before *snapshot.Snapshot, resource *eck.Res
 	}
 }
 
-// heldBack reports whether the operator would make the Services and then wait.
+// makesNothing reports whether the operator would stop before it makes even a Service.
+func (o operator) makesNothing() bool {
+	// These look at versions first. The others make their Services, and then wait.
+	waitsEarly := o.Product == eck.Agent || o.Product == eck.Logstash
+	mistyped := o.Product != eck.Elasticsearch && slices.ContainsFunc(o.References(), o.isMistyped)
+	return mistyped || len(o.Refusals(o.before)) > 0 || waitsEarly && o.heldBack()
+}
+
+func (o operator) isMistyped(ref eck.Reference) bool {
+	if target, _ := eck.Read(o.before, ref.Target); target != nil || ref.Target.Name == "" {
+		return false
+	}
+	_, near := o.NearMiss(o.before, ref)
+	return near
+}
+
+// heldBack reports whether the operator would wait for another resource to reach the version.
 func (o operator) heldBack() bool {
 	return slices.ContainsFunc(o.References(), func(ref eck.Reference) bool {
 		target, _ := eck.Read(o.before, ref.Target)
-		return target != nil && target.Desired() != "" && !eck.Allows(cmp.Or(target.Reported(), target.Desired()), o.Desired())
+		if target == nil {
+			return false
+		}
+		version := cmp.Or(target.Reported(), target.Desired())
+		_, err := semver.Parse(version)
+		return err == nil && !eck.Allows(version, o.Desired())
 	})
 }
 
 func (o operator) meta(name string, labels map[string]string) metav1.ObjectMeta {
 	owner := o.Ref()
-	return metav1.ObjectMeta{Namespace: o.Namespace, Name: name, Labels: labels, OwnerReferences: ownedBy(owner.APIVersion, owner.Kind, owner.Name)}
+	return metav1.ObjectMeta{
+		Namespace: o.Namespace, Name: name, Labels: merged(o.PropagatedLabels(), labels),
+		OwnerReferences: ownedBy(owner.APIVersion, owner.Kind, owner.Name),
+	}
 }
 
 // template lays the user's podTemplate, found in holder, over the operator's.
-func (o operator) template(holder map[string]any, labels map[string]string, ports ...corev1.ContainerPort) corev1.PodTemplateSpec {
+func (o operator) template(
+	holder map[string]any, labels map[string]string, ports ...corev1.ContainerPort,
+) corev1.PodTemplateSpec {
 	template := decoded[corev1.PodTemplateSpec](holder["podTemplate"])
-	template.Labels = merged(o.Selector(), map[string]string{o.Product.VersionLabel(): o.Desired()}, labels, template.Labels)
-	name := cmp.Or(o.Product.Container, o.Text("spec", "type"))
-	i := slices.IndexFunc(template.Spec.Containers, func(c corev1.Container) bool { return c.Name == name })
+	version := map[string]string{o.Product.VersionLabel(): o.Desired()}
+	template.Labels = merged(o.PropagatedLabels(), o.Selector(), version, labels, template.Labels)
+	i := slices.IndexFunc(template.Spec.Containers, func(c corev1.Container) bool { return c.Name == o.MainContainer() })
 	if i < 0 {
-		i, template.Spec.Containers = 0, slices.Insert(template.Spec.Containers, 0, corev1.Container{Name: name})
+		template.Spec.Containers = slices.Insert(template.Spec.Containers, 0, corev1.Container{Name: o.MainContainer()})
+		i = 0
 	}
 	main := &template.Spec.Containers[i]
-	main.Image, main.Ports = cmp.Or(main.Image, o.Text("spec", "image")), append(main.Ports, ports...)
+	main.Image = cmp.Or(main.Image, o.Text("spec", "image"))
+	main.Ports = append(main.Ports, ports...)
 	for _, container := range template.Spec.Containers {
 		for p := range container.Ports {
 			container.Ports[p].Protocol = cmp.Or(container.Ports[p].Protocol, corev1.ProtocolTCP)
@@ -127,7 +158,8 @@ func withPort(name string, number int32) corev1.ServiceSpec {
 }
 
 func forPeers(spec corev1.ServiceSpec) corev1.ServiceSpec {
-	spec.ClusterIP, spec.PublishNotReadyAddresses = corev1.ClusterIPNone, true
+	spec.ClusterIP = corev1.ClusterIPNone
+	spec.PublishNotReadyAddresses = true
 	return spec
 }
 
@@ -137,7 +169,8 @@ func (o operator) addOverridable(suffix, field string, defaults corev1.ServiceSp
 
 func (o operator) addStatefulSet(name, service string, replicas *int32, template corev1.PodTemplateSpec) {
 	o.add(&appsv1.StatefulSet{ObjectMeta: o.meta(name, o.Selector()), Spec: appsv1.StatefulSetSpec{
-		ServiceName: service, Replicas: replicas, Template: template, PodManagementPolicy: appsv1.ParallelPodManagement,
+		ServiceName: service, Replicas: replicas, Template: template,
+		PodManagementPolicy: appsv1.ParallelPodManagement,
 	}}, kinds.StatefulSet)
 }
 
@@ -151,13 +184,14 @@ func (o operator) addElasticsearch() {
 	if remote {
 		o.addOverridable("remote-cluster", "remoteClusterServer", forPeers(withPort("rcs", remoteClusterPort)))
 	}
-	for _, nodeSet := range o.Maps("spec", "nodeSets") {
-		name := o.Prefix() + snapshot.Text(nodeSet, "name")
-		config, _ := nodeSet["config"].(map[string]any)
+	for _, set := range o.AutoscaledNodeSets(o.before) {
+		name := o.Prefix() + set.Name
 		own := map[string]string{eck.StatefulSetLabel: name}
-		labels := merged(own, eck.RoleLabels(config, version), map[string]string{eck.SchemeLabel: scheme})
-		o.addStatefulSet(name, name, count(nodeSet, "count", 0), o.template(nodeSet, labels,
-			corev1.ContainerPort{Name: scheme, ContainerPort: port}, corev1.ContainerPort{Name: "transport", ContainerPort: transportPort}))
+		labels := merged(own, set.Labels(version), map[string]string{eck.SchemeLabel: scheme})
+		template := o.template(set.Fields, labels,
+			corev1.ContainerPort{Name: scheme, ContainerPort: port},
+			corev1.ContainerPort{Name: "transport", ContainerPort: transportPort})
+		o.addStatefulSet(name, name, ptr.To(int32(min(set.Count, MaxPods+1))), template)
 		identity := forPeers(withPort(scheme, port))
 		if remote {
 			identity.Ports = append(identity.Ports, corev1.ServicePort{Name: "rcs", Port: remoteClusterPort})
@@ -171,16 +205,14 @@ func (o operator) addLogstash(spec map[string]any) {
 	for _, entry := range o.Maps("spec", "services") {
 		name, defaults := snapshot.Text(entry, "name"), corev1.ServiceSpec{}
 		if name == "api" {
-			defaults, custom = api, true
+			defaults = api
+			custom = true
 		}
 		o.addService(o.Prefix()+name, o.Selector(), defaults, snapshot.Field(entry, "service", "spec"))
 	}
 	if !custom {
 		api.ClusterIP = corev1.ClusterIPNone
 		o.addService(o.HTTPService(), o.Selector(), api, nil)
-	}
-	if o.heldBack() {
-		return
 	}
 	o.addStatefulSet(strings.TrimSuffix(o.Prefix(), "-"), o.HTTPService(), count(spec, "count", 0),
 		o.template(spec, nil, corev1.ContainerPort{Name: "http", ContainerPort: o.Product.HTTPPort}))
@@ -197,12 +229,14 @@ func (o operator) addStateless(spec map[string]any) {
 		}
 		for _, field := range []string{"daemonSet", "deployment", "statefulSet"} {
 			if fields, ok := spec[field].(map[string]any); ok {
-				holder, replicas = fields, count(fields, "replicas", 1)
+				holder = fields
+				replicas = count(fields, "replicas", 1)
 			}
 		}
 	}
 	var ports []corev1.ContainerPort
-	if fleet, _ := spec["fleetServerEnabled"].(bool); o.Product.HTTPPort != 0 && (o.Product != eck.Agent || fleet) {
+	fleet, _ := spec["fleetServerEnabled"].(bool)
+	if o.Product.HTTPPort != 0 && (o.Product != eck.Agent || fleet) {
 		ports = []corev1.ContainerPort{{Name: o.Scheme(), ContainerPort: o.Product.HTTPPort}}
 		o.addOverridable("http", "http", withPort(o.Scheme(), o.Product.HTTPPort))
 	}
@@ -210,6 +244,7 @@ func (o operator) addStateless(spec map[string]any) {
 		return
 	}
 	o.add(&appsv1.Deployment{
-		ObjectMeta: o.meta(name, o.Selector()), Spec: appsv1.DeploymentSpec{Replicas: replicas, Template: o.template(holder, nil, ports...)},
+		ObjectMeta: o.meta(name, o.Selector()),
+		Spec:       appsv1.DeploymentSpec{Replicas: replicas, Template: o.template(holder, nil, ports...)},
 	}, kinds.Deployment)
 }

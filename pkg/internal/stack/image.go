@@ -3,6 +3,7 @@ package stack
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/blang/semver/v4"
@@ -50,13 +51,15 @@ func parseImage(reference string) image {
 	repository, _, _ := strings.Cut(reference, "@")
 	name, tag, _ := strings.Cut(path.Base(repository), ":") // after the last slash, so never a registry's port
 	parsed := image{reference: reference, kind: kindByImage[flavour.ReplaceAllString(name, "")]}
-	if name == "heartbeat" && !strings.Contains(repository, "elastic") && !strings.Contains(repository, "beats/") {
+	fromElastic := strings.Contains(repository, "elastic") || strings.Contains(repository, "beats/")
+	if name == "heartbeat" && !fromElastic {
 		parsed.kind = "" // a common word
 	}
 	if match := versionTag.FindStringSubmatch(tag); match != nil {
 		dots := strings.Count(match[1], ".")
 		if version, err := semver.Parse(match[1] + strings.Repeat(".0", 2-dots) + match[2]); err == nil {
-			parsed.version, parsed.exact = &version, dots == 2
+			parsed.version = &version
+			parsed.exact = dots == 2
 		}
 	}
 	return parsed
@@ -64,27 +67,22 @@ func parseImage(reference string) image {
 
 // floatsOver reports whether the tag, such as 8.19, may stand for the exact version of another image.
 func (i image) floatsOver(other image) bool {
-	return i.version != nil && !i.exact && other.exact && i.version.Major == other.version.Major && i.version.Minor == other.version.Minor
+	return i.version != nil && !i.exact && other.exact && sameMinor(*i.version, *other.version)
 }
 
 // stackImages returns the images of a Pod that are part of the stack, one of each kind.
 func stackImages(spec *corev1.PodSpec) []image {
 	var images []image
-next:
 	for _, container := range snapshot.LongRunning(spec) {
 		parsed := parseImage(container.Image)
-		if parsed.kind == "" {
-			continue
+		i := slices.IndexFunc(images, func(seen image) bool { return seen.kind == parsed.kind })
+		switch {
+		case parsed.kind == "":
+		case i < 0:
+			images = append(images, parsed)
+		case parsed.version != nil && (images[i].version == nil || parsed.version.LT(*images[i].version)):
+			images[i] = parsed
 		}
-		for i, seen := range images {
-			if seen.kind == parsed.kind {
-				if parsed.version != nil && (seen.version == nil || parsed.version.LT(*seen.version)) {
-					images[i] = parsed
-				}
-				continue next
-			}
-		}
-		images = append(images, parsed)
 	}
 	return images
 }

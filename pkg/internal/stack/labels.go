@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/findings"
 	"kubectl-es-services/pkg/internal/kinds"
-	"kubectl-es-services/pkg/internal/kubectl"
 	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -14,12 +14,8 @@ import (
 )
 
 // labelFindings are the ways in which ECK's version labels mislead.
-func (m *member) labelFindings(snap *snapshot.Snapshot, commands kubectl.Writer) []report.Finding {
-	return slices.Concat(m.unparsable(), m.imageMismatch(), m.leftovers(commands), m.staleStatus(snap))
-}
-
-func warning(code report.Code, message string, evidence []string, objects []report.Object, advice string) []report.Finding {
-	return []report.Finding{{Code: code, Severity: report.SeverityWarning, Message: message, Evidence: evidence, Objects: objects, Fix: &report.Fix{Summary: advice}}}
+func (m *member) labelFindings() []report.Finding {
+	return slices.Concat(m.unparsable(), m.imageMismatch(), m.leftovers(), m.staleStatus())
 }
 
 func (m *member) unparsable() []report.Finding {
@@ -31,18 +27,22 @@ func (m *member) unparsable() []report.Finding {
 	if bad[0].source != "" {
 		label = m.id.Product.VersionLabel() + "=" + bad[0].source
 	}
-	return warning(report.UnparsableVersion,
-		fmt.Sprintf("%s no usable version label, so ECK stops updating status.version.", prose.Few(names(bad))+prose.Agree(len(bad), " has", " have")),
-		[]string{names(bad)[0] + ": " + label}, refs(bad),
-		"Remove the label from the podTemplate, where it overrides ECK's. A Pod that is not ECK's should not carry "+m.id.Product.NameLabel()+".")
+	return one(report.Finding{
+		Code: report.UnparsableVersion, Severity: report.SeverityWarning, Objects: refs(bad),
+		Message: fmt.Sprintf("%s %s no usable version label, so ECK stops updating status.version.",
+			prose.Few(names(bad)), prose.Agree(len(bad), "has", "have")),
+		Facts: []report.Fact{findings.Fact(names(bad)[0], label)},
+		Fix: advice("Remove the label from the podTemplate, where it overrides ECK's. " +
+			"A Pod that is not ECK's should not carry " + m.id.Product.NameLabel() + "."),
+	})
 }
 
 func (m *member) imageMismatch() []report.Finding {
 	if m.id.Product == eck.PackageRegistry { // ECK raises its tag to a floor
 		return nil
 	}
-	wrong := lists.Filter(m.holders, func(h holder) bool {
-		if h.pod == nil || h.version == nil || !unfinished(h) {
+	wrong := lists.Filter(m.pods(), func(h holder) bool {
+		if h.version == nil {
 			return false
 		}
 		running := mainImage(m.id.Product, &h.pod.Spec)
@@ -55,27 +55,39 @@ func (m *member) imageMismatch() []report.Finding {
 		return nil
 	}
 	running := mainImage(m.id.Product, &wrong[0].pod.Spec)
-	return warning(report.ImageVersionMismatch,
-		fmt.Sprintf("The version label says %s; the image says %s.", wrong[0].version, running.version),
-		[]string{"image: " + running.reference, "Pods: " + prose.Few(names(wrong))}, refs(wrong),
-		"Make spec.image and spec.version agree. ECK goes by the label, and copies that from spec.version.")
+	return one(report.Finding{
+		Code: report.ImageVersionMismatch, Severity: report.SeverityWarning, Objects: refs(wrong),
+		Message: fmt.Sprintf("The version label says %s; the image says %s.", wrong[0].version, running.version),
+		Facts:   []report.Fact{findings.Fact("image", running.reference), findings.Fact("Pods", prose.Few(names(wrong)))},
+		Fix:     advice("Make spec.image and spec.version agree. ECK goes by the label, and copies that from spec.version."),
+	})
 }
 
-func (m *member) staleStatus(snap *snapshot.Snapshot) []report.Finding {
+func (m *member) staleStatus() []report.Finding {
 	lowest := m.lowest(anyHolder)
-	if m.resource == nil || lowest == nil || m.resource.Reported() == "" || same(parse(m.resource.Reported()), lowest) {
+	if m.resource == nil || lowest == nil || m.resource.Reported() == "" {
 		return nil
 	}
 	reported := parse(m.resource.Reported())
-	if m.id.Product == eck.Elasticsearch && reported != nil && reported.LT(*lowest) && !snap.Need(snapshot.In(kinds.StatefulSet, m.ref.Namespace)) {
-		return nil // a StatefulSet that was not read may hold it there
+	if same(reported, lowest) || reported != nil && reported.LT(*lowest) && m.statusMayTrail() {
+		return nil
 	}
-	var evidence []string
+	finding := m.finding(report.StatusVersionStale,
+		fmt.Sprintf("status.version says %s; the labels say %s.", m.resource.Reported(), lowest))
+	finding.Severity = report.SeverityWarning
 	if pause := m.resource.PausedBy(); pause != "" {
-		evidence = append(evidence, "annotation: "+pause)
+		finding.Facts = append(finding.Facts, findings.Fact("annotation", pause))
 	}
-	return warning(report.StatusVersionStale,
-		fmt.Sprintf("status.version says %s; the labels say %s.", m.resource.Reported(), lowest),
-		append(evidence, "at "+lowest.String()+": "+prose.Few(names(m.holdersAt(lowest)))), []report.Object{m.ref},
-		"If it lasts, check that the operator runs and reconciles this resource. Others wait on status.version.")
+	finding.Facts = append(finding.Facts, findings.Fact("at "+lowest.String(), prose.Few(names(m.holdersAt(lowest)))))
+	finding.Fix = advice("Check that the operator runs and reconciles this resource. Others wait on status.version.")
+	return one(finding)
+}
+
+// statusMayTrail reports whether there is a good reason for status.version to be below the labels.
+func (m *member) statusMayTrail() bool {
+	if m.id.Product == eck.Elasticsearch && !m.snap.Need(snapshot.In(kinds.StatefulSet, m.ref.Namespace)) {
+		return true // a StatefulSet that was not read may hold it there
+	}
+	// The operator writes it a moment after the last old Pod has gone.
+	return !m.resource.IsUnmanaged() && (m.lacksPods() || !m.lasted(m.lastPodChange(), patience))
 }

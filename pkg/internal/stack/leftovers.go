@@ -7,29 +7,32 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
 
-	"kubectl-es-services/pkg/internal/kubectl"
+	"kubectl-es-services/pkg/internal/findings"
 	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/report"
 )
 
 // leftovers reports the finished Pods that alone hold the lowest version.
-func (m *member) leftovers(commands kubectl.Writer) []report.Finding {
+func (m *member) leftovers() []report.Finding {
 	lowest, otherwise := m.lowest(anyHolder), m.lowest(unfinished)
 	if otherwise == nil || same(lowest, otherwise) {
 		return nil
 	}
 	left := lists.Filter(m.holders, func(h holder) bool { return h.version != nil && h.version.LT(*otherwise) })
-	found := warning(report.LeftoverPodPinsVersion,
-		fmt.Sprintf("%s the version at %s; everything else is at %s or later.", prose.Count(len(left), "finished Pod")+prose.Agree(len(left), " holds", " hold"), lowest, otherwise),
-		[]string{"finished: " + prose.Few(names(left))}, refs(left), "Delete what has finished. ECK counts Pods in every phase.")
+	fix := advice("Delete what has finished. ECK counts Pods in every phase.")
 	// Never by name: a StatefulSet gives the name to a new Pod, which may be running by now.
 	if selector, err := m.selectorOf(left); err == nil {
-		fix := found[0].Fix
-		fix.CommandLine = commands.Command(m.ref.Namespace, "delete", "pods", "-l", selector.String(), "--field-selector", finishedPhases(left))
-		fix.Warnings = commands.Warnings()
+		fix.CommandLine = m.commands.Command(m.ref.Namespace,
+			"delete", "pods", "-l", selector.String(), "--field-selector", finishedPhases(left))
+		fix.Warnings = m.commands.Warnings()
 	}
-	return found
+	return one(report.Finding{
+		Code: report.LeftoverPodPinsVersion, Severity: report.SeverityWarning, Objects: refs(left), Fix: fix,
+		Message: fmt.Sprintf("%s %s the version at %s; everything else is at %s or later.",
+			prose.Count(len(left), "finished Pod"), prose.Agree(len(left), "holds", "hold"), lowest, otherwise),
+		Facts: []report.Fact{findings.Fact("finished", prose.Few(names(left)))},
+	})
 }
 
 // selectorOf selects the member's Pods that are at these holders' versions. It

@@ -5,6 +5,7 @@ package stack
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/blang/semver/v4"
 	appsv1 "k8s.io/api/apps/v1"
@@ -12,6 +13,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/eck"
 	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/kubectl"
 	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
@@ -19,6 +21,9 @@ import (
 
 // member is one resource of the stack and all that declares a version for it.
 type member struct {
+	snap     *snapshot.Snapshot
+	commands kubectl.Writer
+
 	ref report.Object
 	// id has a product only if ECK manages the member; else workload is set.
 	id          eck.ID
@@ -27,6 +32,9 @@ type member struct {
 	wantedImage image // of the workload's template
 	desired     *semver.Version
 	holders     []holder
+	podsRead    bool
+	// operator looks for ECK itself, once for all members.
+	operator func() operator
 }
 
 // holder is a Pod, or a StatefulSet whose template would bring back its version.
@@ -64,45 +72,56 @@ func labelledVersion(product *eck.Product, labels map[string]string, spec *corev
 }
 
 // eckMember gathers what ECK's own rule counts: everything in the namespace with the name label.
-func eckMember(snap *snapshot.Snapshot, id eck.ID) *member {
-	m := &member{ref: id.Ref(), id: id}
-	if m.resource, _ = eck.Read(snap, id); m.resource != nil {
+func eckMember(snap *snapshot.Snapshot, commands kubectl.Writer, id eck.ID) *member {
+	m := &member{snap: snap, commands: commands, ref: id.Ref(), id: id}
+	m.operator = sync.OnceValue(func() operator { return findOperator(snap) })
+	m.resource, _ = eck.Read(snap, id)
+	if m.resource != nil {
 		m.desired = parse(m.resource.Desired())
 	}
-	add := func(object snapshot.Object, pod *corev1.Pod, labels map[string]string, spec *corev1.PodSpec) {
-		m.holders = append(m.holders, holder{object, pod, labelledVersion(id.Product, labels, spec), labels[id.Product.VersionLabel()]})
-	}
-	if !snap.Need(snapshot.In(kinds.Pod, id.Namespace)) {
+	m.podsRead = snap.Need(snapshot.In(kinds.Pod, id.Namespace))
+	if !m.podsRead {
 		return m // templates alone would give a version that is too high
 	}
 	for _, pod := range snap.Namespace(id.Namespace).PodsMatching(m.nameLabel()) {
-		add(pod, pod, pod.Labels, &pod.Spec)
+		m.addHolder(holder{object: pod, pod: pod}, pod.Labels, &pod.Spec)
 	}
 	if id.Product == eck.Elasticsearch {
 		snap.Need(snapshot.In(kinds.StatefulSet, id.Namespace))
-		for _, w := range m.workloads(snap) {
+		for _, w := range m.workloads() {
 			if set, ok := w.Object.(*appsv1.StatefulSet); ok {
-				add(set, nil, set.Spec.Template.Labels, &set.Spec.Template.Spec)
+				m.addHolder(holder{object: set}, set.Spec.Template.Labels, &set.Spec.Template.Spec)
 			}
 		}
 	}
 	return m
 }
 
+func (m *member) addHolder(h holder, labels map[string]string, spec *corev1.PodSpec) {
+	h.version = labelledVersion(m.id.Product, labels, spec)
+	h.source = labels[m.id.Product.VersionLabel()]
+	m.holders = append(m.holders, h)
+}
+
+// isDeployed reports whether the member is an ECK resource that is on a server.
+func (m *member) isDeployed() bool {
+	return m.resource != nil && !m.snap.IsUndeployed(m.resource.Object)
+}
+
 func (m *member) nameLabel() map[string]string {
 	return map[string]string{m.id.Product.NameLabel(): m.id.Name}
 }
 
-func (m *member) workloads(snap *snapshot.Snapshot) []*snapshot.Workload {
+func (m *member) workloads() []*snapshot.Workload {
 	if m.workload != nil {
 		return []*snapshot.Workload{m.workload}
 	}
-	return snap.Namespace(m.id.Namespace).TemplatesMatching(m.nameLabel())
+	return m.snap.Namespace(m.id.Namespace).TemplatesMatching(m.nameLabel())
 }
 
 // members finds the resources of a namespace, or of all. Labels alone are enough
 // to find one, so this works when the ECK resources cannot be read.
-func members(snap *snapshot.Snapshot, namespace string) []*member {
+func members(snap *snapshot.Snapshot, commands kubectl.Writer, namespace string) []*member {
 	ids := map[eck.ID]bool{}
 	for _, resource := range eck.ReadAll(snap, namespace) {
 		ids[resource.ID] = true
@@ -112,21 +131,26 @@ func members(snap *snapshot.Snapshot, namespace string) []*member {
 			ids[id] = true
 		}
 	}
-	var found []*member
-	plain := map[report.Object]*member{}
+	var plainPods []*corev1.Pod
 	snap.Need(snapshot.In(kinds.Pod, namespace))
 	for _, pod := range snapshot.List[*corev1.Pod](snap, kinds.Pod, namespace) {
 		if id, ok := eck.Identify(pod.Namespace, pod.Labels); ok {
 			ids[id] = true
 		} else {
-			found = append(found, addPlain(snap, plain, pod)...)
+			plainPods = append(plainPods, pod)
 		}
 	}
+	found := plainMembers(snap, commands, plainPods)
+	sharedOperator := sync.OnceValue(func() operator { return findOperator(snap) })
 	for id := range ids {
-		found = append(found, eckMember(snap, id))
+		m := eckMember(snap, commands, id)
+		m.operator = sharedOperator
+		found = append(found, m)
 	}
 	slices.SortFunc(found, func(a, b *member) int {
-		return cmp.Or(cmp.Compare(a.ref.Namespace, b.ref.Namespace), a.rank()-b.rank(), cmp.Compare(a.ref.Kind, b.ref.Kind), cmp.Compare(a.ref.Name, b.ref.Name))
+		return cmp.Or(
+			cmp.Compare(a.ref.Namespace, b.ref.Namespace), a.rank()-b.rank(), cmp.Compare(a.ref.Kind, b.ref.Kind),
+			cmp.Compare(a.ref.Name, b.ref.Name), cmp.Compare(a.workloadKind(), b.workloadKind()))
 	})
 	return found
 }
@@ -134,46 +158,6 @@ func members(snap *snapshot.Snapshot, namespace string) []*member {
 // rank is the place of the member's kind in an upgrade, or -1 for OpenSearch.
 func (m *member) rank() int {
 	return slices.IndexFunc(eck.Products, func(p *eck.Product) bool { return p.Name() == m.ref.Kind })
-}
-
-// addPlain counts a Pod that ECK did not make, by its images, and returns the members that are new.
-func addPlain(snap *snapshot.Snapshot, known map[report.Object]*member, pod *corev1.Pod) (added []*member) {
-	images := stackImages(&pod.Spec)
-	if len(images) == 0 || snapshot.IsFinished(pod) {
-		return nil
-	}
-	w := snap.Namespace(pod.Namespace).WorkloadOf(pod)
-	if w.IsBatch() { // set-up Jobs borrow the product's image for its tools
-		return nil
-	}
-	if kind := (kinds.Kind{Group: kinds.Deployment.Group, Kind: w.Ref.Kind}); slices.Contains(kinds.Workloads, kind) {
-		snap.Want(snapshot.In(kind, pod.Namespace))
-	}
-	for _, running := range images {
-		ref := report.Object{Kind: running.kind, Namespace: pod.Namespace, Name: w.Ref.Name}
-		m := known[ref]
-		if m == nil {
-			wanted := templateImage(w, running.kind)
-			m = &member{ref: ref, workload: w, wantedImage: wanted, desired: wanted.version}
-			known[ref], added = m, append(added, m)
-		}
-		if m.wantedImage.floatsOver(running) {
-			m.desired = nil // read as 8.19.0, it would look like a downgrade
-		}
-		m.holders = append(m.holders, holder{pod, pod, running.version, running.reference})
-	}
-	return added
-}
-
-func templateImage(w *snapshot.Workload, kind string) image {
-	if w.Template != nil {
-		for _, wanted := range stackImages(&w.Template.Spec) {
-			if wanted.kind == kind {
-				return wanted
-			}
-		}
-	}
-	return image{}
 }
 
 func anyHolder(holder) bool { return true }
@@ -189,6 +173,26 @@ func (m *member) lowest(counts func(holder) bool) *semver.Version {
 		}
 	}
 	return lowest
+}
+
+// highest returns the maximum over what has not finished, or nil.
+func (m *member) highest() *semver.Version {
+	var highest *semver.Version
+	for _, h := range m.holders {
+		if h.version != nil && unfinished(h) && (highest == nil || h.version.GT(*highest)) {
+			highest = h.version
+		}
+	}
+	return highest
+}
+
+// pods returns the holders that are Pods and have not finished.
+func (m *member) pods() []holder {
+	return lists.Filter(m.holders, func(h holder) bool { return h.pod != nil && unfinished(h) })
+}
+
+func isReady(h holder) bool {
+	return h.pod != nil && snapshot.IsActive(h.pod) && snapshot.IsReady(h.pod)
 }
 
 func (m *member) holdersAt(version *semver.Version) []holder {

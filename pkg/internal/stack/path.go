@@ -8,121 +8,134 @@ import (
 	"github.com/blang/semver/v4"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/findings"
+	"kubectl-es-services/pkg/internal/fixes"
 	"kubectl-es-services/pkg/internal/lists"
+	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/report"
 )
 
-// gateways are the lowest versions from which Elasticsearch may go to each major.
-var gateways = map[uint64]semver.Version{
-	7: {Major: 6, Minor: 8},
-	8: {Major: 7, Minor: 17},
-	9: {Major: 8, Minor: 18},
-}
+// loweringNeeds goes with all advice to lower spec.version.
+const loweringNeeds = "ECK's webhook lets spec.version go down only under the annotation " + eck.AllowDowngrade + "=true."
 
-// stopsBetween returns the versions that an upgrade must pass through.
-func stopsBetween(from, to semver.Version) []semver.Version {
-	var stops []semver.Version
-	from.Pre = nil
-	for major, stop := range gateways {
-		if from.Major < major && major <= to.Major && from.LT(stop) {
-			stops = append(stops, stop)
-		}
-	}
-	semver.Sort(stops)
-	return stops
-}
-
-// unsupportedPath checks the upgrade that spec.version asks for.
+// unsupportedPath checks the change of version that spec.version asks for.
 func (m *member) unsupportedPath() []report.Finding {
 	from := cmp.Or(m.lowest(unfinished), parse(m.resource.Reported()))
 	if m.desired == nil || from == nil {
 		return nil
 	}
-	finding := report.Finding{
-		Code: report.UnsupportedUpgradePath, Severity: report.SeverityError, Objects: []report.Object{m.ref},
-		Evidence: []string{"running: " + from.String(), "spec.version: " + m.desired.String()},
-	}
-	stops := stopsBetween(*from, *m.desired)
+	var message string
+	var fix *report.Fix
 	switch {
-	case m.desired.LT(*from) && m.resource.Object.GetAnnotations()[eck.AllowDowngrade] != "true":
-		finding.Message = fmt.Sprintf("ECK does not downgrade from %s to %s.", from, m.desired)
-		finding.Fix = &report.Fix{Summary: fmt.Sprintf("Set spec.version back to %s or later.", from)}
-	case len(stops) > 0 && m.id.Product == eck.Elasticsearch:
-		finding.Message = fmt.Sprintf("Elasticsearch cannot go from %s straight to %s.", from, m.desired)
-		finding.Fix = &report.Fix{Summary: fmt.Sprintf("Upgrade to %d.%d or a later %d.x first.", stops[0].Major, stops[0].Minor, stops[0].Major)}
-	case m.forbids(*m.desired) != "" && m.id.Product == eck.EnterpriseSearch:
-		finding.Message = m.forbids(*m.desired)
-	default:
+	case m.desired.LT(*from) && !m.resource.AllowsDowngrade():
+		message = fmt.Sprintf("ECK does not downgrade from %s to %s.", from, m.desired)
+		fix = advice(fmt.Sprintf("Set spec.version back to %s or later.", from))
+	case m.outlivesProduct(*m.desired) != "":
+		message = m.outlivesProduct(*m.desired)
+	case m.id.Product != eck.Elasticsearch:
 		return nil
+	case isOutOfOrder(*from, *m.desired):
+		message = fmt.Sprintf("Elasticsearch cannot go from %s to %s, which is the older release.", from, m.desired)
+		fix = advice("Set spec.version to 9.1 or later.")
+	case !isOneStep(*from, *m.desired):
+		message = fmt.Sprintf("Elasticsearch cannot go from %s straight to %s.", from, m.desired)
+		fix = advice(fmt.Sprintf("Upgrade to %s first.", firstStop(*from, *m.desired)))
+		if m.isDeployed() {
+			fix.Warnings = []string{loweringNeeds}
+		}
+	default:
+		if major, unknown := unknownMajor(*from, *m.desired); unknown {
+			m.snap.Note(fmt.Sprintf("The upgrade of %s was not checked: the rules of %d.x are not known.", m.ref, major))
+		}
+		return m.refusedRollback()
 	}
-	return []report.Finding{finding}
+	finding := m.finding(report.UnsupportedUpgradePath, message,
+		findings.Fact("running", from.String()), findings.Fact("spec.version", m.desired.String()))
+	finding.Fix = fix
+	return one(finding)
 }
 
-// forbids returns why no sequence of upgrades takes the member to a version, or "".
-func (m *member) forbids(target semver.Version) string {
-	if m.ref.Kind == eck.EnterpriseSearch.Name() && target.Major >= 9 {
-		return fmt.Sprintf("%s cannot go to %s: Enterprise Search ends with 8.x.", m.ref, target)
+func firstStop(from, to semver.Version) string {
+	if stops := stopsBetween(from, to); len(stops) > 0 {
+		return "the newest " + minor(stops[0])
 	}
-	for _, h := range m.holders {
-		if unfinished(h) && h.version != nil && h.version.GT(target) {
-			return fmt.Sprintf("%s already runs %s, and %s would be a downgrade.", m.ref, h.version, target)
-		}
+	return fmt.Sprintf("%d.x", majors[slices.IndexFunc(majors, func(major uint64) bool { return major > from.Major })])
+}
+
+// refusedRollback reports a spec that went back after a Pod had reached the next
+// major. The operator then stops before it touches the StatefulSets.
+func (m *member) refusedRollback() []report.Finding {
+	newer := lists.Filter(m.holders, func(h holder) bool {
+		return unfinished(h) && h.version != nil && h.version.Major > m.desired.Major
+	})
+	pods := lists.Filter(newer, func(h holder) bool { return h.pod != nil })
+	if len(pods) == 0 || m.resource.AllowsDowngrade() {
+		return nil
+	}
+	reached := pods[0].version
+	finding := m.finding(report.UnsupportedUpgradePath,
+		fmt.Sprintf("ECK refuses to go back to %s while a Pod is at %s.", m.desired, reached),
+		findings.Fact("at "+reached.String(), prose.Few(names(pods))))
+	finding.Reason = report.ReasonRollbackRefused
+	finding.Objects = append(finding.Objects, refs(newer)...)
+	if sets := lists.Filter(newer, func(h holder) bool { return h.pod == nil }); len(sets) > 0 {
+		finding.Facts = append(finding.Facts, findings.Factf("templates", "%s would bring back %s with any new Pod",
+			prose.List(names(sets)), reached))
+	}
+	if condition := m.resource.Condition(eck.ReconciliationComplete); condition.False && !m.resource.Lags() {
+		finding.Facts = append(finding.Facts, quoted("ECK says", condition.Message))
+		finding.Since = condition.Since
+	}
+	if slices.ContainsFunc(pods, isReady) {
+		finding.Fix = advice(fmt.Sprintf("A node has started at %s, and its data cannot go back. "+
+			"Finish that upgrade, or restore a snapshot into a new cluster.", reached))
+		return one(finding)
+	}
+	finding.Fix = m.patch(fmt.Sprintf("If no node has ever started at %s, let ECK go back.", reached),
+		fixes.Merge("true", "metadata", "annotations", eck.AllowDowngrade))
+	finding.Fix.Warnings = append(finding.Fix.Warnings, fmt.Sprintf("A node that did start there will not boot at %s "+
+		"with its data. Remove the annotation afterwards.", m.desired))
+	return one(finding)
+}
+
+// outlivesProduct says so if the product has no such version, or returns "".
+func (m *member) outlivesProduct(version semver.Version) string {
+	if m.ref.Kind == eck.EnterpriseSearch.Name() && version.Major >= 9 {
+		return fmt.Sprintf("%s cannot go to %s: Enterprise Search ends with 8.x.", m.ref, version)
 	}
 	return ""
 }
 
-// plan takes the whole stack through each stop before any of it goes on, since
-// the other products work with Elasticsearch of the next major only from there.
-func plan(stack []*member, target semver.Version) *report.Plan {
-	result := &report.Plan{Target: target.String(), Steps: []report.PlanStep{}, Blockers: []string{}}
-	at := map[*member]semver.Version{}
-	var stops semver.Versions
-	for _, m := range stack {
-		lowest := m.lowest(unfinished)
-		if reason := m.forbids(target); reason != "" {
-			result.Blockers = append(result.Blockers, reason)
-		} else if lowest != nil {
-			at[m], stops = *lowest, append(stops, stopsBetween(*lowest, target)...)
-		}
-		if m.resource != nil && m.resource.PausedBy() != "" && !same(lowest, &target) {
-			result.Blockers = append(result.Blockers, fmt.Sprintf("%s is paused by %s.", m.ref, m.resource.PausedBy()))
+// forbids returns why no sequence of upgrades takes the member to a version, or "".
+func (m *member) forbids(target semver.Version) string {
+	if reason := m.outlivesProduct(target); reason != "" {
+		return reason
+	}
+	lowest, highest := m.lowest(unfinished), m.highest()
+	if lowest == nil {
+		return ""
+	}
+	if highest.GT(target) {
+		return fmt.Sprintf("%s already runs %s, and %s would be a downgrade.", m.ref, highest, target)
+	}
+	if major, unknown := unknownMajor(*lowest, target); unknown {
+		return fmt.Sprintf("The way of %s from %s to %s is not known: this plugin has no rules for %d.x.",
+			m.ref, lowest, target, major)
+	}
+	// Of the products, these two keep data in the format of their version.
+	keepsData := m.ref.Kind == eck.Elasticsearch.Name() || m.ref.Kind == eck.Kibana.Name()
+	for _, from := range []*semver.Version{lowest, highest, m.desired} {
+		if keepsData && from != nil && isOutOfOrder(*from, target) {
+			return fmt.Sprintf("%s cannot go from %s to %s, which is the older release. Go to 9.1 or later.",
+				m.ref, from, target)
 		}
 	}
-	semver.Sort(stops)
-	for _, to := range append(slices.CompactFunc(stops, semver.Version.EQ), target) {
-		for _, m := range inUpgradeOrder(stack) {
-			if from, ok := at[m]; ok && from.LT(to) {
-				result.Steps = append(result.Steps, report.PlanStep{Resource: m.ref, From: from.String(), To: to.String(), Stop: to.NE(target)})
-				at[m] = to
-			}
-		}
+	switch {
+	case m.resource == nil || m.desired == nil:
+	case m.desired.GT(target):
+		return fmt.Sprintf("%s already asks for %s, and %s would be a downgrade.", m.ref, m.desired, target)
+	case m.id.Product == eck.Elasticsearch && !isOneStep(*lowest, *m.desired):
+		return fmt.Sprintf("%s asks for %s, which it cannot reach from %s. Mend that first.", m.ref, m.desired, lowest)
 	}
-	return result
-}
-
-// inUpgradeOrder sorts by kind, and within a kind puts what is referred to first:
-// a monitoring cluster, a Fleet Server.
-func inUpgradeOrder(stack []*member) []*member {
-	byKind := slices.SortedStableFunc(slices.Values(stack), func(a, b *member) int { return a.rank() - b.rank() })
-	var ordered []*member
-	seen := map[*member]bool{}
-	var visit func(m *member)
-	visit = func(m *member) {
-		if seen[m] {
-			return
-		}
-		seen[m] = true
-		if m.resource != nil {
-			for _, ref := range m.resource.References() {
-				for _, target := range lists.Filter(byKind, func(other *member) bool { return other.id == ref.Target }) {
-					visit(target)
-				}
-			}
-		}
-		ordered = append(ordered, m)
-	}
-	for _, m := range byKind {
-		visit(m)
-	}
-	return ordered
+	return ""
 }

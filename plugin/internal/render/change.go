@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 	"time"
 
@@ -28,6 +29,7 @@ func (s Style) ServiceChange(c report.ServiceChange, withMessage bool) string {
 
 // ResourceChange draws one line of a watch on versions.
 func (s Style) ResourceChange(c report.ResourceChange) string {
-	state := "lowest " + cmp.Or(c.Lowest, "none") + ", desired " + cmp.Or(c.Desired, "unknown") + ", Pods: " + podsPerVersion(c.Resource)
+	state := fmt.Sprintf("lowest %s, desired %s, Pods: %s",
+		cmp.Or(c.Lowest, "none"), cmp.Or(c.Desired, "unknown"), podsPerVersion(c.Pods, c.WantedPods))
 	return s.changeLine(c.Time, c.Change, c.Namespace+" "+c.Kind+"/"+c.Name, c.Findings, true, s.paint(stateInk[c.State], strings.ToUpper(string(c.State))), Text(state))
 }

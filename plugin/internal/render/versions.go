@@ -6,31 +6,56 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/blang/semver/v4"
+
 	"kubectl-es-services/pkg/report"
 )
 
-var stateInk = map[report.UpgradeState]ink{report.UpgradeStateSteady: green, report.UpgradeStateUpgrading: yellow, report.UpgradeStateHeldBack: yellow}
-
-// upgraded is the Pods at the wanted version, out of all.
-func upgraded(resource report.Resource) string {
-	var done, all int
-	for _, pods := range resource.Pods {
-		if all += pods.Count; pods.Version == resource.Desired {
-			done = pods.Count
-		}
-	}
-	if resource.Desired == "" {
-		return fmt.Sprint(all)
-	}
-	return fmt.Sprintf("%d/%d", done, all)
+var stateInk = map[report.UpgradeState]ink{
+	report.UpgradeStateSteady: green, report.UpgradeStateUpgrading: yellow,
+	report.UpgradeStateHeldBack: yellow, report.UpgradeStateIncomplete: yellow,
 }
 
-func podsPerVersion(resource report.Resource) string {
+// upgraded is the Pods at the desired version, out of those that there are or should be.
+func upgraded(pods []report.VersionCount, wanted int, desired string) string {
+	var done, existing int
+	for _, group := range pods {
+		existing += group.Count
+		if group.Version == desired {
+			done = group.Count
+		}
+	}
+	switch {
+	case desired != "":
+		return fmt.Sprintf("%d/%d", done, max(existing, wanted))
+	case existing < wanted:
+		return fmt.Sprintf("%d/%d", existing, wanted)
+	}
+	return fmt.Sprint(existing)
+}
+
+func podsPerVersion(pods []report.VersionCount, wanted int) string {
 	var parts []string
-	for _, pods := range resource.Pods {
-		parts = append(parts, fmt.Sprintf("%d at %s", pods.Count, pods.Version))
+	for _, group := range pods {
+		parts = append(parts, fmt.Sprintf("%d at %s", group.Count, group.Version))
+		wanted -= group.Count
+	}
+	if wanted > 0 {
+		parts = append(parts, fmt.Sprintf("%d missing", wanted))
 	}
 	return cmp.Or(strings.Join(parts, ", "), "none")
+}
+
+// resourceName adds the kind of workload where two rows would otherwise look the same.
+func resourceName(r report.Resource, all []report.Resource) string {
+	hasTwin := r.Workload != nil && slices.ContainsFunc(all, func(other report.Resource) bool {
+		sameRow := other.Kind == r.Kind && other.Name == r.Name && other.Namespace == r.Namespace
+		return sameRow && (other.Workload == nil || other.Workload.Kind != r.Workload.Kind)
+	})
+	if hasTwin {
+		return r.Kind + "/" + r.Name + " (" + r.Workload.Kind + ")"
+	}
+	return r.Kind + "/" + r.Name
 }
 
 // Versions draws a row for each resource, then what holds those that are not steady, and ends with the lowest.
@@ -41,10 +66,11 @@ func (s Style) Versions(result *report.Versions, withNamespace bool) string {
 			sections = append(sections, s.versionTable(resources, withNamespace))
 		}
 	}
-	for _, resource := range slices.Concat(result.Resources, result.OpenSearch) {
-		moving := resource.State == report.UpgradeStateUpgrading || resource.State == report.UpgradeStateHeldBack
-		if moving || len(resource.Findings) > 0 || s.Wide {
-			sections = append(sections, s.resourceDetail(resource))
+	all := slices.Concat(result.Resources, result.OpenSearch)
+	for _, resource := range all {
+		atRest := resource.State == report.UpgradeStateSteady || resource.State == report.UpgradeStateUnknown
+		if !atRest || len(resource.Findings) > 0 || len(resource.Operator) > 0 || s.Wide {
+			sections = append(sections, s.resourceDetail(resource, resourceName(resource, all)))
 		}
 	}
 	if result.Plan != nil {
@@ -60,34 +86,84 @@ func (s Style) versionTable(resources []report.Resource, withNamespace bool) str
 	rows := [][]string{{"NAMESPACE", "RESOURCE", "LOWEST", "LIVE", "DESIRED", "REPORTED", "PODS", "STATE"}}
 	for _, r := range resources {
 		rows = append(rows, []string{
-			cell(r.Namespace), cell(r.Kind + "/" + r.Name), cell(r.Lowest), cell(r.LowestLive), cell(r.Desired), cell(r.Reported),
-			upgraded(r), s.paint(stateInk[r.State], string(r.State)),
+			cell(r.Namespace), cell(resourceName(r, resources)),
+			cell(r.Lowest), cell(r.LowestLive), cell(r.Desired), cell(r.Reported),
+			upgraded(r.Pods, r.WantedPods, r.Desired), s.paint(stateInk[r.State], string(r.State)),
 		})
 	}
 	return table(rows, withNamespace, "")
 }
 
-func (s Style) resourceDetail(r report.Resource) string {
-	out := s.paint(bold, Text(r.Namespace+" "+r.Kind+"/"+r.Name)) + "  " + s.paint(stateInk[r.State], strings.ToUpper(string(r.State)))
-	if r.Desired != "" && r.State != report.UpgradeStateSteady {
-		out += "  " + Text(upgraded(r)+" upgraded to "+r.Desired)
+func (s Style) resourceDetail(r report.Resource, name string) string {
+	state := s.paint(stateInk[r.State], strings.ToUpper(string(r.State)))
+	out := strings.TrimSpace(s.paint(bold, Text(r.Namespace+" "+name))+"  "+state+"  "+Text(progress(r))) + "\n\n"
+	out += s.block("Pods", bold, podsPerVersion(r.Pods, r.WantedPods))
+	if len(r.NodeSets) > 1 && (r.State != report.UpgradeStateSteady || s.Wide) {
+		out += nodeSetTable(r)
 	}
-	out += "\n\n" + s.block("Pods", bold, podsPerVersion(r))
-	if len(r.HeldBy) > 0 {
+	if len(r.HeldBy) > 0 && (r.Lowest != r.Desired || s.Wide) {
 		var holders []string
 		for _, holder := range r.HeldBy {
 			holders = append(holders, holder.String())
 		}
 		out += s.block("Lowest", bold, r.Lowest+", held by "+s.few(holders, 6))
 	}
+	// A finding quotes what matters of the operator's words.
+	hasCause := len(r.Findings) > 0 && r.Findings[0].Severity == report.SeverityError
+	if !hasCause || s.Wide {
+		for _, said := range r.Operator {
+			out += s.block("ECK", bold, s.shortened(said))
+		}
+	}
 	return out + s.findings(r.Findings)
+}
+
+// progress ends the headline of a resource.
+func progress(r report.Resource) string {
+	refused := slices.ContainsFunc(r.Findings, func(f report.Finding) bool {
+		return f.Reason == report.ReasonRollbackRefused
+	})
+	pods := upgraded(r.Pods, r.WantedPods, r.Desired)
+	switch {
+	case refused:
+		return "the rollback to " + r.Desired + " is refused"
+	case r.State == report.UpgradeStateIncomplete:
+		return pods + " Pods"
+	case r.Desired == "" || r.State == report.UpgradeStateSteady || r.State == report.UpgradeStateUnknown:
+		return ""
+	case len(r.Pods) > 0 && isAbove(r.Pods[len(r.Pods)-1].Version, r.Desired):
+		return pods + " back at " + r.Desired
+	}
+	return pods + " upgraded to " + r.Desired
+}
+
+func isAbove(version, other string) bool {
+	a, errA := semver.Parse(version)
+	b, errB := semver.Parse(other)
+	return errA == nil && errB == nil && a.GT(b)
+}
+
+func nodeSetTable(r report.Resource) string {
+	var rows [][]string
+	for _, set := range r.NodeSets {
+		remark := ""
+		if set.Next {
+			remark = "next"
+		} else if isAbove(set.Template, r.Desired) {
+			remark = "new Pods get " + set.Template
+		}
+		rows = append(rows, []string{
+			cell(set.Name), fmt.Sprintf("%d ready", set.ReadyPods), cell(podsPerVersion(set.Pods, set.WantedPods)), remark,
+		})
+	}
+	return table(rows, true, detailIndent)
 }
 
 func (s Style) lowest(result *report.Versions) string {
 	var holders []string
 	for _, r := range result.Resources {
 		if r.Lowest == result.Lowest {
-			holders = append(holders, r.Kind+"/"+r.Name)
+			holders = append(holders, resourceName(r, result.Resources))
 		}
 	}
 	text := "Lowest in the stack: " + result.Lowest
@@ -98,31 +174,4 @@ func (s Style) lowest(result *report.Versions) string {
 		text += ". OpenSearch is not counted."
 	}
 	return wrap("", "  ", text)
-}
-
-func (s Style) plan(plan *report.Plan) string {
-	out := s.paint(bold, Text("The way to "+plan.Target)) + "\n"
-	if len(plan.Blockers) > 0 {
-		out += "\n"
-	}
-	for _, blocker := range plan.Blockers {
-		out += s.block("Stop", red, blocker)
-	}
-	if len(plan.Steps) == 0 {
-		return out + "\n  There is nothing to upgrade.\n"
-	}
-	rows := [][]string{{"STEP", "NAMESPACE", "RESOURCE", "FROM", "TO"}}
-	stops := false
-	for i, step := range plan.Steps {
-		to := step.To
-		if step.Stop {
-			to, stops = to+" or later", true
-		}
-		rows = append(rows, []string{fmt.Sprint(i + 1), cell(step.Resource.Namespace), cell(step.Resource.String()), cell(step.From), cell(to)})
-	}
-	out += "\n" + table(rows, true, "  ")
-	if stops {
-		out += wrap("  ", "  ", "A new major is reached only from the end of the one before. At such a stop, take the newest release of that major.")
-	}
-	return out
 }
