@@ -174,6 +174,21 @@ var catalogue = []CodeInfo{
 		"Admit the Pods' port. Policies do not see the Service's port.",
 	},
 	{
+		PolicyDeniesEgress, "error in a blocked trace; else warning",
+		"NetworkPolicies isolate a client, and no egress rule lets it out to the port of the Pods.",
+		"If the denial is not meant, apply the printed policy, which lets out this client alone.",
+	},
+	{
+		PolicyDeniesIngress, "error in a blocked trace; else warning",
+		"NetworkPolicies isolate the Pods, and no ingress rule admits this client to their port.",
+		"If the denial is not meant, apply the printed policy, which admits this client alone.",
+	},
+	{
+		PolicyAdmitsNoPod, "warning; info if another port is open",
+		"Every rule that admits a port names Pods that do not exist, and that no workload would make.",
+		"Correct the labels in the rule, unless the client is yet to be deployed.",
+	},
+	{
 		NoLocalEndpoints, "warning",
 		"`internalTrafficPolicy` is `Local`, and some ready Nodes have no backend. Clients on those Nodes get no answer.",
 		"Run a backend on every Node, or set the policy to `Cluster`.",
@@ -277,6 +292,26 @@ var catalogue = []CodeInfo{
 		NoReadyEndpoints, "error",
 		"Nothing ready is published, and no more specific cause could be established, usually because Pods could not be read.",
 		"See the notes for what was not read.",
+	},
+	{
+		NameNotResolved, "error",
+		"The name leads to no Service, by the client's search path and `dnsPolicy` or through an ExternalName.",
+		"Use the name that is suggested, or correct the `dnsPolicy` or the ExternalName.",
+	},
+	{
+		DNSUnreachable, "error in a blocked trace; else warning",
+		"The cluster's DNS has no ready address, or a NetworkPolicy keeps the client from it.",
+		"Mend the DNS Service, or apply the printed policy, which opens port 53 for this client.",
+	},
+	{
+		NoRouteMatches, "error",
+		"No Ingress or Gateway API route has the host and path of the URL.",
+		"Correct the URL, or add the host or path to a route.",
+	},
+	{
+		PortNotOffered, "error",
+		"The client's port is not the Service's. A headless Service does not remap, so there it must be the Pod's.",
+		"Give the client the port that is suggested.",
 	},
 	{
 		EndpointsNotReady, "warning",
