@@ -1,0 +1,138 @@
+package calls
+
+import (
+	"net/netip"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Complaint is what a program says of something that it could not reach.
+type Complaint struct {
+	// Hosts and Addresses are what it tried. An address may have port 0.
+	Hosts     []Host
+	Addresses []netip.AddrPort
+	// Unresolved is true if it says that a name does not exist.
+	Unresolved bool
+	// Words may name a Service, as in "waiting for db". They are set only if it names no host and no address.
+	Words []string
+}
+
+// The wording of a failure to reach something, in lower case.
+var (
+	unresolvedWords = []string{
+		"no such host", "nxdomain", "enotfound", "unknownhost", "unknown host", "bad address", "host not found",
+		"not resolve", "n't resolve", "to resolve", "not translate host", "name or service not known",
+		"does not resolve", "n't find", "unknown server host", "unknown mysql server host", "no resolvable",
+	}
+	unreachedWords = []string{
+		"refused", "no route", "unreach", "timed out", "timeout", "timedout", "deadline exceeded", "connect", "dial ",
+		"unavailable", "not available", "waiting for", "wait for", "no response", "not ready", "is down", "not reach",
+		"to reach", "eai_again", "name resolution", "server misbehaving", "bad gateway", "no healthy upstream",
+	}
+	// answeredWords show that something did answer.
+	answeredWords = []string{"authentication failed", "access denied", "x509", "certificate", "unauthorized"}
+)
+
+var (
+	// hostAfter finds a host by the words before it.
+	hostAfter = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i:lookup|ENOTFOUND|EAI_AGAIN|UnknownHostException:|bad address|n't find|` +
+			`resolve(?: host(?:name)?)?:?|in upstream|server (?:at|on)|host(?: ?name)?[:=]?) ?["'(]?` +
+			`([a-z][\w.-]*)(?:(?::|["']?,? port[ =])(\d+))?`)
+	})
+	// hostBefore finds a host by the words after it.
+	hostBefore = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`([a-z][\w.-]*)(?: port (\d+)|: Name or service not known|: Name does not resolve)`)
+	})
+	// anyEndpoint finds a URL's host, a host with a port, or a name with ".svc".
+	anyEndpoint = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\w+://[^\s"']+|(?:^|[\s"'(\[=,])([a-z][\w.-]*(?::\d{2,5}\b|\.svc[\w.-]*(?::\d+)?))`)
+	})
+	anyAddress = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\b\d{1,3}(?:\.\d{1,3}){3}\b(?::\d+)?|\[[0-9a-f:]+:[0-9a-f]+\](?::\d+)?|` +
+			`\b[0-9a-f]{4}(?::[0-9a-f]{0,4}){2,7}`)
+	})
+	wordAfter = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\b(?:to|for|reach|dial)(?: the)?(?: service)? ["']?([a-z][\w-]*)|` +
+			`([a-z][\w-]*) (?:is )?(?:unavailable|unreachable|not ready|not available|down)`)
+	})
+	// prose are the words that follow those of hostAfter in a sentence.
+	prose = strings.Fields("not name is or and address for of to the failed error lookup localhost port host was")
+)
+
+// ComplaintIn reads the lines that tell of one fault. It is empty unless they
+// tell of a failure to reach something: naming a host is not enough.
+func ComplaintIn(lines []string) Complaint {
+	all := strings.ToLower(strings.Join(lines, "\n"))
+	has := func(word string) bool { return strings.Contains(all, word) }
+	complaint := Complaint{Unresolved: slices.ContainsFunc(unresolvedWords, has)}
+	if !complaint.Unresolved && !slices.ContainsFunc(unreachedWords, has) || slices.ContainsFunc(answeredWords, has) {
+		return Complaint{}
+	}
+	namesSomething := false
+	for _, line := range lines {
+		for _, name := range namesIn(line) {
+			namesSomething = true
+			if host, ok := hostOf(name, aHost); ok && !slices.Contains(complaint.Hosts, host) {
+				complaint.Hosts = append(complaint.Hosts, host)
+			}
+		}
+		// A server that says that a name does not exist is not what failed.
+		if !complaint.Unresolved {
+			complaint.Addresses = append(complaint.Addresses, addressesIn(line)...)
+		}
+	}
+	if !namesSomething && len(complaint.Addresses) == 0 && !has("localhost") {
+		for _, match := range wordAfter().FindAllStringSubmatch(all, -1) {
+			complaint.Words = append(complaint.Words, match[1]+match[2])
+		}
+	}
+	return complaint
+}
+
+// namesIn returns what a line has in the place of a host, whether or not it is in the cluster.
+func namesIn(line string) []string {
+	var names []string
+	for _, match := range anyEndpoint().FindAllStringSubmatch(line, -1) {
+		name := match[1]
+		if name == "" {
+			name = strings.TrimRight(match[0], ".,:;)")
+		}
+		if !isSourceLine(name) {
+			names = append(names, name)
+		}
+	}
+	for _, pattern := range []*regexp.Regexp{hostAfter(), hostBefore()} {
+		for _, match := range pattern.FindAllStringSubmatch(line, -1) {
+			name := strings.TrimRight(match[1], ".")
+			if slices.Contains(prose, name) {
+				continue
+			}
+			if match[2] != "" {
+				name += ":" + match[2]
+			}
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// isSourceLine recognises "main.go:42".
+func isSourceLine(name string) bool {
+	return slices.ContainsFunc([]string{".go:", ".py:", ".js:", ".rs:", ".rb:", ".java:", ".conf:"},
+		func(extension string) bool { return strings.Contains(name, extension) })
+}
+
+func addressesIn(line string) []netip.AddrPort {
+	var addresses []netip.AddrPort
+	for _, text := range anyAddress().FindAllString(line, -1) {
+		if withPort, err := netip.ParseAddrPort(text); err == nil {
+			addresses = append(addresses, withPort)
+		} else if address, err := netip.ParseAddr(strings.Trim(text, "[]")); err == nil {
+			addresses = append(addresses, netip.AddrPortFrom(address, 0))
+		}
+	}
+	return addresses
+}

@@ -1,0 +1,71 @@
+package calls
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
+	"kubectl-es-services/pkg/internal/snapshot"
+)
+
+// Caller is a workload with one of its calls.
+type Caller struct {
+	Workload *snapshot.Workload
+	Call
+}
+
+// Index holds the callers of each Service, among all the workloads that were read.
+type Index struct {
+	snap      *snapshot.Snapshot
+	byService map[snapshot.Key][]Caller
+	wanted    map[string]bool
+}
+
+// NewIndex indexes a snapshot. It asks for nothing: see WantCallersIn.
+func NewIndex(snap *snapshot.Snapshot) *Index {
+	x := &Index{snap: snap, byService: map[snapshot.Key][]Caller{}, wanted: map[string]bool{}}
+	for _, namespace := range snap.NamespacesWith(append(slices.Clip(kinds.Workloads), kinds.Pod)...) {
+		for _, w := range snap.Namespace(namespace).Workloads() {
+			for _, call := range Of(snap, w) {
+				x.byService[call.Service] = append(x.byService[call.Service], Caller{w, call})
+			}
+		}
+	}
+	return x
+}
+
+// Callers returns the workloads that name a Service, which may be missing, once for each port.
+func (x *Index) Callers(service snapshot.Key) []Caller { return x.byService[service] }
+
+// WantCallersIn asks for the ConfigMaps that the workloads of a namespace load.
+// That costs requests, so it is not for a Service that is healthy.
+func (x *Index) WantCallersIn(namespace string) {
+	if x.wanted[namespace] {
+		return
+	}
+	x.wanted[namespace] = true
+	for _, w := range x.snap.Namespace(namespace).Workloads() {
+		WantConfigMaps(x.snap, namespace, SpecOf(w))
+	}
+}
+
+// Of returns the calls of a workload. Those to a Service of its own are left out:
+// that is how peers find each other, and how a server learns its own name.
+func Of(snap *snapshot.Snapshot, w *snapshot.Workload) []Call {
+	own := w.TemplateLabels()
+	if len(w.Pods) > 0 {
+		own = w.Pods[0].Labels
+	}
+	return lists.Filter(From(snap, w.Ref.Namespace, SpecOf(w)), func(call Call) bool {
+		return !Selects(snap, call.Service, w.Ref.Namespace, own)
+	})
+}
+
+// Selects reports whether a Service selects the Pods of a namespace that have some labels.
+func Selects(snap *snapshot.Snapshot, key snapshot.Key, namespace string, podLabels map[string]string) bool {
+	service := serviceAt(snap, key)
+	return service != nil && key.Namespace == namespace && len(service.Spec.Selector) > 0 &&
+		labels.ValidatedSetSelector(service.Spec.Selector).Matches(labels.Set(podLabels))
+}

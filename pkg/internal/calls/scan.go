@@ -1,0 +1,137 @@
+package calls
+
+import (
+	"slices"
+	"strings"
+)
+
+// The last word of a setting's name says what its value is.
+var (
+	hostWords = strings.Fields(`host hosts hostname addr addrs address addresses url urls uri uris endpoint endpoints
+		server servers service svc broker brokers nodes seeds peers upstream backend target dsn`)
+	// notHostWords anywhere in a name mark a secret, the program's own address, or another kind of name.
+	notHostWords = strings.Fields(`password passwd pass pwd secret token key image listen bind advertise advertised
+		allowed cors origin origins no user dd`)
+	// dialers are the programs whose first argument is a host.
+	dialers = strings.Fields("nc ncat netcat nslookup dig host hosts ping telnet curl wget")
+	// localSchemes are those of URLs whose first part is no host.
+	localSchemes = strings.Fields("file unix s3 s3a gs abfs wasb docker oci sqlite classpath vault")
+	schemePorts  = map[string]int32{"http": 80, "https": 443, "ws": 80, "wss": 443}
+)
+
+// expectation is what is known of a value before it is read.
+type expectation int
+
+const (
+	anything expectation = iota
+	aHost
+	noHost
+)
+
+// expectationOf reads the name of a variable or a flag: DB_HOST, PGHOST, --redis-addr.
+func expectationOf(name string) expectation {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r < 'a' || r > 'z' })
+	switch {
+	case len(words) == 0:
+		return anything
+	case slices.ContainsFunc(words, func(word string) bool { return slices.Contains(notHostWords, word) }):
+		// A URL is a URL, whatever it is for, as in TOKEN_URL.
+		if last := words[len(words)-1]; last == "url" || last == "uri" {
+			return anything
+		}
+		return noHost
+	}
+	last := words[len(words)-1]
+	if slices.Contains(hostWords, last) || strings.HasSuffix(last, "host") || name == "-h" {
+		return aHost
+	}
+	return anything
+}
+
+func isSeparator(r rune) bool {
+	switch r {
+	case ' ', '\t', '\n', ',', ';', '"', '\'', '`', '|', '&', '(', ')', '[', ']', '{', '}', '<', '>', '\\':
+		return true
+	}
+	return false
+}
+
+// scan returns the hosts in a value or a command line. A bare word counts only where a host is expected.
+func scan(text string, whole expectation) []Host {
+	if whole == noHost || whole == anything && !strings.ContainsAny(text, ":. =") {
+		return nil
+	}
+	var hosts []Host
+	next := whole
+	ownNamespace := strings.Contains(text, ".svc")
+	words := strings.FieldsFunc(text, isSeparator)
+	for i, word := range words {
+		expected := next
+		next = whole
+		name, value, assigned := strings.Cut(word, "=")
+		switch {
+		case assigned && !strings.Contains(name, "://"):
+			word = value
+			expected = expectationOf(name)
+		case word[0] == '-' && expected == aHost, parsePort(word) != 0:
+			next = expected // the flags of a dialer, and their numbers
+			continue
+		case word[0] == '-':
+			next = expectationOf(word)
+			continue
+		case slices.Contains(dialers, word):
+			next = aHost
+			continue
+		}
+		// In db.$(NAMESPACE).svc, the namespace is all but surely the caller's own.
+		if service, _, found := strings.Cut(word, ".$"); found && ownNamespace && expected != noHost {
+			word = service
+			expected = aHost
+		}
+		host, found := hostOf(word, expected)
+		if !found {
+			continue
+		}
+		if host.Port == 0 && i+1 < len(words) { // as in "nc db 5432"
+			host.Port = parsePort(words[i+1])
+		}
+		hosts = append(hosts, host)
+	}
+	return hosts
+}
+
+// hostOf reads one word.
+func hostOf(word string, expected expectation) (host Host, found bool) {
+	if path, isSocket := strings.CutPrefix(word, "/dev/tcp/"); isSocket {
+		return parseHost(strings.Replace(path, "/", ":", 1))
+	}
+	scheme, rest, isURL := strings.Cut(word, "://")
+	if !isURL {
+		rest = word
+	}
+	if expected == noHost || isURL && slices.Contains(localSchemes, scheme) {
+		return Host{}, false
+	}
+	host, found = parseHost(authority(rest))
+	if isURL {
+		if host.Port == 0 && !strings.Contains(authority(rest), ":") {
+			host.Port = schemePorts[scheme]
+		}
+		return host, found
+	}
+	const lowestLikelyPort = 80 // below it, "redis:7" is an image
+	return host, found && (expected == aHost || host.IsQualified() || host.Port >= lowestLikelyPort)
+}
+
+// authority returns the host and port of what follows a URL's scheme.
+func authority(rest string) string {
+	rest, _, _ = strings.Cut(strings.TrimPrefix(rest, "/"), "?") // gRPC has dns:///db:50051
+	user, _, _ := strings.Cut(rest, "/")
+	_, password, _ := strings.Cut(user, ":")
+	// A password may hold a slash, and a path an @.
+	if strings.Contains(user, "@") || password != "" && parsePort(password) == 0 {
+		rest = rest[strings.LastIndex(rest, "@")+1:]
+	}
+	rest, _, _ = strings.Cut(rest, "/")
+	return rest
+}
