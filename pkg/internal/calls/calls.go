@@ -43,7 +43,7 @@ func Resolve(snap *snapshot.Snapshot, namespace string, host Host) (call Call, f
 	}
 	access, tried := snap.Access(snapshot.In(kinds.Service, key.Namespace))
 	read := tried && access.Problem == ""
-	hasNeighbours := read && snapshot.Any(snap, kinds.Service, key.Namespace)
+	hasNeighbours := read && snap.Count(kinds.Service, key.Namespace) > 0
 	// A dump of one namespace says nothing of another.
 	call.Missing = read && (snap.Live && len(labels) != 2 || hasNeighbours)
 	return call, call.Missing || call.Qualified
@@ -90,25 +90,28 @@ func From(snap *snapshot.Snapshot, namespace string, spec *corev1.PodSpec) []Cal
 // Want asks for what From needs in order to be complete: the ConfigMaps that
 // a spec loads, and the Services of the other namespaces that it names.
 func Want(snap *snapshot.Snapshot, namespace string, spec *corev1.PodSpec) {
-	WantConfigMaps(snap, namespace, spec)
+	for _, scope := range configMapsOf(namespace, spec) {
+		snap.Want(scope)
+	}
+	WantServices(snap, namespace, spec)
+}
+
+// WantServices asks for the Services of the other namespaces that a spec names.
+func WantServices(snap *snapshot.Snapshot, namespace string, spec *corev1.PodSpec) {
 	for _, host := range hostsOf(snap, namespace, spec) {
 		WantServiceOf(snap, namespace, host)
 	}
 }
 
-// WantConfigMaps asks for the ConfigMaps that a spec loads into its environment.
-func WantConfigMaps(snap *snapshot.Snapshot, namespace string, spec *corev1.PodSpec) {
-	for _, loaded := range derived(spec, Loaded) {
+func configMapsOf(namespace string, spec *corev1.PodSpec) []snapshot.Scope {
+	return lists.Map(derived(spec, Loaded), func(loaded string) snapshot.Scope {
 		name, _, _ := strings.Cut(loaded, "/")
-		snap.Want(snapshot.Scope{Kind: kinds.ConfigMap, Namespace: namespace, Name: name})
-	}
+		return snapshot.Scope{Kind: kinds.ConfigMap, Namespace: namespace, Name: name}
+	})
 }
 
 // AwaitedBy returns the hosts that a loop in a container's command waits for.
 func AwaitedBy(container *corev1.Container) []Host { return parseHosts(snapshot.Derived(container, Awaited)) }
-
-// NamedIn returns the hosts in a spec itself, without those of its ConfigMaps.
-func NamedIn(spec *corev1.PodSpec) []Host { return parseHosts(derived(spec, Named)) }
 
 func hostsOf(snap *snapshot.Snapshot, namespace string, spec *corev1.PodSpec) []Host {
 	texts := derived(spec, Named)

@@ -20,14 +20,29 @@ type Caller struct {
 type Index struct {
 	snap      *snapshot.Snapshot
 	byService map[snapshot.Key][]Caller
-	wanted    map[string]bool
+	// wanted are the namespaces and the ConfigMaps that were asked for.
+	wanted     map[string]bool
+	configMaps map[snapshot.Scope]bool
 }
+
+// Each ConfigMap costs a request, since a list would bring all the others too.
+// These are the most that one run asks for, in one namespace and in all.
+const (
+	configMapsInNamespace = 48
+	configMapsInCluster   = 16
+)
 
 // NewIndex indexes a snapshot. It asks for nothing: see WantCallersIn.
 func NewIndex(snap *snapshot.Snapshot) *Index {
-	x := &Index{snap: snap, byService: map[snapshot.Key][]Caller{}, wanted: map[string]bool{}}
+	x := &Index{
+		snap: snap, byService: map[snapshot.Key][]Caller{},
+		wanted: map[string]bool{}, configMaps: map[snapshot.Scope]bool{},
+	}
 	for _, namespace := range snap.NamespacesWith(append(slices.Clip(kinds.Workloads), kinds.Pod)...) {
 		for _, w := range snap.Namespace(namespace).Workloads() {
+			if w.Ref.Kind == kinds.Job.Kind && w.Wanted == 0 && !slices.ContainsFunc(w.Pods, snapshot.IsActive) {
+				continue // it has finished
+			}
 			for _, call := range Of(snap, w) {
 				x.byService[call.Service] = append(x.byService[call.Service], Caller{w, call})
 			}
@@ -42,12 +57,23 @@ func (x *Index) Callers(service snapshot.Key) []Caller { return x.byService[serv
 // WantCallersIn asks for the ConfigMaps that the workloads of a namespace load.
 // That costs requests, so it is not for a Service that is healthy.
 func (x *Index) WantCallersIn(namespace string) {
-	if x.wanted[namespace] {
+	if x.wanted[namespace] || !x.snap.Live {
 		return
 	}
 	x.wanted[namespace] = true
+	limit := configMapsInNamespace
+	if everywhere, tried := x.snap.Access(snapshot.In(kinds.Pod, "")); tried && everywhere.Problem == "" {
+		limit = configMapsInCluster
+	}
 	for _, w := range x.snap.Namespace(namespace).Workloads() {
-		WantConfigMaps(x.snap, namespace, SpecOf(w))
+		for _, scope := range configMapsOf(namespace, SpecOf(w)) {
+			if len(x.configMaps) == limit && !x.configMaps[scope] {
+				x.snap.Note(fmt.Sprintf("Only %d ConfigMaps were read, so some callers may not be shown.", limit))
+				return
+			}
+			x.configMaps[scope] = true
+			x.snap.Want(scope)
+		}
 	}
 }
 

@@ -26,6 +26,7 @@ var checksWithPods = []check{
 	podFamilies,
 	productPorts,
 	publishesUnready,
+	relapsingPods,
 	selectorTooBroad,
 	toleratesUnready,
 	undeclaredTargets,

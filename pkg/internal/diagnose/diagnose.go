@@ -61,6 +61,7 @@ func (d *Doctor) Examine(resolved *resolve.Service) report.Service {
 	result := describe(f)
 	result.Findings = findings.ArrangeIn(d.snap, found, d.ignore)
 	result.Status = statusOf(f, inDoubt, result.Findings)
+	result.UsedBy = append(result.UsedBy, callersOf(f, result.Status)...)
 	return result
 }
 

@@ -44,44 +44,66 @@ func unreadyPods(f *facts) []report.Finding {
 	if len(f.states) == 0 {
 		return nil
 	}
+	severityOf := podSeverity(f)
+	return reportPods(f, func(pod *corev1.Pod) (podstate.State, report.Severity) {
+		state, failing := f.states[pod]
+		if !failing {
+			return state, ""
+		}
+		return state, severityOf(pod, state)
+	})
+}
+
+// relapsingPods reports the Pods that are ready between two crashes.
+func relapsingPods(f *facts) []report.Finding {
+	return reportPods(f, func(pod *corev1.Pod) (podstate.State, report.Severity) {
+		if isJobPod(pod) {
+			return podstate.State{}, ""
+		}
+		return podstate.Relapsing(f.snap, pod), report.SeverityWarning
+	})
+}
+
+// reportPods groups the Pods in which judge finds a fault, and reports the largest group first.
+func reportPods(f *facts, judge func(*corev1.Pod) (podstate.State, report.Severity)) []report.Finding {
 	type likeness struct {
-		problem  string
+		state    string
 		severity report.Severity
 	}
 	var groups []*podGroup
 	byLikeness := map[likeness]*podGroup{}
-	severityOf := podSeverity(f)
 	for _, pod := range f.pods {
-		state, failing := f.states[pod]
-		if !failing {
+		state, severity := judge(pod)
+		if state.Code == "" {
 			continue
 		}
-		key := likeness{state.Problem, severityOf(pod, state)}
-		group := byLikeness[key]
-		if group == nil {
-			group = &podGroup{state: state, severity: key.severity}
-			groups, byLikeness[key] = append(groups, group), group
+		key := likeness{state.Likeness(), severity}
+		if byLikeness[key] == nil {
+			byLikeness[key] = &podGroup{state: state, severity: severity}
+			groups = append(groups, byLikeness[key])
 		}
-		group.add(pod, state)
+		byLikeness[key].add(pod, state)
 	}
 	slices.SortStableFunc(groups, func(a, b *podGroup) int { return len(b.pods) - len(a.pods) })
-	var found []report.Finding
-	for _, group := range groups {
-		found = append(found, podFinding(f, group))
-	}
-	return found
+	return lists.Map(groups, func(group *podGroup) report.Finding { return podFinding(f, group) })
 }
 
 // add keeps the first Pod's evidence, and that of others only where it is about other objects.
 func (g *podGroup) add(pod *corev1.Pod, state podstate.State) {
 	const shown = 3
-	if len(g.pods) > 0 && len(state.Related) > 0 && !slices.Contains(g.state.Related, state.Related[0]) {
-		if len(g.state.Related) < shown {
-			g.state.Facts = append(g.state.Facts, lists.Filter(state.Facts, func(line report.Fact) bool { return !slices.Contains(g.state.Facts, line) })...)
-		}
-		g.state.Related = append(g.state.Related, state.Related...)
-	}
 	g.pods = append(g.pods, pod)
+	if !state.Since.IsZero() && state.Since.Before(g.state.Since) {
+		g.state.Since = state.Since
+	}
+	related := g.state.Related
+	if len(state.Related) == 0 || len(related) >= sampleSize || slices.Contains(related, state.Related[0]) {
+		return
+	}
+	if len(related) < shown {
+		isNew := func(fact report.Fact) bool { return !slices.Contains(g.state.Facts, fact) }
+		g.state.Facts = slices.Concat(g.state.Facts, lists.Filter(state.Facts, isNew))
+	}
+	g.state.Related = slices.Concat(related, state.Related)
 }
 
 func podSeverity(f *facts) func(*corev1.Pod, podstate.State) report.Severity {
@@ -112,41 +134,6 @@ func podSeverity(f *facts) func(*corev1.Pod, podstate.State) report.Severity {
 }
 
 func wouldFillEmptyPort(f *facts, pod *corev1.Pod) bool {
-	return slices.ContainsFunc(f.emptyPorts, func(port corev1.ServicePort) bool {
-		_, resolves := resolve.TargetOn(&pod.Spec, port, f.endpoints.Rules.ProxySeesSidecars())
-		return resolves
-	})
+	return slices.ContainsFunc(f.emptyPorts, func(port corev1.ServicePort) bool { return f.resolves(pod, port) })
 }
 
-func podFinding(f *facts, group *podGroup) report.Finding {
-	state, pods := group.state, group.pods
-	who, verb := fmt.Sprintf("%d of %d Pods", len(pods), len(f.pods)), prose.Agree(len(pods), "is", "are")
-	if len(pods) == 1 {
-		who = "Pod " + pods[0].Name
-	}
-	finding := report.Finding{
-		Code: state.Code, Severity: group.severity, Facts: state.Facts, Reason: state.Reason, Since: state.Since, Objects: append(sample(pods), state.Related...),
-		Message: fmt.Sprintf("%s %s not ready: %s.", who, verb, state.Problem),
-	}
-	switch state.Code {
-	case report.PodsTerminating:
-		finding.Message = fmt.Sprintf("%s %s terminating.", who, verb)
-		if group.severity == report.SeverityError && slices.ContainsFunc(pods, snapshot.IsReady) {
-			finding.Facts = append(finding.Facts, findings.Fact("meanwhile", "a recent kube-proxy falls back on Pods that still serve"))
-		}
-	case report.PodsFinished:
-		finding.Message = fmt.Sprintf("%s %s %s.", who, prose.Agree(len(pods), "has", "have"), state.Problem)
-	case report.NodeMissing:
-		finding.Message = fmt.Sprintf("%s %s on a Node that no longer exists.", who, verb)
-		if f.endpoints.Predicted.Frozen {
-			finding.Facts = append(finding.Facts, findings.Fact("on "+f.snap.Release.String(), "that freezes the slices for all Pods of the Service"))
-		}
-	}
-	if len(pods) > 1 {
-		finding.Facts = append(finding.Facts, findings.Fact("Pods", prose.Few(snapshot.Names(pods))))
-	}
-	if group.severity != report.SeverityInfo {
-		finding.Fix = &report.Fix{Summary: state.Advice, InvestigateLine: state.Investigate(f.commands, pods[0])}
-	}
-	return finding
-}

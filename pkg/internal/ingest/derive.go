@@ -22,6 +22,10 @@ type derivation struct {
 
 var derivations = []derivation{
 	{match.ToldPorts, match.DeriveToldPorts},
+	{calls.Named, calls.DeriveNamed},
+	{calls.Awaited, calls.DeriveAwaited},
+	{calls.Loaded, calls.DeriveLoaded},
+	{podstate.Heap, podstate.DeriveHeap},
 }
 
 // keptVariables are the variables whose values are kept as they are.

@@ -10,9 +10,12 @@ import (
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
+// needsExplaining is false of most Pods, of which less is kept.
+func needsExplaining(pod *corev1.Pod) bool { return !snapshot.IsReady(pod) || podstate.HasShortRuns(pod) }
+
 func shortenPod(pod *corev1.Pod) {
 	shortenPodSpec(&pod.Spec)
-	if snapshot.IsReady(pod) {
+	if !needsExplaining(pod) {
 		return
 	}
 	pod.Spec.Volumes = slices.DeleteFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool { return !mayBeMissing(volume) })

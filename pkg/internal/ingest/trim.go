@@ -27,7 +27,7 @@ func Trim(object snapshot.Object) {
 		return
 	}
 	shorten(object)
-	if pod, ok := object.(*corev1.Pod); ok && snapshot.IsReady(pod) {
+	if pod, ok := object.(*corev1.Pod); ok && !needsExplaining(pod) {
 		pod.Status.Conditions = []corev1.PodCondition{*snapshot.Condition(pod, corev1.PodReady)}
 		readyPodSieve.apply(pod)
 		return
@@ -46,6 +46,8 @@ func shorten(object snapshot.Object) {
 		})
 	case *corev1.Event:
 		shortenEvent(o)
+	case *corev1.ConfigMap:
+		noteConfigMap(o)
 	case *corev1.Secret:
 		noteCertificateNames(o)
 	case *unstructured.Unstructured:
@@ -87,6 +89,8 @@ func Useful(object snapshot.Object) bool {
 	switch o := object.(type) {
 	case *corev1.Event:
 		return isWanted(o)
+	case *corev1.ConfigMap:
+		return hasNotes(o)
 	case *corev1.Secret:
 		return eck.IsPublicCertificate(o.Name) && o.Annotations[eck.CertificateNamesAnnotation] != ""
 	}

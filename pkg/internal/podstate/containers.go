@@ -92,6 +92,7 @@ func (e examination) initRunning(c container) State {
 	state := c.state(report.InitContainerBlocked, "has not finished")
 	state.Problem = "init " + state.Problem
 	state.Starting = e.young(0) && c.status.RestartCount == 0
+	state.MayBeWaiting = true
 	state.add("state", "running"+e.forHowLong(c.status.State.Running.StartedAt.Time))
 	state.add("image", c.spec.Image)
 	if c.spec.Name == suspendContainer {

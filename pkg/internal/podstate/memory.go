@@ -18,14 +18,14 @@ func (e examination) outOfMemory(state *State, c container) {
 	}
 	state.add("memory limit", limit.String())
 	state.Advice = "Give it more memory, or make it use less."
-	heap := heapOf(e.pod, c.spec)
+	heap := heapOf(c.spec)
 	if heap > 0 {
 		state.add("Java heap", resource.NewQuantity(heap, resource.BinarySI).String()+", set by -Xmx or -Xms")
 	}
 	if heap <= limit.Value()/2 {
 		return
 	}
-	if heapExceedsLimit(e.pod, c.spec) {
+	if heapExceedsLimit(c.spec) {
 		state.restate(report.OutOfMemory, "has a Java heap that does not fit in its memory limit")
 	}
 	state.Advice = "Lower -Xms and -Xmx to half of the memory limit, or raise the limit: Java needs room beside its heap."
@@ -35,9 +35,7 @@ func (e examination) outOfMemory(state *State, c container) {
 	}
 }
 
-func heapExceedsLimit(pod *corev1.Pod, spec *corev1.Container) bool {
+func heapExceedsLimit(spec *corev1.Container) bool {
 	limit, limited := spec.Resources.Limits[corev1.ResourceMemory]
-	return limited && limit.Value() > 0 && heapOf(pod, spec) >= limit.Value()
+	return limited && limit.Value() > 0 && heapOf(spec) >= limit.Value()
 }
-
-func heapOf(pod *corev1.Pod, spec *corev1.Container) int64 { return 0 }

@@ -37,6 +37,8 @@ type State struct {
 	Starting bool
 	// Container is the one at fault, if one is.
 	Container string
+	// MayBeWaiting is true if the container runs and may not have begun its work, as in a loop that waits.
+	MayBeWaiting bool
 	// Account is the container's own words on the fault, in full. WithLog sets it.
 	Account []string
 

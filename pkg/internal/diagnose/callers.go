@@ -1,0 +1,24 @@
+package diagnose
+
+import (
+	"slices"
+
+	"kubectl-es-services/pkg/internal/calls"
+	"kubectl-es-services/pkg/internal/lists"
+	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/report"
+)
+
+// Calls returns who calls whom in the snapshot.
+func (d *Doctor) Calls() *calls.Index {
+	return once(d, "", func() *calls.Index { return calls.NewIndex(d.snap) })
+}
+
+// callersOf returns the workloads that name a Service. Only for one that fails are ConfigMaps fetched.
+func callersOf(f *facts, status report.Status) []report.Object {
+	if status == report.StatusDown || status == report.StatusDegraded {
+		f.Calls().WantCallersIn(f.service.Namespace)
+	}
+	callers := f.Calls().Callers(snapshot.KeyOf(f.service))
+	return slices.Compact(lists.Map(callers, func(caller calls.Caller) report.Object { return caller.Workload.Ref }))
+}

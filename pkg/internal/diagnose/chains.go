@@ -1,0 +1,77 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/resolve"
+	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/report"
+)
+
+// Follow goes from each finding that waits for a Service to the root of its chain, and
+// puts the root's fix into it. It returns the Services on the way that were not among those given.
+func (d *Doctor) Follow(services []report.Service) (causes []report.Service) {
+	all := slices.Clip(services)
+	known := map[report.Object]bool{}
+	for _, service := range services {
+		known[serviceRef(service.Namespace, service.Name)] = true
+	}
+	for i := 0; i < len(all); i++ { // it grows on the way
+		for _, finding := range all[i].Findings {
+			if finding.CausedBy == nil {
+				continue
+			}
+			ref := serviceRef(finding.CausedBy.Namespace, finding.CausedBy.Name)
+			service := snapshot.Get[*corev1.Service](d.snap, kinds.Service, ref.Namespace, ref.Name)
+			if service != nil && !known[ref] {
+				known[ref] = true
+				all = append(all, d.Examine(resolve.Resolve(d.snap, service)))
+			}
+		}
+	}
+	chains := report.NewChains(all)
+	fixes := map[*report.Finding]*report.Fix{} // applied last, so that each is made from a root's own fix
+	for _, service := range all {
+		for i, finding := range service.Findings {
+			if way, circular := chains.From(service, finding); len(way) > 0 {
+				fixes[&service.Findings[i]] = fixAtRoot(finding, way, circular)
+			}
+		}
+	}
+	for finding, fix := range fixes {
+		finding.Fix = fix
+	}
+	return all[len(services):]
+}
+
+func serviceRef(namespace, name string) report.Object {
+	return report.Object{Namespace: namespace, Name: name}
+}
+
+func fixAtRoot(finding report.Finding, way []report.Service, circular bool) *report.Fix {
+	fix := report.Fix{}
+	if finding.Fix != nil {
+		fix = *finding.Fix
+	}
+	root := way[len(way)-1]
+	name := root.Namespace + "/" + root.Name
+	switch {
+	case circular:
+		fix.Summary = "The Services on this chain wait for each other, so none can start. " +
+			"Let one of them start without the others."
+	case fix.Command != "" || fix.Manifest != "": // it has a way out of its own
+	case len(root.Findings) == 0 || root.Findings[0].Fix == nil:
+		fix.Summary = fmt.Sprintf("Bring up Service %s, which is %s.", name, root.Status)
+	default:
+		atRoot := root.Findings[0].Fix
+		fix.Summary = fmt.Sprintf("Mend Service %s first. %s", name, atRoot.Summary)
+		fix.Command = atRoot.Command
+		fix.CommandLine = atRoot.CommandLine
+		fix.Warnings = atRoot.Warnings
+	}
+	return &fix
+}

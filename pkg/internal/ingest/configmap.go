@@ -1,0 +1,20 @@
+package ingest
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"kubectl-es-services/pkg/internal/calls"
+)
+
+// noteConfigMap writes what checks need of a ConfigMap's data into annotations, before the data is dropped.
+func noteConfigMap(configMap *corev1.ConfigMap) {
+	if hosts := calls.DeriveFromConfigMap(configMap.Data); hosts != "" {
+		metav1.SetMetaDataAnnotation(&configMap.ObjectMeta, calls.ConfigMapAnnotation, hosts)
+	}
+}
+
+// hasNotes reports whether noteConfigMap found anything.
+func hasNotes(configMap *corev1.ConfigMap) bool {
+	return configMap.Annotations[calls.ConfigMapAnnotation] != ""
+}

@@ -1,0 +1,227 @@
+package podstate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
+	"kubectl-es-services/pkg/internal/prose"
+	"kubectl-es-services/pkg/internal/snapshot"
+)
+
+// Rollout is a workload's newest revision, of which no Pod serves, beside an earlier one.
+type Rollout struct {
+	// Earlier is the number of the revision to go back to, if that is known.
+	Earlier string
+	// StillReady counts the ready Pods of that revision.
+	StillReady int
+	Changes    []string
+	Paused     bool
+	// IsOneWay is true if going back would downgrade Elasticsearch or Kibana.
+	IsOneWay bool
+
+	hash  string
+	began time.Time
+}
+
+// revision is the Pods of one template.
+type revision struct {
+	number int
+	hash   string
+	// made is when its ReplicaSet was.
+	made time.Time
+	spec *corev1.PodSpec
+	pods []*corev1.Pod
+}
+
+func hashOf(labels map[string]string) string {
+	return cmp.Or(labels[appsv1.DefaultDeploymentUniqueLabelKey], labels[appsv1.ControllerRevisionHashLabelKey])
+}
+
+// FailedRollout returns nil unless a workload's trouble can be laid to its newest revision.
+func FailedRollout(snap *snapshot.Snapshot, w *snapshot.Workload) *Rollout {
+	revisions := revisionsOf(snap, w)
+	if len(revisions) < 2 {
+		return nil
+	}
+	serves := func(pod *corev1.Pod) bool { return snapshot.IsReady(pod) && Relapsing(snap, pod).Code == "" }
+	newest, older := revisions[0], revisions[1:]
+	if slices.ContainsFunc(newest.pods, serves) {
+		return nil
+	}
+	earlier, found := lists.Find(older, func(r revision) bool { return slices.ContainsFunc(r.pods, serves) })
+	if !found {
+		// Pods that crash after they got ready, or the strategy Recreate, leave none of the old ones.
+		// Old Pods that are there and fail show that the rollout is not the cause.
+		if slices.ContainsFunc(older, func(r revision) bool { return len(r.pods) > 0 }) {
+			return nil
+		}
+		earlier = older[0]
+	}
+	rollout := &Rollout{
+		StillReady: len(lists.Filter(earlier.pods, serves)), hash: newest.hash, began: newest.made,
+		Changes: changes(earlier.spec, newest.spec), IsOneWay: changesStackImage(earlier.spec, newest.spec),
+	}
+	if earlier.number > 0 {
+		rollout.Earlier = strconv.Itoa(earlier.number)
+	}
+	if deployment, ok := w.Object.(*appsv1.Deployment); ok {
+		rollout.Paused = deployment.Spec.Paused
+	}
+	return rollout
+}
+
+// Brought reports whether a Pod's fault, which began at a time, came with the rollout.
+func (r *Rollout) Brought(pod *corev1.Pod, since time.Time) bool {
+	const soonAfter = 10 * time.Minute
+	cameWithIt := !r.began.IsZero() && !since.IsZero() && since.Sub(r.began) < soonAfter
+	return hashOf(pod.Labels) == r.hash && (r.StillReady > 0 || cameWithIt)
+}
+
+// Summary says why the rollout is suspected.
+func (r *Rollout) Summary() string {
+	earlier := "the revision before"
+	if r.Earlier != "" {
+		earlier = "revision " + r.Earlier
+	}
+	if r.StillReady == 0 {
+		return "the fault began when it replaced " + earlier
+	}
+	return fmt.Sprintf("only the newest revision fails; %s has %s", earlier, prose.Count(r.StillReady, "ready Pod"))
+}
+
+// revisionsOf returns the revisions of a workload, newest first.
+func revisionsOf(snap *snapshot.Snapshot, w *snapshot.Workload) []revision {
+	byHash := map[string][]*corev1.Pod{}
+	for _, pod := range lists.Filter(w.Pods, snapshot.IsActive) {
+		byHash[hashOf(pod.Labels)] = append(byHash[hashOf(pod.Labels)], pod)
+	}
+	switch object := w.Object.(type) {
+	case *appsv1.Deployment:
+		if number := numberOf(object); number != 1 {
+			snap.Want(snapshot.In(kinds.ReplicaSet, object.Namespace))
+		}
+		return replicaSetRevisions(w, byHash)
+	case *appsv1.StatefulSet:
+		return podRevisions(byHash, object.Status.UpdateRevision)
+	case *appsv1.DaemonSet:
+		var newest *corev1.Pod
+		for _, pod := range w.Pods {
+			if newest == nil || pod.CreationTimestamp.After(newest.CreationTimestamp.Time) {
+				newest = pod
+			}
+		}
+		if newest != nil {
+			return podRevisions(byHash, hashOf(newest.Labels))
+		}
+	}
+	return nil
+}
+
+func numberOf(object snapshot.Object) int {
+	number, _ := strconv.Atoi(object.GetAnnotations()["deployment.kubernetes.io/revision"])
+	return number
+}
+
+func replicaSetRevisions(w *snapshot.Workload, byHash map[string][]*corev1.Pod) []revision {
+	var revisions []revision
+	for _, object := range w.ReplicaSets {
+		if set, ok := object.(*appsv1.ReplicaSet); ok && numberOf(set) > 0 {
+			hash := hashOf(set.Spec.Template.Labels)
+			revisions = append(revisions,
+				revision{numberOf(set), hash, set.CreationTimestamp.Time, &set.Spec.Template.Spec, byHash[hash]})
+		}
+	}
+	slices.SortFunc(revisions, func(a, b revision) int { return b.number - a.number })
+	return revisions
+}
+
+// podRevisions knows revisions by their Pods alone. With more than two, it cannot tell which an undo would bring back.
+func podRevisions(byHash map[string][]*corev1.Pod, newest string) []revision {
+	if len(byHash) != 2 || newest == "" || len(byHash[newest]) == 0 {
+		return nil
+	}
+	revisions := []revision{{hash: newest, spec: &byHash[newest][0].Spec, pods: byHash[newest]}}
+	for hash, pods := range byHash {
+		if hash != newest {
+			revisions = append(revisions, revision{hash: hash, spec: &pods[0].Spec, pods: pods})
+		}
+	}
+	return revisions
+}
+
+// changes compares what is kept of two specs.
+func changes(before, after *corev1.PodSpec) []string {
+	var changed []string
+	old, current := allContainers(before), allContainers(after)
+	for _, container := range current {
+		was, existed := lists.Find(old, func(other corev1.Container) bool { return other.Name == container.Name })
+		if !existed {
+			changed = append(changed, "container "+container.Name+" is new")
+			continue
+		}
+		of := ""
+		if len(current) > 1 {
+			of = " of " + container.Name
+		}
+		from := traitsOf(&was)
+		for i, to := range traitsOf(&container) {
+			if to.value != from[i].value {
+				changed = append(changed, fmt.Sprintf("%s%s, from %s to %s",
+					to.name, of, cmp.Or(from[i].value, "none"), cmp.Or(to.value, "none")))
+			}
+		}
+	}
+	for _, was := range old {
+		if !slices.ContainsFunc(current, func(other corev1.Container) bool { return other.Name == was.Name }) {
+			changed = append(changed, "container "+was.Name+" is gone")
+		}
+	}
+	if len(changed) == 0 {
+		return []string{"not the images, ports or probes; perhaps the command, the environment or a volume"}
+	}
+	return changed
+}
+
+func allContainers(spec *corev1.PodSpec) []corev1.Container {
+	return slices.Concat(spec.InitContainers, spec.Containers)
+}
+
+type trait struct{ name, value string }
+
+func traitsOf(container *corev1.Container) []trait {
+	return []trait{
+		{"image", container.Image},
+		{"ports", prose.Few(lists.Map(container.Ports, describePort))},
+		{"readiness probe", describeInFull(container.ReadinessProbe)},
+		{"liveness probe", describeInFull(container.LivenessProbe)},
+		{"startup probe", describeInFull(container.StartupProbe)},
+	}
+}
+
+func describeInFull(spec *corev1.Probe) string {
+	if spec == nil {
+		return ""
+	}
+	p := probe{spec: spec}
+	return fmt.Sprintf("%s (timeout %s, fails after %s)",
+		p.describe(), seconds(cmp.Or(spec.TimeoutSeconds, 1)), p.patience())
+}
+
+// changesStackImage reports whether a new image of Elasticsearch or Kibana came with a revision.
+func changesStackImage(before, after *corev1.PodSpec) bool {
+	return slices.ContainsFunc(after.Containers, func(container corev1.Container) bool {
+		name := container.Image[strings.LastIndex(container.Image, "/")+1:]
+		isStack := strings.HasPrefix(name, "elasticsearch:") || strings.HasPrefix(name, "kibana:")
+		hasSame := func(old corev1.Container) bool { return old.Image == container.Image }
+		return isStack && !slices.ContainsFunc(before.Containers, hasSame)
+	})
+}

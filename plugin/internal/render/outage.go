@@ -1,0 +1,164 @@
+package render
+
+import (
+	"slices"
+	"strings"
+
+	"kubectl-es-services/pkg/report"
+)
+
+// outages tells each fault once: under the root of its chain, or under the first Service that its Pods fail.
+type outages struct {
+	chains report.Chains
+	// victims are the Services that suffer from the fault of another, by its name.
+	victims map[string][]victim
+	// toldUnder has the Service under which the fault of a Pod is told.
+	toldUnder map[podFault]string
+}
+
+type victim struct {
+	report.Service
+	// indirect is true if it waits for another victim.
+	indirect bool
+}
+
+type podFault struct {
+	pod  report.Object
+	code report.Code
+}
+
+func fullName(service report.Service) string { return service.Namespace + "/" + service.Name }
+
+// newOutages takes Services in the order in which they are drawn, and the causes outside them.
+func newOutages(services, causes []report.Service) outages {
+	o := outages{report.NewChains(services, causes), map[string][]victim{}, map[podFault]string{}}
+	for _, service := range slices.Concat(services, causes) {
+		blamed := map[string]bool{}
+		for _, finding := range service.Findings {
+			teller, indirect := o.tellerOf(service, finding)
+			if teller == "" {
+				o.tell(service, finding)
+			} else if !blamed[teller] {
+				blamed[teller] = true
+				o.victims[teller] = append(o.victims[teller], victim{service, indirect})
+			}
+		}
+	}
+	return o
+}
+
+// podFaults returns nothing for a finding that is not about the state of Pods.
+func podFaults(finding report.Finding) []podFault {
+	var faults []podFault
+	for _, object := range finding.Objects {
+		if object.Kind != "Pod" || finding.Severity == report.SeverityInfo {
+			break
+		}
+		faults = append(faults, podFault{object, finding.Code})
+	}
+	return faults
+}
+
+func (o outages) tell(service report.Service, finding report.Finding) {
+	for _, fault := range podFaults(finding) {
+		if o.toldUnder[fault] == "" {
+			o.toldUnder[fault] = fullName(service)
+		}
+	}
+}
+
+// tellerOf names the other Service under which the cause of a finding is told, or returns "".
+func (o outages) tellerOf(service report.Service, finding report.Finding) (name string, indirect bool) {
+	if way, circular := o.chains.From(service, finding); len(way) > 0 && !circular {
+		return fullName(way[len(way)-1]), len(way) > 1
+	}
+	for _, fault := range podFaults(finding) {
+		name = o.toldUnder[fault]
+		if name == "" || name == fullName(service) {
+			return "", false
+		}
+	}
+	return name, false
+}
+
+// isOnlyVictim reports whether all that is wrong with a Service is told under others.
+func (o outages) isOnlyVictim(service report.Service) bool {
+	toldElsewhere := false
+	for _, finding := range service.Findings {
+		teller, _ := o.tellerOf(service, finding)
+		follows := finding.Severity == report.SeverityInfo || finding.Code == report.OrderedStartBlocked
+		if teller == "" && !follows {
+			return false
+		}
+		toldElsewhere = toldElsewhere || teller != ""
+	}
+	return toldElsewhere && len(o.victims[fullName(service)]) == 0
+}
+
+// abridged returns a finding without what is drawn under another Service.
+func (o outages) abridged(service report.Service, finding report.Finding) report.Finding {
+	teller, _ := o.tellerOf(service, finding)
+	if teller == "" {
+		return finding
+	}
+	way, _ := o.chains.From(service, finding)
+	if len(way) == 0 {
+		finding.Facts = []report.Fact{{Label: "more", Value: "under " + teller}}
+		finding.Fix = nil
+		return finding
+	}
+	if len(way) > 1 {
+		names := []string{fullName(service)}
+		for _, link := range way {
+			names = append(names, fullName(link))
+		}
+		finding.Facts = append(slices.Clip(finding.Facts), report.Fact{Label: "chain", Value: strings.Join(names, " → ")})
+	}
+	if finding.Fix == nil || strings.HasPrefix(finding.Fix.Summary, "Mend Service") {
+		finding.Fix = &report.Fix{Summary: "Mend " + teller + ", which is the root of this."}
+	}
+	return finding
+}
+
+// victimsOf draws the lines that say what else a Service takes down.
+func (s Style) victimsOf(o outages, service report.Service) string {
+	var out strings.Builder
+	for _, status := range worstFirst {
+		var direct, indirect []string
+		for _, v := range o.victims[fullName(service)] {
+			switch {
+			case v.Status != status:
+			case v.indirect:
+				indirect = append(indirect, s.withRoutes(v.Service))
+			default:
+				direct = append(direct, s.withRoutes(v.Service))
+			}
+		}
+		const shown = 5
+		through := ", and through it "
+		if len(direct) > 1 {
+			through = ", and through them "
+		}
+		if names := joined(through, s.few(direct, shown), s.few(indirect, shown)); names != "" {
+			out.WriteString(wrap("  ", "    ", "Also "+string(status)+" because of this: "+names))
+		}
+	}
+	if out.Len() == 0 {
+		return ""
+	}
+	return "\n" + out.String()
+}
+
+// withRoutes names a Service, and the routes by which users notice that it is down.
+func (s Style) withRoutes(service report.Service) string {
+	var routes []string
+	for _, user := range service.UsedBy {
+		if user.Kind == "Ingress" || strings.HasSuffix(user.Kind, "Route") {
+			routes = append(routes, user.String())
+		}
+	}
+	if len(routes) == 0 {
+		return fullName(service)
+	}
+	return fullName(service) + " (" + s.few(routes, 1) + ")"
+}
