@@ -70,6 +70,7 @@ func (n *session) explainInto(result *report.Services) serviceQuestion {
 		for service := range services {
 			result.Services = append(result.Services, doctor.Examine(service))
 		}
+		result.Causes = doctor.Follow(result.Services)
 		result.Notes = serviceNotes(snap)
 	}
 }
@@ -124,6 +125,7 @@ func (s *Source) Topology(ctx context.Context, query TopologyQuery) (*report.Top
 			if len(query.Names) == 0 && query.Selector == "" && query.Pod == "" {
 				builder.AddDanglingRoutes(n.query.Namespace)
 			}
+			builder.AddCalls(doctor)
 			graph = builder.Graph()
 			graph.Notes = serviceNotes(snap)
 		}

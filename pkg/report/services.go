@@ -5,6 +5,8 @@ package report
 // Services is the result of `explain` and `list`.
 type Services struct {
 	Services []Service `json:"services"`
+	// Causes are the Services outside the query that those in it wait for.
+	Causes []Service `json:"causes,omitempty"`
 	// Others are the faults that belong to no existing Service.
 	Others []Other  `json:"others,omitempty"`
 	Notes  []string `json:"notes"`

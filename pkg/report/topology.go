@@ -33,6 +33,8 @@ type Node struct {
 	Status  Status `json:"status,omitempty"`
 	Missing bool   `json:"missing,omitempty"`
 	Ports   []Port `json:"ports,omitempty"`
+	// OnlyCalled is true of a Service that is in the graph only because a workload in it calls it.
+	OnlyCalled bool `json:"onlyCalled,omitempty"`
 
 	// Group is the ECK resource that a workload belongs to, as Kind/name.
 	Group   string   `json:"group,omitempty"`
@@ -56,12 +58,20 @@ const (
 	LinkNearMiss Link = "near-miss" // the selector almost matches this workload
 )
 
+// EdgeKind tells edges apart that do not lead from a route towards a Pod.
+type EdgeKind string
+
+// EdgeCalls leads from a workload to a Service that its settings name.
+const EdgeCalls EdgeKind = "calls"
+
 // Edge joins two nodes by their IDs.
 type Edge struct {
 	From string `json:"from"`
 	To   string `json:"to"`
 	Link Link   `json:"link"`
-	// Port is the Service port that a route names.
+	// Kind is empty on the way from a route to a Pod.
+	Kind EdgeKind `json:"kind,omitempty"`
+	// Port is the Service port that a route or a caller names.
 	Port  string `json:"port,omitempty"`
 	Cause Code   `json:"cause,omitempty"`
 	// Selected and Serving, from a Service to a workload, are the IDs of the

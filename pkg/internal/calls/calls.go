@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
@@ -111,7 +112,9 @@ func configMapsOf(namespace string, spec *corev1.PodSpec) []snapshot.Scope {
 }
 
 // AwaitedBy returns the hosts that a loop in a container's command waits for.
-func AwaitedBy(container *corev1.Container) []Host { return parseHosts(snapshot.Derived(container, Awaited)) }
+func AwaitedBy(container *corev1.Container) []Host {
+	return parseHosts(snapshot.Derived(container, Awaited))
+}
 
 func hostsOf(snap *snapshot.Snapshot, namespace string, spec *corev1.PodSpec) []Host {
 	texts := derived(spec, Named)

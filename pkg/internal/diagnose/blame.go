@@ -167,7 +167,7 @@ func (a awaited) explain(f *facts, finding *report.Finding) {
 		finding.Fix.Summary = adviceOnMissing(f, a.Service)
 	}
 	finding.Message += fmt.Sprintf(" It waits for Service %s, which %s.", name, condition)
-	finding.Facts = append(finding.Facts, findings.Fact("waits for", name+"; "+a.evidence))
+	finding.Facts = append(finding.Facts, findings.Fact("waits for", a.Service.Name+"; "+a.evidence))
 }
 
 func adviceOnMissing(f *facts, key snapshot.Key) string {

@@ -1,17 +1,13 @@
 package diagnose
 
 import (
-	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
-	"kubectl-es-services/pkg/internal/findings"
 	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/match"
 	"kubectl-es-services/pkg/internal/podstate"
-	"kubectl-es-services/pkg/internal/prose"
-	"kubectl-es-services/pkg/internal/resolve"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
 )
@@ -136,4 +132,3 @@ func podSeverity(f *facts) func(*corev1.Pod, podstate.State) report.Severity {
 func wouldFillEmptyPort(f *facts, pod *corev1.Pod) bool {
 	return slices.ContainsFunc(f.emptyPorts, func(port corev1.ServicePort) bool { return f.resolves(pod, port) })
 }
-

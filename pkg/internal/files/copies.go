@@ -56,7 +56,7 @@ func (r *fileReader) keep(object snapshot.Object, deployed bool, line int) error
 
 func (r *fileReader) compareCopies(earlier, later snapshot.Object, deployed bool, line int) error {
 	key := snapshot.KeyOf(later)
-	if key.Kind == kinds.Event || mustGatherPod.MatchString(fullPath(r.file)) ||
+	if key.Kind == kinds.Event || key.Kind == kinds.ConfigMap || mustGatherPod.MatchString(fullPath(r.file)) ||
 		equality.Semantic.DeepEqual(earlier, later) {
 		return nil
 	}

@@ -54,7 +54,7 @@ func (c *collector) coverage(snap *snapshot.Snapshot) map[snapshot.Scope]snapsho
 	}
 	coverage := map[snapshot.Scope]snapshot.Access{}
 	for _, kind := range snap.Kinds() {
-		if kind != kinds.Secret { // they are only ever looked up by name
+		if !kinds.IsReadByName(kind) {
 			coverage[snapshot.In(kind, "")] = snapshot.Access{}
 		}
 	}

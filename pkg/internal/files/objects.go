@@ -16,6 +16,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/files/stream"
 	"kubectl-es-services/pkg/internal/ingest"
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
@@ -55,6 +56,9 @@ func decode(data []byte, into snapshot.Object) (unknownFields []string, err erro
 // takeObject keeps what checks read of a document that has an apiVersion and a kind.
 func (r *fileReader) takeObject(doc stream.Document) error {
 	gvk := doc.GroupVersionKind()
+	if gvk.Kind == kinds.ConfigMap.Kind && headerOf(doc).Metadata.Name == recordName {
+		return r.readRecord(r.name, doc.JSON)
+	}
 	api := ingest.Recognize(gvk)
 	if api == nil {
 		return r.takeOther(doc)
@@ -88,9 +92,6 @@ func (r *fileReader) takeObject(doc stream.Document) error {
 // takeOther keeps an object of an unknown kind if it makes Pods, or may.
 func (r *fileReader) takeOther(doc stream.Document) error {
 	gvk, h := doc.GroupVersionKind(), headerOf(doc)
-	if gvk.Kind == "ConfigMap" && h.Metadata.Name == recordName {
-		return r.readRecord(r.name, doc.JSON)
-	}
 	if !strings.Contains(gvk.Group, ".") || scheme.Scheme.IsGroupRegistered(gvk.Group) {
 		return checkBuiltInKind(gvk, h.deployed())
 	}

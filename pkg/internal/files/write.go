@@ -12,6 +12,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"kubectl-es-services/pkg/internal/calls"
 	"kubectl-es-services/pkg/internal/files/archive"
 	"kubectl-es-services/pkg/internal/ingest"
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -74,6 +75,7 @@ func writeList(out io.Writer, contents snapshot.Contents, asYAML bool) (int, err
 		if err != nil {
 			return 0, err
 		}
+		calls.KeepOnlyServices(snap, object.GetNamespace(), fields)
 		data, err := encode(fields)
 		if err == nil {
 			_, err = buffered.Write(append([]byte(separator), data...))

@@ -6,8 +6,10 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"kubectl-es-services/pkg/internal/calls"
 	"kubectl-es-services/pkg/internal/eck"
 	"kubectl-es-services/pkg/internal/match"
+	"kubectl-es-services/pkg/internal/podstate"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 

@@ -7,11 +7,14 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"kubectl-es-services/pkg/internal/podstate"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
 // needsExplaining is false of most Pods, of which less is kept.
-func needsExplaining(pod *corev1.Pod) bool { return !snapshot.IsReady(pod) || podstate.HasShortRuns(pod) }
+func needsExplaining(pod *corev1.Pod) bool {
+	return !snapshot.IsReady(pod) || podstate.HasShortRuns(pod)
+}
 
 func shortenPod(pod *corev1.Pod) {
 	shortenPodSpec(&pod.Spec)

@@ -8,3 +8,6 @@ var ConfigMap = describe(Descriptor{
 	Versions: v1, Type: &corev1.ConfigMap{}, Reading: ByName,
 	Annotations: []string{"es-services/calls"},
 })
+
+// IsReadByName reports whether a kind is never listed, so that having one object says nothing of the others.
+func IsReadByName(kind Kind) bool { return Of(kind) != nil && Of(kind).Reading == ByName }

@@ -130,7 +130,7 @@ func (d *draft) put(object snapshot.Object) {
 	d.contents.Lines[key] = d.change.Lines[key]
 	// As in any input from files, a kind that is there counts as read.
 	scope := snapshot.In(key.Kind, key.Namespace)
-	if _, tried := d.before.Access(scope); !tried && !d.before.Live && key.Kind != kinds.Secret {
+	if _, tried := d.before.Access(scope); !tried && !d.before.Live && !kinds.IsReadByName(key.Kind) {
 		d.contents.Coverage[scope] = snapshot.Access{}
 	}
 }

@@ -37,7 +37,6 @@ func NodeGone(pod *corev1.Pod) State {
 		Advice: "Delete the Pod, so that it is made again on a Node that exists.",
 	}
 	state.add("Node/"+pod.Spec.NodeName, "not found, so EndpointSlices leave its Pods out")
-	state.Evidence = []string{state.Facts[0].String()}
 	return state
 }
 

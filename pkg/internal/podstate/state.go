@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/duration"
 
 	"kubectl-es-services/pkg/internal/kubectl"
-	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/mask"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -26,9 +25,7 @@ type State struct {
 	// Problem completes "The Pod is not ready: ".
 	Problem string
 	Facts   []report.Fact
-	// Evidence is Facts as lines. It is on its way out: read Facts.
-	Evidence []string
-	Advice   string
+	Advice  string
 	// Related are the objects, other than the Pod, that are at fault.
 	Related []report.Object
 	// Since is when the fault began, where the objects say.
@@ -81,7 +78,6 @@ func Of(snap *snapshot.Snapshot, pod *corev1.Pod) State {
 	if state.Code != "" && state.Since.IsZero() {
 		state.Since = e.unreadySince()
 	}
-	state.Evidence = lists.Map(state.Facts, report.Fact.String)
 	return state
 }
 

@@ -27,11 +27,17 @@ type Builder struct {
 	only  []*corev1.Pod
 	nodes map[string]report.Node
 	edges []report.Edge
+	// workloads and awaited are by the ID of a node, for AddCalls.
+	workloads map[string]*snapshot.Workload
+	awaited   map[string]bool
 }
 
 // New starts a graph, around some Pods if any are given.
 func New(snap *snapshot.Snapshot, only []*corev1.Pod) *Builder {
-	b := &Builder{snap: snap, only: only, nodes: map[string]report.Node{}}
+	b := &Builder{
+		snap: snap, only: only, nodes: map[string]report.Node{},
+		workloads: map[string]*snapshot.Workload{}, awaited: map[string]bool{},
+	}
 	for _, pod := range only {
 		b.addPod(pod)
 	}
@@ -51,13 +57,19 @@ func (b *Builder) add(node report.Node) string {
 	return node.ID
 }
 
-// AddService adds a Service with its verdict, and all that it touches.
-func (b *Builder) AddService(resolved *resolve.Service, verdict report.Service) {
-	node := nodeFor(report.LayerService, snapshot.Ref(resolved.Object))
+func serviceNode(service *corev1.Service, verdict report.Service) report.Node {
+	node := nodeFor(report.LayerService, snapshot.Ref(service))
 	node.Status, node.Ports = verdict.Status, verdict.Ports
 	if len(verdict.Findings) > 0 && verdict.Findings[0].Severity != report.SeverityInfo {
 		node.Cause = verdict.Findings[0].Code
 	}
+	return node
+}
+
+// AddService adds a Service with its verdict, and all that it touches.
+func (b *Builder) AddService(resolved *resolve.Service, verdict report.Service) {
+	node := serviceNode(resolved.Object, verdict)
+	b.noteAwaited(verdict)
 	edges := slices.Concat(b.selections(node, resolved), b.nearMisses(node, verdict), b.handWritten(node, resolved))
 	if len(b.only) > 0 && len(edges) == 0 {
 		return
@@ -182,6 +194,7 @@ func (b *Builder) addWorkload(w *snapshot.Workload) string {
 	if w.Ref.Kind == kinds.Pod.Kind { // Pods without an owner, and not the Pod that they are named after
 		node.ID, node.Kind = "Pods"+strings.TrimPrefix(node.ID, kinds.Pod.Kind), "Pods"
 	}
+	b.workloads[node.ID] = w
 	template := w.Template
 	if len(w.Pods) > 0 {
 		template = &corev1.PodTemplateSpec{ObjectMeta: w.Pods[0].ObjectMeta, Spec: w.Pods[0].Spec}

@@ -63,6 +63,9 @@ func DOT(topology *report.Topology) string {
 	fmt.Fprintf(&out, "  {rank=same; %s}\n", strings.Join(services, "; "))
 	for _, a := range p.arrows {
 		attributes := dotLabel(a.label) + dotLinks[a.link]
+		if a.leadsBack {
+			attributes += ", style=dotted, constraint=false"
+		}
 		if a.frame != "" {
 			attributes += ", lhead=" + a.frame
 		}

@@ -8,7 +8,10 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-var worstFirst = []report.Status{report.StatusDown, report.StatusDegraded, report.StatusUnknown, report.StatusHealthy, report.StatusIdle, report.StatusExternal}
+var worstFirst = []report.Status{
+	report.StatusDown, report.StatusDegraded, report.StatusUnknown,
+	report.StatusHealthy, report.StatusIdle, report.StatusExternal,
+}
 
 func portName(port report.Port) string { return fmt.Sprintf("%d/%s", port.Port, port.Protocol) }
 
@@ -16,7 +19,8 @@ func portName(port report.Port) string { return fmt.Sprintf("%d/%s", port.Port, 
 func (s Style) situation(service report.Service) string {
 	var all, empty []string
 	for _, port := range service.Ports {
-		if all = append(all, portName(port)); port.Ready == 0 {
+		all = append(all, portName(port))
+		if port.Ready == 0 {
 			empty = append(empty, portName(port))
 		}
 	}
@@ -42,7 +46,7 @@ func (s Style) situation(service report.Service) string {
 }
 
 func (s Style) headline(service report.Service) string {
-	name, situation := Text(service.Namespace+"/"+service.Name), Text(s.situation(service))
+	name, situation := Text(fullName(service)), Text(s.situation(service))
 	gap := "  "
 	if columns(name)+len(service.Status)+columns(situation)+4 > width {
 		gap = "\n  "
@@ -59,31 +63,32 @@ func (s Style) Headlines(services []report.Service) string {
 	return out.String()
 }
 
-// Explain draws Services worst first. Unless they were asked for by name, those
-// that are fine are only counted, and findings that are merely info are left out.
-func (s Style) Explain(services []report.Service, named bool) string {
+// Explain draws Services worst first, and then the causes outside them. Unless they
+// were asked for by name, those that are fine are only counted, those that only suffer
+// from another's fault are named under it, and findings that are merely info are left out.
+func (s Style) Explain(services []report.Service, named bool, causes ...report.Service) string {
 	sorted := slices.SortedStableFunc(slices.Values(services), func(a, b report.Service) int {
 		return slices.Index(worstFirst, a.Status) - slices.Index(worstFirst, b.Status)
 	})
+	o := newOutages(sorted, causes)
 	everything := named || s.Wide || len(services) == 1
 	var sections, portless []string
 	for _, service := range sorted {
-		findings := service.Findings
-		if !everything {
-			findings = slices.DeleteFunc(slices.Clone(findings), func(f report.Finding) bool { return f.Severity == report.SeverityInfo })
+		switch {
+		case everything || needsTelling(o, service):
+			sections = append(sections, s.section(o, service, everything))
+		case slices.ContainsFunc(service.Findings, isPortless):
+			portless = append(portless, fullName(service))
 		}
-		if everything || len(findings) > 0 || service.Status == report.StatusDown || service.Status == report.StatusUnknown {
-			section := s.headline(service)
-			if service.Purpose != "" && service.Owner != nil {
-				section += wrap("  ", "  ", fmt.Sprintf("Made by ECK for %s. Purpose: %s.", service.Owner, service.Purpose))
-			}
-			sections = append(sections, section+s.findings(findings))
-		} else if slices.ContainsFunc(service.Findings, func(f report.Finding) bool { return f.Code == report.HeadlessWithoutPorts }) {
-			portless = append(portless, service.Namespace+"/"+service.Name)
+	}
+	for _, cause := range causes {
+		if s.Wide || needsTelling(o, cause) {
+			sections = append(sections, s.section(o, cause, s.Wide))
 		}
 	}
 	if len(portless) > 0 { // they look broken in kubectl's output, so silence would not reassure
-		sections = append(sections, wrap("", "  ", fmt.Sprintf("Not a fault: %s. Headless without ports gives DNS names only; explain one by name to get a Service for traffic. [%s]",
+		sections = append(sections, wrap("", "  ", fmt.Sprintf("Not a fault: %s. Headless without ports gives DNS "+
+			"names only; explain one by name to get a Service for traffic. [%s]",
 			s.few(portless, 3), report.HeadlessWithoutPorts)))
 	}
 	if len(services) > 1 {
@@ -92,14 +97,41 @@ func (s Style) Explain(services []report.Service, named bool) string {
 	return strings.Join(sections, "\n")
 }
 
+func isPortless(finding report.Finding) bool { return finding.Code == report.HeadlessWithoutPorts }
+
+func isFault(finding report.Finding) bool { return finding.Severity != report.SeverityInfo }
+
+func needsTelling(o outages, service report.Service) bool {
+	troubled := service.Status == report.StatusDown || service.Status == report.StatusUnknown ||
+		slices.ContainsFunc(service.Findings, isFault)
+	return troubled && !o.isOnlyVictim(service) || o.hasVictims(service)
+}
+
+// section draws one Service. Of a root that is idle, a note is the cause.
+func (s Style) section(o outages, service report.Service, withNotes bool) string {
+	withNotes = withNotes || service.Status == report.StatusIdle
+	var findings []report.Finding
+	for _, finding := range service.Findings {
+		if withNotes || isFault(finding) {
+			findings = append(findings, o.abridged(service, finding))
+		}
+	}
+	section := s.headline(service)
+	if service.Purpose != "" && service.Owner != nil {
+		section += wrap("  ", "  ", fmt.Sprintf("Made by ECK for %s. Purpose: %s.", service.Owner, service.Purpose))
+	}
+	return section + s.findings(findings) + s.victimsOf(o, service)
+}
+
 func tally(services []report.Service) string {
 	counts := map[report.Status]int{}
 	for _, service := range services {
 		counts[service.Status]++
 	}
+	always := []report.Status{report.StatusDown, report.StatusDegraded, report.StatusHealthy}
 	var parts []string
 	for _, status := range worstFirst {
-		if counts[status] > 0 || slices.Contains([]report.Status{report.StatusDown, report.StatusDegraded, report.StatusHealthy}, status) {
+		if counts[status] > 0 || slices.Contains(always, status) {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[status], status))
 		}
 	}

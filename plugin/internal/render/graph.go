@@ -13,15 +13,23 @@ type graph struct {
 	*report.Topology
 	nodes    map[string]report.Node
 	from, to map[string][]report.Edge
+	// calls and callers are from and to for calls, which are kept apart from the way of a request.
+	calls, callers map[string][]report.Edge
 }
 
 func newGraph(topology *report.Topology) graph {
-	g := graph{topology, map[string]report.Node{}, map[string][]report.Edge{}, map[string][]report.Edge{}}
+	type edges = map[string][]report.Edge
+	g := graph{topology, map[string]report.Node{}, edges{}, edges{}, edges{}, edges{}}
 	for _, node := range topology.Nodes {
 		g.nodes[node.ID] = node
 	}
 	for _, edge := range topology.Edges {
-		g.from[edge.From], g.to[edge.To] = append(g.from[edge.From], edge), append(g.to[edge.To], edge)
+		from, to := g.from, g.to
+		if edge.Kind == report.EdgeCalls {
+			from, to = g.calls, g.callers
+		}
+		from[edge.From] = append(from[edge.From], edge)
+		to[edge.To] = append(to[edge.To], edge)
 	}
 	return g
 }

@@ -18,8 +18,8 @@ type outages struct {
 
 type victim struct {
 	report.Service
-	// indirect is true if it waits for another victim.
-	indirect bool
+	// steps is the length of its chain to the root, or 0 if it has the same failing Pods.
+	steps int
 }
 
 type podFault struct {
@@ -35,12 +35,12 @@ func newOutages(services, causes []report.Service) outages {
 	for _, service := range slices.Concat(services, causes) {
 		blamed := map[string]bool{}
 		for _, finding := range service.Findings {
-			teller, indirect := o.tellerOf(service, finding)
+			teller, steps := o.tellerOf(service, finding)
 			if teller == "" {
 				o.tell(service, finding)
 			} else if !blamed[teller] {
 				blamed[teller] = true
-				o.victims[teller] = append(o.victims[teller], victim{service, indirect})
+				o.victims[teller] = append(o.victims[teller], victim{service, steps})
 			}
 		}
 	}
@@ -68,17 +68,17 @@ func (o outages) tell(service report.Service, finding report.Finding) {
 }
 
 // tellerOf names the other Service under which the cause of a finding is told, or returns "".
-func (o outages) tellerOf(service report.Service, finding report.Finding) (name string, indirect bool) {
+func (o outages) tellerOf(service report.Service, finding report.Finding) (name string, steps int) {
 	if way, circular := o.chains.From(service, finding); len(way) > 0 && !circular {
-		return fullName(way[len(way)-1]), len(way) > 1
+		return fullName(way[len(way)-1]), len(way)
 	}
 	for _, fault := range podFaults(finding) {
 		name = o.toldUnder[fault]
 		if name == "" || name == fullName(service) {
-			return "", false
+			return "", 0
 		}
 	}
-	return name, false
+	return name, 0
 }
 
 // isOnlyVictim reports whether all that is wrong with a Service is told under others.
@@ -92,7 +92,11 @@ func (o outages) isOnlyVictim(service report.Service) bool {
 		}
 		toldElsewhere = toldElsewhere || teller != ""
 	}
-	return toldElsewhere && len(o.victims[fullName(service)]) == 0
+	return toldElsewhere
+}
+
+func (o outages) hasVictims(service report.Service) bool {
+	return len(o.victims[fullName(service)]) > 0
 }
 
 // abridged returns a finding without what is drawn under another Service.
@@ -103,7 +107,7 @@ func (o outages) abridged(service report.Service, finding report.Finding) report
 	}
 	way, _ := o.chains.From(service, finding)
 	if len(way) == 0 {
-		finding.Facts = []report.Fact{{Label: "more", Value: "under " + teller}}
+		finding.Facts = []report.Fact{{Value: "The evidence and the fix are under " + teller + "."}}
 		finding.Fix = nil
 		return finding
 	}
@@ -114,21 +118,31 @@ func (o outages) abridged(service report.Service, finding report.Finding) report
 		}
 		finding.Facts = append(slices.Clip(finding.Facts), report.Fact{Label: "chain", Value: strings.Join(names, " → ")})
 	}
-	if finding.Fix == nil || strings.HasPrefix(finding.Fix.Summary, "Mend Service") {
+	root := way[len(way)-1]
+	if own := commandOf(finding); own == "" || len(root.Findings) > 0 && own == commandOf(root.Findings[0]) {
 		finding.Fix = &report.Fix{Summary: "Mend " + teller + ", which is the root of this."}
 	}
 	return finding
+}
+
+func commandOf(finding report.Finding) string {
+	if finding.Fix == nil {
+		return ""
+	}
+	return finding.Fix.Command
 }
 
 // victimsOf draws the lines that say what else a Service takes down.
 func (s Style) victimsOf(o outages, service report.Service) string {
 	var out strings.Builder
 	for _, status := range worstFirst {
-		var direct, indirect []string
+		var alike, direct, indirect []string
 		for _, v := range o.victims[fullName(service)] {
 			switch {
 			case v.Status != status:
-			case v.indirect:
+			case v.steps == 0:
+				alike = append(alike, s.withRoutes(v.Service))
+			case v.steps > 1:
 				indirect = append(indirect, s.withRoutes(v.Service))
 			default:
 				direct = append(direct, s.withRoutes(v.Service))
@@ -141,6 +155,9 @@ func (s Style) victimsOf(o outages, service report.Service) string {
 		}
 		if names := joined(through, s.few(direct, shown), s.few(indirect, shown)); names != "" {
 			out.WriteString(wrap("  ", "    ", "Also "+string(status)+" because of this: "+names))
+		}
+		if len(alike) > 0 {
+			out.WriteString(wrap("  ", "    ", "Also "+string(status)+" with the same Pods: "+s.few(alike, shown)))
 		}
 	}
 	if out.Len() == 0 {

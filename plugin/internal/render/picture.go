@@ -37,6 +37,8 @@ type arrow struct {
 	frame string
 	link  report.Link
 	label string
+	// leadsBack is true of an arrow from a workload to a Service, against the run of the drawing.
+	leadsBack bool
 }
 
 type painter struct {
@@ -66,6 +68,7 @@ func newPicture(topology *report.Topology) picture {
 			p.addArrow(edge, "")
 		}
 	}
+	p.addCallArrows()
 	return p.picture
 }
 
@@ -91,7 +94,9 @@ func (p *painter) addArrow(edge report.Edge, frame string) {
 	case report.LinkNearMiss:
 		label = "near miss"
 	}
-	p.arrows = append(p.arrows, arrow{p.ids[edge.From], p.ids[edge.To], frame, edge.Link, strings.TrimSuffix(label, ":")})
+	p.arrows = append(p.arrows, arrow{
+		from: p.ids[edge.From], to: p.ids[edge.To], frame: frame, link: edge.Link, label: strings.TrimSuffix(label, ":"),
+	})
 }
 
 func (p *painter) addWorkload(node report.Node) {

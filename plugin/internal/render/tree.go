@@ -80,8 +80,12 @@ func (s Style) Tree(topology *report.Topology) string {
 	var roots []*branch
 	shown := map[string]bool{}
 	for _, service := range g.layer(report.LayerService) {
+		if service.OnlyCalled {
+			continue
+		}
 		root := &branch{text: s.serviceLine(service)}
 		g.addRoutes(root, service.ID)
+		s.addCallers(g, root, service)
 		groups := map[string]*branch{}
 		var addresses []string
 		for _, edge := range g.from[service.ID] {
@@ -154,6 +158,10 @@ func (s Style) addWorkload(g graph, parent *branch, service report.Node, edge re
 			}
 		}
 	}
+	if !shown[workload.ID] || s.Wide {
+		g.addCalls(line, workload)
+	}
+	shown[workload.ID] = true
 }
 
 func (s Style) addAddresses(g graph, root *branch, service report.Node, ids []string) {
@@ -195,6 +203,7 @@ func (s Style) PodTree(topology *report.Topology) string {
 		if !selected {
 			root.add(report.LinkBroken, "no Service selects it")
 		}
+		g.addCalls(root, workload)
 		roots = append(roots, root)
 	}
 	return s.forest(roots)
