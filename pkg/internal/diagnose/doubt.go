@@ -103,7 +103,7 @@ var podlessGroups = strings.Fields(`.k8s.io cert-manager.io networking.istio.io 
 
 // podlessWords end the names of kinds that configure something and run nothing.
 var podlessWords = strings.Fields(`Certificate Issuer Monitor Rule Rules Probe Config Template Dashboard
-	Datasource Policy Secret Class Route Binding Role User Topic Mapping`)
+	Datasource Policy Secret Class Route Binding Role User Topic Mapping Image`)
 
 func mayMakePods(kind kinds.Kind) bool {
 	inGroup := func(group string) bool { return strings.HasSuffix(kind.Group, group) }
@@ -154,6 +154,9 @@ func mentionsOf(resource snapshot.Object, service *corev1.Service) int {
 	kind := snapshot.KindOf(resource)
 	var name, kindName, product bool
 	for key, value := range service.Spec.Selector {
+		if match.OnlySharedLabels(map[string]string{key: value}) { // part-of names the whole package
+			continue
+		}
 		label := spelling.Fold(key + "=" + value)
 		name = name || spelling.HasWords(value, resource.GetName())
 		kindName = kindName || strings.Contains(label, strings.ToLower(kind.Kind))

@@ -54,7 +54,7 @@ func otherProtocol(f *facts, port corev1.ServicePort) []report.Finding {
 		return nil
 	}
 	// Charts declare a port once and offer it over both protocols, or leave out that it is UDP.
-	offersBoth := match.Targets(f.service, pod, declared)
+	offersBoth := f.match.Offers(port.Port, declared.Protocol)
 	if offersBoth || declared.Protocol == corev1.ProtocolTCP && match.SuggestsUDP(port) {
 		return nil
 	}

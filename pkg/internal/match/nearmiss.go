@@ -145,6 +145,12 @@ func (s Service) isSibling(miss NearMiss) bool {
 }
 
 func (s Service) namesOtherPart(miss NearMiss, g Gap) bool {
+	if slices.Contains(keyWords(g.Key), "role") && g.kind == otherPeer {
+		// A role that a template sets names a part, unless an operator may change it later.
+		w := miss.Workload
+		isFixed := w.Object != nil && len(w.Object.GetOwnerReferences()) == 0 && !setAtRunTime(w, g.Key)
+		return isFixed && !isTypo(g.Value, g.HaveValue)
+	}
 	if !isNameKey(g.Key) && !partKeys[keyName(g.Key)] {
 		return false
 	}
@@ -178,7 +184,7 @@ func (miss NearMiss) mended(selector map[string]string) map[string]string {
 func (miss NearMiss) MayBeLabelledLater() bool {
 	return lists.Every(miss.Gaps, func(g Gap) bool {
 		_, inTemplate := miss.Labels[g.Key]
-		if inTemplate || g.isSlip() || keyName(g.Key) == "version" {
+		if inTemplate || g.resembles() || keyName(g.Key) == "version" {
 			return false
 		}
 		return tellsPeersApart(g.Key, g.Value)

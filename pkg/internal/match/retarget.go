@@ -40,7 +40,13 @@ func (s Service) meantOn(port corev1.ServicePort, pod *corev1.Pod) []corev1.Cont
 	case exists:
 		return s.acrossProtocols(port, namesake, declared)
 	}
-	return lists.Filter(s.renamed(port, pod), func(p corev1.ContainerPort) bool { return keepsTLS(port, p, pod) })
+	renamed := s.renamed(port, pod)
+	for _, sharing := range s.object.Spec.Ports {
+		if len(renamed) == 1 && sharing.TargetPort == port.TargetPort && !keepsTLS(sharing, renamed[0], pod) {
+			return nil
+		}
+	}
+	return renamed
 }
 
 // acrossProtocols is for a port that has the right name and another protocol.
@@ -50,16 +56,20 @@ func (s Service) acrossProtocols(
 	twins := lists.Filter(declared, func(p corev1.ContainerPort) bool {
 		return p.ContainerPort == namesake.ContainerPort && p.Protocol == port.Protocol
 	})
-	offersBoth := slices.ContainsFunc(s.object.Spec.Ports, func(other corev1.ServicePort) bool {
-		return other.Port == port.Port && other.Protocol == namesake.Protocol
-	})
-	if offersBoth { // as DNS does, so the protocol is meant and the name is wrong
+	if s.Offers(port.Port, namesake.Protocol) { // as DNS does, so the protocol is meant and the name is wrong
 		return twins
 	}
 	if namesake.Protocol == corev1.ProtocolTCP && SuggestsUDP(port) {
 		return nil // more likely the Pod left its protocol out
 	}
 	return append(twins, namesake)
+}
+
+// Offers reports whether the Service has a port.
+func (s Service) Offers(number int32, protocol corev1.Protocol) bool {
+	return slices.ContainsFunc(s.object.Spec.Ports, func(port corev1.ServicePort) bool {
+		return port.Port == number && port.Protocol == protocol
+	})
 }
 
 // renamed returns the ports that may once have had the name. The Service's ports
@@ -74,6 +84,13 @@ func (s Service) renamed(port corev1.ServicePort, pod *corev1.Pod) []corev1.Cont
 	hinted := lists.Filter(free, func(p corev1.ContainerPort) bool {
 		return isVariantOf(p.Name, name) || s.hasNumberFor(port.TargetPort, p)
 	})
+	// Services are on 80 and 443 whatever their Pods listen on, so those numbers rule out no other port.
+	if len(hinted) == 1 && !isVariantOf(hinted[0].Name, name) && isWebPort(hinted[0].ContainerPort) {
+		rivals := lists.Filter(s.Untargeted(pod), func(p corev1.ContainerPort) bool {
+			return p != hinted[0] && p.Protocol == port.Protocol && !IsAuxiliary(p.Name)
+		})
+		return append(hinted, rivals...)
+	}
 	if len(hinted) > 0 {
 		return hinted
 	}
@@ -114,7 +131,9 @@ func isVariantOf(have, want string) bool {
 	return overlap && lists.Every(wordsInOnlyOne(have, want), func(word string) bool { return portFiller[word] })
 }
 
-const httpsPort = 443
+const httpPort, httpsPort = 80, 443
+
+func isWebPort(number int32) bool { return number == httpPort || number == httpsPort }
 
 // keepsTLS is false if clients that speak TLS would be sent to a port that may not.
 func keepsTLS(port corev1.ServicePort, meant corev1.ContainerPort, pod *corev1.Pod) bool {

@@ -27,6 +27,8 @@ func TestMeantPort(t *testing.T) {
 		{"the name and the number disagree", "http:80", "", "redirect:80 http-port:8080", ""},
 		{"a shared target follows its twin", "grpc:9096 grpc:9095", "", "rpc:9095 http:3100", "9095/TCP"},
 		{"a shared target is never split", "ui:8081 ui:443", "", "main:8081 ui-tls:443", ""},
+		{"nor split over TLS", "ui:443 ui:8081", "", "main:8081 ui-https:443", ""},
+		{"443 is no proof beside another free port", "plain:443", "", "https:443 main:8880", ""},
 		{"TLS is not sent to a plain port", "https:443", "", "http:8080", ""},
 		{"the wrong protocol", "http:80/UDP", "", "http:8080", "8080/TCP"},
 		{"both protocols, one name", "dns:53 dns:53/UDP", "", "dns:53/UDP dns-tcp:53", "53/TCP"},
