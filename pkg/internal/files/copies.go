@@ -2,12 +2,15 @@ package files
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	"kubectl-es-services/pkg/internal/eck"
 	"kubectl-es-services/pkg/internal/ingest"
 	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/overlay"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
@@ -65,7 +68,9 @@ func (r *fileReader) compareCopies(earlier, later snapshot.Object, deployed bool
 		return conflictError{fmt.Errorf("%s differs in another snapshot, and two moments do not make one; "+
 			"compare them with -f LATER --since EARLIER", snapshot.Ref(later))}
 	}
-	if !deployed && decidesAnswers(later) {
+	// Within a file, kubectl applies the last copy. That hides nothing if Services cannot tell the two apart.
+	isRevision := r.undeployed[key] == r.name && looksTheSameToServices(earlier, later)
+	if !deployed && decidesAnswers(later) && !isRevision {
 		return conflictError{fmt.Errorf("line %d: %s differs from the one in %s:%d, and one would hide the other; "+
 			"check each on its own, or lay one over the other with --with",
 			line, snapshot.Ref(later), r.undeployed[key], r.lines[key])}
@@ -73,6 +78,16 @@ func (r *fileReader) compareCopies(earlier, later snapshot.Object, deployed bool
 	r.remarks.add("twice", "%s is in the input twice, and the copies differ. The last one, in %s, counts.",
 		snapshot.Ref(later), r.name)
 	return nil
+}
+
+// looksTheSameToServices is true of two Pods or workloads with the same labels and ports.
+func looksTheSameToServices(a, b snapshot.Object) bool {
+	if snapshot.KindOf(a) != kinds.Pod && snapshot.AsWorkload(a) == nil {
+		return false
+	}
+	return !slices.ContainsFunc(overlay.Differences(a, b), func(d overlay.Difference) bool {
+		return strings.Contains(d.Field, ".labels.") || strings.Contains(d.Field, ".ports[")
+	})
 }
 
 // decidesAnswers reports whether a Service's status can turn on which copy of an object counts.
