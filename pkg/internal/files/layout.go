@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"kubectl-es-services/pkg/internal/files/archive"
-	"kubectl-es-services/pkg/internal/ingest"
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
@@ -52,29 +51,28 @@ func scopeOfFile(file archive.File) (snapshot.Scope, bool) {
 	} else if found := mustGatherList.FindStringSubmatch(fullPath(file)); found != nil {
 		name, namespace = found[2], found[1]
 	}
-	api := apiNamed(name)
+	named := kindNamed(name)
 	switch {
-	case api == nil || strings.HasSuffix(namespace, "-errors"):
+	case named == nil || strings.HasSuffix(namespace, "-errors"):
 		return snapshot.Scope{}, false
-	case api.ClusterScoped || namespace == ".":
+	case named.ClusterScoped || namespace == ".":
 		namespace = ""
 	}
-	return snapshot.In(api.Kind, namespace), true
+	return snapshot.In(named.Kind, namespace), true
 }
 
-// apiNamed returns the kind that a file or a folder is named after, or nil.
-func apiNamed(name string) *ingest.API {
+// kindNamed returns the kind that a file or a folder is named after, or nil.
+func kindNamed(name string) *kinds.Descriptor {
 	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
 	stem = strings.ReplaceAll(stem, "-", "")
 	if stem == "pvcs" {
-		return ingest.APIOf(kinds.Claim)
+		return kinds.Of(kinds.Claim)
 	}
-	for _, api := range ingest.APIs {
-		if stem == api.Resource || stem == strings.ToLower(api.Kind.Kind) {
-			return api
-		}
+	kind, found := kinds.Named(stem)
+	if !found || slices.Contains(kinds.Of(kind).ShortNames, stem) {
+		return nil
 	}
-	return nil
+	return kinds.Of(kind)
 }
 
 // isProductFile goes by the path from the top of eck-diagnostics, whatever the folders above that are called.

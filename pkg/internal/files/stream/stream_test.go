@@ -147,7 +147,7 @@ func TestPlaceholdersAreNamedWithTheirLine(t *testing.T) {
 		"a: 1\nb: {{ .Values.b }}\n":                           "line 2: this is a Helm template",
 		"a: &a [*a]\n":                                         "levels of nesting",
 		"a: &a {<<: *a}\n":                                     "levels of nesting",
-		"[\n{\"a\": \"" + strings.Repeat("x", 9000) + "\",\n}": "line 2: invalid JSON",
+		"[\n{\"a\": \"" + strings.Repeat("x", 9000) + "\",\n}": "line 3: invalid JSON",
 	} {
 		if err := Read(strings.NewReader(text), &recorder{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80q gives %v, want %q", text, err, want)

@@ -131,14 +131,15 @@ func (doc *yamlText) isFullBefore(line []byte) bool {
 
 // parsePiece parses the items that have been read, and takes them out of the document.
 func (s *scanner) parsePiece(doc *yamlText) error {
-	piece := doc.text[doc.itemsAt:]
+	piece, line := doc.text[doc.itemsAt:], doc.itemsLine
 	if bytes.Equal(doc.between, kyamlBetween) {
-		piece = slices.Concat([]byte("[{"), piece, []byte("}]"))
+		piece = slices.Concat([]byte("[{\n"), piece, []byte("}]"))
+		line--
 		if err := s.skipLine(); err != nil {
 			return err
 		}
 	}
-	err := s.parseYAML(piece, doc.itemsLine, &doc.list, s.readItems)
+	err := s.parseYAML(piece, line, &doc.list, s.readItems)
 	doc.text = doc.text[:doc.itemsAt]
 	doc.line += s.line - doc.itemsLine
 	doc.itemsLine = s.line
