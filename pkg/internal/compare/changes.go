@@ -124,7 +124,8 @@ func (f *changeFinder) compare(key snapshot.Key) []report.FieldChange {
 	var changes []report.FieldChange
 	for _, d := range overlay.Differences(old, current) {
 		isLabel := strings.HasPrefix(d.Field, "metadata.labels.")
-		if key.Kind == kinds.NetworkPolicy && !isLabel || key.Kind == kinds.Pod && isLabel || telling.MatchString(d.Field) {
+		if key.Kind == kinds.NetworkPolicy && !isLabel || key.Kind == kinds.Pod && isLabel ||
+			telling.MatchString(d.Field) {
 			changes = append(changes,
 				report.FieldChange{Object: snapshot.Ref(current), Field: d.Field, Before: d.Before, After: d.After})
 		}

@@ -74,7 +74,8 @@ func Refusals(refused []overlay.Refusal, change *snapshot.Snapshot, ignore []rep
 		}
 		for _, field := range refusal.Fields {
 			finding.Facts = append(finding.Facts,
-				findings.Factf("changes", "%s from %s to %s", field.Field, orNothing(field.Before), orNothing(field.After)))
+				findings.Factf("changes", "%s from %s to %s", field.Field, orNothing(field.Before),
+					orNothing(field.After)))
 		}
 		others = appendOther(others, ref, findings.ArrangeIn(change, []report.Finding{finding}, ignore))
 	}

@@ -32,11 +32,13 @@ func TestLogsOfEachTool(t *testing.T) {
 		"cluster-info dump as a stream": {"dump.json", crashingPod + "\n" + clusterInfoLog},
 		"cluster-info dump as a folder": {"shop/p/logs.txt", clusterInfoLog, "shop/pods.json", crashingPod},
 		"eck-diagnostics": {
-			"shop/pod/p/logs.txt", marked("shop/p", "") + marked("shop/p", fatal) + marked("shop/p", "Init script successful\n"),
+			"shop/pod/p/logs.txt", marked("shop/p", "") + marked("shop/p", fatal) +
+				marked("shop/p", "Init script successful\n"),
 			"shop/pods.json", crashingPod,
 		},
 		"eck-diagnostics with previous logs": {
-			"shop/pod/p/logs.txt", marked("shop/p", "starting\n"), "shop/pod/p/previous-logs.txt", marked("shop/p", fatal),
+			"shop/pod/p/logs.txt", marked("shop/p", "starting\n"), "shop/pod/p/previous-logs.txt",
+			marked("shop/p", fatal),
 			"shop/pods.json", crashingPod,
 		},
 		"must-gather": {

@@ -13,7 +13,6 @@ import (
 	"kubectl-es-services/pkg/internal/files/archive"
 	"kubectl-es-services/pkg/internal/ingest"
 	"kubectl-es-services/pkg/internal/kinds"
-	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/resolve"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
@@ -84,42 +83,63 @@ func (c *collector) coverage(snap *snapshot.Snapshot) map[snapshot.Scope]snapsho
 
 // weighNamespace corrects, for one namespace, what the input as a whole suggests.
 func weighNamespace(snap *snapshot.Snapshot, namespace string, coverage map[snapshot.Scope]snapshot.Access) {
-	deployed := func(object snapshot.Object) bool { return !snap.IsUndeployed(object) }
-	selecting := lists.Filter(snapshot.List[*corev1.Service](snap, kinds.Service, namespace), func(service *corev1.Service) bool {
-		return len(service.Spec.Selector) > 0 && service.Spec.Type != corev1.ServiceTypeExternalName && deployed(service)
-	})
-	ns := snap.Namespace(namespace)
-	published := map[kinds.Kind]bool{}
-	var podsExist, podsAbsent bool
-	for _, service := range selecting {
-		endpoints := snapshot.Get[*corev1.Endpoints](snap, kinds.Endpoints, namespace, service.Name)
-		written := ns.SlicesOf(service.Name)
-		published[kinds.Endpoints] = published[kinds.Endpoints] || endpoints != nil
-		published[kinds.EndpointSlice] = published[kinds.EndpointSlice] || len(written) > 0
-		addresses := len(resolve.FromEndpoints(endpoints)) + len(resolve.FromSlices(written))
-		podsExist, podsAbsent = podsExist || addresses > 0, podsAbsent || addresses == 0 && (endpoints != nil || len(written) > 0)
-	}
+	signs := signsIn(snap, namespace)
 	// The controllers write an object for every selector, so none at all means not saved.
-	for kind, present := range published {
+	for kind, present := range signs.published {
 		if _, elsewhere := coverage[snapshot.In(kind, "")]; elsewhere && !present {
 			coverage[snapshot.In(kind, namespace)] = notInInput
 		}
 	}
-	if slices.ContainsFunc(ns.Pods, func(pod *corev1.Pod) bool { return deployed(pod) }) {
+	isDeployed := func(pod *corev1.Pod) bool { return !snap.IsUndeployed(pod) }
+	if slices.ContainsFunc(snap.Namespace(namespace).Pods, isDeployed) {
 		return
 	}
-	for _, w := range ns.Workloads() {
-		if w.Object != nil && deployed(w.Object) {
-			podsExist, podsAbsent = podsExist || w.Reported > 0, podsAbsent || w.Reported == 0
+	signs.addWorkloads(snap, namespace)
+	if signs.podsExist {
+		coverage[snapshot.In(kinds.Pod, namespace)] = notInInput
+	} else if signs.podsAbsent {
+		coverage[snapshot.In(kinds.Pod, namespace)] = snapshot.Access{}
+	}
+}
+
+// signs are what the deployed objects of a namespace say of those that the input lacks.
+type signs struct {
+	// published says of each API whether any Service with a selector has an object in it.
+	published             map[kinds.Kind]bool
+	podsExist, podsAbsent bool
+}
+
+func signsIn(snap *snapshot.Snapshot, namespace string) signs {
+	s := signs{published: map[kinds.Kind]bool{}}
+	for _, service := range snapshot.List[*corev1.Service](snap, kinds.Service, namespace) {
+		selects := len(service.Spec.Selector) > 0 && service.Spec.Type != corev1.ServiceTypeExternalName
+		if !selects || snap.IsUndeployed(service) {
+			continue
+		}
+		endpoints := snapshot.Get[*corev1.Endpoints](snap, kinds.Endpoints, namespace, service.Name)
+		written := snap.Namespace(namespace).SlicesOf(service.Name)
+		s.published[kinds.Endpoints] = s.published[kinds.Endpoints] || endpoints != nil
+		s.published[kinds.EndpointSlice] = s.published[kinds.EndpointSlice] || len(written) > 0
+		switch {
+		case endpoints == nil && len(written) == 0, s.podsExist:
+		case len(resolve.FromEndpoints(endpoints)) > 0 || len(resolve.FromSlices(written)) > 0:
+			s.podsExist = true
+		default:
+			s.podsAbsent = true
+		}
+	}
+	return s
+}
+
+func (s *signs) addWorkloads(snap *snapshot.Snapshot, namespace string) {
+	for _, w := range snap.Namespace(namespace).Workloads() {
+		if w.Object != nil && !snap.IsUndeployed(w.Object) {
+			s.podsExist = s.podsExist || w.Reported > 0
+			s.podsAbsent = s.podsAbsent || w.Reported == 0
 		}
 	}
 	for _, resource := range eck.ReadAll(snap, namespace) {
-		podsExist = podsExist || resource.Reported() != "" && !podsAbsent
-	}
-	if podsExist {
-		coverage[snapshot.In(kinds.Pod, namespace)] = notInInput
-	} else if podsAbsent {
-		coverage[snapshot.In(kinds.Pod, namespace)] = snapshot.Access{}
+		s.podsExist = s.podsExist || resource.Reported() != "" && !s.podsAbsent
 	}
 }
 
@@ -128,19 +148,28 @@ func weighNamespace(snap *snapshot.Snapshot, namespace string, coverage map[snap
 func (c *collector) keepSanitizedDump() {
 	var deployed []snapshot.Key
 	for key := range c.undeployed {
-		service, byController := key.Name, false
-		switch object := c.objects[c.index[key]].(type) {
-		case *corev1.Endpoints:
-			byController = slices.ContainsFunc(resolve.FromEndpoints(object), func(address resolve.Address) bool { return address.Pod != "" })
-		case *discoveryv1.EndpointSlice:
-			service, byController = object.Labels[discoveryv1.LabelServiceName], object.Labels[discoveryv1.LabelManagedBy] == resolve.SliceController
-		}
-		if byController {
-			deployed = append(deployed, key, snapshot.Key{Kind: kinds.Endpoints, Namespace: key.Namespace, Name: service},
+		if service := publishedFor(c.objects[c.index[key]]); service != "" {
+			deployed = append(deployed, key,
+				snapshot.Key{Kind: kinds.Endpoints, Namespace: key.Namespace, Name: service},
 				snapshot.Key{Kind: kinds.Service, Namespace: key.Namespace, Name: service})
 		}
 	}
 	for _, key := range deployed {
 		delete(c.undeployed, key)
 	}
+}
+
+// publishedFor names the Service for which a controller wrote an object, or returns "".
+func publishedFor(object snapshot.Object) string {
+	switch object := object.(type) {
+	case *corev1.Endpoints:
+		if slices.ContainsFunc(resolve.FromEndpoints(object), func(a resolve.Address) bool { return a.Pod != "" }) {
+			return object.Name
+		}
+	case *discoveryv1.EndpointSlice:
+		if object.Labels[discoveryv1.LabelManagedBy] == resolve.SliceController {
+			return object.Labels[discoveryv1.LabelServiceName]
+		}
+	}
+	return ""
 }

@@ -38,7 +38,8 @@ func (r *fileReader) noteUnknownFields(object snapshot.Object, api *ingest.API, 
 	for _, path := range paths {
 		general := listIndex.ReplaceAllString(path, "")
 		steps := strings.Split(general, ".")
-		name, known := steps[len(steps)-1], fieldsAt(reflect.TypeOf(object), steps[:len(steps)-1])
+		name := steps[len(steps)-1]
+		known := fieldsAt(reflect.TypeOf(object), steps[:len(steps)-1])
 		miscased := slices.ContainsFunc(known, func(field string) bool { return strings.EqualFold(field, name) })
 		switch {
 		case api.Kind == kinds.EndpointSlice && name == "topology": // of v1beta1, and not used
@@ -64,9 +65,7 @@ func misspelt(value any, at string, paths []string, note func(path, likely strin
 			known = append(known, first)
 		}
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			near := func(field string) bool {
-				return len(key) < 64 && spelling.Distance(spelling.Fold(key), spelling.Fold(field)) <= 1
-			}
+			near := func(field string) bool { return isOneSlipFrom(key, field) }
 			if slices.Contains(known, key) {
 				misspelt(value[key], at+key+".", ingest.PathsBelow(paths, key), note)
 			} else if i := slices.IndexFunc(known, near); i >= 0 {
@@ -76,7 +75,15 @@ func misspelt(value any, at string, paths []string, note func(path, likely strin
 	}
 }
 
-var renamedFields = map[string]string{"hostDir": "hostPath", "portalIP": "clusterIP", "serviceName": "service", "servicePort": "service", "backend": "defaultBackend"}
+func isOneSlipFrom(written, known string) bool {
+	const longestName = 63 // comparing costs the product of the lengths
+	return len(written) <= longestName && spelling.Distance(spelling.Fold(written), spelling.Fold(known)) <= 1
+}
+
+var renamedFields = map[string]string{
+	"hostDir": "hostPath", "portalIP": "clusterIP",
+	"serviceName": "service", "servicePort": "service", "backend": "defaultBackend",
+}
 
 func likelyField(name string, known []string) string {
 	if slices.Contains(known, renamedFields[name]) {
@@ -123,7 +130,8 @@ func fieldsAt(t reflect.Type, steps []string) []string {
 func explainMismatch(data []byte, into any, err error) error {
 	var value any
 	decoder := json.NewDecoder(bytes.NewReader(data))
-	if decoder.UseNumber(); decoder.Decode(&value) == nil {
+	decoder.UseNumber()
+	if decoder.Decode(&value) == nil {
 		if mismatch := findMismatch(value, reflect.TypeOf(into), ""); mismatch != nil {
 			return mismatch
 		}
@@ -154,7 +162,8 @@ func findMismatch(value any, t reflect.Type, path string) error {
 			fieldType = t.Elem()
 		}
 		if fieldType != nil && t.Kind() != reflect.Slice {
-			if mismatch := findMismatch(fields[key], fieldType, strings.TrimPrefix(path+"."+key, ".")); mismatch != nil {
+			below := strings.TrimPrefix(path+"."+key, ".")
+			if mismatch := findMismatch(fields[key], fieldType, below); mismatch != nil {
 				return mismatch
 			}
 		}
@@ -164,8 +173,9 @@ func findMismatch(value any, t reflect.Type, path string) error {
 
 func describeMismatch(path string, data []byte, want reflect.Type, err error) error {
 	composite := data[0] == '{' || data[0] == '['
+	isMatcher := strings.HasSuffix(path, "selector.matchLabels") || strings.HasSuffix(path, "selector.matchExpressions")
 	switch kind := want.Kind(); {
-	case strings.HasSuffix(path, "selector.matchLabels") && kind == reflect.String, strings.HasSuffix(path, "selector.matchExpressions") && kind == reflect.String:
+	case kind == reflect.String && isMatcher:
 		return fmt.Errorf("%s: this selector is a plain map; put the labels directly under selector", path)
 	case kind == reflect.String && !composite:
 		return fmt.Errorf("%s: %s is not a string; put it in quotes", path, data)

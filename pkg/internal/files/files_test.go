@@ -96,31 +96,39 @@ const logSection = "==== START logs for container app of pod a/b ====\n{\"kind\"
 
 // sameObjects are forms of cleanYAML.
 var sameObjects = map[string]string{
-	"CRLF":                      strings.ReplaceAll(cleanYAML, "\n", "\r\n"),
-	"CR":                        strings.ReplaceAll(cleanYAML, "\n", "\r"),
-	"a BOM on each file":        "\uFEFF" + serviceYAML + "\uFEFF" + podYAML,
-	"UTF-16 from PowerShell":    inUTF16("\uFEFF"+strings.ReplaceAll(cleanYAML, "\n", "\r\n"), binary.LittleEndian),
-	"UTF-16, big-endian":        inUTF16("\uFEFF"+serviceJSON+podJSON, binary.BigEndian),
-	"a Windows-1252 comment":    serviceYAML + "# caf\xe9\n---\n" + podYAML,
-	"empty documents":           "%YAML 1.1\n---\n# nothing\n---\n\n--- # first\n" + serviceYAML + "...\n---\nnull\n---\n" + podYAML + "---",
-	"warnings":                  "Warning: v1 Endpoints is deprecated in v1.33+\nW0101 12:00:00.1 x.go:1] y\n" + serviceYAML + "Warning: again\n" + podYAML,
-	"in a code fence":           "```yaml\n" + serviceYAML + "```\n```json\n" + podJSON + "\n```\n",
-	"indented":                  "  " + strings.ReplaceAll(serviceYAML, "\n", "\n  ") + "\n---\n" + podYAML,
-	"a YAML List":               "apiVersion: v1\nitems:\n" + asItem(serviceYAML) + asItem(podYAML) + "kind: List\n",
-	"two YAML Lists, joined":    "apiVersion: v1\nitems:\n" + asItem(serviceYAML) + "kind: List\napiVersion: v1\nitems:\n" + asItem(podYAML) + "kind: List\n",
-	"a YAML sequence":           asItem(serviceYAML) + asItem(podYAML),
-	"anchors across items":      asItem(strings.Replace(serviceYAML, "selector:", "selector: &l", 1)) + asItem(strings.Replace(podYAML, "    app: web", "    <<: *l", 1)),
+	"CRLF":                   strings.ReplaceAll(cleanYAML, "\n", "\r\n"),
+	"CR":                     strings.ReplaceAll(cleanYAML, "\n", "\r"),
+	"a BOM on each file":     "\uFEFF" + serviceYAML + "\uFEFF" + podYAML,
+	"UTF-16 from PowerShell": inUTF16("\uFEFF"+strings.ReplaceAll(cleanYAML, "\n", "\r\n"), binary.LittleEndian),
+	"UTF-16, big-endian":     inUTF16("\uFEFF"+serviceJSON+podJSON, binary.BigEndian),
+	"a Windows-1252 comment": serviceYAML + "# caf\xe9\n---\n" + podYAML,
+	"empty documents": "%YAML 1.1\n---\n# nothing\n---\n\n--- # first\n" + serviceYAML +
+		"...\n---\nnull\n---\n" + podYAML + "---",
+	"warnings": "Warning: v1 Endpoints is deprecated in v1.33+\nW0101 12:00:00.1 x.go:1] y\n" +
+		serviceYAML + "Warning: again\n" + podYAML,
+	"in a code fence": "```yaml\n" + serviceYAML + "```\n```json\n" + podJSON + "\n```\n",
+	"indented":        "  " + strings.ReplaceAll(serviceYAML, "\n", "\n  ") + "\n---\n" + podYAML,
+	"a YAML List":     "apiVersion: v1\nitems:\n" + asItem(serviceYAML) + asItem(podYAML) + "kind: List\n",
+	"two YAML Lists, joined": "apiVersion: v1\nitems:\n" + asItem(serviceYAML) +
+		"kind: List\napiVersion: v1\nitems:\n" + asItem(podYAML) + "kind: List\n",
+	"a YAML sequence": asItem(serviceYAML) + asItem(podYAML),
+	"anchors across items": asItem(strings.Replace(serviceYAML, "selector:", "selector: &l", 1)) +
+		asItem(strings.Replace(podYAML, "    app: web", "    <<: *l", 1)),
 	"JSON back to back":         serviceJSON + podJSON,
 	"JSON Lines":                serviceJSON + "\n" + podJSON + "\n",
 	"JSON between YAML markers": "--- " + serviceJSON + "\n---\n" + podYAML,
 	"a JSON array":              "[\n" + serviceJSON + ",\n" + podJSON + "]",
 	"Lists in a List":           `{"kind":"List","apiVersion":"v1","items":[{"kind":"List","apiVersion":"v1","items":[` + serviceJSON + `]},` + podJSON + `]}`,
-	"typed lists with logs":     `{"kind":"ServiceList","apiVersion":"v1","items":[{` + serviceBody + "}]}\n" + logSection + `{"items":[{` + podBody + `}],"kind":"PodList","apiVersion":"v1"}`,
-	"typed YAML with logs":      "apiVersion: v1\nitems:\n- {" + serviceBody + "}\nkind: ServiceList\n" + logSection + podYAML,
-	"gzip":                      gzipped(cleanYAML),
-	"zip":                       zipped("a/S.YAML", serviceYAML, `b\p.Json.gz`, gzipped(podJSON), "README.md", "{", "__MACOSX/._a.yaml", "\x00"),
-	"tar.gz":                    gzipped(tarred("./s.yml", serviceYAML, "../p.manifest", podJSON)),
-	"diagnostics with products": zipped("ns/elasticsearch/logs/stats.json", "{\"broken", "s.json", serviceJSON, "p.json", podJSON, "manifest.json", `{"diagType":"eck-diagnostics"}`),
+	"typed lists with logs": `{"kind":"ServiceList","apiVersion":"v1","items":[{` + serviceBody + "}]}\n" +
+		logSection + `{"items":[{` + podBody + `}],"kind":"PodList","apiVersion":"v1"}`,
+	"typed YAML with logs": "apiVersion: v1\nitems:\n- {" + serviceBody + "}\nkind: ServiceList\n" + logSection +
+		podYAML,
+	"gzip": gzipped(cleanYAML),
+	"zip": zipped("a/S.YAML", serviceYAML, `b\p.Json.gz`, gzipped(podJSON), "README.md", "{",
+		"__MACOSX/._a.yaml", "\x00"),
+	"tar.gz": gzipped(tarred("./s.yml", serviceYAML, "../p.manifest", podJSON)),
+	"diagnostics with products": zipped("ns/elasticsearch/logs/stats.json", "{\"broken", "s.json", serviceJSON,
+		"p.json", podJSON, "manifest.json", `{"diagType":"eck-diagnostics"}`),
 }
 
 func TestEveryFormGivesTheSameObjects(t *testing.T) {
@@ -134,7 +142,8 @@ func TestEveryFormGivesTheSameObjects(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if diff := cmp.Diff(want.Written.Objects, got.Written.Objects) + cmp.Diff(want.Completed.Notes, got.Completed.Notes); diff != "" {
+			if diff := cmp.Diff(want.Written.Objects, got.Written.Objects) +
+				cmp.Diff(want.Completed.Notes, got.Completed.Notes); diff != "" {
 				t.Error(diff)
 			}
 		})
@@ -153,7 +162,8 @@ func TestLongYAMLListIsReadInPieces(t *testing.T) {
 		t.Fatalf("got %v, want %d Pods", err, pods)
 	}
 	_, err = read("apiVersion: v1\nitems:\n" + items.String() + "- a: b: c\nkind: PodList\n")
-	if want := fmt.Sprintf("line %d:", 3+strings.Count(items.String(), "\n")); err == nil || !strings.Contains(err.Error(), want) {
+	if want := fmt.Sprintf("line %d:", 3+strings.Count(items.String(), "\n")); err == nil ||
+		!strings.Contains(err.Error(), want) {
 		t.Errorf("got %v, want %s", err, want)
 	}
 }
@@ -171,24 +181,27 @@ func serviceWith(old, replacement string) string {
 }
 
 var refused = map[string][2]string{
-	"nothing":                {"", "no Kubernetes objects found"},
-	"other YAML":             {"replicas: 3\n", "no Kubernetes objects found"},
-	"a table":                {"NAME   TYPE        CLUSTER-IP\nweb    ClusterIP   10.0.0.1\n", "again with -o yaml"},
-	"describe":               {"Name:      web\nNamespace: shop\n", "kubectl describe"},
-	"a template":             {serviceWith("name: web", "name: {{ .Release.Name }}"), "helm template"},
-	"a quoted template":      {serviceWith("app: web", `app: "{{ .Values.app }}"`), "helm template"},
-	"binary":                 {"\x7fELF\x02\x00\x00\x00", "neither YAML nor JSON"},
-	"matchLabels":            {serviceWith("app: web", "matchLabels: {app: web}"), "line 1: Service/web: spec.selector.matchLabels: this selector is a plain map"},
-	"an unquoted true":       {"---\n" + serviceWith("app: web", "leader: true"), "line 2: Service/web: spec.selector.leader: true is not a string"},
-	"a quoted port":          {serviceWith("port: 80", `port: "80"`), `spec.ports[0].port: "80" must be a whole number`},
-	"a quoted targetPort":    {serviceYAML + "    targetPort: '8080'\n", "spec.ports[0].targetPort"},
-	"no ports":               {serviceWith("  ports:\n  - port: 80\n", ""), "spec.ports: required"},
-	"a bad label":            {serviceWith("app: web", "app: a b"), "spec.selector.app"},
-	"no name":                {serviceWith("name: web", "labels: {}"), "metadata.name is missing"},
-	"a miscased kind field":  {serviceWith("kind:", "Kind:"), "lacks apiVersion or kind"},
-	"a misspelt kind":        {serviceWith("Service", "Sevrice"), "kind: Service"},
-	"a non-breaking space":   {serviceWith("apiVersion: v1", "apiVersion:\u00a0v1"), "non-breaking space"},
-	"a number with a point":  {strings.Replace(serviceJSON, "80", "80.5", 1), "spec.ports[0].port: 80.5 must be a whole number"},
+	"nothing":           {"", "no Kubernetes objects found"},
+	"other YAML":        {"replicas: 3\n", "no Kubernetes objects found"},
+	"a table":           {"NAME   TYPE        CLUSTER-IP\nweb    ClusterIP   10.0.0.1\n", "again with -o yaml"},
+	"describe":          {"Name:      web\nNamespace: shop\n", "kubectl describe"},
+	"a template":        {serviceWith("name: web", "name: {{ .Release.Name }}"), "helm template"},
+	"a quoted template": {serviceWith("app: web", `app: "{{ .Values.app }}"`), "helm template"},
+	"binary":            {"\x7fELF\x02\x00\x00\x00", "neither YAML nor JSON"},
+	"matchLabels": {serviceWith("app: web", "matchLabels: {app: web}"),
+		"line 1: Service/web: spec.selector.matchLabels: this selector is a plain map"},
+	"an unquoted true": {"---\n" + serviceWith("app: web", "leader: true"),
+		"line 2: Service/web: spec.selector.leader: true is not a string"},
+	"a quoted port":         {serviceWith("port: 80", `port: "80"`), `spec.ports[0].port: "80" must be a whole number`},
+	"a quoted targetPort":   {serviceYAML + "    targetPort: '8080'\n", "spec.ports[0].targetPort"},
+	"no ports":              {serviceWith("  ports:\n  - port: 80\n", ""), "spec.ports: required"},
+	"a bad label":           {serviceWith("app: web", "app: a b"), "spec.selector.app"},
+	"no name":               {serviceWith("name: web", "labels: {}"), "metadata.name is missing"},
+	"a miscased kind field": {serviceWith("kind:", "Kind:"), "lacks apiVersion or kind"},
+	"a misspelt kind":       {serviceWith("Service", "Sevrice"), "kind: Service"},
+	"a non-breaking space":  {serviceWith("apiVersion: v1", "apiVersion:\u00a0v1"), "non-breaking space"},
+	"a number with a point": {strings.Replace(serviceJSON, "80", "80.5", 1),
+		"spec.ports[0].port: 80.5 must be a whole number"},
 	"the wrong group":        {serviceWith("Service", "Deployment"), "apiVersion: apps/v1"},
 	"a version as a number":  {"{apiVersion: elasticsearch.k8s.elastic.co/v1, kind: Elasticsearch, metadata: {name: a}, spec: {version: 8.1}}", "spec.version: 8.1 is not a string"},
 	"a selector off its own": {"{apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: {selector: {matchLabels: {a: b}}, template: {}}}", "does not match"},
@@ -200,14 +213,15 @@ var refused = map[string][2]string{
 	"gzip cut short":         {gzipped(cleanYAML)[:60], "cut short"},
 	"a zip cut short":        {zipped("a.yaml", cleanYAML)[:90], "cut short"},
 	"a tar cut short":        {tarred("a.yaml", cleanYAML)[:600], "standard input:a.yaml: the input is cut short"},
-	"a bad entry":            {zipped("k8s/elasticsearch/base/a.yaml", "kind: Pod: c", "b.yaml", cleanYAML), "k8s/elasticsearch/base/a.yaml: line 1"},
-	"a newer snapshot":       {"{apiVersion: v1, kind: ConfigMap, metadata: {name: es-services-snapshot}, data: {format: '2'}}", "upgrade the plugin"},
-	"deep JSON":              {`{"a":` + strings.Repeat("[", 1000) + strings.Repeat("]", 1000) + "}", "levels of nesting"},
-	"deep YAML":              {"a: " + strings.Repeat("[", 1000) + strings.Repeat("]", 1000), "levels of nesting"},
-	"Lists without end":      {strings.Repeat("[", 20) + strings.Repeat("]", 20), "lists inside each other"},
-	"gzip without end":       {gzipped(gzipped(gzipped(gzipped(gzipped(cleanYAML))))), "archives inside each other"},
-	"many aliases":           {aliasBomb("x", 9, 9), "aliases expanded"},
-	"a billion replicas":     {"{apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: {replicas: 1000000000, template: {}}}", "limit for a prediction"},
+	"a bad entry": {zipped("k8s/elasticsearch/base/a.yaml", "kind: Pod: c", "b.yaml", cleanYAML),
+		"k8s/elasticsearch/base/a.yaml: line 1"},
+	"a newer snapshot":   {"{apiVersion: v1, kind: ConfigMap, metadata: {name: es-services-snapshot}, data: {format: '2'}}", "upgrade the plugin"},
+	"deep JSON":          {`{"a":` + strings.Repeat("[", 1000) + strings.Repeat("]", 1000) + "}", "levels of nesting"},
+	"deep YAML":          {"a: " + strings.Repeat("[", 1000) + strings.Repeat("]", 1000), "levels of nesting"},
+	"Lists without end":  {strings.Repeat("[", 20) + strings.Repeat("]", 20), "lists inside each other"},
+	"gzip without end":   {gzipped(gzipped(gzipped(gzipped(gzipped(cleanYAML))))), "archives inside each other"},
+	"many aliases":       {aliasBomb("x", 9, 9), "aliases expanded"},
+	"a billion replicas": {"{apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: {replicas: 1000000000, template: {}}}", "limit for a prediction"},
 }
 
 func TestRefusals(t *testing.T) {
@@ -224,7 +238,8 @@ func TestRefusals(t *testing.T) {
 	for _, inputs := range []map[string][2]string{refused, large} {
 		for name, input := range inputs {
 			t.Run(name, func(t *testing.T) {
-				if _, err := read(input[0]); err == nil || !strings.Contains(err.Error(), input[1]) || strings.Contains(err.Error(), "\n") {
+				if _, err := read(input[0]); err == nil || !strings.Contains(err.Error(), input[1]) ||
+					strings.Contains(err.Error(), "\n") {
 					t.Errorf("got %v, want one line with %q", err, input[1])
 				}
 			})
@@ -238,23 +253,28 @@ func TestNotes(t *testing.T) {
 		fmt.Fprintf(&newer, `{"apiVersion":"v1","kind":"Pod","metadata":{"name":"p%d","uid":"u"},"spec":{"future":1}}`, i)
 	}
 	for name, test := range map[string][2]string{
-		"a miscased field":       {serviceYAML + "    targetport: 1\n", "standard input: Service/web: unknown field spec.ports[0].targetport is ignored. Did you mean targetPort?"},
-		"a misspelt field":       {serviceWith("selector", "selectors"), "Did you mean selector?"},
-		"in an ECK resource":     {"{apiVersion: elasticsearch.k8s.elastic.co/v1, kind: Elasticsearch, metadata: {name: a}, spec: {nodesets: []}}", "spec.nodesets is ignored. Did you mean nodeSets?"},
-		"a newer cluster":        {newer.String(), "another Kubernetes release: Pod spec.future."},
-		"a retired version":      {"{apiVersion: extensions/v1beta1, kind: Deployment, metadata: {name: a}}", "extensions/v1beta1 is retired"},
-		"two copies that differ": {strings.ReplaceAll(serviceYAML+serviceWith("80", "81"), "name: web", "name: web\n  uid: u"), "Service/web is in the input twice"},
-		"a repeated key":         {serviceYAML + "  selector: {}\n", "line 10"},
-		"another document":       {serviceYAML + "---\nhello\n", "line 11: passed over"},
-		"a chart's values":       {zipped("values.yaml", "a: b", "a.yaml", serviceYAML), "no Kubernetes object in standard input:values.yaml"},
-		"a refusal":              {"Error from server (Forbidden): pods is forbidden\n" + serviceYAML, "pods is forbidden"},
-		"two equal copies":       {serviceYAML + serviceYAML, ""},
+		"a miscased field": {serviceYAML + "    targetport: 1\n",
+			"standard input: Service/web: unknown field spec.ports[0].targetport is ignored. Did you mean targetPort?"},
+		"a misspelt field":   {serviceWith("selector", "selectors"), "Did you mean selector?"},
+		"in an ECK resource": {"{apiVersion: elasticsearch.k8s.elastic.co/v1, kind: Elasticsearch, metadata: {name: a}, spec: {nodesets: []}}", "spec.nodesets is ignored. Did you mean nodeSets?"},
+		"a newer cluster":    {newer.String(), "another Kubernetes release: Pod spec.future."},
+		"a retired version": {"{apiVersion: extensions/v1beta1, kind: Deployment, metadata: {name: a}}",
+			"extensions/v1beta1 is retired"},
+		"two copies that differ": {strings.ReplaceAll(serviceYAML+serviceWith("80", "81"), "name: web",
+			"name: web\n  uid: u"), "Service/web is in the input twice"},
+		"a repeated key":   {serviceYAML + "  selector: {}\n", "line 10"},
+		"another document": {serviceYAML + "---\nhello\n", "line 11: passed over"},
+		"a chart's values": {zipped("values.yaml", "a: b", "a.yaml", serviceYAML),
+			"no Kubernetes object in standard input:values.yaml"},
+		"a refusal":        {"Error from server (Forbidden): pods is forbidden\n" + serviceYAML, "pods is forbidden"},
+		"two equal copies": {serviceYAML + serviceYAML, ""},
 	} {
 		input, err := read(test[0])
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
-		notes := slices.DeleteFunc(input.Completed.Notes, func(note string) bool { return strings.HasPrefix(note, "This is a prediction") })
+		notes := slices.DeleteFunc(input.Completed.Notes,
+			func(note string) bool { return strings.HasPrefix(note, "This is a prediction") })
 		if len(notes) != min(1, len(test[1])) || !strings.Contains(strings.Join(notes, ""), test[1]) {
 			t.Errorf("%s: got %q, want one note with %q", name, notes, test[1])
 		}
@@ -264,7 +284,8 @@ func TestNotes(t *testing.T) {
 func TestFolder(t *testing.T) {
 	dir := t.TempDir()
 	for name, text := range map[string]string{
-		"a/services.YML": serviceYAML, "a/pods.json": "", "b/pods.json": `{"apiVersion":"v1","kind":"List","items":[]}`, "notes.txt": "{", ".git/x.json": "{",
+		"a/services.YML": serviceYAML, "a/pods.json": "",
+		"b/pods.json": `{"apiVersion":"v1","kind":"List","items":[]}`, "notes.txt": "{", ".git/x.json": "{",
 	} {
 		check(os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700))
 		check(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
@@ -275,7 +296,8 @@ func TestFolder(t *testing.T) {
 		t.Fatal(err)
 	}
 	snap := snapshot.New(input.Completed)
-	if len(input.Written.Objects) != 1 || snap.Need(snapshot.In(kinds.Pod, "a")) || !snap.Need(snapshot.In(kinds.Pod, "b")) {
+	if len(input.Written.Objects) != 1 || snap.Need(snapshot.In(kinds.Pod, "a")) ||
+		!snap.Need(snapshot.In(kinds.Pod, "b")) {
 		t.Errorf("an empty file is unknown and an empty list is none; got %v", input.Completed.Coverage)
 	}
 }

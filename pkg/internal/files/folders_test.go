@@ -52,18 +52,22 @@ func TestNeighboursOfManifests(t *testing.T) {
 		"CloudFormation":    {"Resources: {a: !Ref b, c: !Join [a, b]}\n", foreign},
 		"git-crypt":         {"\x00GITCRYPT\x00\x01", foreign},
 		"a very wide file":  {`{"a":[` + strings.Repeat("0,", 300_000) + "0]}", foreign},
-		"SOPS":              {secret + "ENC[a]\nsops: {version: 3}\n", "notes: in/b.yaml: line 1: passed over a document that is enc"},
-		"SOPS all over":     {"apiVersion: ENC[a]\nkind: ENC[b]\nsops: {version: 3}\n", "notes: in/b.yaml: line 1: passed over"},
-		"a Secret to fill":  {secret + "<your key>\n", "notes: in/b.yaml: line 1: passed over Secret/db"},
-		"a Go template":     {strings.Replace(other, "80", "{{port}}", 1), template + "9."},
-		"a shell template":  {strings.Replace(deploymentYAML, "2", "${COUNT}", 1), template + "6."},
+		"SOPS": {secret + "ENC[a]\nsops: {version: 3}\n",
+			"notes: in/b.yaml: line 1: passed over a document that is enc"},
+		"SOPS all over": {"apiVersion: ENC[a]\nkind: ENC[b]\nsops: {version: 3}\n",
+			"notes: in/b.yaml: line 1: passed over"},
+		"a Secret to fill": {secret + "<your key>\n", "notes: in/b.yaml: line 1: passed over Secret/db"},
+		"a Go template":    {strings.Replace(other, "80", "{{port}}", 1), template + "9."},
+		"a shell template": {strings.Replace(deploymentYAML, "2", "${COUNT}", 1), template + "6."},
 
-		"a broken Service":     {other + "a: b: c\n", "error: in/b.yaml: line 10: invalid YAML"},
-		"a bad port":           {strings.Replace(other, "80", "eighty", 1), "error: in/b.yaml: line 1: Service/other"},
-		"no apiVersion":        {"kind: Service\nmetadata: {name: a}\n", "error: in/b.yaml: line 1: object a lacks"},
-		"no kind":              {"apiVersion: apps/v1\nmetadata: {name: a}\n", "error: in/b.yaml: line 1: object a lacks"},
-		"a dump cut short":     {"{\n \"apiVersion\": \"v1\",\n \"items\": [\n {", "error: in/b.yaml: line 4: the input is cut"},
-		"another environment":  {serviceWith("80", "81"), "error: in/b.yaml: line 1: Service/web differs from the one in in/a.yaml:1"},
+		"a broken Service": {other + "a: b: c\n", "error: in/b.yaml: line 10: invalid YAML"},
+		"a bad port":       {strings.Replace(other, "80", "eighty", 1), "error: in/b.yaml: line 1: Service/other"},
+		"no apiVersion":    {"kind: Service\nmetadata: {name: a}\n", "error: in/b.yaml: line 1: object a lacks"},
+		"no kind":          {"apiVersion: apps/v1\nmetadata: {name: a}\n", "error: in/b.yaml: line 1: object a lacks"},
+		"a dump cut short": {"{\n \"apiVersion\": \"v1\",\n \"items\": [\n {",
+			"error: in/b.yaml: line 4: the input is cut"},
+		"another environment": {serviceWith("80", "81"),
+			"error: in/b.yaml: line 1: Service/web differs from the one in in/a.yaml:1"},
 		"the same Service too": {serviceYAML, "notes: "},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -114,12 +118,14 @@ func TestKustomizationsThatAreRefused(t *testing.T) {
 		"inline settings": {"transformers: [\"" + patcher + "\"]", "", fetched},
 		"settings":        {"transformers: [other.yaml]", patcher, fetched},
 		"a chart":         {"helmCharts: [{name: a}]", "", "Helm is not run"},
-		"a plugin":        {"generators: [other.yaml]", "{apiVersion: a.example/v1, kind: A, metadata: {name: a}}", "plugin, and none"},
-		"a missing file":  {"resources: [gone.yaml]", "", "gone.yaml"},
+		"a plugin": {"generators: [other.yaml]", "{apiVersion: a.example/v1, kind: A, metadata: {name: a}}",
+			"plugin, and none"},
+		"a missing file": {"resources: [gone.yaml]", "", "gone.yaml"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := said(readTree(t,
-				"kustomization.yaml", test.kustomization, "base/kustomization.yaml", test.other, "other.yaml", test.other))
+				"kustomization.yaml", test.kustomization, "base/kustomization.yaml", test.other, "other.yaml",
+				test.other))
 			if !strings.HasPrefix(got, "error: in: ") || !strings.Contains(got, test.want) || requests.Load() > 0 {
 				t.Errorf("got %q after %d requests, want %q", got, requests.Load(), test.want)
 			}

@@ -96,7 +96,8 @@ func makesPods(kind string) bool {
 		!strings.HasSuffix(kind, "Route") && !strings.HasSuffix(kind, "Policy")
 }
 
-// blocks returns the error of a template if nothing is left without it, or if it may make the Pods that a Service lacks.
+// blocks returns the error of a template if nothing is left without it, or if it may make the Pods that a
+// Service lacks.
 func (u unfilled) blocks(snap *snapshot.Snapshot) error {
 	if u.first == nil {
 		return nil

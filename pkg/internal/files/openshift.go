@@ -39,7 +39,8 @@ func (r *fileReader) takeTemplate(doc stream.Document) error {
 		} `json:"parameters"`
 	}
 	if err := json.Unmarshal(doc.JSON, &template, stream.AsKubernetes); err != nil {
-		return stream.AtLine(doc.Line, errors.New("this Template's parameters must be a list, with text for each value"))
+		return stream.AtLine(doc.Line,
+			errors.New("this Template's parameters must be a list, with text for each value"))
 	}
 	values := map[string]string{}
 	for _, parameter := range template.Parameters {

@@ -20,7 +20,6 @@ import (
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
-	"kubectl-es-services/pkg/internal/spelling"
 )
 
 // validate refuses what the API server would, as far as it bears on endpoints.
@@ -40,7 +39,8 @@ func validate(object snapshot.Object, kind kinds.Kind, written schema.GroupVersi
 		return nil
 	}
 	if !snapshot.Matches(w.Selector, w.Template.Labels) {
-		return fmt.Errorf("spec.selector (%s) does not match spec.template.metadata.labels (%s)", prose.Labels(w.Selector), prose.Labels(w.Template.Labels))
+		return fmt.Errorf("spec.selector (%s) does not match spec.template.metadata.labels (%s)",
+			prose.Labels(w.Selector), prose.Labels(w.Template.Labels))
 	}
 	if w.Wanted < 0 {
 		return errors.New("spec.replicas: must not be negative")
@@ -54,8 +54,9 @@ func checkBuiltInKind(gvk schema.GroupVersionKind, deployed bool) error {
 		return nil
 	}
 	for _, api := range ingest.APIs {
-		if api.BuiltIn() && len(gvk.Kind) < 64 && spelling.Distance(spelling.Fold(api.Kind.Kind), spelling.Fold(gvk.Kind)) <= 1 {
-			return fmt.Errorf("there is no kind %s in %s; write apiVersion: %s and kind: %s", gvk.Kind, gvk.GroupVersion(), api.Kind.WithVersion("v1").GroupVersion(), api.Kind.Kind)
+		if api.BuiltIn() && isOneSlipFrom(gvk.Kind, api.Kind.Kind) {
+			return fmt.Errorf("there is no kind %s in %s; write apiVersion: %s and kind: %s", gvk.Kind,
+				gvk.GroupVersion(), api.Kind.WithVersion("v1").GroupVersion(), api.Kind.Kind)
 		}
 	}
 	// OpenShift served its own kinds as v1, so only what cannot be a kind at all is refused.
@@ -71,7 +72,8 @@ func validateLabels(path string, labels map[string]string) error {
 			return fmt.Errorf("%s: %.80q is no valid label key", path, key)
 		}
 		if len(validation.IsValidLabelValue(labels[key])) > 0 {
-			return fmt.Errorf("%s.%s: %.80q is no valid label value: at most 63 letters, digits, and - _ . between them", path, key, labels[key])
+			return fmt.Errorf("%s.%s: %.80q is no valid label value: "+
+				"at most 63 letters, digits, and - _ . between them", path, key, labels[key])
 		}
 	}
 	return nil
@@ -94,10 +96,12 @@ func validateService(service *corev1.Service) error {
 			problem = "port: must be from 1 to 65535"
 		case len(spec.Ports) > 1 && (port.Name == "" || names[port.Name]):
 			problem = "name: each of several ports needs a name of its own"
-		case !slices.Contains([]corev1.Protocol{"", corev1.ProtocolTCP, corev1.ProtocolUDP, corev1.ProtocolSCTP}, port.Protocol):
+		case !slices.Contains([]corev1.Protocol{"", corev1.ProtocolTCP, corev1.ProtocolUDP, corev1.ProtocolSCTP},
+			port.Protocol):
 			problem = "protocol: must be TCP, UDP or SCTP"
 		case target.Type == intstr.String && target.StrVal != "" && len(validation.IsValidPortName(target.StrVal)) > 0:
-			problem = fmt.Sprintf("targetPort: %.40q must be a number without quotes, or a name of at most 15 lower-case letters, digits and hyphens", target.StrVal)
+			problem = fmt.Sprintf("targetPort: %.40q must be a number without quotes, "+
+				"or a name of at most 15 lower-case letters, digits and hyphens", target.StrVal)
 		}
 		if problem != "" {
 			return fmt.Errorf("spec.ports[%d].%s", i, problem)
@@ -110,12 +114,13 @@ func validateService(service *corev1.Service) error {
 // fits checks a part of an unstructured object against a type.
 func fits[T any](value any) error {
 	data, err := json.Marshal(value)
-	if err == nil {
-		if err = json.Unmarshal(data, new(T)); err != nil {
-			return explainMismatch(data, new(T), err)
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	if err := json.Unmarshal(data, new(T)); err != nil {
+		return explainMismatch(data, new(T), err)
+	}
+	return nil
 }
 
 type labelledTemplate struct {

@@ -216,10 +216,11 @@ func (d *draft) relabel(running, wanted *snapshot.Workload) {
 
 // removeOperatorOutput removes the Services and the workloads of an ECK resource, which finish makes anew.
 func (d *draft) removeOperatorOutput(resource snapshot.Key) {
+	isResource := func(owner metav1.OwnerReference) bool {
+		return owner.Kind == resource.Kind.Kind && owner.Name == resource.Name
+	}
 	isOwned := func(object snapshot.Object) bool {
-		return object != nil && slices.ContainsFunc(object.GetOwnerReferences(), func(owner metav1.OwnerReference) bool {
-			return owner.Kind == resource.Kind.Kind && owner.Name == resource.Name
-		})
+		return object != nil && slices.ContainsFunc(object.GetOwnerReferences(), isResource)
 	}
 	for _, workload := range d.before.Namespace(resource.Namespace).Workloads() {
 		if isOwned(workload.Object) {

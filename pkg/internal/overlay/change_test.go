@@ -16,7 +16,8 @@ import (
 
 // The manifests, and what a server makes of them.
 const (
-	service  = `{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {selector: {app: web}, ports: [{port: 80}]}}`
+	service = `{apiVersion: v1, kind: Service, metadata: {name: web},
+  spec: {selector: {app: web}, ports: [{port: 80}]}}`
 	workload = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {
   selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web, chart: v1}},
   spec: {containers: [{name: a, image: "a:1", readinessProbe: {httpGet: {port: 80}}}]}}}}`
@@ -24,7 +25,8 @@ const (
   type: ClusterIP, clusterIP: 10.96.0.9, clusterIPs: [10.96.0.9], ipFamilies: [IPv4], sessionAffinity: None,
   internalTrafficPolicy: Cluster, ports: [{port: 80, targetPort: 80, protocol: TCP}]}}
 ---
-{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, uid: d}, spec: {replicas: 2, progressDeadlineSeconds: 600,
+{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, uid: d}, spec: {replicas: 2,
+  progressDeadlineSeconds: 600,
   strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 25%, maxUnavailable: 25%}},
   selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web, chart: v1}},
   spec: {dnsPolicy: ClusterFirst, restartPolicy: Always, containers: [{name: a, image: "a:1", readinessProbe: {
@@ -67,21 +69,27 @@ func TestApply(t *testing.T) {
 	newChart := edit(workload, "chart: v1", "chart: v2")
 	failing := edit(deployed, `"True"`, `"False"`)
 	for name, test := range map[string]struct{ base, change, want string }{
-		"the same manifests":  {deployed, service + "\n---\n" + workload, "old@v1"},
-		"a new image":         {deployed, edit(workload, "a:1", "a:2"), "web-0@v1 web-1@v1 predicted"},
-		"no probe any more":   {deployed, edit(workload, "readinessProbe: {httpGet: {port: 80}}", ""), "web-0@v1 web-1@v1 predicted"},
-		"scaled to zero":      {deployed, edit(workload, "spec: {\n", "spec: {replicas: 0,\n"), "predicted"},
-		"paused":              {deployed, edit(newChart, "spec: {\n", "spec: {paused: true,\n"), "old@v1"},
-		"only the Service":    {deployed, edit(service, "80", "81"), "old@v1 predicted"},
-		"both":                {deployed, edit(service, "80", "81") + "\n---\n" + newChart, "web-0@v2 web-1@v2 predicted meanwhile[old]"},
+		"the same manifests": {deployed, service + "\n---\n" + workload, "old@v1"},
+		"a new image":        {deployed, edit(workload, "a:1", "a:2"), "web-0@v1 web-1@v1 predicted"},
+		"no probe any more": {deployed, edit(workload, "readinessProbe: {httpGet: {port: 80}}", ""),
+			"web-0@v1 web-1@v1 predicted"},
+		"scaled to zero":   {deployed, edit(workload, "spec: {\n", "spec: {replicas: 0,\n"), "predicted"},
+		"paused":           {deployed, edit(newChart, "spec: {\n", "spec: {paused: true,\n"), "old@v1"},
+		"only the Service": {deployed, edit(service, "80", "81"), "old@v1 predicted"},
+		"both": {deployed, edit(service, "80", "81") + "\n---\n" + newChart,
+			"web-0@v2 web-1@v2 predicted meanwhile[old]"},
 		"labels mend nothing": {failing, newChart, "old@v2 predicted"},
 		"an image may":        {failing, edit(workload, "a:1", "a:2"), "web-0@v1 web-1@v1 predicted"},
 		"over manifests":      {service + "\n---\n" + workload, newChart, "web-0@v2 predicted"},
-		"another selector":    {deployed, edit(workload, "app: web", "app: www"), "old@v1 refused:spec.selector.matchLabels.app"},
-		"made headless":       {deployed, edit(service, "spec: {", "spec: {clusterIP: None, "), "old@v1 refused:spec.clusterIP"},
-		"a hook to uninstall": {deployed, edit(workload, "name: web}", "name: h, annotations: {helm.sh/hook: 'pre-delete, test'}}"), "old@v1"},
+		"another selector": {deployed, edit(workload, "app: web", "app: www"),
+			"old@v1 refused:spec.selector.matchLabels.app"},
+		"made headless": {deployed, edit(service, "spec: {", "spec: {clusterIP: None, "),
+			"old@v1 refused:spec.clusterIP"},
+		"a hook to uninstall": {deployed, edit(workload, "name: web}",
+			"name: h, annotations: {helm.sh/hook: 'pre-delete, test'}}"), "old@v1"},
 		"a hook to install": {
-			deployed, edit(workload, "name: web}", "name: h, annotations: {helm.sh/hook: 'pre-delete,pre-install'}}"), "h-0@v1 old@v1",
+			deployed, edit(workload, "name: web}",
+				"name: h, annotations: {helm.sh/hook: 'pre-delete,pre-install'}}"), "h-0@v1 old@v1",
 		},
 	} {
 		base := read(t, test.base).Completed

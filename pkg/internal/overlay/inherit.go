@@ -49,7 +49,8 @@ func applied(manifest, old snapshot.Object) snapshot.Object {
 	})
 	inherit(object, old, func(object, old *unstructured.Unstructured) {
 		spec, hasSpec := object.Object["spec"].(map[string]any)
-		if replicas := snapshot.Field(old.Object, "spec", "replicas"); hasSpec && spec["replicas"] == nil && replicas != nil {
+		replicas := snapshot.Field(old.Object, "spec", "replicas")
+		if hasSpec && spec["replicas"] == nil && replicas != nil {
 			spec["replicas"] = replicas
 		}
 	})
@@ -117,7 +118,9 @@ func refused(object, old snapshot.Object, differences []Difference) []Difference
 		if strings.HasPrefix(d.Field, "spec.selector") && !hasSelector(object, old) {
 			return false
 		}
-		return slices.ContainsFunc(immutable[kind.Kind], func(start string) bool { return strings.HasPrefix(d.Field, start) })
+		return slices.ContainsFunc(immutable[kind.Kind], func(start string) bool {
+			return strings.HasPrefix(d.Field, start)
+		})
 	})
 }
 

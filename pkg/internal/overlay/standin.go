@@ -119,7 +119,8 @@ func (b *builder) addPods(w *snapshot.Workload) error {
 		if set, ok := w.Object.(*appsv1.StatefulSet); ok {
 			ordinal := fmt.Sprint(int(ptr.Deref(set.Spec.Ordinals, appsv1.StatefulSetOrdinals{}).Start) + i)
 			pod.Name = set.Name + "-" + ordinal
-			pod.Labels = merged(pod.Labels, map[string]string{appsv1.StatefulSetPodNameLabel: pod.Name, appsv1.PodIndexLabel: ordinal})
+			pod.Labels = merged(pod.Labels,
+				map[string]string{appsv1.StatefulSetPodNameLabel: pod.Name, appsv1.PodIndexLabel: ordinal})
 		}
 		pod.TypeMeta = metav1.TypeMeta{APIVersion: "v1", Kind: kinds.Pod.Kind}
 		for b.taken(snapshot.KeyOf(pod)) { // two workloads of different kinds may share a name

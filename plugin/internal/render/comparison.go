@@ -41,8 +41,6 @@ func (s Style) Comparison(result *report.Services, occasion string) string {
 	return out.String()
 }
 
-func isFault(finding report.Finding) bool { return finding.Severity.AtLeast(report.SeverityWarning) }
-
 func isNewFault(finding report.Finding) bool { return finding.New && isFault(finding) }
 
 func hasNewFault(other report.Other) bool { return slices.ContainsFunc(other.Findings, isNewFault) }

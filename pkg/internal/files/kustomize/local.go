@@ -63,9 +63,10 @@ func askForOrigins(text []byte) []byte {
 		return text
 	}
 	fields := root.Content[0]
+	origins := &yaml.Node{Kind: yaml.ScalarNode, Value: types.OriginAnnotations}
 	fields.Content = append(fields.Content,
 		&yaml.Node{Kind: yaml.ScalarNode, Value: "buildMetadata"},
-		&yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Value: types.OriginAnnotations}}})
+		&yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{origins}})
 	asking, err := yaml.Marshal(&root)
 	if err != nil {
 		return text

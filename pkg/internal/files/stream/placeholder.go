@@ -17,7 +17,8 @@ var (
 	placeholder = regexp.MustCompile(`\$?\{\{.*?\}\}|\{%.*?%\}|\$\{\w[^}]*\}|\$\(\w+\)|\$[A-Z_]{2,}|<\w[\w -]*>`)
 	// unquoted finds a placeholder that a parser takes for syntax: no quote or comment opens before it.
 	unquoted   = regexp.MustCompile(`(?m)^(?:[^"'#\n]|"[^"\n]*")*?(\{\{.*?\}\}|\{%.*?%\})`)
-	helmAction = regexp.MustCompile(`\.Values|\.Release|\.Chart|include |template |toYaml|\{\{-? *(end|if|with|range)\b`)
+	helmAction = regexp.MustCompile(`\.Values|\.Release|\.Chart|include |template |toYaml|` +
+		`\{\{-? *(end|if|with|range)\b`)
 )
 
 func (e *PlaceholderError) Error() string {

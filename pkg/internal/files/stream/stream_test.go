@@ -80,7 +80,8 @@ func TestLongListsKeepTheirLines(t *testing.T) {
 		r := record(t, form.start+strings.Repeat(form.item+form.between, items-1)+form.item+form.end)
 		for i := range items {
 			if want := fmt.Sprintf("A:%d", 3+2*i); len(r.places) != items || r.places[i] != want {
-				t.Fatalf("%s: item %d of %d is %v, want %s", name, i, len(r.places), r.places[i:min(i+1, len(r.places))], want)
+				t.Fatalf("%s: item %d of %d is %v, want %s", name, i, len(r.places),
+					r.places[i:min(i+1, len(r.places))], want)
 			}
 		}
 	}
