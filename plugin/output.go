@@ -2,7 +2,6 @@ package plugin
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"io"
 	"os"
@@ -11,6 +10,9 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
@@ -103,26 +105,35 @@ func (a *app) sayNotes(notes []string) {
 	}
 }
 
+// writeJSON writes as it goes, since a report on a large cluster can be hundreds of megabytes of text.
+func writeJSON(out io.Writer, result any, indent string) error {
+	options := []json.Options{jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false)}
+	if indent != "" {
+		options = append(options, jsontext.WithIndent(indent))
+	}
+	return json.MarshalEncode(jsontext.NewEncoder(render.JSONWriter(out), options...), result)
+}
+
 func (a *app) encode(o *output, result any, indent string) error {
+	if o.format != "yaml" && o.template == nil {
+		return writeJSON(a.out, result, indent)
+	}
 	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
-	if err := encoder.Encode(result); err != nil {
+	err := writeJSON(&encoded, result, "")
+	if err != nil {
 		return err
 	}
-	data := []byte(render.JSON(encoded.String()))
-	var err error
-	switch {
-	case o.format == "yaml":
-		data, err = yaml.JSONToYAML(data)
+	var data []byte
+	if o.format == "yaml" {
+		data, err = yaml.JSONToYAML(encoded.Bytes())
 		data = []byte(render.Lines(string(data))) // YAML takes the marks that reorder text for printable
-	case o.template != nil:
-		data, err = a.applyTemplate(o.template, data)
+	} else {
+		data, err = a.applyTemplate(o.template, encoded.Bytes())
 	}
-	if err == nil {
-		_, err = a.out.Write(data)
+	if err != nil {
+		return err
 	}
+	_, err = a.out.Write(data)
 	return err
 }
 

@@ -24,6 +24,13 @@ func (s *Service) Diff(snap *snapshot.Snapshot) report.ServiceDiff {
 	return diff
 }
 
+// side is what is known of one API, by backend.
+type side struct {
+	api                report.Basis
+	predictable, known bool
+	published          map[string]Addresses
+}
+
 func (s *Service) backends(snap *snapshot.Snapshot) []report.Backend {
 	outcomes := map[string]Outcome{}
 	for _, outcome := range s.Predicted.Outcomes {
@@ -33,41 +40,46 @@ func (s *Service) backends(snap *snapshot.Snapshot) []report.Backend {
 	for _, difference := range s.Differences {
 		drifted[difference] = true
 	}
-	published := ByAPI[map[string]Addresses]{s.Published.Endpoints.ByBackend(), s.Published.Slices.ByBackend()}
-	names := slices.Concat(slices.Collect(maps.Keys(outcomes)), slices.Collect(maps.Keys(published.Endpoints)), slices.Collect(maps.Keys(published.Slices)))
+	sides := ByAPI[side]{
+		side{report.BasisEndpoints, s.PodsRead, s.Known.Endpoints, s.Published.Endpoints.ByBackend()},
+		side{report.BasisEndpointSlices, s.PodsRead && s.Rules.SlicesFilled, s.Known.Slices, s.Published.Slices.ByBackend()},
+	}
+	names := slices.Collect(maps.Keys(outcomes))
+	names = slices.AppendSeq(names, maps.Keys(sides.Endpoints.published))
+	names = slices.AppendSeq(names, maps.Keys(sides.Slices.published))
 	slices.Sort(names)
 
 	backends := []report.Backend{}
 	for _, name := range slices.Compact(names) {
+		backend := report.Backend{Pod: name, Addresses: []string{}}
 		outcome, selected := outcomes[name]
+		madeUp := selected && snap.IsUndeployed(outcome.Pod)
 		if !selected {
-			outcome.Endpoints, outcome.Slices = leftOut("no such Pod is selected"), leftOut("no such Pod is selected")
-		}
-		side := func(api report.Basis, verdict Verdict, predictable bool, listed Addresses, known bool) report.Comparison {
-			comparison := report.Comparison{Drift: drifted[Difference{api, name}]}
-			if predictable {
-				comparison.Predicted = verdict.Addresses.Listing()
-				comparison.Predicted.Reasons = verdict.Reasons
-				if selected && snap.IsUndeployed(outcome.Pod) {
-					comparison.Predicted.Addresses = nil // made up
-				}
-			}
-			if known {
-				comparison.Published = listed.Listing()
-			}
-			return comparison
-		}
-		backend := report.Backend{
-			Addresses:      []string{},
-			Endpoints:      side(report.BasisEndpoints, outcome.Endpoints, s.PodsRead, published.Endpoints[name], s.Known.Endpoints),
-			EndpointSlices: side(report.BasisEndpointSlices, outcome.Slices, s.PodsRead && s.Rules.SlicesFilled, published.Slices[name], s.Known.Slices),
-		}
-		if listed := slices.Concat(published.Endpoints[name], published.Slices[name]); !selected {
-			backend.Pod, backend.Addresses = listed[0].Pod, listed.Listing().Addresses
-		} else if backend.Pod = name; !snap.IsUndeployed(outcome.Pod) {
+			outcome.Endpoints = leftOut("no such Pod is selected")
+			outcome.Slices = outcome.Endpoints
+			listed := slices.Concat(sides.Endpoints.published[name], sides.Slices.published[name])
+			backend = report.Backend{Pod: listed[0].Pod, Addresses: listed.Listing().Addresses}
+		} else if !madeUp {
 			backend.Addresses = append(backend.Addresses, PodIPs(outcome.Pod)...)
 		}
+		backend.Endpoints = sides.Endpoints.compare(name, outcome.Endpoints, madeUp, drifted)
+		backend.EndpointSlices = sides.Slices.compare(name, outcome.Slices, madeUp, drifted)
 		backends = append(backends, backend)
 	}
 	return backends
+}
+
+func (s side) compare(backend string, verdict Verdict, madeUp bool, drifted map[Difference]bool) report.Comparison {
+	comparison := report.Comparison{Drift: drifted[Difference{s.api, backend}]}
+	if s.predictable {
+		comparison.Predicted = verdict.Addresses.Listing()
+		comparison.Predicted.Reasons = verdict.Reasons
+		if madeUp {
+			comparison.Predicted.Addresses = nil
+		}
+	}
+	if s.known {
+		comparison.Published = s.published[backend].Listing()
+	}
+	return comparison
 }

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"io"
 	"strings"
 	"unicode"
 )
@@ -38,5 +39,13 @@ func Text(text string) string { return escape(oneLine.Replace(text), "") }
 // Lines is Text that keeps line ends and tabs.
 func Lines(text string) string { return escape(text, "\n\t") }
 
-// JSON escapes the controls that encoding/json lets through. The value stays the same.
-func JSON(encoded string) string { return escape(encoded, "\n") }
+// JSONWriter escapes the controls that a JSON encoder lets through. The value
+// stays the same. Each write must hold whole characters, as an encoder's do.
+func JSONWriter(out io.Writer) io.Writer { return jsonWriter{out} }
+
+type jsonWriter struct{ out io.Writer }
+
+func (w jsonWriter) Write(encoded []byte) (int, error) {
+	_, err := io.WriteString(w.out, escape(string(encoded), "\n"))
+	return len(encoded), err
+}

@@ -74,43 +74,52 @@ func (g graph) addRoutes(to *branch, service string) {
 	}
 }
 
-// Tree draws each Service with the routes that lead to it and the Pods that it reaches.
+// Tree draws each Service, worst first, with the routes that lead to it and the Pods that it reaches.
 func (s Style) Tree(topology *report.Topology) string {
 	g := newGraph(topology)
+	services := slices.DeleteFunc(g.layer(report.LayerService), func(node report.Node) bool { return node.OnlyCalled })
+	slices.SortStableFunc(services, func(a, b report.Node) int { return urgency(a) - urgency(b) })
+	drawn, folded := s.fold(g, services)
 	var roots []*branch
 	shown := map[string]bool{}
-	for _, service := range g.layer(report.LayerService) {
-		if service.OnlyCalled {
+	for _, service := range drawn {
+		roots = append(roots, s.serviceTree(g, service, shown))
+	}
+	if len(folded) == 0 {
+		return s.forest(roots)
+	}
+	return joined("\n", s.forest(roots), s.foldedRows(g, folded))
+}
+
+// serviceTree adds the Pods that it lists to shown.
+func (s Style) serviceTree(g graph, service report.Node, shown map[string]bool) *branch {
+	root := &branch{text: s.serviceLine(service)}
+	g.addRoutes(root, service.ID)
+	s.addCallers(g, root, service)
+	groups := map[string]*branch{}
+	var addresses []string
+	for _, edge := range g.from[service.ID] {
+		target, parent := g.nodes[edge.To], root
+		if target.Layer == report.LayerAddress {
+			addresses = append(addresses, edge.To)
 			continue
 		}
-		root := &branch{text: s.serviceLine(service)}
-		g.addRoutes(root, service.ID)
-		s.addCallers(g, root, service)
-		groups := map[string]*branch{}
-		var addresses []string
-		for _, edge := range g.from[service.ID] {
-			target, parent := g.nodes[edge.To], root
-			if target.Layer == report.LayerAddress {
-				addresses = append(addresses, edge.To)
-				continue
+		if target.Group != "" {
+			if groups[target.Group] == nil {
+				groups[target.Group] = root.add(edge.Link, Text(target.Group))
 			}
-			if target.Group != "" {
-				if groups[target.Group] == nil {
-					groups[target.Group] = root.add(edge.Link, Text(target.Group))
-				}
-				if parent = groups[target.Group]; edge.Link == report.LinkOK {
-					parent.link = report.LinkOK
-				}
+			parent = groups[target.Group]
+			if edge.Link == report.LinkOK {
+				parent.link = report.LinkOK
 			}
-			s.addWorkload(g, parent, service, edge, shown)
 		}
-		s.addAddresses(g, root, service, addresses)
-		if len(g.from[service.ID]) == 0 && service.Status == report.StatusDown {
-			root.add(report.LinkBroken, "reaches nothing")
-		}
-		roots = append(roots, root)
+		s.addWorkload(g, parent, service, edge, shown)
 	}
-	return s.forest(roots)
+	s.addAddresses(g, root, service, addresses)
+	if len(g.from[service.ID]) == 0 && service.Status == report.StatusDown {
+		root.add(report.LinkBroken, "reaches nothing")
+	}
+	return root
 }
 
 // podsListed is how many like Pods get a line each.
