@@ -16,13 +16,21 @@ const (
 	adminPolicyGroup = "policy.networking.k8s.io"
 )
 
+var (
+	ciliumSubject = append(
+		under("spec.", "endpointSelector", "ingress"+Emptied, "egress"+Emptied, "ingressDeny"+Emptied, "egressDeny"+Emptied),
+		"specs"+Emptied)
+	adminSubject = under("spec.", "subject", "ingress"+Emptied, "egress"+Emptied)
+)
+
 // OtherPolicies and OtherClusterPolicies can admit or deny what NetworkPolicies do not.
-// Only that they exist is kept.
+// Their rules are not kept, only whom they select where that is easy to tell.
 var (
 	OtherPolicies = []Kind{
 		describe(Descriptor{
 			Kind:     Kind{Group: ciliumGroup, Kind: "CiliumNetworkPolicy"},
 			Resource: "ciliumnetworkpolicies", Plural: "CiliumNetworkPolicies", Versions: []string{"v2"},
+			Keep: ciliumSubject,
 		}),
 		describe(Descriptor{
 			Kind:     Kind{Group: calicoGroup, Kind: "NetworkPolicy"},
@@ -33,7 +41,7 @@ var (
 		describe(Descriptor{
 			Kind:     Kind{Group: ciliumGroup, Kind: "CiliumClusterwideNetworkPolicy"},
 			Resource: "ciliumclusterwidenetworkpolicies", Plural: "CiliumClusterwideNetworkPolicies",
-			Versions: []string{"v2"}, ClusterScoped: true,
+			Versions: []string{"v2"}, ClusterScoped: true, Keep: ciliumSubject,
 		}),
 		describe(Descriptor{
 			Kind:     Kind{Group: calicoGroup, Kind: "GlobalNetworkPolicy"},
@@ -42,17 +50,17 @@ var (
 		describe(Descriptor{
 			Kind:     Kind{Group: adminPolicyGroup, Kind: "AdminNetworkPolicy"},
 			Resource: "adminnetworkpolicies", Plural: "AdminNetworkPolicies",
-			Versions: []string{"v1alpha1"}, ClusterScoped: true,
+			Versions: []string{"v1alpha1"}, ClusterScoped: true, Keep: adminSubject,
 		}),
 		describe(Descriptor{
 			Kind:     Kind{Group: adminPolicyGroup, Kind: "BaselineAdminNetworkPolicy"},
 			Resource: "baselineadminnetworkpolicies", Plural: "BaselineAdminNetworkPolicies",
-			Versions: []string{"v1alpha1"}, ClusterScoped: true,
+			Versions: []string{"v1alpha1"}, ClusterScoped: true, Keep: adminSubject,
 		}),
 		describe(Descriptor{
 			Kind:     Kind{Group: adminPolicyGroup, Kind: "ClusterNetworkPolicy"},
 			Resource: "clusternetworkpolicies", Plural: "ClusterNetworkPolicies",
-			Versions: []string{"v1alpha2"}, ClusterScoped: true,
+			Versions: []string{"v1alpha2"}, ClusterScoped: true, Keep: adminSubject,
 		}),
 	}
 )

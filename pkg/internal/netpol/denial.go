@@ -8,6 +8,7 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 
 	"kubectl-es-services/pkg/internal/findings"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/internal/spelling"
@@ -49,7 +50,7 @@ func (x *Index) Explain(direction Direction, connection Connection, dialled Dial
 			findings.Factf("needed", "%s %s on %s", preposition(direction), endText(peer), connection.Port),
 		},
 	}
-	rule := x.nearest(isolation, connection, peer, dialled.Port)
+	rule := x.nearest(isolation, connection, peer, dialled)
 	if rule == nil {
 		verbs := prose.Agree(isolation.Count(), "isolates %s and has", "isolate %s and have")
 		denial.Summary = fmt.Sprintf("%s "+verbs+" no %s rule", isolation, subjectName, lower(direction))
@@ -136,30 +137,53 @@ func (x *Index) difference(peer Peer, policy *networkingv1.NetworkPolicy, end En
 }
 
 // nearest returns the rule that was most likely meant for a connection, or nil if there is none.
-func (x *Index) nearest(isolation Isolation, connection Connection, peer End, dialled Port) *Rule {
-	names := namesOf(connection.Server.Pod, connection.Port)
-	var best *Rule
-	bestScore := -1
-	candidates := slices.Concat(first(isolation.RulesFor(connection.Server.Pod, connection.Port), rulesWeighed),
-		first(isolation.RulesFor(nil, dialled), rulesWeighed), first(isolation.Rules(), rulesWeighed))
-	for _, rule := range candidates {
-		score := 0
-		if rule.covers(connection.Port, names) || rule.covers(dialled, nil) {
-			score += 10
-		}
-		if x.admits(rule, peer).Answer == Yes {
-			score += 8
-		}
-		closest := 0
-		for _, listed := range rule.Peers {
-			closest = max(closest, likeness(listed, peer))
-		}
-		if score+closest > bestScore {
-			best = rule
-			bestScore = score + closest
-		}
+func (x *Index) nearest(isolation Isolation, connection Connection, peer End, dialled Dialled) *Rule {
+	candidates := slices.Concat(
+		first(isolation.RulesFor(connection.Server.Pod, connection.Port), rulesWeighed),
+		first(isolation.RulesFor(nil, dialled.Port), rulesWeighed),
+		first(isolation.Rules(), rulesWeighed))
+	if len(candidates) == 0 {
+		return nil
 	}
-	return best
+	scores := lists.Map(candidates, func(rule *Rule) int {
+		return portScore(rule, connection, dialled.Port) + x.peerScore(rule, peer, dialled.End)
+	})
+	return candidates[slices.Index(scores, slices.Max(scores))]
+}
+
+// A rule that names the very port or peer says more of its author's intent than one that is open to any.
+const (
+	namesIt   = 10
+	nearMiss  = 7
+	openToAny = 3
+)
+
+func portScore(rule *Rule, connection Connection, dialled Port) int {
+	port := connection.Port
+	otherProtocol := func(listed networkingv1.NetworkPolicyPort) bool {
+		return listed.Port != nil && listed.Port.IntVal == port.Number
+	}
+	switch {
+	case len(rule.Ports) == 0:
+		return openToAny
+	case rule.covers(port, namesOf(connection.Server.Pod, port)) || rule.covers(dialled, nil):
+		return namesIt
+	case slices.ContainsFunc(rule.Ports, otherProtocol):
+		return nearMiss
+	}
+	return 0
+}
+
+func (x *Index) peerScore(rule *Rule, peer, dialled End) int {
+	switch {
+	case len(rule.Peers) == 0:
+		return openToAny
+	case x.admits(rule, peer).Answer == Yes:
+		return namesIt
+	case dialled.IP.IsValid() && x.admits(rule, dialled).Answer == Yes:
+		return nearMiss
+	}
+	return slices.Max(lists.Map(rule.Peers, func(listed Peer) int { return likeness(listed, peer) }))
 }
 
 // likeness is from 0 to 4: how much a peer's Pod selector looks as if it were meant for an end.

@@ -103,3 +103,8 @@ func (s selector) failing(labels map[string]string) string {
 	}
 	return prose.Few(slices.Compact(has))
 }
+
+// FirstRulesFor returns as many of RulesFor as a finding names.
+func (i Isolation) FirstRulesFor(server *corev1.Pod, port Port) []*Rule {
+	return slices.Compact(first(i.RulesFor(server, port), policiesNamed))
+}

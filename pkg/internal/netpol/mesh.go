@@ -5,6 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
@@ -35,7 +36,7 @@ func (x *Index) MeshOf(pod *corev1.Pod) string {
 		return ""
 	}
 	var namespaceLabels map[string]string
-	if namespace := snapshot.Get[snapshot.Object](x.snap, namespaceKind, "", pod.Namespace); namespace != nil {
+	if namespace := snapshot.Get[snapshot.Object](x.snap, kinds.Namespace, "", pod.Namespace); namespace != nil {
 		namespaceLabels = namespace.GetLabels()
 	}
 	containers := snapshot.LongRunning(&pod.Spec)

@@ -78,6 +78,7 @@ type Ground int
 const (
 	NotIsolated Ground = iota
 	OwnNode            // a Node can always reach its Pods
+	Itself             // the connection stays inside one Pod
 	BySelector         // or by a rule that names no peer
 	ByAddress
 )

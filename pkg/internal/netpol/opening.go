@@ -182,7 +182,8 @@ func (o *opener) peersFor(s side, home string) []networkingv1.NetworkPolicyPeer 
 		case end.selectable() || listed[end.IP]:
 			continue
 		case !end.IP.IsValid() || end.IP.IsUnspecified():
-			o.Obstacle = "Add a rule with an ipBlock for " + endText(end) + ". The address is not known here."
+			o.Obstacle = "Add a rule for this port with an ipBlock, since the peer is " + endText(end) +
+				". Which one is not known here."
 			continue
 		case end.Pod != nil:
 			o.warn("A host-network Pod is named by its Node's address, which all else on that Node shares.")

@@ -125,12 +125,10 @@ func (x *Index) namespaceMatches(wanted selector, name string) Answer {
 }
 
 func (x *Index) namespaceLabels(name string) (labels map[string]string, known bool) {
-	namespace := snapshot.Get[snapshot.Object](x.snap, namespaceKind, "", name)
+	namespace := snapshot.Get[snapshot.Object](x.snap, kinds.Namespace, "", name)
 	if namespace == nil {
-		x.snap.Want(snapshot.Scope{Kind: namespaceKind, Name: name})
+		x.snap.Want(snapshot.Scope{Kind: kinds.Namespace, Name: name})
 		return nil, false
 	}
 	return namespace.GetLabels(), true
 }
-
-var namespaceKind = kinds.Kind{Kind: "Namespace"}

@@ -2,12 +2,14 @@ package netpol
 
 import (
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/internal/spelling"
 )
 
 // IsVacant reports whether a rule is sure to name no Pod, and no workload that
@@ -40,10 +42,10 @@ func (x *Index) namespacesOf(peer Peer, home string) (namespaces []string, known
 		return []string{home}, true
 	case peer.namespaceNames() != nil:
 		return peer.namespaceNames(), true
-	case len(peer.namespaces) == 0 || !x.snap.Live || !x.wasRead(snapshot.In(namespaceKind, "")):
+	case len(peer.namespaces) == 0 || !x.snap.Live || !x.wasRead(snapshot.In(kinds.Namespace, "")):
 		return []string{""}, x.snap.Live
 	}
-	for _, namespace := range snapshot.List[snapshot.Object](x.snap, namespaceKind, "") {
+	for _, namespace := range snapshot.List[snapshot.Object](x.snap, kinds.Namespace, "") {
 		if x.namespaceMatches(peer.namespaces, namespace.GetName()) != No {
 			namespaces = append(namespaces, namespace.GetName())
 		}
@@ -112,4 +114,42 @@ func seedsOf(wanted selector) []map[string]string {
 		return r.Operator == metav1.LabelSelectorOpIn && !slices.Contains(passingLabels, r.Key)
 	})
 	return lists.Map(r.Values, func(value string) map[string]string { return map[string]string{r.Key: value} })
+}
+
+// workloadsCompared bounds the search of MeantBy, which is made for each vacant rule.
+const workloadsCompared = 200
+
+// MeantBy returns a workload beside a vacant rule's policy that the rule misses
+// by a slip of the pen in one label's value, or nil.
+func (x *Index) MeantBy(rule *Rule) *snapshot.Workload {
+	for _, workload := range lists.First(x.snap.Namespace(rule.Policy.Namespace).Workloads(), workloadsCompared) {
+		labels := LabelsOf(workload)
+		for _, peer := range rule.Peers {
+			failing := lists.Filter(peer.pods, func(r requirement) bool { return !holds(r, labels) })
+			if peer.NamespaceSelector == nil && len(failing) == 1 && isSlip(failing[0], labels) {
+				return workload
+			}
+		}
+	}
+	return nil
+}
+
+// isSlip leaves out a difference in digits, by which siblings are told apart.
+func isSlip(r requirement, labels map[string]string) bool {
+	const shortest = 3
+	if !isEquality(r) {
+		return false
+	}
+	wanted, has := spelling.Fold(r.Values[0]), spelling.Fold(labels[r.Key])
+	letters := func(text string) string { return strings.Trim(text, "0123456789") }
+	oneOff := spelling.Distance(wanted, has) == 1 && letters(wanted) != letters(has)
+	return len(has) >= shortest && (wanted == has || oneOff)
+}
+
+// LabelsOf returns the labels that a workload gives its Pods.
+func LabelsOf(workload *snapshot.Workload) map[string]string {
+	if workload.Template == nil && len(workload.Pods) > 0 {
+		return lasting(workload.Pods[0].Labels)
+	}
+	return workload.TemplateLabels()
 }
