@@ -61,12 +61,15 @@ func render(dist, version, base string) ([]byte, error) {
 		if match[1] == "windows" {
 			program += ".exe"
 		}
-		archives = append(archives, archive{match[1], match[2], strings.TrimSuffix(base, "/") + "/" + entry.Name(), fmt.Sprintf("%x", sha256.Sum256(content)), program})
+		address := strings.TrimSuffix(base, "/") + "/" + entry.Name()
+		sum := fmt.Sprintf("%x", sha256.Sum256(content))
+		archives = append(archives, archive{match[1], match[2], address, sum, program})
 	}
 	if len(archives) == 0 {
 		return nil, fmt.Errorf("there are no archives in %s", dist)
 	}
 	var manifest bytes.Buffer
-	err = template.Must(template.New("manifest").Parse(manifestTemplate)).Execute(&manifest, map[string]any{"Version": version, "Archives": archives})
+	layout := template.Must(template.New("manifest").Parse(manifestTemplate))
+	err = layout.Execute(&manifest, map[string]any{"Version": version, "Archives": archives})
 	return manifest.Bytes(), err
 }

@@ -57,7 +57,8 @@ func lookUpCode(name string) (report.CodeInfo, error) {
 		}
 	}
 	if len(similar) > 0 {
-		return report.CodeInfo{}, fmt.Errorf("no code %q; did you mean %s?", name, strings.Join(similar[:min(3, len(similar))], " or "))
+		choices := strings.Join(similar[:min(3, len(similar))], " or ")
+		return report.CodeInfo{}, fmt.Errorf("no code %q; did you mean %s?", name, choices)
 	}
 	return report.CodeInfo{}, fmt.Errorf("no code %q; '%s codes' lists them", name, displayName)
 }

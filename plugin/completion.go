@@ -46,8 +46,9 @@ func completeFlag(command *cobra.Command, flag string, complete cobra.Completion
 
 // offer returns the names that continue what was typed. Names from a file may hold anything.
 func offer(names []string, typed string) ([]string, cobra.ShellCompDirective) {
+	upsetsShell := func(r rune) bool { return !unicode.IsPrint(r) || strings.ContainsRune("`$\\", r) }
 	names = slices.DeleteFunc(names, func(name string) bool {
-		return !strings.HasPrefix(name, typed) || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) || strings.ContainsRune("`$\\", r) })
+		return !strings.HasPrefix(name, typed) || strings.ContainsFunc(name, upsetsShell)
 	})
 	slices.Sort(names)
 	return slices.Compact(names), cobra.ShellCompDirectiveNoFileComp
@@ -104,7 +105,8 @@ func (a *app) namesInCluster(ctx context.Context, resource string, namespaced bo
 	}
 	ctx, cancel := context.WithTimeout(ctx, completionTimeout)
 	defer cancel()
-	list, err := client.Resource(corev1.SchemeGroupVersion.WithResource(resource)).Namespace(namespace).List(ctx, metav1.ListOptions{})
+	objects := client.Resource(corev1.SchemeGroupVersion.WithResource(resource)).Namespace(namespace)
+	list, err := objects.List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return nil, err
 	}

@@ -34,7 +34,8 @@ func (a *app) runDiff(command *cobra.Command, f *serviceFlags, args []string) er
 		return err
 	}
 	result, err := source.Diff(command.Context(), query)
-	if source.progress.stop(); err != nil {
+	source.progress.stop()
+	if err != nil {
 		return err
 	}
 	if len(result.Services) == 0 {
@@ -46,6 +47,6 @@ func (a *app) runDiff(command *cobra.Command, f *serviceFlags, args []string) er
 	if err != nil {
 		return err
 	}
-	return conclude(slices.ContainsFunc(result.Services, render.Differs),
-		slices.ContainsFunc(result.Services, func(service report.ServiceDiff) bool { return service.ResolvesTo == report.ResolvesToUnknown }))
+	isUnknown := func(service report.ServiceDiff) bool { return service.ResolvesTo == report.ResolvesToUnknown }
+	return conclude(slices.ContainsFunc(result.Services, render.Differs), slices.ContainsFunc(result.Services, isUnknown))
 }

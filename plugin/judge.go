@@ -27,7 +27,8 @@ func (f *judgeFlags) addIgnore(command *cobra.Command) {
 
 func (f *judgeFlags) addTo(command *cobra.Command) {
 	f.addIgnore(command)
-	command.Flags().StringVar(&f.failOn, "fail-on", string(report.SeverityError), "Exit 1 for a finding of this `SEVERITY` or worse: error, warning or none")
+	command.Flags().StringVar(&f.failOn, "fail-on", string(report.SeverityError),
+		"Exit 1 for a finding of this `SEVERITY` or worse: error, warning or none")
 	completeFlag(command, "fail-on", cobra.FixedCompletions(failOnChoices, cobra.ShellCompDirectiveNoFileComp))
 }
 

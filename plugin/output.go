@@ -58,7 +58,8 @@ type output struct {
 func (o *output) addTo(command *cobra.Command, textFormats ...string) {
 	o.textFormats = textFormats
 	command.Flags().StringVarP(&o.format, "output", "o", "", "The output `FORMAT`: "+strings.Join(o.choices(), ", "))
-	completeFlag(command, "output", cobra.FixedCompletions(append(slices.Clone(textFormats), "json", "yaml", "jsonpath=", "go-template="), cobra.ShellCompDirectiveNoFileComp))
+	offered := append(slices.Clone(textFormats), "json", "yaml", "jsonpath=", "go-template=")
+	completeFlag(command, "output", cobra.FixedCompletions(offered, cobra.ShellCompDirectiveNoFileComp))
 }
 
 func (o *output) choices() []string {
@@ -83,7 +84,8 @@ func (o *output) validate() (err error) {
 }
 
 func (a *app) style(o *output) render.Style {
-	colour := isTerminal(a.Out) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && printers.AllowsColorOutput(a.Out)
+	refused := os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb"
+	colour := isTerminal(a.Out) && !refused && printers.AllowsColorOutput(a.Out)
 	return render.Style{Colour: colour, Wide: o.format == "wide"}
 }
 

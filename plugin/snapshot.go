@@ -42,7 +42,8 @@ func (a *app) runSnapshot(command *cobra.Command, f *sourceFlags, path string) e
 		return err
 	}
 	snapshot, err := source.Snapshot(command.Context(), source.namespace)
-	if source.progress.stop(); err != nil {
+	source.progress.stop()
+	if err != nil {
 		return err
 	}
 	a.sayNotes(snapshot.Notes)

@@ -29,7 +29,9 @@ func selectorTooBroad(f *facts) []report.Finding {
 	)
 }
 
-func tooBroad(f *facts, message string, intruders []*corev1.Pod, fix *report.Fix, more ...report.Fact) []report.Finding {
+func tooBroad(
+	f *facts, message string, intruders []*corev1.Pod, fix *report.Fix, more ...report.Fact,
+) []report.Finding {
 	evidence := append([]report.Fact{selectorFact(f)}, more...)
 	evidence = append(evidence, findings.Fact("also selected", prose.Few(snapshot.Names(intruders))))
 	return one(report.Finding{
@@ -75,7 +77,8 @@ func catchesStrangers(f *facts, receiving []*corev1.Pod) []report.Finding {
 		return nil
 	}
 	hasAPort := func(pod *corev1.Pod) bool {
-		return slices.ContainsFunc(f.service.Spec.Ports, func(port corev1.ServicePort) bool { return showsPort(pod, port) })
+		shows := func(port corev1.ServicePort) bool { return showsPort(pod, port) }
+		return slices.ContainsFunc(f.service.Spec.Ports, shows)
 	}
 	servers := lists.Filter(f.servers, hasAPort)
 	if len(servers) == 0 {
@@ -93,8 +96,9 @@ func catchesStrangers(f *facts, receiving []*corev1.Pod) []report.Finding {
 		return nil
 	}
 	names := prose.Few(namesOf(workloadRefs(f.namespace.WorkloadsOf(strangers))))
-	message := fmt.Sprintf("The selector also catches %s, which takes a share of the traffic and lacks the port.", names)
-	return tooBroad(f, message, strangers, keepOut(f, servers, strangers, names), portsFact(servers[0]), portsFact(strangers[0]))
+	message := "The selector also catches " + names + ", which takes a share of the traffic and lacks the port."
+	fix := keepOut(f, servers, strangers, names)
+	return tooBroad(f, message, strangers, fix, portsFact(servers[0]), portsFact(strangers[0]))
 }
 
 // showsPort reports whether a Pod declares, probes or is told the port that a Service port leads to.

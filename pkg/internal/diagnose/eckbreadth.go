@@ -37,10 +37,12 @@ func spansClusters(f *facts, receiving []*corev1.Pod) []report.Finding {
 		meant = f.owned.Owner.Name
 		evidence = append(evidence,
 			findings.Fact("in "+f.owned.Owner.String(), "a selector replaces ECK's own, and is not added to it"))
-		fix = patchSelector(f, "Select only cluster "+meant+".", narrowed(f, map[string]string{eck.ClusterLabel: meant}))
+		selector := narrowed(f, map[string]string{eck.ClusterLabel: meant})
+		fix = patchSelector(f, "Select only cluster "+meant+".", selector)
 	}
 	others := lists.Filter(receiving, func(pod *corev1.Pod) bool { return pod.Labels[eck.ClusterLabel] != meant })
-	message := "The selector spans the Elasticsearch clusters " + prose.Few(clusters) + ", so a request may reach either."
+	message := "The selector spans the Elasticsearch clusters " + prose.Few(clusters) +
+		", so a request may reach either."
 	return tooBroad(f, message, others, fix, evidence...)
 }
 

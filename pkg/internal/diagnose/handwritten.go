@@ -66,7 +66,8 @@ func overwrittenEndpoints(f *facts) []report.Finding {
 			selectorFact(f),
 			findings.Fact("Endpoints", prose.Few(written.Listing().Addresses)),
 		},
-		Fix: advice("If the Endpoints are meant, remove the selector. A tool that adds common labels may have put it there."),
+		Fix: advice("If the Endpoints are meant, remove the selector. " +
+			"A tool that adds common labels may have put it there."),
 	})
 }
 
@@ -98,22 +99,25 @@ func notMirrored(f *facts) []report.Finding {
 }
 
 func sliceNotLinked(f *facts) []report.Finding {
-	meant := lists.Filter(orphanSlices(f), func(slice *discoveryv1.EndpointSlice) bool { return seemsMeantFor(f, slice) })
+	meant := lists.Filter(orphanSlices(f), func(slice *discoveryv1.EndpointSlice) bool {
+		return seemsMeantFor(f, slice)
+	})
 	if len(meant) == 0 {
 		return nil
 	}
 	const label = discoveryv1.LabelServiceName
 	slice := meant[0]
+	relabel := mergePatch(fields{label: f.service.Name}, "metadata", "labels")
 	has := "no label " + label
 	if named, ok := slice.Labels[label]; ok {
 		has = label + "=" + named + ", which is no Service"
 	}
 	return one(report.Finding{
 		Code: report.SliceNotLinked, Severity: report.SeverityError, Objects: f.with(sample(meant)...),
-		Message: fmt.Sprintf("EndpointSlice %s seems meant for this Service, but only a label ties the two, not a name.",
-			slice.Name),
+		Message: fmt.Sprintf("EndpointSlice %s seems meant for this Service, "+
+			"but only a label ties the two, not a name.", slice.Name),
 		Facts: []report.Fact{findings.Fact("needed", label+"="+f.service.Name), findings.Fact("the slice", has)},
-		Fix:   patchSlice(f, "Label the slice.", slice, mergePatch(fields{label: f.service.Name}, "metadata", "labels")),
+		Fix:   patchSlice(f, "Label the slice.", slice, relabel),
 	})
 }
 

@@ -118,7 +118,8 @@ func portsFact(pod *corev1.Pod) report.Fact {
 // listensUndeclared reports whether a probe or an argument shows that something listens on a numeric target.
 func listensUndeclared(pod *corev1.Pod, port corev1.ServicePort) bool {
 	for _, container := range snapshot.LongRunning(&pod.Spec) {
-		for _, probe := range []*corev1.Probe{container.ReadinessProbe, container.LivenessProbe, container.StartupProbe} {
+		probes := []*corev1.Probe{container.ReadinessProbe, container.LivenessProbe, container.StartupProbe}
+		for _, probe := range probes {
 			if snapshot.IsReady(pod) && probedPort(probe) == port.TargetPort {
 				return true
 			}

@@ -47,7 +47,7 @@ func portNameMismatch(f *facts) []report.Finding {
 // renames pairs stray endpoint ports with the names of the Service ports that are clearly meant for them.
 func renames(f *facts, unjoined []corev1.ServicePort, published []resolve.Port) map[resolve.Port]string {
 	stray := lists.Filter(published, func(p resolve.Port) bool {
-		return !slices.ContainsFunc(f.service.Spec.Ports, func(port corev1.ServicePort) bool { return port.Name == p.Name })
+		return lists.Every(f.service.Spec.Ports, func(port corev1.ServicePort) bool { return port.Name != p.Name })
 	})
 	names := map[resolve.Port]string{}
 	for _, port := range unjoined {
@@ -69,7 +69,9 @@ func renamePorts(f *facts, names map[resolve.Port]string) (*report.Fix, []report
 	var operations []operation
 	rename := func(path string, port resolve.Port) {
 		if name, ok := names[port]; ok {
-			operations = append(operations, operation{"test", path + "/port", port.Port}, operation{"add", path + "/name", name})
+			operations = append(operations,
+				operation{"test", path + "/port", port.Port},
+				operation{"add", path + "/name", name})
 		}
 	}
 	endpoints, written := f.endpoints.EndpointsObject, f.endpoints.SliceObjects

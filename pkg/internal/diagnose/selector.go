@@ -130,7 +130,8 @@ func searchAllNamespaces(f *facts) podsElsewhere {
 }
 
 func podsInOtherNamespace(f *facts) []report.Finding {
-	if match.OnlySharedLabels(f.service.Spec.Selector) || f.doubt.kind == labelledLater || f.doubt.kind == madeByOperator {
+	mayAppearHere := f.doubt.kind == labelledLater || f.doubt.kind == madeByOperator
+	if mayAppearHere || match.OnlySharedLabels(f.service.Spec.Selector) {
 		return nil
 	}
 	found := searchAllNamespaces(f)
@@ -164,7 +165,8 @@ func noMatchingPods(f *facts) []report.Finding {
 	}
 	if namesake := f.neighbours.Namesake; namesake != nil {
 		w := namesake.Workload
-		finding.Message = "No Pod matches the selector. " + w.Ref.String() + " has the Service's name, but other labels."
+		finding.Message = "No Pod matches the selector. " + w.Ref.String() +
+			" has the Service's name, but other labels."
 		finding.Facts = append(finding.Facts, workloadFact(w, match.LastingLabels(namesake.Labels)))
 		finding.Fix = advice("If that is the workload, select its labels. Otherwise deploy the one that is missing.")
 	}

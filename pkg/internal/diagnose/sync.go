@@ -29,7 +29,8 @@ func outOfSync(f *facts) []report.Finding {
 	finding := report.Finding{
 		Code: report.EndpointsOutOfSync, Severity: impact(f.starved && wouldServe),
 		Fix: &report.Fix{
-			Summary:         "Check that kube-controller-manager runs and has a leader, and that nothing else writes these objects.",
+			Summary: "Check that kube-controller-manager runs and has a leader, " +
+				"and that nothing else writes these objects.",
 			InvestigateLine: f.commands.On("describe", f.ref()),
 		},
 	}
@@ -122,7 +123,8 @@ func staleEndpoints(f *facts) []report.Finding {
 	slices.Sort(gone)
 	count := stale.Ready()
 	return one(report.Finding{
-		Code: report.StaleEndpoints, Severity: impact(count == f.addresses.Ready()), Objects: f.with(sample(leftBehind)...),
+		Code: report.StaleEndpoints, Severity: impact(count == f.addresses.Ready()),
+		Objects: f.with(sample(leftBehind)...),
 		Message: fmt.Sprintf("The Service has lost its selector, and still sends traffic to %s that %s gone.",
 			prose.Count(count, "Pod"), prose.Agree(count, "is", "are")),
 		Facts: []report.Fact{

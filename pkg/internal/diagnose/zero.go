@@ -130,7 +130,8 @@ func scaledToZero(f *facts) []report.Finding {
 		finding.Fix = advice("A Job's Pods end. Select a workload that keeps running.")
 	case w.Ref.Kind == kinds.DaemonSet.Kind:
 		finding.Message = w.Ref.String() + " wants no Pods: no Node suits it."
-		finding.Facts = append(finding.Facts, findings.Fact("its nodeSelector", prose.Labels(w.Template.Spec.NodeSelector)))
+		nodeSelector := prose.Labels(w.Template.Spec.NodeSelector)
+		finding.Facts = append(finding.Facts, findings.Fact("its nodeSelector", nodeSelector))
 		finding.Fix = advice("Label a Node for it, or check its affinity and tolerations.")
 	case f.idle:
 		finding.Severity, finding.Fix = report.SeverityInfo, nil

@@ -31,7 +31,8 @@ func Arrange(found []report.Finding, ignore []report.Code) []report.Finding {
 		}
 	}
 	slices.SortStableFunc(arranged, func(a, b report.Finding) int {
-		return cmp.Or(slices.Index(severities, a.Severity)-slices.Index(severities, b.Severity), rank[a.Code]-rank[b.Code])
+		bySeverity := slices.Index(severities, a.Severity) - slices.Index(severities, b.Severity)
+		return cmp.Or(bySeverity, rank[a.Code]-rank[b.Code])
 	})
 	return arranged
 }

@@ -30,7 +30,8 @@ func (w Writer) Warnings() []string {
 // On returns a command that applies verb to an object.
 func (w Writer) On(verb string, object report.Object, args ...string) report.CommandLine {
 	resource := strings.ToLower(object.Kind)
-	if version, err := schema.ParseGroupVersion(object.APIVersion); err == nil && strings.HasSuffix(version.Group, ".elastic.co") {
+	version, err := schema.ParseGroupVersion(object.APIVersion)
+	if err == nil && strings.HasSuffix(version.Group, ".elastic.co") {
 		// Other operators define kinds called Elasticsearch, Kibana and Agent.
 		resource += "." + version.Group
 	}

@@ -28,7 +28,9 @@ func (a Address) Backend() string { return cmp.Or(a.Pod, a.IP) }
 // Serves reports whether the proxy would use the address for a Service port.
 // It joins the two by name and protocol, never by number.
 func (a Address) Serves(port corev1.ServicePort) bool {
-	return slices.ContainsFunc(a.Ports, func(p Port) bool { return p.Name == port.Name && p.Protocol == string(port.Protocol) })
+	return slices.ContainsFunc(a.Ports, func(p Port) bool {
+		return p.Name == port.Name && p.Protocol == string(port.Protocol)
+	})
 }
 
 // Addresses is the content of one API for one Service. An address may stand in it twice.

@@ -68,7 +68,8 @@ func differingAddresses(predicted, published Addresses, cutShort bool) []string 
 			})
 		})
 	}
-	if len(predicted) == len(published) && len(predicted) <= small && !lacking(predicted, published) && !lacking(published, predicted) {
+	areFew := len(predicted) == len(published) && len(predicted) <= small
+	if areFew && !lacking(predicted, published) && !lacking(published, predicted) {
 		return nil
 	}
 	return differing(factsOf(predicted), factsOf(published), cutShort)
@@ -76,7 +77,8 @@ func differingAddresses(predicted, published Addresses, cutShort bool) []string 
 
 // Truncated reports whether the controller cut the Endpoints object at its capacity.
 func (s *Service) Truncated() bool {
-	return s.Rules.truncates && s.EndpointsObject != nil && s.EndpointsObject.Annotations[corev1.EndpointsOverCapacity] == "truncated"
+	return s.Rules.truncates && s.EndpointsObject != nil &&
+		s.EndpointsObject.Annotations[corev1.EndpointsOverCapacity] == "truncated"
 }
 
 func (s *Service) compare(snap *snapshot.Snapshot) {
@@ -85,7 +87,8 @@ func (s *Service) compare(snap *snapshot.Snapshot) {
 		return
 	}
 	// The Endpoints controller may be switched off where the API is deprecated.
-	s.Compared.Endpoints = s.Known.Endpoints && (s.EndpointsObject != nil || !s.Rules.endpointsOptional || !s.Known.Slices)
+	switchedOff := s.EndpointsObject == nil && s.Rules.endpointsOptional && s.Known.Slices
+	s.Compared.Endpoints = s.Known.Endpoints && !switchedOff
 	var offInEndpoints []string
 	if s.Compared.Endpoints {
 		offInEndpoints = differingAddresses(s.Predicted.Endpoints, s.Published.Endpoints, s.Truncated())
@@ -93,12 +96,14 @@ func (s *Service) compare(snap *snapshot.Snapshot) {
 			s.Differences = append(s.Differences, Difference{report.BasisEndpoints, backend})
 		}
 	}
-	if s.Compared.Slices = s.Known.Slices && !s.Predicted.Frozen; !s.Compared.Slices {
+	s.Compared.Slices = s.Known.Slices && !s.Predicted.Frozen
+	if !s.Compared.Slices {
 		return
 	}
 	written := s.controllerSlices()
 	for _, backend := range differingAddresses(s.Predicted.Slices, written, false) {
-		if _, alsoOff := slices.BinarySearch(offInEndpoints, backend); alsoOff || !s.nodeMayExplain(snap, backend, written) {
+		_, alsoOff := slices.BinarySearch(offInEndpoints, backend)
+		if alsoOff || !s.nodeMayExplain(snap, backend, written) {
 			s.Differences = append(s.Differences, Difference{report.BasisEndpointSlices, backend})
 		}
 	}
@@ -115,7 +120,8 @@ func (s *Service) controllerSlices() Addresses {
 // nodeMayExplain reports whether a Node that could not be read may be why the slices lack a Pod.
 func (s *Service) nodeMayExplain(snap *snapshot.Snapshot, backend string, written Addresses) bool {
 	pod := snapshot.Get[*corev1.Pod](snap, kinds.Pod, s.Object.Namespace, backend)
-	if pod == nil || s.Rules.SurvivesLostNode && slices.ContainsFunc(written, func(a Address) bool { return a.Pod == backend }) {
+	listed := slices.ContainsFunc(written, func(a Address) bool { return a.Pod == backend })
+	if pod == nil || s.Rules.SurvivesLostNode && listed {
 		return false
 	}
 	_, known := snap.NodeOf(pod)

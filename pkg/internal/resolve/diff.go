@@ -40,9 +40,10 @@ func (s *Service) backends(snap *snapshot.Snapshot) []report.Backend {
 	for _, difference := range s.Differences {
 		drifted[difference] = true
 	}
+	slicesPredicted := s.PodsRead && s.Rules.SlicesFilled
 	sides := ByAPI[side]{
 		side{report.BasisEndpoints, s.PodsRead, s.Known.Endpoints, s.Published.Endpoints.ByBackend()},
-		side{report.BasisEndpointSlices, s.PodsRead && s.Rules.SlicesFilled, s.Known.Slices, s.Published.Slices.ByBackend()},
+		side{report.BasisEndpointSlices, slicesPredicted, s.Known.Slices, s.Published.Slices.ByBackend()},
 	}
 	names := slices.Collect(maps.Keys(outcomes))
 	names = slices.AppendSeq(names, maps.Keys(sides.Endpoints.published))

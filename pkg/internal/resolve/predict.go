@@ -40,7 +40,10 @@ type Prediction struct {
 
 // Predict applies the rules of a release to a Service and the Pods that it selects.
 func Predict(rules Rules, service *corev1.Service, pods []*corev1.Pod, nodeGone func(*corev1.Pod) bool) Prediction {
-	prediction := Prediction{Outcomes: make([]Outcome, len(pods)), ByAPI: ByAPI[Addresses]{make(Addresses, 0, len(pods)), make(Addresses, 0, len(pods))}}
+	prediction := Prediction{
+		Outcomes: make([]Outcome, len(pods)),
+		ByAPI:    ByAPI[Addresses]{make(Addresses, 0, len(pods)), make(Addresses, 0, len(pods))},
+	}
 	for i, pod := range pods {
 		outcome := Outcome{Pod: pod}
 		if service.Spec.Type == corev1.ServiceTypeExternalName && rules.skipsExternalName {
@@ -201,7 +204,8 @@ func WhyUnresolved(spec *corev1.PodSpec, port corev1.ServicePort) string {
 			case declared.Protocol != port.Protocol:
 				return fmt.Sprintf("port %q is %s, not %s", name, declared.Protocol, port.Protocol)
 			case snapshot.IsSidecar(&container):
-				return fmt.Sprintf("port %q is on sidecar %s, which Endpoints sees from 1.%d and EndpointSlices from 1.%d",
+				return fmt.Sprintf("port %q is on sidecar %s, "+
+					"which Endpoints sees from 1.%d and EndpointSlices from 1.%d",
 					name, container.Name, endpointsSidecarSince, slicesSidecarSince)
 			case i >= len(spec.Containers):
 				return fmt.Sprintf("port %q is on init container %s, which is no sidecar", name, container.Name)

@@ -37,7 +37,8 @@ func FromEndpoints(endpoints *corev1.Endpoints) Addresses {
 			ports = append(ports, PortOf(port))
 		}
 		for i, address := range slices.Concat(subset.Addresses, subset.NotReadyAddresses) {
-			list = append(list, newAddress(endpoints.Namespace, address.TargetRef, address.IP, i < len(subset.Addresses), ports))
+			ready := i < len(subset.Addresses)
+			list = append(list, newAddress(endpoints.Namespace, address.TargetRef, address.IP, ready, ports))
 		}
 	}
 	return list
@@ -58,12 +59,14 @@ func FromSlices(all []*discoveryv1.EndpointSlice) Addresses {
 		var ports []Port
 		for _, port := range slice.Ports {
 			if port.Port != nil {
-				ports = append(ports, Port{Name: ptr.Deref(port.Name, ""), Port: *port.Port, Protocol: string(ptr.Deref(port.Protocol, corev1.ProtocolTCP))})
+				protocol := ptr.Deref(port.Protocol, corev1.ProtocolTCP)
+				ports = append(ports, Port{Name: ptr.Deref(port.Name, ""), Port: *port.Port, Protocol: string(protocol)})
 			}
 		}
 		for _, endpoint := range slice.Endpoints {
-			if len(endpoint.Addresses) > 0 { // and all but an endpoint's first address
-				list = append(list, newAddress(slice.Namespace, endpoint.TargetRef, endpoint.Addresses[0], ptr.Deref(endpoint.Conditions.Ready, true), ports))
+			if len(endpoint.Addresses) > 0 { // the proxy uses only the first
+				ready := ptr.Deref(endpoint.Conditions.Ready, true)
+				list = append(list, newAddress(slice.Namespace, endpoint.TargetRef, endpoint.Addresses[0], ready, ports))
 			}
 		}
 	}

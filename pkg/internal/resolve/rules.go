@@ -65,7 +65,10 @@ func RulesOf(minor int) Rules {
 func alternatives(release snapshot.Release) []Rules {
 	var others []Rules
 	if release.Assumed {
-		for _, since := range []int{slicesSidecarSince, endpointsSidecarSince, annotationIgnoredSince, listsTerminatingSince, dualStackSince} {
+		changes := []int{
+			slicesSidecarSince, endpointsSidecarSince, annotationIgnoredSince, listsTerminatingSince, dualStackSince,
+		}
+		for _, since := range changes {
 			others = append(others, RulesOf(since-1))
 		}
 	}

@@ -55,7 +55,8 @@ func Resolve(snap *snapshot.Snapshot, service *corev1.Service) *Service {
 			s.Pods = snap.Namespace(service.Namespace).PodsMatching(service.Spec.Selector)
 			s.PodsRead = len(s.Pods) > 0 || !podsWereLeftOut(snap, service)
 		}
-		s.Undeployed = s.Undeployed || slices.ContainsFunc(s.Pods, func(pod *corev1.Pod) bool { return snap.IsUndeployed(pod) })
+		isUndeployed := func(pod *corev1.Pod) bool { return snap.IsUndeployed(pod) }
+		s.Undeployed = s.Undeployed || slices.ContainsFunc(s.Pods, isUndeployed)
 	}
 	if !s.Undeployed || !s.HasSelector() {
 		s.readPublished(snap)
@@ -79,7 +80,8 @@ func podsWereLeftOut(snap *snapshot.Snapshot, service *corev1.Service) bool {
 	}
 	for _, w := range snap.Namespace(service.Namespace).TemplatesMatching(service.Spec.Selector) {
 		if w.Reported > 0 && len(w.Pods) == 0 {
-			snap.Note(fmt.Sprintf("Not checked (not in the input): the Pods of %s, which reports %d.", w.Ref, w.Reported))
+			snap.Note(fmt.Sprintf("Not checked (not in the input): the Pods of %s, which reports %d.",
+				w.Ref, w.Reported))
 			return true
 		}
 	}
@@ -118,7 +120,8 @@ func (s *Service) predictAndCompare(snap *snapshot.Snapshot) {
 		return slicesMatter && !listed[pod.Name] && nodeGone(snap, pod)
 	})
 	s.compare(snap)
-	if !s.Rules.SurvivesLostNode && slices.ContainsFunc(s.Differences, func(d Difference) bool { return d.API == report.BasisEndpointSlices }) {
+	isInSlices := func(d Difference) bool { return d.API == report.BasisEndpointSlices }
+	if !s.Rules.SurvivesLostNode && slices.ContainsFunc(s.Differences, isInSlices) {
 		// Frozen slices may still list the very Pod that froze them.
 		s.Predicted = Predict(s.Rules, s.Object, s.Pods, func(pod *corev1.Pod) bool { return nodeGone(snap, pod) })
 		s.compare(snap)
@@ -129,7 +132,8 @@ func (s *Service) tryOtherRules(snap *snapshot.Snapshot) {
 	for _, rules := range alternatives(snap.Release) {
 		other := *s
 		other.Rules = rules
-		if other.predictAndCompare(snap); len(other.Differences) == 0 {
+		other.predictAndCompare(snap)
+		if len(other.Differences) == 0 {
 			*s = other
 			return
 		}
@@ -176,7 +180,9 @@ func (r Rules) forProxy(both ByAPI[Addresses]) Addresses {
 // selector, and the Pods that it would select.
 func Simulate(snap *snapshot.Snapshot, rules Rules, service *corev1.Service) (Addresses, []*corev1.Pod) {
 	pods := snap.Namespace(service.Namespace).PodsMatching(service.Spec.Selector)
-	prediction := Predict(rules, service, pods, func(pod *corev1.Pod) bool { return rules.ProxyReadsSlices && nodeGone(snap, pod) })
+	prediction := Predict(rules, service, pods, func(pod *corev1.Pod) bool {
+		return rules.ProxyReadsSlices && nodeGone(snap, pod)
+	})
 	if prediction.Frozen {
 		return nil, pods
 	}

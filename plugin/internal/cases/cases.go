@@ -135,7 +135,8 @@ func (c Case) Check(run Runner) []string {
 			}
 		}
 		for _, text := range c.Notes {
-			f.unless(strings.Contains(strings.Join(explained.Notes, "\n"), text), "the notes do not mention %q: %q", text, explained.Notes)
+			f.unless(strings.Contains(strings.Join(explained.Notes, "\n"), text),
+				"the notes do not mention %q: %q", text, explained.Notes)
 		}
 	}
 	if c.Anywhere != nil {
@@ -160,7 +161,8 @@ func (c Case) Check(run Runner) []string {
 func (e Expectation) checkService(f *faults, got report.Service, diff report.ServiceDiff) {
 	name := got.Name
 	expect(f, name+": status", got.Status, ifSet(e.Status))
-	f.unless(e.StatusIn == nil || slices.Contains(e.StatusIn, got.Status), "%s: status is %s, want one of %v", name, got.Status, e.StatusIn)
+	f.unless(e.StatusIn == nil || slices.Contains(e.StatusIn, got.Status),
+		"%s: status is %s, want one of %v", name, got.Status, e.StatusIn)
 	expect(f, name+": readyAddresses", got.ReadyAddresses, e.ReadyAddresses)
 	expect(f, name+": resolvesTo", diff.ResolvesTo, ifSet(e.ResolvesTo))
 	expect(f, name+": drift", ptr.Deref(diff.Drift, false), e.Drift)
@@ -190,16 +192,19 @@ func (e Expectation) checkFindings(f *faults, name string, findings []report.Fin
 	fine := slices.Contains([]report.Status{report.StatusHealthy, report.StatusIdle, report.StatusExternal}, e.Status)
 	for _, finding := range findings {
 		codes = append(codes, finding.Code)
-		tooSevere := fine && finding.Severity != report.SeverityInfo || e.NoErrors && finding.Severity == report.SeverityError
+		tooSevere := fine && finding.Severity != report.SeverityInfo ||
+			e.NoErrors && finding.Severity == report.SeverityError
 		f.unless(!tooSevere, "%s: false alarm %s: %s", name, finding.Code, finding.Message)
 		patches := finding.Fix != nil && finding.Fix.Patch != nil
-		f.unless(string(e.Fix) != "null" || !patches, "%s: %s offers a patch where none is justified", name, finding.Code)
+		f.unless(string(e.Fix) != "null" || !patches,
+			"%s: %s offers a patch where none is justified", name, finding.Code)
 	}
 	for _, code := range e.Also {
 		f.unless(slices.Contains(codes, code), "%s: no %s among %v", name, code, codes)
 	}
 	cause := slices.Index(codes, e.Cause)
-	f.unless(e.Cause == "" || cause == 0 || fine && cause > 0, "%s: the findings are %v, want %s first", name, codes, e.Cause)
+	f.unless(e.Cause == "" || cause == 0 || fine && cause > 0,
+		"%s: the findings are %v, want %s first", name, codes, e.Cause)
 	text, _ := json.Marshal(findings) // they came from JSON
 	for _, mention := range e.Mentions {
 		f.unless(strings.Contains(string(text), mention), "%s: the findings do not mention %q: %s", name, mention, text)
@@ -216,7 +221,8 @@ func (e Expectation) checkFindings(f *faults, name string, findings []report.Fin
 		fix = findings[0].Fix
 	}
 	if e.Fix != nil && string(e.Fix) != "null" {
-		f.unless(fix.Patch != nil && fmt.Sprint(ptr.Deref(fix.ReadyAddressesAfter, -1)) == string(e.Fix), "%s: want a patch that leaves %s ready, got: %s", name, e.Fix, fix.Summary)
+		f.unless(fix.Patch != nil && fmt.Sprint(ptr.Deref(fix.ReadyAddressesAfter, -1)) == string(e.Fix),
+			"%s: want a patch that leaves %s ready, got: %s", name, e.Fix, fix.Summary)
 	}
 	expect(f, name+": the fix's target", ptr.Deref(fix.Target, report.Object{}).String(), ifSet(e.FixTarget))
 }

@@ -216,7 +216,8 @@ func (s Style) describeBackend(backend report.Backend) *backendGroup {
 		if side.Predicted == nil && side.Published == nil {
 			continue
 		}
-		row := []string{[]string{"Endpoints", "EndpointSlices"}[i], s.listing(side.Predicted), s.listing(side.Published), ""}
+		api := []string{"Endpoints", "EndpointSlices"}[i]
+		row := []string{api, s.listing(side.Predicted), s.listing(side.Published), ""}
 		if side.Drift {
 			group.drift, row[3] = true, s.paint(red, "<- differs")
 			if row[1] == row[2] {

@@ -45,11 +45,13 @@ func DOT(topology *report.Topology) string {
 `)
 	writeBoxes := func(frame, indent string) {
 		for _, b := range p.boxesIn(frame) {
-			fmt.Fprintf(&out, "%s%s [%s, %s%s];\n", indent, b.id, dotLabel(b.lines...), dotShapes[b.layer], dotTroubles[b.trouble])
+			fmt.Fprintf(&out, "%s%s [%s, %s%s];\n",
+				indent, b.id, dotLabel(b.lines...), dotShapes[b.layer], dotTroubles[b.trouble])
 		}
 	}
 	for _, f := range p.frames {
-		fmt.Fprintf(&out, "  subgraph %s {\n    graph [%s, style=\"rounded,filled\", fillcolor=\"#f3f5f7\"];\n", f.id, dotLabel(f.title))
+		fmt.Fprintf(&out, "  subgraph %s {\n    graph [%s, style=\"rounded,filled\", fillcolor=\"#f3f5f7\"];\n",
+			f.id, dotLabel(f.title))
 		writeBoxes(f.id, "    ")
 		out.WriteString("  }\n")
 	}

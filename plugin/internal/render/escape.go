@@ -17,7 +17,8 @@ func isUnsafe(r rune) bool {
 // escape writes unsafe characters as \uXXXX, but for those in kept.
 func escape(text, kept string) string {
 	unsafe := func(r rune) bool { return (r < ' ' || r > '~') && isUnsafe(r) && !strings.ContainsRune(kept, r) }
-	if text = strings.ToValidUTF8(text, "\uFFFD"); !strings.ContainsFunc(text, unsafe) {
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	if !strings.ContainsFunc(text, unsafe) {
 		return text
 	}
 	var safe strings.Builder

@@ -35,7 +35,8 @@ func (s Style) findings(findings []report.Finding) string {
 					codes = append(codes, string(rest.Code))
 				}
 			}
-			out.WriteString("\n" + s.block("Also", bold, fmt.Sprintf("%d more, which -o wide shows: %s", len(findings)-i, strings.Join(codes, ", "))))
+			more := fmt.Sprintf("%d more, which -o wide shows: %s", len(findings)-i, strings.Join(codes, ", "))
+			out.WriteString("\n" + s.block("Also", bold, more))
 			break
 		}
 		label := "Also"
@@ -44,7 +45,8 @@ func (s Style) findings(findings []report.Finding) string {
 		} else if i == 0 {
 			label = "Cause"
 		}
-		out.WriteString("\n" + s.block(label, bold, finding.Message+" ["+string(finding.Code)+"]") + s.evidence(finding.Facts))
+		out.WriteString("\n" + s.block(label, bold, finding.Message+" ["+string(finding.Code)+"]"))
+		out.WriteString(s.evidence(finding.Facts))
 		if finding.Fix != nil {
 			out.WriteString("\n" + s.fix(finding))
 		}

@@ -103,7 +103,8 @@ func (g graph) alike(ids []string, state func(report.Node) string) [][]report.No
 		pod := g.nodes[id]
 		key := state(pod) + " " + pod.Version
 		if _, seen := index[key]; !seen {
-			index[key], groups = len(groups), append(groups, nil)
+			index[key] = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[index[key]] = append(groups[index[key]], pod)
 	}
@@ -114,11 +115,13 @@ func (g graph) alike(ids []string, state func(report.Node) string) [][]report.No
 func (s Style) spread(pods []report.Node) string {
 	var nodes, zones []string
 	for _, pod := range pods {
-		nodes, zones = append(nodes, pod.NodeName), append(zones, pod.Zone)
+		nodes = append(nodes, pod.NodeName)
+		zones = append(zones, pod.Zone)
 	}
 	distinct := func(names []string, noun string) string {
 		slices.Sort(names)
-		if names = slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" }); len(names) > 1 {
+		names = slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
+		if len(names) > 1 {
 			return count(len(names), noun)
 		}
 		return strings.Join(names, "")

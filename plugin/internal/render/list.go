@@ -62,7 +62,8 @@ func cause(findings []report.Finding) string {
 func (s Style) Codes(codes []report.CodeInfo) string {
 	var out string
 	for _, info := range codes {
-		out += s.paint(bold, string(info.Code)) + "  " + s.paint(faint, info.Severity) + "\n" + wrap("    ", "    ", info.Meaning)
+		out += s.paint(bold, string(info.Code)) + "  " + s.paint(faint, info.Severity) + "\n"
+		out += wrap("    ", "    ", info.Meaning)
 		if len(codes) == 1 || s.Wide {
 			out += wrap("    ", "    ", "What to do: "+info.Action)
 		}

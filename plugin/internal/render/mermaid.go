@@ -31,8 +31,10 @@ func mermaidLabel(lines ...string) string {
 }
 
 var (
-	mermaidShapes = map[report.Layer]string{report.LayerRoute: "{{%s}}", report.LayerService: "(%s)", report.LayerWorkload: "[[%s]]", report.LayerPod: "[%s]"}
-	mermaidLinks  = map[report.Link]string{report.LinkOK: "-->", report.LinkBroken: "--x", report.LinkNearMiss: "-.->"}
+	mermaidShapes = map[report.Layer]string{
+		report.LayerRoute: "{{%s}}", report.LayerService: "(%s)", report.LayerWorkload: "[[%s]]", report.LayerPod: "[%s]",
+	}
+	mermaidLinks = map[report.Link]string{report.LinkOK: "-->", report.LinkBroken: "--x", report.LinkNearMiss: "-.->"}
 )
 
 // Mermaid draws a topology as a Mermaid flowchart.
@@ -46,7 +48,8 @@ func Mermaid(topology *report.Topology) string {
 			if b.trouble == report.StatusDown || b.trouble == report.StatusDegraded {
 				class = ":::" + string(b.trouble)
 			}
-			out.WriteString(indent + b.id + fmt.Sprintf(mermaidShapes[b.layer], mermaidLabel(b.lines...)) + class + "\n")
+			shape := fmt.Sprintf(mermaidShapes[b.layer], mermaidLabel(b.lines...))
+			out.WriteString(indent + b.id + shape + class + "\n")
 		}
 	}
 	for _, f := range p.frames {
@@ -62,5 +65,6 @@ func Mermaid(topology *report.Topology) string {
 		}
 		fmt.Fprintf(&out, "  %s %s%s %s\n", a.from, mermaidLinks[a.link], label, cmp.Or(a.frame, a.to))
 	}
-	return out.String() + "  classDef down stroke:#b00020,stroke-width:4px\n  classDef degraded stroke:#9a6700,stroke-width:2px\n"
+	return out.String() + "  classDef down stroke:#b00020,stroke-width:4px\n" +
+		"  classDef degraded stroke:#9a6700,stroke-width:2px\n"
 }

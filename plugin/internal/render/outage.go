@@ -116,7 +116,8 @@ func (o outages) abridged(service report.Service, finding report.Finding) report
 		for _, link := range way {
 			names = append(names, fullName(link))
 		}
-		finding.Facts = append(slices.Clip(finding.Facts), report.Fact{Label: "chain", Value: strings.Join(names, " → ")})
+		chain := report.Fact{Label: "chain", Value: strings.Join(names, " → ")}
+		finding.Facts = append(slices.Clip(finding.Facts), chain)
 	}
 	root := way[len(way)-1]
 	if own := commandOf(finding); own == "" || len(root.Findings) > 0 && own == commandOf(root.Findings[0]) {

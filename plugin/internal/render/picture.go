@@ -95,7 +95,8 @@ func (p *painter) addArrow(edge report.Edge, frame string) {
 		label = "near miss"
 	}
 	p.arrows = append(p.arrows, arrow{
-		from: p.ids[edge.From], to: p.ids[edge.To], frame: frame, link: edge.Link, label: strings.TrimSuffix(label, ":"),
+		from: p.ids[edge.From], to: p.ids[edge.To], frame: frame, link: edge.Link,
+		label: strings.TrimSuffix(label, ":"),
 	})
 }
 
@@ -105,7 +106,8 @@ func (p *painter) addWorkload(node report.Node) {
 		title := p.name(node, node.Group)
 		i := slices.IndexFunc(p.frames, func(f frame) bool { return f.title == title })
 		if i < 0 {
-			i, p.frames = len(p.frames), append(p.frames, frame{id: fmt.Sprintf("cluster%d", len(p.frames)), title: title})
+			i = len(p.frames)
+			p.frames = append(p.frames, frame{id: fmt.Sprintf("cluster%d", i), title: title})
 		}
 		b.frame, p.frameOf[node.ID], p.frames[i].workloads = p.frames[i].id, i, append(p.frames[i].workloads, node.ID)
 	}
@@ -117,9 +119,11 @@ func (p *painter) addWorkload(node report.Node) {
 func (p *painter) addLeaves(from string, ids []string, frame string, broken bool) {
 	for _, group := range p.alike(ids, readiness) {
 		first := group[0]
-		b := box{layer: report.LayerPod, frame: frame, lines: []string{first.Name, joined(", ", readiness(first), first.Version), Style{}.spread(group)}}
+		lines := []string{first.Name, joined(", ", readiness(first), first.Version), Style{}.spread(group)}
+		b := box{layer: report.LayerPod, frame: frame, lines: lines}
 		if len(group) > 1 {
-			b.lines[0] = count(len(group), map[report.Layer]string{report.LayerPod: "Pod", report.LayerAddress: "address"}[first.Layer])
+			nouns := map[report.Layer]string{report.LayerPod: "Pod", report.LayerAddress: "address"}
+			b.lines[0] = count(len(group), nouns[first.Layer])
 		}
 		if !isTrue(first.Ready) {
 			b.trouble = report.StatusDegraded
@@ -138,7 +142,8 @@ func (p *painter) addService(node report.Node) {
 	case node.Missing:
 		b.lines, b.trouble = []string{p.name(node, node.Name), "NO SUCH SERVICE"}, report.StatusDown
 	case node.Status != report.StatusHealthy:
-		b.lines, b.trouble = append(b.lines, joined(": ", strings.ToUpper(string(node.Status)), string(node.Cause))), node.Status
+		b.lines = append(b.lines, joined(": ", strings.ToUpper(string(node.Status)), string(node.Cause)))
+		b.trouble = node.Status
 	}
 	p.ids[node.ID] = p.addBox(b)
 	edges := p.from[node.ID]

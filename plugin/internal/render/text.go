@@ -42,7 +42,9 @@ func (s Style) paint(colour ink, text string) string {
 	return "\x1b[" + string(colour) + "m" + text + "\x1b[0m"
 }
 
-var statusInk = map[report.Status]ink{report.StatusDown: red, report.StatusDegraded: yellow, report.StatusUnknown: yellow, report.StatusHealthy: green}
+var statusInk = map[report.Status]ink{
+	report.StatusDown: red, report.StatusDegraded: yellow, report.StatusUnknown: yellow, report.StatusHealthy: green,
+}
 
 func (s Style) status(status report.Status) string {
 	return s.paint(statusInk[status], strings.ToUpper(string(status)))

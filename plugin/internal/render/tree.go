@@ -193,7 +193,8 @@ func (s Style) PodTree(topology *report.Topology) string {
 	var roots []*branch
 	for _, pod := range g.layer(report.LayerPod) {
 		workload := g.nodes[g.to[pod.ID][0].From]
-		root := &branch{text: s.paint(bold, Text(pod.Namespace+"/"+pod.Name)) + "  " + words(readiness(pod), pod.Address, pod.NodeName, pod.Zone, pod.Version)}
+		name := s.paint(bold, Text(pod.Namespace+"/"+pod.Name))
+		root := &branch{text: name + "  " + words(readiness(pod), pod.Address, pod.NodeName, pod.Zone, pod.Version)}
 		if workload.Kind != "Pods" {
 			root.text += "\n│  " + words("of "+joined(", ", workload.Group, workloadTitle(workload)), roles(workload))
 		}
@@ -207,7 +208,8 @@ func (s Style) PodTree(topology *report.Topology) string {
 				effect = "selects it, sends no traffic"
 			}
 			selected = selected || edge.Link != report.LinkNearMiss
-			g.addRoutes(root.add(edge.Link, words("Service/"+service.Name, s.servicePorts(service), effect, bracketed(edge.Cause))), service.ID)
+			line := words("Service/"+service.Name, s.servicePorts(service), effect, bracketed(edge.Cause))
+			g.addRoutes(root.add(edge.Link, line), service.ID)
 		}
 		if !selected {
 			root.add(report.LinkBroken, "no Service selects it")
