@@ -87,6 +87,9 @@ func TestComplaints(t *testing.T) {
 		"waiting for db": "[db]",
 		"cannot connect to cache: dial cache.example.com:6379 refused":              "",
 		"panic: template index.html: unexpected EOF":                                "",
+		"Could not resolve placeholder 'db'":                                        "",
+		"Can't find config file; timeout must be set":                               "",
+		"GET http://api/up returned 503":                                            "[api:80]",
 		"invalid setting cache:6379":                                                "",
 		`connection to server at "db" failed: password authentication failed for a`: "",
 	} {

@@ -23,13 +23,15 @@ type Complaint struct {
 var (
 	unresolvedWords = []string{
 		"no such host", "nxdomain", "enotfound", "unknownhost", "unknown host", "bad address", "host not found",
-		"not resolve", "n't resolve", "to resolve", "not translate host", "name or service not known",
-		"does not resolve", "n't find", "unknown server host", "unknown mysql server host", "no resolvable",
+		"resolve host", "resolve address", "failed to resolve '", "not translate host", "name or service not known",
+		"name does not resolve", "server can't find", "nslookup: can't resolve", "unknown server host",
+		"unknown mysql server host",
 	}
 	unreachedWords = []string{
 		"refused", "no route", "unreach", "timed out", "timeout", "timedout", "deadline exceeded", "connect", "dial ",
 		"unavailable", "not available", "waiting for", "wait for", "no response", "not ready", "is down", "not reach",
 		"to reach", "eai_again", "name resolution", "server misbehaving", "bad gateway", "no healthy upstream",
+		" 502", " 503", " 504",
 	}
 	// answeredWords show that something did answer.
 	answeredWords = []string{"authentication failed", "access denied", "x509", "certificate", "unauthorized"}
@@ -38,8 +40,8 @@ var (
 var (
 	// hostAfter finds a host by the words before it.
 	hostAfter = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i:lookup|ENOTFOUND|EAI_AGAIN|UnknownHostException:|bad address|n't find|` +
-			`resolve(?: host(?:name)?)?:?|in upstream|server (?:at|on)|host(?: ?name)?[:=]?) ?["'(]?` +
+		return regexp.MustCompile(`(?i:lookup|ENOTFOUND|EAI_AGAIN|UnknownHostException:|bad address|server can't find|` +
+			`resolve(?: host(?:name)?:?| address)?|in upstream|server (?:at|on)|host(?: ?name)?[:=]?) ?["'(]?` +
 			`([a-z][\w.-]*)(?:(?::|["']?,? port[ =])(\d+))?`)
 	})
 	// hostBefore finds a host by the words after it.
@@ -59,7 +61,8 @@ var (
 			`([a-z][\w-]*) (?:is )?(?:unavailable|unreachable|not ready|not available|down)`)
 	})
 	// prose are the words that follow those of hostAfter in a sentence.
-	prose = strings.Fields("not name is or and address for of to the failed error lookup localhost port host was")
+	prose = strings.Fields(`a address and at error failed for found from host hostname in information is localhost
+		lookup name not of on or port service that the to was with`)
 )
 
 // ComplaintIn reads the lines that tell of one fault. It is empty unless they

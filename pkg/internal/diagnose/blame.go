@@ -33,7 +33,11 @@ type awaited struct {
 func (a awaited) exists() bool { return a.evidence != "" && !a.Missing }
 
 func blame(f *facts, pod *corev1.Pod, state podstate.State) awaited {
-	for _, suspect := range slices.Concat(namedInLog(f, pod, state), namedInLoop(f, pod, state)) {
+	suspects := namedInLog(f, pod, state)
+	if len(suspects) == 0 { // of several loops, only the log tells which one runs
+		suspects = namedInLoop(f, pod, state)
+	}
+	for _, suspect := range suspects {
 		isOwn := calls.Selects(f.snap, suspect.Service, pod.Namespace, pod.Labels)
 		// Manifests may leave out a Service that is installed apart from them.
 		if !isOwn && (suspect.Missing && !f.snap.IsUndeployed(pod) || failsOn(f.Doctor, suspect.Call)) {
@@ -78,7 +82,7 @@ func namedInLoop(f *facts, pod *corev1.Pod, state podstate.State) []awaited {
 	for _, host := range calls.AwaitedBy(&container) {
 		calls.WantServiceOf(f.snap, pod.Namespace, host)
 		if call, found := calls.Resolve(f.snap, pod.Namespace, host); found {
-			suspects = append(suspects, awaited{call, "a loop in its command waits for it"})
+			suspects = append(suspects, awaited{call, "a loop in its command names it"})
 		}
 	}
 	return suspects

@@ -50,6 +50,8 @@ func (e entry) quote() []string {
 	return []string{deepest}
 }
 
+func (e entry) isFatal() bool { return e.level == fatalLevel && !e.saysNothing() }
+
 // isFailure reports whether the entry can be why a program ended.
 func (e entry) isFailure() bool {
 	return (e.level >= errorLevel || e.level == noLevel) && e.isTrouble()
@@ -67,6 +69,10 @@ func (e entry) isTrouble() bool {
 // saysNothing reports whether the entry tells that the program failed, and not why.
 func (e entry) saysNothing() bool {
 	return len(e.causes) == 0 && len(e.details) == 0 && isFiller(e.text)
+}
+
+func (e entry) announcesSuccess() bool {
+	return e.level < errorLevel && containsAny(strings.ToLower(e.text), successes) && !e.isTrouble()
 }
 
 func (e entry) announcesShutdown() bool {

@@ -35,6 +35,9 @@ const (
 // WhyItEnded reads the log of a program that exited by itself.
 func WhyItEnded(log string) Excerpt {
 	entries := parse(log)
+	if lastWithin(entries, hintReach, entry.isFatal) < 0 {
+		entries = entries[max(0, lastWithin(entries, fatalReach, entry.announcesSuccess)):]
+	}
 	at := lastWords(entries)
 	if known, found := recogniseAtEnd(entries, at); found {
 		return known
@@ -64,7 +67,7 @@ func WhatTroublesIt(log string) Excerpt {
 
 // lastWords returns the index of the entry that best says why the program ended, or -1.
 func lastWords(entries []entry) int {
-	fatal := lastWithin(entries, fatalReach, func(e entry) bool { return e.level == fatalLevel && !e.saysNothing() })
+	fatal := lastWithin(entries, fatalReach, entry.isFatal)
 	failure := lastWithin(entries, errorReach, entry.isFailure)
 	// A database calls each refused client fatal, and runs on.
 	const windDown = 10
@@ -72,7 +75,7 @@ func lastWords(entries []entry) int {
 		return fatal
 	}
 	if failure < 0 {
-		return lastWithin(entries, hintReach, entry.isTrouble)
+		return lastHint(entries)
 	}
 	// What fails while a program shuts down is not why it does.
 	if shutdown := lastWithin(entries[:failure], windDown, entry.announcesShutdown); shutdown >= 0 {
@@ -81,6 +84,20 @@ func lastWords(entries []entry) int {
 		}
 	}
 	return failure
+}
+
+// lastHint settles for less than a failure, if the program said nothing after it or gave up. It may return -1.
+func lastHint(entries []entry) int {
+	last := lastWithin(entries, hintReach, func(e entry) bool { return !e.saysNothing() })
+	if last >= 0 && entries[last].level >= errorLevel {
+		return last
+	}
+	hint := lastWithin(entries, hintReach, entry.isTrouble)
+	gaveUp := slices.ContainsFunc(entries[hint+1:], func(e entry) bool { return e.level >= errorLevel })
+	if hint == last || gaveUp {
+		return hint
+	}
+	return -1
 }
 
 // lastWithin returns the index of the last entry that holds, if it is within reach of the end, or -1.

@@ -80,6 +80,8 @@ func (p *parser) read(line string) {
 	text := strings.TrimSpace(line)
 	indented := strings.HasPrefix(line, " ") || strings.HasPrefix(line, "\t")
 	switch {
+	case strings.HasPrefix(text, "^") && !p.inTraceback:
+		p.dropSourceLine()
 	case strings.Trim(text, "*=-_^~#{}[](),|+ ") == "":
 	case strings.HasSuffix(text, "Traceback (most recent call last):"):
 		p.inTraceback = true
@@ -92,6 +94,24 @@ func (p *parser) read(line string) {
 	case len(p.entries) == 0 || !p.continues(&p.entries[len(p.entries)-1], text, indented):
 		p.add(plainEntry(text))
 	}
+}
+
+// dropSourceLine forgets the line of code that a caret points at.
+func (p *parser) dropSourceLine() {
+	if last := len(p.entries) - 1; last >= 0 && p.entries[last].level == noLevel {
+		p.entries = p.entries[:last]
+	}
+}
+
+// backToException returns the entry that a "Caused by" belongs to. An exception's
+// message may run over several lines, each of which was taken for an entry.
+func (p *parser) backToException() *entry {
+	const longestMessage = 8
+	at := lastWithin(p.entries, longestMessage, func(e entry) bool { return e.level != noLevel })
+	if at >= 0 && p.entries[at].level >= errorLevel {
+		p.entries = p.entries[:at+1]
+	}
+	return &p.entries[len(p.entries)-1]
 }
 
 func plainEntry(text string) entry {
@@ -126,7 +146,7 @@ var causeMarks = []string{"Caused by:", "Likely root cause:", "--->", "[cause]:"
 func (p *parser) continues(last *entry, text string, indented bool) bool {
 	if mark, found := lists.Find(causeMarks, func(mark string) bool { return strings.HasPrefix(text, mark) }); found {
 		p.inCauses = text == mark
-		last.addCause(strings.TrimPrefix(text, mark))
+		p.backToException().addCause(strings.TrimPrefix(text, mark))
 		return true
 	}
 	own, _ := levelOf(text)
@@ -147,7 +167,7 @@ func (p *parser) continues(last *entry, text string, indented bool) bool {
 	case own != noLevel && (!indented || exceptionName(text) == "" || last.level < errorLevel):
 		return false
 	case last.awaitsDetail():
-		if text != "Description:" {
+		if text != "Description:" && !strings.HasPrefix(text, "Reading the configuration file") {
 			last.details = appendBounded(last.details, text)
 		}
 	case indented && exceptionName(text) != "" && last.level >= errorLevel:
@@ -176,7 +196,7 @@ func (e entry) awaitsDetail() bool {
 	if e.level < errorLevel && !e.isFailure() {
 		return false
 	}
-	if containsAny(e.text, []string{"validation error", "bootstrap checks failed"}) {
+	if containsAny(e.text, []string{"validation error", "bootstrap checks failed", "FATAL CONFIG FILE ERROR"}) {
 		return len(e.details) < linesQuoted-1
 	}
 	headings := []string{"APPLICATION FAILED TO START", "initialization of VM", "terminate called"}

@@ -3,6 +3,7 @@ package logline
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -24,13 +25,13 @@ var (
 		"error.stack", "stack",
 	}
 	// subjectKeys say what the error is about, where the message does not.
-	subjectKeys = []string{"host", "addr", "address", "url", "endpoint", "target", "upstream", "file", "path", "key"}
+	subjectKeys = []string{"host", "addr", "address", "url", "endpoint", "target", "upstream", "file", "path"}
 )
 
 // parseStructured reads a line of JSON or of key=value pairs.
 func parseStructured(line string) (e entry, ok bool) {
 	var fields record
-	start := strings.Index(line, `{"`)
+	start := strings.Index(line, "{")
 	switch {
 	case start >= 0 && !strings.ContainsAny(line[:start], "aeiou"): // at most a time comes first
 		fields = jsonFields(line[start:])
@@ -51,9 +52,7 @@ func parseStructured(line string) (e entry, ok bool) {
 	if e.level == infoLevel {
 		return e, true
 	}
-	if subject := fields.first(subjectKeys); subject != "" && !strings.Contains(text, subject) {
-		e.background = []string{shortened(e.text + ": " + subject)}
-	}
+	e.text = shortened(e.text + fields.subject(text))
 	for _, detail := range lines[1:] {
 		if detail = strings.TrimSpace(detail); detail != "" && !isFrame(detail, true) {
 			e.details = appendBounded(e.details, detail)
@@ -129,6 +128,19 @@ func (r record) first(keys []string) string {
 		}
 	}
 	return ""
+}
+
+// subject returns the field that says what a message is about, unless the message does.
+func (r record) subject(message string) string {
+	key, found := lists.Find(subjectKeys, func(key string) bool { return asText(r[key]) != "" })
+	value := asText(r[key])
+	if !found || strings.Contains(message, value) {
+		return ""
+	}
+	if key == "host" && r["port"] != nil {
+		value += fmt.Sprint(":", r["port"])
+	}
+	return " (" + key + "=" + value + ")"
 }
 
 func asText(value any) string {

@@ -11,7 +11,7 @@ var troubleWords = []string{
 	"timed out", "i/o timeout", "unreachable", "unavailable", "no route", "bad address", "already in use", "unbound",
 	"not permitted", "read-only file", "no space", "out of memory", "does not exist", "not defined", "unrecognized",
 	"waiting for", "wait for", "no response", "not ready", "not known", "nxdomain", "illegal", "unsupported",
-	"forbidden", "unauthorized", "corrupt",
+	"forbidden", "unauthorized", "corrupt", "is empty",
 }
 
 // gotOver mark a fault that the program lives with, and lines that only sound like one.
@@ -21,6 +21,9 @@ var gotOver = []string{
 	"0 errors", "no errors", "errors=0", "failed=0", "error_log", "errorlog", "waiting for connections",
 	"waiting for requests", "waiting for application", "waiting for child",
 }
+
+// successes mark a program that got going. What failed before did not stop it.
+var successes = []string{"listening on", "listening at", "ready to accept", "server started", "serving on", "continuing"}
 
 // epilogues are what runtimes and launchers add after the program has said why.
 var epilogues = []string{

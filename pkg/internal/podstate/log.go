@@ -130,11 +130,11 @@ func (s State) withSilentLog(excerpt logline.Excerpt) State {
 	}
 	switch {
 	case s.log.kind == endedLog:
-		s.Advice = "Its log names no fault. Check its command and its settings, and whether it logs to a file."
+		s.Advice = "Its log does not say why. Check its command and its settings, and whether it logs to a file."
 	case s.Code == report.InitContainerBlocked:
-		s.Advice = "Its log names no fault. Check what its command waits for."
+		s.Advice = "Its log does not say why. Check what its command waits for."
 	default:
-		s.Advice = "Its log names no fault. Check the probe's port and path, and how long the server needs to start."
+		s.Advice = "Its log does not say why. Check the probe's port and path, and how long the server needs to start."
 	}
 	return s
 }

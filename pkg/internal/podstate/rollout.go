@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -156,72 +155,4 @@ func podRevisions(byHash map[string][]*corev1.Pod, newest string) []revision {
 		}
 	}
 	return revisions
-}
-
-// changes compares what is kept of two specs.
-func changes(before, after *corev1.PodSpec) []string {
-	var changed []string
-	old, current := allContainers(before), allContainers(after)
-	for _, container := range current {
-		was, existed := lists.Find(old, func(other corev1.Container) bool { return other.Name == container.Name })
-		if !existed {
-			changed = append(changed, "container "+container.Name+" is new")
-			continue
-		}
-		of := ""
-		if len(current) > 1 {
-			of = " of " + container.Name
-		}
-		from := traitsOf(&was)
-		for i, to := range traitsOf(&container) {
-			if to.value != from[i].value {
-				changed = append(changed, fmt.Sprintf("%s%s, from %s to %s",
-					to.name, of, cmp.Or(from[i].value, "none"), cmp.Or(to.value, "none")))
-			}
-		}
-	}
-	for _, was := range old {
-		if !slices.ContainsFunc(current, func(other corev1.Container) bool { return other.Name == was.Name }) {
-			changed = append(changed, "container "+was.Name+" is gone")
-		}
-	}
-	if len(changed) == 0 {
-		return []string{"not the images, ports or probes; perhaps the command, the environment or a volume"}
-	}
-	return changed
-}
-
-func allContainers(spec *corev1.PodSpec) []corev1.Container {
-	return slices.Concat(spec.InitContainers, spec.Containers)
-}
-
-type trait struct{ name, value string }
-
-func traitsOf(container *corev1.Container) []trait {
-	return []trait{
-		{"image", container.Image},
-		{"ports", prose.Few(lists.Map(container.Ports, describePort))},
-		{"readiness probe", describeInFull(container.ReadinessProbe)},
-		{"liveness probe", describeInFull(container.LivenessProbe)},
-		{"startup probe", describeInFull(container.StartupProbe)},
-	}
-}
-
-func describeInFull(spec *corev1.Probe) string {
-	if spec == nil {
-		return ""
-	}
-	p := probe{spec: spec}
-	return fmt.Sprintf("%s (timeout %s, fails after %s)",
-		p.describe(), seconds(cmp.Or(spec.TimeoutSeconds, 1)), p.patience())
-}
-
-// changesStackImage reports whether a new image of Elasticsearch or Kibana came with a revision.
-func changesStackImage(before, after *corev1.PodSpec) bool {
-	return slices.ContainsFunc(after.Containers, func(container corev1.Container) bool {
-		name := container.Image[strings.LastIndex(container.Image, "/")+1:]
-		isStack := strings.HasPrefix(name, "elasticsearch:") || strings.HasPrefix(name, "kibana:")
-		hasSame := func(old corev1.Container) bool { return old.Image == container.Image }
-		return isStack && !slices.ContainsFunc(before.Containers, hasSame)
-	})
 }
