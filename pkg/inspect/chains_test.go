@@ -13,7 +13,8 @@ import (
 // dying is a Service whose Pod crashes with some last words.
 func dying(name, words string) string {
 	end := fmt.Sprintf("restartCount: 7, lastState: {terminated: {exitCode: 1, message: %q}}", words)
-	workload := app{name: name, labels: "app=" + name, pods: []string{inState("waiting: {reason: CrashLoopBackOff}", end)}}
+	status := inState("waiting: {reason: CrashLoopBackOff}", end)
+	workload := app{name: name, labels: "app=" + name, pods: []string{status}}
 	return service(name, "app="+name, toHTTP) + workload.String()
 }
 

@@ -11,8 +11,10 @@ func revision(number int, pods ...string) string {
 	name, labels := fmt.Sprint("web-r", number), fmt.Sprint("app=web,pod-template-hash=r", number)
 	spec := fmt.Sprintf("containers: [{name: app, image: 'app:%d', %s}]", number, httpPort)
 	text := object("apps/v1", "ReplicaSet", name,
-		fmt.Sprintf("annotations: {deployment.kubernetes.io/revision: '%d'}, %s", number, owner("apps/v1", "Deployment", "web")),
-		fmt.Sprintf("spec: {replicas: %d, template: {metadata: {labels: %s}, spec: {%s}}}", len(pods), set(labels), spec))
+		fmt.Sprintf("annotations: {deployment.kubernetes.io/revision: '%d'}, %s",
+			number, owner("apps/v1", "Deployment", "web")),
+		fmt.Sprintf("spec: {replicas: %d, template: {metadata: {labels: %s}, spec: {%s}}}",
+			len(pods), set(labels), spec))
 	for i, status := range pods {
 		text += pod(fmt.Sprint(name, "-", i), labels, owner("apps/v1", "ReplicaSet", name), spec, status)
 	}
@@ -27,7 +29,7 @@ func TestARolloutThatFailsCanBeUndone(t *testing.T) {
 	const undo = "kubectl -n default rollout undo deployment/web --to-revision=1"
 	for _, c := range []struct{ name, objects, command, says string }{
 		{"the old Pods serve", deployment + revision(1, ready) + revision(2, crashing), undo, "from app:1 to app:2"},
-		{"past a second failure", deployment + revision(1, ready) + revision(2) + revision(3, crashing), undo, "to app:3"},
+		{"two failures", deployment + revision(1, ready) + revision(2) + revision(3, crashing), undo, "app:3"},
 		{"the old Pods are gone", deployment + revision(1) + revision(2, justCrashing), undo, "No Pod of the earlier"},
 		{"an operator's", operated + revision(1, ready) + revision(2, crashing), "", "from app:1 to app:2"},
 		{"long after the rollout", deployment + revision(1) + revision(2, laterCrashing), "", ""},
@@ -46,7 +48,8 @@ func TestARolloutThatFailsCanBeUndone(t *testing.T) {
 
 func TestACrashLoopIsNotHealthyBetweenCrashes(t *testing.T) {
 	readySince := func(start string) []any {
-		status := ready + ", containerStatuses: [{name: app, ready: true, restartCount: 4, state: {running: {startedAt: '" +
+		status := ready + ", containerStatuses: [{name: app, ready: true, restartCount: 4, " +
+			"state: {running: {startedAt: '" +
 			start + "'}}, lastState: {terminated: {exitCode: 1, startedAt: '2026-01-01T09:00:00Z', " +
 			"finishedAt: '2026-01-01T09:00:20Z'}}}]"
 		return []any{service("web", "app=web", toHTTP), app{name: "web", labels: "app=web", pods: []string{status}}}
@@ -61,8 +64,9 @@ func TestAHeapAboveTheLimit(t *testing.T) {
 	killed := func(reason, heap string) []any {
 		return []any{service("web", "app=web", toHTTP), app{
 			name: "web", labels: "app=web",
-			container: httpPort + ", resources: {limits: {memory: 2Gi}}, env: [{name: ES_JAVA_OPTS, value: '" + heap + "'}]",
-			pods:      []string{inState("terminated: {exitCode: 137, reason: "+reason+"}", "")},
+			container: httpPort + ", resources: {limits: {memory: 2Gi}}, " +
+				"env: [{name: ES_JAVA_OPTS, value: '" + heap + "'}]",
+			pods: []string{inState("terminated: {exitCode: 137, reason: "+reason+"}", "")},
 		}}
 	}
 	const want = "down: error ContainerCrashing"

@@ -141,7 +141,21 @@ func TestOnlyServicesAreShared(t *testing.T) {
 	variable := map[string]any{"name": string(Named), "value": "api:80 mainframe:23 example.dev db.data.svc"}
 	annotations := map[string]any{ConfigMapAnnotation: "A=api B=mainframe"}
 	KeepOnlyServices(snapshotWith("shop/api"), "shop", map[string]any{"env": []any{variable}, "a": annotations})
-	if got := fmt.Sprint(variable["value"], "; ", annotations[ConfigMapAnnotation]); got != "api:80 db.data.svc; A=api" {
+	got := fmt.Sprint(variable["value"], "; ", annotations[ConfigMapAnnotation])
+	if got != "api:80 db.data.svc; A=api" {
 		t.Errorf("what is left is %q", got)
+	}
+}
+
+// BenchmarkDerive measures what reading costs for each container.
+func BenchmarkDerive(b *testing.B) {
+	container := containerOf("$ exec server --port=8080 --log-level info", "DATABASE_URL=postgres://shop@db:5432/shop")
+	for i := range 20 {
+		container.Env = append(container.Env, corev1.EnvVar{Name: fmt.Sprint("FEATURE_FLAG_", i), Value: "enabled"})
+	}
+	for b.Loop() {
+		DeriveNamed(container)
+		DeriveAwaited(container)
+		DeriveLoaded(container)
 	}
 }

@@ -40,8 +40,9 @@ var (
 var (
 	// hostAfter finds a host by the words before it.
 	hostAfter = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i:lookup|ENOTFOUND|EAI_AGAIN|UnknownHostException:|bad address|server can't find|` +
-			`resolve(?: host(?:name)?:?| address)?|in upstream|server (?:at|on)|host(?: ?name)?[:=]?) ?["'(]?` +
+		return regexp.MustCompile(`(?i:lookup|ENOTFOUND|EAI_AGAIN|UnknownHostException:|bad address|` +
+			`server can't find|resolve(?: host(?:name)?:?| address)?|in upstream|server (?:at|on)|` +
+			`host(?: ?name)?[:=]?) ?["'(]?` +
 			`([a-z][\w.-]*)(?:(?::|["']?,? port[ =])(\d+))?`)
 	})
 	// hostBefore finds a host by the words after it.

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -39,6 +40,9 @@ func DeriveNamed(container *corev1.Container) []string {
 // DeriveAwaited returns the hosts that a container waits for before it goes on.
 func DeriveAwaited(container *corev1.Container) []string {
 	command := commandLine(container)
+	if command == "" {
+		return nil
+	}
 	for _, tool := range []string{"wait-for", "wait4x", " -wait "} {
 		if strings.Contains(command, tool) {
 			waiting, _, _ := strings.Cut(command, " -- ")
@@ -91,14 +95,16 @@ func DeriveFromConfigMap(data map[string]string) string {
 
 // hostsInSetting also takes the port for DB_HOST from DB_PORT.
 func hostsInSetting(name, value string, valueOf func(name string) string) []Host {
-	if value == "" || len(value) > longestValue {
+	if len(value) > longestValue || !strings.ContainsFunc(value, unicode.IsLower) {
+		return nil
+	}
+	// Most values are a bare word under a name that speaks of no host.
+	if !strings.ContainsAny(value, ":. =") && !isHostWord(strings.ToLower(name[strings.LastIndexAny(name, "_.-")+1:])) {
 		return nil
 	}
 	hosts := scan(value, expectationOf(name))
-	for hostWord, portWord := range map[string]string{"HOST": "PORT", "host": "port"} {
-		if stem, found := strings.CutSuffix(name, hostWord); found && len(hosts) == 1 && hosts[0].Port == 0 {
-			hosts[0].Port = parsePort(valueOf(stem + portWord))
-		}
+	if stem, found := strings.CutSuffix(name, "HOST"); found && len(hosts) == 1 && hosts[0].Port == 0 {
+		hosts[0].Port = parsePort(valueOf(stem + "PORT"))
 	}
 	return hosts
 }
@@ -118,7 +124,8 @@ func expand(container *corev1.Container, text string) string {
 	}
 	var pairs []string
 	for _, variable := range container.Env {
-		if name := variable.Name; variable.Value != "" && strings.Contains(text, name) && expectationOf(name) != noHost {
+		name := variable.Name
+		if variable.Value != "" && strings.Contains(text, name) && expectationOf(name) != noHost {
 			pairs = append(pairs, "$("+name+")", variable.Value, "${"+name+"}", variable.Value)
 			for _, end := range []string{" ", `"`, ":", ";", "/", "."} {
 				pairs = append(pairs, "$"+name+end, variable.Value+end)

@@ -7,17 +7,25 @@ import (
 
 // The last word of a setting's name says what its value is.
 var (
-	hostWords = strings.Fields(`host hosts hostname addr addrs address addresses url urls uri uris endpoint endpoints
+	hostWords = setOf(`host hosts hostname addr addrs address addresses url urls uri uris endpoint endpoints
 		server servers service svc broker brokers nodes seeds peers upstream backend target dsn`)
 	// notHostWords anywhere in a name mark a secret, the program's own address, or another kind of name.
-	notHostWords = strings.Fields(`password passwd pass pwd secret token key image listen bind advertise advertised
-		allowed cors origin origins no user dd`)
+	notHostWords = setOf(`password passwd pass pwd secret token key image listen bind advertise advertised
+		allowed cors origin origins no user`)
 	// dialers are the programs whose first argument is a host.
 	dialers = strings.Fields("nc ncat netcat nslookup dig host hosts ping telnet curl wget")
 	// localSchemes are those of URLs whose first part is no host.
 	localSchemes = strings.Fields("file unix s3 s3a gs abfs wasb docker oci sqlite classpath vault")
 	schemePorts  = map[string]int32{"http": 80, "https": 443, "ws": 80, "wss": 443}
 )
+
+func setOf(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
 
 // expectation is what is known of a value before it is read.
 type expectation int
@@ -30,23 +38,23 @@ const (
 
 // expectationOf reads the name of a variable or a flag: DB_HOST, PGHOST, --redis-addr.
 func expectationOf(name string) expectation {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r < 'a' || r > 'z' })
-	switch {
-	case len(words) == 0:
-		return anything
-	case slices.ContainsFunc(words, func(word string) bool { return slices.Contains(notHostWords, word) }):
-		// A URL is a URL, whatever it is for, as in TOKEN_URL.
-		if last := words[len(words)-1]; last == "url" || last == "uri" {
-			return anything
-		}
-		return noHost
+	last, barred := "", false
+	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return r < 'a' || r > 'z' }) {
+		last = word
+		barred = barred || notHostWords[word] || strings.HasSuffix(word, "password")
 	}
-	last := words[len(words)-1]
-	if slices.Contains(hostWords, last) || strings.HasSuffix(last, "host") || name == "-h" {
+	switch {
+	case barred && (last == "url" || last == "uri"): // TOKEN_URL is no token
+		return anything
+	case barred:
+		return noHost
+	case isHostWord(last), name == "-h":
 		return aHost
 	}
 	return anything
 }
+
+func isHostWord(word string) bool { return hostWords[word] || strings.HasSuffix(word, "host") }
 
 func isSeparator(r rune) bool {
 	switch r {

@@ -21,7 +21,9 @@ func shortenPod(pod *corev1.Pod) {
 	if !needsExplaining(pod) {
 		return
 	}
-	pod.Spec.Volumes = slices.DeleteFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool { return !mayBeMissing(volume) })
+	pod.Spec.Volumes = slices.DeleteFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool {
+		return !mayBeMissing(volume)
+	})
 	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
 		// The kubelet's words for a hook that failed can hold its command.
 		if waiting := status.State.Waiting; waiting != nil && waiting.Reason != "CrashLoopBackOff" {

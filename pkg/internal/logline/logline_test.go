@@ -101,7 +101,8 @@ func TestSecretsStayOut(t *testing.T) {
 		"\x1b[31mERROR\x1b[0m token=\x1b[1mhunter2",
 	} {
 		got := WhyItEnded(log)
-		if all := strings.Join(slices.Concat(got.Lines, got.Context), "\n"); strings.Contains(all, "hunter") || all == "" {
+		all := strings.Join(slices.Concat(got.Lines, got.Context), "\n")
+		if strings.Contains(all, "hunter") || all == "" {
 			t.Errorf("of %q it says %q", log, all)
 		}
 	}
@@ -133,7 +134,7 @@ func TestAnyLogGivesAtMostThreeShortLines(t *testing.T) {
 }
 
 func BenchmarkLongLog(b *testing.B) {
-	line := `{"@timestamp":"2026-01-01T10:00:00Z","log.level":"INFO","message":"loaded module [analysis-common]"}` + "\n"
+	line := `{"@timestamp":"2026-01-01T10:00:00Z","log.level":"INFO","message":"loaded module [x]"}` + "\n"
 	log := strings.Repeat(line, 300) + "FATAL: DATABASE_URL is not set\n"
 	for b.Loop() {
 		WhyItEnded(log)

@@ -23,7 +23,9 @@ var gotOver = []string{
 }
 
 // successes mark a program that got going. What failed before did not stop it.
-var successes = []string{"listening on", "listening at", "ready to accept", "server started", "serving on", "continuing"}
+var successes = []string{
+	"listening on", "listening at", "ready to accept", "server started", "serving on", "continuing",
+}
 
 // epilogues are what runtimes and launchers add after the program has said why.
 var epilogues = []string{
@@ -40,7 +42,8 @@ var npmFaults = []string{"missing script", "no such file", "permission denied"}
 var fillerWords = strings.Fields(`
 	a abort aborted aborting above after an and app application attempts boot booting bye canceled cannot code
 	command container context continue could crashed down due during elasticsearch encountered err error errors
-	exceeded exception exhausted exit exited exiting failed failure fatal for gave giving has in initialization is
-	logs main many master max maximum non-zero not now npm occurred previous process program quitting reached retries run
-	see server service shut shutdown shutting start starting startup status stopped stopping terminated terminating
-	the thread to too tries unable uncaught unexpected unrecoverable up while will with worker`)
+	exceeded exception exhausted exit exited exiting failed failure fatal for gave giving has in initialization
+	is logs main many master max maximum non-zero not now npm occurred previous process program quitting reached
+	retries run see server service shut shutdown shutting start starting startup status stopped stopping
+	terminated terminating the thread to too tries unable uncaught unexpected unrecoverable up while will with
+	worker`)

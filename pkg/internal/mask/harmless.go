@@ -13,13 +13,16 @@ func isPortOrTag(secret, rest string) bool {
 	return isPort || strings.HasPrefix(rest, "@sha256:")
 }
 
-// isWord spares "basic authentication" and "Bearer Token".
+// isWord spares "basic authentication".
 func isWord(secret, _ string) bool {
 	const longestWord = 16
 	word := strings.TrimRight(secret, ".")
 	notLower := func(r rune) bool { return !unicode.IsLower(r) }
 	return word != "" && len(word) <= longestWord && !strings.ContainsFunc(word[1:], notLower)
 }
+
+// hasNoDigit spares "password authentication" and "token expired".
+func hasNoDigit(secret, _ string) bool { return !strings.ContainsFunc(secret, unicode.IsDigit) }
 
 // isSwitch spares a value that says only whether there is a secret.
 func isSwitch(secret, _ string) bool { return slices.Contains(switches, bare(secret)) }

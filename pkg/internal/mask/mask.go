@@ -96,7 +96,8 @@ var rules = sync.OnceValue(func() []rule {
 		hide(`(?:hooks\.slack\.com/\w+|/api/webhooks|webhook\.office\.com)/(?P<secret>[\w/@-]+)`, nil, "hook"),
 
 		// HTTP headers.
-		hide(`(?i)\b(?:bearer|basic|apikey) +(?P<secret>[\w.~+/=-]{6,})`, isWord, "bearer", "basic", "apikey"),
+		hide(`(?i)\bbearer +(?P<secret>[\w.~+/=-]{6,})`, isProse, "bearer"),
+		hide(`(?i)\b(?:basic|apikey) +(?P<secret>[\w.~+/=-]{6,})`, isWord, "basic", "apikey"),
 		hide(`(?i)authorization(?:\\?["'])?[:=] *[\["'\\]*(?:(?:bearer|basic|apikey|token|digest) +)?`+
 			`(?P<secret>[^\s"'\\\],]+)`, isProse, "authorization"),
 		hide(`(?i)cookie(?:\\?["'])?[:=] *[\["'\\]*(?P<secret>[\w.-]+=[^\n"'\\]+)`, nil, "cookie"),
@@ -110,6 +111,8 @@ var rules = sync.OnceValue(func() []rule {
 		hide(`(?i)`+secretName+`\\?",\s*\\?"value\\?":\s*\\?"(?P<secret>[^"\\]+)`, nil, `value`),
 		hide(`(?i)`+secretName+`>(?P<secret>[^<\n]+)</`, nil, "</"),
 		hide(`(?i)(?:identified by|\bpassword(?: is)?) +["'](?P<secret>[^"'\n]+)["']`, nil, "identified", "password"),
+		hide(`(?i)\b(?:password|token|api[ _]?key)(?: is)? +["']?(?P<secret>[^\s"'/:]{6,})(?:[\s"':]|$)`,
+			hasNoDigit, "password", "token", "key"),
 
 		// Command lines.
 		hide(`(?i)(?:^|[\s\["'])--?[\w.-]*`+secretName+`["',]* +["']?(?P<secret>[^\s"'\]-][^\s"'\]]*)`,

@@ -108,7 +108,8 @@ func (s *State) restate(reason report.Reason, problem string) {
 
 // hookFailed reports whether the kubelet ended the last run because of its postStart hook.
 func (e examination) hookFailed(c container, end *corev1.ContainerStateTerminated) bool {
-	return c.waiting().Reason == "PostStartHookError" || endedRun(e.event(c.spec.Name, "", "FailedPostStartHook"), end, 0)
+	failure := e.event(c.spec.Name, "", "FailedPostStartHook")
+	return c.waiting().Reason == "PostStartHookError" || endedRun(failure, end, 0)
 }
 
 // endedRun reports whether the kill that an Event tells of is what ended a run. The kubelet

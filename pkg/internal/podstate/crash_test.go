@@ -30,12 +30,18 @@ func TestWhyItEnds(t *testing.T) {
 		{name: "an error", app: crashed(1, 9, 1), want: "ContainerCrashing", says: "should say why"},
 		{name: "no error", app: crashed(0, 9, 1), want: "ContainerCrashing ExitsCleanly"},
 		{name: "a shell's 127", app: crashed(127, 9, 1), want: "ContainerCrashing CommandNotFound"},
-		{name: "memory", app: endedBy("reason: OOMKilled"), want: "ContainerCrashing OutOfMemory", says: "Node ran short"},
+		{
+			name: "memory", app: endedBy("reason: OOMKilled"),
+			want: "ContainerCrashing OutOfMemory", says: "Node ran short",
+		},
 		{
 			name: "runc", app: startError(`exec: "/srv": stat /srv: no such file or directory`),
 			want: "ContainerCrashing CommandNotFound", says: "/srv",
 		},
-		{name: "crun", app: startError("executable file `srv` not found in $PATH"), want: "ContainerCrashing CommandNotFound"},
+		{
+			name: "crun", app: startError("executable file `srv` not found in $PATH"),
+			want: "ContainerCrashing CommandNotFound",
+		},
 		{name: "a mount", app: startError("error mounting: no such file or directory"), want: "ContainerCrashing"},
 		{name: "format", app: startError("Exec format error"), want: "ContainerCrashing WrongArchitecture"},
 		{
@@ -61,7 +67,8 @@ func TestWhyItEnds(t *testing.T) {
 		},
 		{
 			name: "startup", container: "startupProbe: {tcpSocket: {port: 80}, failureThreshold: 6}",
-			app: crashed(137, 9, 61), events: killing(10, "startup"), want: "ContainerCrashing StartupProbe", says: "1m0s",
+			app: crashed(137, 9, 61), events: killing(10, "startup"),
+			want: "ContainerCrashing StartupProbe", says: "1m0s",
 		},
 		{
 			name: "postStart", app: crashed(137, 9, 1), events: []string{event(9, "FailedPostStartHook", "failed")},
@@ -110,7 +117,10 @@ func TestLogs(t *testing.T) {
 	)
 	crash := crashed(1, 9, 1)
 	play(t, []scene{
-		{name: "the last run", app: crash, logs: logs{previous: "FATAL old", current: "FATAL new"}, want: "ContainerCrashing", says: "old"},
+		{
+			name: "the last run", app: crash, logs: logs{previous: "FATAL old", current: "FATAL new"},
+			want: "ContainerCrashing", says: "old",
+		},
 		{
 			name: "the run that just ended", app: "state: {terminated: {exitCode: 1}}",
 			logs: logs{previous: "FATAL old", current: "FATAL new"}, want: "ContainerCrashing", says: "new",
@@ -119,12 +129,18 @@ func TestLogs(t *testing.T) {
 			name: "a run that is gone", app: crash, want: "ContainerCrashing", says: "FATAL new",
 			logs: logs{previous: "unable to retrieve container logs for containerd://1", current: "FATAL new"},
 		},
-		{name: "silence", app: crash, logs: logs{previous: ""}, want: "ContainerCrashing", says: "empty", saysNot: "should say"},
+		{
+			name: "silence", app: crash, logs: logs{previous: ""},
+			want: "ContainerCrashing", says: "empty", saysNot: "should say",
+		},
 		{
 			name: "last words", app: endedBy("exitCode: 1, message: 'license key=x ran out, token=hunter2'"),
 			logs: logs{previous: "FATAL other"}, want: "ContainerCrashing", says: "ran out", saysNot: "hunter2",
 		},
-		{name: "known", app: crash, logs: logs{previous: mmap}, want: "ContainerCrashing MaxMapCount", saysNot: "nodeSets"},
+		{
+			name: "known", app: crash, logs: logs{previous: mmap},
+			want: "ContainerCrashing MaxMapCount", saysNot: "nodeSets",
+		},
 		{
 			name: "known, under ECK", labels: madeByECK, app: crash, logs: logs{previous: mmap},
 			want: "ContainerCrashing MaxMapCount", says: "spec.nodeSets[].config",

@@ -91,7 +91,8 @@ func play(t *testing.T, scenes []scene) {
 				got += " starting"
 			}
 			text := fmt.Sprint(state.Problem, "\n", state.Facts, "\n", state.Advice)
-			if got != s.want || !strings.Contains(text, s.says) || s.saysNot != "" && strings.Contains(text, s.saysNot) {
+			saysTooMuch := s.saysNot != "" && strings.Contains(text, s.saysNot)
+			if got != s.want || !strings.Contains(text, s.says) || saysTooMuch {
 				t.Errorf("got %q, want %q with %q and without %q in\n%s", got, s.want, s.says, s.saysNot, text)
 			}
 		})

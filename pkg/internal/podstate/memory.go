@@ -28,7 +28,8 @@ func (e examination) outOfMemory(state *State, c container) {
 	if heapExceedsLimit(c.spec) {
 		state.restate(report.OutOfMemory, "has a Java heap that does not fit in its memory limit")
 	}
-	state.Advice = "Lower -Xms and -Xmx to half of the memory limit, or raise the limit: Java needs room beside its heap."
+	state.Advice = "Lower -Xms and -Xmx to half of the memory limit, or raise the limit: " +
+		"Java needs room beside its heap."
 	if madeByECK(e.pod) {
 		state.Advice = "In the podTemplate, lower -Xms and -Xmx to half of the memory limit, or raise the limit. " +
 			"Without them, Elasticsearch 7.11 and later sizes its heap by the limit."

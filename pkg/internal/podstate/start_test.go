@@ -15,7 +15,7 @@ func TestScheduling(t *testing.T) {
 	pending := func(message, want, says string) scene {
 		return scene{
 			name: message, want: want, says: says,
-			spec:   "volumes: [{name: d, persistentVolumeClaim: {claimName: data}}, {name: s, secret: {secretName: s}}]",
+			spec:   "volumes: [{name: d, persistentVolumeClaim: {claimName: data}}, {name: s, secret: {}}]",
 			status: fmt.Sprintf("conditions: [{type: PodScheduled, status: 'False', message: %q}]", message),
 		}
 	}
@@ -52,15 +52,24 @@ func TestSandboxAndVolumes(t *testing.T) {
 		stuck("only another volume attached", "PodStarting VolumeAttach", "",
 			multiAttach, event(9, "SuccessfulAttachVolume", `succeeded for volume "b"`)),
 		stuck("attached at last", "PodStarting", "", multiAttach, event(9, "SuccessfulAttachVolume", `volume "a"`)),
-		{name: "a roll", age: 45, app: creating, events: []string{multiAttach}, want: "PodStarting VolumeAttach starting"},
-		{name: "young, with no address", age: 45, app: creating, events: []string{noAddress}, want: "PodStarting SandboxFailed"},
 		{
-			name: "past the sandbox", age: 200, app: creating, events: []string{noAddress, event(2, "Pulling", "Pulling")},
-			want: "PodStarting starting", says: "being pulled", saysNot: "IP addresses",
+			name: "a roll", age: 45, app: creating, events: []string{multiAttach},
+			want: "PodStarting VolumeAttach starting",
 		},
 		{
-			name: "the sandbox is there", age: 45, app: creating, events: []string{noAddress}, want: "PodStarting starting",
-			status: "conditions: [{type: PodReadyToStartContainers, status: 'True', lastTransitionTime: " + ago(1) + "}]",
+			name: "young, with no address", age: 45, app: creating, events: []string{noAddress},
+			want: "PodStarting SandboxFailed",
+		},
+		{
+			name: "past the sandbox", age: 200, app: creating,
+			events: []string{noAddress, event(2, "Pulling", "Pulling")},
+			want:   "PodStarting starting", says: "being pulled", saysNot: "IP addresses",
+		},
+		{
+			name: "the sandbox is there", age: 45, app: creating, events: []string{noAddress},
+			want: "PodStarting starting",
+			status: "conditions: [{type: PodReadyToStartContainers, status: 'True', " +
+				"lastTransitionTime: " + ago(1) + "}]",
 		},
 	})
 }
@@ -68,18 +77,28 @@ func TestSandboxAndVolumes(t *testing.T) {
 func TestAfterAReboot(t *testing.T) {
 	lost := "state: {terminated: {reason: Unknown, exitCode: 255, finishedAt: " + ago(600) + "}}"
 	initIs := func(status string) string {
-		return "conditions: [{type: Initialized, status: 'True'}], initContainerStatuses: [{name: init, " + status + "}]"
+		return "conditions: [{type: Initialized, status: 'True'}], " +
+			"initContainerStatuses: [{name: init, " + status + "}]"
 	}
 	const withInit = "initContainers: [{name: init}]"
 	noNetwork := []string{event(5, "FailedCreatePodSandBox", "no network")}
 	play(t, []scene{
 		{name: "no sandbox", app: lost, events: noNetwork, want: "PodStarting SandboxFailed"},
-		{name: "no sandbox after a crash", app: crashed(1, 600, 1), events: noNetwork, want: "PodStarting SandboxFailed"},
+		{
+			name: "no sandbox after a crash", app: crashed(1, 600, 1), events: noNetwork,
+			want: "PodStarting SandboxFailed",
+		},
 		{name: "a crash after no sandbox", app: crashed(1, 2, 1), events: noNetwork, want: "ContainerCrashing"},
 		{name: "no Event", app: lost, want: "PodStarting", says: "not started again"},
 		{name: "init fails", app: lost, spec: withInit, status: initIs(crashed(1, 9, 1)), want: "InitContainerBlocked"},
-		{name: "init hangs", app: lost, spec: withInit, status: initIs("state: {running: {}}"), want: "InitContainerBlocked"},
-		{name: "init was collected", app: crashed(1, 9, 1), spec: withInit, status: initIs(creating), want: "ContainerCrashing"},
+		{
+			name: "init hangs", app: lost, spec: withInit, status: initIs("state: {running: {}}"),
+			want: "InitContainerBlocked",
+		},
+		{
+			name: "init was collected", app: crashed(1, 9, 1), spec: withInit, status: initIs(creating),
+			want: "ContainerCrashing",
+		},
 		{
 			name: "warming up again", want: "ReadinessProbeFailing starting",
 			app: "restartCount: 3, state: {running: {startedAt: " + ago(9) + "}}, " +

@@ -67,7 +67,9 @@ func (b *Builder) addCall(doctor *diagnose.Doctor, caller calls.Caller) {
 		callee.Status = report.StatusUnknown
 		callee.OnlyCalled = true
 	}
-	edge := report.Edge{Kind: report.EdgeCalls, From: b.addWorkload(caller.Workload), To: b.add(callee), Link: report.LinkOK}
+	edge := report.Edge{
+		Kind: report.EdgeCalls, From: b.addWorkload(caller.Workload), To: b.add(callee), Link: report.LinkOK,
+	}
 	if caller.Port != 0 {
 		edge.Port = strconv.Itoa(int(caller.Port))
 	}

@@ -49,8 +49,9 @@ func TestEachOutageIsToldOnce(t *testing.T) {
 			once: []string{"Cure api-0", "because of this: shop/web"}, never: []string{"web-0"},
 		},
 		{
-			name: "one Pod under three Services", services: services{db, failing("b", "db-0", ""), failing("c", "db-0", "")},
-			once: []string{"Fault of db-0", "with the same Pods: shop/b, shop/c"},
+			name:     "one Pod under three Services",
+			services: services{db, failing("b", "db-0", ""), failing("c", "db-0", "")},
+			once:     []string{"Fault of db-0", "with the same Pods: shop/b, shop/c"},
 		},
 	} {
 		text := Style{}.Explain(c.services, c.named, c.causes...)
