@@ -16,6 +16,9 @@ type serviceFlags struct {
 	output output
 	judge  judgeFlags
 	watch  bool
+	// problems leaves out the Services that are fine.
+	problems bool
+	logs     bool
 }
 
 func (a *app) explainCommand() *cobra.Command {
@@ -37,14 +40,13 @@ Exits 1 if there is a finding at or above --fail-on, and 2 if it cannot tell.`,
   helm template ./chart | kubectl es-services explain -f -`,
 		ValidArgsFunction: a.completeServices(&f.source),
 		RunE: func(command *cobra.Command, args []string) error {
-			return a.runServices(command, f, args, func(style render.Style, services []report.Service, query inspect.Query) string {
-				return style.Explain(services, len(query.Names) > 0)
-			})
+			return a.runServices(command, f, args, explainText)
 		},
 	}
 	f.source.addTo(command)
 	f.output.addTo(command, "wide")
 	f.judge.addTo(command)
+	addLogsFlag(command, &f.logs)
 	addWatchFlag(command, &f.watch)
 	return command
 }
@@ -63,10 +65,18 @@ func (a *app) prepare(f *serviceFlags, args []string) (*opened, inspect.Query, e
 	}
 	source, query, err := a.openServices(&f.source, args)
 	query.Ignore = ignore
+	query.SkipLogs = !f.logs
 	return source, query, err
 }
 
-func (a *app) runServices(command *cobra.Command, f *serviceFlags, args []string, text func(render.Style, []report.Service, inspect.Query) string) error {
+// servicesText draws a report on Services.
+type servicesText func(render.Style, *report.Services, inspect.Query) string
+
+func explainText(style render.Style, result *report.Services, query inspect.Query) string {
+	return style.Explain(result.Services, len(query.Names) > 0, result.Causes...)
+}
+
+func (a *app) runServices(command *cobra.Command, f *serviceFlags, args []string, text servicesText) error {
 	source, query, err := a.prepare(f, args)
 	if err != nil {
 		return err
@@ -76,16 +86,20 @@ func (a *app) runServices(command *cobra.Command, f *serviceFlags, args []string
 		return a.watchServices(command.Context(), source, query, &f.output, command.Name() == "explain")
 	}
 	result, err := source.Explain(command.Context(), query)
-	if source.progress.stop(); err != nil {
+	source.progress.stop()
+	if err != nil {
 		return err
 	}
 	if len(result.Services) == 0 {
 		a.announceEmpty("Services", query)
+	} else if f.problems {
+		a.keepProblems(result)
 	}
-	if err := a.print(&f.output, result, result.Notes, func(style render.Style) string { return text(style, result.Services, query) }); err != nil {
+	err = a.print(&f.output, result, result.Notes, func(style render.Style) string { return text(style, result, query) })
+	if err != nil {
 		return err
 	}
-	return conclude(
-		slices.ContainsFunc(result.Services, func(service report.Service) bool { return f.judge.fails(service.Findings) }),
-		slices.ContainsFunc(result.Services, func(service report.Service) bool { return service.Status == report.StatusUnknown }))
+	fails := func(service report.Service) bool { return f.judge.fails(service.Findings) }
+	isUnknown := func(service report.Service) bool { return service.Status == report.StatusUnknown }
+	return conclude(slices.ContainsFunc(result.Services, fails), slices.ContainsFunc(result.Services, isUnknown))
 }

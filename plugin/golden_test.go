@@ -44,7 +44,8 @@ func TestGoldenText(t *testing.T) {
 			"explain @named-port-missing", "explain @pods-failing", "explain @claim-unbound", "explain @controller-stopped", "explain @healthy-in-production",
 			"explain @eck-1-0-portless-node-sets", "explain @eck-role-services", "explain @eck-kibana-too-new", "explain @manifests-before-deploy",
 		},
-		"list":     {"list @healthy-but-unusual", "list -A @named-port-protocol", "list -o wide @eck-mid-upgrade"},
+		"list": {"list @healthy-but-unusual", "list -A @named-port-protocol", "list --problems @eck-role-services",
+			"list --problems @healthy-but-unusual", "list -o wide @eck-mid-upgrade"},
 		"diff":     {"diff @healthy-but-unusual", "diff @tolerate-unready-1-23", "diff @controller-stopped", "diff @named-port-on-sidecar-1-32", "diff prod-es-master @eck-1-0-portless-node-sets"},
 		"versions": {"versions @eck-mid-upgrade --target 9.1.3", "versions @eck-statefulset-holds-version", "versions @eck-whole-stack", "versions @eck-not-installed --min 8.10.0"},
 		"topology": {

@@ -1,6 +1,9 @@
 package plugin
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"kubectl-es-services/pkg/inspect"
@@ -17,6 +20,9 @@ func (a *app) listCommand() *cobra.Command {
 		Example: `  # The Services of the current namespace
   kubectl es-services list
 
+  # Only what is wrong, in the whole cluster
+  kubectl es-services list -A --problems
+
   # With the selector, the owner, and what ECK made each one for
   kubectl es-services list -A -o wide
 
@@ -24,14 +30,33 @@ func (a *app) listCommand() *cobra.Command {
   kubectl es-services list --watch`,
 		ValidArgsFunction: a.completeServices(&f.source),
 		RunE: func(command *cobra.Command, args []string) error {
-			return a.runServices(command, f, args, func(style render.Style, services []report.Service, query inspect.Query) string {
-				return style.List(services, query.Namespace == "")
-			})
+			if f.problems && f.watch {
+				return usagef("--problems cannot go with --watch, which must also show a Service that recovers")
+			}
+			return a.runServices(command, f, args, listText)
 		},
 	}
 	f.source.addTo(command)
 	f.output.addTo(command, "wide")
 	f.judge.addIgnore(command)
+	addLogsFlag(command, &f.logs)
 	addWatchFlag(command, &f.watch)
+	command.Flags().BoolVar(&f.problems, "problems", false, "Show only what is down, degraded or unknown")
 	return command
+}
+
+func listText(style render.Style, result *report.Services, query inspect.Query) string {
+	return style.List(result.Services, query.Namespace == "")
+}
+
+// keepProblems says so if that leaves nothing, since no output could also mean no Services.
+func (a *app) keepProblems(result *report.Services) {
+	fine := []report.Status{report.StatusHealthy, report.StatusIdle, report.StatusExternal}
+	examined := len(result.Services)
+	result.Services = slices.DeleteFunc(result.Services, func(service report.Service) bool {
+		return slices.Contains(fine, service.Status)
+	})
+	if len(result.Services) == 0 {
+		a.say(fmt.Sprintf("No Service is down, degraded or unknown, of %d.", examined))
+	}
 }

@@ -33,6 +33,7 @@ func (a *app) topologyCommand() *cobra.Command {
 	f.source.addTo(command)
 	f.output.addTo(command, "wide", "dot", "mermaid")
 	f.judge.addIgnore(command)
+	addLogsFlag(command, &f.logs)
 	command.Flags().StringVar(&pod, "pod", "", "Start from the Pod with this `NAME`")
 	completeFlag(command, "pod", a.completeFromCluster("pods", true))
 	return command
@@ -44,7 +45,8 @@ func (a *app) runTopology(command *cobra.Command, f *serviceFlags, args []string
 		return err
 	}
 	graph, err := source.Topology(command.Context(), inspect.TopologyQuery{Query: query, Pod: pod})
-	if source.progress.stop(); err != nil {
+	source.progress.stop()
+	if err != nil {
 		return err
 	}
 	if len(graph.Nodes) == 0 {

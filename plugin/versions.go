@@ -41,6 +41,7 @@ Exits 1 if there is a finding at or above --fail-on.`,
 	f.source.addTo(command)
 	f.output.addTo(command, "wide")
 	f.judge.addTo(command)
+	addLogsFlag(command, &f.logs)
 	addWatchFlag(command, &f.watch)
 	command.Flags().StringVar(&f.min, "min", "", "Report an error for whatever is below this `VERSION`")
 	command.Flags().StringVar(&f.target, "target", "", "Print the order of upgrades that leads to this `VERSION`")
@@ -59,7 +60,8 @@ func (a *app) runVersions(command *cobra.Command, f *versionsFlags, args []strin
 		return a.watchVersions(command.Context(), source, query, &f.output)
 	}
 	result, err := source.Versions(command.Context(), query)
-	if source.progress.stop(); err != nil {
+	source.progress.stop()
+	if err != nil {
 		return err
 	}
 	if len(result.Resources) == 0 {

@@ -47,6 +47,7 @@ func (a *app) waitCommand() *cobra.Command {
 	flags.Lookup("filename").Hidden = true // known only to be refused in plain words
 	f.output.addTo(command)
 	f.judge.addIgnore(command)
+	addLogsFlag(command, &f.logs)
 	completeFlag(command, "for", cobra.FixedCompletions(waitConditions, cobra.ShellCompDirectiveNoFileComp))
 	return command
 }
@@ -102,7 +103,8 @@ func (a *app) runWait(parent context.Context, f *waitFlags, args []string) error
 	}
 	defer source.progress.stop()
 	last, lacking, err := f.await(parent, source, query)
-	if source.progress.stop(); err != nil {
+	source.progress.stop()
+	if err != nil {
 		return err
 	}
 	if len(lacking) > 0 {
@@ -110,7 +112,7 @@ func (a *app) runWait(parent context.Context, f *waitFlags, args []string) error
 	}
 	err = a.print(&f.output, last, last.Notes, func(style render.Style) string {
 		if len(lacking) > 0 {
-			return style.Explain(last.Services, true)
+			return style.Explain(last.Services, true, last.Causes...)
 		}
 		return style.Headlines(last.Services)
 	})

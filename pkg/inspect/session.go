@@ -3,6 +3,7 @@ package inspect
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -17,51 +18,56 @@ import (
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
-// session is one query against one source.
+// session is a source, opened for one query. It answers any number of questions,
+// and reads nothing twice.
 type session struct {
 	*Source
+	provider provider
 	query    Query
 	selector labels.Selector
-	reader   *cluster.Reader // nil for files
-	notes    []string
-	// inFlux and confirmed are what settle has learnt about mismatches.
+	// topics are what may be asked about Pods. A question on any other is never tried.
+	topics []snapshot.Topic
+	notes  []string
+	// inFlux and confirmed are what answerSettled has learnt about mismatches.
 	inFlux    map[snapshot.Key]bool
 	confirmed map[mismatch]bool
 }
 
 // open reads the kinds that a report is sure to need. Without the first, a
 // query of all namespaces falls back on one. The rest is read as checks ask for it.
-func (s *Source) open(ctx context.Context, query Query, options cluster.Options, wantedKinds ...kinds.Kind) (*session, error) {
+func (s *Source) open(
+	ctx context.Context, query Query, options cluster.Options, wantedKinds ...kinds.Kind,
+) (*session, error) {
 	selector, err := query.labelSelector()
 	if err != nil {
 		return nil, err
 	}
-	n := &session{Source: s, query: query, selector: selector}
-	if s.input != nil {
-		return n, nil
-	}
-	options.AllNamespaces, options.Progress = query.Namespace == "", s.options.Progress
-	if n.reader, err = cluster.Connect(ctx, s.config, options); err != nil {
+	opened, err := s.connect(ctx, options)
+	if err != nil {
 		return nil, err
 	}
+	n := &session{Source: s, provider: opened, query: query, selector: selector, topics: query.topics()}
 	if err := n.fetchKinds(ctx, wantedKinds); err != nil {
 		return nil, err
 	}
-	fallback := s.options.FallbackNamespace
-	if query.Namespace == "" && fallback != "" && apierrors.IsForbidden(n.reader.Failure(snapshot.In(wantedKinds[0], ""))) {
-		n.query.Namespace = fallback
-		n.notes = []string{fmt.Sprintf("Listing %s in all namespaces is forbidden, so only namespace %s was read.", prose.Plural(wantedKinds[0].Kind), fallback)}
-		n.reader.Narrow()
-		err = n.fetchKinds(ctx, wantedKinds)
+	if query.Namespace != "" || s.fallbackNamespace == "" || !apierrors.IsForbidden(n.failure(wantedKinds[0])) {
+		return n, nil
 	}
-	return n, err
+	n.query.Namespace = s.fallbackNamespace
+	n.notes = []string{fmt.Sprintf("Listing %s in all namespaces is forbidden, so only namespace %s was read.",
+		prose.Plural(wantedKinds[0].Kind), s.fallbackNamespace)}
+	return n, n.fetchKinds(ctx, wantedKinds)
 }
 
 func (n *session) fetchKinds(ctx context.Context, wantedKinds []kinds.Kind) error {
 	var short, long []snapshot.Scope
 	diagnosing := slices.Contains(wantedKinds, kinds.Deployment)
 	for _, kind := range wantedKinds {
-		if scope := snapshot.In(kind, n.query.Namespace); diagnosing && (kind == kinds.Service || kind == kinds.EndpointSlice) {
+		scope := snapshot.In(kind, n.query.Namespace)
+		if kinds.IsClusterScoped(kind) {
+scope.Namespace = ""
+}
+		if diagnosing && (kind == kinds.Service || kind == kinds.EndpointSlice) {
 			short = append(short, scope)
 		} else {
 			long = append(long, scope)
@@ -69,36 +75,53 @@ func (n *session) fetchKinds(ctx context.Context, wantedKinds []kinds.Kind) erro
 	}
 	var fetching errgroup.Group
 	fetching.Go(func() error {
-		_, err := n.reader.Fetch(ctx, long)
+		_, err := n.fetch(ctx, long, nil)
 		return err
 	})
 	// Pods take longest. Meanwhile the slices already show which Services will need evidence.
 	fetching.Go(func() error {
-		fetched, err := n.reader.Fetch(ctx, short)
-		if fetched && err == nil {
-			snap := snapshot.New(n.reader.Contents())
-			likely := lists.Filter(diagnose.LikelyEvidence(snap, n.services(snap)), func(scope snapshot.Scope) bool { return !slices.Contains(wantedKinds, scope.Kind) })
-			_, err = n.reader.Fetch(ctx, likely)
+		fetched, err := n.fetch(ctx, short, nil)
+		if !fetched || err != nil {
+			return err
 		}
+		snap := snapshot.New(n.provider.Contents())
+		likely := lists.Filter(diagnose.LikelyEvidence(snap, n.services(snap)), func(scope snapshot.Scope) bool {
+			return !slices.Contains(wantedKinds, scope.Kind)
+		})
+		_, err = n.fetch(ctx, likely, nil)
 		return err
 	})
 	return fetching.Wait()
 }
 
-// failure returns why a kind could not be listed on a cluster, or nil.
-func (n *session) failure(kind kinds.Kind) error {
-	if n.reader == nil {
-		return nil
-	}
-	return n.reader.Failure(snapshot.In(kind, n.query.Namespace))
+func (n *session) fetch(ctx context.Context, scopes []snapshot.Scope, questions []snapshot.Question) (bool, error) {
+	return n.provider.Fetch(ctx, cluster.Wanted{
+		Scopes:        scopes,
+		Questions:     lists.Filter(questions, n.mayAsk),
+		AllNamespaces: n.query.Namespace == "",
+	})
 }
 
+func (n *session) mayAsk(question snapshot.Question) bool {
+	return slices.Contains(n.topics, question.Topic)
+}
+
+// failure returns why a kind could not be listed in the query's namespace, or nil.
+func (n *session) failure(kind kinds.Kind) error {
+	return n.provider.Failure(snapshot.In(kind, n.query.Namespace))
+}
+
+// contents returns what the provider has read, as this session's checks are to see it.
 func (n *session) contents() snapshot.Contents {
-	if n.reader == nil {
-		return n.input.Completed
+	contents := n.provider.Contents()
+	contents.Notes = slices.Concat(contents.Notes, n.notes)
+	if n.inFlux != nil {
+		contents.InFlux = n.inFlux
 	}
-	contents := n.reader.Contents()
-	contents.InFlux, contents.Notes = n.inFlux, append(contents.Notes, n.notes...)
+	contents.Answers = maps.Clone(contents.Answers)
+	maps.DeleteFunc(contents.Answers, func(question snapshot.Question, _ snapshot.Answer) bool {
+		return !n.mayAsk(question)
+	})
 	return contents
 }
 
@@ -108,10 +131,8 @@ func (n *session) answer(ctx context.Context, question func(*snapshot.Snapshot))
 	for {
 		snap := snapshot.New(n.contents())
 		question(snap)
-		if n.reader == nil {
-			return snap, nil
-		}
-		if fetched, err := n.reader.Fetch(ctx, snap.Missed()); err != nil || !fetched {
+		fetched, err := n.fetch(ctx, snap.Missed(), snap.Unanswered())
+		if err != nil || !fetched {
 			return snap, err
 		}
 	}

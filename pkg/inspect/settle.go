@@ -56,7 +56,7 @@ func (n *session) answerSettled(ctx context.Context, question serviceQuestion) (
 		})
 	}
 	snap, err := n.answer(ctx, ask)
-	if err != nil || n.reader == nil || len(current) == 0 {
+	if err != nil || !snap.Live || len(current) == 0 {
 		return snap, err
 	}
 	standing := maps.Clone(current)
@@ -111,7 +111,7 @@ func (n *session) readAgain(ctx context.Context, pause time.Duration, namespaces
 	if err := sleep(ctx, pause); err != nil {
 		return nil, err
 	}
-	if err := n.reader.Refresh(ctx, volatileKinds, namespaces); err != nil {
+	if err := n.provider.Refresh(ctx, volatileKinds, namespaces); err != nil {
 		return nil, err
 	}
 	return n.answer(ctx, ask)

@@ -27,7 +27,7 @@ type Snapshot struct {
 // Snapshot reads all that any report on a namespace, or on all if that is empty, would use.
 func (s *Source) Snapshot(ctx context.Context, namespace string) (*Snapshot, error) {
 	wantedKinds := slices.Concat(explainKinds, versionKinds, kinds.Workloads, []kinds.Kind{kinds.Event, kinds.Claim})
-	n, err := s.open(ctx, Query{Namespace: namespace}, cluster.Options{}, wantedKinds...)
+	n, err := s.open(ctx, Query{Namespace: namespace, SkipLogs: true}, cluster.Options{}, wantedKinds...)
 	if err != nil {
 		return nil, err
 	}
@@ -41,8 +41,8 @@ func (s *Source) Snapshot(ctx context.Context, namespace string) (*Snapshot, err
 		return nil, err
 	}
 	contents := snap.Contents
-	if s.input != nil {
-		contents = onlyNamespace(s.input.Written, namespace)
+	if s.written != nil {
+		contents = onlyNamespace(*s.written, namespace)
 	} else if n.query.Namespace != "" {
 		contents = withoutBystanders(contents, result.Services)
 	}

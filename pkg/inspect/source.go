@@ -5,6 +5,7 @@
 package inspect
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/client-go/rest"
 
+	"kubectl-es-services/pkg/internal/cluster"
 	"kubectl-es-services/pkg/internal/files"
 	"kubectl-es-services/pkg/internal/kubectl"
 	"kubectl-es-services/pkg/internal/prose"
@@ -22,9 +24,12 @@ import (
 
 // Source is a cluster, which is read anew for each report, or files, which are read once.
 type Source struct {
-	config  *rest.Config
-	options ClusterOptions
-	input   *files.Input
+	connect connector
+	// kubectl writes the commands that reports print.
+	kubectl           kubectl.Writer
+	fallbackNamespace string
+	// written is what files hold, without the objects that stand in for a deployment. It is nil for a cluster.
+	written *snapshot.Contents
 }
 
 // ClusterOptions are the options of Cluster.
@@ -39,7 +44,15 @@ type ClusterOptions struct {
 
 // Cluster returns a source that reads from an API server, with GET requests only.
 func Cluster(config *rest.Config, options ClusterOptions) *Source {
-	return &Source{config: config, options: options}
+	connect := func(ctx context.Context, reading cluster.Options) (provider, error) {
+		reading.Progress = options.Progress
+		return cluster.Connect(ctx, config, reading)
+	}
+	return &Source{
+		connect:           connect,
+		kubectl:           kubectl.Writer{Flags: options.KubectlFlags},
+		fallbackNamespace: options.FallbackNamespace,
+	}
 }
 
 // FileOptions are the options of Files.
@@ -65,12 +78,14 @@ func Files(paths []string, options FileOptions) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Source{input: input}, nil
+	return &Source{
+		connect: fixed{input.Completed}.connect,
+		kubectl: kubectl.Writer{FromFiles: true},
+		written: &input.Written,
+	}, nil
 }
 
-func (s *Source) commands() kubectl.Writer {
-	return kubectl.Writer{Flags: s.options.KubectlFlags, FromFiles: s.input != nil}
-}
+func (s *Source) commands() kubectl.Writer { return s.kubectl }
 
 // Query says what a report covers.
 type Query struct {
@@ -82,6 +97,17 @@ type Query struct {
 	Selector string
 	// Ignore are codes whose findings are left out.
 	Ignore []report.Code
+	// SkipLogs leaves the logs of failing containers unread.
+	SkipLogs bool
+}
+
+// topics returns what the query allows to be asked about Pods.
+func (q Query) topics() []snapshot.Topic {
+	var topics []snapshot.Topic
+	if !q.SkipLogs {
+		topics = append(topics, snapshot.CurrentLog, snapshot.PreviousLog)
+	}
+	return topics
 }
 
 func (q Query) labelSelector() (labels.Selector, error) {

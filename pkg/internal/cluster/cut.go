@@ -1,38 +1,25 @@
 package cluster
 
 import (
-	"slices"
-
 	"google.golang.org/protobuf/encoding/protowire"
-
-	"kubectl-es-services/pkg/internal/eck"
 )
 
 // cut says which fields of a message to drop, or to look into. Building them only
 // for ingest.Trim to throw away took half the time of decoding a Pod.
 type cut struct {
 	inside map[protowire.Number]*cut
-	// keep, on a field that is dropped, spares some values.
-	keep func(value []byte) bool
 }
 
 var (
 	drop        = &cut{}
 	cutMetadata = &cut{inside: map[protowire.Number]*cut{17: drop}} // managedFields
-	// command, args, env, volumeMounts, securityContext
-	cutContainer = &cut{inside: map[protowire.Number]*cut{3: drop, 4: drop, 7: {keep: namesClusterOrRoles}, 9: drop, 15: drop}}
+	// volumeMounts, securityContext
+	cutContainer = &cut{inside: map[protowire.Number]*cut{9: drop, 15: drop}}
 	// containers, securityContext, affinity, initContainers, tolerations
 	cutPodSpec = &cut{inside: map[protowire.Number]*cut{2: cutContainer, 14: drop, 18: drop, 20: cutContainer, 22: drop}}
 	cutPod     = &cut{inside: map[protowire.Number]*cut{1: cutMetadata, 2: cutPodSpec}}
 	cutAny     = &cut{inside: map[protowire.Number]*cut{1: cutMetadata}}
 )
-
-var keptVariables = slices.Concat(eck.ClusterNameVariables, eck.RoleVariables)
-
-func namesClusterOrRoles(variable []byte) bool {
-	name, _ := protowire.ConsumeBytes(variable[min(1, len(variable)):]) // the first field, after its tag
-	return slices.Contains(keptVariables, string(name))
-}
 
 // apply shortens a message in place. From a field that does not parse, it leaves the rest to the decoder.
 func (c *cut) apply(message []byte) []byte {
@@ -51,8 +38,6 @@ func (c *cut) apply(message []byte) []byte {
 		value, _ := protowire.ConsumeBytes(field[protowire.SizeTag(number):])
 		if rule.inside != nil {
 			kept = protowire.AppendBytes(protowire.AppendTag(kept, number, kind), rule.apply(value))
-		} else if rule.keep != nil && rule.keep(value) {
-			kept = append(kept, field...)
 		}
 	}
 	return kept

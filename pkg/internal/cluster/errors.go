@@ -45,9 +45,17 @@ func isPassing(err error) bool {
 
 const forbidden = "forbidden"
 
+// problem is an error whose text is fit for a note.
+type problem string
+
+func (p problem) Error() string { return string(p) }
+
 // problemOf says in a few words why a read failed. It goes into notes and
 // snapshot files, so it names no user and no host.
 func problemOf(err error) string {
+	if worded, ok := errors.AsType[problem](err); ok {
+		return string(worded)
+	}
 	if timeout, ok := errors.AsType[timeoutError](err); ok {
 		return timeout.Error()
 	}

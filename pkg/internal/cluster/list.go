@@ -172,16 +172,16 @@ func decodeJSON(data []byte, into snapshot.Object) error {
 	return err
 }
 
-// getSecret reads one Secret by name. Secrets are never listed or watched.
-func (c *client) getSecret(ctx context.Context, r reading) (listing, error) {
+// getByName reads one object. One that does not exist is no error.
+func (c *client) getByName(ctx context.Context, r reading) (listing, error) {
 	var result listing
 	err := c.get(ctx, r.request(c).Name(r.scope.Name).SetHeader("Accept", runtime.ContentTypeJSON), defaultSilence, func(body *bufio.Reader) error {
-		secret := r.api.New(r.version)
-		if err := readJSON(body, secret); err != nil {
+		object := r.api.New(r.version)
+		if err := readJSON(body, object); err != nil {
 			return err
 		}
-		if secret = r.api.Keep(secret, r.version); ingest.Useful(secret) {
-			result.objects = []snapshot.Object{secret}
+		if object = r.api.Keep(object, r.version); ingest.Useful(object) {
+			result.objects = []snapshot.Object{object}
 		}
 		return nil
 	})

@@ -31,7 +31,7 @@ func (r *Reader) worthTrying(scope snapshot.Scope) bool {
 }
 
 // plan turns the scopes that checks asked for into requests.
-func (r *Reader) plan(scopes []snapshot.Scope) []snapshot.Scope {
+func (r *Reader) plan(scopes []snapshot.Scope, allNamespaces bool) []snapshot.Scope {
 	byKind := map[kinds.Kind][]snapshot.Scope{}
 	seen := map[snapshot.Scope]bool{}
 	for _, scope := range scopes {
@@ -42,7 +42,7 @@ func (r *Reader) plan(scopes []snapshot.Scope) []snapshot.Scope {
 	}
 	var planned []snapshot.Scope
 	for kind, wanted := range byKind {
-		if whole := snapshot.In(kind, ""); slices.Contains(wanted, whole) || r.shouldWiden(whole, wanted) {
+		if whole := snapshot.In(kind, ""); slices.Contains(wanted, whole) || r.shouldWiden(whole, wanted, allNamespaces) {
 			wanted = []snapshot.Scope{whole}
 		}
 		planned = append(planned, wanted...)
@@ -51,9 +51,9 @@ func (r *Reader) plan(scopes []snapshot.Scope) []snapshot.Scope {
 	return planned
 }
 
-func (r *Reader) shouldWiden(whole snapshot.Scope, wanted []snapshot.Scope) bool {
-	spansCluster := r.options.AllNamespaces || slices.ContainsFunc(wanted, func(scope snapshot.Scope) bool { return scope.Namespace == "" })
-	if whole.Kind == kinds.Secret || r.slots[whole] != nil || !spansCluster {
+func (r *Reader) shouldWiden(whole snapshot.Scope, wanted []snapshot.Scope, allNamespaces bool) bool {
+	spansCluster := allNamespaces || slices.ContainsFunc(wanted, func(scope snapshot.Scope) bool { return scope.Namespace == "" })
+	if isReadByName(whole.Kind) || r.slots[whole] != nil || !spansCluster {
 		return false
 	}
 	requests := len(wanted)

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,8 +23,6 @@ import (
 
 // Options say how to read.
 type Options struct {
-	// AllNamespaces allows one request for a whole kind in place of many narrow ones.
-	AllNamespaces bool
 	// PodMarks, if set, keeps only the Pods whose encoding holds one of them.
 	PodMarks []string
 	// Follow keeps what was read up to date, with watches, until the context of Connect ends.
@@ -40,8 +39,10 @@ type Reader struct {
 	groups  func() map[string][]string
 	changed chan struct{}
 
-	mutex sync.Mutex
-	slots map[snapshot.Scope]*slot
+	mutex      sync.Mutex
+	slots      map[snapshot.Scope]*slot
+	answers    map[snapshot.Question]keptAnswer
+	allowances map[*answerer]allowance
 }
 
 // slot is the outcome of reading one scope.
@@ -63,7 +64,12 @@ func Connect(ctx context.Context, config *rest.Config, options Options) (*Reader
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{client: c, options: options, slots: map[snapshot.Scope]*slot{}, changed: make(chan struct{}, 1)}
+	r := &Reader{
+		client: c, options: options, changed: make(chan struct{}, 1),
+		slots:      map[snapshot.Scope]*slot{},
+		answers:    map[snapshot.Question]keptAnswer{},
+		allowances: map[*answerer]allowance{},
+	}
 	if r.release, err = c.release(ctx); err != nil {
 		return nil, c.explain(err)
 	}
@@ -71,16 +77,31 @@ func Connect(ctx context.Context, config *rest.Config, options Options) (*Reader
 	return r, nil
 }
 
-// Fetch reads the scopes that were not tried yet, and reports whether there were any.
-// A scope that cannot be read is recorded as such; an error means that none can.
-func (r *Reader) Fetch(ctx context.Context, scopes []snapshot.Scope) (bool, error) {
+// Wanted is what checks have asked for.
+type Wanted struct {
+	Scopes    []snapshot.Scope
+	Questions []snapshot.Question
+	// AllNamespaces allows one request for a whole kind in place of many narrow ones.
+	AllNamespaces bool
+}
+
+// Fetch reads what was not tried yet, and reports whether there was any such thing.
+// What cannot be read is recorded as such; an error means that nothing can.
+func (r *Reader) Fetch(ctx context.Context, wanted Wanted) (bool, error) {
+	answered := make(chan bool, 1)
+	go func() { answered <- r.answerAll(ctx, wanted.Questions) }()
+	fetched, err := r.fetchScopes(ctx, wanted)
+	return <-answered || fetched, cmp.Or(err, ctx.Err())
+}
+
+func (r *Reader) fetchScopes(ctx context.Context, wanted Wanted) (bool, error) {
 	r.mutex.Lock()
-	planned := r.plan(scopes)
+	planned := r.plan(wanted.Scopes, wanted.AllNamespaces)
 	r.mutex.Unlock()
 	err := r.readAll(ctx, planned, func(scope snapshot.Scope, result listing, err error) {
 		read := newSlot(result, err)
 		r.slots[scope] = read
-		if r.options.Follow && scope.Kind != kinds.Secret && !read.unserved {
+		if r.options.Follow && !isReadByName(scope.Kind) && !read.unserved {
 			go r.follow(ctx, scope, result)
 		}
 	})
@@ -155,13 +176,13 @@ func (r *Reader) read(ctx context.Context, scope snapshot.Scope) (listing, error
 	api := ingest.APIOf(scope.Kind)
 	versions := api.Versions
 	// Asking blindly would not do: RBAC refuses a kind that does not exist, too.
-	if !api.BuiltIn() && r.groups() != nil {
+	if api.AddOn() && r.groups() != nil {
 		versions = lists.Filter(versions, func(version string) bool { return slices.Contains(r.groups()[api.Kind.Group], version) })
 	}
 	for _, version := range versions {
 		request := reading{scope: scope, api: api, version: version}
-		if scope.Kind == kinds.Secret {
-			return r.client.getSecret(ctx, request)
+		if isReadByName(scope.Kind) {
+			return r.client.getByName(ctx, request)
 		}
 		if scope.Kind == kinds.Pod && len(r.options.PodMarks) > 0 {
 			request.skip = r.unmarked
@@ -174,6 +195,9 @@ func (r *Reader) read(ctx context.Context, scope snapshot.Scope) (listing, error
 	}
 	return listing{}, errUnserved
 }
+
+// isReadByName is true for Secrets and their like, which are never listed or watched.
+func isReadByName(kind kinds.Kind) bool { return kinds.Of(kind).Reading == kinds.ByName }
 
 func (r *Reader) unmarked(encoded []byte) bool {
 	return !slices.ContainsFunc(r.options.PodMarks, func(mark string) bool { return bytes.Contains(encoded, []byte(mark)) })
@@ -190,6 +214,10 @@ func (r *Reader) Contents() snapshot.Contents {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	contents := snapshot.Contents{Coverage: map[snapshot.Scope]snapshot.Access{}, Release: r.release, Time: time.Now(), Live: true}
+	contents.Answers = make(map[snapshot.Question]snapshot.Answer, len(r.answers))
+	for question, kept := range r.answers {
+		contents.Answers[question] = kept.Answer
+	}
 	var interrupted, unwatchable bool
 	for _, scope := range slices.SortedFunc(maps.Keys(r.slots), snapshot.Scope.Compare) {
 		read := r.slots[scope]
@@ -219,6 +247,3 @@ func (r *Reader) Failure(scope snapshot.Scope) error {
 	}
 	return nil
 }
-
-// Narrow is told that only single namespaces may be read after all.
-func (r *Reader) Narrow() { r.options.AllNamespaces = false }

@@ -24,8 +24,32 @@ const (
 	forbiddenPause = 10 * time.Second
 )
 
-// Changed signals when what a following Reader holds has changed.
-func (r *Reader) Changed() <-chan struct{} { return r.changed }
+const (
+	// gathering lets the writes that belong together arrive: a Pod, then its slice.
+	gathering = 100 * time.Millisecond
+	// rejudging is how often a report is made from unchanged objects, as a Pod that is starting comes of age.
+	rejudging = 10 * time.Second
+)
+
+// AwaitChange returns when what a following Reader holds has changed, or has aged.
+func (r *Reader) AwaitChange(ctx context.Context) error {
+	select {
+	case <-ctx.Done():
+	case <-r.changed:
+	case <-time.After(rejudging):
+	}
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(gathering):
+	}
+	select {
+	case <-r.changed: // the report that follows covers it
+	default:
+	}
+	r.forgetStaleAnswers()
+	return nil
+}
 
 // update changes a slot and says so.
 func (r *Reader) update(scope snapshot.Scope, change func(*slot)) {

@@ -1,0 +1,158 @@
+package cluster
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/snapshot"
+)
+
+// answerer answers the questions of a topic, within limits that hold however many are asked.
+type answerer struct {
+	// answer is called concurrently. Its error becomes the Problem of the answer: see problemOf.
+	answer func(ctx context.Context, c *client, question snapshot.Question) (string, error)
+	// most is the number of questions that one report may ask, and together how many at a time.
+	most, together int
+	// within is the time that all of them may take.
+	within time.Duration
+}
+
+// answerers holds every topic that a cluster can answer. Topics with the same answerer share its limits.
+var answerers = map[snapshot.Topic]*answerer{
+	snapshot.CurrentLog:  logAnswerer,
+	snapshot.PreviousLog: logAnswerer,
+}
+
+// answerLifetime is how long a watch keeps an answer about a Pod that stays as it is.
+// An answerer's limits are renewed after the same time.
+const answerLifetime = time.Minute
+
+// allowance is what an answerer has used of its limits.
+type allowance struct {
+	since time.Time
+	asked int
+	spent time.Duration
+}
+
+// keptAnswer is an answer, and what tells when it is out of date.
+type keptAnswer struct {
+	snapshot.Answer
+	time     time.Time
+	podState string
+}
+
+// answerAll answers the questions that were not tried yet, and reports whether there were any.
+func (r *Reader) answerAll(ctx context.Context, questions []snapshot.Question) bool {
+	batches := map[*answerer][]snapshot.Question{}
+	r.mutex.Lock()
+	for _, question := range questions {
+		_, tried := r.answers[question]
+		if topic := answerers[question.Topic]; topic != nil && !tried {
+			batches[topic] = append(batches[topic], question)
+		}
+	}
+	r.mutex.Unlock()
+	var answering sync.WaitGroup
+	for topic, batch := range batches {
+		answering.Go(func() { r.answerBatch(ctx, topic, batch) })
+	}
+	answering.Wait()
+	return len(batches) > 0
+}
+
+// answerBatch answers questions in order, until the answerer's limits are reached.
+func (r *Reader) answerBatch(ctx context.Context, topic *answerer, batch []snapshot.Question) {
+	started := time.Now()
+	before := r.spend(topic, len(batch), 0)
+	ctx, cancel := context.WithTimeoutCause(ctx, topic.within-before.spent, timeoutError{topic.within})
+	defer cancel()
+	var requests errgroup.Group
+	requests.SetLimit(topic.together)
+	for i, question := range batch {
+		requests.Go(func() error {
+			kept := keptAnswer{time: started, podState: r.podState(question)}
+			if before.asked+i < topic.most {
+				kept.Answer = r.answerOne(ctx, topic, question)
+			} else {
+				kept.Problem = fmt.Sprintf("only %d are read at a time; name the Service", topic.most)
+			}
+			r.mutex.Lock()
+			defer r.mutex.Unlock()
+			r.answers[question] = kept
+			return nil
+		})
+	}
+	_ = requests.Wait() // failures are in the answers
+	r.spend(topic, 0, time.Since(started))
+}
+
+func (r *Reader) answerOne(ctx context.Context, topic *answerer, question snapshot.Question) snapshot.Answer {
+	text, err := topic.answer(ctx, r.client, question)
+	if err == nil {
+		return snapshot.Answer{Text: text}
+	}
+	if ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	return snapshot.Answer{Problem: problemOf(err)}
+}
+
+// spend adds to what an answerer has used, and returns what it had used before.
+func (r *Reader) spend(topic *answerer, asked int, spent time.Duration) allowance {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	before := r.allowances[topic]
+	if time.Since(before.since) >= answerLifetime {
+		before = allowance{since: time.Now()}
+	}
+	r.allowances[topic] = allowance{since: before.since, asked: before.asked + asked, spent: before.spent + spent}
+	return before
+}
+
+// podState changes when the Pod of a question is replaced, or one of its containers starts or ends.
+func (r *Reader) podState(question snapshot.Question) string {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	pod, found := r.held(snapshot.Key{Kind: kinds.Pod, Namespace: question.Namespace, Name: question.Pod}).(*corev1.Pod)
+	if !found {
+		return ""
+	}
+	state := fmt.Sprintln(pod.UID, snapshot.IsReady(pod))
+	for _, statuses := range [][]corev1.ContainerStatus{pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses} {
+		for _, status := range statuses {
+			state += fmt.Sprintln(status.RestartCount, status.State.Running != nil)
+		}
+	}
+	return state
+}
+
+// held returns an object that has been read, or nil. The mutex must be held.
+func (r *Reader) held(key snapshot.Key) snapshot.Object {
+	for _, scope := range (snapshot.Scope{Kind: key.Kind, Namespace: key.Namespace, Name: key.Name}).Enclosing() {
+		if read := r.slots[scope]; read != nil && read.objects[key] != nil {
+			return read.objects[key]
+		}
+	}
+	return nil
+}
+
+// forgetStaleAnswers lets the next report ask again. Within a report answers stay, so that the report ends.
+func (r *Reader) forgetStaleAnswers() {
+	r.mutex.Lock()
+	answers := maps.Clone(r.answers)
+	r.mutex.Unlock()
+	for question, kept := range answers {
+		if time.Since(kept.time) >= answerLifetime || kept.podState != r.podState(question) {
+			r.mutex.Lock()
+			delete(r.answers, question)
+			r.mutex.Unlock()
+		}
+	}
+}

@@ -1,0 +1,8 @@
+package plugin
+
+import "github.com/spf13/cobra"
+
+// addLogsFlag is for every command that says why a Pod fails.
+func addLogsFlag(command *cobra.Command, logs *bool) {
+	command.Flags().BoolVar(logs, "logs", true, "Quote the logs of failing containers; --logs=false reads none")
+}
