@@ -13,6 +13,7 @@ import (
 type versionsFlags struct {
 	serviceFlags
 	min, target string
+	ask         bool
 }
 
 func (a *app) versionsCommand() *cobra.Command {
@@ -22,10 +23,14 @@ func (a *app) versionsCommand() *cobra.Command {
 		Short: "Show the lowest running Elastic Stack version, and what holds it",
 		Long: `Versions are computed from the labels of Pods and StatefulSets, as ECK does, and
 from images where there is no ECK. NAME may be KIND/NAME, such as es/logs.
+An ECK resource that is stuck gets its cause, in an upgrade or not.
 
 Exits 1 if there is a finding at or above --fail-on.`,
 		Example: `  # Where does the upgrade stand, and why is it not moving?
   kubectl es-services versions -n logging
+
+  # Why is the cluster yellow, and what do its nodes really run?
+  kubectl es-services versions es/logs --ask-elasticsearch
 
   # Follow a rolling upgrade
   kubectl es-services versions --watch
@@ -45,6 +50,8 @@ Exits 1 if there is a finding at or above --fail-on.`,
 	addWatchFlag(command, &f.watch)
 	command.Flags().StringVar(&f.min, "min", "", "Report an error for whatever is below this `VERSION`")
 	command.Flags().StringVar(&f.target, "target", "", "Print the order of upgrades that leads to this `VERSION`")
+	command.Flags().BoolVar(&f.ask, "ask-elasticsearch", false,
+		"Also ask Elasticsearch, through a port-forward. Reads the elastic user's Secret")
 	return command
 }
 
@@ -55,7 +62,7 @@ func (a *app) runVersions(command *cobra.Command, f *versionsFlags, args []strin
 	}
 	defer source.progress.stop()
 	common.Names = args
-	query := inspect.VersionsQuery{Query: common, Min: f.min, Target: f.target}
+	query := inspect.VersionsQuery{Query: common, Min: f.min, Target: f.target, AskElasticsearch: f.ask}
 	if f.watch {
 		return a.watchVersions(command.Context(), source, query, &f.output)
 	}

@@ -2,7 +2,6 @@ package plugin
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"kubectl-es-services/pkg/inspect"
 	"kubectl-es-services/pkg/report"
 	"kubectl-es-services/plugin/internal/render"
 )
@@ -29,18 +27,25 @@ func (a *app) waitCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "wait SERVICE...",
 		Short: "Wait until Services have ready addresses, or say why they do not",
-		Long:  `A Service that does not exist yet is waited for too. On time-out, exits 1.`,
+		Long: `A Service that does not exist yet is waited for too. On time-out, exits 1.
+
+With --for version=VERSION, name Elastic Stack resources, such as es/logs. The
+wait ends when all their Pods are ready at that version.`,
 		Example: `  # In a deploy script: go on once every port of web has a ready address
   kubectl es-services wait web --timeout 2m
 
   # Wait for three addresses and for no warnings
-  kubectl es-services wait web --for healthy --min-ready 3`,
+  kubectl es-services wait web --for healthy --min-ready 3
+
+  # Between two steps of an upgrade
+  kubectl es-services wait es/logs --for version=8.19.4 --timeout 2h`,
 		Args:              arguments(1, -1, "the name of at least one Service"),
 		ValidArgsFunction: a.completeServices(&f.source),
 		RunE:              func(command *cobra.Command, args []string) error { return a.runWait(command.Context(), f, args) },
 	}
 	flags := command.Flags()
-	flags.StringVar(&f.condition, "for", "ready", "The `CONDITION`: ready, or healthy, which also allows no warning")
+	flags.StringVar(&f.condition, "for", "ready",
+		"The `CONDITION`: ready; healthy, which also allows no warning; or version=VERSION")
 	flags.IntVar(&f.minReady, "min-ready", 1, "Wait for `N` ready addresses on every port")
 	flags.DurationVar(&f.timeout, "timeout", 2*time.Minute, "Give up after this `DURATION`; 0 checks once")
 	flags.StringArrayVarP(&f.source.files, "filename", "f", nil, "")
@@ -53,9 +58,14 @@ func (a *app) waitCommand() *cobra.Command {
 }
 
 func (f *waitFlags) validate() error {
+	version, forVersion := strings.CutPrefix(f.condition, versionCondition)
 	switch {
-	case !slices.Contains(waitConditions, f.condition):
-		return usagef("--for must be ready or healthy, not %q", f.condition)
+	case forVersion && !awaitedVersion.MatchString(version):
+		return usagef("--for version= needs a version such as 8.19.4 or 8.19, not %q", version)
+	case forVersion && f.minReady != 1:
+		return usagef("--min-ready is for Services; --for version= waits for every Pod")
+	case !forVersion && !slices.Contains(waitConditions, f.condition):
+		return usagef("--for must be ready, healthy or version=VERSION, not %q", f.condition)
 	case f.minReady < 1:
 		return usagef("--min-ready must be at least 1")
 	case f.timeout < 0:
@@ -88,28 +98,35 @@ func (f *waitFlags) shortfall(name string, services []report.Service) string {
 	return ""
 }
 
-// firstLookGrace lets the first read finish when the time-out is shorter than that.
-const firstLookGrace = 5 * time.Second
-
-var errWaitOver = errors.New("the wait is over")
-
 func (a *app) runWait(parent context.Context, f *waitFlags, args []string) error {
 	if err := f.validate(); err != nil {
 		return err
+	}
+	if version, forVersion := strings.CutPrefix(f.condition, versionCondition); forVersion {
+		return a.runWaitForVersion(parent, f, version, args)
 	}
 	source, query, err := a.prepare(&f.serviceFlags, args)
 	if err != nil {
 		return err
 	}
 	defer source.progress.stop()
-	last, lacking, err := f.await(parent, source, query)
+	watch := func(ctx context.Context, update func(*report.Services) error) error {
+		return source.WatchServices(ctx, query, update)
+	}
+	last, lacking, err := await(parent, f.timeout, watch, func(result *report.Services) (lacking []string) {
+		source.progress.stop()
+		for _, name := range query.Names {
+			if shortfall := f.shortfall(name, result.Services); shortfall != "" {
+				lacking = append(lacking, shortfall)
+			}
+		}
+		return lacking
+	})
 	source.progress.stop()
 	if err != nil {
 		return err
 	}
-	if len(lacking) > 0 {
-		a.say(render.Text(fmt.Sprintf("Timed out after %s: %s.", f.timeout, strings.Join(lacking, "; "))))
-	}
+	a.sayTimedOut(f.timeout, lacking)
 	err = a.print(&f.output, last, last.Notes, func(style render.Style) string {
 		if len(lacking) > 0 {
 			return style.Explain(last.Services, true, last.Causes...)
@@ -120,35 +137,4 @@ func (a *app) runWait(parent context.Context, f *waitFlags, args []string) error
 		return err
 	}
 	return conclude(len(lacking) > 0, false)
-}
-
-// await returns the last report, and what was still lacking in it.
-func (f *waitFlags) await(parent context.Context, source *opened, query inspect.Query) (last *report.Services, lacking []string, err error) {
-	ctx, stop := context.WithCancel(parent)
-	defer stop()
-	deadline := time.Now().Add(f.timeout)
-	timer := time.AfterFunc(max(f.timeout, firstLookGrace), stop)
-	defer timer.Stop()
-	err = source.WatchServices(ctx, query, func(result *report.Services) error {
-		source.progress.stop()
-		last, lacking = result, nil
-		for _, name := range query.Names {
-			if shortfall := f.shortfall(name, result.Services); shortfall != "" {
-				lacking = append(lacking, shortfall)
-			}
-		}
-		if len(lacking) == 0 {
-			return errWaitOver
-		}
-		timer.Reset(time.Until(deadline))
-		return nil
-	})
-	timedOut := ctx.Err() != nil && parent.Err() == nil
-	switch {
-	case errors.Is(err, errWaitOver), timedOut && last != nil:
-		return last, lacking, nil
-	case timedOut:
-		return nil, nil, errors.New("the cluster did not answer before the time-out")
-	}
-	return nil, nil, err
 }

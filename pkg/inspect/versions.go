@@ -22,6 +22,9 @@ type VersionsQuery struct {
 	Min string
 	// Target adds the plan for upgrading the stack to it.
 	Target string
+	// AskElasticsearch also asks each ECK cluster for its nodes, its health and why a
+	// shard is unassigned. That reads the elastic user's Secret, and forwards a port.
+	AskElasticsearch bool
 }
 
 var versionKinds = func() []kinds.Kind {
@@ -34,11 +37,11 @@ var versionKinds = func() []kinds.Kind {
 
 // Versions returns the lowest running version of each Elastic Stack resource, and what holds it there.
 func (s *Source) Versions(ctx context.Context, query VersionsQuery) (*report.Versions, error) {
-	ask, _, err := s.openVersions(ctx, query, false)
+	n, options, err := s.openVersions(ctx, query, false)
 	if err != nil {
 		return nil, err
 	}
-	return ask()
+	return n.versions(ctx, options)
 }
 
 func parseBound(name, text string) (*semver.Version, error) {
@@ -52,27 +55,35 @@ func parseBound(name, text string) (*semver.Version, error) {
 	return &version, nil
 }
 
-func (s *Source) openVersions(ctx context.Context, query VersionsQuery, follow bool) (func() (*report.Versions, error), *session, error) {
-	options := stack.Options{Names: query.Names, Ignore: query.Ignore, Commands: s.commands()}
+func (s *Source) openVersions(ctx context.Context, query VersionsQuery, follow bool) (*session, stack.Options, error) {
+	options := stack.Options{Names: query.Names, Ignore: query.Ignore, Commands: s.commands(), Ask: query.AskElasticsearch}
 	var err error
-	if options.Min, err = parseBound("minimum", query.Min); err != nil {
-		return nil, nil, err
+	options.Min, err = parseBound("minimum", query.Min)
+	if err != nil {
+		return nil, options, err
 	}
-	if options.Target, err = parseBound("target", query.Target); err != nil {
-		return nil, nil, err
+	options.Target, err = parseBound("target", query.Target)
+	if err != nil {
+		return nil, options, err
 	}
 	n, err := s.open(ctx, query.Query, cluster.Options{PodMarks: stack.Marks, Follow: follow}, versionKinds...)
 	if err != nil {
-		return nil, nil, err
+		return nil, options, err
 	}
-	options.Namespace, options.Selector = n.query.Namespace, n.selector
-	return func() (*report.Versions, error) { return n.versions(ctx, options) }, n, nil
+	if query.AskElasticsearch {
+		n.topics = append(n.topics, snapshot.ElasticsearchNode)
+	}
+	options.Namespace = n.query.Namespace
+	options.Selector = n.selector
+	return n, options, nil
 }
 
 func (n *session) versions(ctx context.Context, options stack.Options) (*report.Versions, error) {
 	var result report.Versions
 	var missing, existing []string
-	snap, err := n.answer(ctx, func(snap *snapshot.Snapshot) { result, missing, existing = stack.Versions(snap, options) })
+	snap, err := n.answer(ctx, func(snap *snapshot.Snapshot) {
+		result, missing, existing = stack.Versions(snap, options)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +96,9 @@ func (n *session) versions(ctx context.Context, options stack.Options) (*report.
 	// A check that passes because nothing could be seen would be a wrong answer.
 	for _, resource := range result.Resources {
 		if (options.Min != nil || options.Target != nil) && !snap.Need(snapshot.In(kinds.Pod, resource.Namespace)) {
-			return nil, errors.Join(fmt.Errorf("the Pods of namespace %s were not read, so their versions cannot be checked", resource.Namespace), n.failure(kinds.Pod))
+			unread := fmt.Errorf("the Pods of namespace %s were not read, so their versions cannot be checked",
+				resource.Namespace)
+			return nil, errors.Join(unread, n.failure(kinds.Pod))
 		}
 	}
 	result.Notes = snap.AllNotes()

@@ -3,6 +3,7 @@ package inspect
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"kubectl-es-services/pkg/internal/cluster"
 	"kubectl-es-services/pkg/report"
@@ -36,20 +37,22 @@ func (s *Source) WatchServices(ctx context.Context, query Query, update func(*re
 func (s *Source) WatchVersions(ctx context.Context, query VersionsQuery, update func(*report.Versions) error) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	ask, n, err := s.openVersions(ctx, query, true)
+	n, options, err := s.openVersions(ctx, query, true)
 	if err != nil {
 		return err
 	}
 	first := true
 	return n.onChange(ctx, func() error {
-		result, err := ask()
+		result, err := n.versions(ctx, options)
 		// A resource that is known only by its Pods vanishes with them for a while.
 		if _, gone := errors.AsType[*NotFoundError](err); gone && !first {
 			return nil
 		}
-		if first = false; err != nil {
+		if err != nil {
 			return err
 		}
+		first = false
+		options.Previous = slices.Concat(result.Resources, result.OpenSearch)
 		return update(result)
 	})
 }

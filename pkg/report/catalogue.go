@@ -335,6 +335,16 @@ var catalogue = []CodeInfo{
 		"Stop at the last minor of the old major first. `versions --target` prints the way.",
 	},
 	{
+		NodeNotJoined, "error; info while a master restarts",
+		"Elasticsearch says that a Pod which runs is no node of the cluster, or that there is no master.",
+		"Check that the nodes reach each other on port 9300, and read the log of the Pod.",
+	},
+	{
+		ShardsUnassigned, "error if the cluster is red or a restart waits; else warning, or info in a normal roll",
+		"Elasticsearch cannot assign a shard. The finding names the index, and the decider that refuses.",
+		"Remove what the decider objects to.",
+	},
+	{
 		UpgradeStalled, "error",
 		"An upgrade does not move: an upgraded Pod cannot start, cluster health blocks the roll, or the resource is paused.",
 		"Remove the cause that the finding names.",
@@ -354,6 +364,11 @@ var catalogue = []CodeInfo{
 		UnparsableVersion, "warning",
 		"A version label is missing or is no semantic version. ECK then stops updating `status.version`.",
 		"Correct the label, or remove ECK's name label from a Pod that is not ECK's.",
+	},
+	{
+		NodeVersionMismatch, "warning",
+		"Elasticsearch says that a node runs another version than the label of its Pod.",
+		"Make the image and `spec.version` agree.",
 	},
 	{
 		ImageVersionMismatch, "warning",

@@ -35,6 +35,9 @@ const (
 	ReasonNoMaster            Reason = "NoMaster"
 	ReasonOperatorDown        Reason = "OperatorDown"
 	ReasonNamespaceNotWatched Reason = "NamespaceNotWatched"
+	ReasonOlderNode           Reason = "OlderNode"
+	ReasonDiskWatermark       Reason = "DiskWatermark"
+	ReasonAllocationOff       Reason = "AllocationOff"
 )
 
 // Resource is an ECK resource, or a workload that runs an Elastic Stack image.
@@ -63,8 +66,25 @@ type Resource struct {
 	Operator []string `json:"operator,omitempty"`
 	// NodeSets are those of an Elasticsearch, in the order in which ECK upgrades them.
 	NodeSets []NodeSet `json:"nodeSets,omitempty"`
+	// Cluster is what Elasticsearch itself said, where it was asked.
+	Cluster  *Cluster  `json:"cluster,omitempty"`
 	HeldBy   []Object  `json:"heldBy"`
 	Findings []Finding `json:"findings"`
+}
+
+// Cluster is Elasticsearch's own view.
+type Cluster struct {
+	Health           string `json:"health"`
+	UnassignedShards int    `json:"unassignedShards"`
+	// MovingShards are initializing or relocating.
+	MovingShards int           `json:"movingShards"`
+	Nodes        []ClusterNode `json:"nodes"`
+}
+
+// ClusterNode is a node that has joined the cluster, with the version that it really runs.
+type ClusterNode struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
 }
 
 // NodeSet is the Pods of one node set of an Elasticsearch.

@@ -132,10 +132,10 @@ func TestECKFixes(t *testing.T) {
 		first := l.awaitFinding("names", "logs-es-masters", report.CertificateNameMissing, report.SeverityWarning)
 		second := l.awaitFinding("names", "logs-es-ingest-nodes", report.CertificateNameMissing, report.SeverityWarning)
 		l.runFix(l.explain("names", "logs-es-masters"), first)
-		if stale := l.finish(l.command("sh", "-c", second.Fix.Command)); stale.status == 0 {
-			l.t.Error("a command from before the list existed replaced it")
+		l.succeed(l.command("sh", "-c", second.Fix.Command))
+		if got := l.explain("names", "logs-es-ingest-nodes").Status; got != report.StatusHealthy {
+			l.t.Errorf("the second name is missing: %s", got)
 		}
-		mend(l, "names", "logs-es-ingest-nodes", report.CertificateNameMissing, report.SeverityWarning, "Elasticsearch/logs")
 		if got := l.explain("names", "logs-es-masters").Status; got != report.StatusHealthy {
 			l.t.Errorf("the first name was lost: %s", got)
 		}

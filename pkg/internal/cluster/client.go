@@ -41,6 +41,7 @@ const (
 
 type client struct {
 	host    string
+	config  *rest.Config
 	rest    *rest.RESTClient
 	watches dynamic.Interface
 	timeout time.Duration
@@ -48,7 +49,7 @@ type client struct {
 
 func newClient(config *rest.Config) (*client, error) {
 	config = rest.CopyConfig(config)
-	c := &client{host: publicHost(config.Host), timeout: config.Timeout}
+	c := &client{host: publicHost(config.Host), config: config, timeout: config.Timeout}
 	config.Timeout = 0 // applied to each request below, as it must not end a watch
 	config.QPS, config.RateLimiter = -1, nil
 	// Since 1.33 every read of Endpoints draws a deprecation warning that the user cannot act on.

@@ -28,6 +28,8 @@ type answerer struct {
 var answerers = map[snapshot.Topic]*answerer{
 	snapshot.CurrentLog:  logAnswerer,
 	snapshot.PreviousLog: logAnswerer,
+
+	snapshot.ElasticsearchNode: elasticsearchAnswerer,
 }
 
 // answerLifetime is how long a watch keeps an answer about a Pod that stays as it is.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"kubectl-es-services/pkg/internal/esapi"
 	"kubectl-es-services/pkg/internal/files/archive"
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -32,10 +33,6 @@ var (
 
 	elasticsearchFile = regexp.MustCompile(`(?:^|/)([^/]+)/elasticsearch/([^/]+)/(.+)$`)
 )
-
-// elasticsearchAnswers gives the question that each file in eck-diagnostics'
-// NAMESPACE/elasticsearch/NAME/ answers. answerOfFile fills in the namespace and the name.
-var elasticsearchAnswers = map[string]snapshot.Question{}
 
 // fullPath has slashes on every system, and also the folders that the user named.
 func fullPath(file archive.File) string {
@@ -121,8 +118,6 @@ func answerOfFile(file archive.File) (snapshot.Question, bool) {
 	if found == nil {
 		return snapshot.Question{}, false
 	}
-	question, ok := elasticsearchAnswers[found[3]]
-	question.Namespace = found[1]
-	question.Pod = found[2]
-	return question, ok
+	question := snapshot.Question{Topic: snapshot.ElasticsearchFile, Namespace: found[1], Pod: found[2], Detail: found[3]}
+	return question, slices.Contains(esapi.APIs, esapi.API(question.Detail))
 }

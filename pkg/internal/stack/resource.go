@@ -41,7 +41,13 @@ func (m *member) report(options Options) report.Resource {
 		row.State = report.UpgradeStateHeldBack
 	}
 	found = slices.Concat(found, held, m.obstacles(row.State), m.againstBounds(options))
-	row.Findings = findings.Arrange(found, options.Ignore)
+	cluster := m.ask(options.Ask)
+	row.Cluster = describeCluster(cluster)
+	found = append(found, m.againstCluster(cluster, found, options.Min)...)
+	if options.Ask || !m.snap.Live {
+		dropHintsToAsk(found)
+	}
+	row.Findings = findings.ArrangeIn(m.snap, found, options.Ignore)
 	return row
 }
 

@@ -49,7 +49,7 @@ func (m *member) heldRestart(code report.Code) []report.Finding {
 		return nil
 	}
 	fix := &report.Fix{
-		Summary:         "If shards are still recovering, wait. Otherwise ask Elasticsearch why they are not assigned.",
+		Summary:         "If shards are still recovering, wait. Otherwise mend what keeps them unassigned.",
 		InvestigateLine: m.commands.Plugin(m.ref.Namespace, "versions", m.shortName(), "--ask-elasticsearch"),
 	}
 	switch {
@@ -104,4 +104,13 @@ func (m *member) pausedInUpgrade() []report.Finding {
 		findings.Fact("annotation", m.resource.PausedBy()))
 	finding.Fix = advice(unpause)
 	return one(finding)
+}
+
+// dropHintsToAsk is for where Elasticsearch has been asked, or cannot be.
+func dropHintsToAsk(found []report.Finding) {
+	for _, finding := range found {
+		if finding.Reason == report.ReasonRestartHeld {
+			finding.Fix.InvestigateLine = report.CommandLine{}
+		}
+	}
 }

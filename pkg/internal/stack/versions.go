@@ -23,6 +23,8 @@ type Options struct {
 	Min, Target *semver.Version
 	Ignore      []report.Code
 	Commands    kubectl.Writer
+	// Ask lets the Elasticsearch of a live cluster be asked.
+	Ask bool
 	// Previous are the resources of a watch's last report. They show an upgrade
 	// that has left no trace in the objects but a Pod that is not ready yet.
 	Previous []report.Resource
@@ -49,7 +51,7 @@ func Versions(snap *snapshot.Snapshot, options Options) (result report.Versions,
 			continue
 		}
 		if m.rank() < 0 {
-			unbounded := Options{Ignore: options.Ignore, Previous: options.Previous}
+			unbounded := Options{Ignore: options.Ignore, Ask: options.Ask, Previous: options.Previous}
 			result.OpenSearch = append(result.OpenSearch, m.report(unbounded))
 			continue
 		}

@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -69,7 +70,7 @@ func (s Style) Versions(result *report.Versions, withNamespace bool) string {
 	all := slices.Concat(result.Resources, result.OpenSearch)
 	for _, resource := range all {
 		atRest := resource.State == report.UpgradeStateSteady || resource.State == report.UpgradeStateUnknown
-		if !atRest || len(resource.Findings) > 0 || len(resource.Operator) > 0 || s.Wide {
+		if !atRest || len(resource.Findings) > 0 || len(resource.Operator) > 0 || resource.Cluster != nil || s.Wide {
 			sections = append(sections, s.resourceDetail(resource, resourceName(resource, all)))
 		}
 	}
@@ -108,6 +109,9 @@ func (s Style) resourceDetail(r report.Resource, name string) string {
 		}
 		out += s.block("Lowest", bold, r.Lowest+", held by "+s.few(holders, 6))
 	}
+	if r.Cluster != nil {
+		out += s.block("Asked", bold, clusterState(r.Cluster))
+	}
 	// A finding quotes what matters of the operator's words.
 	hasCause := len(r.Findings) > 0 && r.Findings[0].Severity == report.SeverityError
 	if !hasCause || s.Wide {
@@ -116,6 +120,24 @@ func (s Style) resourceDetail(r report.Resource, name string) string {
 		}
 	}
 	return out + s.findings(r.Findings)
+}
+
+func clusterState(cluster *report.Cluster) string {
+	parts := []string{"health " + cmp.Or(cluster.Health, "unknown")}
+	if cluster.UnassignedShards > 0 {
+		parts = append(parts, count(cluster.UnassignedShards, "unassigned shard"))
+	}
+	if cluster.MovingShards > 0 {
+		parts = append(parts, count(cluster.MovingShards, "shard")+" on the move")
+	}
+	nodes := map[string]int{}
+	for _, node := range cluster.Nodes {
+		nodes[node.Version]++
+	}
+	for _, version := range slices.Sorted(maps.Keys(nodes)) {
+		parts = append(parts, count(nodes[version], "node")+" at "+version)
+	}
+	return strings.Join(parts, ", ")
 }
 
 // progress ends the headline of a resource.

@@ -1,0 +1,76 @@
+package plugin
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"kubectl-es-services/pkg/inspect"
+	"kubectl-es-services/pkg/report"
+	"kubectl-es-services/plugin/internal/render"
+)
+
+const versionCondition = "version="
+
+// awaitedVersion is a release, or a minor, which stands for all its patch releases.
+var awaitedVersion = regexp.MustCompile(`^\d+\.\d+(\.\d+(-[\w.-]+)?)?$`)
+
+// runWaitForVersion is the gate between two steps of an upgrade.
+func (a *app) runWaitForVersion(ctx context.Context, f *waitFlags, version string, names []string) error {
+	source, common, err := a.prepare(&f.serviceFlags, nil)
+	if err != nil {
+		return err
+	}
+	defer source.progress.stop()
+	common.Names = names
+	watch := func(ctx context.Context, update func(*report.Versions) error) error {
+		return source.WatchVersions(ctx, inspect.VersionsQuery{Query: common}, update)
+	}
+	last, lacking, err := await(ctx, f.timeout, watch, func(result *report.Versions) (lacking []string) {
+		source.progress.stop()
+		for _, resource := range slices.Concat(result.Resources, result.OpenSearch) {
+			if shortfall := versionShortfall(resource, version); shortfall != "" {
+				lacking = append(lacking, resource.Kind+"/"+resource.Name+" "+shortfall)
+			}
+		}
+		return lacking
+	})
+	source.progress.stop()
+	if err != nil {
+		return err
+	}
+	a.sayTimedOut(f.timeout, lacking)
+	err = a.print(&f.output, last, last.Notes, func(style render.Style) string { return style.Versions(last, false) })
+	if err != nil {
+		return err
+	}
+	return conclude(len(lacking) > 0, false)
+}
+
+// versionShortfall says what keeps a resource from being safely at a version, or returns "".
+func versionShortfall(resource report.Resource, version string) string {
+	matches := func(other string) bool { return other == version || strings.HasPrefix(other, version+".") }
+	var existing, arrived int
+	for _, group := range resource.Pods {
+		existing += group.Count
+		if matches(group.Version) {
+			arrived += group.Count
+		}
+	}
+	wanted := max(existing, resource.WantedPods, 1)
+	switch {
+	case arrived < wanted:
+		return fmt.Sprintf("has %d of %d Pods at %s", arrived, wanted, version)
+	case resource.ReadyPods < wanted:
+		return fmt.Sprintf("has %d of %d Pods ready", resource.ReadyPods, wanted)
+	case resource.State == report.UpgradeStateUpgrading:
+		return "is still upgrading"
+	case resource.Reported != "" && !matches(resource.Reported): // ECK holds others back by this
+		return "still has status.version " + resource.Reported
+	case resource.Health == "red":
+		return "is red"
+	}
+	return ""
+}
