@@ -32,7 +32,8 @@ func (e examination) isBetweenCrashes(c container) bool {
 	if last == nil || !e.within(last.FinishedAt.Time, backOffCeiling+time.Minute) {
 		return false
 	}
-	return c.status.RestartCount > 1 || e.killer(c, last) != nil
+	unprobed := c.spec.ReadinessProbe == nil && c.spec.StartupProbe == nil // so nothing else keeps it unready
+	return c.status.RestartCount > 1 || unprobed || e.killer(c, last) != nil
 }
 
 func (e examination) crashing(c container) State {

@@ -1,6 +1,7 @@
 package podstate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -73,6 +74,7 @@ func (s *State) readLog(snap *snapshot.Snapshot, pod *corev1.Pod) (text string, 
 	if s.log.kind == endedLog || s.log.previous {
 		runs = append(runs, !s.log.previous)
 	}
+	problem := ""
 	for _, previous := range runs {
 		question := snapshot.Question{
 			Topic: snapshot.CurrentLog, Namespace: pod.Namespace, Pod: pod.Name, Container: s.Container,
@@ -89,6 +91,10 @@ func (s *State) readLog(snap *snapshot.Snapshot, pod *corev1.Pod) (text string, 
 			s.log.previous = previous
 			return answer.Text, true
 		}
+		problem = cmp.Or(problem, answer.Problem)
+	}
+	if problem != "" {
+		snap.Note("Not checked (" + problem + "): the log of a failing container.")
 	}
 	return "", false
 }
