@@ -10,6 +10,8 @@ type Services struct {
 	// Others are the faults that belong to no existing Service.
 	Others []Other  `json:"others,omitempty"`
 	Notes  []string `json:"notes"`
+	// Unanswered are the clusters that could not be read, in a report on many.
+	Unanswered []Unanswered `json:"unanswered,omitempty"`
 }
 
 // Other is an object with findings that belong to no existing Service.
@@ -18,6 +20,8 @@ type Other struct {
 	Namespace string    `json:"namespace"`
 	Name      string    `json:"name"`
 	Findings  []Finding `json:"findings"`
+	// Context is the cluster, in a report on many.
+	Context string `json:"context,omitempty"`
 }
 
 // Status is the verdict on one Service.
@@ -68,6 +72,8 @@ type Service struct {
 	Effect Effect `json:"effect,omitempty"`
 	// Changes are what differs from then in the Service, its workloads, routes and policies.
 	Changes []FieldChange `json:"changes,omitempty"`
+	// Context is the cluster, in a report on many.
+	Context string `json:"context,omitempty"`
 }
 
 // Port is a port of a Service and the number of backends ready on it.

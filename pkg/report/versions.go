@@ -9,6 +9,10 @@ type Versions struct {
 	OpenSearch []Resource `json:"openSearch,omitempty"`
 	Plan       *Plan      `json:"plan,omitempty"`
 	Notes      []string   `json:"notes"`
+	// Plans has the plan of each cluster in place of Plan, in a report on many.
+	Plans []Plan `json:"plans,omitempty"`
+	// Unanswered are the clusters that could not be read, in a report on many.
+	Unanswered []Unanswered `json:"unanswered,omitempty"`
 }
 
 // UpgradeState says whether a resource runs the version that it should.
@@ -70,6 +74,8 @@ type Resource struct {
 	Cluster  *Cluster  `json:"cluster,omitempty"`
 	HeldBy   []Object  `json:"heldBy"`
 	Findings []Finding `json:"findings"`
+	// Context is the cluster, in a report on many.
+	Context string `json:"context,omitempty"`
 }
 
 // Cluster is Elasticsearch's own view.
@@ -111,6 +117,8 @@ type Plan struct {
 	Steps  []PlanStep `json:"steps"`
 	// Blockers say what forbids the plan. It is safe to follow only without any.
 	Blockers []string `json:"blockers"`
+	// Context is the cluster, in a report on many.
+	Context string `json:"context,omitempty"`
 }
 
 // PlanStep upgrades one resource.

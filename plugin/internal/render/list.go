@@ -31,7 +31,7 @@ func (s Style) List(services []report.Service, withNamespace bool) string {
 		}
 		rows = append(rows, row)
 	}
-	return table(rows, withNamespace, "")
+	return tableOfClusters(rows, withNamespace, func(i int) string { return services[i].Context })
 }
 
 // ports shows a port's own count where that is not the Service's.

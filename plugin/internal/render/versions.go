@@ -50,7 +50,8 @@ func podsPerVersion(pods []report.VersionCount, wanted int) string {
 // resourceName adds the kind of workload where two rows would otherwise look the same.
 func resourceName(r report.Resource, all []report.Resource) string {
 	hasTwin := r.Workload != nil && slices.ContainsFunc(all, func(other report.Resource) bool {
-		sameRow := other.Kind == r.Kind && other.Name == r.Name && other.Namespace == r.Namespace
+		sameRow := other.Kind == r.Kind && other.Name == r.Name && other.Namespace == r.Namespace &&
+			other.Context == r.Context
 		return sameRow && (other.Workload == nil || other.Workload.Kind != r.Workload.Kind)
 	})
 	if hasTwin {
@@ -77,6 +78,9 @@ func (s Style) Versions(result *report.Versions, withNamespace bool) string {
 	if result.Plan != nil {
 		sections = append(sections, s.plan(result.Plan))
 	}
+	for _, plan := range result.Plans {
+		sections = append(sections, s.Cluster(plan.Context, s.plan(&plan)))
+	}
 	if result.Lowest != "" {
 		sections = append(sections, s.lowest(result))
 	}
@@ -92,12 +96,12 @@ func (s Style) versionTable(resources []report.Resource, withNamespace bool) str
 			upgraded(r.Pods, r.WantedPods, r.Desired), s.paint(stateInk[r.State], string(r.State)),
 		})
 	}
-	return table(rows, withNamespace, "")
+	return tableOfClusters(rows, withNamespace, func(i int) string { return resources[i].Context })
 }
 
 func (s Style) resourceDetail(r report.Resource, name string) string {
 	state := s.paint(stateInk[r.State], strings.ToUpper(string(r.State)))
-	out := strings.TrimSpace(s.paint(bold, Text(r.Namespace+" "+name))+"  "+state+"  "+Text(progress(r))) + "\n\n"
+	out := strings.TrimSpace(s.paint(bold, Text(joined(" ", r.Context, r.Namespace, name)))+"  "+state+"  "+Text(progress(r))) + "\n\n"
 	out += s.block("Pods", bold, podsPerVersion(r.Pods, r.WantedPods))
 	if len(r.NodeSets) > 1 && (r.State != report.UpgradeStateSteady || s.Wide) {
 		out += nodeSetTable(r)
@@ -185,7 +189,7 @@ func (s Style) lowest(result *report.Versions) string {
 	var holders []string
 	for _, r := range result.Resources {
 		if r.Lowest == result.Lowest {
-			holders = append(holders, resourceName(r, result.Resources))
+			holders = append(holders, joined(" in ", resourceName(r, result.Resources), r.Context))
 		}
 	}
 	text := "Lowest in the stack: " + result.Lowest
