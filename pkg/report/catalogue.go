@@ -230,7 +230,7 @@ var catalogue = []CodeInfo{
 	},
 	{
 		ClaimUnbound, byImpact,
-		"A Pod cannot be scheduled because its volume claim is missing or not bound.",
+		"A Pod cannot be scheduled because its volume claim is missing, or no volume can be bound to it.",
 		"Provide the storage class or volume that the claim asks for.",
 	},
 	{
@@ -251,22 +251,22 @@ var catalogue = []CodeInfo{
 	{
 		InitContainerBlocked, byImpact,
 		"An init container fails or does not finish.",
-		"Read its log.",
+		"Mend what its log names, or the Service that it waits for.",
 	},
 	{
 		ContainerCrashing, byImpact,
-		"A container keeps exiting.",
-		"Read the log of its last run. For OOMKilled, raise its memory limit.",
+		"A container keeps exiting. The reason says how, where that is known.",
+		"Mend what its reason or its log names, or the Service that it waits for.",
 	},
 	{
 		PodStarting, byImpact,
 		"A Pod is scheduled but its containers have not started: sandbox, network, mounts.",
-		"Read the Pod's Events if it lasts.",
+		"If it lasts, mend what the Pod's Event names: a Secret, a volume or the Node's network.",
 	},
 	{
 		ReadinessProbeFailing, byImpact,
 		"A container runs and does not pass its readiness or startup probe.",
-		"Read its log, and check the probe's port and path.",
+		"Mend what its log names, or the probe's port, path, scheme or timeout.",
 	},
 	{
 		ReadinessGateUnmet, byImpact,
