@@ -23,9 +23,11 @@ import (
 )
 
 const (
-	serviceYAML = "apiVersion: v1\nkind: Service\nmetadata:\n  name: web\nspec:\n  selector:\n    app: web\n  ports:\n  - port: 80\n"
-	podYAML     = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: web-0\n  labels:\n    app: web\nspec:\n  containers:\n  - name: app\n"
-	cleanYAML   = serviceYAML + "---\n" + podYAML
+	serviceYAML = "apiVersion: v1\nkind: Service\nmetadata:\n  name: web\n" +
+		"spec:\n  selector:\n    app: web\n  ports:\n  - port: 80\n"
+	podYAML = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: web-0\n  labels:\n    app: web\n" +
+		"spec:\n  containers:\n  - name: app\n"
+	cleanYAML = serviceYAML + "---\n" + podYAML
 
 	serviceBody = `"metadata":{"name":"web"},"spec":{"selector":{"app":"web"},"ports":[{"port":80}]}`
 	podBody     = `"metadata":{"name":"web-0","labels":{"app":"web"}},"spec":{"containers":[{"name":"app"}]}`
@@ -92,7 +94,8 @@ func tarred(entries ...string) string {
 	return out.String()
 }
 
-const logSection = "==== START logs for container app of pod a/b ====\n{\"kind\": \"Pod\", \x00\n---\nno newline==== END logs for container app of pod a/b ====\n"
+const logSection = "==== START logs for container app of pod a/b ====\n{\"kind\": \"Pod\", \x00\n---\n" +
+	"no newline==== END logs for container app of pod a/b ====\n"
 
 // sameObjects are forms of cleanYAML.
 var sameObjects = map[string]string{
@@ -118,7 +121,8 @@ var sameObjects = map[string]string{
 	"JSON Lines":                serviceJSON + "\n" + podJSON + "\n",
 	"JSON between YAML markers": "--- " + serviceJSON + "\n---\n" + podYAML,
 	"a JSON array":              "[\n" + serviceJSON + ",\n" + podJSON + "]",
-	"Lists in a List":           `{"kind":"List","apiVersion":"v1","items":[{"kind":"List","apiVersion":"v1","items":[` + serviceJSON + `]},` + podJSON + `]}`,
+	"Lists in a List": `{"kind":"List","apiVersion":"v1","items":[` +
+		`{"kind":"List","apiVersion":"v1","items":[` + serviceJSON + `]},` + podJSON + `]}`,
 	"typed lists with logs": `{"kind":"ServiceList","apiVersion":"v1","items":[{` + serviceBody + "}]}\n" +
 		logSection + `{"items":[{` + podBody + `}],"kind":"PodList","apiVersion":"v1"}`,
 	"typed YAML with logs": "apiVersion: v1\nitems:\n- {" + serviceBody + "}\nkind: ServiceList\n" + logSection +
@@ -202,26 +206,30 @@ var refused = map[string][2]string{
 	"a non-breaking space":  {serviceWith("apiVersion: v1", "apiVersion:\u00a0v1"), "non-breaking space"},
 	"a number with a point": {strings.Replace(serviceJSON, "80", "80.5", 1),
 		"spec.ports[0].port: 80.5 must be a whole number"},
-	"the wrong group":        {serviceWith("Service", "Deployment"), "apiVersion: apps/v1"},
-	"a version as a number":  {"{apiVersion: elasticsearch.k8s.elastic.co/v1, kind: Elasticsearch, metadata: {name: a}, spec: {version: 8.1}}", "spec.version: 8.1 is not a string"},
-	"a selector off its own": {"{apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: {selector: {matchLabels: {a: b}}, template: {}}}", "does not match"},
-	"bad YAML":               {podYAML + "---\na: b\n\tc: d\n", "line 12: invalid YAML"},
-	"bad JSON":               {"[\n" + podJSON + ",\n{\"a\":\n tru}]", "line 4: invalid JSON"},
-	"JSON cut short":         {serviceJSON + podJSON[:50], "cut short"},
-	"a YAML List cut short":  {"apiVersion: v1\nitems:\n" + asItem(serviceYAML), "cut short"},
-	"a log cut short":        {serviceJSON + "\n" + logSection[:60], "cut short"},
-	"gzip cut short":         {gzipped(cleanYAML)[:60], "cut short"},
-	"a zip cut short":        {zipped("a.yaml", cleanYAML)[:90], "cut short"},
-	"a tar cut short":        {tarred("a.yaml", cleanYAML)[:600], "standard input:a.yaml: the input is cut short"},
+	"the wrong group": {serviceWith("Service", "Deployment"), "apiVersion: apps/v1"},
+	"a version as a number": {"{apiVersion: elasticsearch.k8s.elastic.co/v1, kind: Elasticsearch, " +
+		"metadata: {name: a}, spec: {version: 8.1}}", "spec.version: 8.1 is not a string"},
+	"a selector off its own": {"{apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, " +
+		"spec: {selector: {matchLabels: {a: b}}, template: {}}}", "does not match"},
+	"bad YAML":              {podYAML + "---\na: b\n\tc: d\n", "line 12: invalid YAML"},
+	"bad JSON":              {"[\n" + podJSON + ",\n{\"a\":\n tru}]", "line 4: invalid JSON"},
+	"JSON cut short":        {serviceJSON + podJSON[:50], "cut short"},
+	"a YAML List cut short": {"apiVersion: v1\nitems:\n" + asItem(serviceYAML), "cut short"},
+	"a log cut short":       {serviceJSON + "\n" + logSection[:60], "cut short"},
+	"gzip cut short":        {gzipped(cleanYAML)[:60], "cut short"},
+	"a zip cut short":       {zipped("a.yaml", cleanYAML)[:90], "cut short"},
+	"a tar cut short":       {tarred("a.yaml", cleanYAML)[:600], "standard input:a.yaml: the input is cut short"},
 	"a bad entry": {zipped("k8s/elasticsearch/base/a.yaml", "kind: Pod: c", "b.yaml", cleanYAML),
 		"k8s/elasticsearch/base/a.yaml: line 1"},
-	"a newer snapshot":   {"{apiVersion: v1, kind: ConfigMap, metadata: {name: es-services-snapshot}, data: {format: '2'}}", "upgrade the plugin"},
-	"deep JSON":          {`{"a":` + strings.Repeat("[", 1000) + strings.Repeat("]", 1000) + "}", "levels of nesting"},
-	"deep YAML":          {"a: " + strings.Repeat("[", 1000) + strings.Repeat("]", 1000), "levels of nesting"},
-	"Lists without end":  {strings.Repeat("[", 20) + strings.Repeat("]", 20), "lists inside each other"},
-	"gzip without end":   {gzipped(gzipped(gzipped(gzipped(gzipped(cleanYAML))))), "archives inside each other"},
-	"many aliases":       {aliasBomb("x", 9, 9), "aliases expanded"},
-	"a billion replicas": {"{apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: {replicas: 1000000000, template: {}}}", "limit for a prediction"},
+	"a newer snapshot": {"{apiVersion: v1, kind: ConfigMap, metadata: {name: es-services-snapshot}, " +
+		"data: {format: '2'}}", "upgrade the plugin"},
+	"deep JSON":         {`{"a":` + strings.Repeat("[", 1000) + strings.Repeat("]", 1000) + "}", "levels of nesting"},
+	"deep YAML":         {"a: " + strings.Repeat("[", 1000) + strings.Repeat("]", 1000), "levels of nesting"},
+	"Lists without end": {strings.Repeat("[", 20) + strings.Repeat("]", 20), "lists inside each other"},
+	"gzip without end":  {gzipped(gzipped(gzipped(gzipped(gzipped(cleanYAML))))), "archives inside each other"},
+	"many aliases":      {aliasBomb("x", 9, 9), "aliases expanded"},
+	"a billion replicas": {"{apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, " +
+		"spec: {replicas: 1000000000, template: {}}}", "limit for a prediction"},
 }
 
 func TestRefusals(t *testing.T) {
@@ -250,14 +258,16 @@ func TestRefusals(t *testing.T) {
 func TestNotes(t *testing.T) {
 	var newer strings.Builder
 	for i := range 50 {
-		fmt.Fprintf(&newer, `{"apiVersion":"v1","kind":"Pod","metadata":{"name":"p%d","uid":"u"},"spec":{"future":1}}`, i)
+		fmt.Fprintf(&newer,
+			`{"apiVersion":"v1","kind":"Pod","metadata":{"name":"p%d","uid":"u"},"spec":{"future":1}}`, i)
 	}
 	for name, test := range map[string][2]string{
 		"a miscased field": {serviceYAML + "    targetport: 1\n",
 			"standard input: Service/web: unknown field spec.ports[0].targetport is ignored. Did you mean targetPort?"},
-		"a misspelt field":   {serviceWith("selector", "selectors"), "Did you mean selector?"},
-		"in an ECK resource": {"{apiVersion: elasticsearch.k8s.elastic.co/v1, kind: Elasticsearch, metadata: {name: a}, spec: {nodesets: []}}", "spec.nodesets is ignored. Did you mean nodeSets?"},
-		"a newer cluster":    {newer.String(), "another Kubernetes release: Pod spec.future."},
+		"a misspelt field": {serviceWith("selector", "selectors"), "Did you mean selector?"},
+		"in an ECK resource": {"{apiVersion: elasticsearch.k8s.elastic.co/v1, kind: Elasticsearch, " +
+			"metadata: {name: a}, spec: {nodesets: []}}", "spec.nodesets is ignored. Did you mean nodeSets?"},
+		"a newer cluster": {newer.String(), "another Kubernetes release: Pod spec.future."},
 		"a retired version": {"{apiVersion: extensions/v1beta1, kind: Deployment, metadata: {name: a}}",
 			"extensions/v1beta1 is retired"},
 		"two copies that differ": {strings.ReplaceAll(serviceYAML+serviceWith("80", "81"), "name: web",
