@@ -120,7 +120,7 @@ func (a *app) namesInCluster(ctx context.Context, resource string, namespaced bo
 func (a *app) completeServices(f *sourceFlags) cobra.CompletionFunc {
 	return func(command *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 		names, directive := a.completeFromCluster("services", true)(command, args, typed)
-		if len(f.files) > 0 && !slices.Contains(f.files, "-") {
+		if f.readsFiles() && !slices.Contains(f.files, "-") {
 			names, directive = offer(a.servicesInFiles(command.Context(), f), typed)
 		}
 		return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(args, name) }), directive
@@ -128,6 +128,7 @@ func (a *app) completeServices(f *sourceFlags) cobra.CompletionFunc {
 }
 
 func (a *app) servicesInFiles(ctx context.Context, f *sourceFlags) (names []string) {
+	f.change = changeFlags{}
 	source, query, err := a.openServices(f, nil)
 	if err != nil {
 		return nil

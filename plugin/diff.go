@@ -24,7 +24,8 @@ func (a *app) diffCommand() *cobra.Command {
 		RunE:              func(command *cobra.Command, args []string) error { return a.runDiff(command, f, args) },
 	}
 	f.source.addTo(command)
-	f.output.addTo(command, "wide")
+	f.output.addTo(command, "wide", "name")
+	addAllowUnknown(command, &f.allowUnknown)
 	return command
 }
 
@@ -48,5 +49,6 @@ func (a *app) runDiff(command *cobra.Command, f *serviceFlags, args []string) er
 		return err
 	}
 	isUnknown := func(service report.ServiceDiff) bool { return service.ResolvesTo == report.ResolvesToUnknown }
-	return conclude(slices.ContainsFunc(result.Services, render.Differs), slices.ContainsFunc(result.Services, isUnknown))
+	unknown := slices.ContainsFunc(result.Services, isUnknown) && !f.allowUnknown
+	return conclude(slices.ContainsFunc(result.Services, render.Differs), unknown)
 }

@@ -1,8 +1,6 @@
 package plugin
 
 import (
-	"slices"
-
 	"github.com/spf13/cobra"
 
 	"kubectl-es-services/pkg/inspect"
@@ -17,8 +15,9 @@ type serviceFlags struct {
 	judge  judgeFlags
 	watch  bool
 	// problems leaves out the Services that are fine.
-	problems bool
-	logs     bool
+	problems     bool
+	logs         bool
+	allowUnknown bool
 }
 
 func (a *app) explainCommand() *cobra.Command {
@@ -29,7 +28,8 @@ func (a *app) explainCommand() *cobra.Command {
 		Long: `Fixes are printed and never run. Each patch was first applied to a copy of what
 was read, which is how the number of ready addresses is known.
 
-Exits 1 if there is a finding at or above --fail-on, and 2 if it cannot tell.`,
+Exits 1 if there is a finding at or above --fail-on, and 2 if it cannot tell.
+With --with or --since, only what is new counts.`,
 		Example: `  # The cause, the evidence and the fix for one Service
   kubectl es-services explain web -n shop
 
@@ -37,14 +37,19 @@ Exits 1 if there is a finding at or above --fail-on, and 2 if it cannot tell.`,
   kubectl es-services explain -A
 
   # Check a chart before it is deployed
-  helm template ./chart | kubectl es-services explain -f -`,
+  helm template ./chart | kubectl es-services explain -f -
+
+  # What would it break on this cluster?
+  helm template ./chart | kubectl es-services explain -n shop --with -`,
 		ValidArgsFunction: a.completeServices(&f.source),
 		RunE: func(command *cobra.Command, args []string) error {
 			return a.runServices(command, f, args, explainText)
 		},
 	}
 	f.source.addTo(command)
-	f.output.addTo(command, "wide")
+	f.source.change.addTo(command)
+	f.output.addTo(command, "wide", "name")
+	addAllowUnknown(command, &f.allowUnknown)
 	f.judge.addTo(command)
 	addLogsFlag(command, &f.logs)
 	addWatchFlag(command, &f.watch)
@@ -63,6 +68,7 @@ func (a *app) prepare(f *serviceFlags, args []string) (*opened, inspect.Query, e
 	if err != nil {
 		return nil, inspect.Query{}, err
 	}
+	f.source.skipLogs = !f.logs
 	source, query, err := a.openServices(&f.source, args)
 	query.Ignore = ignore
 	query.SkipLogs = !f.logs
@@ -95,11 +101,23 @@ func (a *app) runServices(command *cobra.Command, f *serviceFlags, args []string
 	} else if f.problems {
 		a.keepProblems(result)
 	}
-	err = a.print(&f.output, result, result.Notes, func(style render.Style) string { return text(style, result, query) })
+	err = a.print(&f.output, result, result.Notes, func(style render.Style) string {
+		return text(style, result, query) + f.source.change.comparisonText(style, result)
+	})
 	if err != nil {
 		return err
 	}
-	fails := func(service report.Service) bool { return f.judge.fails(service.Findings) }
-	isUnknown := func(service report.Service) bool { return service.Status == report.StatusUnknown }
-	return conclude(slices.ContainsFunc(result.Services, fails), slices.ContainsFunc(result.Services, isUnknown))
+	return f.conclude(result)
+}
+
+func (f *serviceFlags) conclude(result *report.Services) error {
+	var failing, unknown bool
+	for _, service := range result.Services {
+		failing = failing || f.judge.fails(f.source.change.counted(service.Findings))
+		unknown = unknown || service.Status == report.StatusUnknown && service.Before != report.StatusUnknown
+	}
+	for _, other := range result.Others {
+		failing = failing || f.judge.fails(f.source.change.counted(other.Findings))
+	}
+	return conclude(failing, unknown && !f.allowUnknown)
 }

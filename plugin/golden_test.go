@@ -81,7 +81,7 @@ var consoleBlock = regexp.MustCompile("(?s)```console\n\\$ kubectl es-services (
 
 // Each console block in the manual shows what its command prints.
 func TestManualShowsRealOutput(t *testing.T) {
-	for _, path := range []string{"README.md", "docs/eck.md", "docs/eck-stuck.md", "docs/versions.md"} {
+	for _, path := range []string{"README.md", "docs/eck.md", "docs/eck-stuck.md", "docs/versions.md", "docs/changes.md"} {
 		page := readFile(t, path)
 		if !consoleBlock.MatchString(page) {
 			t.Errorf("%s has no sample", path)

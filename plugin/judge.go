@@ -32,6 +32,10 @@ func (f *judgeFlags) addTo(command *cobra.Command) {
 	completeFlag(command, "fail-on", cobra.FixedCompletions(failOnChoices, cobra.ShellCompDirectiveNoFileComp))
 }
 
+func addAllowUnknown(command *cobra.Command, allow *bool) {
+	command.Flags().BoolVar(allow, "allow-unknown", false, "Do not exit 2 for a Service that cannot be judged")
+}
+
 // ignored checks both flags, and returns the codes to leave out.
 func (f *judgeFlags) ignored() ([]report.Code, error) {
 	if !slices.Contains(failOnChoices, f.failOn) {

@@ -37,7 +37,9 @@ func (a *app) listCommand() *cobra.Command {
 		},
 	}
 	f.source.addTo(command)
-	f.output.addTo(command, "wide")
+	f.source.change.addTo(command)
+	f.output.addTo(command, "wide", "name")
+	addAllowUnknown(command, &f.allowUnknown)
 	f.judge.addIgnore(command)
 	addLogsFlag(command, &f.logs)
 	addWatchFlag(command, &f.watch)

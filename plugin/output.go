@@ -94,6 +94,9 @@ func (a *app) print(o *output, result any, notes []string, text func(render.Styl
 	if o.format != "json" && o.format != "yaml" { // those hold their notes
 		defer a.sayNotes(notes)
 	}
+	if o.format == "name" {
+		text = func(render.Style) string { return render.Names(result) }
+	}
 	if o.isText() {
 		_, err := io.WriteString(a.out, text(a.style(o)))
 		return err

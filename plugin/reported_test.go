@@ -1,6 +1,9 @@
 package plugin_test
 
-import "testing"
+import (
+	"path/filepath"
+	"testing"
+)
 
 // These cases are about one input as it is, so they make no trip through a snapshot.
 func TestReportedCases(t *testing.T) {
@@ -10,10 +13,11 @@ func TestReportedCases(t *testing.T) {
 			for _, step := range c.Runs {
 				t.Run("run", func(t *testing.T) {
 					args := step.Args
-					if step.OwnSource {
-						t.Chdir(c.Dir)
-					} else {
-						args = append(append(args, c.FileArgs()...), "-n", c.Namespace)
+					t.Chdir(c.Dir)
+					if !step.OwnSource {
+						inside := c
+						inside.Input, _ = filepath.Rel(c.Dir, c.Input) // it was joined from these
+						args = append(append(args, inside.FileArgs()...), "-n", c.Namespace)
 					}
 					result := run(t, "", args...)
 					for _, fault := range step.Check(result.status, result.stdout+result.stderr) {

@@ -19,15 +19,23 @@ import (
 
 // sourceFlags say where objects come from, and which of them a command covers.
 type sourceFlags struct {
-	files         []string
+	files         pathList
+	kustomization string
 	kubeVersion   string
 	allNamespaces bool
 	selector      string
+	change        changeFlags
+	skipLogs      bool
 }
+
+func (f *sourceFlags) readsFiles() bool { return len(f.files) > 0 || f.kustomization != "" }
 
 func (f *sourceFlags) addSource(command *cobra.Command) {
 	flags := command.Flags()
-	flags.StringArrayVarP(&f.files, "filename", "f", nil, "Read a file, folder or archive at `PATH`, and no cluster; - is standard input. Repeatable")
+	flags.VarP(&f.files, "filename", "f",
+		"Read a file, folder or archive at `PATH`, and no cluster; - is standard input. Repeatable, or A,B")
+	flags.StringVarP(&f.kustomization, "kustomize", "k", "", "Read the kustomization in `DIR`, and no cluster")
+	flags.BoolP("recursive", "R", false, "Changes nothing: folders are always read recursively")
 	flags.StringVar(&f.kubeVersion, "kube-version", "", "The Kubernetes `RELEASE` of the files, such as 1.30")
 	flags.BoolVarP(&f.allNamespaces, "all-namespaces", "A", false, "Cover all namespaces")
 }
@@ -49,15 +57,24 @@ func (a *app) open(f *sourceFlags) (*opened, error) {
 	if namespace != "" && len(validation.IsDNS1123Label(namespace)) > 0 {
 		return nil, usagef("%q is not a valid namespace name", namespace)
 	}
+	if err := f.checkChange(); err != nil {
+		return nil, err
+	}
 	result := &opened{namespace: namespace, progress: a.startProgress()}
 	var err error
 	switch {
-	case len(f.files) > 0:
-		result.Source, err = inspect.Files(f.files, inspect.FileOptions{Stdin: a.In, Namespace: namespace, KubeVersion: f.kubeVersion})
+	case f.readsFiles():
+		result.Source, err = inspect.Files(f.files, inspect.FileOptions{
+			Stdin: a.In, Namespace: namespace, KubeVersion: f.kubeVersion,
+			Kustomization: f.kustomization, SkipLogs: f.skipLogs,
+		})
 	case f.kubeVersion != "":
 		err = usagef("--kube-version goes with -f; a cluster says its own release")
 	default:
 		err = a.openCluster(result)
+	}
+	if err == nil {
+		err = a.openChange(f, result)
 	}
 	if err != nil {
 		result.progress.stop()
@@ -174,6 +191,7 @@ func (a *app) openServices(f *sourceFlags, args []string) (*opened, inspect.Quer
 	}
 	source, err := a.open(f)
 	if err == nil {
+		a.followChange(source)
 		query.Namespace = source.namespace
 	}
 	return source, query, err

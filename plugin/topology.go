@@ -32,7 +32,9 @@ func (a *app) topologyCommand() *cobra.Command {
 	}
 	f.source.addTo(command)
 	f.output.addTo(command, "wide", "dot", "mermaid")
+	f.source.change.addWith(command)
 	f.judge.addIgnore(command)
+	addAllowUnknown(command, &f.allowUnknown)
 	addLogsFlag(command, &f.logs)
 	command.Flags().StringVar(&pod, "pod", "", "Start from the Pod with this `NAME`")
 	completeFlag(command, "pod", a.completeFromCluster("pods", true))
@@ -66,5 +68,6 @@ func (a *app) runTopology(command *cobra.Command, f *serviceFlags, args []string
 	if err != nil {
 		return err
 	}
-	return conclude(false, slices.ContainsFunc(graph.Nodes, func(node report.Node) bool { return node.Status == report.StatusUnknown }))
+	isUnknown := func(node report.Node) bool { return node.Status == report.StatusUnknown }
+	return conclude(false, slices.ContainsFunc(graph.Nodes, isUnknown) && !f.allowUnknown)
 }

@@ -44,7 +44,7 @@ Exits 1 if there is a finding at or above --fail-on.`,
 		RunE:              func(command *cobra.Command, args []string) error { return a.runVersions(command, f, args) },
 	}
 	f.source.addTo(command)
-	f.output.addTo(command, "wide")
+	f.output.addTo(command, "wide", "name")
 	f.judge.addTo(command)
 	addLogsFlag(command, &f.logs)
 	addWatchFlag(command, &f.watch)

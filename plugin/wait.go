@@ -48,7 +48,7 @@ wait ends when all their Pods are ready at that version.`,
 		"The `CONDITION`: ready; healthy, which also allows no warning; or version=VERSION")
 	flags.IntVar(&f.minReady, "min-ready", 1, "Wait for `N` ready addresses on every port")
 	flags.DurationVar(&f.timeout, "timeout", 2*time.Minute, "Give up after this `DURATION`; 0 checks once")
-	flags.StringArrayVarP(&f.source.files, "filename", "f", nil, "")
+	flags.VarP(&f.source.files, "filename", "f", "")
 	flags.Lookup("filename").Hidden = true // known only to be refused in plain words
 	f.output.addTo(command)
 	f.judge.addIgnore(command)

@@ -20,10 +20,12 @@ func addWatchFlag(command *cobra.Command, watch *bool) {
 
 func checkWatchable(source *sourceFlags, o *output) error {
 	switch {
-	case len(source.files) > 0:
-		return usagef("--watch needs a cluster, and cannot go with -f")
-	case o.format == "yaml":
-		return usagef("--watch prints a line for each change; use -o json in place of -o yaml")
+	case source.readsFiles():
+		return usagef("--watch needs a cluster, and cannot go with -f or -k")
+	case source.change.compares():
+		return usagef("--watch cannot go with --with or --since")
+	case o.format == "yaml", o.format == "name":
+		return usagef("--watch prints a line for each change; use -o json in place of -o %s", o.format)
 	}
 	return nil
 }

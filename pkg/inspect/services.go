@@ -78,7 +78,13 @@ func (n *session) explainInto(result *report.Services) serviceQuestion {
 // Explain returns the status of each Service, with the cause and the fix of what is wrong.
 func (s *Source) Explain(ctx context.Context, query Query) (*report.Services, error) {
 	result := &report.Services{}
-	if _, _, err := s.askOfServices(ctx, query, explainKinds, func(n *session) serviceQuestion { return n.explainInto(result) }); err != nil {
+	n, snap, err := s.askOfServices(ctx, query, explainKinds, func(n *session) serviceQuestion {
+		return n.explainInto(result)
+	})
+	if err == nil {
+		err = n.compare(ctx, result, snap)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return result, nil

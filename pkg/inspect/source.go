@@ -30,6 +30,9 @@ type Source struct {
 	fallbackNamespace string
 	// written is what files hold, without the objects that stand in for a deployment. It is nil for a cluster.
 	written *snapshot.Contents
+	// change is the manifests that With was given, and earlier the source that Since was.
+	change  *snapshot.Contents
+	earlier *Source
 }
 
 // ClusterOptions are the options of Cluster.
@@ -63,11 +66,18 @@ type FileOptions struct {
 	Namespace string
 	// KubeVersion, such as 1.30, overrides the release that the input names or suggests.
 	KubeVersion string
+	// Kustomization is a folder to build as kubectl's -k does, from local files only.
+	Kustomization string
+	// SkipLogs leaves the logs in dumps and bundles unread.
+	SkipLogs bool
 }
 
 // Files reads files, folders and archives. It contacts no server.
 func Files(paths []string, options FileOptions) (*Source, error) {
-	read := files.Options{Stdin: options.Stdin, Namespace: options.Namespace}
+	read := files.Options{
+		Stdin: options.Stdin, Namespace: options.Namespace,
+		Kustomization: options.Kustomization, SkipLogs: options.SkipLogs,
+	}
 	var err error
 	if options.KubeVersion != "" {
 		if read.Release, err = snapshot.ParseRelease(options.KubeVersion); err != nil {

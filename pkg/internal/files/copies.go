@@ -20,6 +20,7 @@ type conflictError struct{ error }
 // keep adds an object that starts on a line, or settles which of two copies counts.
 func (r *fileReader) keep(object snapshot.Object, deployed bool, line int) error {
 	key := snapshot.KeyOf(object)
+	deployed = deployed && !r.options.AsManifests
 	r.inferable = r.inferable || !r.recorded[r.name]
 	if !ingest.Useful(object) {
 		if key.Kind == kinds.Event {

@@ -8,7 +8,6 @@ package files
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -24,8 +23,10 @@ type Options struct {
 	Namespace string
 	// Release overrides what the input says, unless it is zero.
 	Release snapshot.Release
-	// Kustomizations are folders to build, before the paths are read.
-	Kustomizations []string
+	// Kustomization is a folder to build, before the paths are read.
+	Kustomization string
+	// AsManifests takes every object for one that is yet to be applied, even if it was saved from a server.
+	AsManifests bool
 	// SkipLogs leaves the logs of containers unread.
 	SkipLogs bool
 }
@@ -84,11 +85,12 @@ func Read(paths []string, options Options) (*Input, error) {
 		logs:       logs{answers: map[snapshot.Question]snapshot.Answer{}, unnamed: map[snapshot.Question][]string{}},
 	}
 	c.walker = archive.Walker{TurnOf: c.turnOf, Read: c.readFile}
-	names := slices.Clone(options.Kustomizations)
-	for _, folder := range options.Kustomizations {
-		if err := c.readKustomization(folder); err != nil {
+	var names []string
+	if options.Kustomization != "" {
+		if err := c.readKustomization(options.Kustomization); err != nil {
 			return nil, err
 		}
+		names = append(names, options.Kustomization)
 	}
 	for _, path := range paths {
 		if err := c.readPath(path); err != nil {
@@ -105,7 +107,9 @@ func Read(paths []string, options Options) (*Input, error) {
 }
 
 func (c *collector) finish() (*Input, error) {
-	c.keepSanitizedDump()
+	if !c.options.AsManifests {
+		c.keepSanitizedDump()
+	}
 	written := snapshot.Contents{
 		Objects: c.objects, Undeployed: c.undeployed, Lines: c.lines, InFlux: c.inFlux,
 		Time: c.newestTime(), Release: c.chooseRelease(),

@@ -212,6 +212,8 @@ var refused = map[string][2]string{
 	"a selector off its own": {"{apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, " +
 		"spec: {selector: {matchLabels: {a: b}}, template: {}}}", "does not match"},
 	"bad YAML":              {podYAML + "---\na: b\n\tc: d\n", "line 12: invalid YAML"},
+	"a comment above JSON":  {"// saved today\n{\n \"kind\": \"Pod\"\n}", "JSON has no comments"},
+	"UTF-16 without a BOM":  {inUTF16(serviceJSON, binary.LittleEndian), "byte order mark"},
 	"bad JSON":              {"[\n" + podJSON + ",\n{\"a\":\n tru}]", "line 4: invalid JSON"},
 	"JSON cut short":        {serviceJSON + podJSON[:50], "cut short"},
 	"a YAML List cut short": {"apiVersion: v1\nitems:\n" + asItem(serviceYAML), "cut short"},

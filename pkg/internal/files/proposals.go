@@ -28,8 +28,7 @@ func (c *collector) complete(written snapshot.Contents) (snapshot.Contents, erro
 	}
 	outcome, err := overlay.Apply(base, change)
 	for _, refusal := range outcome.Refused {
-		c.remarks.add("refused", "The manifest of %s is left out: the API server refuses a change of %s.",
-			snapshot.Ref(refusal.Manifest), refusal.Fields[0].Field)
+		c.remarks.add("refused", "%s", refusal.Note())
 	}
 	if outcome.NewPods {
 		c.remarks.add("prediction", "%s", overlay.NewPodsNote)

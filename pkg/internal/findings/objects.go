@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -30,17 +31,36 @@ func lookUp(snap *snapshot.Snapshot, ref report.Object) snapshot.Object {
 	return snapshot.Get[snapshot.Object](snap, kind, ref.Namespace, ref.Name)
 }
 
+// isMuted takes the word of any object of a finding, but that of Pods or their workloads only if all agree.
 func isMuted(snap *snapshot.Snapshot, finding report.Finding) bool {
-	return slices.ContainsFunc(finding.Objects, func(ref report.Object) bool {
+	var pods, mutedPods int
+	for _, ref := range finding.Objects {
 		object := lookUp(snap, ref)
-		if object == nil {
-			return false
+		pod, isPod := object.(*corev1.Pod)
+		if !isPod && mutes(object, finding.Code) {
+			return true
 		}
-		codes := strings.Split(object.GetAnnotations()[kinds.IgnoreAnnotation], ",")
-		return slices.ContainsFunc(codes, func(code string) bool {
-			return strings.EqualFold(strings.TrimSpace(code), string(finding.Code))
-		})
-	})
+		if !isPod {
+			continue
+		}
+		pods++
+		if mutes(pod, finding.Code) || mutes(snap.Namespace(pod.Namespace).WorkloadOf(pod).Object, finding.Code) {
+			mutedPods++
+		}
+	}
+	return pods > 0 && mutedPods == pods
+}
+
+func mutes(object snapshot.Object, code report.Code) bool {
+	if object == nil {
+		return false
+	}
+	for listed := range strings.SplitSeq(object.GetAnnotations()[kinds.IgnoreAnnotation], ",") {
+		if strings.EqualFold(strings.TrimSpace(listed), string(code)) {
+			return true
+		}
+	}
+	return false
 }
 
 func locate(snap *snapshot.Snapshot, finding report.Finding) report.Finding {

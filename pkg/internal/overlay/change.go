@@ -1,6 +1,7 @@
 package overlay
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -35,6 +36,12 @@ const NewPodsNote = "New Pods are taken to become ready: their images, settings 
 type Refusal struct {
 	Manifest snapshot.Object
 	Fields   []Difference
+}
+
+// Note says that the manifest plays no part in a prediction.
+func (r Refusal) Note() string {
+	return fmt.Sprintf("The manifest of %s is left out: the API server refuses a change of %s.",
+		snapshot.Ref(r.Manifest), r.Fields[0].Field)
 }
 
 // Needs returns what must have been read of a cluster before manifests can be laid over it.

@@ -202,14 +202,16 @@ func explainYAML(err error, text []byte, start int) error {
 		line += offset - 1
 		message = strings.Replace(message, match[0], "", 1)
 	}
-	return AtLine(line, fmt.Errorf("invalid YAML: %.200s%s", message, invisibleCause(text)))
+	return AtLine(line, fmt.Errorf("invalid YAML: %.200s%s", message, likelyCause(text)))
 }
 
-// invisibleCause names what breaks YAML and does not show in an editor.
-func invisibleCause(text []byte) string {
+// likelyCause names what breaks YAML and looks fine in an editor.
+func likelyCause(text []byte) string {
 	switch {
 	case bytes.Contains(text, []byte("\u00a0")):
 		return "; the document has a non-breaking space, as text copied from a web page does"
+	case bytes.HasPrefix(text, []byte("//")), bytes.HasPrefix(text, []byte("/*")):
+		return "; JSON has no comments"
 	case bytes.Contains(text, []byte("\n\t")):
 		return "; YAML is indented with spaces, not tabs"
 	}

@@ -1,0 +1,124 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"kubectl-es-services/pkg/report"
+)
+
+// verdictOf leaves out what only a prediction can say.
+func verdictOf(result report.Services) string {
+	var words []string
+	for _, service := range result.Services {
+		codes := []report.Code{}
+		for _, finding := range service.Findings {
+			if finding.Code != report.OutageDuringRollout {
+				codes = append(codes, finding.Code)
+			}
+		}
+		words = append(words, fmt.Sprint(service.Name, service.Status == report.StatusDown, service.Ports, codes))
+	}
+	return strings.Join(words, "; ")
+}
+
+func predicts(result report.Services, code report.Code) bool {
+	var all []report.Finding
+	for _, service := range result.Services {
+		all = append(all, service.Findings...)
+	}
+	for _, other := range result.Others {
+		all = append(all, other.Findings...)
+	}
+	return slices.ContainsFunc(all, func(f report.Finding) bool { return f.Code == code && f.New })
+}
+
+// awaitVerdict does the kubelet's part in a rollout, until the report is as wanted.
+func (l *lab) awaitVerdict(namespace, want string) {
+	l.t.Helper()
+	l.eventually(func() string {
+		l.startPods(namespace)
+		pods := l.client.CoreV1().Pods(namespace)
+		all, err := pods.List(l.t.Context(), metav1.ListOptions{})
+		l.must(err)
+		for _, pod := range all.Items {
+			if pod.DeletionTimestamp != nil {
+				l.must(pods.Delete(l.t.Context(), pod.Name, *metav1.NewDeleteOptions(0)))
+			}
+		}
+		rollout := l.finish(l.kubectlCommand("rollout", "status", "-n", namespace, "deploy/web", "--watch=false"))
+		isPassing := func(pod corev1.Pod) bool { return pod.DeletionTimestamp != nil }
+		if !strings.Contains(rollout.stdout, "successfully") || slices.ContainsFunc(all.Items, isPassing) {
+			return "the rollout goes on: " + rollout.String()
+		}
+		var result report.Services
+		l.report(&result, "explain", "-n", namespace)
+		return complain(verdictOf(result) == want, "got %s, want %s", verdictOf(result), want)
+	})
+}
+
+// Each change is predicted, then applied, and the prediction is held against what the controllers did.
+func TestWithPredictsWhatApplyingDoes(t *testing.T) {
+	l := startLab(t, newest)
+	original := l.read(testdata + "/changes/v1.yaml")
+	const working = "webfalse [{ 80 TCP 2}] []"
+	for name, test := range map[string]struct {
+		edit   []string
+		status int
+	}{
+		"nothing":         {nil, 0},
+		"image-and-count": {[]string{"web:1", "web:2", "replicas: 2", "replicas: 3"}, 0},
+		"port-name":       {[]string{"name: http", "name: api"}, 1},
+		"pod-label":       {[]string{"labels: {app: web, chart: v1}", "labels: {app: web, chart: v2}"}, 1},
+		"selector":        {[]string{"selector: {app: web,", "selector: {app: wbe,"}, 1},
+		"chart-version":   {[]string{"chart: v1", "chart: v2"}, 1},
+		"both-port-names": {[]string{"http}", "api}", "name: http", "name: api"}, 1},
+		"own-selector":    {[]string{"app: web", "app: www"}, 1},
+		"headless":        {[]string{"  selector: {", "  clusterIP: None\n  selector: {"}, 1},
+	} {
+		l.run(name, func(l *lab) {
+			l.apply(name, original)
+			l.awaitVerdict(name, working)
+			folder := l.t.TempDir()
+			change, earlier := filepath.Join(folder, "change.yaml"), filepath.Join(folder, "earlier.json")
+			l.must(os.WriteFile(change, []byte(strings.NewReplacer(test.edit...).Replace(original)), 0o600))
+			l.succeed(l.pluginCommand("snapshot", "-n", name, earlier))
+
+			var predicted, fromFile, since report.Services
+			result := l.report(&predicted, "explain", "-n", name, "--with", change)
+			if result.status != test.status || predicted.Services[0].Before != report.StatusHealthy {
+				l.t.Fatalf("want exit %d and healthy before, got %s", test.status, result)
+			}
+			l.report(&fromFile, "explain", "-n", name, "-f", earlier, "--with", change)
+			if verdictOf(fromFile) != verdictOf(predicted) {
+				l.t.Errorf("a snapshot predicts %s, and the cluster %s", verdictOf(fromFile), verdictOf(predicted))
+			}
+
+			applying := l.finish(l.kubectlCommand("apply", "-n", name, "-f", change))
+			if refused := applying.status != 0; refused != predicts(predicted, report.ChangeRefused) {
+				l.t.Errorf("applying gave %s, and the prediction was %s", applying, result)
+			}
+			if predicts(predicted, report.OutageDuringRollout) {
+				l.awaitReady(name, "web", 0) // no new Pod has been started yet
+			}
+			l.awaitVerdict(name, verdictOf(predicted))
+
+			l.report(&since, "explain", "-n", name, "--since", earlier)
+			service := since.Services[0]
+			isDown := service.Status == report.StatusDown
+			if (service.Effect == report.EffectWorse) != isDown || isDown && len(service.Changes) == 0 ||
+				test.edit == nil && len(service.Changes) > 0 {
+				l.t.Errorf("since the snapshot: %+v", service)
+			}
+		})
+	}
+}
