@@ -80,7 +80,7 @@ func (r *fileReader) takeObject(doc stream.Document) error {
 	}
 	deployed := object.GetUID() != "" || headerOf(doc).deployed()
 	// What a snapshot holds was accepted once, and must open whatever later builds refuse.
-	if !deployed && !r.recorded[r.name] {
+	if (!deployed || r.options.AsManifests) && !r.recorded[r.name] {
 		if err := validate(object, api.Kind, gvk); err != nil {
 			return err
 		}
