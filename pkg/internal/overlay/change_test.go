@@ -64,6 +64,20 @@ func summary(outcome overlay.Outcome) string {
 	return strings.Join(words, " ")
 }
 
+func TestNewPodsGetWhatWasAddedToTheOld(t *testing.T) {
+	base := strings.NewReplacer("pod-template-hash: h", "pod-template-hash: h, role: leader",
+		"  status: {", "  spec: {containers: [{name: a}, {name: proxy}]}, status: {").Replace(deployed)
+	change := strings.NewReplacer("a:1", "a:2", ", chart: v1", "").Replace(workload)
+	outcome, err := overlay.Apply(read(t, base).Completed, read(t, change).Written)
+	if err != nil {
+		t.Fatal(err)
+	}
+	pod := snapshot.New(outcome.End).Namespace("default").Pods[0]
+	if got := fmt.Sprint(pod.Labels, len(pod.Spec.Containers)); got != "map[app:web role:leader] 2" {
+		t.Error(got)
+	}
+}
+
 func TestApply(t *testing.T) {
 	edit := func(text string, pairs ...string) string { return strings.NewReplacer(pairs...).Replace(text) }
 	newChart := edit(workload, "chart: v1", "chart: v2")
