@@ -37,6 +37,12 @@ func addFrom(pod, old *corev1.Pod, oldTemplate *corev1.PodTemplateSpec) {
 		_, fromTemplate := oldTemplate.Labels[key]
 		return fromTemplate || strings.HasSuffix(key, "-hash") // a revision's, which is new each time
 	})
+	if len(old.Status.PodIPs) == 1 { // the cluster has that family only
+		isIPv6 := func(address corev1.PodIP) bool { return strings.Contains(address.IP, ":") }
+		pod.Status.PodIPs = lists.Filter(pod.Status.PodIPs, func(address corev1.PodIP) bool {
+			return isIPv6(address) == isIPv6(old.Status.PodIPs[0])
+		})
+	}
 	pod.Labels = merged(added, pod.Labels)
 	pod.Spec.Containers = withInjected(pod.Spec.Containers, old.Spec.Containers, oldTemplate.Spec.Containers)
 	pod.Spec.InitContainers = withInjected(

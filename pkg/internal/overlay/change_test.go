@@ -66,14 +66,15 @@ func summary(outcome overlay.Outcome) string {
 
 func TestNewPodsGetWhatWasAddedToTheOld(t *testing.T) {
 	base := strings.NewReplacer("pod-template-hash: h", "pod-template-hash: h, role: leader",
-		"  status: {", "  spec: {containers: [{name: a}, {name: proxy}]}, status: {").Replace(deployed)
+		"  status: {", "  spec: {containers: [{name: a}, {name: proxy}]}, status: {podIPs: [{ip: 10.0.0.1}], ").Replace(deployed)
 	change := strings.NewReplacer("a:1", "a:2", ", chart: v1", "").Replace(workload)
 	outcome, err := overlay.Apply(read(t, base).Completed, read(t, change).Written)
 	if err != nil {
 		t.Fatal(err)
 	}
 	pod := snapshot.New(outcome.End).Namespace("default").Pods[0]
-	if got := fmt.Sprint(pod.Labels, len(pod.Spec.Containers)); got != "map[app:web role:leader] 2" {
+	got := fmt.Sprint(pod.Labels, len(pod.Spec.Containers), pod.Status.PodIPs)
+	if got != "map[app:web role:leader] 2 [{198.18.0.1}]" {
 		t.Error(got)
 	}
 }
