@@ -46,20 +46,6 @@ func TestARolloutThatFailsCanBeUndone(t *testing.T) {
 	}
 }
 
-func TestACrashLoopIsNotHealthyBetweenCrashes(t *testing.T) {
-	readySince := func(start string) []any {
-		status := ready + ", containerStatuses: [{name: app, ready: true, restartCount: 4, " +
-			"state: {running: {startedAt: '" +
-			start + "'}}, lastState: {terminated: {exitCode: 1, startedAt: '2026-01-01T09:00:00Z', " +
-			"finishedAt: '2026-01-01T09:00:20Z'}}}]"
-		return []any{service("web", "app=web", toHTTP), app{name: "web", labels: "app=web", pods: []string{status}}}
-	}
-	runScenarios(t, []scenario{
-		{"younger than its last run", readySince(justNow), "degraded: warning ContainerCrashing", "for the moment"},
-		{"older than its last run", readySince(longAgo), "healthy", ""},
-	})
-}
-
 func TestAHeapAboveTheLimit(t *testing.T) {
 	killed := func(reason, heap string) []any {
 		return []any{service("web", "app=web", toHTTP), app{

@@ -165,3 +165,28 @@ func TestSince(t *testing.T) {
 		t.Errorf("by the first back-off, got %s", got)
 	}
 }
+
+func TestReadyBetweenCrashes(t *testing.T) {
+	for _, c := range []struct {
+		name                      string
+		restarts, lastRun, ranFor int
+		live, want                bool
+	}{
+		{"younger than its last run", 4, 20, 10, true, true},
+		{"older than its last run", 4, 20, 30, true, false},
+		{"after one restart", 1, 20, 10, true, false},
+		{"after a long run", 4, hour, 10, true, false},
+		{"in a dump", 4, 20, 10, false, false},
+	} {
+		snap, pod := scene{
+			status: "conditions: [{type: Ready, status: 'True'}]",
+			app: fmt.Sprintf("ready: true, restartCount: %d, state: {running: {startedAt: %s}}, "+
+				"lastState: {terminated: {exitCode: 1, startedAt: %s, finishedAt: %s}}",
+				c.restarts, ago(c.ranFor), ago(60+c.lastRun), ago(60)),
+		}.build(t)
+		snap.Live = c.live
+		if got := Relapsing(snap, pod).Code != ""; got != c.want {
+			t.Errorf("%s: got %t", c.name, got)
+		}
+	}
+}
