@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -29,9 +28,7 @@ func coreEvent(event *eventsv1.Event) *corev1.Event {
 
 // isWanted reports whether the descriptor of an Event's subject names its reason.
 func isWanted(event *corev1.Event) bool {
-	reasons := subjectOf(event).Events
-	return slices.Contains(reasons, event.Reason) || slices.Contains(reasons, kinds.AnyEvent) ||
-		event.Type != corev1.EventTypeNormal && slices.Contains(reasons, kinds.AnyWarning)
+	return kinds.NamesEvent(subjectOf(event).Events, event.Type, event.Reason)
 }
 
 func subjectOf(event *corev1.Event) *kinds.Descriptor {

@@ -94,5 +94,7 @@ func Useful(object snapshot.Object) bool {
 	case *corev1.Secret:
 		return eck.IsPublicCertificate(o.Name) && o.Annotations[eck.CertificateNamesAnnotation] != ""
 	}
-	return true
+	// Most CRDs and APIServices have nothing to do with any Service.
+	kind := snapshot.KindOf(object)
+	return kind != kinds.CustomResourceDefinition && kind != kinds.APIService || len(kinds.RulesOf(object)) > 0
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -46,6 +47,13 @@ type Descriptor struct {
 	// Events are the reasons of the Events about such an object that are kept.
 	// AnyWarning and AnyEvent stand for many.
 	Events []string
+
+	// Role says how such an object uses Services, if it does.
+	Role Role
+	// Rules returns the Services that an object sends requests to, and which requests.
+	Rules func(Object) []Rule
+	// CrossesNamespaces is true if it can use a Service of another namespace.
+	CrossesNamespaces bool
 }
 
 // Reading says when a kind is requested from a server.
@@ -185,4 +193,10 @@ func NamesAnnotation(names []string, key string) bool {
 		prefix, open := strings.CutSuffix(name, "*")
 		return key == name || open && strings.HasPrefix(key, prefix)
 	})
+}
+
+// NamesEvent reports whether a list of reasons, as a descriptor has it, names an Event.
+func NamesEvent(reasons []string, eventType, reason string) bool {
+	return slices.Contains(reasons, reason) || slices.Contains(reasons, AnyEvent) ||
+		eventType != corev1.EventTypeNormal && slices.Contains(reasons, AnyWarning)
 }

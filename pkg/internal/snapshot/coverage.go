@@ -57,6 +57,15 @@ func (s *Snapshot) Need(scope Scope) bool { return s.ask(scope, true) }
 // Want is Need for a scope whose absence from files deserves no note.
 func (s *Snapshot) Want(scope Scope) bool { return s.ask(scope, false) }
 
+// Try is Need for a scope whose absence never deserves a note, even where it was refused.
+func (s *Snapshot) Try(scope Scope) bool {
+	access, tried := s.Access(scope)
+	if _, asked := s.missed[scope]; !asked && !tried {
+		s.missed[scope] = false
+	}
+	return tried && access.Problem == ""
+}
+
 func (s *Snapshot) ask(scope Scope, noteworthy bool) bool {
 	access, tried := s.Access(scope)
 	if tried && access.Problem == "" {

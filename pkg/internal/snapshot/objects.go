@@ -2,17 +2,13 @@ package snapshot
 
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/report"
 )
 
 // Object is any Kubernetes object, with its apiVersion and kind set.
-type Object interface {
-	metav1.Object
-	runtime.Object
-}
+type Object = kinds.Object
 
 // Key identifies an object.
 type Key struct {

@@ -31,6 +31,8 @@ type Contents struct {
 	StandIns map[Key]bool
 	// InFlux are the Services whose endpoints changed while they were read.
 	InFlux map[Key]bool
+	// Held is what a snapshot file kept of each kind. It is empty for any other source.
+	Held map[kinds.Kind]Held
 	// Answers are what was learnt beyond objects. They never enter a snapshot file.
 	Answers map[Question]Answer
 	Notes   []string
@@ -42,7 +44,7 @@ type Snapshot struct {
 
 	objects    map[kinds.Kind]map[string][]Object // by namespace, sorted by name
 	namespaces map[string]*Namespace
-	routes     map[Key][]Route
+	uses       *useIndex
 	missed     map[Scope]bool // asked for and not read; true if worth a note
 	unanswered []Question
 	asked      map[Question]bool
