@@ -79,7 +79,7 @@ func (a *app) prepare(f *serviceFlags, args []string) (*opened, inspect.Query, e
 type servicesText func(render.Style, *report.Services, inspect.Query) string
 
 func explainText(style render.Style, result *report.Services, query inspect.Query) string {
-	return style.Explain(result.Services, len(query.Names) > 0, result.Causes...)
+	return style.Report(result, len(query.Names) > 0)
 }
 
 func (a *app) runServices(command *cobra.Command, f *serviceFlags, args []string, text servicesText) error {

@@ -48,7 +48,12 @@ func (a *app) listCommand() *cobra.Command {
 }
 
 func listText(style render.Style, result *report.Services, query inspect.Query) string {
-	return style.List(result.Services, query.Namespace == "")
+	services := style.List(result.Services, query.Namespace == "")
+	others := style.ListOthers(result.Others, query.Namespace == "")
+	if services != "" && others != "" {
+		return services + "\n" + others
+	}
+	return services + others
 }
 
 // keepProblems says so if that leaves nothing, since no output could also mean no Services.

@@ -70,6 +70,7 @@ func (n *session) explainInto(result *report.Services) serviceQuestion {
 		for service := range services {
 			result.Services = append(result.Services, doctor.Examine(service))
 		}
+		result.Others = examination{n, snap, doctor, result.Services}.others()
 		result.Causes = doctor.Follow(result.Services)
 		result.Notes = serviceNotes(snap)
 	}

@@ -16,6 +16,7 @@ import (
 	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/report"
 )
 
 // session is a source, opened for one query. It answers any number of questions,
@@ -25,6 +26,8 @@ type session struct {
 	provider provider
 	query    Query
 	selector labels.Selector
+	// named are the objects in the query that are no Services. Their own faults are reported too.
+	named []report.Object
 	// topics are what may be asked about Pods. A question on any other is never tried.
 	topics []snapshot.Topic
 	notes  []string

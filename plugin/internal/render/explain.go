@@ -63,10 +63,15 @@ func (s Style) Headlines(services []report.Service) string {
 	return out.String()
 }
 
-// Explain draws Services worst first, and then the causes outside them. Unless they
+// Explain is Report for Services alone.
+func (s Style) Explain(services []report.Service, named bool, causes ...report.Service) string {
+	return s.Report(&report.Services{Services: services, Causes: causes}, named)
+}
+
+// sections draws Services worst first, and then the causes outside them. Unless they
 // were asked for by name, those that are fine are only counted, those that only suffer
 // from another's fault are named under it, and findings that are merely info are left out.
-func (s Style) Explain(services []report.Service, named bool, causes ...report.Service) string {
+func (s Style) sections(services []report.Service, named bool, causes []report.Service) []string {
 	sorted := slices.SortedStableFunc(slices.Values(services), func(a, b report.Service) int {
 		return slices.Index(worstFirst, a.Status) - slices.Index(worstFirst, b.Status)
 	})
@@ -91,10 +96,7 @@ func (s Style) Explain(services []report.Service, named bool, causes ...report.S
 			"names only; explain one by name to get a Service for traffic. [%s]",
 			s.few(portless, 3), report.HeadlessWithoutPorts)))
 	}
-	if len(services) > 1 {
-		sections = append(sections, tally(services))
-	}
-	return strings.Join(sections, "\n")
+	return sections
 }
 
 func isPortless(finding report.Finding) bool { return finding.Code == report.HeadlessWithoutPorts }
@@ -135,5 +137,5 @@ func tally(services []report.Service) string {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[status], status))
 		}
 	}
-	return strings.Join(parts, ", ") + "\n"
+	return strings.Join(parts, ", ")
 }

@@ -1,0 +1,52 @@
+package inspect
+
+import (
+	"slices"
+
+	"kubectl-es-services/pkg/internal/diagnose"
+	"kubectl-es-services/pkg/internal/findings"
+	"kubectl-es-services/pkg/internal/lists"
+	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/report"
+)
+
+// examination is one pass over a snapshot, for the faults that belong to no existing Service.
+type examination struct {
+	*session
+	snap   *snapshot.Snapshot
+	doctor *diagnose.Doctor
+	// services are the verdicts on the Services of the query.
+	services []report.Service
+}
+
+// otherCheck returns the faults of a namespace, or of all if that is empty.
+// The first of a finding's Objects is the one at fault.
+type otherCheck func(e examination, namespace string) []report.Finding
+
+var otherChecks = []otherCheck{}
+
+// others runs the checks if the query covers a namespace as a whole, or names objects that are no Services.
+func (e examination) others() []report.Other {
+	whole := len(e.query.Names) == 0 && e.query.Selector == "" && len(e.named) == 0
+	if !whole && len(e.named) == 0 {
+		return nil
+	}
+	namespace := e.query.Namespace
+	if slices.ContainsFunc(e.named, func(ref report.Object) bool { return ref.Namespace != namespace }) {
+		namespace = ""
+	}
+	var found []report.Finding
+	for _, check := range otherChecks {
+		found = append(found, check(e, namespace)...)
+	}
+	if !whole {
+		found = lists.Filter(found, func(finding report.Finding) bool { return e.isNamed(finding.Objects[0]) })
+	}
+	return findings.Others(e.snap, found, e.query.Ignore)
+}
+
+func (n *session) isNamed(object report.Object) bool {
+	return slices.ContainsFunc(n.named, func(ref report.Object) bool {
+		return ref.Kind == object.Kind && ref.Namespace == object.Namespace && ref.Name == object.Name
+	})
+}

@@ -1,0 +1,57 @@
+package render
+
+import (
+	"slices"
+	"strings"
+
+	"kubectl-es-services/pkg/report"
+)
+
+// Report draws all that `explain` found: the Services, then the faults of other objects, then the tally.
+func (s Style) Report(result *report.Services, named bool) string {
+	sections := s.sections(result.Services, named, result.Causes)
+	faulty := 0
+	for _, other := range result.Others {
+		if slices.ContainsFunc(other.Findings, isFault) {
+			faulty++
+		} else if !named && !s.Wide {
+			continue
+		}
+		sections = append(sections, s.otherHeadline(other)+s.findings(other.Findings))
+	}
+	if len(result.Services) > 1 {
+		line := tally(result.Services)
+		if faulty > 0 {
+			line += "; " + count(faulty, "other object") + " at fault"
+		}
+		sections = append(sections, line+"\n")
+	}
+	return strings.Join(sections, "\n")
+}
+
+func (s Style) otherHeadline(other report.Other) string {
+	name := other.Kind + " " + other.Name
+	if other.Namespace != "" {
+		name = other.Kind + " " + other.Namespace + "/" + other.Name
+	}
+	severity := other.Findings[0].Severity
+	return s.paint(bold, Text(name)) + "  " + s.paint(severityInk[severity], strings.ToUpper(string(severity))) + "\n"
+}
+
+var severityInk = map[report.Severity]ink{report.SeverityError: red, report.SeverityWarning: yellow}
+
+// ListOthers draws a row for each object that is at fault and is no existing Service.
+func (s Style) ListOthers(others []report.Other, withNamespace bool) string {
+	if len(others) == 0 {
+		return ""
+	}
+	rows := [][]string{{"NAMESPACE", "OTHER", "SEVERITY", "CAUSE"}}
+	for _, other := range others {
+		severity := other.Findings[0].Severity
+		rows = append(rows, []string{
+			cell(other.Namespace), cell(other.Kind + "/" + other.Name),
+			s.paint(severityInk[severity], string(severity)), cell(cause(other.Findings)),
+		})
+	}
+	return tableOfClusters(rows, withNamespace, func(i int) string { return others[i].Context })
+}
