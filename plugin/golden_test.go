@@ -81,7 +81,10 @@ var consoleBlock = regexp.MustCompile("(?s)```console\n\\$ kubectl es-services (
 
 // Each console block in the manual shows what its command prints.
 func TestManualShowsRealOutput(t *testing.T) {
-	for _, path := range []string{"README.md", "docs/eck.md", "docs/eck-stuck.md", "docs/versions.md", "docs/changes.md"} {
+	pages := []string{
+		"README.md", "docs/eck.md", "docs/eck-stuck.md", "docs/versions.md", "docs/changes.md", "docs/trace.md",
+	}
+	for _, path := range pages {
 		page := readFile(t, path)
 		if !consoleBlock.MatchString(page) {
 			t.Errorf("%s has no sample", path)
@@ -102,7 +105,7 @@ A Service is named as ` + "`web`, `svc/web` or `NAMESPACE/web`" + `. Results go 
 notes and progress to standard error. Colour is used only on a terminal, and never
 with ` + "`NO_COLOR`" + `. [Output](output.md) has the JSON and the exit statuses.
 `
-	for _, command := range []string{"explain", "list", "diff", "versions", "topology", "wait", "snapshot", "codes", "completion"} {
+	for _, command := range []string{"explain", "trace", "list", "diff", "versions", "topology", "wait", "snapshot", "codes", "completion"} {
 		help, _, _ := strings.Cut(run(t, "", command, "--help").stdout, "\n'kubectl es-services options'")
 		page += "\n## " + command + "\n\n```text\n" + help + "```\n"
 	}

@@ -114,7 +114,7 @@ func (a *app) rootCommand(version string) *cobra.Command {
 	namespace := root.PersistentFlags().Lookup("namespace")
 	namespace.Usage, namespace.Annotations = "The namespace to look at", nil
 
-	root.AddCommand(a.explainCommand(), a.listCommand(), a.diffCommand(), a.versionsCommand(), a.topologyCommand(),
+	root.AddCommand(a.explainCommand(), a.traceCommand(), a.listCommand(), a.diffCommand(), a.versionsCommand(), a.topologyCommand(),
 		a.waitCommand(), a.snapshotCommand(), a.codesCommand(), a.completionCommand(), optionsCommand(), a.versionCommand())
 	a.completeConnectionFlags(root)
 	return root

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/resolve"
@@ -39,20 +41,34 @@ func (n *session) answerSettled(ctx context.Context, question serviceQuestion) (
 	if err := n.failure(kinds.Service); err != nil {
 		return nil, err
 	}
+	return n.answerResolving(ctx, func(snap *snapshot.Snapshot, resolveService resolver) {
+		question(snap, func(yield func(*resolve.Service) bool) {
+			for _, service := range n.services(snap) {
+				if !yield(resolveService(service)) {
+					return
+				}
+			}
+		})
+	})
+}
+
+// resolver works out a Service, and notes its mismatches.
+type resolver = func(*corev1.Service) *resolve.Service
+
+// answerResolving is answerSettled for a question that picks its own Services.
+func (n *session) answerResolving(
+	ctx context.Context, question func(*snapshot.Snapshot, resolver),
+) (*snapshot.Snapshot, error) {
 	n.inFlux = nil
 	var current map[mismatch]bool
 	ask := func(snap *snapshot.Snapshot) {
 		current = map[mismatch]bool{}
-		question(snap, func(yield func(*resolve.Service) bool) {
-			for _, service := range n.services(snap) {
-				resolved := resolve.Resolve(snap, service)
-				for _, fingerprint := range resolved.Mismatches(snap) {
-					current[mismatch{snapshot.KeyOf(service), fingerprint}] = true
-				}
-				if !yield(resolved) {
-					return
-				}
+		question(snap, func(service *corev1.Service) *resolve.Service {
+			resolved := resolve.Resolve(snap, service)
+			for _, fingerprint := range resolved.Mismatches(snap) {
+				current[mismatch{snapshot.KeyOf(service), fingerprint}] = true
 			}
+			return resolved
 		})
 	}
 	snap, err := n.answer(ctx, ask)

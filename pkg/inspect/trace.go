@@ -1,0 +1,105 @@
+package inspect
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"kubectl-es-services/pkg/internal/cluster"
+	"kubectl-es-services/pkg/internal/diagnose"
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
+	"kubectl-es-services/pkg/internal/prose"
+	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/internal/trace"
+	"kubectl-es-services/pkg/report"
+)
+
+// TraceQuery says which request Trace follows. Namespace is where the client, or
+// else the route, is looked for. Names, Selector and Ignore play no part.
+type TraceQuery struct {
+	Query
+	// Target is what the client was given: db, db.data:5432, an address with a port, or a URL.
+	Target string
+	// From is the client, as KIND/NAME. Without it, the request starts at the route for the URL.
+	From string
+	// ClusterDomain is the cluster's DNS domain. It is needed only if that is not cluster.local.
+	ClusterDomain string
+}
+
+// Trace follows one request step by step, and says which step stops it.
+func (s *Source) Trace(ctx context.Context, query TraceQuery) (*report.Trace, error) {
+	target, err := trace.ParseTarget(query.Target)
+	if err != nil {
+		return nil, err
+	}
+	client, err := trace.ParseClient(query.From)
+	if err != nil {
+		return nil, err
+	}
+	if query.ClusterDomain != "" && len(validation.IsDNS1123Subdomain(query.ClusterDomain)) > 0 {
+		return nil, fmt.Errorf("%q is not a domain such as cluster.local", query.ClusterDomain)
+	}
+	n, err := s.open(ctx, query.Query, cluster.Options{}, kinds.Service)
+	if err != nil {
+		return nil, err
+	}
+	var result report.Trace
+	var failure error
+	_, err = n.answerResolving(ctx, func(snap *snapshot.Snapshot, resolveService resolver) {
+		tracer := trace.Tracer{
+			Snap: snap, Doctor: diagnose.New(snap, n.commands(), nil), Commands: n.commands(),
+			Resolve: resolveService, Domain: query.ClusterDomain,
+		}
+		result, failure = n.traceFromClient(tracer, client, target)
+		result.Notes = serviceNotes(snap)
+	})
+	if err != nil {
+		return nil, err
+	}
+	if failure != nil {
+		return nil, failure
+	}
+	return &result, nil
+}
+
+// dnsKinds are read of the namespace in which the cluster's DNS runs.
+var dnsKinds = append(slices.Clip(volatileKinds), kinds.NetworkPolicy)
+
+func (n *session) traceFromClient(tracer trace.Tracer, name trace.ClientName, target trace.Target) (report.Trace, error) {
+	snap, namespace := tracer.Snap, n.query.Namespace
+	// Asked for all at once, what most traces need takes one round trip.
+	for _, kind := range explainKinds {
+		snap.Try(snapshot.In(kind, namespace))
+	}
+	for _, kind := range dnsKinds {
+		snap.Try(snapshot.In(kind, metav1.NamespaceSystem))
+	}
+	clients := trace.FindClients(snap, namespace, name)
+	switch len(clients) {
+	case 0:
+		return report.Trace{}, n.noClient(snap, name)
+	case 1:
+		return tracer.From(clients[0], target), nil
+	}
+	places := lists.Map(clients, func(c trace.Client) string { return c.Ref.String() + " in " + c.Ref.Namespace })
+	return report.Trace{}, fmt.Errorf("%s may be %s; give its kind and its namespace", name.Name, prose.Few(places))
+}
+
+func (n *session) noClient(snap *snapshot.Snapshot, name trace.ClientName) error {
+	if err := n.failure(kinds.Pod); err != nil {
+		return err
+	}
+	missing := &NotFoundError{Kind: cmp.Or(name.Kind, "Pod or workload"), Namespace: n.query.Namespace, Name: name.Name}
+	missing.Nearest = lists.Map(trace.NearestClients(snap, n.query.Namespace, name), trace.ClientName.String)
+	if !snap.Live {
+		for _, client := range trace.FindClients(snap, "", name) {
+			missing.Elsewhere = append(missing.Elsewhere, client.Ref.Namespace)
+		}
+	}
+	return missing
+}

@@ -1,0 +1,11 @@
+package diagnose
+
+import (
+	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/report"
+)
+
+// SetField returns a fix that sets one field of an object, by way of whoever owns it.
+func (d *Doctor) SetField(summary string, object snapshot.Object, value any, path ...string) *report.Fix {
+	return patchObject(d, summary, object, mergePatch(value, path...))
+}

@@ -1,0 +1,101 @@
+package trace
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/clusterdns"
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/report"
+)
+
+// name finds where the target leads, as the client's resolver would.
+func (w *walk) name() outcome {
+	if ip, err := netip.ParseAddr(w.target.Host); err == nil {
+		return w.address(ip)
+	}
+	pod := w.client.Pods[0]
+	alias, own := clusterdns.HostsEntry(pod, w.target.Host, w.zone.AssumedDomain())
+	switch {
+	case own:
+		w.to.pod = pod
+		return passed("the client's own name, which its hosts file gives its own address")
+	case alias.IsValid():
+		found := w.address(alias)
+		found.summary = "by the hosts file, " + found.summary
+		return found
+	}
+	answer := w.zone.Resolve(pod, w.target.Host)
+	w.asksCluster = answer.AsksCluster
+	found := w.follow(answer)
+	if found.result == report.StepOK && answer.Doubt != "" {
+		found = unknown(found.summary + ", but " + answer.Doubt)
+	}
+	return found
+}
+
+func (w *walk) follow(answer clusterdns.Answer) outcome {
+	way := ""
+	for _, alias := range answer.Aliases {
+		way += "ExternalName " + alias.Name + " → "
+	}
+	switch {
+	case answer.Outcome == clusterdns.NotFound:
+		return failed(w.target.Host+" does not resolve", w.notResolved(answer)).asDeadEnd()
+	case answer.Outcome == clusterdns.Unread:
+		return unknown(answer.Problem).asDeadEnd()
+	case answer.Outcome == clusterdns.Outside:
+		return unknown(way + answer.Name + " is outside the cluster, so it is not resolved here")
+	case answer.IP.IsValid():
+		found := w.address(answer.IP)
+		found.summary = way + found.summary
+		return found
+	}
+	w.arriveAt(answer.Service)
+	w.to.backend = answer.Backend
+	return passed(way + answer.Name)
+}
+
+// arriveAt asks at once for all that the next steps read, which saves round trips.
+func (w *walk) arriveAt(service *corev1.Service) {
+	for _, kind := range []kinds.Kind{kinds.Pod, kinds.Endpoints, kinds.EndpointSlice, kinds.NetworkPolicy} {
+		w.Snap.Try(snapshot.In(kind, service.Namespace))
+	}
+	w.to.service = w.Resolve(service)
+}
+
+func (w *walk) notResolved(answer clusterdns.Answer) report.Finding {
+	finding := report.Finding{
+		Code: report.NameNotResolved, Severity: report.SeverityError, Facts: answer.Facts,
+		Message: fmt.Sprintf("%s cannot resolve %s: %s.", w.client.Ref, w.target.Host, answer.Problem),
+		Objects: w.objects(snapshot.Refs(answer.Aliases)...), Fix: &report.Fix{Summary: answer.Advice},
+	}
+	if answer.BetterPolicy != "" {
+		finding.Fix = w.setDNSPolicy(answer.BetterPolicy)
+	}
+	return finding
+}
+
+// patchable are the kinds that replace their Pods when spec.template changes.
+var patchable = []string{kinds.Deployment.Kind, kinds.StatefulSet.Kind, kinds.DaemonSet.Kind}
+
+func (w *walk) setDNSPolicy(policy corev1.DNSPolicy) *report.Fix {
+	summary := fmt.Sprintf("Set dnsPolicy to %s, under which the name resolves.", policy)
+	pod := w.client.Pods[0]
+	workload := w.Snap.Namespace(pod.Namespace).Workload(w.client.Ref.Kind, w.client.Ref.Name)
+	if owner := w.Snap.Namespace(pod.Namespace).WorkloadOf(pod); owner != nil {
+		workload = owner
+	}
+	if workload == nil || workload.Object == nil || !slices.Contains(patchable, workload.Ref.Kind) {
+		return &report.Fix{Summary: summary}
+	}
+	fix := w.Doctor.SetField(summary, workload.Object, policy, "spec", "template", "spec", "dnsPolicy")
+	if len(fix.CommandLine.Words) > 0 {
+		fix.Warnings = append(fix.Warnings, "This restarts the client's Pods.")
+	}
+	return fix
+}

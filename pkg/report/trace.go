@@ -1,0 +1,60 @@
+package report
+
+// Trace is the result of `trace`: the way of one request.
+type Trace struct {
+	// From is the client. It is nil for a request from outside, which starts at a route.
+	From *Object `json:"from,omitempty"`
+	// Target is what the client was given, less any password and query.
+	Target string `json:"target"`
+	// Service is the one that the target leads to, if any does.
+	Service *Object `json:"service,omitempty"`
+	Verdict Verdict `json:"verdict"`
+	Steps   []Step  `json:"steps"`
+	// Findings has the cause first, if a step failed.
+	Findings []Finding `json:"findings"`
+	Notes    []string  `json:"notes"`
+}
+
+// Verdict says whether a request gets through.
+type Verdict string
+
+// The verdicts of a trace.
+const (
+	VerdictReachable Verdict = "reachable" // nothing is in the way
+	VerdictPartial   Verdict = "partial"   // it fails for some backends or some client Pods
+	VerdictBlocked   Verdict = "blocked"
+	VerdictUnknown   Verdict = "unknown" // no step fails, and one could not be judged
+)
+
+// Step is one part of a request's way. Its Summary is for people and may be reworded.
+type Step struct {
+	Step    StepName   `json:"step"`
+	Result  StepResult `json:"result"`
+	Summary string     `json:"summary"`
+}
+
+// StepName names a step.
+type StepName string
+
+// The steps, in order.
+const (
+	StepHostName  StepName = "name"
+	StepDNS       StepName = "dns"
+	StepRoute     StepName = "route"
+	StepPort      StepName = "port"
+	StepEndpoints StepName = "endpoints"
+	StepEgress    StepName = "egress"
+	StepIngress   StepName = "ingress"
+	StepListener  StepName = "listener"
+)
+
+// StepResult is what became of a request at a step.
+type StepResult string
+
+// The results of a step.
+const (
+	StepOK      StepResult = "ok"
+	StepFailed  StepResult = "failed" // for every request, or for some if the verdict is partial
+	StepUnknown StepResult = "unknown"
+	StepSkipped StepResult = "skipped" // it does not apply, was not reached, or was not asked for
+)

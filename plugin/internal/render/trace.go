@@ -1,0 +1,93 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"kubectl-es-services/pkg/report"
+)
+
+var (
+	verdictInk = map[report.Verdict]ink{
+		report.VerdictReachable: green, report.VerdictBlocked: red,
+		report.VerdictPartial: yellow, report.VerdictUnknown: yellow,
+	}
+	stepInk = map[report.StepResult]ink{
+		report.StepOK: green, report.StepFailed: red, report.StepUnknown: yellow, report.StepSkipped: faint,
+	}
+	stepMark = map[report.StepResult]string{
+		report.StepOK: "✓", report.StepFailed: "✗", report.StepUnknown: "?", report.StepSkipped: "-",
+	}
+	// denials are the findings of which the step says all that matters, by their steps.
+	denials = map[report.Code]report.StepName{
+		report.PolicyDeniesEgress: report.StepEgress, report.PolicyDeniesIngress: report.StepIngress,
+	}
+)
+
+// Trace draws the verdict, one line for each step that says something, and the fix.
+func (s Style) Trace(trace *report.Trace) string {
+	way := trace.Target
+	if trace.From != nil {
+		way = trace.From.Namespace + "/" + trace.From.Name + " → " + way
+	}
+	gap := "  "
+	if columns(Text(way))+len(gap)+len(trace.Verdict) > width {
+		gap = "\n  "
+	}
+	var out strings.Builder
+	out.WriteString(s.paint(bold, Text(way)) + gap)
+	out.WriteString(s.paint(verdictInk[trace.Verdict], strings.ToUpper(string(trace.Verdict))) + "\n\n")
+	for _, step := range s.stepsShown(trace) {
+		mark := stepMark[step.Result]
+		line := wrap(fmt.Sprintf("  %s %-11s", mark, step.Step), strings.Repeat(" ", 15), step.Summary)
+		out.WriteString(strings.Replace(line, mark, s.paint(stepInk[step.Result], mark), 1))
+	}
+	var rest []report.Finding
+	for _, finding := range trace.Findings {
+		if !isDenial(finding) || s.Wide {
+			rest = append(rest, finding)
+		} else if finding.Fix != nil {
+			out.WriteString("\n" + s.fix(finding))
+		}
+	}
+	return out.String() + s.traceFindings(rest, trace)
+}
+
+// isDenial includes a policy that keeps the client from DNS, and not a DNS that is down.
+func isDenial(finding report.Finding) bool {
+	return denials[finding.Code] != "" || finding.Code == report.DNSUnreachable && finding.CausedBy == nil
+}
+
+// traceFindings calls a finding the cause only if it is.
+func (s Style) traceFindings(findings []report.Finding, trace *report.Trace) string {
+	text := s.findings(findings)
+	stopped := trace.Verdict == report.VerdictBlocked || trace.Verdict == report.VerdictPartial
+	if len(findings) == 0 || stopped && findings[0].Code == trace.Findings[0].Code {
+		return text
+	}
+	return strings.Replace(text, s.paint(bold, "Cause"), s.paint(bold, "Also")+" ", 1)
+}
+
+// stepsShown leaves out what is fine or does not apply, and puts the endpoints on the port's line.
+func (s Style) stepsShown(trace *report.Trace) []report.Step {
+	if s.Wide {
+		return trace.Steps
+	}
+	var shown []report.Step
+	for _, step := range trace.Steps {
+		last := len(shown) - 1
+		closedToo := slices.ContainsFunc(trace.Findings, func(f report.Finding) bool { return denials[f.Code] == step.Step })
+		untried := step.Step == report.StepListener && strings.HasPrefix(step.Summary, "not tried")
+		switch {
+		case step.Result == report.StepSkipped && !closedToo && !untried:
+		case step.Result == report.StepOK && step.Step == report.StepDNS:
+		case step.Result == report.StepOK && step.Step == report.StepEndpoints && last >= 0 &&
+			shown[last].Result == report.StepOK:
+			shown[last].Summary += ", " + step.Summary
+		default:
+			shown = append(shown, step)
+		}
+	}
+	return shown
+}

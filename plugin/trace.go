@@ -1,0 +1,71 @@
+package plugin
+
+import (
+	"github.com/spf13/cobra"
+
+	"kubectl-es-services/pkg/inspect"
+	"kubectl-es-services/pkg/report"
+	"kubectl-es-services/plugin/internal/render"
+)
+
+type traceFlags struct {
+	source        sourceFlags
+	output        output
+	from          string
+	clusterDomain string
+}
+
+func (a *app) traceCommand() *cobra.Command {
+	f := &traceFlags{}
+	command := &cobra.Command{
+		Use:   "trace TARGET [--from KIND/NAME]",
+		Short: "Follow a request from a client, and say which step stops it",
+		Long: `TARGET is what the client was given: db, db.data:5432, db:53/udp, an address
+with a port, or a URL. The steps are the name, DNS, the port, the endpoints,
+egress and ingress policies, and with --probe the listener. Without --from, the
+request starts at the Ingress or Gateway route for the URL's host and path.
+
+Exits 0 for reachable, 1 for blocked or partial, and 2 if it cannot tell.`,
+		Example: `  # Can the API reach its database?
+  kubectl es-services trace db:5432 --from deploy/api -n shop
+
+  # Where does a request from outside end up?
+  kubectl es-services trace https://shop.example.com/cart -A
+
+  # Will it get through once these manifests are deployed?
+  kubectl es-services trace db:5432 --from deploy/api -f ./manifests`,
+		Args:              arguments(1, 1, "one target, such as db:5432"),
+		ValidArgsFunction: a.completeServices(&f.source),
+		RunE:              func(command *cobra.Command, args []string) error { return a.runTrace(command, f, args[0]) },
+	}
+	f.source.addSource(command)
+	f.output.addTo(command, "wide")
+	flags := command.Flags()
+	flags.StringVar(&f.from, "from", "", "The Pod or workload that sends the request, as `KIND/NAME`")
+	flags.StringVar(&f.clusterDomain, "cluster-domain", "", "The cluster's DNS `DOMAIN`, if it is not cluster.local")
+	completeFlag(command, "from", cobra.NoFileCompletions)
+	return command
+}
+
+func (a *app) runTrace(command *cobra.Command, f *traceFlags, target string) error {
+	if err := f.output.validate(); err != nil {
+		return err
+	}
+	source, err := a.open(&f.source)
+	if err != nil {
+		return err
+	}
+	result, err := source.Trace(command.Context(), inspect.TraceQuery{
+		Query: inspect.Query{Namespace: source.namespace}, Target: target, From: f.from, ClusterDomain: f.clusterDomain,
+	})
+	source.progress.stop()
+	if err != nil {
+		return err
+	}
+	err = a.print(&f.output, result, result.Notes, func(style render.Style) string { return style.Trace(result) })
+	if err != nil {
+		return err
+	}
+	stopped := result.Verdict == report.VerdictBlocked || result.Verdict == report.VerdictPartial
+	return conclude(stopped, result.Verdict == report.VerdictUnknown)
+}
