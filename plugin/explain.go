@@ -18,6 +18,7 @@ type serviceFlags struct {
 	problems     bool
 	logs         bool
 	allowUnknown bool
+	probe        bool
 }
 
 func (a *app) explainCommand() *cobra.Command {
@@ -43,7 +44,7 @@ With --with or --since, only what is new counts.`,
   helm template ./chart | kubectl es-services explain -n shop --with -`,
 		ValidArgsFunction: a.completeServices(&f.source),
 		RunE: func(command *cobra.Command, args []string) error {
-			return a.runServices(command, f, args, explainText)
+			return a.runServices(command, f, args, f.explainText)
 		},
 	}
 	f.source.addTo(command)
@@ -52,6 +53,7 @@ With --with or --since, only what is new counts.`,
 	addAllowUnknown(command, &f.allowUnknown)
 	f.judge.addTo(command)
 	addLogsFlag(command, &f.logs)
+	addProbeFlag(command, &f.probe)
 	addWatchFlag(command, &f.watch)
 	return command
 }
@@ -61,6 +63,9 @@ func (a *app) prepare(f *serviceFlags, args []string) (*opened, inspect.Query, e
 	ignore, err := f.judge.ignored()
 	if err == nil {
 		err = f.output.validate()
+	}
+	if err == nil {
+		err = checkProbing(f.probe, &f.source)
 	}
 	if err == nil && f.watch {
 		err = checkWatchable(&f.source, &f.output)
@@ -72,14 +77,20 @@ func (a *app) prepare(f *serviceFlags, args []string) (*opened, inspect.Query, e
 	source, query, err := a.openServices(&f.source, args)
 	query.Ignore = ignore
 	query.SkipLogs = !f.logs
+	query.Probe = f.probe
 	return source, query, err
 }
 
 // servicesText draws a report on Services.
 type servicesText func(render.Style, *report.Services, inspect.Query) string
 
-func explainText(style render.Style, result *report.Services, query inspect.Query) string {
-	return style.Report(result, len(query.Names) > 0)
+func (f *serviceFlags) explainText(style render.Style, result *report.Services, query inspect.Query) string {
+	named := len(query.Names) > 0
+	text := style.Report(result, named)
+	if named && !f.probe {
+		text += probeHint(result.Services, &f.source)
+	}
+	return text
 }
 
 func (a *app) runServices(command *cobra.Command, f *serviceFlags, args []string, text servicesText) error {

@@ -42,6 +42,7 @@ func (a *app) listCommand() *cobra.Command {
 	addAllowUnknown(command, &f.allowUnknown)
 	f.judge.addIgnore(command)
 	addLogsFlag(command, &f.logs)
+	addProbeFlag(command, &f.probe)
 	addWatchFlag(command, &f.watch)
 	command.Flags().BoolVar(&f.problems, "problems", false, "Show only what is down, degraded or unknown")
 	return command

@@ -53,6 +53,7 @@ wait ends when all their Pods are ready at that version.`,
 	f.output.addTo(command)
 	f.judge.addIgnore(command)
 	addLogsFlag(command, &f.logs)
+	addProbeFlag(command, &f.probe)
 	completeFlag(command, "for", cobra.FixedCompletions(waitConditions, cobra.ShellCompDirectiveNoFileComp))
 	return command
 }
@@ -64,6 +65,8 @@ func (f *waitFlags) validate() error {
 		return usagef("--for version= needs a version such as 8.19.4 or 8.19, not %q", version)
 	case forVersion && f.minReady != 1:
 		return usagef("--min-ready is for Services; --for version= waits for every Pod")
+	case forVersion && f.probe:
+		return usagef("--probe is for Services, not for --for version=")
 	case !forVersion && !slices.Contains(waitConditions, f.condition):
 		return usagef("--for must be ready, healthy or version=VERSION, not %q", f.condition)
 	case f.minReady < 1:

@@ -71,6 +71,7 @@ func (n *session) explainInto(result *report.Services) serviceQuestion {
 			result.Services = append(result.Services, doctor.Examine(service))
 		}
 		result.Others = examination{n, snap, doctor, result.Services}.others()
+		doctor.NoteUnprobed()
 		result.Causes = doctor.Follow(result.Services)
 		result.Notes = serviceNotes(snap)
 	}

@@ -68,8 +68,8 @@ func (n *session) fetchKinds(ctx context.Context, wantedKinds []kinds.Kind) erro
 	for _, kind := range wantedKinds {
 		scope := snapshot.In(kind, n.query.Namespace)
 		if kinds.IsClusterScoped(kind) {
-scope.Namespace = ""
-}
+			scope.Namespace = ""
+		}
 		if diagnosing && (kind == kinds.Service || kind == kinds.EndpointSlice) {
 			short = append(short, scope)
 		} else {
@@ -121,6 +121,7 @@ func (n *session) contents() snapshot.Contents {
 	if n.inFlux != nil {
 		contents.InFlux = n.inFlux
 	}
+	contents.Probing = n.query.Probe && contents.Live
 	contents.Answers = maps.Clone(contents.Answers)
 	maps.DeleteFunc(contents.Answers, func(question snapshot.Question, _ snapshot.Answer) bool {
 		return !n.mayAsk(question)

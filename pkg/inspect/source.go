@@ -45,7 +45,7 @@ type ClusterOptions struct {
 	Progress func(objects int)
 }
 
-// Cluster returns a source that reads from an API server, with GET requests only.
+// Cluster returns a source that reads from an API server. It changes nothing there.
 func Cluster(config *rest.Config, options ClusterOptions) *Source {
 	connect := func(ctx context.Context, reading cluster.Options) (provider, error) {
 		reading.Progress = options.Progress
@@ -109,6 +109,9 @@ type Query struct {
 	Ignore []report.Code
 	// SkipLogs leaves the logs of failing containers unread.
 	SkipLogs bool
+	// Probe also finds what the ready Pods listen on, by exec, port-forward and the Pod proxy.
+	// It has no effect on files.
+	Probe bool
 }
 
 // topics returns what the query allows to be asked about Pods.
@@ -116,6 +119,9 @@ func (q Query) topics() []snapshot.Topic {
 	var topics []snapshot.Topic
 	if !q.SkipLogs {
 		topics = append(topics, snapshot.CurrentLog, snapshot.PreviousLog)
+	}
+	if q.Probe {
+		topics = append(topics, snapshot.Sockets, snapshot.LoopbackPort, snapshot.HTTPPort)
 	}
 	return topics
 }

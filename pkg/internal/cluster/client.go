@@ -1,4 +1,4 @@
-// Package cluster fills a snapshot from an API server. It sends only GET requests.
+// Package cluster fills a snapshot from an API server. It changes nothing there.
 package cluster
 
 import (

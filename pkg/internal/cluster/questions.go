@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -22,12 +23,21 @@ type answerer struct {
 	most, together int
 	// within is the time that all of them may take.
 	within time.Duration
+	// lifetime, if set, replaces answerLifetime for what changes while a Pod stays as it is.
+	// The limits are then renewed for each report.
+	lifetime time.Duration
+	// forPods, if set, is how many Pods within and lifetime are meant for. Both stretch for more.
+	forPods int
 }
 
 // answerers holds every topic that a cluster can answer. Topics with the same answerer share its limits.
 var answerers = map[snapshot.Topic]*answerer{
 	snapshot.CurrentLog:  logAnswerer,
 	snapshot.PreviousLog: logAnswerer,
+
+	snapshot.Sockets:      probeAnswerer,
+	snapshot.LoopbackPort: probeAnswerer,
+	snapshot.HTTPPort:     probeAnswerer,
 
 	snapshot.ElasticsearchNode: elasticsearchAnswerer,
 }
@@ -41,12 +51,27 @@ type allowance struct {
 	since time.Time
 	asked int
 	spent time.Duration
+	// stretch is the factor on within and lifetime.
+	stretch time.Duration
+}
+
+const longestStretch = 8
+
+func (a *answerer) stretchFor(batch []snapshot.Question) time.Duration {
+	if a.forPods == 0 {
+		return 1
+	}
+	pods := map[string]bool{}
+	for _, question := range batch {
+		pods[question.Namespace+"/"+question.Pod] = true
+	}
+	return time.Duration(min((len(pods)+a.forPods-1)/a.forPods, longestStretch))
 }
 
 // keptAnswer is an answer, and what tells when it is out of date.
 type keptAnswer struct {
 	snapshot.Answer
-	time     time.Time
+	expires  time.Time
 	podState string
 }
 
@@ -72,19 +97,22 @@ func (r *Reader) answerAll(ctx context.Context, questions []snapshot.Question) b
 // answerBatch answers questions in order, until the answerer's limits are reached.
 func (r *Reader) answerBatch(ctx context.Context, topic *answerer, batch []snapshot.Question) {
 	started := time.Now()
-	before := r.spend(topic, len(batch), 0)
-	ctx, cancel := context.WithTimeoutCause(ctx, topic.within-before.spent, timeoutError{topic.within})
+	before := r.spend(topic, batch, 0)
+	within := topic.within * before.stretch
+	lifetime := cmp.Or(topic.lifetime, answerLifetime) * before.stretch
+	ctx, cancel := context.WithTimeoutCause(ctx, within-before.spent, timeoutError{within})
 	defer cancel()
 	var requests errgroup.Group
 	requests.SetLimit(topic.together)
 	for i, question := range batch {
 		requests.Go(func() error {
-			kept := keptAnswer{time: started, podState: r.podState(question)}
+			kept := keptAnswer{podState: r.podState(question)}
 			if before.asked+i < topic.most {
 				kept.Answer = r.answerOne(ctx, topic, question)
 			} else {
 				kept.Problem = fmt.Sprintf("only %d are read at a time; name the Service", topic.most)
 			}
+			kept.expires = time.Now().Add(lifetime)
 			r.mutex.Lock()
 			defer r.mutex.Unlock()
 			r.answers[question] = kept
@@ -92,13 +120,17 @@ func (r *Reader) answerBatch(ctx context.Context, topic *answerer, batch []snaps
 		})
 	}
 	_ = requests.Wait() // failures are in the answers
-	r.spend(topic, 0, time.Since(started))
+	r.spend(topic, nil, time.Since(started))
 }
 
 func (r *Reader) answerOne(ctx context.Context, topic *answerer, question snapshot.Question) snapshot.Answer {
 	text, err := topic.answer(ctx, r.client, question)
 	if err == nil {
 		return snapshot.Answer{Text: text}
+	}
+	// A socket that was given the deadline can notice it before the context does.
+	if deadline, _ := ctx.Deadline(); time.Now().After(deadline) {
+		<-ctx.Done()
 	}
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
@@ -107,14 +139,18 @@ func (r *Reader) answerOne(ctx context.Context, topic *answerer, question snapsh
 }
 
 // spend adds to what an answerer has used, and returns what it had used before.
-func (r *Reader) spend(topic *answerer, asked int, spent time.Duration) allowance {
+func (r *Reader) spend(topic *answerer, batch []snapshot.Question, spent time.Duration) allowance {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	before := r.allowances[topic]
 	if time.Since(before.since) >= answerLifetime {
 		before = allowance{since: time.Now()}
 	}
-	r.allowances[topic] = allowance{since: before.since, asked: before.asked + asked, spent: before.spent + spent}
+	before.stretch = max(before.stretch, topic.stretchFor(batch))
+	after := before
+	after.asked += len(batch)
+	after.spent += spent
+	r.allowances[topic] = after
 	return before
 }
 
@@ -145,13 +181,24 @@ func (r *Reader) held(key snapshot.Key) snapshot.Object {
 	return nil
 }
 
+// untilStale returns how long all answers stay fresh, and at most longest.
+func (r *Reader) untilStale(longest time.Duration) time.Duration {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	for _, kept := range r.answers {
+		longest = min(longest, time.Until(kept.expires))
+	}
+	return longest
+}
+
 // forgetStaleAnswers lets the next report ask again. Within a report answers stay, so that the report ends.
 func (r *Reader) forgetStaleAnswers() {
 	r.mutex.Lock()
 	answers := maps.Clone(r.answers)
+	maps.DeleteFunc(r.allowances, func(topic *answerer, _ allowance) bool { return topic.lifetime > 0 })
 	r.mutex.Unlock()
 	for question, kept := range answers {
-		if time.Since(kept.time) >= answerLifetime || kept.podState != r.podState(question) {
+		if time.Now().After(kept.expires) || kept.podState != r.podState(question) {
 			r.mutex.Lock()
 			delete(r.answers, question)
 			r.mutex.Unlock()

@@ -36,7 +36,7 @@ func (r *Reader) AwaitChange(ctx context.Context) error {
 	select {
 	case <-ctx.Done():
 	case <-r.changed:
-	case <-time.After(rejudging):
+	case <-time.After(r.untilStale(rejudging)):
 	}
 	select {
 	case <-ctx.Done():

@@ -48,6 +48,7 @@ var checksWithoutSelector = []check{
 // checksForAll run on every Service that is no ExternalName.
 var checksForAll = []check{
 	headlessWithoutPorts,
+	notListening,
 	routePorts,
 	truncatedEndpoints,
 }

@@ -99,7 +99,7 @@ func describe(f *facts) report.Service {
 		Selector:       service.Spec.Selector,
 		SelectedPods:   len(f.pods),
 		PodsUnread:     f.endpoints.HasSelector() && !f.endpoints.PodsRead,
-		ReadyAddresses: f.addresses.Ready(),
+		ReadyAddresses: f.addresses.Ready() - f.refusingEverywhere(),
 		Ports:          []report.Port{},
 	}
 	if !f.endpoints.IsExternal() {

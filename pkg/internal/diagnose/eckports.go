@@ -53,7 +53,7 @@ func productPorts(f *facts) []report.Finding {
 		known := product == eck.Elasticsearch && slices.Contains(undeclaredElasticsearchPorts, target.IntVal)
 		// APM Server can be told to open more ports, for Jaeger.
 		known = known || product == eck.ApmServer && !isForWebClients(port)
-		if target.Type != intstr.Int || known || anyShowsPort(f.servers, port) {
+		if target.Type != intstr.Int || known || anyShowsPort(f.servers, port) || f.probed(port).AllListen() {
 			continue
 		}
 		numbers = append(numbers, strconv.Itoa(int(target.IntVal)))

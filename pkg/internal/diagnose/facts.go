@@ -8,6 +8,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/eck"
 	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/listener"
 	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/match"
 	"kubectl-es-services/pkg/internal/podstate"
@@ -30,6 +31,8 @@ type facts struct {
 	endpoints *resolve.Service
 	// addresses are those that carry traffic.
 	addresses resolve.Addresses
+	// listeners are what probing found on each port. Without probing there are none.
+	listeners []listener.Outcome
 	// emptyPorts have no ready address. starved is true if there is such a
 	// port, or if a Service without ports has no ready address.
 	emptyPorts []corev1.ServicePort
@@ -68,6 +71,7 @@ func (d *Doctor) gather(resolved *resolve.Service) *facts {
 		return f
 	}
 	f.addresses = resolved.Effective
+	f.listeners = probePorts(f)
 	f.emptyPorts = lists.Filter(service.Spec.Ports, func(port corev1.ServicePort) bool { return f.readyOn(port) == 0 })
 	f.starved = len(f.emptyPorts) > 0 || f.addresses.Ready() == 0
 	if !resolved.PodsRead {
@@ -92,7 +96,7 @@ func (f *facts) readyOn(port corev1.ServicePort) int {
 	if resolve.IsHeadless(f.service) && !f.endpoints.HasSelector() {
 		return f.addresses.Ready() // clients dial the addresses themselves, so no proxy joins ports by name
 	}
-	return f.addresses.ReadyOn(port)
+	return f.addresses.ReadyOn(port) - len(f.refusedOn(port))
 }
 
 // isDown reports whether no port has a ready address.

@@ -24,7 +24,7 @@ func undeclaredTargets(f *facts) []report.Finding {
 	}
 	var found []report.Finding
 	for _, port := range f.service.Spec.Ports {
-		if port.TargetPort.Type != intstr.Int {
+		if port.TargetPort.Type != intstr.Int || f.isProven(port) {
 			continue
 		}
 		if other := otherProtocol(f, port); len(other) > 0 {

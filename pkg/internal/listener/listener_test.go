@@ -99,7 +99,7 @@ func newStage() *stage {
 // probe runs the Need loop, and also returns all that was asked.
 func (s *stage) probe() (Outcome, map[snapshot.Question]snapshot.Answer) {
 	contents := snapshot.Contents{
-		Objects: s.others, Answers: map[snapshot.Question]snapshot.Answer{},
+		Probing: s.answer != nil, Objects: s.others, Answers: map[snapshot.Question]snapshot.Answer{},
 		Coverage: map[snapshot.Scope]snapshot.Access{snapshot.In(kinds.NetworkPolicy, "shop"): {}},
 	}
 	var addresses resolve.Addresses
@@ -242,7 +242,7 @@ func TestKnocking(t *testing.T) {
 }
 
 func TestFailedProbesProveNothing(t *testing.T) {
-	for _, problem := range []string{"forbidden", snapshot.NoCat, snapshot.TooSlow} {
+	for _, problem := range []string{"forbidden", snapshot.NoCat, "no answer"} {
 		s := newStage()
 		s.port.Name = "http"
 		s.answer = func(snapshot.Question) snapshot.Answer { return snapshot.Answer{Problem: problem} }

@@ -14,7 +14,7 @@ import (
 // State is what became of traffic to one port of one Pod.
 type State int
 
-// The states. A Pod is pending until the provider has answered, and for good if probing is off.
+// The states. A Pod is pending until the provider has answered.
 const (
 	pending State = iota
 	Unknown
@@ -66,8 +66,6 @@ func observe(snap *snapshot.Snapshot, o Observation, servicePort corev1.ServiceP
 		return o.unknown("SCTP cannot be probed")
 	case holdsMachine(o.Pod):
 		return o.unknown("the listener is inside a virtual machine")
-	case tables.Problem == snapshot.TooSlow: // whatever came next would go the same way
-		return o.unknown("exec: " + tables.Problem)
 	case tables.Problem != "":
 		return knock(snap, o, servicePort, "exec: "+tables.Problem)
 	}

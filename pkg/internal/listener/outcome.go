@@ -34,6 +34,9 @@ type Outcome struct {
 // Probe judges a sample of the ready Pods among the addresses of a Service, on one of its ports.
 func Probe(snap *snapshot.Snapshot, namespace string, port corev1.ServicePort, addresses resolve.Addresses) Outcome {
 	outcome := Outcome{Port: port, Backends: addresses.ReadyOn(port), Refused: map[string]bool{}}
+	if !snap.Probing {
+		return outcome
+	}
 	revisions := groupByRevision(targetsOf(snap, namespace, port, addresses))
 	for i, size := range shareSample(revisions) {
 		var seen []Observation

@@ -16,8 +16,5 @@ const (
 	PortClosed = "closed"
 )
 
-// The problems of probing that decide what to try next.
-const (
-	NoCat   = "the image has no cat"
-	TooSlow = "no answer in time"
-)
+// NoCat is the problem with Sockets after which another container is worth trying.
+const NoCat = "the image has no cat"

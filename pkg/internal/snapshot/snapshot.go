@@ -20,6 +20,8 @@ type Contents struct {
 	// Time is the snapshot's "now".
 	Time time.Time
 	Live bool
+	// Probing is true if the topics of probing may be asked about.
+	Probing bool
 	// OnlyManifests is true if no object was ever on a server. Nobody expects those to hold every kind.
 	OnlyManifests bool
 	// Undeployed maps each object that never was on a server to its file.

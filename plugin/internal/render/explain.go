@@ -35,6 +35,8 @@ func (s Style) situation(service report.Service) string {
 		return "what would tell was not read; see the notes"
 	case service.Status == report.StatusIdle:
 		return "empty on purpose"
+	case len(empty) > 0 && slices.ContainsFunc(service.Findings, isRefusal):
+		return "nothing answers on " + s.few(empty, 2)
 	case len(empty) == 1:
 		return "port " + empty[0] + " has no endpoints" + predicted
 	case len(empty) > 1:
@@ -100,6 +102,10 @@ func (s Style) sections(services []report.Service, named bool, causes []report.S
 }
 
 func isPortless(finding report.Finding) bool { return finding.Code == report.HeadlessWithoutPorts }
+
+func isRefusal(finding report.Finding) bool {
+	return finding.Code == report.PortNotListening && finding.Severity == report.SeverityError
+}
 
 func isFault(finding report.Finding) bool { return finding.Severity != report.SeverityInfo }
 
