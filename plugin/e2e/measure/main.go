@@ -1,7 +1,7 @@
 //go:build linux
 
-// Command measure runs a command, and prints its exit status, its time in
-// nanoseconds and its peak memory in kB. It is a program of its own because a
+// Command measure runs a command, and prints its exit status, its time and CPU time
+// in nanoseconds, and its peak memory in kB. It is a program of its own because a
 // child's peak is never reported below that of its parent, and a test is large.
 package main
 
@@ -20,6 +20,8 @@ func main() {
 	if err := command.Run(); command.ProcessState == nil {
 		log.Fatal(err)
 	}
-	usage, _ := command.ProcessState.SysUsage().(*syscall.Rusage)
-	fmt.Println(command.ProcessState.ExitCode(), time.Since(started).Nanoseconds(), usage.Maxrss)
+	took, ended := time.Since(started), command.ProcessState
+	cpu := ended.UserTime() + ended.SystemTime()
+	usage, _ := ended.SysUsage().(*syscall.Rusage)
+	fmt.Println(ended.ExitCode(), took.Nanoseconds(), cpu.Nanoseconds(), usage.Maxrss)
 }
