@@ -76,6 +76,19 @@ func (a *app) completeConnectionFlags(root *cobra.Command) {
 	}
 }
 
+// completeContexts continues the last name of a list.
+func (a *app) completeContexts(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	config, _ := a.kube.ToRawKubeConfigLoader().RawConfig() // without one there is nothing to offer
+	earlier := typed[:strings.LastIndex(typed, ",")+1]
+	var lists []string
+	for name := range config.Contexts {
+		if !slices.Contains(strings.Split(earlier, ","), name) {
+			lists = append(lists, earlier+name)
+		}
+	}
+	return offer(lists, typed)
+}
+
 // completionTimeout keeps a dead cluster from freezing the prompt.
 const completionTimeout = 2 * time.Second
 

@@ -19,6 +19,7 @@ type serviceFlags struct {
 	logs         bool
 	allowUnknown bool
 	probe        bool
+	contexts     contextFlags
 }
 
 func (a *app) explainCommand() *cobra.Command {
@@ -48,6 +49,7 @@ With --with or --since, only what is new counts.`,
 		},
 	}
 	f.source.addTo(command)
+	a.addContextFlags(command, &f.contexts)
 	f.source.change.addTo(command)
 	f.output.addTo(command, "wide", "name")
 	addAllowUnknown(command, &f.allowUnknown)
@@ -94,6 +96,9 @@ func (f *serviceFlags) explainText(style render.Style, result *report.Services, 
 }
 
 func (a *app) runServices(command *cobra.Command, f *serviceFlags, args []string, text servicesText) error {
+	if f.contexts.given() {
+		return a.runServicesOfClusters(command, f, args, text)
+	}
 	source, query, err := a.prepare(f, args)
 	if err != nil {
 		return err

@@ -60,9 +60,9 @@ func (f *judgeFlags) fails(findings []report.Finding) bool {
 func conclude(failing, unknown bool) error {
 	switch {
 	case failing:
-		return verdict(exitFindings)
+		return exitStatus(exitFindings)
 	case unknown:
-		return verdict(exitFailed)
+		return exitStatus(exitFailed)
 	}
 	return nil
 }

@@ -37,6 +37,7 @@ func (a *app) listCommand() *cobra.Command {
 		},
 	}
 	f.source.addTo(command)
+	a.addContextFlags(command, &f.contexts)
 	f.source.change.addTo(command)
 	f.output.addTo(command, "wide", "name")
 	addAllowUnknown(command, &f.allowUnknown)

@@ -29,10 +29,10 @@ const (
 	exitFailed   = 2
 )
 
-// verdict ends a command that has printed all it has to say.
-type verdict int
+// exitStatus ends a command that has printed all it has to say.
+type exitStatus int
 
-func (v verdict) Error() string { return fmt.Sprintf("exit status %d", int(v)) }
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 // usageError is a mistake in the command line.
 type usageError struct{ error }
@@ -56,14 +56,14 @@ func Run(ctx context.Context, args []string, streams genericiooptions.IOStreams,
 	if a.out.failed() {
 		err = fmt.Errorf("cannot write the output: %w", a.out.err)
 	}
-	if status, ok := errors.AsType[verdict](err); ok {
+	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
 	if err == nil || errors.Is(err, errOutputClosed) {
 		return exitFine
 	}
 	if ctx.Err() == nil {
-		message := "error: " + render.Text(strings.ReplaceAll(err.Error(), "\n", ": "))
+		message := errorLine(err.Error())
 		if _, usage := errors.AsType[usageError](err); usage {
 			message += "\nSee '" + command.CommandPath() + " --help'."
 		}
@@ -71,6 +71,8 @@ func Run(ctx context.Context, args []string, streams genericiooptions.IOStreams,
 	}
 	return exitFailed
 }
+
+func errorLine(text string) string { return "error: " + render.Text(strings.ReplaceAll(text, "\n", ": ")) }
 
 // say writes a line to standard error. There is nowhere to report a failure of that.
 func (a *app) say(line string) { _, _ = fmt.Fprintln(a.ErrOut, line) }

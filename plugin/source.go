@@ -107,10 +107,7 @@ func (a *app) restConfig() (*rest.Config, error) {
 		return nil, fmt.Errorf("cannot read the kubeconfig: %w", err)
 	}
 	contexts := slices.Sorted(maps.Keys(raw.Contexts))
-	choices := "the kubeconfig has none"
-	if len(contexts) > 0 {
-		choices = "the kubeconfig has " + strings.Join(contexts[:min(len(contexts), 8)], ", ")
-	}
+	choices := contextChoices(contexts)
 	name := *a.kube.Context
 	if name == "" {
 		name = raw.CurrentContext
@@ -133,6 +130,13 @@ func (a *app) restConfig() (*rest.Config, error) {
 		return nil, fmt.Errorf("context %q has no credentials", name)
 	}
 	return config, err
+}
+
+func contextChoices(contexts []string) string {
+	if len(contexts) == 0 {
+		return "the kubeconfig has none"
+	}
+	return "the kubeconfig has " + strings.Join(contexts[:min(len(contexts), 8)], ", ")
 }
 
 // connectionFlags returns the flags that decide which cluster is reached, and as whom. Never a credential.
@@ -199,12 +203,14 @@ func (a *app) openServices(f *sourceFlags, args []string) (*opened, inspect.Quer
 }
 
 // announceEmpty says on standard error that there is nothing to report on.
-func (a *app) announceEmpty(what string, query inspect.Query) {
+func (a *app) announceEmpty(what string, query inspect.Query) { a.say(foundNone(what, query)) }
+
+func foundNone(what string, query inspect.Query) string {
 	if query.Selector != "" {
 		what += " with the labels " + query.Selector
 	}
 	if query.Namespace != "" {
 		what += " in namespace " + query.Namespace
 	}
-	a.say("Found no " + what + ".")
+	return "Found no " + what + "."
 }

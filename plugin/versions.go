@@ -35,6 +35,9 @@ Exits 1 if there is a finding at or above --fail-on.`,
   # Follow a rolling upgrade
   kubectl es-services versions --watch
 
+  # What is the lowest version in any of our clusters?
+  kubectl es-services versions -A --all-contexts
+
   # Fail a pipeline if anything is older
   kubectl es-services versions -A --min 8.19.0
 
@@ -44,6 +47,7 @@ Exits 1 if there is a finding at or above --fail-on.`,
 		RunE:              func(command *cobra.Command, args []string) error { return a.runVersions(command, f, args) },
 	}
 	f.source.addTo(command)
+	a.addContextFlags(command, &f.contexts)
 	f.output.addTo(command, "wide", "name")
 	f.judge.addTo(command)
 	addLogsFlag(command, &f.logs)
@@ -56,13 +60,15 @@ Exits 1 if there is a finding at or above --fail-on.`,
 }
 
 func (a *app) runVersions(command *cobra.Command, f *versionsFlags, args []string) error {
+	if f.contexts.given() {
+		return a.runVersionsOfClusters(command, f, args)
+	}
 	source, common, err := a.prepare(&f.serviceFlags, nil)
 	if err != nil {
 		return err
 	}
 	defer source.progress.stop()
-	common.Names = args
-	query := inspect.VersionsQuery{Query: common, Min: f.min, Target: f.target, AskElasticsearch: f.ask}
+	query := f.query(common, args)
 	if f.watch {
 		return a.watchVersions(command.Context(), source, query, &f.output)
 	}
@@ -74,8 +80,21 @@ func (a *app) runVersions(command *cobra.Command, f *versionsFlags, args []strin
 	if len(result.Resources) == 0 {
 		a.announceEmpty("Elastic Stack resources", common)
 	}
-	if err := a.print(&f.output, result, result.Notes, func(style render.Style) string { return style.Versions(result, common.Namespace == "") }); err != nil {
+	err = a.print(&f.output, result, result.Notes, func(style render.Style) string {
+		return style.Versions(result, common.Namespace == "")
+	})
+	if err != nil {
 		return err
 	}
-	return conclude(slices.ContainsFunc(slices.Concat(result.Resources, result.OpenSearch), func(resource report.Resource) bool { return f.judge.fails(resource.Findings) }), false)
+	return f.concludeVersions(result)
+}
+
+func (f *versionsFlags) query(common inspect.Query, names []string) inspect.VersionsQuery {
+	common.Names = names
+	return inspect.VersionsQuery{Query: common, Min: f.min, Target: f.target, AskElasticsearch: f.ask}
+}
+
+func (f *versionsFlags) concludeVersions(result *report.Versions) error {
+	fails := func(resource report.Resource) bool { return f.judge.fails(resource.Findings) }
+	return conclude(slices.ContainsFunc(slices.Concat(result.Resources, result.OpenSearch), fails), false)
 }

@@ -196,8 +196,15 @@ func (s Style) lowest(result *report.Versions) string {
 	if len(holders) < len(result.Resources) {
 		text += " (" + s.few(holders, 2) + ")"
 	}
+	var uncounted []string
 	if len(result.OpenSearch) > 0 {
-		text += ". OpenSearch is not counted."
+		uncounted = append(uncounted, "OpenSearch is not counted.")
+	}
+	for _, cluster := range result.Unanswered {
+		uncounted = append(uncounted, "Context "+cluster.Context+" is not counted.")
+	}
+	if len(uncounted) > 0 {
+		text += ". " + strings.Join(uncounted, " ")
 	}
 	return wrap("", "  ", text)
 }

@@ -1,0 +1,202 @@
+package plugin
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/blang/semver/v4"
+	"github.com/spf13/cobra"
+
+	"kubectl-es-services/pkg/inspect"
+	"kubectl-es-services/pkg/report"
+	"kubectl-es-services/plugin/internal/render"
+)
+
+// covered is a report, and the query that it answers. Each context may have its own namespace.
+type covered[T any] struct {
+	report *T
+	query  inspect.Query
+}
+
+func (a *app) runServicesOfClusters(command *cobra.Command, f *serviceFlags, args []string, text servicesText) error {
+	ask := func(ctx context.Context, one *app, own serviceFlags) (covered[report.Services], error) {
+		source, query, err := one.prepare(&own, args)
+		if err != nil {
+			return covered[report.Services]{}, err
+		}
+		result, err := source.Explain(ctx, query)
+		return covered[report.Services]{result, query}, err
+	}
+	answers, unanswered, err := askClusters(a, command, f, ask)
+	if err != nil {
+		return err
+	}
+	merged := mergeServices(answers)
+	merged.Unanswered = unanswered
+	if f.problems && len(merged.Services) > 0 {
+		a.keepProblems(merged)
+	}
+	asOneTable := command.Name() == "list"
+	for _, answer := range answers {
+		if len(answer.result.report.Services) == 0 {
+			a.say(render.Text(answer.context + ": " + foundNone("Services", answer.result.query)))
+		}
+	}
+	err = a.print(&f.output, merged, merged.Notes, func(style render.Style) string {
+		var sections []string
+		if asOneTable {
+			sections = append(sections, text(style, merged, inspect.Query{Namespace: commonNamespace(answers)}))
+		}
+		for _, answer := range answers {
+			own := f.source.change.comparisonText(style, answer.result.report)
+			if !asOneTable {
+				own = text(style, answer.result.report, answer.result.query) + own
+			}
+			if own != "" {
+				sections = append(sections, style.Cluster(answer.context, own))
+			}
+		}
+		return strings.Join(sections, "\n")
+	})
+	if err != nil {
+		return err
+	}
+	return a.concludeForClusters(f.conclude(merged), unanswered)
+}
+
+func mergeServices(answers []clusterAnswer[covered[report.Services]]) *report.Services {
+	merged := &report.Services{Services: []report.Service{}}
+	var notes clusterNotes
+	for _, answer := range answers {
+		own := answer.result.report
+		for _, service := range own.Services {
+			service.Context = answer.context
+			merged.Services = append(merged.Services, service)
+		}
+		for _, cause := range own.Causes {
+			cause.Context = answer.context
+			merged.Causes = append(merged.Causes, cause)
+		}
+		for _, other := range own.Others {
+			other.Context = answer.context
+			merged.Others = append(merged.Others, other)
+		}
+		notes.add(answer.context, own.Notes)
+	}
+	merged.Notes = notes.lines()
+	return merged
+}
+
+func (a *app) runVersionsOfClusters(command *cobra.Command, f *versionsFlags, args []string) error {
+	ask := func(ctx context.Context, one *app, own serviceFlags) (covered[report.Versions], error) {
+		source, query, err := one.prepare(&own, nil)
+		if err != nil {
+			return covered[report.Versions]{}, err
+		}
+		result, err := source.Versions(ctx, f.query(query, args))
+		return covered[report.Versions]{result, query}, err
+	}
+	answers, unanswered, err := askClusters(a, command, &f.serviceFlags, ask)
+	if err != nil {
+		return err
+	}
+	merged := mergeVersions(answers)
+	merged.Unanswered = unanswered
+	for _, answer := range answers {
+		if len(answer.result.report.Resources) == 0 {
+			a.say(render.Text(answer.context + ": " + foundNone("Elastic Stack resources", answer.result.query)))
+		}
+	}
+	err = a.print(&f.output, merged, merged.Notes, func(style render.Style) string {
+		return style.Versions(merged, commonNamespace(answers) == "")
+	})
+	if err != nil {
+		return err
+	}
+	return a.concludeForClusters(f.concludeVersions(merged), unanswered)
+}
+
+func mergeVersions(answers []clusterAnswer[covered[report.Versions]]) *report.Versions {
+	merged := &report.Versions{Resources: []report.Resource{}}
+	var notes clusterNotes
+	for _, answer := range answers {
+		own := answer.result.report
+		for _, resource := range own.Resources {
+			resource.Context = answer.context
+			merged.Resources = append(merged.Resources, resource)
+		}
+		for _, resource := range own.OpenSearch {
+			resource.Context = answer.context
+			merged.OpenSearch = append(merged.OpenSearch, resource)
+		}
+		if own.Plan != nil && len(own.Resources) > 0 {
+			own.Plan.Context = answer.context
+			merged.Plans = append(merged.Plans, *own.Plan)
+		}
+		merged.Lowest = lowerOf(merged.Lowest, own.Lowest)
+		notes.add(answer.context, own.Notes)
+	}
+	merged.Notes = notes.lines()
+	return merged
+}
+
+// lowerOf passes over a cluster that has no version.
+func lowerOf(one, other string) string {
+	first, firstErr := semver.ParseTolerant(one)
+	second, secondErr := semver.ParseTolerant(other)
+	if firstErr != nil || secondErr == nil && second.LT(first) {
+		return other
+	}
+	return one
+}
+
+// commonNamespace is empty unless every report is on the same one.
+func commonNamespace[T any](answers []clusterAnswer[covered[T]]) string {
+	var namespaces []string
+	for _, answer := range answers {
+		namespaces = append(namespaces, answer.result.query.Namespace)
+	}
+	if len(slices.Compact(namespaces)) != 1 {
+		return ""
+	}
+	return namespaces[0]
+}
+
+// clusterNotes tells a note once, with the contexts that have it.
+type clusterNotes struct {
+	notes    []string
+	contexts map[string][]string
+}
+
+func (n *clusterNotes) add(context string, notes []string) {
+	if n.contexts == nil {
+		n.contexts = map[string][]string{}
+	}
+	for _, note := range notes {
+		if n.contexts[note] == nil {
+			n.notes = append(n.notes, note)
+		}
+		n.contexts[note] = append(n.contexts[note], context)
+	}
+}
+
+func (n *clusterNotes) lines() []string {
+	lines := []string{}
+	for _, note := range n.notes {
+		lines = append(lines, strings.Join(n.contexts[note], ", ")+": "+note)
+	}
+	return lines
+}
+
+// concludeForClusters names the clusters that gave no report. A finding in another still exits 1.
+func (a *app) concludeForClusters(concluded error, unanswered []report.Unanswered) error {
+	for _, cluster := range unanswered {
+		a.say(errorLine("context " + cluster.Context + ": " + cluster.Error))
+	}
+	if len(unanswered) > 0 && !errors.Is(concluded, exitStatus(exitFindings)) {
+		return exitStatus(exitFailed)
+	}
+	return concluded
+}
