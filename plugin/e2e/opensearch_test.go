@@ -24,6 +24,8 @@ const nobody = 65534
 type openSearch struct {
 	*lab
 	url string
+	// exited is closed when its process ends.
+	exited chan struct{}
 }
 
 func (l *lab) startOpenSearch(nodeName string) *openSearch {
@@ -55,11 +57,16 @@ func (l *lab) startOpenSearch(nodeName string) *openSearch {
 		server.SysProcAttr.Credential = &syscall.Credential{Uid: nobody, Gid: nobody}
 	}
 	l.must(server.Start())
+	exited := make(chan struct{})
+	go func() {
+		_ = server.Wait()
+		close(exited)
+	}()
 	l.t.Cleanup(func() {
 		_ = server.Process.Kill()
-		_ = server.Wait()
+		<-exited
 	})
-	return &openSearch{l, fmt.Sprint("http://127.0.0.1:", port)}
+	return &openSearch{l, fmt.Sprint("http://127.0.0.1:", port), exited}
 }
 
 func (l *lab) freePort() int {
@@ -70,14 +77,18 @@ func (l *lab) freePort() int {
 }
 
 func (o *openSearch) awaitStart() {
-	deadline := time.Now().Add(3 * time.Minute)
+	deadline := time.Now().Add(5 * time.Minute)
 	for {
 		_, err := o.try(http.MethodGet, "/_cluster/health?wait_for_status=green", "")
 		if err == nil || time.Now().After(deadline) {
 			o.must(err)
 			return
 		}
-		time.Sleep(250 * time.Millisecond)
+		select {
+		case <-o.exited:
+			o.t.Fatal("OpenSearch has exited; its error is above")
+		case <-time.After(250 * time.Millisecond):
+		}
 	}
 }
 
