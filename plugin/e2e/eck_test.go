@@ -76,7 +76,8 @@ func TestPatchesToECKResources(t *testing.T) {
 
 		l.apply("shipper", "{apiVersion: v1, kind: Service, metadata: {name: mine}, spec: {"+logstashSelector+", ports: [{port: 9600}]}}")
 		fix = l.awaitFinding("shipper", "mine", report.CertificateNameMissing, report.SeverityWarning).Fix
-		expect(l, "shipper", "Logstash", fix.Command, ".spec.services[1]", `{"name":"api","service":{"spec":{"clusterIP":"None"}},`+
+		expect(l, "shipper", "Logstash", fix.Command, ".spec.services[1]", `{"name":"api",`+
+			`"service":{"spec":{"clusterIP":"None","ports":[{"name":"api","port":9600}]}},`+
 			`"tls":{"selfSignedCertificate":{"subjectAltNames":[{"dns":"mine.shipper.svc"}]}}}`)
 	})
 

@@ -62,8 +62,10 @@ func inLogstashService(resource *eck.Resource, name string, value any, path ...s
 	if entry, index := resource.ServiceEntry(name); entry != nil {
 		return fixes.InEntry(eck.ServicesPath, index, entry, value, path...)
 	}
-	// Only the API's Service exists without an entry, and with one it is no longer headless by itself.
-	entry := fields{"name": name, "service": fields{"spec": fields{"clusterIP": corev1.ClusterIPNone}}}
+	// Only the API's Service exists without an entry. With one it gets no defaults, so they are written out.
+	port := fields{"name": eck.LogstashAPI, "port": eck.Logstash.HTTPPort}
+	spec := fields{"clusterIP": corev1.ClusterIPNone, "ports": []any{port}}
+	entry := fields{"name": name, "service": fields{"spec": spec}}
 	place := entry
 	for _, key := range path[:len(path)-1] {
 		if place[key] == nil {
