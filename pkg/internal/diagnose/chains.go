@@ -37,8 +37,8 @@ func (d *Doctor) Follow(services []report.Service) (causes []report.Service) {
 	fixes := map[*report.Finding]*report.Fix{} // applied last, so that each is made from a root's own fix
 	for _, service := range all {
 		for i, finding := range service.Findings {
-			if way, circular := chains.From(service, finding); len(way) > 0 {
-				fixes[&service.Findings[i]] = fixAtRoot(finding, way, circular)
+			if root, _, circular := chains.Root(service, finding); root != nil || circular {
+				fixes[&service.Findings[i]] = fixAtRoot(finding, root)
 			}
 		}
 	}
@@ -52,23 +52,22 @@ func serviceRef(namespace, name string) report.Object {
 	return report.Object{Namespace: namespace, Name: name}
 }
 
-func fixAtRoot(finding report.Finding, way []report.Service, circular bool) *report.Fix {
+// fixAtRoot is given no root if the chain runs in a circle.
+func fixAtRoot(finding report.Finding, root *report.Service) *report.Fix {
 	fix := report.Fix{}
 	if finding.Fix != nil {
 		fix = *finding.Fix
 	}
-	root := way[len(way)-1]
-	name := root.Namespace + "/" + root.Name
 	switch {
-	case circular:
+	case root == nil:
 		fix.Summary = "The Services on this chain wait for each other, so none can start. " +
 			"Let one of them start without the others."
 	case fix.Command != "" || fix.Manifest != "": // it has a way out of its own
 	case len(root.Findings) == 0 || root.Findings[0].Fix == nil:
-		fix.Summary = fmt.Sprintf("Bring up Service %s, which is %s.", name, root.Status)
+		fix.Summary = fmt.Sprintf("Bring up Service %s/%s, which is %s.", root.Namespace, root.Name, root.Status)
 	default:
 		atRoot := root.Findings[0].Fix
-		fix.Summary = fmt.Sprintf("Mend Service %s first. %s", name, atRoot.Summary)
+		fix.Summary = fmt.Sprintf("Mend Service %s/%s first. %s", root.Namespace, root.Name, atRoot.Summary)
 		fix.Command = atRoot.Command
 		fix.CommandLine = atRoot.CommandLine
 		fix.Warnings = atRoot.Warnings

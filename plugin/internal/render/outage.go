@@ -69,8 +69,8 @@ func (o outages) tell(service report.Service, finding report.Finding) {
 
 // tellerOf names the other Service under which the cause of a finding is told, or returns "".
 func (o outages) tellerOf(service report.Service, finding report.Finding) (name string, steps int) {
-	if way, circular := o.chains.From(service, finding); len(way) > 0 && !circular {
-		return fullName(way[len(way)-1]), len(way)
+	if root, steps, _ := o.chains.Root(service, finding); root != nil {
+		return fullName(*root), steps
 	}
 	for _, fault := range podFaults(finding) {
 		name = o.toldUnder[fault]
