@@ -89,7 +89,7 @@ type scanner struct {
 }
 
 func newScanner(text io.Reader, handler Handler) *scanner {
-	decoded := transform.NewReader(text, unicode.BOMOverride(transform.Nop))
+	decoded := transform.NewReader(text, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
 	return &scanner{handler: handler, in: bufio.NewReaderSize(decoded, 16<<10), line: 1}
 }
 

@@ -151,7 +151,6 @@ func (s *scanner) parseYAML(text []byte, line int, into *list, read func(*decode
 	if hasTooManyValues(text) {
 		return s.handler.Invalid(text, AtLine(line, errValues))
 	}
-	text = bytes.ToValidUTF8(text, []byte("\uFFFD")) // a comment saved in a Windows code page
 	parser := yaml.NewDecoder(bytes.NewReader(text))
 	for { // only where lines end in a lone CR does a text hold several documents
 		var root yaml.Node
