@@ -2,15 +2,13 @@ package files
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/files/archive"
 	"kubectl-es-services/pkg/internal/ingest"
 	"kubectl-es-services/pkg/internal/kinds"
-	"kubectl-es-services/pkg/internal/overlay"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
@@ -56,6 +54,9 @@ func (r *fileReader) keep(object snapshot.Object, deployed bool, line int) error
 		r.undeployed[key] = r.name
 		r.lines[key] = line
 	}
+	if r.patchedBy != "" {
+		r.patched[key] = r.patchedBy
+	}
 	return nil
 }
 
@@ -70,26 +71,20 @@ func (r *fileReader) compareCopies(earlier, later snapshot.Object, deployed bool
 		return conflictError{fmt.Errorf("%s differs in another snapshot, and two moments do not make one; "+
 			"compare them with -f LATER --since EARLIER", snapshot.Ref(later))}
 	}
-	// Within a file, kubectl applies the last copy. That hides nothing if Services cannot tell the two apart.
-	isRevision := r.undeployed[key] == r.name && looksTheSameToServices(earlier, later)
-	if !deployed && decidesAnswers(later) && !isRevision {
-		return conflictError{fmt.Errorf("line %d: %s differs from the one in %s:%d, and one would hide the other; "+
-			"check each on its own, or lay one over the other with --with",
-			line, snapshot.Ref(later), r.undeployed[key], r.lines[key])}
+	if deployed || !decidesAnswers(later) {
+		r.remarks.add("twice", "%s is in the input twice, and the copies differ. The last one, in %s, counts.",
+			snapshot.Ref(later), r.name)
+		return nil
 	}
-	r.remarks.add("twice", "%s is in the input twice, and the copies differ. The last one, in %s, counts.",
-		snapshot.Ref(later), r.name)
-	return nil
-}
-
-// looksTheSameToServices is true of two Pods or workloads with the same labels and ports.
-func looksTheSameToServices(a, b snapshot.Object) bool {
-	if snapshot.KindOf(a) != kinds.Pod && snapshot.AsWorkload(a) == nil {
-		return false
+	conflict := conflictError{fmt.Errorf("line %d: %s differs from the one in %s:%d, and one would hide the other; "+
+		"check each on its own, or lay one over the other with --with",
+		line, snapshot.Ref(later), r.undeployed[key], r.lines[key])}
+	if r.undeployed[key] != r.name || r.isBuilt {
+		return conflict
 	}
-	return !slices.ContainsFunc(overlay.Differences(a, b), func(d overlay.Difference) bool {
-		return strings.Contains(d.Field, ".labels.") || strings.Contains(d.Field, ".ports[")
-	})
+	r.Remark("twice", fmt.Sprintf("%s on line %d replaces another on line %d, as it does for kubectl apply.",
+		snapshot.Ref(later), line, r.lines[key]))
+	return r.revisions.add(revision{earlier, archive.Named(r.name, conflict)})
 }
 
 // decidesAnswers reports whether a Service's status can turn on which copy of an object counts.

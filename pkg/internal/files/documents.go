@@ -25,6 +25,9 @@ type fileReader struct {
 	// previousLogs is true if the logs in the file are of the runs before the current ones.
 	previousLogs bool
 	inTemplate   bool
+	// isBuilt is true of what a kustomization made of the file, and patchedBy names it if it changed the spec.
+	isBuilt   bool
+	patchedBy string
 }
 
 // header is the part of a document that says what it is. The fields are loosely

@@ -50,6 +50,8 @@ type collector struct {
 	// undeployed maps the objects that never were on a server to their file, and lines to their line in it.
 	undeployed map[snapshot.Key]string
 	lines      map[snapshot.Key]int
+	patched    map[snapshot.Key]string
+	revisions  revisions
 	// dumps are the files that hold deployed objects, and superseded those objects of which there is a manifest too.
 	dumps      map[string]bool
 	superseded map[snapshot.Key]snapshot.Object
@@ -80,6 +82,8 @@ func Read(paths []string, options Options) (*Input, error) {
 		index:      map[snapshot.Key]int{},
 		undeployed: map[snapshot.Key]string{},
 		lines:      map[snapshot.Key]int{},
+		patched:    map[snapshot.Key]string{},
+		revisions:  revisions{copies: map[snapshot.Key]int{}},
 		dumps:      map[string]bool{},
 		superseded: map[snapshot.Key]snapshot.Object{},
 		listed:     map[snapshot.Scope]snapshot.Access{},
@@ -90,7 +94,7 @@ func Read(paths []string, options Options) (*Input, error) {
 	c.walker = archive.Walker{TurnOf: c.turnOf, Read: c.readFile}
 	var names []string
 	if options.Kustomization != "" {
-		if err := c.readKustomization(options.Kustomization); err != nil {
+		if err := c.readNamedKustomization(options.Kustomization); err != nil {
 			return nil, err
 		}
 		names = append(names, options.Kustomization)
@@ -114,7 +118,7 @@ func (c *collector) finish() (*Input, error) {
 		c.keepSanitizedDump()
 	}
 	written := snapshot.Contents{
-		Objects: c.objects, Undeployed: c.undeployed, Lines: c.lines, InFlux: c.inFlux,
+		Objects: c.objects, Undeployed: c.undeployed, Lines: c.lines, PatchedBy: c.patched, InFlux: c.inFlux,
 		Time: c.newestTime(), Release: c.chooseRelease(),
 	}
 	completed, err := c.complete(written)
@@ -130,5 +134,8 @@ func (c *collector) finish() (*Input, error) {
 	completed.Answers = c.answers()
 	completed.Notes = c.remarks.all(c.isInDiagnostics)
 	written.Coverage = completed.Coverage
+	if err := c.checkRevisions(written, snap); err != nil {
+		return nil, err
+	}
 	return &Input{Written: written, Completed: completed}, nil
 }

@@ -78,6 +78,53 @@ func TestNeighboursOfManifests(t *testing.T) {
 	}
 }
 
+func TestTwoCopiesInOneFile(t *testing.T) {
+	const replaces = "notes: standard input: Service/web on line "
+	const hides = "error: standard input: line "
+	const policy = "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {%s}}\n"
+	lost := serviceWith("app: web", "app: wbe")
+	for name, test := range map[string]struct {
+		documents []string
+		want      string
+	}{
+		"both work":        {[]string{serviceWith("80", "81"), serviceYAML, podYAML}, replaces + "11 replaces"},
+		"the last fails":   {[]string{serviceYAML, lost, podYAML}, replaces + "11"},
+		"the first fails":  {[]string{lost, serviceYAML, podYAML}, hides + "11: Service/web differs"},
+		"the second fails": {[]string{serviceWith("80", "81"), lost, serviceYAML, podYAML}, hides + "21"},
+		"a workload's first fails": {
+			[]string{
+				fmt.Sprintf(policy, ""), fmt.Sprintf(policy, "ingress: [{}]"),
+				strings.Replace(deploymentYAML, "web", "wbe", 1), deploymentYAML, serviceYAML,
+			},
+			hides + "19: Deployment/api differs",
+		},
+		"another kind": {
+			[]string{fmt.Sprintf(policy, ""), fmt.Sprintf(policy, "ingress: [{}]"), cleanYAML},
+			"notes: standard input: NetworkPolicy/a on line 3 replaces another on line 1",
+		},
+	} {
+		if got := said(read(strings.Join(test.documents, "---\n"))); !strings.HasPrefix(got, test.want) {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
+	}
+}
+
+func TestOverlaysOfOneBaseDoNotHideEachOther(t *testing.T) {
+	const overlay = "resources: [../base]\nreplicas: [{name: api, count: %d}]"
+	_, _ = readTree(t, "base/kustomization.yaml", "resources: [a.yaml]", "base/a.yaml", deploymentYAML,
+		"prod/kustomization.yaml", fmt.Sprintf(overlay, 3), "test/kustomization.yaml", fmt.Sprintf(overlay, 1))
+	if got := said(Read([]string{"in/prod", "in/test"}, Options{})); !strings.Contains(got, "would hide the other") {
+		t.Error(got)
+	}
+	for folder, want := range map[string]string{
+		"in": "as in -k in/prod", "in/base/a.yaml": "is a file", "https://git.example/a": "nothing is fetched",
+	} {
+		if got := said(Read(nil, Options{Kustomization: folder})); !strings.Contains(got, want) {
+			t.Errorf("-k %s: got %q, want %q", folder, got, want)
+		}
+	}
+}
+
 func TestATemplateThatTheAnswerNeedsIsAnError(t *testing.T) {
 	unfilled := strings.Replace(deploymentYAML, "2", "{{count}}", 1)
 	for _, entries := range [][]string{{"b.yaml", unfilled}, {"a.yaml", serviceYAML, "b.yaml", unfilled}} {
@@ -101,6 +148,10 @@ func TestKustomizationIsBuilt(t *testing.T) {
 	got := fmt.Sprintf("%s:%d, %d Pods", snap.Undeployed[key], snap.Lines[key], len(snap.Namespace("default").Pods))
 	if want := filepath.FromSlash("in/app/all.yaml:15, 6 Pods"); got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+	scaled := snapshot.Key{Kind: kinds.Deployment, Namespace: "default", Name: "prod-api"}
+	if len(snap.PatchedBy) != 1 || filepath.ToSlash(snap.PatchedBy[scaled]) != "in/app" {
+		t.Errorf("only the Deployment's spec was patched, got %v", snap.PatchedBy)
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"kubectl-es-services/pkg/internal/files/kustomize"
 	"kubectl-es-services/pkg/internal/files/stream"
 	"kubectl-es-services/pkg/internal/lists"
+	"kubectl-es-services/pkg/internal/mask"
 	"kubectl-es-services/pkg/internal/prose"
 )
 
@@ -26,13 +27,41 @@ func isKustomization(doc stream.Document) bool {
 	return doc.GroupVersionKind().Group == "kustomize.config.k8s.io"
 }
 
+// readNamedKustomization serves -k. Where that names no kustomization, it says which could have been meant.
+func (c *collector) readNamedKustomization(folder string) error {
+	info, err := os.Stat(folder)
+	switch {
+	case err != nil && strings.Contains(folder, "://"):
+		return fmt.Errorf("%s: nothing is fetched; clone it, and give -k its folder", mask.Text(folder))
+	case err != nil:
+		return archive.Named(folder, err)
+	case !info.IsDir():
+		return fmt.Errorf("%s is a file; give -k the folder of a kustomization.yaml, or use -f", folder)
+	case kustomize.FileIn(folder) != "":
+		return c.readKustomization(folder)
+	}
+	found, err := c.walker.List(folder)
+	if err != nil {
+		return err
+	}
+	if below := lists.Filter(found, isKustomizationFile); len(below) > 0 {
+		return chooseKustomization(folder, below)
+	}
+	return fmt.Errorf("%s has no kustomization.yaml; for plain manifests use -f", folder)
+}
+
+func isKustomizationFile(file archive.File) bool { return kustomize.IsFile(file.Path) }
+
 func (c *collector) readKustomization(folder string) error {
 	manifests, err := kustomize.Build(folder)
 	if err != nil {
 		return archive.Named(folder, err)
 	}
 	for _, manifest := range manifests {
-		r := &fileReader{collector: c, file: archive.File{Tree: manifest.File}, name: manifest.File}
+		r := &fileReader{collector: c, file: archive.File{Tree: manifest.File}, name: manifest.File, isBuilt: true}
+		if manifest.Patched {
+			r.patchedBy = folder
+		}
 		if err := stream.ReadJSON(manifest.JSON, manifest.Line, r); err != nil {
 			return archive.Named(manifest.File, fmt.Errorf("%w (as %s builds it)", err, folder))
 		}
@@ -49,7 +78,7 @@ func (c *collector) readFolder(folder string) error {
 	if err != nil {
 		return err
 	}
-	kustomizations := lists.Filter(found, func(file archive.File) bool { return kustomize.IsFile(file.Path) })
+	kustomizations := lists.Filter(found, isKustomizationFile)
 	if len(kustomizations) > 1 {
 		return chooseKustomization(folder, kustomizations)
 	}
@@ -83,6 +112,6 @@ func chooseKustomization(folder string, found []archive.File) error {
 	if len(names) > listed {
 		names = append(names[:listed], fmt.Sprintf("%d more", len(names)-listed))
 	}
-	return fmt.Errorf("%s holds %d kustomizations: %s; choose one, as in -k %s",
-		folder, len(all), prose.List(names), names[0])
+	return fmt.Errorf("%s holds %s: %s; choose one, as in -k %s",
+		folder, prose.Count(len(all), "kustomization"), prose.List(names), names[0])
 }

@@ -95,6 +95,9 @@ func (w Writer) InPlace(summary string, object snapshot.Object, p Patch) *report
 	if undeployed {
 		fix.CommandLine = report.CommandLine{}
 		fix.File = file
+		if overlay := w.Snap.PatchedBy[snapshot.KeyOf(object)]; overlay != "" {
+			file += ", or where " + overlay + " changes it"
+		}
 		fix.Warnings = []string{fmt.Sprintf("It is not deployed: change %s of %s in %s.", p.Field, fix.Target, file)}
 	} else {
 		fix.Warnings = append(fix.Warnings, SourceWarnings(object)...)

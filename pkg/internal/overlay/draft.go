@@ -35,6 +35,7 @@ func newDraft(before *snapshot.Snapshot, change snapshot.Contents) *draft {
 	contents := before.Contents
 	contents.Undeployed = cloned(contents.Undeployed)
 	contents.Lines = cloned(contents.Lines)
+	contents.PatchedBy = cloned(contents.PatchedBy)
 	contents.StandIns = cloned(contents.StandIns)
 	contents.Coverage = cloned(contents.Coverage)
 	return &draft{
@@ -57,6 +58,7 @@ func (d *draft) put(object snapshot.Object) {
 	d.added = append(d.added, object)
 	d.contents.Undeployed[key] = d.change.Undeployed[key]
 	d.contents.Lines[key] = d.change.Lines[key]
+	d.contents.PatchedBy[key] = d.change.PatchedBy[key]
 	// As in any input from files, a kind that is there counts as read.
 	scope := snapshot.In(key.Kind, key.Namespace)
 	if _, tried := d.before.Access(scope); !tried && !d.before.Live && !kinds.IsReadByName(key.Kind) {

@@ -28,6 +28,8 @@ type Contents struct {
 	Undeployed map[Key]string
 	// Lines has the line on which each of those starts.
 	Lines map[Key]int
+	// PatchedBy has the kustomization that changed the spec of one, so that its file is not the whole story.
+	PatchedBy map[Key]string
 	// StandIns are objects made up for what a deployment would create, and the
 	// Services whose endpoints it would change.
 	StandIns map[Key]bool

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -23,6 +24,8 @@ type Manifest struct {
 	// File and Line are where the object was first written. Overlays may have changed it since.
 	File string
 	Line int
+	// Patched is true if its spec is no longer as it was written there.
+	Patched bool
 }
 
 // IsFile reports whether a path has one of the names of a kustomization.
@@ -67,7 +70,9 @@ func Build(folder string) ([]Manifest, error) {
 		manifest := Manifest{File: file, Line: 1}
 		if origin, _ := object.GetOrigin(); origin != nil && origin.Path != "" { // generated objects have none
 			manifest.File = filepath.Join(folder, origin.Path)
-			manifest.Line = sources.lineOf(manifest.File, object)
+			source := sources.find(manifest.File, object)
+			manifest.Line = source.line
+			manifest.Patched = !reflect.DeepEqual(source.Spec, specOf(object))
 		}
 		manifest.JSON, err = object.MarshalJSON()
 		if err != nil {
@@ -87,14 +92,15 @@ func needsKustomize(folder string, cause error) error {
 type written struct {
 	Kind     string
 	Metadata struct{ Name string }
+	Spec     any
 	line     int
 }
 
 // sources holds the objects of each file that has been looked at.
 type sources map[string][]written
 
-// lineOf finds the object in its file, by the longest name to which kustomize may have added.
-func (s sources) lineOf(file string, object *resource.Resource) int {
+// find finds the object in its file, by the longest name to which kustomize may have added.
+func (s sources) find(file string, object *resource.Resource) written {
 	if _, read := s[file]; !read {
 		s[file] = objectsIn(file)
 	}
@@ -105,7 +111,12 @@ func (s sources) lineOf(file string, object *resource.Resource) int {
 			best = candidate
 		}
 	}
-	return best.line
+	return best
+}
+
+func specOf(object *resource.Resource) any {
+	fields, _ := object.Map() // a failure is reported when the object is turned into JSON
+	return fields["spec"]
 }
 
 func objectsIn(file string) []written {
