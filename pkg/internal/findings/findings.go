@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/report"
@@ -48,9 +47,6 @@ func Factf(label, format string, args ...any) report.Fact {
 // finish joins the facts and the commands into the strings that JSON has.
 // Lists come out empty, never nil, so that JSON has no null for them.
 func finish(finding report.Finding) report.Finding {
-	if len(finding.Facts) == 0 {
-		finding.Facts = lists.Map(finding.Evidence, splitLine)
-	}
 	finding.Evidence = append([]string{}, lists.Map(finding.Facts, report.Fact.String)...)
 	finding.Objects = append([]report.Object{}, finding.Objects...)
 	if finding.Fix != nil {
@@ -60,12 +56,4 @@ func finish(finding report.Finding) report.Finding {
 		finding.Fix = &fix
 	}
 	return finding
-}
-
-// splitLine serves the checks that still write their evidence as lines.
-func splitLine(line string) report.Fact {
-	if label, value, labelled := strings.Cut(line, ": "); labelled {
-		return Fact(label, value)
-	}
-	return Fact("", line)
 }

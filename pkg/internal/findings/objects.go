@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"kubectl-es-services/pkg/internal/kinds"
-	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
 )
@@ -73,9 +72,6 @@ func locate(snap *snapshot.Snapshot, finding report.Finding) report.Finding {
 		if found && len(finding.Locations) < shown && !slices.Contains(finding.Locations, location) {
 			finding.Locations = append(finding.Locations, location)
 		}
-	}
-	if len(finding.Facts) == 0 {
-		finding.Facts = lists.Map(finding.Evidence, splitLine)
 	}
 	for _, at := range finding.Locations {
 		finding.Facts = append(slices.Clip(finding.Facts), Factf(at.Object.Kind+" in", "%s:%d", at.File, at.Line))
