@@ -29,7 +29,8 @@ func TestManifestFollowsKrewsRules(t *testing.T) {
 	if err != nil || yaml.Unmarshal(data, &manifest) != nil || len(manifest.Spec.Platforms) != 1 {
 		t.Fatalf("%v\n%s", err, data)
 	}
-	if got := manifest.Spec.Platforms[0]; got.URI != "https://example.com/a/p_v1.2.3_windows_amd64.zip" || got.Bin != "kubectl-es_services.exe" ||
+	got := manifest.Spec.Platforms[0]
+	if got.URI != "https://example.com/a/p_v1.2.3_windows_amd64.zip" || got.Bin != "kubectl-es_services.exe" ||
 		got.SHA256 != "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad" {
 		t.Errorf("got %+v", got)
 	}

@@ -40,20 +40,35 @@ func expectFile(t *testing.T, path, want string) {
 func TestGoldenText(t *testing.T) {
 	for name, lines := range map[string][]string{
 		"explain": {
-			"explain @selector-wrong-key", "explain @headless-without-ports", "explain a @headless-without-ports", "explain @tolerate-unready-1-23",
-			"explain @named-port-missing", "explain @pods-failing", "explain @claim-unbound", "explain @controller-stopped", "explain @healthy-in-production",
-			"explain @eck-1-0-portless-node-sets", "explain @eck-role-services", "explain @eck-kibana-too-new", "explain @manifests-before-deploy",
+			"explain @selector-wrong-key", "explain @headless-without-ports", "explain a @headless-without-ports",
+			"explain @tolerate-unready-1-23",
+			"explain @named-port-missing", "explain @pods-failing", "explain @claim-unbound",
+			"explain @controller-stopped", "explain @healthy-in-production",
+			"explain @eck-1-0-portless-node-sets", "explain @eck-role-services", "explain @eck-kibana-too-new",
+			"explain @manifests-before-deploy",
 		},
 		"list": {"list @healthy-but-unusual", "list -A @named-port-protocol", "list --problems @eck-role-services",
 			"list --problems @healthy-but-unusual", "list -o wide @eck-mid-upgrade"},
-		"diff":     {"diff @healthy-but-unusual", "diff @tolerate-unready-1-23", "diff @controller-stopped", "diff @named-port-on-sidecar-1-32", "diff prod-es-master @eck-1-0-portless-node-sets"},
-		"versions": {"versions @eck-mid-upgrade --target 9.1.3", "versions @eck-statefulset-holds-version", "versions @eck-whole-stack", "versions @eck-not-installed --min 8.10.0"},
-		"topology": {
-			"topology @eck-role-services", "topology @eck-1-0-portless-node-sets", "topology prod-es-http @eck-1-0-portless-node-sets -o wide", "topology @selector-wrong-key",
-			"topology @one-pod-of-three-crashing", "topology @hand-written-endpoints", "topology --pod logs-es-hot-0 @eck-role-services",
-			"topology --pod web-655db864b-df4pt @selector-wrong-key", "topology -o dot @eck-1-0-portless-node-sets", "topology -o mermaid @eck-1-0-portless-node-sets",
+		"diff": {
+			"diff @healthy-but-unusual", "diff @tolerate-unready-1-23", "diff @controller-stopped",
+			"diff @named-port-on-sidecar-1-32", "diff prod-es-master @eck-1-0-portless-node-sets",
 		},
-		"json":  {"explain -o json @selector-wrong-key", "diff -o json @pods-terminating", "versions -o json @eck-kibana-too-new", "topology -o json @pods-terminating"},
+		"versions": {
+			"versions @eck-mid-upgrade --target 9.1.3", "versions @eck-statefulset-holds-version",
+			"versions @eck-whole-stack", "versions @eck-not-installed --min 8.10.0",
+		},
+		"topology": {
+			"topology @eck-role-services", "topology @eck-1-0-portless-node-sets",
+			"topology prod-es-http @eck-1-0-portless-node-sets -o wide", "topology @selector-wrong-key",
+			"topology @one-pod-of-three-crashing", "topology @hand-written-endpoints",
+			"topology --pod logs-es-hot-0 @eck-role-services",
+			"topology --pod web-655db864b-df4pt @selector-wrong-key", "topology -o dot @eck-1-0-portless-node-sets",
+			"topology -o mermaid @eck-1-0-portless-node-sets",
+		},
+		"json": {
+			"explain -o json @selector-wrong-key", "diff -o json @pods-terminating",
+			"versions -o json @eck-kibana-too-new", "topology -o json @pods-terminating",
+		},
 		"other": {"codes SelectorMismatch", "completion", "--help", "snapshot - @pods-terminating"},
 	} {
 		var transcript strings.Builder
@@ -91,7 +106,8 @@ func TestManualShowsRealOutput(t *testing.T) {
 		}
 		expectFile(t, path, consoleBlock.ReplaceAllStringFunc(page, func(block string) string {
 			line := consoleBlock.FindStringSubmatch(block)[1]
-			return "```console\n$ kubectl es-services " + line + "\n" + run(t, "", strings.Fields(line)...).stdout + "```"
+			return "```console\n$ kubectl es-services " + line + "\n" + run(t, "", strings.Fields(line)...).stdout +
+				"```"
 		}))
 	}
 }
@@ -105,11 +121,14 @@ A Service is named as ` + "`web`, `svc/web` or `NAMESPACE/web`" + `. Results go 
 notes and progress to standard error. Colour is used only on a terminal, and never
 with ` + "`NO_COLOR`" + `. [Output](output.md) has the JSON and the exit statuses.
 `
-	for _, command := range []string{"explain", "trace", "list", "diff", "versions", "topology", "wait", "snapshot", "codes", "completion"} {
+	for _, command := range []string{
+		"explain", "trace", "list", "diff", "versions", "topology", "wait", "snapshot", "codes", "completion",
+	} {
 		help, _, _ := strings.Cut(run(t, "", command, "--help").stdout, "\n'kubectl es-services options'")
 		page += "\n## " + command + "\n\n```text\n" + help + "```\n"
 	}
-	expectFile(t, "docs/commands.md", page+"\nEvery command also takes kubectl's connection flags, which `kubectl es-services options` lists.\n")
+	expectFile(t, "docs/commands.md",
+		page+"\nEvery command also takes kubectl's connection flags, which `kubectl es-services options` lists.\n")
 }
 
 func TestFindingsPage(t *testing.T) {
@@ -127,11 +146,13 @@ or its startup probe's whole allowance, as long as nothing has failed.
 `
 	var seen []report.Code
 	for _, info := range report.Catalogue() {
-		if slices.Contains(seen, info.Code) || !strings.Contains(readFile(t, "pkg/report/codes.go"), `"`+string(info.Code)+`"`) {
+		if slices.Contains(seen, info.Code) ||
+			!strings.Contains(readFile(t, "pkg/report/codes.go"), `"`+string(info.Code)+`"`) {
 			t.Errorf("%s is in the catalogue twice, or is no constant", info.Code)
 		}
 		seen = append(seen, info.Code)
-		page += fmt.Sprintf("\n## %s\n\n%s\n\n- Severity: %s\n- What to do: %s\n", info.Code, info.Meaning, info.Severity, info.Action)
+		page += fmt.Sprintf("\n## %s\n\n%s\n\n- Severity: %s\n- What to do: %s\n", info.Code, info.Meaning,
+			info.Severity, info.Action)
 	}
 	if declared := strings.Count(readFile(t, "pkg/report/codes.go"), ` Code = "`); declared != len(seen) {
 		t.Errorf("%d codes are declared, and %d are in the catalogue", declared, len(seen))

@@ -35,7 +35,8 @@ type outcome struct {
 func run(t *testing.T, stdin string, args ...string) outcome {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
-	status := plugin.Run(t.Context(), args, genericiooptions.IOStreams{In: strings.NewReader(stdin), Out: &stdout, ErrOut: &stderr}, "v1.2.3")
+	status := plugin.Run(t.Context(), args,
+		genericiooptions.IOStreams{In: strings.NewReader(stdin), Out: &stdout, ErrOut: &stderr}, "v1.2.3")
 	return outcome{stdout.String(), stderr.String(), status}
 }
 
@@ -90,7 +91,8 @@ func TestCases(t *testing.T) {
 		t.Run(c.Name, func(t *testing.T) {
 			checkCase(t, c, c.FileArgs())
 			saved := filepath.Join(t.TempDir(), "saved.yaml.gz")
-			if result := run(t, "", append([]string{"snapshot", saved, "-A", "-n", c.Namespace}, c.FileArgs()...)...); result.status != 0 {
+			result := run(t, "", append([]string{"snapshot", saved, "-A", "-n", c.Namespace}, c.FileArgs()...)...)
+			if result.status != 0 {
 				t.Fatal(result)
 			}
 			c.Notes = nil // they are about the original files
@@ -167,20 +169,22 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"frontend":                  "kubectl es-services explain frontend",
 	} {
 		got := run(t, "", words(t, line)...)
-		if first, _, _ := strings.Cut(got.stderr, "\n"); got.status != 2 || got.stdout != "" || !strings.Contains(first, want) {
+		first, _, _ := strings.Cut(got.stderr, "\n")
+		if got.status != 2 || got.stdout != "" || !strings.Contains(first, want) {
 			t.Errorf("%s: got %+v, want exit 2 and %q", line, got, want)
 		}
 	}
 }
 
 func TestTemplatesAndSelectors(t *testing.T) {
+	const fullKind = "elasticsearch.elasticsearch.k8s.elastic.co"
 	for line, want := range map[string]string{
-		"explain @selector-wrong-key -o jsonpath={.services[0].findings[0].fix.readyAddressesAfter}":            "2",
-		"list @eck-mid-upgrade -l common.k8s.elastic.co/type=kibana -o go-template={{.services|len}}":           "1",
-		"versions @eck-whole-stack -l common.k8s.elastic.co/type=logstash -o jsonpath={.lowest}":                "8.19.0-SNAPSHOT",
-		"versions @eck-whole-stack kb/obs elasticsearch.elasticsearch.k8s.elastic.co/obs -o jsonpath={.lowest}": "8.18.3",
-		"explain @one-pod-of-three-crashing --ignore ContainerCrashing -o jsonpath={.services[0].status}":       "healthy",
-		"explain @selector-wrong-key --ignore SelectorMismatch -o jsonpath={.services[0].status}":               "down",
+		"explain @selector-wrong-key -o jsonpath={.services[0].findings[0].fix.readyAddressesAfter}":   "2",
+		"list @eck-mid-upgrade -l common.k8s.elastic.co/type=kibana -o go-template={{.services|len}}":  "1",
+		"versions @eck-whole-stack -l common.k8s.elastic.co/type=logstash -o jsonpath={.lowest}":       "8.19.0-SNAPSHOT",
+		"versions @eck-whole-stack kb/obs " + fullKind + "/obs -o jsonpath={.lowest}":                  "8.18.3",
+		"list @one-pod-of-three-crashing --ignore ContainerCrashing -o jsonpath={.services[0].status}": "healthy",
+		"explain @selector-wrong-key --ignore SelectorMismatch -o jsonpath={.services[0].status}":      "down",
 	} {
 		if got := run(t, "", words(t, line)...); got.stdout != want {
 			t.Errorf("%s: got %+v, want %s", line, got, want)

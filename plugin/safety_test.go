@@ -22,29 +22,40 @@ const hostile = `x'; echo ran; '$(echo ran)` + "`echo ran`" + `"] \ <b>&amp;{,}`
 func hostileDump() string {
 	text, _ := json.Marshal(hostile)
 	return fmt.Sprintf(`
-{"apiVersion":"v1","kind":"Service","metadata":{"name":"-web","uid":"s"},"spec":{"selector":{"name":%[1]s},"ports":[{"port":80}]}}
-{"apiVersion":"v1","kind":"Service","metadata":{"name":"peers","uid":"h"},"spec":{"selector":{"app":%[1]s},"clusterIP":"None","publishNotReadyAddresses":true}}
-{"apiVersion":"v1","kind":"Service","metadata":{"name":%[1]s,"uid":"n"},"spec":{"selector":{"app":%[1]s},"ports":[{"port":80,"protocol":%[1]s}]}}
-{"apiVersion":"v1","kind":"Pod","metadata":{"name":%[1]s,"uid":"p","labels":{"app":%[1]s,"elasticsearch.k8s.elastic.co/cluster-name":%[1]s}},
+{"apiVersion":"v1","kind":"Service","metadata":{"name":"-web","uid":"s"},"spec":{"selector":{"name":%[1]s},
+  "ports":[{"port":80}]}}
+{"apiVersion":"v1","kind":"Service","metadata":{"name":"peers","uid":"h"},"spec":{"selector":{"app":%[1]s},
+  "clusterIP":"None","publishNotReadyAddresses":true}}
+{"apiVersion":"v1","kind":"Service","metadata":{"name":%[1]s,"uid":"n"},"spec":{"selector":{"app":%[1]s},
+  "ports":[{"port":80,"protocol":%[1]s}]}}
+{"apiVersion":"v1","kind":"Pod","metadata":{"name":%[1]s,"uid":"p",
+  "labels":{"app":%[1]s,"elasticsearch.k8s.elastic.co/cluster-name":%[1]s}},
  "spec":{"nodeName":%[1]s,"containers":[{"name":"app","ports":[{"containerPort":9200}]}]},
  "status":{"phase":"Running","podIP":"10.0.0.1","containerStatuses":[{"name":"app","state":{"running":{}}}]}}
-{"apiVersion":"v1","kind":"Event","metadata":{"name":"e","uid":"e"},"type":"Warning","reason":"Unhealthy","message":"Readiness probe: \u001b[31m","involvedObject":{"kind":"Pod","name":%[1]s,"uid":"p"}}`, text)
+{"apiVersion":"v1","kind":"Event","metadata":{"name":"e","uid":"e"},
+  "type":"Warning","reason":"Unhealthy","message":"Readiness probe: \u001b[31m","involvedObject":{"kind":"Pod",
+  "name":%[1]s,"uid":"p"}}`, text)
 }
 
 func TestTextFromTheInputStaysText(t *testing.T) {
 	for _, line := range []string{
-		"explain -o wide", "explain -o json", "explain -o yaml", "list -o wide", "diff -o wide", "versions", "topology", "topology -o dot", "topology -o mermaid", "explain nope",
+		"explain -o wide", "explain -o json", "explain -o yaml", "list -o wide", "diff -o wide", "versions", "topology",
+		"topology -o dot", "topology -o mermaid", "explain nope",
 	} {
 		result := run(t, hostileDump(), append(strings.Fields(line), "-f", "-")...)
 		printed := result.stdout + result.stderr
-		if result.stdout == "" && line != "explain nope" || strings.ContainsFunc(printed, func(r rune) bool { return r != '\n' && (unicode.IsControl(r) || r == '\u202e') }) {
+		if result.stdout == "" && line != "explain nope" || strings.ContainsFunc(printed, func(r rune) bool {
+			return r != '\n' && (unicode.IsControl(r) || r == '\u202e')
+		}) {
 			t.Errorf("%s printed %q", line, printed)
 		}
 	}
-	if dot := run(t, hostileDump(), "topology", "-f", "-", "-o", "dot").stdout; !strings.Contains(dot, `\"] \\ <b>&amp;amp;`) {
+	dot := run(t, hostileDump(), "topology", "-f", "-", "-o", "dot").stdout
+	if !strings.Contains(dot, `\"] \\ <b>&amp;amp;`) {
 		t.Errorf("the DOT label is not escaped:\n%s", dot)
 	}
-	if mermaid := run(t, hostileDump(), "topology", "-f", "-", "-o", "mermaid").stdout; strings.ContainsAny(mermaid, "`&$\\") || strings.Contains(mermaid, "<b>") {
+	mermaid := run(t, hostileDump(), "topology", "-f", "-", "-o", "mermaid").stdout
+	if strings.ContainsAny(mermaid, "`&$\\") || strings.Contains(mermaid, "<b>") {
 		t.Errorf("the Mermaid label is not escaped:\n%s", mermaid)
 	}
 }
@@ -104,9 +115,13 @@ func TestCommandsAreSafeToPaste(t *testing.T) {
 			}
 			fix := service.Findings[0].Fix
 			whole := pasted(t, fix.Command)
-			shown := pasted(t, shownCommand(run(t, hostileDump(), append(append([]string{"explain"}, source...), "--", service.Name)...).stdout))
+			shown := pasted(t,
+				shownCommand(run(t, hostileDump(),
+					append(append([]string{"explain"}, source...), "--", service.Name)...).stdout))
 			payload := normalized(t, string(fix.Patch)+fix.Manifest)
-			if checked++; fmt.Sprintf("%q", whole) != fmt.Sprintf("%q", shown) || whole[len(whole)-1] != payload && whole[len(whole)-2] != payload {
+			checked++
+			if fmt.Sprintf("%q", whole) != fmt.Sprintf("%q", shown) ||
+				whole[len(whole)-1] != payload && whole[len(whole)-2] != payload {
 				t.Errorf("%s:\nJSON %q\ntext %q\nfix  %s", service.Name, whole, shown, payload)
 			}
 		}
@@ -117,14 +132,17 @@ func TestCommandsAreSafeToPaste(t *testing.T) {
 }
 
 func TestFiveHundredFailingPodsFitAScreen(t *testing.T) {
-	dump := `{"apiVersion":"v1","kind":"Service","metadata":{"name":"web","uid":"s"},"spec":{"selector":{"app":"web"},"ports":[{"port":80}]}}`
+	dump := `{"apiVersion":"v1","kind":"Service","metadata":{"name":"web","uid":"s"},
+  "spec":{"selector":{"app":"web"},"ports":[{"port":80}]}}`
 	for _, images := range []int{1, 500} {
 		for i := range 500 {
-			dump += fmt.Sprintf(`{"apiVersion":"v1","kind":"Pod","metadata":{"name":"web-%d","uid":"p","labels":{"app":"web"}},"spec":{"nodeName":"a","containers":[{"name":"app","image":"app:%d"}]},
+			dump += fmt.Sprintf(`{"apiVersion":"v1","kind":"Pod","metadata":{"name":"web-%d","uid":"p",
+  "labels":{"app":"web"}},"spec":{"nodeName":"a","containers":[{"name":"app","image":"app:%d"}]},
 "status":{"containerStatuses":[{"name":"app","state":{"waiting":{"reason":"ErrImagePull"}}}]}}`, i, i%images)
 		}
 		for _, command := range []string{"explain", "diff", "topology"} {
-			if text := run(t, dump, command, "-f", "-").stdout; strings.Count(text, "\n") > 30 || !strings.Contains(text, "49") && !strings.Contains(text, "500") {
+			text := run(t, dump, command, "-f", "-").stdout
+			if strings.Count(text, "\n") > 30 || !strings.Contains(text, "49") && !strings.Contains(text, "500") {
 				t.Errorf("%s of Pods with %d images:\n%s", command, images, text)
 			}
 		}
@@ -134,7 +152,8 @@ func TestFiveHundredFailingPodsFitAScreen(t *testing.T) {
 const dumpWithSecrets = `
 apiVersion: v1
 kind: Pod
-metadata: {name: a, uid: a, annotations: {kubectl.kubernetes.io/last-applied-configuration: hunter2, note: hunter2}, managedFields: [{manager: hunter2}]}
+metadata: {name: a, uid: a, annotations: {kubectl.kubernetes.io/last-applied-configuration: hunter2, note: hunter2},
+  managedFields: [{manager: hunter2}]}
 spec: &spec
   containers:
   - name: app
@@ -148,29 +167,39 @@ spec: &spec
   volumes: [{name: a, csi: {driver: a, volumeAttributes: {key: hunter2}}}]
 status: {containerStatuses: [{name: app, lastState: {terminated: {message: hunter2}}}]}
 ---
-{apiVersion: batch/v1, kind: CronJob, metadata: {name: a, uid: a}, spec: {jobTemplate: {metadata: {annotations: {a: hunter2}}, spec: {template: {spec: {containers: [{args: [hunter2]}]}}}}}}
+{apiVersion: batch/v1, kind: CronJob, metadata: {name: a, uid: a},
+  spec: {jobTemplate: {metadata: {annotations: {a: hunter2}},
+  spec: {template: {spec: {containers: [{args: [hunter2]}]}}}}}}
 ---
-{apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {name: a, uid: a}, spec: {strategy: hunter2, template: {metadata: {annotations: {a: hunter2}}, spec: {containers: [{args: [hunter2]}]}}}}
+{apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {name: a, uid: a},
+  spec: {strategy: hunter2, template: {metadata: {annotations: {a: hunter2}}, spec: {containers: [{args: [hunter2]}]}}}}
 ---
-{apiVersion: v1, kind: Secret, metadata: {name: a-es-http-certs-public, uid: a}, data: {tls.key: aHVudGVyMg==}, stringData: {a: hunter2}}
+{apiVersion: v1, kind: Secret, metadata: {name: a-es-http-certs-public, uid: a}, data: {tls.key: aHVudGVyMg==},
+  stringData: {a: hunter2}}
 ---
 {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: hunter2}}
 ---
 {apiVersion: example.com/v1, kind: Database, metadata: {name: a}, spec: {password: hunter2}}
 ---
-{apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: a, uid: a}, spec: {rules: [{filters: [hunter2], backendRefs: [{name: a, filters: [hunter2]}]}]}}
+{apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: a, uid: a},
+  spec: {rules: [{filters: [hunter2], backendRefs: [{name: a, filters: [hunter2]}]}]}}
 ---
 apiVersion: elasticsearch.k8s.elastic.co/v1
 kind: Elasticsearch
-metadata: {name: a, uid: a, annotations: {association.k8s.elastic.co/es-conf: '{"url": "https://a:hunter2@b", "authSecretKey": "hunter2"}'}}
+metadata: {name: a, uid: a, annotations: {association.k8s.elastic.co/es-conf: '{"url": "https://a:hunter2@b",
+  "authSecretKey": "hunter2"}'}}
 spec:
   config: {password: hunter2}
-  nodeSets: [{name: a, config: {node.roles: [kept-role], node: {secret: hunter2}, key: hunter2}, podTemplate: {spec: {containers: [{env: [{value: hunter2}]}]}}}]
+  nodeSets: [{name: a, config: {node.roles: [kept-role], node: {secret: hunter2}, key: hunter2},
+    podTemplate: {spec: {containers: [{env: [{value: hunter2}]}]}}}]
 `
 
 func TestSnapshotHoldsNoSecrets(t *testing.T) {
 	saved := run(t, dumpWithSecrets, "snapshot", "-", "-f", "-").stdout
-	for text, want := range map[string]bool{"hunter2": false, "aHVudGVyMg": false, "kept-cluster": true, "kept-path": true, "kept-role": true, "Rollout": true} {
+	for text, want := range map[string]bool{
+		"hunter2": false, "aHVudGVyMg": false, "kept-cluster": true, "kept-path": true, "kept-role": true,
+		"Rollout": true,
+	} {
 		if strings.Contains(saved, text) != want {
 			t.Errorf("holding %q is %t:\n%s", text, !want, saved)
 		}
@@ -180,7 +209,8 @@ func TestSnapshotHoldsNoSecrets(t *testing.T) {
 func TestSnapshotIsWrittenWholeOrNotAtAll(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "saved.json")
-	if result := run(t, "", words(t, "snapshot "+path+" @pods-in-other-namespace")...); result.status != 0 || strings.Contains(readFile(t, path), "edge-old") {
+	result := run(t, "", words(t, "snapshot "+path+" @pods-in-other-namespace")...)
+	if result.status != 0 || strings.Contains(readFile(t, path), "edge-old") {
 		t.Fatalf("want only namespace edge: %+v", result)
 	}
 	before := readFile(t, path)
@@ -197,7 +227,9 @@ func TestSnapshotIsWrittenWholeOrNotAtAll(t *testing.T) {
 
 func TestSnapshotOfOneNamespaceSaysWhatItLacks(t *testing.T) {
 	saved := run(t, "", "snapshot", "-", "-n", "shop", "-f", "testdata/demo.yaml").stdout
-	for line, want := range map[string]string{"list": "Services outside shop.", "list -n other": "Services outside shop.", "versions": "Pods outside shop."} {
+	for line, want := range map[string]string{
+		"list": "Services outside shop.", "list -n other": "Services outside shop.", "versions": "Pods outside shop.",
+	} {
 		if notes := run(t, saved, strings.Fields(line+" -f -")...).stderr; !strings.Contains(notes, want) {
 			t.Errorf("%s: got %q, want %q in it", line, notes, want)
 		}
@@ -211,7 +243,8 @@ func TestReleasedSnapshotsStillOpen(t *testing.T) {
 		t.Fatal("there are no snapshots")
 	}
 	for _, path := range paths {
-		for _, name := range []string{"selector-wrong-key", "eck-mid-upgrade", "pods-failing", "headless-without-ports"} {
+		for _, name := range []string{"selector-wrong-key", "eck-mid-upgrade", "pods-failing",
+			"headless-without-ports"} {
 			checkCase(t, loadCases(t, "testdata/cases/"+name)[0], []string{"-f", path})
 		}
 		if notes := run(t, "", "explain", "-f", path).stderr; notes != "" {

@@ -27,7 +27,8 @@ func damage(random *rand.Rand, value any, rarity int) {
 		}
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			if random.IntN(rarity) > 0 || slices.Contains([]string{"apiVersion", "kind", "name", "metadata", "items"}, key) {
+			if random.IntN(rarity) > 0 ||
+				slices.Contains([]string{"apiVersion", "kind", "name", "metadata", "items"}, key) {
 				damage(random, value[key], rarity)
 			} else if _, isText := value[key].(string); isText && random.IntN(4) == 0 && key != "creationTimestamp" {
 				value[key] = ""
@@ -59,7 +60,10 @@ func TestDamagedObjects(t *testing.T) {
 			random := rand.New(rand.NewPCG(uint64(i), uint64(round)))
 			damage(random, list, 8+random.IntN(60))
 			damaged, _ := json.Marshal(list)
-			source, err := inspect.Files([]string{"-"}, inspect.FileOptions{Stdin: bytes.NewReader(damaged), KubeVersion: []string{"1.15", "1.23", "1.34"}[round%3]})
+			source, err := inspect.Files([]string{"-"},
+				inspect.FileOptions{
+					Stdin: bytes.NewReader(damaged), KubeVersion: []string{"1.15", "1.23", "1.34"}[round%3],
+				})
 			if err != nil {
 				continue
 			}

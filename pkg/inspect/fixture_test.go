@@ -22,17 +22,21 @@ const (
 	ready     = "phase: Running, conditions: [{type: Ready, status: 'True'}]"
 	toHTTP    = "ports: [{port: 80, targetPort: 8080}]"
 	esPrefix  = "elasticsearch.k8s.elastic.co/"
-	unreadyAt = "phase: Running, startTime: '%[1]s', conditions: [{type: Ready, status: 'False'}], containerStatuses: [{name: app, ready: false, state: {running: {startedAt: '%[1]s'}}}]"
+	unreadyAt = "phase: Running, startTime: '%[1]s', conditions: [{type: Ready, status: 'False'}], " +
+		"containerStatuses: [{name: app, ready: false, state: {running: {startedAt: '%[1]s'}}}]"
 )
 
 var (
 	unready  = fmt.Sprintf(unreadyAt, longAgo)
 	starting = fmt.Sprintf(unreadyAt, justNow)
-	crashing = inState("waiting: {reason: CrashLoopBackOff}", "restartCount: 7, lastState: {terminated: {exitCode: 1, reason: Error}}")
+	crashing = inState("waiting: {reason: CrashLoopBackOff}",
+		"restartCount: 7, lastState: {terminated: {exitCode: 1, reason: Error}}")
 )
 
 func inState(state, more string) string {
-	return fmt.Sprintf("phase: Running, startTime: '%s', containerStatuses: [{name: app, ready: false, state: {%s}, %s}]", longAgo, state, more)
+	return fmt.Sprintf(
+		"phase: Running, startTime: '%s', containerStatuses: [{name: app, ready: false, state: {%s}, %s}]", longAgo,
+		state, more)
 }
 
 func set(pairs string) string {
@@ -47,11 +51,14 @@ func set(pairs string) string {
 }
 
 func object(apiVersion, kind, name, metadata, rest string) string {
-	return fmt.Sprintf("---\n{apiVersion: %s, kind: %s, metadata: {name: %q, uid: %[3]q, creationTimestamp: '%s', %s}, %s}\n", apiVersion, kind, name, now, metadata, rest)
+	return fmt.Sprintf(
+		"---\n{apiVersion: %s, kind: %s, metadata: {name: %q, uid: %[3]q, creationTimestamp: '%s', %s}, %s}\n",
+		apiVersion, kind, name, now, metadata, rest)
 }
 
 func owner(apiVersion, kind, name string) string {
-	return fmt.Sprintf("ownerReferences: [{apiVersion: %s, kind: %s, name: %q, uid: %[3]q, controller: true}]", apiVersion, kind, name)
+	return fmt.Sprintf("ownerReferences: [{apiVersion: %s, kind: %s, name: %q, uid: %[3]q, controller: true}]",
+		apiVersion, kind, name)
 }
 
 func service(name, selector, spec string) string {
@@ -83,14 +90,18 @@ func (a app) String() string {
 	if kind == "Job" {
 		group = "batch/v1"
 	}
-	podSpec := fmt.Sprintf("containers: [{name: app, image: %q, %s}], %s", or(a.image, "app"), or(a.container, httpPort), a.podSpec)
+	podSpec := fmt.Sprintf("containers: [{name: app, image: %q, %s}], %s", or(a.image, "app"),
+		or(a.container, httpPort), a.podSpec)
 	replicas := fmt.Sprintf("replicas: %d, ", len(a.pods)+a.missing)
 	if kind == "Job" || kind == "DaemonSet" {
 		replicas = ""
 	}
-	text := object(group, kind, a.name, "", fmt.Sprintf("spec: {%stemplate: {metadata: {labels: %s}, spec: {%s}}, %s}", replicas, set(a.labels), podSpec, a.spec))
+	text := object(group, kind, a.name, "",
+		fmt.Sprintf("spec: {%stemplate: {metadata: {labels: %s}, spec: {%s}}, %s}", replicas, set(a.labels), podSpec,
+			a.spec))
 	for i, status := range a.pods {
-		text += pod(fmt.Sprintf("%s-%d", a.name, i), or(a.podLabels, a.labels), owner(group, kind, a.name), podSpec, status)
+		text += pod(fmt.Sprintf("%s-%d", a.name, i), or(a.podLabels, a.labels), owner(group, kind, a.name), podSpec,
+			status)
 	}
 	return text
 }
@@ -109,11 +120,15 @@ func barePod(name, labels, status string) string {
 }
 
 func event(kind, name, uid, reason, message string) string {
-	return object("v1", "Event", name+reason+uid, "", fmt.Sprintf("type: Warning, reason: %s, message: %q, lastTimestamp: '%s', involvedObject: {kind: %s, name: %s, uid: %s}", reason, message, now, kind, name, uid))
+	return object("v1", "Event", name+reason+uid, "",
+		fmt.Sprintf(
+			"type: Warning, reason: %s, message: %q, lastTimestamp: '%s', involvedObject: {kind: %s, name: %s, "+
+				"uid: %s}", reason, message, now, kind, name, uid))
 }
 
 func node(name, spec, status string) string {
-	return object("v1", "Node", name, "labels: {name: "+name+"}", "spec: {"+spec+"}, status: {conditions: [{type: Ready, status: '"+status+"'}]}")
+	return object("v1", "Node", name, "labels: {name: "+name+"}",
+		"spec: {"+spec+"}, status: {conditions: [{type: Ready, status: '"+status+"'}]}")
 }
 
 func open(t testing.TB, release string, documents ...any) *inspect.Source {
@@ -122,7 +137,8 @@ func open(t testing.TB, release string, documents ...any) *inspect.Source {
 	for _, document := range documents {
 		fmt.Fprint(&input, document)
 	}
-	source, err := inspect.Files([]string{"-"}, inspect.FileOptions{Stdin: strings.NewReader(input.String()), KubeVersion: release})
+	source, err := inspect.Files([]string{"-"},
+		inspect.FileOptions{Stdin: strings.NewReader(input.String()), KubeVersion: release})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -167,7 +183,8 @@ func runScenarios(t *testing.T, scenarios []scenario) {
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
 			got := explain(t, "web", s.objects...)
-			if verdict := strings.TrimSuffix(string(got.Status)+": "+gist(got.Findings), ": "); verdict != s.want || !strings.Contains(asJSON(got.Findings), s.mention) {
+			verdict := strings.TrimSuffix(string(got.Status)+": "+gist(got.Findings), ": ")
+			if verdict != s.want || !strings.Contains(asJSON(got.Findings), s.mention) {
 				t.Errorf("got %q, want %q with %q in\n%s", verdict, s.want, s.mention, asJSON(got.Findings))
 			}
 		})

@@ -27,7 +27,8 @@ func (l *lab) runEveryFix(namespace string) {
 	for _, service := range before.Services {
 		var done []report.Code
 		for len(service.Findings) > 0 {
-			findings := l.explain(namespace, service.Name).Findings // afresh, as each fix changes what the next must say
+			findings := l.explain(namespace,
+				service.Name).Findings // afresh, as each fix changes what the next must say
 			i := slices.IndexFunc(findings, func(f report.Finding) bool {
 				return f.Fix != nil && f.Fix.Command != "" && !slices.Contains(done, f.Code)
 			})
@@ -44,7 +45,8 @@ func (l *lab) runEveryFix(namespace string) {
 		for _, finding := range resource.Findings {
 			if finding.Fix != nil && finding.Fix.Command != "" {
 				l.succeed(l.command("sh", "-c", finding.Fix.Command))
-				if after := l.plugin("versions", "-n", namespace); strings.Contains(after.stdout, string(finding.Code)) {
+				after := l.plugin("versions", "-n", namespace)
+				if strings.Contains(after.stdout, string(finding.Code)) {
 					l.t.Errorf("%s outlived its fix: %s", finding.Code, after)
 				}
 			}
@@ -67,7 +69,8 @@ func (l *lab) runFix(service report.Service, finding report.Finding) {
 	if fix.Patch != nil {
 		l.eventually(func() string {
 			after := l.explain(service.Namespace, name).Findings
-			return complain(!slices.ContainsFunc(after, func(f report.Finding) bool { return f.Code == finding.Code }), "%s outlived its fix: %+v", finding.Code, after)
+			return complain(!slices.ContainsFunc(after, func(f report.Finding) bool { return f.Code == finding.Code }),
+				"%s outlived its fix: %+v", finding.Code, after)
 		})
 	}
 }
@@ -76,9 +79,11 @@ func (l *lab) runFix(service report.Service, finding report.Finding) {
 func (l *lab) reconcile(service report.Service, resource report.Object) {
 	l.t.Helper()
 	for _, field := range []string{"selector", "ports"} {
-		value := l.kubectl("get", "-n", resource.Namespace, strings.ToLower(resource.Kind), resource.Name, "-o", "jsonpath={.spec.http.service.spec."+field+"}")
+		value := l.kubectl("get", "-n", resource.Namespace, strings.ToLower(resource.Kind), resource.Name, "-o",
+			"jsonpath={.spec.http.service.spec."+field+"}")
 		if value != "" {
-			l.kubectl("patch", "-n", service.Namespace, "service", service.Name, "--type", "json", "-p", `[{"op":"replace","path":"/spec/`+field+`","value":`+value+`}]`)
+			l.kubectl("patch", "-n", service.Namespace, "service", service.Name, "--type", "json", "-p",
+				`[{"op":"replace","path":"/spec/`+field+`","value":`+value+`}]`)
 		}
 	}
 }
@@ -106,25 +111,31 @@ func TestECKFixes(t *testing.T) {
 	}
 
 	stage("ports", func(l *lab) {
-		patch(l, "ports", "service/logs-es-http", "json", `[{"op":"add","path":"/spec/ports/0/targetPort","value":"http"}]`)
+		patch(l, "ports", "service/logs-es-http", "json",
+			`[{"op":"add","path":"/spec/ports/0/targetPort","value":"http"}]`)
 		mend(l, "ports", "logs-es-http", report.NamedPortUnresolved, report.SeverityError, "Elasticsearch/logs")
 
 		patch(l, "ports", "service/logs-es-http", "json", `[{"op":"add","path":"/spec/ports/0/name","value":"rest"}]`)
 		mend(l, "ports", "logs-es-http", report.AssociationPortName, report.SeverityError, "Elasticsearch/logs")
 
-		patch(l, "ports", "service/logs-es-masters", "json", `[{"op":"add","path":"/spec/ports/0/name","value":"rest"}]`)
+		patch(l, "ports", "service/logs-es-masters", "json",
+			`[{"op":"add","path":"/spec/ports/0/name","value":"rest"}]`)
 		patch(l, "ports", "kibana/logs", "merge", `{"spec":{"elasticsearchRef":{"serviceName":"logs-es-masters"}}}`)
 		mend(l, "ports", "logs-es-masters", report.AssociationPortName, report.SeverityError, "Service/logs-es-masters")
 
 		// ECK leaves a hand-edited targetPort alone, and this Service has no place in the resource.
-		patch(l, "ports", "service/logs-es-internal-http", "json", `[{"op":"add","path":"/spec/ports/0/targetPort","value":"http"}]`)
-		mend(l, "ports", "logs-es-internal-http", report.NamedPortUnresolved, report.SeverityError, "Service/logs-es-internal-http")
+		patch(l, "ports", "service/logs-es-internal-http", "json",
+			`[{"op":"add","path":"/spec/ports/0/targetPort","value":"http"}]`)
+		mend(l, "ports", "logs-es-internal-http", report.NamedPortUnresolved, report.SeverityError,
+			"Service/logs-es-internal-http")
 	})
 
 	stage("coordinating", func(l *lab) {
-		l.kubectl("label", "-n", "coordinating", "pod", "logs-es-ingest-0", "--overwrite", "elasticsearch.k8s.elastic.co/node-ingest=false")
+		l.kubectl("label", "-n", "coordinating", "pod", "logs-es-ingest-0", "--overwrite",
+			"elasticsearch.k8s.elastic.co/node-ingest=false")
 		l.awaitReady("coordinating", "logs-es-coordinating", 3)
-		mend(l, "coordinating", "logs-es-coordinating", report.SelectorTooBroad, report.SeverityWarning, "Service/logs-es-coordinating")
+		mend(l, "coordinating", "logs-es-coordinating", report.SelectorTooBroad, report.SeverityWarning,
+			"Service/logs-es-coordinating")
 	})
 
 	stage("names", func(l *lab) {
@@ -142,8 +153,10 @@ func TestECKFixes(t *testing.T) {
 	})
 
 	stage("custom", func(l *lab) {
-		patch(l, "custom", "elasticsearch/logs", "merge", `{"spec":{"http":{"tls":{"certificate":{"secretName":"mine"}}}}}`)
-		if result := l.plugin("explain", "-n", "custom", "logs-es-masters"); !strings.Contains(result.stderr, "was not checked") {
+		patch(l, "custom", "elasticsearch/logs", "merge",
+			`{"spec":{"http":{"tls":{"certificate":{"secretName":"mine"}}}}}`)
+		result := l.plugin("explain", "-n", "custom", "logs-es-masters")
+		if !strings.Contains(result.stderr, "was not checked") {
 			l.t.Errorf("no note on the certificate: %s", result)
 		}
 		l.addCertificate("custom", "logs-es-http-certs-public", "logs-es-masters.custom.svc")
@@ -152,8 +165,11 @@ func TestECKFixes(t *testing.T) {
 			l.t.Errorf("the name is covered, got %+v", findings)
 		}
 		l.awaitFinding("custom", "logs-es-ingest-nodes", report.CertificateNameMissing, report.SeverityInfo)
-		secrets := slices.DeleteFunc(recorder.seen(), func(request string) bool { return !strings.Contains(request, "secrets") })
-		if want := []string{"GET /api/v1/namespaces/custom/secrets/logs-es-http-certs-public"}; !slices.Equal(secrets, want) {
+		secrets := slices.DeleteFunc(recorder.seen(), func(request string) bool {
+			return !strings.Contains(request, "secrets")
+		})
+		want := []string{"GET /api/v1/namespaces/custom/secrets/logs-es-http-certs-public"}
+		if !slices.Equal(secrets, want) {
 			l.t.Errorf("requests for Secrets: %v, want %v", secrets, want)
 		}
 		l.checkSnapshot("custom")
@@ -164,7 +180,8 @@ func TestECKFixes(t *testing.T) {
 		l.addWeb("flags", 2)
 		l.must(l.addService("flags", simpleService("typo", "wbe")))
 		l.awaitFinding("flags", "typo", report.SelectorMismatch, report.SeverityError)
-		fix := l.explain("flags", "typo", "--kubeconfig", l.Kubeconfig, "--context", controlplane.Viewer, "--user", controlplane.Admin, "--token", l.Config.BearerToken).Findings[0].Fix
+		fix := l.explain("flags", "typo", "--kubeconfig", l.Kubeconfig, "--context", controlplane.Viewer, "--user",
+			controlplane.Admin, "--token", l.Config.BearerToken).Findings[0].Fix
 		if fix.Command == "" || strings.Contains(fix.Command, l.Config.BearerToken) {
 			l.t.Fatalf("want a command without the token, got %+v", fix)
 		}
@@ -182,7 +199,9 @@ func (l *lab) addCertificate(namespace, name string, dnsNames ...string) {
 	l.must(err)
 	_, err = l.client.CoreV1().Secrets(namespace).Create(l.t.Context(), &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{Name: name},
-		Data:       map[string][]byte{corev1.TLSCertKey: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der})},
+		Data: map[string][]byte{
+			corev1.TLSCertKey: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}),
+		},
 	}, metav1.CreateOptions{})
 	l.must(err)
 }

@@ -21,6 +21,8 @@ func (l *lab) expectGolden(name, text string) {
 	if *update {
 		l.must(os.WriteFile(path, []byte(text), 0o644))
 	} else if diff := cmp.Diff(l.read(path), text); diff != "" {
-		l.t.Errorf("%s is not what the program prints; if that is right, run make e2e ARGS='-run TestWaitAndWatch -update'\n%s", path, diff)
+		l.t.Errorf(
+			"%s is not what the program prints; if that is right, run make e2e ARGS='-run TestWaitAndWatch "+
+				"-update'\n%s", path, diff)
 	}
 }

@@ -18,7 +18,8 @@ import (
 
 func (l *lab) addNamespace(name string) {
 	l.t.Helper()
-	_, err := l.client.CoreV1().Namespaces().Create(l.t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}, metav1.CreateOptions{})
+	_, err := l.client.CoreV1().Namespaces().Create(l.t.Context(),
+		&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}, metav1.CreateOptions{})
 	if !apierrors.IsAlreadyExists(err) {
 		l.must(err)
 	}
@@ -26,11 +27,22 @@ func (l *lab) addNamespace(name string) {
 
 func (l *lab) addNodes(names ...string) {
 	l.t.Helper()
-	room := corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("256"), corev1.ResourceMemory: resource.MustParse("1Ti"), corev1.ResourcePods: resource.MustParse("10k")}
+	room := corev1.ResourceList{
+		corev1.ResourceCPU: resource.MustParse("256"), corev1.ResourceMemory: resource.MustParse("1Ti"),
+		corev1.ResourcePods: resource.MustParse("10k"),
+	}
 	for _, name := range names {
 		_, err := l.client.CoreV1().Nodes().Create(l.t.Context(), &corev1.Node{
-			ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{corev1.LabelHostname: name, corev1.LabelTopologyZone: "zone" + name[len("node"):]}},
-			Status:     corev1.NodeStatus{Capacity: room, Allocatable: room, Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}}},
+			ObjectMeta: metav1.ObjectMeta{
+				Name: name,
+				Labels: map[string]string{
+					corev1.LabelHostname: name, corev1.LabelTopologyZone: "zone" + name[len("node"):],
+				},
+			},
+			Status: corev1.NodeStatus{
+				Capacity: room, Allocatable: room,
+				Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}},
+			},
 		}, metav1.CreateOptions{})
 		l.must(err)
 	}
@@ -54,12 +66,16 @@ func runningStatus(pod *corev1.Pod, ready bool) corev1.PodStatus {
 		ip, _ = nextAddresses()
 	}
 	status := corev1.PodStatus{
-		Phase: corev1.PodRunning, PodIP: ip, PodIPs: []corev1.PodIP{{IP: ip}}, StartTime: &started, QOSClass: pod.Status.QOSClass,
-		Conditions: []corev1.PodCondition{{Type: corev1.PodInitialized, Status: corev1.ConditionTrue}, {Type: corev1.PodReady, Status: condition}},
+		Phase: corev1.PodRunning, PodIP: ip, PodIPs: []corev1.PodIP{{IP: ip}}, StartTime: &started,
+		QOSClass: pod.Status.QOSClass,
+		Conditions: []corev1.PodCondition{
+			{Type: corev1.PodInitialized, Status: corev1.ConditionTrue}, {Type: corev1.PodReady, Status: condition},
+		},
 	}
 	for _, container := range pod.Spec.Containers {
 		status.ContainerStatuses = append(status.ContainerStatuses, corev1.ContainerStatus{
-			Name: container.Name, Image: container.Image, Ready: ready, State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: started}},
+			Name: container.Name, Image: container.Image, Ready: ready,
+			State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: started}},
 		})
 	}
 	return status
@@ -84,7 +100,8 @@ func (l *lab) setReady(namespace, name string, ready bool) error {
 // startPods makes every scheduled Pod of a namespace ready that has not started yet.
 func (l *lab) startPods(namespace string) {
 	l.t.Helper()
-	pods, err := l.client.CoreV1().Pods(namespace).List(l.t.Context(), metav1.ListOptions{FieldSelector: "status.phase=Pending,spec.nodeName!="})
+	pods, err := l.client.CoreV1().Pods(namespace).List(l.t.Context(),
+		metav1.ListOptions{FieldSelector: "status.phase=Pending,spec.nodeName!="})
 	l.must(err)
 	for _, pod := range pods.Items {
 		l.must(l.setReady(namespace, pod.Name, true))
@@ -95,7 +112,8 @@ func simplePod(name, app string) *corev1.Pod {
 	return &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{"app": app}},
 		Spec: corev1.PodSpec{NodeName: "node-a", Containers: []corev1.Container{{
-			Name: "app", Image: "registry.example/app:1", Ports: []corev1.ContainerPort{{Name: "http", ContainerPort: 8080}},
+			Name: "app", Image: "registry.example/app:1",
+			Ports: []corev1.ContainerPort{{Name: "http", ContainerPort: 8080}},
 		}}},
 	}
 }
@@ -103,7 +121,10 @@ func simplePod(name, app string) *corev1.Pod {
 func simpleService(name, app string) *corev1.Service {
 	return &corev1.Service{
 		ObjectMeta: metav1.ObjectMeta{Name: name},
-		Spec:       corev1.ServiceSpec{Selector: map[string]string{"app": app}, Ports: []corev1.ServicePort{{Port: 80, TargetPort: intstr.FromString("http")}}},
+		Spec: corev1.ServiceSpec{
+			Selector: map[string]string{"app": app},
+			Ports:    []corev1.ServicePort{{Port: 80, TargetPort: intstr.FromString("http")}},
+		},
 	}
 }
 

@@ -22,7 +22,8 @@ import (
 
 var (
 	seed     = flag.Uint64("seed", 1, "the seed of the generated Services and Pods")
-	releases = flag.String("releases", "1.15.4,1.20.3,1.23.6,1.25.3,1.32.3,"+newest, "the releases on which the prediction is proven")
+	releases = flag.String("releases", "1.15.4,1.20.3,1.23.6,1.25.3,1.32.3,"+newest,
+		"the releases on which the prediction is proven")
 )
 
 const generatedServices = 320
@@ -60,19 +61,24 @@ func (g generator) service(name string) *corev1.Service {
 		spec.Selector["tier"] = pick(g, "a", "b", "")
 	}
 	if g.sometimes(30) {
-		service.Annotations = map[string]string{"service.alpha.kubernetes.io/tolerate-unready-endpoints": pick(g, "true", "true", "1", "false", "maybe")}
+		service.Annotations = map[string]string{
+			"service.alpha.kubernetes.io/tolerate-unready-endpoints": pick(g, "true", "true", "1", "false", "maybe"),
+		}
 	}
 	ports := 1 + g.IntN(3)
 	if g.sometimes(30) {
 		spec.ClusterIP, ports = corev1.ClusterIPNone, g.IntN(3)
 	}
 	for i := range ports {
-		target := pick(g, intstr.FromInt32(0), intstr.FromInt32(8080), intstr.FromString("http"), intstr.FromString("http"), intstr.FromString("admin"), intstr.FromString("mesh"))
-		spec.Ports = append(spec.Ports, corev1.ServicePort{Name: numbered("p", i), Port: int32(80 + i), Protocol: g.protocol(), TargetPort: target})
+		target := pick(g, intstr.FromInt32(0), intstr.FromInt32(8080), intstr.FromString("http"),
+			intstr.FromString("http"), intstr.FromString("admin"), intstr.FromString("mesh"))
+		spec.Ports = append(spec.Ports,
+			corev1.ServicePort{Name: numbered("p", i), Port: int32(80 + i), Protocol: g.protocol(), TargetPort: target})
 	}
 	if g.dualStack && g.sometimes(40) {
 		v4, v6 := corev1.IPv4Protocol, corev1.IPv6Protocol
-		if spec.IPFamilies = pick(g, []corev1.IPFamily{v6}, []corev1.IPFamily{v4, v6}, []corev1.IPFamily{v6, v4}); len(spec.IPFamilies) > 1 {
+		spec.IPFamilies = pick(g, []corev1.IPFamily{v6}, []corev1.IPFamily{v4, v6}, []corev1.IPFamily{v6, v4})
+		if len(spec.IPFamilies) > 1 {
 			spec.IPFamilyPolicy = ptr.To(corev1.IPFamilyPolicyRequireDualStack)
 		}
 	}
@@ -87,7 +93,8 @@ type generatedPod struct {
 
 func (g generator) pod(name, app string) generatedPod {
 	pod := simplePod(name, app)
-	pod.Spec.RestartPolicy = pick(g, corev1.RestartPolicyAlways, corev1.RestartPolicyAlways, corev1.RestartPolicyOnFailure, corev1.RestartPolicyNever)
+	pod.Spec.RestartPolicy = pick(g, corev1.RestartPolicyAlways, corev1.RestartPolicyAlways,
+		corev1.RestartPolicyOnFailure, corev1.RestartPolicyNever)
 	if g.sometimes(70) {
 		pod.Labels["tier"] = pick(g, "a", "a", "b", "")
 	}
@@ -99,11 +106,14 @@ func (g generator) pod(name, app string) generatedPod {
 	}
 	pod.Spec.Containers[0].Ports = pick(g, declare("http"), declare("http"), declare(""), nil)
 	if g.sometimes(40) {
-		pod.Spec.Containers = append(pod.Spec.Containers, corev1.Container{Name: "second", Image: "second", Ports: declare("admin")})
+		pod.Spec.Containers = append(pod.Spec.Containers,
+			corev1.Container{Name: "second", Image: "second", Ports: declare("admin")})
 	}
 	if g.sometimes(50) { // before 1.29 the server drops the policy, which leaves a plain init container
 		policy := pick(g, ptr.To(corev1.ContainerRestartPolicyAlways), ptr.To(corev1.ContainerRestartPolicyAlways), nil)
-		pod.Spec.InitContainers = []corev1.Container{{Name: "proxy", Image: "proxy", Ports: declare("mesh"), RestartPolicy: policy}}
+		pod.Spec.InitContainers = []corev1.Container{
+			{Name: "proxy", Image: "proxy", Ports: declare("mesh"), RestartPolicy: policy},
+		}
 	}
 	v4, v6 := nextAddresses()
 	ips := pick(g, []string{v4}, []string{v4}, []string{v4}, []string{v4, v6}, []string{v6, v4}, []string{v6}, nil)
@@ -113,9 +123,11 @@ func (g generator) pod(name, app string) generatedPod {
 	for _, ip := range ips {
 		pod.Status.PodIP, pod.Status.PodIPs = ips[0], append(pod.Status.PodIPs, corev1.PodIP{IP: ip})
 	}
-	pod.Status.Phase = pick(g, corev1.PodRunning, corev1.PodRunning, corev1.PodRunning, corev1.PodRunning, corev1.PodPending, corev1.PodSucceeded, corev1.PodFailed)
+	pod.Status.Phase = pick(g, corev1.PodRunning, corev1.PodRunning, corev1.PodRunning, corev1.PodRunning,
+		corev1.PodPending, corev1.PodSucceeded, corev1.PodFailed)
 	if g.sometimes(95) {
-		ready := pick(g, corev1.ConditionTrue, corev1.ConditionTrue, corev1.ConditionTrue, corev1.ConditionFalse, corev1.ConditionUnknown)
+		ready := pick(g, corev1.ConditionTrue, corev1.ConditionTrue, corev1.ConditionTrue, corev1.ConditionFalse,
+			corev1.ConditionUnknown)
 		pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: ready}}
 	}
 	terminating := g.sometimes(20)
@@ -207,7 +219,8 @@ func (l *lab) firstMisprediction(namespace string, predicted report.Diff) (servi
 					listing = backend.EndpointSlices.Predicted
 				}
 				if listing.Presence != report.PresenceReady && len(listing.Reasons) == 0 {
-					return service.Name, fmt.Sprintf("%s has no reason for %s being %s", api, backend.Pod, listing.Presence)
+					return service.Name, fmt.Sprintf("%s has no reason for %s being %s", api, backend.Pod,
+						listing.Presence)
 				}
 				var ports []string
 				for _, port := range listing.Ports {
@@ -218,7 +231,8 @@ func (l *lab) firstMisprediction(namespace string, predicted report.Diff) (servi
 				}
 			}
 			if got, written := byService[service.Name]; !written || !slices.Equal(statements(got), statements(want)) {
-				return service.Name, fmt.Sprintf("%s\npublished %q\npredicted %q", api, statements(got), statements(want))
+				return service.Name, fmt.Sprintf("%s\npublished %q\npredicted %q", api, statements(got),
+					statements(want))
 			}
 		}
 	}
@@ -231,14 +245,18 @@ func (l *lab) checkNoDriftLive(namespace string) {
 	l.report(&diff, "diff", "-n", namespace)
 	for _, service := range diff.Services {
 		if service.Drift == nil || *service.Drift {
-			l.t.Errorf("with -seed %d, %s is not in sync: %s", *seed, service.Name, l.plugin("diff", "-n", namespace, service.Name))
+			l.t.Errorf("with -seed %d, %s is not in sync: %s", *seed, service.Name,
+				l.plugin("diff", "-n", namespace, service.Name))
 		}
 	}
 	var explained report.Services
 	l.report(&explained, "explain", "-n", namespace)
 	for _, service := range explained.Services {
-		if slices.ContainsFunc(service.Findings, func(f report.Finding) bool { return f.Code == report.NoReadyEndpoints }) {
-			l.t.Errorf("with -seed %d, %s has no cause: %s%s", *seed, service.Name, l.plugin("explain", "-n", namespace, service.Name), l.plugin("diff", "-n", namespace, service.Name))
+		if slices.ContainsFunc(service.Findings, func(f report.Finding) bool {
+			return f.Code == report.NoReadyEndpoints
+		}) {
+			l.t.Errorf("with -seed %d, %s has no cause: %s%s", *seed, service.Name,
+				l.plugin("explain", "-n", namespace, service.Name), l.plugin("diff", "-n", namespace, service.Name))
 		}
 	}
 }

@@ -45,7 +45,8 @@ func (l *lab) endpoints(namespace string) map[string][]entry {
 				ports = append(ports, portKey(port.Name, port.Port, string(port.Protocol)))
 			}
 			for i, address := range slices.Concat(subset.Addresses, subset.NotReadyAddresses) {
-				byService[endpoints.Name] = append(byService[endpoints.Name], entry{podOf(address.TargetRef), address.IP, i < len(subset.Addresses), ports})
+				byService[endpoints.Name] = append(byService[endpoints.Name],
+					entry{podOf(address.TargetRef), address.IP, i < len(subset.Addresses), ports})
 			}
 		}
 	}
@@ -58,7 +59,8 @@ func (l *lab) slices(namespace string) map[string][]entry {
 	if l.Minor < 21 {
 		version = "v1beta1"
 	}
-	data, err := l.client.Discovery().RESTClient().Get().AbsPath("/apis/discovery.k8s.io", version, "namespaces", namespace, "endpointslices").DoRaw(l.t.Context())
+	data, err := l.client.Discovery().RESTClient().Get().AbsPath("/apis/discovery.k8s.io", version, "namespaces",
+		namespace, "endpointslices").DoRaw(l.t.Context())
 	l.must(err)
 	var list discoveryv1.EndpointSliceList
 	l.must(json.Unmarshal(data, &list))
@@ -71,7 +73,10 @@ func (l *lab) slices(namespace string) map[string][]entry {
 		name := slice.Labels[discoveryv1.LabelServiceName]
 		entries := byService[name]
 		for _, endpoint := range slice.Endpoints {
-			entries = append(entries, entry{podOf(endpoint.TargetRef), endpoint.Addresses[0], ptr.Deref(endpoint.Conditions.Ready, true), ports})
+			entries = append(entries,
+				entry{
+					podOf(endpoint.TargetRef), endpoint.Addresses[0], ptr.Deref(endpoint.Conditions.Ready, true), ports,
+				})
 		}
 		byService[name] = entries
 	}
@@ -91,7 +96,9 @@ func (l *lab) readyOnEveryPort(namespace, name string) int {
 	count := func(prefix string) int {
 		backends := map[string]bool{}
 		for _, e := range entries {
-			if e.ready && (prefix == "" || slices.ContainsFunc(e.ports, func(port string) bool { return strings.HasPrefix(port, prefix) })) {
+			if e.ready && (prefix == "" || slices.ContainsFunc(e.ports, func(port string) bool {
+				return strings.HasPrefix(port, prefix)
+			})) {
 				backends[cmp.Or(e.pod, e.ip)] = true
 			}
 		}

@@ -20,7 +20,10 @@ import (
 
 // replayOrder puts Pods before their workloads, which then adopt them and make no others.
 // ECK resources, which are not listed, come first.
-var replayOrder = []string{"Node", "PersistentVolumeClaim", "Pod", "Event", "ReplicaSet", "StatefulSet", "Deployment", "DaemonSet", "Job", "Service", "Endpoints", "EndpointSlice", "Ingress", "NetworkPolicy"}
+var replayOrder = []string{
+	"Node", "PersistentVolumeClaim", "Pod", "Event", "ReplicaSet", "StatefulSet", "Deployment", "DaemonSet", "Job",
+	"Service", "Endpoints", "EndpointSlice", "Ingress", "NetworkPolicy",
+}
 
 // replayer stages recorded objects, less those that the real controllers will write again.
 type replayer struct {
@@ -98,7 +101,9 @@ func (r replayer) create(object *unstructured.Unstructured) {
 	if node, _, _ := unstructured.NestedString(object.Object, "spec", "nodeName"); kind == "Pod" && node != "" {
 		var recorded corev1.PodStatus
 		r.must(runtime.DefaultUnstructuredConverter.FromUnstructured(status.(map[string]any), &recorded))
-		r.must(r.writeStatus(created.GetNamespace(), created.GetName(), func(*corev1.Pod) corev1.PodStatus { return recorded }))
+		r.must(r.writeStatus(created.GetNamespace(), created.GetName(), func(*corev1.Pod) corev1.PodStatus {
+			return recorded
+		}))
 	}
 	if terminating {
 		r.must(resource.Delete(r.t.Context(), created.GetName(), metav1.DeleteOptions{}))
@@ -107,7 +112,10 @@ func (r replayer) create(object *unstructured.Unstructured) {
 
 // prepare removes what the recorded server assigned.
 func (r replayer) prepare(object *unstructured.Unstructured) {
-	for _, field := range []string{"uid", "resourceVersion", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "generation", "selfLink"} {
+	for _, field := range []string{
+		"uid", "resourceVersion", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "generation",
+		"selfLink",
+	} {
 		unstructured.RemoveNestedField(object.Object, "metadata", field)
 	}
 	if object.GetNamespace() != "" {
@@ -154,10 +162,12 @@ func (l *lab) installCRD(group, version, kind string) (plural string) {
 apiVersion: apiextensions.k8s.io/%s
 kind: CustomResourceDefinition
 metadata: {name: %s.%s, annotations: {api-approved.kubernetes.io: "unapproved, for a test"}}
-spec: {group: %[3]s, scope: Namespaced, names: {plural: %[2]s, kind: %[4]s}, versions: [{name: %s, served: true, storage: true%s}]}`,
+spec: {group: %[3]s, scope: Namespaced, names: {plural: %[2]s, kind: %[4]s},
+  versions: [{name: %s, served: true, storage: true%s}]}`,
 		api, plural, group, kind, version, schema))
 	l.must(err)
-	err = l.client.Discovery().RESTClient().Post().AbsPath(path).SetHeader("Content-Type", "application/json").Body(definition).Do(l.t.Context()).Error()
+	err = l.client.Discovery().RESTClient().Post().AbsPath(path).SetHeader("Content-Type",
+		"application/json").Body(definition).Do(l.t.Context()).Error()
 	if !apierrors.IsAlreadyExists(err) {
 		l.must(err)
 	}

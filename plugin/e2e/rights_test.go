@@ -33,9 +33,12 @@ func (l *lab) grant(user, namespace, without string) string {
 	l.t.Helper()
 	rules := l.documentedRules()
 	for i := range rules {
-		rules[i].Resources = append(slices.DeleteFunc(rules[i].Resources, func(resource string) bool { return resource == without }), "marker")
+		rules[i].Resources = append(slices.DeleteFunc(rules[i].Resources, func(resource string) bool {
+			return resource == without
+		}), "marker")
 	}
-	_, err := l.client.RbacV1().ClusterRoles().Create(l.t.Context(), &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: user}, Rules: rules}, metav1.CreateOptions{})
+	_, err := l.client.RbacV1().ClusterRoles().Create(l.t.Context(),
+		&rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: user}, Rules: rules}, metav1.CreateOptions{})
 	l.must(err)
 	if namespace == "" {
 		l.kubectl("create", "clusterrolebinding", user, "--clusterrole", user, "--user", user)
@@ -59,7 +62,10 @@ func statuses(result report.Services) map[string]report.Status {
 
 func TestLimitedRights(t *testing.T) {
 	l := startLab(t, newest)
-	for _, name := range []string{"healthy-but-unusual", "healthy-in-production", "pods-failing", "selector-wrong-key", "claim-unbound", "eck-mid-upgrade", "policy-opens-service-port"} {
+	for _, name := range []string{
+		"healthy-but-unusual", "healthy-in-production", "pods-failing", "selector-wrong-key", "claim-unbound",
+		"eck-mid-upgrade", "policy-opens-service-port",
+	} {
 		found, err := cases.Load(testdata + "/cases/" + name)
 		l.must(err)
 		l.replay(l.load(found[0].Input), "", nil)
@@ -73,25 +79,30 @@ func TestLimitedRights(t *testing.T) {
 		as := l.grant("documented", "", "")
 		l.eventually(func() string { // an age in the evidence may tick over between the two
 			got, asAdmin := l.plugin("explain", "-A", "-o", "json", as), l.plugin("explain", "-A", "-o", "json")
-			return complain(strings.ReplaceAll(got.stdout, " --as documented", "") == asAdmin.stdout && got.stderr == "", "the answers differ from the admin's: %s", got)
+			return complain(strings.ReplaceAll(got.stdout, " --as documented", "") == asAdmin.stdout &&
+				got.stderr == "", "the answers differ from the admin's: %s", got)
 		})
 	})
 
 	notes := map[string]string{
-		"endpoints": "Endpoints", "endpointslices": "EndpointSlices", "pods": "Pods", "events": "Events", "nodes": "Nodes",
-		"persistentvolumeclaims": "PersistentVolumeClaims", "deployments": "Deployments", "statefulsets": "StatefulSets", "daemonsets": "DaemonSets",
+		"endpoints": "Endpoints", "endpointslices": "EndpointSlices", "pods": "Pods", "events": "Events",
+		"nodes":                  "Nodes",
+		"persistentvolumeclaims": "PersistentVolumeClaims", "deployments": "Deployments",
+		"statefulsets": "StatefulSets", "daemonsets": "DaemonSets",
 		"replicasets": "ReplicaSets", "ingresses": "Ingresses", "networkpolicies": "NetworkPolicies",
 	}
 	for _, resource := range slices.Sorted(maps.Keys(notes)) {
 		l.run("without "+resource, func(l *lab) {
 			var result report.Services
 			outcome := l.report(&result, "explain", "-A", l.grant("no-"+resource, "", resource))
-			if text := strings.Join(result.Notes, "\n"); outcome.status != 1 || !strings.Contains(text, "forbidden") || !strings.Contains(text, notes[resource]) {
+			text := strings.Join(result.Notes, "\n")
+			if outcome.status != 1 || !strings.Contains(text, "forbidden") || !strings.Contains(text, notes[resource]) {
 				l.t.Errorf("exit %d with notes %q, want 1 and a note on %s", outcome.status, text, notes[resource])
 			}
 			for name, got := range statuses(result) {
 				// With less to see, a warning may be missed, and a hand-written slice cannot be known of.
-				excused := want[name] == report.StatusDegraded && got == report.StatusHealthy || name == "fine/sliced" && got == report.StatusUnknown && resource == "endpointslices"
+				excused := want[name] == report.StatusDegraded && got == report.StatusHealthy ||
+					name == "fine/sliced" && got == report.StatusUnknown && resource == "endpointslices"
 				if got != want[name] && !excused {
 					l.t.Errorf("%s is %s, want %s", name, got, want[name])
 				}
@@ -102,7 +113,9 @@ func TestLimitedRights(t *testing.T) {
 	l.run("versions without the ECK resources", func(l *lab) {
 		var result report.Versions
 		l.report(&result, "versions", "-n", "upgrade", l.grant("no-eck", "", "elasticsearches"))
-		if es := result.Resources[0]; es.Lowest != "8.9.2" || es.Desired != "" || es.State != report.UpgradeStateUpgrading || len(result.Notes) != 1 {
+		es := result.Resources[0]
+		if es.Lowest != "8.9.2" || es.Desired != "" || es.State != report.UpgradeStateUpgrading ||
+			len(result.Notes) != 1 {
 			l.t.Errorf("got %+v with notes %q", es, result.Notes)
 		}
 	})
@@ -121,13 +134,15 @@ func TestLimitedRights(t *testing.T) {
 			if len(result.Services) != 1 || result.Services[0].Findings[0].Fix.Patch == nil {
 				l.t.Errorf("%v: got %+v, want shop/web with its fix", scope, result)
 			}
-			if narrowed := strings.Contains(strings.Join(result.Notes, ""), "only namespace shop"); narrowed != slices.Contains(scope, "-A") {
+			narrowed := strings.Contains(strings.Join(result.Notes, ""), "only namespace shop")
+			if narrowed != slices.Contains(scope, "-A") {
 				l.t.Errorf("%v: notes %q", scope, result.Notes)
 			}
 		}
 	})
 
 	l.run("no rights", func(l *lab) {
-		l.expectOneLineFailure(l.plugin("explain", "--context", controlplane.Viewer), `User "viewer" cannot list resource "services"`)
+		l.expectOneLineFailure(l.plugin("explain", "--context", controlplane.Viewer),
+			`User "viewer" cannot list resource "services"`)
 	})
 }

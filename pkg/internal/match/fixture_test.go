@@ -39,7 +39,8 @@ func newPod(t *testing.T, name, podLabels, ports string) *corev1.Pod {
 	container := corev1.Container{Name: "main"}
 	for text := range strings.FieldsSeq(ports) {
 		name, number, protocol := splitPort(text)
-		container.Ports = append(container.Ports, corev1.ContainerPort{Name: name, ContainerPort: number, Protocol: protocol})
+		container.Ports = append(container.Ports,
+			corev1.ContainerPort{Name: name, ContainerPort: number, Protocol: protocol})
 	}
 	return &corev1.Pod{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"},

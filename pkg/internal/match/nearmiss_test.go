@@ -85,7 +85,8 @@ func TestCorrection(t *testing.T) {
 }
 
 func TestOnlyLabelsThatTheTemplateLacksComeLater(t *testing.T) {
-	for podLabels, want := range map[string]bool{"app=db": true, "app=db,role=mater": false, "app=db,rol=master": false} {
+	for podLabels, want := range map[string]bool{"app=db": true, "app=db,role=mater": false,
+		"app=db,rol=master": false} {
 		gaps := gapsBetween(labelsOf(t, "app=db,role=master"), labelsOf(t, podLabels))
 		miss := NearMiss{Candidate: Candidate{Labels: labelsOf(t, podLabels)}, Gaps: gaps}
 		if miss.MayBeLabelledLater() != want {

@@ -6,7 +6,9 @@ import (
 )
 
 func TestFold(t *testing.T) {
-	for name, want := range map[string]string{"web": "web", "My_Web.app": "mywebapp", "v1.11": "v1-11", "v11.1": "v11-1"} {
+	for name, want := range map[string]string{
+		"web": "web", "My_Web.app": "mywebapp", "v1.11": "v1-11", "v11.1": "v11-1",
+	} {
 		if got := Fold(name); got != want {
 			t.Errorf("%s: got %s, want %s", name, got, want)
 		}
@@ -15,7 +17,9 @@ func TestFold(t *testing.T) {
 
 func TestNearest(t *testing.T) {
 	names := []string{"payments", "web", "web-admin", "wbe", "database"}
-	for typed, want := range map[string][]string{"paymnets": {"payments"}, "Web": {"web", "wbe", "web-admin"}, "cart": nil} {
+	for typed, want := range map[string][]string{
+		"paymnets": {"payments"}, "Web": {"web", "wbe", "web-admin"}, "cart": nil,
+	} {
 		if got := Nearest(typed, names); !slices.Equal(got, want) {
 			t.Errorf("%s: got %v, want %v", typed, got, want)
 		}
