@@ -38,6 +38,7 @@ const (
 	DataPathLocked            Reason = "DataPathLocked"
 	DataTooOld                Reason = "DataTooOld"
 	DataTooNew                Reason = "DataTooNew"
+	NodeTooOld                Reason = "NodeTooOld"
 	MasterNotDiscovered       Reason = "MasterNotDiscovered"
 	ElasticsearchRefuses      Reason = "ElasticsearchRefuses"
 	ElasticsearchUntrusted    Reason = "ElasticsearchUntrusted"

@@ -5,11 +5,15 @@ import "kubectl-es-services/pkg/report"
 const (
 	kibanaAsks      = "Unable to retrieve version information from Elasticsearch"
 	nodeLocks       = "failed to obtain node locks"
+	stopOnTheWay    = "the version that the log asks for, or else the last minor of the major that wrote the data"
 	eckMayDowngrade = "ECK accepts a lower spec.version only with the annotation " +
 		"eck.k8s.elastic.co/disable-downgrade-validation=true."
 )
 
-var kibanaConnects = []string{"Kibana is now available", "Starting saved objects migrations", "Successfully connected"}
+var (
+	kibanaConnects = []string{"Kibana is now available", "Starting saved objects migrations", "Successfully connected"}
+	masterElected  = []string{"master node changed {previous [], current [{", "elected-as-master"}
+)
 
 // causes are tried in order, so the narrower of two comes first. The signs are the programs' own words.
 var causes = []Cause{
@@ -61,15 +65,14 @@ var causes = []Cause{
 		Reason:  report.DataTooOld,
 		signs:   []string{"cannot upgrade a node from version ["},
 		Problem: "finds data that is too old for this version of Elasticsearch",
-		Advice: "Run the version that wrote the data, then the last minor version of its major, and only then " +
-			"this one. Keep the data.",
-		ECKAdvice: "Set spec.version to the last minor version of the major that wrote the data, and go on once " +
-			"all nodes run it. Keep the data. " + eckMayDowngrade,
+		Advice:  "First run " + stopOnTheWay + ", and only then this one. Keep the data.",
+		ECKAdvice: "Set spec.version to " + stopOnTheWay + ", and go on once all nodes run it. Keep the data. " +
+			eckMayDowngrade,
 	},
 	{
 		Reason: report.DataTooOld,
 		signs: []string{
-			"was created with version [*but the minimum compatible version is",
+			"The index *] but the minimum compatible version is [",
 			"holds metadata for indices with version [", "incompatible indices created with version [",
 			"must be marked as read-only using the setting", "IndexFormatTooOldException",
 		},
@@ -139,9 +142,20 @@ var causes = []Cause{
 			"memory limit, or raise the limit to twice the heap.",
 	},
 	{
+		Reason: report.NodeTooOld,
+		signs: []string{
+			"] may not join a cluster comprising only nodes of version [", "] may not join a cluster with minimum ",
+		},
+		cure:    masterElected,
+		Problem: "is too old to join its Elasticsearch cluster",
+		Advice:  "Upgrade this node to the version of the others. Keep its data.",
+		ECKAdvice: "Keep spec.version and any image at the version of the other nodes. Once the StatefulSet has " +
+			"that version, delete this Pod, and keep its volume.",
+	},
+	{
 		Reason:  report.MasterNotDiscovered,
 		signs:   []string{"master not discovered", "not enough master nodes discovered"},
-		cure:    []string{"master node changed {previous [], current [{", "elected-as-master"},
+		cure:    masterElected,
 		Problem: "finds no elected Elasticsearch master",
 		Advice: "Bring back more than half of the master-eligible nodes, with their data, and let them reach each " +
 			"other on port 9300. Check discovery.seed_hosts. Set cluster.initial_master_nodes only in a new cluster.",
@@ -195,7 +209,8 @@ var causes = []Cause{
 	{
 		Reason: report.UnknownSetting,
 		signs: []string{
-			"[config validation of [*definition for this key is missing", "Unknown configuration key(s)",
+			"[config validation of [*definition for this key is missing",
+			`Unknown configuration key(s): "*Check for spelling errors`,
 		},
 		Problem:   "has a setting that this version of Kibana does not know",
 		Advice:    "Correct or remove the setting, in kibana.yml or the environment.",
