@@ -127,7 +127,11 @@ func TestAskOpenSearch(t *testing.T) {
 	l.installCRD("elasticsearch.k8s.elastic.co", "v1", "Elasticsearch")
 	l.kubectl("wait", "--for=condition=Established", "crd", "--all")
 	l.apply("asked", fmt.Sprintf(askedCluster, elasticPassword, certificate))
-	l.startPods("asked")
+	l.eventually(func() string {
+		l.startPods("asked")
+		running := l.kubectl("get", "-n", "asked", "pods", "--field-selector=status.phase=Running", "-o", "name")
+		return complain(len(strings.Fields(running)) == 2, "only these Pods run: %s", running)
+	})
 	l.succeed(l.pluginCommand("wait", "-n", "asked", "es/logs", "--for", "version=8.19"))
 	node.awaitStart()
 
