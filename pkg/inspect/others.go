@@ -23,7 +23,9 @@ type examination struct {
 // The first of a finding's Objects is the one at fault.
 type otherCheck func(e examination, namespace string) []report.Finding
 
-var otherChecks = []otherCheck{}
+var otherChecks = []otherCheck{
+	stuckResources,
+}
 
 // others runs the checks if the query covers a namespace as a whole, or names objects that are no Services.
 func (e examination) others() []report.Other {

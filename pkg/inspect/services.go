@@ -80,7 +80,7 @@ func (n *session) explainInto(result *report.Services) serviceQuestion {
 // Explain returns the status of each Service, with the cause and the fix of what is wrong.
 func (s *Source) Explain(ctx context.Context, query Query) (*report.Services, error) {
 	result := &report.Services{}
-	n, snap, err := s.askOfServices(ctx, query, explainKinds, func(n *session) serviceQuestion {
+	n, snap, err := s.askOfServices(ctx, query, kindsToExplain(query), func(n *session) serviceQuestion {
 		return n.explainInto(result)
 	})
 	if err == nil {

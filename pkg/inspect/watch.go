@@ -16,7 +16,7 @@ import (
 func (s *Source) WatchServices(ctx context.Context, query Query, update func(*report.Services) error) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	n, err := s.open(ctx, query, cluster.Options{Follow: true}, explainKinds...)
+	n, err := s.open(ctx, query, cluster.Options{Follow: true}, kindsToExplain(query)...)
 	if err != nil {
 		return err
 	}

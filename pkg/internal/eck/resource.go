@@ -35,9 +35,17 @@ func Read(snap *snapshot.Snapshot, id ID) (resource *Resource, known bool) {
 
 // ReadAll returns the resources of every product in a namespace, or in all.
 func ReadAll(snap *snapshot.Snapshot, namespace string) []*Resource {
-	var resources []*Resource
 	for _, product := range Products {
 		snap.Want(snapshot.In(product.Kind, namespace))
+	}
+	return TryAll(snap, namespace)
+}
+
+// TryAll is ReadAll without a note on what may not be read, for users who may have nothing to do with ECK.
+func TryAll(snap *snapshot.Snapshot, namespace string) []*Resource {
+	var resources []*Resource
+	for _, product := range Products {
+		snap.Try(snapshot.In(product.Kind, namespace))
 		for _, object := range snapshot.List[*unstructured.Unstructured](snap, product.Kind, namespace) {
 			resources = append(resources, &Resource{ID{product, object.GetNamespace(), object.GetName()}, object})
 		}

@@ -16,8 +16,9 @@ const (
 	ElasticsearchIsReachable = "ElasticsearchIsReachable"
 )
 
-// The phases that mean trouble.
+// The phases of an Elasticsearch, other than those of work in progress.
 const (
+	PhaseReady   = "Ready"
 	PhaseInvalid = "Invalid"
 	PhaseStalled = "Stalled"
 )

@@ -21,18 +21,10 @@ const (
 	eventLicense        = "InvalidLicense"
 )
 
-// tryToRead asks for a scope that is only looked at in case. Its absence deserves no note.
-func tryToRead(snap *snapshot.Snapshot, scope snapshot.Scope) bool {
-	if access, tried := snap.Access(scope); tried {
-		return access.Problem == ""
-	}
-	return snap.Want(scope)
-}
-
 // warnings returns the resource's warning Events with one of the reasons, newest
 // first. Those from before its last edit are about another spec, and are left out.
 func (m *member) warnings(reasons ...string) []*corev1.Event {
-	if !m.isDeployed() || !tryToRead(m.snap, snapshot.In(kinds.Event, m.ref.Namespace)) {
+	if !m.isDeployed() || !m.snap.Try(snapshot.In(kinds.Event, m.ref.Namespace)) {
 		return nil
 	}
 	return lists.Filter(m.snap.Namespace(m.ref.Namespace).EventsOf(m.resource.Object), func(event *corev1.Event) bool {

@@ -110,7 +110,7 @@ func TestEvents(t *testing.T) {
 		{"refused", kibana("", said(eventValidation, refusal, 0, 0)), "unknown, error ResourceInvalid", "Event: spec.foo"},
 		{"refused while it runs", editedAt(hour, said(eventValidation, refusal, 0, 0)), "steady, error ResourceInvalid", ""},
 		{"refused, and mended since", editedAt(minute, said(eventValidation, refusal, hour, 2*minute)), "steady", ""},
-		{"only warned", kibana("", said(eventValidation, "Version 7 is EOL", 0, 0)), "unknown", ""},
+		{"only warned", append(kibana("", said(eventValidation, "Version 7 is EOL", 0, 0)), running), "steady", ""},
 		{"a missing Secret", kibana("", noSecret), "unknown, error " + fails, `Secret "tls"`},
 		{"overcome", append(kibana("", said(eventReconciliation, "no", 3*hour, 2*hour)), running), "steady", ""},
 		{"once", append(kibana("", said(eventReconciliation, "no", minute, minute)), running), "steady", ""},

@@ -51,7 +51,7 @@ func findOperator(snap *snapshot.Snapshot) operator {
 func labelledAsOperator[T snapshot.Object](snap *snapshot.Snapshot, kind kinds.Kind) (found []T, read bool) {
 	read = true
 	for _, label := range operatorLabels {
-		if !tryToRead(snap, snapshot.Scope{Kind: kind, Selector: label + "=" + operatorName}) {
+		if !snap.Try(snapshot.Scope{Kind: kind, Selector: label + "=" + operatorName}) {
 			read = false
 		}
 	}

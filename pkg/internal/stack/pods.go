@@ -131,3 +131,32 @@ func (m *member) missingPods() []report.Finding {
 	}
 	return one(finding)
 }
+
+// hasNothingYet reports whether the operator has yet to make the first Pod or workload that the spec asks for.
+func (m *member) hasNothingYet() bool {
+	if !m.isDeployed() || !m.podsRead || m.id.Product == eck.AutoOps { // which may select no cluster
+		return false
+	}
+	wanted, known := m.resource.WantedPods()
+	if known && wanted == 0 || m.resource.Reported() != "" || len(m.holders) > 0 {
+		return false
+	}
+	for _, kind := range []kinds.Kind{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet} {
+		m.snap.Try(snapshot.In(kind, m.ref.Namespace))
+	}
+	return len(m.workloads()) == 0
+}
+
+// neverStarted reports a resource that has long been without Pods, for no cause that is known.
+func (m *member) neverStarted() []report.Finding {
+	since := latest(m.resource.Changed(), m.resource.Object.GetCreationTimestamp().Time)
+	// Before ECK 1.3 no status has a version, and before 2.1 none says that the operator has looked.
+	if m.resource.Observed() == 0 || !m.lasted(since, patience) || !m.hasNothingYet() {
+		return nil
+	}
+	message := fmt.Sprintf("ECK has made no Pods for %s%s.", m.ref, m.forHowLong(since))
+	finding := m.finding(report.ReconciliationStalled, message, m.lastWords()...)
+	finding.Since = since
+	finding.Fix = m.seeOperatorLog("The operator's log says what it waits for.")
+	return one(finding)
+}

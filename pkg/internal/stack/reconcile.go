@@ -113,17 +113,45 @@ func (m *member) failingReconcile(words report.Fact, since time.Time) report.Fin
 	return finding
 }
 
-// movingData matches the operator's words for data that is on its way, which may take hours.
-var movingData = regexp.MustCompile(`(?i)downscale|migrat|upgrade in progress|still upgrading`)
+// The operator's words for work in progress.
+var (
+	movingData = regexp.MustCompile(`(?i)downscale|migrat`)
+	rolling    = regexp.MustCompile(`(?i)upgrade in progress|still upgrading`)
+)
+
+// isDraining reports whether data is on its way off some node, which may take hours.
+func (m *member) isDraining() bool {
+	leaving := m.resource.Maps("status", "inProgressOperations", "downscale", "nodes")
+	return len(leaving) > 0 || movingData.MatchString(m.resource.Condition(eck.ReconciliationComplete).Message)
+}
+
+// unfinishedSince returns when the operator began the work that it has not finished.
+func (m *member) unfinishedSince() time.Time {
+	since := m.resource.Condition(eck.ReconciliationComplete).Since
+	// That time starts anew with each new message, and an error may name another Pod or port on each try.
+	upgrade := m.resource.Condition(eck.RunningDesiredVersion)
+	if upgrade.False && upgrade.Since.Before(since) {
+		return latest(upgrade.Since, m.resource.Changed())
+	}
+	return since
+}
 
 // failingForLong reports any other message that has stood while no Pod changed.
 func (m *member) failingForLong() []report.Finding {
 	condition := m.resource.Condition(eck.ReconciliationComplete)
-	quietSince := latest(condition.Since, m.lastPodChange())
-	if !condition.False || movingData.MatchString(condition.Message) || !m.lasted(quietSince, recovery) {
+	quietSince := latest(m.unfinishedSince(), m.lastPodChange())
+	held, _ := m.resource.HeldRestarts()
+	switch {
+	case !condition.False || !m.lasted(quietSince, recovery):
 		return nil
+	case movingData.MatchString(condition.Message):
+		return nil
+	case rolling.MatchString(condition.Message) && (len(held) > 0 || m.isDraining()):
+		return nil
+	case rolling.MatchString(condition.Message):
+		return m.idleRoll(quietSince)
 	}
-	finding := m.failingReconcile(quoted("ECK says", condition.Message), condition.Since)
+	finding := m.failingReconcile(quoted("ECK says", condition.Message), m.unfinishedSince())
 	if events := m.standing(m.warnings(eventUnexpected, eventReconciliation, eventAssociation)); len(events) > 0 {
 		finding.Facts = append(finding.Facts, quoted("Event", events[0].Message))
 	}

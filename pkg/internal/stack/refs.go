@@ -78,7 +78,7 @@ func (m *member) missingTarget(ref eck.Reference) []report.Finding {
 }
 
 func (m *member) namespacesWith(id eck.ID) []string {
-	tryToRead(m.snap, snapshot.Scope{Kind: id.Product.Kind, Name: id.Name})
+	m.snap.Try(snapshot.Scope{Kind: id.Product.Kind, Name: id.Name})
 	return lists.Filter(m.snap.NamespacesWith(id.Product.Kind), func(namespace string) bool {
 		return snapshot.Get[snapshot.Object](m.snap, id.Product.Kind, namespace, id.Name) != nil
 	})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"time"
 
 	"kubectl-es-services/pkg/internal/eck"
 	"kubectl-es-services/pkg/internal/findings"
@@ -80,8 +81,20 @@ func (m *member) heldRestart(code report.Code) []report.Finding {
 	return one(finding)
 }
 
+// idleRoll reports a roll that no predicate holds, and in which no Pod has changed for long.
+func (m *member) idleRoll(since time.Time) []report.Finding {
+	finding := m.finding(report.ReconciliationStalled,
+		fmt.Sprintf("ECK has not restarted the next Pod%s, and names no check that holds it.", m.forHowLong(since)),
+		quoted("ECK says", m.resource.Condition(eck.ReconciliationComplete).Message))
+	finding.Since = since
+	finding.Fix = m.seeOperatorLog("ECK waits until Elasticsearch has prepared a node for its restart. " +
+		"GET _nodes/shutdown says what is left to do.")
+	return one(finding)
+}
+
 func (m *member) stalledShutdown(code report.Code) []report.Finding {
-	if m.resource.Phase() != eck.PhaseStalled {
+	// When a node set is renamed, shards have nowhere to go until its new nodes are up.
+	if m.resource.Phase() != eck.PhaseStalled || m.isMoving() || !m.lasted(m.lastPodChange(), moment) {
 		return nil
 	}
 	finding := m.finding(code, "A node cannot shut down, so the resource is in phase Stalled.")
