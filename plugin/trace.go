@@ -13,6 +13,7 @@ type traceFlags struct {
 	output        output
 	from          string
 	clusterDomain string
+	probe         bool
 }
 
 func (a *app) traceCommand() *cobra.Command {
@@ -30,15 +31,20 @@ Exits 0 for reachable, 1 for blocked or partial, and 2 if it cannot tell.`,
   kubectl es-services trace db:5432 --from deploy/api -n shop
 
   # Where does a request from outside end up?
-  kubectl es-services trace https://shop.example.com/cart -A
+  kubectl es-services trace https://shop.example.com/cart
 
   # Will it get through once these manifests are deployed?
-  kubectl es-services trace db:5432 --from deploy/api -f ./manifests`,
+  kubectl es-services trace db:5432 --from deploy/api -f ./manifests
+
+  # Would this policy cut it off?
+  kubectl es-services trace db:5432 --from deploy/api --with policy.yaml`,
 		Args:              arguments(1, 1, "one target, such as db:5432"),
 		ValidArgsFunction: a.completeServices(&f.source),
 		RunE:              func(command *cobra.Command, args []string) error { return a.runTrace(command, f, args[0]) },
 	}
 	f.source.addSource(command)
+	f.source.change.addWith(command)
+	addProbeFlag(command, &f.probe)
 	f.output.addTo(command, "wide")
 	flags := command.Flags()
 	flags.StringVar(&f.from, "from", "", "The Pod or workload that sends the request, as `KIND/NAME`")
@@ -51,12 +57,16 @@ func (a *app) runTrace(command *cobra.Command, f *traceFlags, target string) err
 	if err := f.output.validate(); err != nil {
 		return err
 	}
+	if err := checkProbing(f.probe, &f.source); err != nil {
+		return err
+	}
 	source, err := a.open(&f.source)
 	if err != nil {
 		return err
 	}
 	result, err := source.Trace(command.Context(), inspect.TraceQuery{
-		Query: inspect.Query{Namespace: source.namespace}, Target: target, From: f.from, ClusterDomain: f.clusterDomain,
+		Query:  inspect.Query{Namespace: source.namespace, Probe: f.probe},
+		Target: target, From: f.from, ClusterDomain: f.clusterDomain,
 	})
 	source.progress.stop()
 	if err != nil {

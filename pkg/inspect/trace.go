@@ -55,7 +55,12 @@ func (s *Source) Trace(ctx context.Context, query TraceQuery) (*report.Trace, er
 			Snap: snap, Doctor: diagnose.New(snap, n.commands(), nil), Commands: n.commands(),
 			Resolve: resolveService, Domain: query.ClusterDomain,
 		}
-		result, failure = n.traceFromClient(tracer, client, target)
+		if query.From == "" {
+			result, failure = tracer.FromOutside(n.query.Namespace, target)
+		} else {
+			result, failure = n.traceFromClient(tracer, client, target)
+		}
+		tracer.Doctor.NoteUnprobed()
 		result.Notes = serviceNotes(snap)
 	})
 	if err != nil {

@@ -87,7 +87,9 @@ func gatewayRules(route Object) []Rule {
 			found := base
 			found.Path = cmp.Or(match.at("path").text("value"), "/")
 			found.Match = cmp.Or(gatewayMatches[match.at("path").text("type")], Prefix)
-			found.Conditional = match.has("method") || match.has("headers") || match.has("queryParams")
+			found.OnlyGET = match.text("method") == "GET"
+			found.Conditional = match.has("method") && !found.OnlyGET ||
+				match.has("headers") || match.has("queryParams")
 			rules = append(rules, found)
 		}
 	}

@@ -43,6 +43,8 @@ type Rule struct {
 	Default bool
 	// Conditional is true if a request must meet more than a host and a path, such as a header.
 	Conditional bool
+	// OnlyGET is true if the method must be GET. That of a plain request is, so it counts as no condition.
+	OnlyGET bool
 	// Elsewhere is true if some requests are redirected, or go to something that is no Service.
 	Elsewhere bool
 	Backends  []Backend

@@ -163,7 +163,7 @@ func (w *walk) examined(codes ...report.Code) []report.Finding {
 
 // isLocal reports whether the proxy picks only among the backends on the client's Node.
 func (w *walk) isLocal() bool {
-	return len(w.client.Pods) > 0 && !w.to.isDirect() && !w.to.external &&
+	return !w.to.isDirect() && !w.to.external && !w.to.byRoute &&
 		ptr.Deref(w.to.service.Object.Spec.InternalTrafficPolicy, "") == corev1.ServiceInternalTrafficPolicyLocal
 }
 

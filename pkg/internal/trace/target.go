@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/netip"
@@ -27,6 +28,21 @@ type Target struct {
 
 // String returns the target as it was typed, less any password and query.
 func (t Target) String() string { return t.text }
+
+func (t Target) canonicalHost() string { return strings.ToLower(strings.TrimSuffix(t.Host, ".")) }
+
+func (t Target) requestPath() string { return cmp.Or(t.Path, "/") }
+
+// isPlain and isSecure report whether the target is known to be for the web, without TLS or with it.
+func (t Target) isPlain() bool  { return t.webPort() == 80 }
+func (t Target) isSecure() bool { return t.webPort() == 443 }
+
+func (t Target) webPort() int32 {
+	if t.Scheme == "" {
+		return t.Port
+	}
+	return usualPorts[t.Scheme]
+}
 
 // usualPorts are what clients take for a URL without a port.
 var usualPorts = map[string]int32{

@@ -36,7 +36,7 @@ func (t Tracer) From(client Client, target Target) report.Trace {
 	policies := netpol.New(t.Snap)
 	groups := groupByResolver(client.Pods, target.Host, zone.AssumedDomain())
 	traces := lists.Map(groups, func(pods []*corev1.Pod) report.Trace {
-		request := request{Tracer: t, zone: zone, client: Client{client.Ref, pods}, target: target}
+		request := request{Tracer: t, steps: fromClient, zone: zone, client: Client{client.Ref, pods}, target: target}
 		walked := request.walk(policies)
 		walked.offerOpening()
 		return walked.report()

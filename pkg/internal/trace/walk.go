@@ -18,9 +18,12 @@ import (
 // request is what a walk starts from.
 type request struct {
 	Tracer
+	steps  []step
 	zone   clusterdns.Zone
 	client Client
 	target Target
+	// entrance is set for a request from outside. Its client is the route's controller, if that is known.
+	entrance *entrance
 }
 
 // walk is one request on its way. Each step reads what those before it have set.
@@ -56,11 +59,13 @@ type destination struct {
 	ip netip.Addr
 	// nodePort is true if ip is a Node's, and external if it is a Node's or a load balancer's.
 	nodePort, external bool
+	// byRoute is true if a route's controller picks the backend, in place of the proxy.
+	byRoute bool
 }
 
 // isDirect reports whether the client dials a backend itself, so that no port is remapped.
 func (d destination) isDirect() bool {
-	return d.service == nil || d.backend != "" || resolve.IsHeadless(d.service.Object)
+	return d.service == nil || d.backend != "" || !d.byRoute && resolve.IsHeadless(d.service.Object)
 }
 
 // backend is an address and a port that the request may end at.
@@ -118,7 +123,7 @@ var fromClient = []step{
 
 func (r request) walk(policies *netpol.Index) *walk {
 	w := &walk{request: r, policies: policies, withoutDNS: map[*corev1.Pod]bool{}}
-	w.take(fromClient)
+	w.take(r.steps)
 	return w
 }
 

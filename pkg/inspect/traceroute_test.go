@@ -1,0 +1,167 @@
+package inspect_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"kubectl-es-services/pkg/inspect"
+)
+
+const (
+	noRoute = "blocked: NoRouteMatches"
+	// atEmpty is the verdict on a request that is routed to Service empty, and not to web.
+	atEmpty = "blocked: SelectorMismatch"
+)
+
+func onPort80(name string) string { return "{service: {name: " + name + ", port: {number: 80}}}" }
+
+func ingressPath(pathType, path, service string) string {
+	return fmt.Sprintf("{pathType: %s, path: '%s', backend: %s}", pathType, path, onPort80(service))
+}
+
+func ingressOfClass(class, name, metadata, spec string) string {
+	return object("networking.k8s.io/v1", "Ingress", name, metadata,
+		"spec: {ingressClassName: "+class+", "+spec+"}, status: {loadBalancer: {ingress: [{ip: 192.0.2.1}]}}")
+}
+
+func forHost(host string, paths ...string) string {
+	return "rules: [{host: '" + host + "', http: {paths: [" + strings.Join(paths, ", ") + "]}}]"
+}
+
+// sites has routes to Service web, which works, and to Service empty, which does not.
+func sites(more ...any) []any {
+	return shop(append([]any{
+		service("empty", "app=wbe", toHTTP),
+		object("networking.k8s.io/v1", "IngressClass", "nginx", "", "spec: {controller: k8s.io/ingress-nginx}"),
+		object("networking.k8s.io/v1", "IngressClass", "alb", "", "spec: {controller: ingress.k8s.aws/alb}"),
+		ingressOfClass("nginx", "a", "", forHost("a.example.com", ingressPath("Prefix", "/", "empty"),
+			ingressPath("Prefix", "/cart/", "web"), ingressPath("Exact", "/cart/x", "empty"))),
+		ingressOfClass("nginx", "any", "", forHost("*.example.com", ingressPath("Prefix", "/shop", "web"))),
+	}, more...)...)
+}
+
+func TestTraceMatchesAnIngress(t *testing.T) {
+	fallback := func(class, rules string) []any {
+		return sites(ingressOfClass(class, "rest", "", rules+"defaultBackend: "+onPort80("web")))
+	}
+	pattern := func(class, metadata, path string) []any {
+		rules := forHost("z.test", ingressPath("ImplementationSpecific", path, "web"))
+		return sites(ingressOfClass(class, "z", metadata, rules))
+	}
+	const useRegex = "annotations: {nginx.ingress.kubernetes.io/use-regex: 'true'}"
+	twin := ingressOfClass("alb", "twin", "", forHost("a.example.com", ingressPath("Prefix", "/", "web")))
+	runWays(t, "", []way{
+		{"the longest path", "https://a.example.com/cart", sites(), "reachable", "/cart/"},
+		{"whole segments", "https://a.example.com/carts", sites(), atEmpty, ""},
+		{"a path has a case", "https://A.example.com./Cart", sites(), atEmpty, ""},
+		{"exact wins", "a.example.com/cart/x?y=z", sites(), atEmpty, "exactly"},
+		{"an exact host wins", "https://a.example.com/shop", sites(), atEmpty, ""},
+		{"a wildcard", "https://b.example.com/shop/1", sites(), "reachable", "*.example.com"},
+		{"is one label", "https://c.b.example.com/shop", sites(), noRoute, "No route has the host"},
+		{"and not none", "https://example.com/shop", sites(), noRoute, "No route has the host"},
+		{"no path", "https://b.example.com/x", sites(), noRoute, "/shop"},
+		{"a slip", "https://a.exmaple.com/", sites(), noRoute, "a.example.com"},
+		{"a pattern", "https://z.test/V2/x", pattern("nginx", useRegex, "/v[12]/"), "reachable", ""},
+		{"that is not turned on", "https://z.test/v2/x", pattern("nginx", "", "/v[12]/"), "unknown", "use-regex"},
+		{"a glob", "https://z.test/v/x", pattern("alb", "", "/v/*"), "reachable", ""},
+		{"is no pattern", "https://z.test/vx", pattern("alb", "", "/v/*"), noRoute, ""},
+		{"a default backend", "https://other.test/", fallback("nginx", ""), "reachable", "default backend"},
+		{"of another class", "https://b.example.com/x", fallback("alb", ""), noRoute, ""},
+		{"beside other hosts", "https://other.test/",
+			fallback("nginx", forHost("z.test", ingressPath("Exact", "/", "web"))+", "), "unknown", "other hosts"},
+		{"two classes", "https://a.example.com/", sites(twin), "partial: SelectorMismatch", "class alb"},
+		{"no routes were read", "https://a.example.com/", shop(), "unknown", "no routes"},
+	})
+}
+
+func TestTraceGoesOnFromTheController(t *testing.T) {
+	nginx := func(pods ...string) string {
+		const labels = "app.kubernetes.io/name=ingress-nginx,app.kubernetes.io/component=controller"
+		return placedIn("edge", app{name: "nginx", labels: labels, pods: pods})
+	}
+	balancer := placedIn("edge", service("nginx", "app.kubernetes.io/name=ingress-nginx", toHTTP))
+	ownOnly := networkPolicy("in", "podSelector: {}, ingress: [{from: [{podSelector: {}}]}]")
+	const url = "a.example.com/cart"
+	runWays(t, "", []way{
+		{"closed to all", url, sites(networkPolicy("in", "podSelector: {}")), "blocked: NetworkPolicyBlocksPort", ""},
+		{"open to some", url, sites(ownOnly), "unknown", "controller's Pods are not known"},
+		{"closed to the controller", url, sites(ownOnly, nginx(ready)), "blocked: PolicyDeniesIngress",
+			"Admit Deployment/nginx on 8080/TCP, and no one else. Then reachable."},
+		{"it crashes", url, sites(nginx(crashing), balancer), "blocked: ContainerCrashing", "has no ready Pod"},
+		{"one of two crashes", url, sites(nginx(crashing, ready), balancer), "reachable", ""},
+		{"headless", url, sites(service("web", "app=web", "clusterIP: None, "+toHTTP)), "reachable", ""},
+	})
+}
+
+const (
+	gatewayAPI     = "gateway.networking.k8s.io/v1"
+	toWeb, toEmpty = "backendRefs: [{name: web, port: 80}]", "backendRefs: [{name: empty, port: 80}]"
+	plainListener  = "{name: http, port: 80, protocol: HTTP, hostname: '*.example.com'}"
+	secureListener = "{name: https, port: 443, protocol: HTTPS, hostname: '*.example.com'}"
+)
+
+func routeOn(section, name, spec string) string {
+	parent := "{name: edge, sectionName: " + section + "}"
+	return object(gatewayAPI, "HTTPRoute", name, "", "spec: {parentRefs: ["+parent+"], "+spec+"}")
+}
+
+func behindGateway(listeners string, routes ...any) []any {
+	gateway := object(gatewayAPI, "Gateway", "edge", "", "spec: {listeners: ["+listeners+"]}")
+	return shop(append(routes, service("empty", "app=wbe", toHTTP), gateway)...)
+}
+
+func TestTraceMatchesAGatewayRule(t *testing.T) {
+	with := func(rules ...string) []any {
+		return behindGateway(plainListener, routeOn("http", "site", "rules: [{"+strings.Join(rules, "}, {")+"}]"))
+	}
+	split := func(weight string) []any {
+		return with("backendRefs: [{name: web, port: 80}, {name: empty, port: 80, weight: " + weight + "}]")
+	}
+	when := func(match string) string { return "matches: [{" + match + "}], " }
+	byHeader, byPattern := when("headers: [{name: h, value: v}]"), when("path: {type: RegularExpression, value: /x.*}")
+	const url = "http://c.b.example.com/x"
+	runWays(t, "", []way{
+		{"a wildcard is many labels", url, with(toWeb), "reachable", ""},
+		{"the first of equals", url, with(toEmpty, toWeb), atEmpty, ""},
+		{"the longest prefix", url, with(toEmpty, when("path: {value: /x}")+toWeb), "reachable", ""},
+		{"a plain request has no header", url, with(byHeader+toEmpty, toWeb), "reachable", "another rule"},
+		{"only with a header", url, with(byHeader + toWeb), "unknown", "headers"},
+		{"it is a GET", url, with(toWeb, when("method: GET")+toEmpty), atEmpty, ""},
+		{"and no POST", url, with(toWeb, when("method: POST")+toEmpty), "reachable", ""},
+		{"a pattern", url, with(toWeb, byPattern+toEmpty), atEmpty, ""},
+		{"has no set place", url, with(when("path: {value: /x}")+toWeb, byPattern+toEmpty), "unknown", "comes first"},
+		{"a share", url, split("1"), "partial: SelectorMismatch", ""},
+		{"no share", url, split("0"), "reachable", ""},
+		{"a redirect", url, with("filters: [{type: RequestRedirect}]"), "unknown", "redirects"},
+		{"no backend", url, with(""), noRoute, "no Service"},
+	})
+}
+
+func TestTraceTakesAGatewayListener(t *testing.T) {
+	const host = "hostnames: [a.example.com], "
+	both := plainListener + ", " + secureListener
+	redirect := routeOn("http", "a-redirect", host+"rules: [{filters: [{type: RequestRedirect}]}]")
+	plain := routeOn("http", "site", host+"rules: [{"+toWeb+"}]")
+	secure := routeOn("https", "site", host+"rules: [{"+toWeb+"}]")
+	const own = ", {name: own, port: 80, protocol: HTTP, hostname: a.example.com}"
+	runWays(t, "", []way{
+		{"by the scheme", "https://a.example.com", behindGateway(both, redirect, secure), "reachable", ""},
+		{"the other scheme", "http://a.example.com", behindGateway(both, redirect, secure), "unknown", "redirects"},
+		{"no scheme", "a.example.com", behindGateway(both, redirect, secure), "reachable", ""},
+		{"not on it", "https://a.example.com", behindGateway(both, plain), noRoute, "only with HTTP on 80"},
+		{"TLS may end before", "https://a.example.com", behindGateway(plainListener, plain), "unknown", "ends TLS"},
+		{"a closer one", "http://a.example.com", behindGateway(plainListener+own, plain), "unknown", "listener own"},
+		{"a host that it lacks", "http://a.test", behindGateway(both, routeOn("http", "site", "rules: [{"+toWeb+"}]")),
+			noRoute, "*.example.com"},
+	})
+}
+
+func TestTraceOfAServiceNeedsAClient(t *testing.T) {
+	for _, target := range []string{"web", "web.default:80", "http://web.default.svc/", "db.data:5432"} {
+		_, err := open(t, "1.34", shop()...).Trace(t.Context(), inspect.TraceQuery{Target: target})
+		if err == nil || !strings.Contains(err.Error(), "--from") {
+			t.Errorf("%s: got %v", target, err)
+		}
+	}
+}
