@@ -56,7 +56,9 @@ func parseBound(name, text string) (*semver.Version, error) {
 }
 
 func (s *Source) openVersions(ctx context.Context, query VersionsQuery, follow bool) (*session, stack.Options, error) {
-	options := stack.Options{Names: query.Names, Ignore: query.Ignore, Commands: s.commands(), Ask: query.AskElasticsearch}
+	options := stack.Options{
+		Names: query.Names, Ignore: query.Ignore, Commands: s.commands(), Ask: query.AskElasticsearch,
+	}
 	var err error
 	options.Min, err = parseBound("minimum", query.Min)
 	if err != nil {

@@ -137,7 +137,8 @@ func TestAskOpenSearch(t *testing.T) {
 
 	kubelet := l.startProxy(forwardingTo(front.Listener.Addr().String()))
 	l.plugin("versions", "-n", "asked", kubelet.flag())
-	if seen := strings.Join(kubelet.seen(), "\n"); strings.Contains(seen, "secrets") || strings.Contains(seen, "portforward") {
+	seen := strings.Join(kubelet.seen(), "\n")
+	if strings.Contains(seen, "secrets") || strings.Contains(seen, "portforward") {
 		t.Errorf("without the flag, it requested\n%s", seen)
 	}
 	expect := func(more, mention string) {
@@ -149,15 +150,18 @@ func TestAskOpenSearch(t *testing.T) {
 				t.Fatalf("the password was printed: %s", got)
 			}
 			want := strings.TrimSpace("NodeNotJoined NodeVersionMismatch " + more)
-			return complain(reasonsOf(result) == want && strings.Contains(got.stdout, mention), "want %s: %s", want, got)
+			return complain(reasonsOf(result) == want && strings.Contains(got.stdout, mention), "want %s: %s", want,
+				got)
 		})
 		t.Log(l.plugin("versions", "-n", "asked", "--ask-elasticsearch", kubelet.flag()))
 	}
 	addIndex := func(name string, replicas int) {
-		node.call(http.MethodPut, "/"+name+"?wait_for_active_shards=0", fmt.Sprintf(`{"settings": {"number_of_replicas": %d}}`, replicas))
+		node.call(http.MethodPut, "/"+name+"?wait_for_active_shards=0",
+			fmt.Sprintf(`{"settings": {"number_of_replicas": %d}}`, replicas))
 	}
 	set := func(settings string) {
-		node.call(http.MethodPut, "/_cluster/settings", `{"persistent": {"cluster.routing.allocation": {`+settings+`}}}`)
+		node.call(http.MethodPut, "/_cluster/settings",
+			`{"persistent": {"cluster.routing.allocation": {`+settings+`}}}`)
 	}
 
 	expect("", "logs-es-all-0 runs "+controlplane.OpenSearchVersion)

@@ -64,7 +64,8 @@ func TestPatchesToECKResources(t *testing.T) {
 			"ls-beats", logstashSelector+", "+ports, "{name: beats, containerPort: 5044}")
 		fix := l.awaitFinding("input", "main-ls-beats", report.NamedPortUnresolved, report.SeverityError).Fix
 		expect(l, "input", "Logstash", fix.Command, ".spec.services", `[{"name":"other"},{"name":"beats","service":{`+
-			`"metadata":{"labels":{"a":"b"}},"spec":{"ports":[{"name":"beats","port":5044,"protocol":"TCP","targetPort":5044}]}}}]`)
+			`"metadata":{"labels":{"a":"b"}},`+
+			`"spec":{"ports":[{"name":"beats","port":5044,"protocol":"TCP","targetPort":5044}]}}}]`)
 	})
 
 	l.run("a Logstash selector and certificate", func(l *lab) {
@@ -74,7 +75,8 @@ func TestPatchesToECKResources(t *testing.T) {
 		fix := l.awaitFinding("shipper", "main-ls-beats", report.SelectorMismatch, report.SeverityError).Fix
 		expect(l, "shipper", "Logstash", fix.Command, ".spec.services[0].service.spec", `{"ports":[{"port":5044}]}`)
 
-		l.apply("shipper", "{apiVersion: v1, kind: Service, metadata: {name: mine}, spec: {"+logstashSelector+", ports: [{port: 9600}]}}")
+		l.apply("shipper", "{apiVersion: v1, kind: Service, metadata: {name: mine}, spec: {"+logstashSelector+
+			", ports: [{port: 9600}]}}")
 		fix = l.awaitFinding("shipper", "mine", report.CertificateNameMissing, report.SeverityWarning).Fix
 		expect(l, "shipper", "Logstash", fix.Command, ".spec.services[1]", `{"name":"api",`+
 			`"service":{"spec":{"clusterIP":"None","ports":[{"name":"api","port":9600}]}},`+
@@ -83,7 +85,8 @@ func TestPatchesToECKResources(t *testing.T) {
 
 	l.run("Kibana", func(l *lab) {
 		const selector = "selector: {app: dashboards}"
-		stage(l, "ui", kibanaAPI, "Kibana", "elasticsearchRef: {name: logs-es}, http: {service: {spec: {type: NodePort, "+selector+"}}}",
+		stage(l, "ui", kibanaAPI, "Kibana",
+			"elasticsearchRef: {name: logs-es}, http: {service: {spec: {type: NodePort, "+selector+"}}}",
 			"kb-http", selector+", ports: [{name: https, port: 5601}]", "{name: https, containerPort: 5601}")
 		fix := l.awaitFinding("ui", "main-kb-http", report.SelectorMismatch, report.SeverityError).Fix
 		expect(l, "ui", "Kibana", fix.Command, ".spec.http.service.spec", `{"type":"NodePort"}`)

@@ -75,7 +75,9 @@ func (c *client) secret(ctx context.Context, namespace, name string) (map[string
 	var secret corev1.Secret
 	request := c.rest.Get().AbsPath("/api/v1").Namespace(namespace).Resource("secrets").Name(name).
 		SetHeader("Accept", "application/json")
-	err := c.get(ctx, request, requestTime, func(body *bufio.Reader) error { return json.NewDecoder(body).Decode(&secret) })
+	err := c.get(ctx, request, requestTime, func(body *bufio.Reader) error {
+		return json.NewDecoder(body).Decode(&secret)
+	})
 	switch {
 	case apierrors.IsNotFound(err):
 		return nil, problem("Secret " + name + " does not exist")
@@ -91,7 +93,9 @@ func trusting(public map[string][]byte, host string) *tls.Config {
 	if !roots.AppendCertsFromPEM(public[corev1.ServiceAccountRootCAKey]) {
 		roots.AppendCertsFromPEM(public[corev1.TLSCertKey])
 	}
-	return &tls.Config{RootCAs: roots, ServerName: certifiedName(public[corev1.TLSCertKey], host), MinVersion: tls.VersionTLS12}
+	return &tls.Config{
+		RootCAs: roots, ServerName: certifiedName(public[corev1.TLSCertKey], host), MinVersion: tls.VersionTLS12,
+	}
 }
 
 // certifiedName returns the Service's name, unless the published certificate is for another.

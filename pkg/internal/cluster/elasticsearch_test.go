@@ -35,7 +35,9 @@ const (
 func selfSigned(t *testing.T, name string) (tls.Certificate, []byte) {
 	t.Helper()
 	public, private, _ := ed25519.GenerateKey(rand.Reader)
-	template := &x509.Certificate{SerialNumber: big.NewInt(1), DNSNames: []string{name}, NotAfter: time.Now().Add(time.Hour)}
+	template := &x509.Certificate{
+		SerialNumber: big.NewInt(1), DNSNames: []string{name}, NotAfter: time.Now().Add(time.Hour),
+	}
 	der, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
 	if err != nil {
 		t.Fatal(err)
@@ -184,9 +186,15 @@ func TestAskElasticsearch(t *testing.T) {
 			"401", all[:1],
 		},
 		{"a redirect", responding(307, ""), "307", all[:1]},
-		{"no master", responding(503, `{"error": {"type": "master_not_discovered_exception"}}`), `"NoMaster":true`, all[:1]},
+		{
+			"no master", responding(503, `{"error": {"type": "master_not_discovered_exception"}}`), `"NoMaster":true`,
+			all[:1],
+		},
 		{"a web page", responding(200, "<html>"), "not what the API gives", all[:2]},
-		{"an echo", responding(500, fmt.Sprintf(`{"error": {"type": %q}}`, elasticPassword)), "it answered ***", all[:2]},
+		{
+			"an echo", responding(500, fmt.Sprintf(`{"error": {"type": %q}}`, elasticPassword)), "it answered ***",
+			all[:2],
+		},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			lab := newElasticLab(t)

@@ -45,7 +45,8 @@ func patchOwner(f *facts, summary string, change fields) *report.Fix {
 	}
 	resource, _ := eck.Read(f.snap, owner)
 	if resource == nil {
-		return advice(fmt.Sprintf("%s ECK reverts edits to this Service, so change spec.services of %s.", summary, owner))
+		return advice(fmt.Sprintf("%s ECK reverts edits to this Service, so change spec.services of %s.",
+			summary, owner))
 	}
 	field := slices.Collect(maps.Keys(change))[0]
 	value := change[field]
@@ -54,7 +55,8 @@ func patchOwner(f *facts, summary string, change fields) *report.Fix {
 		maps.DeleteFunc(selector, func(_ string, value any) bool { return value == nil })
 		value = selector
 	}
-	return f.fixes().Resource(summary, owner, inLogstashService(resource, f.owned.Entry, value, "service", "spec", field))
+	return f.fixes().Resource(summary, owner,
+		inLogstashService(resource, f.owned.Entry, value, "service", "spec", field))
 }
 
 // inLogstashService sets a value in an entry of spec.services, and adds the entry if need be.

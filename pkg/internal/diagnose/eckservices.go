@@ -112,11 +112,13 @@ func associationPort(f *facts) []report.Finding {
 		return nil
 	}
 	ports := lists.Map(f.service.Spec.Ports, servicePortText)
-	evidence = append(evidence, findings.Factf(f.ref().String(), "%s %s", prose.Count(len(ports), "port"), prose.Few(ports)))
+	evidence = append(evidence,
+		findings.Factf(f.ref().String(), "%s %s", prose.Count(len(ports), "port"), prose.Few(ports)))
 	return one(report.Finding{
 		Code: report.AssociationPortName, Severity: report.SeverityError, Objects: f.with(referrers...),
-		Message: fmt.Sprintf("ECK cannot connect %s through this Service: it needs a port named %s.", referrers[0], scheme),
-		Facts:   evidence, Fix: namePort(f, id.Product, scheme),
+		Message: fmt.Sprintf("ECK cannot connect %s through this Service: it needs a port named %s.",
+			referrers[0], scheme),
+		Facts: evidence, Fix: namePort(f, id.Product, scheme),
 	})
 }
 
@@ -129,7 +131,8 @@ func referrersThrough(f *facts, target eck.ID) (referrers []report.Object, evide
 		})
 		if found {
 			referrers = append(referrers, resource.Ref())
-			evidence = append(evidence, findings.Factf(resource.String(), "%s goes through Service %s", ref.Field, ref.Service))
+			evidence = append(evidence,
+				findings.Factf(resource.String(), "%s goes through Service %s", ref.Field, ref.Service))
 		}
 	}
 	return referrers, evidence

@@ -16,7 +16,8 @@ import (
 func parsed(t *testing.T, apiVersion, kind, fields string) *unstructured.Unstructured {
 	t.Helper()
 	object := &unstructured.Unstructured{}
-	if err := yaml.Unmarshal(fmt.Appendf(nil, "{apiVersion: %s, kind: %s, %s}", apiVersion, kind, fields), object); err != nil {
+	text := fmt.Appendf(nil, "{apiVersion: %s, kind: %s, %s}", apiVersion, kind, fields)
+	if err := yaml.Unmarshal(text, object); err != nil {
 		t.Fatal(err)
 	}
 	return object
@@ -59,11 +60,13 @@ func TestRefusals(t *testing.T) {
 
 func TestAutoscaledNodeSets(t *testing.T) {
 	resource := elasticsearch(t, `spec: {nodeSets: [{config: {node.roles: [data, ingest]}},
-		{config: {node.roles: [ingest, data]}}, {count: 4, config: {node.roles: [ml]}}, {config: {node.roles: [data]}}]}`)
+		{config: {node.roles: [ingest, data]}}, {count: 4, config: {node.roles: [ml]}},
+		{config: {node.roles: [data]}}]}`)
 	for target, want := range map[string]string{"logs": "[2 1 4 0]", "other": "[0 0 4 0]"} {
 		autoscaler := parsed(t, "autoscaling.k8s.elastic.co/v1alpha1", "ElasticsearchAutoscaler",
 			`spec: {elasticsearchRef: {name: `+target+`}, policies: [
-			{roles: [data, ingest], resources: {nodeCount: {min: 3}}}, {roles: [ml], resources: {nodeCount: {min: 1}}}]}`)
+			{roles: [data, ingest], resources: {nodeCount: {min: 3}}},
+			{roles: [ml], resources: {nodeCount: {min: 1}}}]}`)
 		sets := resource.AutoscaledNodeSets(snapshot.New(snapshot.Contents{Objects: []snapshot.Object{autoscaler}}))
 		if got := fmt.Sprint(lists.Map(sets, func(set NodeSet) int { return set.Count })); got != want {
 			t.Errorf("with an autoscaler of %s: got %s, want %s", target, got, want)
@@ -73,7 +76,8 @@ func TestAutoscaledNodeSets(t *testing.T) {
 
 func TestPropagatedLabels(t *testing.T) {
 	for list, want := range map[string]string{"*": "a=x, b=y", " b , c": "b=y", "": "no labels"} {
-		resource := elasticsearch(t, fmt.Sprintf("metadata: {labels: {a: x, b: 'y'}, annotations: {%s: %q}}", PropagateLabels, list))
+		resource := elasticsearch(t,
+			fmt.Sprintf("metadata: {labels: {a: x, b: 'y'}, annotations: {%s: %q}}", PropagateLabels, list))
 		if got := prose.Labels(resource.PropagatedLabels()); got != want {
 			t.Errorf("%q: got %s, want %s", list, got, want)
 		}
@@ -102,10 +106,11 @@ func TestSlips(t *testing.T) {
 
 func TestUnreadyLinks(t *testing.T) {
 	for status, want := range map[string]string{
-		"associationStatus: Pending":                                        "[{associationStatus Pending}]",
-		"associationStatus: Pending, kibanaAssociationStatus: Failed":       "[{kibanaAssociationStatus Failed}]",
-		"elasticsearchAssociationsStatus: {a/b: Pending, a/c: Established}": "[{elasticsearchAssociationsStatus of a/b Pending}]",
-		"elasticsearchAssociationStatus: Established":                       "[]",
+		"associationStatus: Pending":                                  "[{associationStatus Pending}]",
+		"associationStatus: Pending, kibanaAssociationStatus: Failed": "[{kibanaAssociationStatus Failed}]",
+		"elasticsearchAssociationsStatus: {a/b: Pending, a/c: Established}": "[{elasticsearchAssociationsStatus " +
+			"of a/b Pending}]",
+		"elasticsearchAssociationStatus: Established": "[]",
 	} {
 		if got := fmt.Sprint(elasticsearch(t, "status: {"+status+"}").UnreadyLinks()); got != want {
 			t.Errorf("%s: got %s, want %s", status, got, want)

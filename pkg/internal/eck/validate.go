@@ -82,7 +82,9 @@ func (s NodeSet) roleRefusals(field string, version semver.Version) []Refusal {
 	if version.LT(semver.Version{Major: 7, Minor: 9}) {
 		return []Refusal{{field, "node.roles needs Elasticsearch 7.9", "Use node.master, node.data and the like."}}
 	}
-	others := slices.DeleteFunc(slices.Sorted(maps.Keys(s.Settings)), func(key string) bool { return key == "node.roles" })
+	others := slices.DeleteFunc(slices.Sorted(maps.Keys(s.Settings)), func(key string) bool {
+		return key == "node.roles"
+	})
 	if len(others) > 0 && len(listedRoles(s.Settings["node.roles"])) > 0 {
 		return []Refusal{{field, "node.roles is mixed with " + prose.List(others), "Use node.roles alone."}}
 	}

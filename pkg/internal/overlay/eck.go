@@ -109,7 +109,9 @@ func (o operator) template(
 	template := decoded[corev1.PodTemplateSpec](holder["podTemplate"])
 	version := map[string]string{o.Product.VersionLabel(): o.Desired()}
 	template.Labels = merged(o.PropagatedLabels(), o.Selector(), version, labels, template.Labels)
-	i := slices.IndexFunc(template.Spec.Containers, func(c corev1.Container) bool { return c.Name == o.MainContainer() })
+	i := slices.IndexFunc(template.Spec.Containers, func(c corev1.Container) bool {
+		return c.Name == o.MainContainer()
+	})
 	if i < 0 {
 		template.Spec.Containers = slices.Insert(template.Spec.Containers, 0, corev1.Container{Name: o.MainContainer()})
 		i = 0

@@ -23,7 +23,8 @@ const (
 func refusedBy(decider string) string {
 	return fmt.Sprintf(`{"index": "orders", "shard": 3, "can_allocate": "no", "node_allocation_decisions": [
 		{"node_name": "logs-es-master-0", "deciders": [{"decider": "same_shard", "decision": "NO"}]},
-		{"node_name": "logs-es-master-1", "deciders": [{"decider": %q, "decision": "NO", "explanation": "its words"}]}]}`,
+		{"node_name": "logs-es-master-1",
+			"deciders": [{"decider": %q, "decision": "NO", "explanation": "its words"}]}]}`,
 		decider)
 }
 
@@ -73,14 +74,19 @@ func TestWhatElasticsearchSays(t *testing.T) {
 			says(green, `{"nodes": `+first+`}`),
 		},
 		{scenario{"not joined yet", starting, "steady", ""}, says(green, `{"nodes": `+first+`}`)},
-		{scenario{"joined, and slow", steady, "steady", ""}, says(green, `{"_nodes": {"failed": 1}, "nodes": `+first+`}`)},
+		{
+			scenario{"joined, and slow", steady, "steady", ""},
+			says(green, `{"_nodes": {"failed": 1}, "nodes": `+first+`}`),
+		},
 		{scenario{"other names", steady, "steady", ""}, says(green, `{"nodes": {"a": {"name": "mine"}}}`)},
 		{
 			scenario{"a full disk", steady, "steady, warning ShardsUnassigned/DiskWatermark", "orders[3]"},
 			says(yellow, bothNodes, refusedBy("disk_threshold")),
 		},
 		{
-			scenario{"allocation left off", held, "upgrading, error ShardsUnassigned/AllocationOff" + stalled, "its words"},
+			scenario{
+				"allocation left off", held, "upgrading, error ShardsUnassigned/AllocationOff" + stalled, "its words",
+			},
 			says(yellow, bothNodes, refusedBy("enable")),
 		},
 		{
@@ -101,7 +107,8 @@ func TestWhatElasticsearchSays(t *testing.T) {
 		},
 		{
 			scenario{"lost", steady, "steady, error ShardsUnassigned", "no node has a valid copy"},
-			says(`{"status": "red"}`, bothNodes, `{"index": "a", "primary": true, "can_allocate": "no_valid_shard_copy"}`),
+			says(`{"status": "red"}`, bothNodes,
+				`{"index": "a", "primary": true, "can_allocate": "no_valid_shard_copy"}`),
 		},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -115,7 +122,8 @@ func TestWhichPodIsAsked(t *testing.T) {
 	dead := snapshot.Answer{Problem: snapshot.PodDoesNotAnswer}
 	check(t, lastRow(answering(steady, dead, says(green, bothNodes)), Options{Ask: true}), "steady", "green")
 	check(t, lastRow(answering(steady, says(noMaster), says(green, bothNodes)), Options{Ask: true}), "steady", "green")
-	check(t, lastRow(answering(steady, says(noMaster), dead), Options{Ask: true}), "steady, error NodeNotJoined/NoMaster", "")
+	check(t, lastRow(answering(steady, says(noMaster), dead), Options{Ask: true}),
+		"steady, error NodeNotJoined/NoMaster", "")
 
 	snap := snapshot.New(answering(steady, snapshot.Answer{Problem: "forbidden"}))
 	Versions(snap, Options{Ask: true})

@@ -71,7 +71,8 @@ func NotStarted(snap *snapshot.Snapshot, resource *eck.Resource) []report.Findin
 	if !m.hasNothingYet() {
 		return nil
 	}
-	finding := m.finding(report.NoMatchingPods, fmt.Sprintf("ECK has made no Pods for %s yet.", m.ref), m.lastWords()...)
+	finding := m.finding(report.NoMatchingPods, fmt.Sprintf("ECK has made no Pods for %s yet.",
+		m.ref), m.lastWords()...)
 	finding.Severity = report.SeverityInfo
 	return one(finding)
 }

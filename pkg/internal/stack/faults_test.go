@@ -61,7 +61,10 @@ func TestUpgradesThatStandStill(t *testing.T) {
 	renamed := cluster("8.18.3", day, "phase: Stalled")
 	run(t, []scenario{
 		{"a new error", upgrade(minute, refused), "upgrading", "400"},
-		{"new words on each try", upgrade(hour, refused), "upgrading, error ReconciliationStalled/ReconcileFails", "1h"},
+		{
+			"new words on each try", upgrade(hour, refused), "upgrading, error ReconciliationStalled/ReconcileFails",
+			"1h",
+		},
 		{"no predicate", upgrade(hour, rolls), "upgrading, error ReconciliationStalled", "_nodes/shutdown"},
 		{"data moves first", upgrade(hour, rolls, draining), "upgrading", ""},
 		{"new nodes start", append(slices.Clip(renamed), unready(node("data", 0, "8.18.3", minute))), "steady", ""},

@@ -41,7 +41,8 @@ func meta(name string, age time.Duration, labels map[string]string) metav1.Objec
 // resource is an ECK resource at generation 2, a month old. Spec and status are YAML without their braces.
 func resource(product *eck.Product, name, spec, status string) *unstructured.Unstructured {
 	object := &unstructured.Unstructured{}
-	text := fmt.Sprintf("{apiVersion: %s/v1, kind: %s, spec: {%s}, status: {%s}}", product.Group, product.Name(), spec, status)
+	text := fmt.Sprintf("{apiVersion: %s/v1, kind: %s, spec: {%s}, status: {%s}}",
+		product.Group, product.Name(), spec, status)
 	if err := yaml.Unmarshal([]byte(text), object); err != nil {
 		panic(err)
 	}
@@ -162,7 +163,8 @@ func lastRow(contents snapshot.Contents, options Options) report.Resource {
 func gist(row report.Resource) string {
 	parts := []string{string(row.State)}
 	for _, finding := range row.Findings {
-		parts = append(parts, strings.TrimSuffix(fmt.Sprintf("%s %s/%s", finding.Severity, finding.Code, finding.Reason), "/"))
+		parts = append(parts,
+			strings.TrimSuffix(fmt.Sprintf("%s %s/%s", finding.Severity, finding.Code, finding.Reason), "/"))
 	}
 	return strings.Join(parts, ", ")
 }

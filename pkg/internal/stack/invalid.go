@@ -40,7 +40,8 @@ func (m *member) invalid() []report.Finding {
 	case marked && condition.False:
 		finding.Facts = append(finding.Facts, quoted("ECK says", condition.Message))
 	case len(refusals) == 0:
-		finding.Facts = append(finding.Facts, findings.Fact("status.phase", "Invalid; no Event with the reason was read"))
+		finding.Facts = append(finding.Facts,
+			findings.Fact("status.phase", "Invalid; no Event with the reason was read"))
 		finding.Fix = m.seeOperatorLog("The operator logs what it refuses.")
 	}
 	if len(finding.Facts) == 0 || len(refusals) > 1 {
@@ -60,7 +61,9 @@ func (m *member) refusalEvents() []*corev1.Event {
 	}
 	events := m.warnings(eventValidation)
 	// The same reason serves for mere warnings, such as of a deprecated version.
-	refusing := lists.Filter(events, func(event *corev1.Event) bool { return strings.Contains(event.Message, isInvalid) })
+	refusing := lists.Filter(events, func(event *corev1.Event) bool {
+		return strings.Contains(event.Message, isInvalid)
+	})
 	switch {
 	case m.resource.Phase() == eck.PhaseInvalid && len(refusing) == 0:
 		return events

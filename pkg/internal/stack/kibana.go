@@ -42,5 +42,6 @@ func (m *member) probeMismatch() []report.Finding {
 }
 
 func hasOwnPlainProbe(container map[string]any) bool {
-	return container["readinessProbe"] != nil && snapshot.Text(container, "readinessProbe", "httpGet", "scheme") != "HTTPS"
+	return container["readinessProbe"] != nil &&
+		snapshot.Text(container, "readinessProbe", "httpGet", "scheme") != "HTTPS"
 }

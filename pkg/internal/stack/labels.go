@@ -58,8 +58,11 @@ func (m *member) imageMismatch() []report.Finding {
 	return one(report.Finding{
 		Code: report.ImageVersionMismatch, Severity: report.SeverityWarning, Objects: refs(wrong),
 		Message: fmt.Sprintf("The version label says %s; the image says %s.", wrong[0].version, running.version),
-		Facts:   []report.Fact{findings.Fact("image", running.reference), findings.Fact("Pods", prose.Few(names(wrong)))},
-		Fix:     advice("Make spec.image and spec.version agree. ECK goes by the label, and copies that from spec.version."),
+		Facts: []report.Fact{
+			findings.Fact("image", running.reference), findings.Fact("Pods", prose.Few(names(wrong))),
+		},
+		Fix: advice("Make spec.image and spec.version agree. " +
+			"ECK goes by the label, and copies that from spec.version."),
 	})
 }
 

@@ -21,7 +21,8 @@ func (m *member) unreadyLinks() []report.Finding {
 	if len(links) == 0 || !failed && !m.lasted(since, patience) {
 		return nil
 	}
-	finding := m.finding(report.ReconciliationStalled, fmt.Sprintf("ECK cannot connect %s to what it refers to.", m.ref))
+	finding := m.finding(report.ReconciliationStalled,
+		fmt.Sprintf("ECK cannot connect %s to what it refers to.", m.ref))
 	finding.Reason = report.ReasonAssociationPending
 	for _, link := range links {
 		finding.Facts = append(finding.Facts, linkFact(link))

@@ -15,7 +15,9 @@ import (
 )
 
 // againstCluster holds the Pods against what Elasticsearch says. Known are the findings from the objects alone.
-func (m *member) againstCluster(cluster *esapi.Cluster, known []report.Finding, least *semver.Version) []report.Finding {
+func (m *member) againstCluster(
+	cluster *esapi.Cluster, known []report.Finding, least *semver.Version,
+) []report.Finding {
 	switch {
 	case cluster == nil:
 		return nil
@@ -61,7 +63,8 @@ func (m *member) withoutMaster() []report.Finding {
 	if len(masters) > 0 {
 		finding.Facts = []report.Fact{findings.Factf("master-eligible", "%s; %d ready",
 			prose.Few(names(masters)), len(lists.Filter(masters, isReady)))}
-		finding.Fix.InvestigateLine = m.commands.Logs(m.ref.Namespace, masters[0].pod.Name, m.id.Product.Container, false)
+		first := masters[0].pod
+		finding.Fix.InvestigateLine = m.commands.Logs(m.ref.Namespace, first.Name, m.id.Product.Container, false)
 	}
 	return one(finding)
 }
@@ -79,7 +82,8 @@ func (m *member) notJoined(absent []holder, nodes int) []report.Finding {
 		prose.Few(names(absent)), prose.Agree(len(absent), "runs, and has", "run, and have")),
 		findings.Factf("in the cluster", "%s, for %s", prose.Count(nodes, "node"), prose.Count(len(m.pods()), "Pod")))
 	if slices.ContainsFunc(absent, isReady) {
-		finding.Facts = append(finding.Facts, findings.Fact("readiness", "passes all the same, so requests are sent there"))
+		finding.Facts = append(finding.Facts,
+			findings.Fact("readiness", "passes all the same, so requests are sent there"))
 	}
 	finding.Objects = append(finding.Objects, refs(absent)...)
 	finding.Fix = &report.Fix{
@@ -95,14 +99,16 @@ func (m *member) mislabelled(joined []holder, versions map[string]*semver.Versio
 		running := versions[h.pod.Name]
 		// An archive asks Elasticsearch minutes after it lists the Pods, and a roll goes on meanwhile.
 		rolledSince := !m.snap.Live && same(running, m.desired)
-		return running != nil && h.version != nil && running.FinalizeVersion() != h.version.FinalizeVersion() && !rolledSince
+		return running != nil && h.version != nil && running.FinalizeVersion() != h.version.FinalizeVersion() &&
+			!rolledSince
 	})
 	if len(wrong) == 0 {
 		return nil
 	}
 	first := wrong[0]
 	finding := m.finding(report.NodeVersionMismatch,
-		fmt.Sprintf("Node %s runs %s; the label of its Pod says %s.", first.pod.Name, versions[first.pod.Name], first.version),
+		fmt.Sprintf("Node %s runs %s; the label of its Pod says %s.",
+			first.pod.Name, versions[first.pod.Name], first.version),
 		findings.Fact("image", mainImage(m.id.Product, &first.pod.Spec).reference),
 		findings.Fact("Pods", prose.Few(names(wrong))))
 	finding.Severity = report.SeverityWarning

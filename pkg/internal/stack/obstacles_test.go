@@ -44,7 +44,10 @@ func TestConditions(t *testing.T) {
 	run(t, []scenario{
 		{"at rest", cluster("8.18.3", day), "steady", ""},
 		{"a missing Secret", cluster("8.18.3", day, incomplete(`Secret "mine" not found`, 0)), fails, `"mine"`},
-		{"a Secret of its own", cluster("8.18.3", day, incomplete(`Secret "logs-es-x" not found`, 0)), "steady", "logs-es-x"},
+		{
+			"a Secret of its own", cluster("8.18.3", day, incomplete(`Secret "logs-es-x" not found`, 0)), "steady",
+			"logs-es-x",
+		},
 		{"a conflict", cluster("8.18.3", day, incomplete("the object has been modified", minute)), "steady", ""},
 		{"any error, for long", cluster("8.18.3", day, incomplete("something new", hour)), fails, "for 1h"},
 		{"a password in it", cluster("8.18.3", day, incomplete("get https://a:hunter2@b/", hour)), fails, "***"},
@@ -102,13 +105,21 @@ func TestEvents(t *testing.T) {
 	}
 	running := podOf(eck.Kibana, "ui", "8.18.3", hour)
 	editedAt := func(age time.Duration, event *corev1.Event) objects {
-		return objects{edited(resource(eck.Kibana, "ui", "version: 8.18.3, count: 1", "version: 8.18.3"), age), event, running}
+		return objects{
+			edited(resource(eck.Kibana, "ui", "version: 8.18.3, count: 1", "version: 8.18.3"), age), event, running,
+		}
 	}
 	noSecret := said(eventReconciliation, `Secret "tls" not found`, 0, 0)
 	const fails = "ReconciliationStalled/ReconcileFails"
 	run(t, []scenario{
-		{"refused", kibana("", said(eventValidation, refusal, 0, 0)), "unknown, error ResourceInvalid", "Event: spec.foo"},
-		{"refused while it runs", editedAt(hour, said(eventValidation, refusal, 0, 0)), "steady, error ResourceInvalid", ""},
+		{
+			"refused", kibana("", said(eventValidation, refusal, 0, 0)), "unknown, error ResourceInvalid",
+			"Event: spec.foo",
+		},
+		{
+			"refused while it runs", editedAt(hour, said(eventValidation, refusal, 0, 0)),
+			"steady, error ResourceInvalid", "",
+		},
 		{"refused, and mended since", editedAt(minute, said(eventValidation, refusal, hour, 2*minute)), "steady", ""},
 		{"only warned", append(kibana("", said(eventValidation, "Version 7 is EOL", 0, 0)), running), "steady", ""},
 		{"a missing Secret", kibana("", noSecret), "unknown, error " + fails, `Secret "tls"`},
@@ -145,7 +156,10 @@ func TestRefs(t *testing.T) {
 	const missing = "unknown, error RefMissing"
 	run(t, []scenario{
 		{"just made", referring(eck.Kibana, "elasticsearchRef: {name: logs}"), "unknown", ""},
-		{"a slip", referring(eck.Kibana, "elasticsearchRef: {name: lgos}"), missing, `{"elasticsearchRef":{"name":"logs"}}`},
+		{
+			"a slip", referring(eck.Kibana, "elasticsearchRef: {name: lgos}"), missing,
+			`{"elasticsearchRef":{"name":"logs"}}`,
+		},
 		{"its Service", referring(eck.Kibana, "elasticsearchRef: {name: logs-es-http}"), missing, `{"name":"logs"}`},
 		{"a sibling gets no patch", referring(eck.Kibana, "elasticsearchRef: {name: logs2}"), missing, `logs2."}`},
 		{
@@ -156,7 +170,10 @@ func TestRefs(t *testing.T) {
 			"in another namespace", referring(eck.Kibana, "elasticsearchRef: {name: logs, namespace: a}"),
 			missing, "same name in: logging",
 		},
-		{"a serviceName", referring(eck.Kibana, "elasticsearchRef: {name: logs, serviceName: x}"), missing, "Service x"},
+		{
+			"a serviceName", referring(eck.Kibana, "elasticsearchRef: {name: logs, serviceName: x}"), missing,
+			"Service x",
+		},
 	})
 }
 
@@ -181,11 +198,20 @@ func TestOperator(t *testing.T) {
 		{"just edited", lagging(time.Second), "upgrading", "has not seen generation 3"},
 		{"not found", lagging(2 * minute), "upgrading, error OperatorNotObserving", "observedGeneration is 2"},
 		{"busy", append(lagging(2*minute), operatorPod()), "upgrading", ""},
-		{"stuck", append(lagging(hour), operatorPod()), "upgrading, error OperatorNotObserving", "logs pod/elastic-operator-0"},
-		{"crashing", append(lagging(time.Second), crashing(operatorPod())), "upgrading, error " + down, "keeps exiting"},
+		{
+			"stuck", append(lagging(hour), operatorPod()), "upgrading, error OperatorNotObserving",
+			"logs pod/elastic-operator-0",
+		},
+		{
+			"crashing", append(lagging(time.Second), crashing(operatorPod())), "upgrading, error " + down,
+			"keeps exiting",
+		},
 		{"stopped", append(lagging(time.Second), stopped), "upgrading, error " + down, "scale statefulset"},
 		{"stopped, with nothing to do", append(cluster("8.18.3", day), stopped), "steady, warning " + down, ""},
-		{"a namespace that it leaves out", objects{unseen, operatorPod()}, "unknown, error OperatorNotObserving/NamespaceNotWatched", ""},
+		{
+			"a namespace that it leaves out", objects{unseen, operatorPod()},
+			"unknown, error OperatorNotObserving/NamespaceNotWatched", "",
+		},
 		{
 			"told to keep away", objects{annotated(unseen.DeepCopy(), eck.Managed, "false")},
 			"unknown, warning OperatorNotObserving", "managed=false",

@@ -101,10 +101,12 @@ func (m *member) notObserved(changing bool) []report.Finding {
 	}
 	if running.pod == nil {
 		finding.Facts = append(finding.Facts, findings.Fact("operator", "no Pod of it was seen"))
-		finding.Fix = m.seeOperatorLog("Check that the operator runs, and that it manages namespace " + m.ref.Namespace + ".")
+		finding.Fix = m.seeOperatorLog(
+			"Check that the operator runs, and that it manages namespace " + m.ref.Namespace + ".")
 		return one(finding)
 	}
-	finding.Facts = append(finding.Facts, findings.Factf("operator", "Pod %s in %s runs", running.pod.Name, running.pod.Namespace))
+	finding.Facts = append(finding.Facts,
+		findings.Factf("operator", "Pod %s in %s runs", running.pod.Name, running.pod.Namespace))
 	finding.Objects = append(finding.Objects, snapshot.Ref(running.pod))
 	finding.Fix = m.seeOperatorLog("The operator runs, so see whether its `namespaces` setting (managedNamespaces in " +
 		"the chart) leaves out " + m.ref.Namespace + ". Its log starts with the namespaces that it manages.")

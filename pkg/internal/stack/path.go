@@ -16,7 +16,8 @@ import (
 )
 
 // loweringNeeds goes with all advice to lower spec.version.
-const loweringNeeds = "ECK's webhook lets spec.version go down only under the annotation " + eck.AllowDowngrade + "=true."
+const loweringNeeds = "ECK's webhook lets spec.version go down only under the annotation " +
+	eck.AllowDowngrade + "=true."
 
 // unsupportedPath checks the change of version that spec.version asks for.
 func (m *member) unsupportedPath() []report.Finding {
@@ -45,7 +46,8 @@ func (m *member) unsupportedPath() []report.Finding {
 		}
 	default:
 		if major, unknown := unknownMajor(*from, *m.desired); unknown {
-			m.snap.Note(fmt.Sprintf("The upgrade of %s was not checked: the rules of %d.x are not known.", m.ref, major))
+			m.snap.Note(fmt.Sprintf(
+				"The upgrade of %s was not checked: the rules of %d.x are not known.", m.ref, major))
 		}
 		return m.refusedRollback()
 	}

@@ -43,7 +43,8 @@ func TestRoutes(t *testing.T) {
 		plan := planOf(running(test.from, "version: "+test.spec), test.target)
 		got := strings.Join(lists.Map(plan.Steps, func(step report.PlanStep) string { return step.To }), " ")
 		words, blocked := strings.CutPrefix(test.want, "blocked: ")
-		if blocked != (len(plan.Blockers) > 0) || !blocked && got != words || blocked && !strings.Contains(plan.Blockers[0], words) {
+		if blocked != (len(plan.Blockers) > 0) || !blocked && got != words ||
+			blocked && !strings.Contains(plan.Blockers[0], words) {
 			t.Errorf("%+v: got %q with %q", test, got, plan.Blockers)
 		}
 	}
@@ -62,15 +63,18 @@ func TestPathOfTheSpec(t *testing.T) {
 }
 
 func TestSteps(t *testing.T) {
-	const patch = "kubectl --context prod -n logging patch elasticsearch.elasticsearch.k8s.elastic.co logs --type merge -p "
+	const patch = "kubectl --context prod -n logging patch elasticsearch.elasticsearch.k8s.elastic.co " +
+		"logs --type merge -p "
 	steps := planOf(running("8.18.3", "version: 8.18.3"), "9.1.3").Steps
 	if want := patch + `'{"spec":{"version":"8.19.0"}}'`; steps[0].Command != want {
 		t.Errorf("got %s, want %s", steps[0].Command, want)
 	}
-	if want := "kubectl es-services wait es/logs --for version=8.19 --timeout 2h -n logging --context prod"; steps[0].Gate != want {
+	want := "kubectl es-services wait es/logs --for version=8.19 --timeout 2h -n logging --context prod"
+	if steps[0].Gate != want {
 		t.Errorf("got %s, want %s", steps[0].Gate, want)
 	}
-	if strings.Contains(steps[0].Advice, "Upgrade Assistant") || !strings.Contains(steps[1].Advice, "Upgrade Assistant") {
+	if strings.Contains(steps[0].Advice, "Upgrade Assistant") ||
+		!strings.Contains(steps[1].Advice, "Upgrade Assistant") {
 		t.Errorf("only the major step needs the Upgrade Assistant: %q, %q", steps[0].Advice, steps[1].Advice)
 	}
 	for spec, want := range map[string]string{

@@ -121,7 +121,8 @@ func (m *member) missingPods() []report.Finding {
 	if !m.lasted(latest(rolled, sets[0].object.GetCreationTimestamp().Time), moment) {
 		return nil
 	}
-	finding := m.finding(report.ReconciliationStalled, m.ref.String()+" has no master-eligible Pod, so it has no cluster.",
+	finding := m.finding(report.ReconciliationStalled,
+		m.ref.String()+" has no master-eligible Pod, so it has no cluster.",
 		findings.Fact("without Pods", prose.Few(names(sets))))
 	finding.Reason = report.ReasonNoMaster
 	finding.Objects = append(finding.Objects, refs(sets)...)

@@ -80,7 +80,8 @@ var (
 			"Set spec.version to one that this operator supports, and that the running Pods can go to.",
 		},
 		{
-			regexp.MustCompile(`is forbidden|denied the request|is invalid|(?i:enterprise (feature|license))|can't find .* in `),
+			regexp.MustCompile(`is forbidden|denied the request|is invalid|` +
+				`(?i:enterprise (feature|license))|can't find .* in `),
 			"Remove the cause that ECK names. It then goes on by itself.",
 		},
 	}
@@ -165,7 +166,8 @@ func (m *member) unreachable() []report.Finding {
 		return nil
 	}
 	finding := m.finding(report.ReconciliationStalled,
-		fmt.Sprintf("ECK has not reached %s%s, and restarts no node until it does.", m.ref, m.forHowLong(condition.Since)),
+		fmt.Sprintf("ECK has not reached %s%s, and restarts no node until it does.",
+			m.ref, m.forHowLong(condition.Since)),
 		quoted("ECK says", condition.Message))
 	if last := m.resource.Condition(eck.ReconciliationComplete); last.False {
 		finding.Facts = append(finding.Facts, quoted("last try", last.Message))

@@ -111,7 +111,8 @@ func (m *member) missingService(ref eck.Reference) []report.Finding {
 		return id == ref.Target && eck.Owned(service) == nil
 	})
 	finding := m.finding(report.RefMissing,
-		fmt.Sprintf("%s goes to %s through Service %s, which does not exist.", m.ref, m.describeTarget(ref), ref.Service),
+		fmt.Sprintf("%s goes to %s through Service %s, which does not exist.",
+			m.ref, m.describeTarget(ref), ref.Service),
 		findings.Fact(ref.Field, "serviceName "+ref.Service))
 	finding.Facts = append(finding.Facts, alternatives(ref.Service, snapshot.Names(fronting))...)
 	finding.Fix = advice(fmt.Sprintf("Create that Service, or remove serviceName from spec.%s to go through %s.",

@@ -52,11 +52,15 @@ func TestCounts(t *testing.T) {
 		return append(pods, resource(eck.Elasticsearch, "logs", spec, "version: 8.18.3, phase: Ready"),
 			statefulSet("master", 1, "8.18.3"), statefulSet("data", 2, "8.18.3"))
 	}
-	master, data0, data1 := node("master", 0, "8.18.3", day), node("data", 0, "8.18.3", day), node("data", 1, "8.18.3", day)
+	master := node("master", 0, "8.18.3", day)
+	data0, data1 := node("data", 0, "8.18.3", day), node("data", 1, "8.18.3", day)
 	run(t, []scenario{
 		{"whole", with(master, data0, data1), "steady", `"wantedPods":3,"readyPods":3`},
 		{"a data node is gone", with(master, data0), "incomplete", `"wantedPods":3,"readyPods":2`},
-		{"the master is gone", with(data0, data1), "incomplete, error ReconciliationStalled/NoMaster", "logs-es-master"},
+		{
+			"the master is gone", with(data0, data1), "incomplete, error ReconciliationStalled/NoMaster",
+			"logs-es-master",
+		},
 	})
 }
 

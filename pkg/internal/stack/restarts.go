@@ -32,7 +32,8 @@ func mainHold(held []eck.HeldRestart) eck.HeldRestart {
 			return restart
 		}
 	}
-	if restart, found := lists.Find(held, func(h eck.HeldRestart) bool { return h.Predicate == budgetPredicate }); found {
+	restart, found := lists.Find(held, func(h eck.HeldRestart) bool { return h.Predicate == budgetPredicate })
+	if found {
 		return restart
 	}
 	return held[0]

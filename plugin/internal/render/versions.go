@@ -101,7 +101,8 @@ func (s Style) versionTable(resources []report.Resource, withNamespace bool) str
 
 func (s Style) resourceDetail(r report.Resource, name string) string {
 	state := s.paint(stateInk[r.State], strings.ToUpper(string(r.State)))
-	out := strings.TrimSpace(s.paint(bold, Text(joined(" ", r.Context, r.Namespace, name)))+"  "+state+"  "+Text(progress(r))) + "\n\n"
+	title := s.paint(bold, Text(joined(" ", r.Context, r.Namespace, name)))
+	out := strings.TrimSpace(title+"  "+state+"  "+Text(progress(r))) + "\n\n"
 	out += s.block("Pods", bold, podsPerVersion(r.Pods, r.WantedPods))
 	if len(r.NodeSets) > 1 && (r.State != report.UpgradeStateSteady || s.Wide) {
 		out += nodeSetTable(r)
@@ -179,7 +180,8 @@ func nodeSetTable(r report.Resource) string {
 			remark = "new Pods get " + set.Template
 		}
 		rows = append(rows, []string{
-			cell(set.Name), fmt.Sprintf("%d ready", set.ReadyPods), cell(podsPerVersion(set.Pods, set.WantedPods)), remark,
+			cell(set.Name), fmt.Sprintf("%d ready", set.ReadyPods), cell(podsPerVersion(set.Pods, set.WantedPods)),
+			remark,
 		})
 	}
 	return table(rows, true, detailIndent)
