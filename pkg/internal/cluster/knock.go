@@ -70,7 +70,8 @@ func proxyFailure(response *http.Response) error {
 		return errPortClosed
 	// The API server stamps all that passes through it, so a page without the stamp is a gateway's.
 	case ofServer, response.Header.Get("Audit-Id") == "":
-		return &apierrors.StatusError{ErrStatus: metav1.Status{Code: int32(response.StatusCode), Message: status.Message}}
+		status.Code = int32(response.StatusCode) //nolint:gosec // it has three digits
+		return &apierrors.StatusError{ErrStatus: status}
 	}
 	return nil
 }

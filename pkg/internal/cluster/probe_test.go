@@ -64,6 +64,7 @@ func TestReadingSockets(t *testing.T) {
 	)
 	success := metav1.Status{Status: metav1.StatusSuccess}
 	missing := metav1.Status{Status: metav1.StatusFailure, Message: `exec: "cat": executable file not found in $PATH`}
+	tooLarge := snapshot.Answer{Problem: string(errTablesLarge)}
 	tables := snapshot.Answer{Text: heading + listening}
 	for name, test := range map[string]struct {
 		output string
@@ -74,7 +75,7 @@ func TestReadingSockets(t *testing.T) {
 		"no IPv6":            {heading + listening, exitStatus("1"), tables},
 		"no cat":             {"", missing, snapshot.Answer{Problem: snapshot.NoCat}},
 		"no cat, by a code":  {"", exitStatus("127"), snapshot.Answer{Problem: snapshot.NoCat}},
-		"output without end": {strings.Repeat(listening, 40_000), success, snapshot.Answer{Problem: string(errTablesLarge)}},
+		"output without end": {strings.Repeat(listening, 40_000), success, tooLarge},
 	} {
 		t.Run(name, func(t *testing.T) {
 			reader := probeReader(t, "POST "+probedPodPath+"web/exec", func(w http.ResponseWriter, r *http.Request) {
@@ -134,6 +135,7 @@ func TestKnockingOnLoopbackSendsNothing(t *testing.T) {
 func TestKnockingWithHTTP(t *testing.T) {
 	status := func(message string) string { return fmt.Sprintf(`{"kind": "Status", "message": %q}`, message) }
 	open := snapshot.Answer{Text: snapshot.PortOpen}
+	closed := snapshot.Answer{Text: snapshot.PortClosed}
 	unavailable := snapshot.Answer{Problem: "the server answered 503 Service Unavailable"}
 	for name, test := range map[string]struct {
 		code    int
@@ -144,13 +146,14 @@ func TestKnockingWithHTTP(t *testing.T) {
 		"a page":                 {200, "ok", "1", open},
 		"a redirect":             {302, "", "1", open},
 		"the Pod's error page":   {503, "upstream: connection refused", "1", open},
-		"a closed port":          {503, status("dial tcp: connection refused"), "1", snapshot.Answer{Text: snapshot.PortClosed}},
+		"a closed port":          {503, status("dial tcp: connection refused"), "1", closed},
 		"no way to the Pod":      {503, status("dial tcp: no route to host"), "1", unavailable},
 		"a gateway's error page": {503, "connection refused", "", unavailable},
 		"no right":               {403, status("forbidden"), "1", snapshot.Answer{Problem: forbidden}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			reader := probeReader(t, "GET "+probedPodPath+"http:web:8080/proxy/", func(w http.ResponseWriter, _ *http.Request) {
+			pattern := "GET " + probedPodPath + "http:web:8080/proxy/"
+			reader := probeReader(t, pattern, func(w http.ResponseWriter, _ *http.Request) {
 				w.Header().Set("Audit-Id", test.auditID)
 				w.Header().Set("Location", "/forbidden") // following it would be an error
 				w.WriteHeader(test.code)

@@ -22,7 +22,8 @@ func listeningFix(f *facts, index int) *report.Fix {
 		fix := patchPorts(f, summary, []portEdit{edit})
 		for other, outcome := range f.listeners {
 			if other != index && outcome.AllRefuse() {
-				fix.Warnings = append(fix.Warnings, fmt.Sprintf("Port %d is refused too, and stays so.", outcome.Port.Port))
+				warning := fmt.Sprintf("Port %d is refused too, and stays so.", outcome.Port.Port)
+				fix.Warnings = append(fix.Warnings, warning)
 			}
 		}
 		return fix
@@ -39,9 +40,9 @@ func listeningFix(f *facts, index int) *report.Fix {
 	case len(outcome.In(listener.Listening)) > 0:
 		fix = advice("Other Pods do listen there. Make these do the same, or take them out of the selector.")
 	case first.Reason == report.ReasonOtherPort:
-		fix = advice("Make the application listen on that port. Change targetPort only if one of the others is meant.")
+		fix = advice("Make the application listen on that port. Change targetPort only if an open one is meant.")
 	default:
-		fix = advice("The server has not opened its port. A readiness probe on it would hold traffic back until it does.")
+		fix = advice("The server has not opened its port. A readiness probe would hold traffic back until it does.")
 	}
 	container := listener.Applications(first.Pod)[0]
 	fix.InvestigateLine = f.commands.Logs(first.Pod.Namespace, first.Pod.Name, container.Name, false)
@@ -83,7 +84,8 @@ func meantEdit(f *facts, index int) (edit portEdit, summary string, clear bool) 
 	case port.TargetPort.Type == intstr.String: // the name would no longer resolve
 		return edit, "", false
 	}
-	return portEdit{index, "protocol", meant.Protocol}, fmt.Sprintf("Set the port's protocol to %s.", meant.Protocol), true
+	summary = fmt.Sprintf("Set the port's protocol to %s.", meant.Protocol)
+	return portEdit{index, "protocol", meant.Protocol}, summary, true
 }
 
 // meantSocket returns the one listener of a Pod that a port may have meant, without its address.
@@ -98,7 +100,8 @@ func meantSocket(f *facts, port corev1.ServicePort, o listener.Observation) (lis
 	var candidates []listener.Socket
 	for _, socket := range o.Reachable() {
 		socket = listener.Socket{Protocol: socket.Protocol, Port: socket.Port}
-		if socket.Protocol == port.Protocol && !hasOtherJob(f, port, o, socket) && !slices.Contains(candidates, socket) {
+		fits := socket.Protocol == port.Protocol && !hasOtherJob(f, port, o, socket)
+		if fits && !slices.Contains(candidates, socket) {
 			candidates = append(candidates, socket)
 		}
 	}
@@ -119,18 +122,17 @@ func leadsToUpkeep(service *corev1.Service, port corev1.ServicePort, target int3
 	return isUpkeepPort(target) && !isForWebClients(port)
 }
 
-// servesUpkeep judges a Pod's port by its name, and by its number unless the name says that it is the main one.
+// servesUpkeep judges a Pod's port by its name and its setting, and by its number unless it is named as the main one.
 func servesUpkeep(pod *corev1.Pod, number int32) bool {
 	name := listener.NameOf(pod, number)
 	isMain := slices.Contains([]string{"http", "https", "web", "grpc"}, name)
-	return match.IsAuxiliary(name) || isUpkeepPort(number) && !isMain
+	return match.IsAuxiliary(name) || match.IsToldForUpkeep(&pod.Spec, number) || isUpkeepPort(number) && !isMain
 }
 
 // hasOtherJob reports whether a listener is, or may be, for something else than a port's traffic.
 func hasOtherJob(f *facts, port corev1.ServicePort, o listener.Observation, socket listener.Socket) bool {
 	pod := o.Pod
 	declared := corev1.ContainerPort{ContainerPort: socket.Port, Protocol: socket.Protocol}
-	asTarget := corev1.ServicePort{Protocol: socket.Protocol, TargetPort: intstr.FromInt32(socket.Port)}
 	switch {
 	case servesUpkeep(pod, socket.Port):
 		return true
@@ -138,7 +140,7 @@ func hasOtherJob(f *facts, port corev1.ServicePort, o listener.Observation, sock
 		return true
 	case isForWebClients(port) && listener.IsDataPort(pod, socket.Port):
 		return true
-	case match.Declares(&pod.Spec, port) && showsPort(pod, asTarget): // the Pod knows of both ports
+	case knowsBoth(pod, port, o.Target.Port, socket):
 		return true
 	}
 	// The tables do not say which container listens. The first is taken for the application.
@@ -147,6 +149,17 @@ func hasOtherJob(f *facts, port corev1.ServicePort, o listener.Observation, sock
 		return p.ContainerPort == socket.Port
 	})
 	return len(applications) > 1 && !declaredByFirst
+}
+
+// knowsBoth reports whether a Pod is set up for a listener as well as for the target, which may yet open.
+// A declared target counts for little against a setting: it is often copied from elsewhere.
+func knowsBoth(pod *corev1.Pod, port corev1.ServicePort, target int32, socket listener.Socket) bool {
+	asTarget := corev1.ServicePort{Protocol: socket.Protocol, TargetPort: intstr.FromInt32(socket.Port)}
+	if match.IsTold(&pod.Spec, socket.Port) {
+		declaresBoth := match.Declares(&pod.Spec, port) && match.Declares(&pod.Spec, asTarget)
+		return declaresBoth || match.IsTold(&pod.Spec, target)
+	}
+	return match.Declares(&pod.Spec, port) && showsPort(pod, asTarget)
 }
 
 // isTargetedForUpkeep reports whether some Service leads to a port under a name such as "metrics".

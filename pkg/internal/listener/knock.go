@@ -113,7 +113,8 @@ func knockOnDeclared(snap *snapshot.Snapshot, o Observation) Observation {
 	return o.refusing(report.ReasonNothingListens, nil)
 }
 
-// mayBeFiltered reports whether a policy may be what refused the API server. Some enforcers reject as a closed port does.
+// mayBeFiltered reports whether a policy may be what refused the API server.
+// Some enforcers reject as a closed port does.
 func mayBeFiltered(snap *snapshot.Snapshot, pod *corev1.Pod) bool {
 	if pod.Spec.HostNetwork {
 		return false

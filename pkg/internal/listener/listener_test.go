@@ -106,7 +106,8 @@ func (s *stage) probe() (Outcome, map[snapshot.Question]snapshot.Answer) {
 	for _, pod := range s.pods {
 		contents.Objects = append(contents.Objects, pod)
 		published := resolve.Port{Name: s.port.Name, Port: s.target, Protocol: string(s.port.Protocol)}
-		addresses = append(addresses, resolve.Address{Pod: pod.Name, IP: s.ip, Ready: true, Ports: []resolve.Port{published}})
+		address := resolve.Address{Pod: pod.Name, IP: s.ip, Ready: true, Ports: []resolve.Port{published}}
+		addresses = append(addresses, address)
 	}
 	for {
 		snap := snapshot.New(contents)
@@ -275,7 +276,8 @@ func TestSampleCoversEachRevision(t *testing.T) {
 	for revision, count := range map[string]int{"old": 500, "recent": 20, "canary": 1} {
 		for i := range count {
 			pod := readyPod(fmt.Sprintf("%s-%d", revision, i))
-			pod.OwnerReferences = []metav1.OwnerReference{{Kind: "ReplicaSet", Name: revision, Controller: ptr.To(true)}}
+			owner := metav1.OwnerReference{Kind: "ReplicaSet", Name: revision, Controller: ptr.To(true)}
+			pod.OwnerReferences = []metav1.OwnerReference{owner}
 			s.pods = append(s.pods, pod)
 		}
 	}
@@ -291,7 +293,8 @@ func TestSampleCoversEachRevision(t *testing.T) {
 		}
 		outcome, asked := s.probe()
 		if len(outcome.Refused) != test.want || len(asked) != SampleSize || outcome.AllRefuse() != (test.want == 521) {
-			t.Errorf("%q: %d refuse after %d questions, want %d", test.refusing, len(outcome.Refused), len(asked), test.want)
+			t.Errorf("%q: %d refuse after %d questions, want %d",
+				test.refusing, len(outcome.Refused), len(asked), test.want)
 		}
 	}
 }

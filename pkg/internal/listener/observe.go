@@ -109,7 +109,9 @@ const firstEphemeralPort = 32768
 func judgeSockets(o Observation, sockets []Socket) Observation {
 	o.FromTables = true
 	target := o.Target
-	onPort := lists.Filter(sockets, func(s Socket) bool { return s.Port == target.Port && s.Protocol == target.Protocol })
+	onPort := lists.Filter(sockets, func(s Socket) bool {
+		return s.Port == target.Port && s.Protocol == target.Protocol
+	})
 	arrives := func(s Socket) bool { return s.Accepts(target.Address) || s.Address == asBigEndian(target.Address) }
 	if slices.ContainsFunc(onPort, arrives) {
 		return o.listening()

@@ -50,14 +50,16 @@ func Probe(snap *snapshot.Snapshot, namespace string, port corev1.ServicePort, a
 		for _, o := range refusing {
 			outcome.Refused[o.Pod.Name] = true
 		}
-		outcome.Seen = append(outcome.Seen, lists.Filter(seen, func(o Observation) bool { return o.State != pending })...)
+		outcome.Seen = append(outcome.Seen, slices.DeleteFunc(seen, isIn(pending))...)
 	}
 	return outcome
 }
 
 // targetsOf returns one target for each ready Pod. An address without a Pod cannot be probed, and
 // a Pod that is published while it is not ready is not expected to listen.
-func targetsOf(snap *snapshot.Snapshot, namespace string, port corev1.ServicePort, all resolve.Addresses) []Observation {
+func targetsOf(
+	snap *snapshot.Snapshot, namespace string, port corev1.ServicePort, all resolve.Addresses,
+) []Observation {
 	var targets []Observation
 	taken := map[string]bool{}
 	for _, address := range all {

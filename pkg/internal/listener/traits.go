@@ -103,7 +103,8 @@ func schemeOf(pod *corev1.Pod, number int32, servicePort corev1.ServicePort) str
 func probedScheme(pod *corev1.Pod, number int32) string {
 	byName := intstr.FromString(NameOf(pod, number))
 	for _, container := range Applications(pod) {
-		for _, probe := range []*corev1.Probe{container.ReadinessProbe, container.LivenessProbe, container.StartupProbe} {
+		probes := []*corev1.Probe{container.ReadinessProbe, container.LivenessProbe, container.StartupProbe}
+		for _, probe := range probes {
 			if probe == nil || probe.HTTPGet == nil {
 				continue
 			}

@@ -73,6 +73,7 @@ func TestToldPorts(t *testing.T) {
 		{arguments("--upstream=db:5432", "--listen=127.0.0.1:80", "--workers", "80"), nil},
 		{variable("PORT", "3000"), []string{"3000"}},
 		{variable("ASPNETCORE_URLS", "http://+:8080"), []string{"8080"}},
+		{variable("MANAGEMENT_SERVER_PORT", "8081"), []string{"8081", "upkeep:8081"}},
 		{variable("DB_PORT", "5432"), nil},
 		{variable("PIN", "1234"), nil},
 		{variable("SUPPORT_PIN", "1234"), nil},

@@ -12,13 +12,22 @@ import (
 )
 
 // ToldPorts are the ports that a container's arguments or environment tell it to listen on.
+// One that is given as in `--metrics-port` is listed again, after upkeepMark.
 const ToldPorts snapshot.Derivation = "es-services.ports"
 
+const upkeepMark = "upkeep:"
+
 // IsTold reports whether some container of a Pod is told to listen on a port.
-func IsTold(spec *corev1.PodSpec, port int32) bool {
-	number := strconv.Itoa(int(port))
+func IsTold(spec *corev1.PodSpec, port int32) bool { return hasToldPort(spec, strconv.Itoa(int(port))) }
+
+// IsToldForUpkeep reports whether the setting that names a port says that it is for metrics, probes or upkeep.
+func IsToldForUpkeep(spec *corev1.PodSpec, port int32) bool {
+	return hasToldPort(spec, upkeepMark+strconv.Itoa(int(port)))
+}
+
+func hasToldPort(spec *corev1.PodSpec, entry string) bool {
 	return slices.ContainsFunc(snapshot.LongRunning(spec), func(container *corev1.Container) bool {
-		return slices.Contains(snapshot.Derived(container, ToldPorts), number)
+		return slices.Contains(snapshot.Derived(container, ToldPorts), entry)
 	})
 }
 
@@ -32,19 +41,27 @@ func DeriveToldPorts(container *corev1.Container) []string {
 			if !assigns {
 				name, value = previous, word
 			}
-			if port := ownPortIn(name, strings.Trim(value, `"';\`)); port != "" {
-				ports = append(ports, port)
-			}
+			ports = append(ports, toldBy(name, strings.Trim(value, `"';\`))...)
 			previous = word
 		}
 	}
 	for _, variable := range container.Env {
-		if port := ownPortIn(variable.Name, variable.Value); port != "" {
-			ports = append(ports, port)
-		}
+		ports = append(ports, toldBy(variable.Name, variable.Value)...)
 	}
 	slices.Sort(ports)
 	return slices.Compact(ports)
+}
+
+// toldBy returns what one setting adds to ToldPorts.
+func toldBy(name, value string) []string {
+	port := ownPortIn(name, value)
+	switch {
+	case port == "":
+		return nil
+	case IsAuxiliary(name):
+		return []string{port, upkeepMark + port}
+	}
+	return []string{port}
 }
 
 var (
