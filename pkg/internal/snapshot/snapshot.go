@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"kubectl-es-services/pkg/internal/kinds"
@@ -63,21 +64,45 @@ func New(contents Contents) *Snapshot {
 		missed:     map[Scope]bool{},
 		asked:      map[Question]bool{},
 	}
-	// Backwards, so that the stable sort and the compaction keep the last copy.
-	for _, object := range slices.Backward(contents.Objects) {
+	for _, object := range contents.Objects {
 		kind, namespace := KindOf(object), object.GetNamespace()
-		if s.objects[kind] == nil {
-			s.objects[kind] = map[string][]Object{}
+		byNamespace := s.objects[kind]
+		if byNamespace == nil {
+			byNamespace = map[string][]Object{}
+			s.objects[kind] = byNamespace
 		}
-		s.objects[kind][namespace] = append(s.objects[kind][namespace], object)
+		byNamespace[namespace] = append(byNamespace[namespace], object)
 	}
+	var scratch []named
 	for _, byNamespace := range s.objects {
 		for namespace, objects := range byNamespace {
-			slices.SortStableFunc(objects, func(a, b Object) int { return cmp.Compare(a.GetName(), b.GetName()) })
-			byNamespace[namespace] = slices.CompactFunc(objects, func(a, b Object) bool { return a.GetName() == b.GetName() })
+			scratch = slices.Grow(scratch[:0], len(objects))
+			byNamespace[namespace] = sortKeepingLast(objects, scratch)
 		}
 	}
 	return s
+}
+
+// named spares a sort from following a pointer to each name at every comparison.
+type named struct {
+	name     string
+	position int
+	object   Object
+}
+
+// sortKeepingLast sorts objects by name, in place, and keeps the last one of each name.
+func sortKeepingLast(objects []Object, entries []named) []Object {
+	for i, object := range objects {
+		entries = append(entries, named{object.GetName(), i, object})
+	}
+	slices.SortFunc(entries, func(a, b named) int {
+		return cmp.Or(strings.Compare(a.name, b.name), b.position-a.position)
+	})
+	entries = slices.CompactFunc(entries, func(a, b named) bool { return a.name == b.name })
+	for i, entry := range entries {
+		objects[i] = entry.object
+	}
+	return objects[:len(entries)]
 }
 
 // Kinds returns the kinds of which the snapshot holds an object, sorted.

@@ -155,7 +155,10 @@ func (c *converter) appendMerged(fields []field, node *yaml.Node, depth int) ([]
 
 // withoutRepeats keeps the last field of each name.
 func (c *converter) withoutRepeats(fields []field) []field {
-	last := make(map[string]int, 8)
+	if !mayRepeat(fields) {
+		return fields
+	}
+	last := make(map[string]int, len(fields))
 	for i, field := range fields {
 		if earlier, repeated := last[field.name]; repeated && !field.merged && !fields[earlier].merged {
 			c.handler.Remark("repeated key", fmt.Sprintf("line %d: the key %.80q is repeated; the last value counts.",
@@ -173,6 +176,22 @@ func (c *converter) withoutRepeats(fields []field) []field {
 		}
 	}
 	return kept
+}
+
+// mayRepeat clears a short mapping, as nearly all are, without the cost of a map.
+func mayRepeat(fields []field) bool {
+	const short = 16
+	if len(fields) > short {
+		return true
+	}
+	for i := range fields {
+		for j := range i {
+			if fields[i].name == fields[j].name {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func asBoolean(node *yaml.Node) (value, ok bool) {
@@ -196,6 +215,10 @@ func (c *converter) scalar(node *yaml.Node) error {
 	}
 	if node.Tag == "!!str" || node.Tag == "!!timestamp" {
 		c.quote(node.Value)
+		return nil
+	}
+	if node.Style == 0 && jsontext.Value(node.Value).IsValid() && node.Tag != "!!float" { // 80, true or null
+		c.out = append(c.out, node.Value...)
 		return nil
 	}
 	var value any
