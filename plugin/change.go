@@ -73,6 +73,18 @@ func (f *changeFlags) comparisonText(style render.Style, result *report.Services
 	return ""
 }
 
+// isBroken reports whether --with gives a Service that worked a new warning. A warning may be harmless where
+// it has always been, but one that comes with a change, such as a policy that closes the port, is what CI asks about.
+func (f *serviceFlags) isBroken(service report.Service) bool {
+	worked := service.Before == report.StatusHealthy || service.Before == report.StatusDegraded
+	if len(f.source.change.with) == 0 || f.judge.chosen || f.judge.failOn == failOnNone || !worked {
+		return false
+	}
+	return slices.ContainsFunc(service.Findings, func(finding report.Finding) bool {
+		return finding.New && finding.Severity.AtLeast(report.SeverityWarning)
+	})
+}
+
 // counted returns the findings that decide the exit status. In a comparison those are the new ones.
 func (f *changeFlags) counted(findings []report.Finding) []report.Finding {
 	if !f.compares() {

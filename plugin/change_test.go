@@ -90,6 +90,37 @@ func TestWithCountsOnlyWhatItBreaks(t *testing.T) {
 	}
 }
 
+func TestWithFailsOnANewWarningOfAServiceThatWorked(t *testing.T) {
+	const closed = "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {}}"
+	for line, want := range map[string]int{
+		"explain -f " + released + " --with -":                 1,
+		"explain -f " + released + " --with - --fail-on error": 0,
+		"list -f " + released + " --with -":                    0,
+		"explain -f " + released + " -f -":                     0,
+	} {
+		result := run(t, closed, words(t, line)...)
+		if result.status != want || !strings.Contains(result.stdout, "NetworkPolicyBlocksPort") {
+			t.Errorf("%s: got %+v, want exit %d", line, result, want)
+		}
+	}
+}
+
+func TestWithOwnsUpToWhatItCannotKnow(t *testing.T) {
+	const crashing = "---\n{apiVersion: v1, kind: Pod, metadata: {name: web-0, uid: p, labels: {app: web, chart: v1}, " +
+		"ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: web, uid: u, controller: true}]}, " +
+		"spec: {containers: [{name: web}]}, status: {phase: Running}}"
+	deployed := edited(t, "metadata:\n  name: web", "metadata:\n  uid: u\n  name: web") + crashing
+	for want, test := range map[string][2]string{
+		"any client that uses it fails: port 80/TCP of default/web.": {edited(t), edited(t, "port: 80,", "port: 81,")},
+		"The Pods of Deployment/web are taken to go on failing":      {deployed, edited(t)},
+	} {
+		result := run(t, test[1], "explain", "-f", saved(t, "a.yaml", test[0]), "--with", "-", "-o", "json")
+		if result.status != 0 || !strings.Contains(result.stdout, want) {
+			t.Errorf("got %+v, want %q", result, want)
+		}
+	}
+}
+
 func TestSinceSaysWhatChanged(t *testing.T) {
 	const policy = "---\n{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: in}, " +
 		"spec: {podSelector: {}, ingress: [{ports: [{port: %d}]}]}}\n"
@@ -142,7 +173,7 @@ func TestPipelines(t *testing.T) {
 		{unknown, "list -o name -f -," + released, 0, "service/a\nservice/web\n"},
 		{"", "list -o name -f " + saved(t, "a,b.yaml", broken), 0, "service/web\n"},
 		{"", "versions -o name @eck-mid-upgrade", 0, "elasticsearch/"},
-		{"", "list -k testdata/changes", 2, "no folder with a kustomization"},
+		{"", "list -k testdata/changes", 2, "has no kustomization.yaml"},
 		{unknown, "explain -f -", 2, "UNKNOWN"},
 		{unknown, "explain -f - --allow-unknown", 0, "UNKNOWN"},
 		{broken, "explain -f - --allow-unknown", 1, "standard input:1\n"},

@@ -31,7 +31,8 @@ func (a *app) explainCommand() *cobra.Command {
 was read, which is how the number of ready addresses is known.
 
 Exits 1 if there is a finding at or above --fail-on, and 2 if it cannot tell.
-With --with or --since, only what is new counts.`,
+With --with or --since, only what is new counts. With --with and no --fail-on,
+so does a new warning on a Service that worked.`,
 		Example: `  # The cause, the evidence and the fix for one Service
   kubectl es-services explain web -n shop
 
@@ -96,6 +97,7 @@ func (f *serviceFlags) explainText(style render.Style, result *report.Services, 
 }
 
 func (a *app) runServices(command *cobra.Command, f *serviceFlags, args []string, text servicesText) error {
+	f.judge.chosen = command.Flags().Changed("fail-on")
 	if f.contexts.given() {
 		return a.runServicesOfClusters(command, f, args, text)
 	}
@@ -129,7 +131,7 @@ func (a *app) runServices(command *cobra.Command, f *serviceFlags, args []string
 func (f *serviceFlags) conclude(result *report.Services) error {
 	var failing, unknown bool
 	for _, service := range result.Services {
-		failing = failing || f.judge.fails(f.source.change.counted(service.Findings))
+		failing = failing || f.judge.fails(f.source.change.counted(service.Findings)) || f.isBroken(service)
 		unknown = unknown || service.Status == report.StatusUnknown && service.Before != report.StatusUnknown
 	}
 	for _, other := range result.Others {

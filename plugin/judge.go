@@ -13,6 +13,8 @@ import (
 type judgeFlags struct {
 	failOn string
 	ignore []string
+	// chosen is true if failOn is the user's word, not the default.
+	chosen bool
 }
 
 const failOnNone = "none"

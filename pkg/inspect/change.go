@@ -104,13 +104,7 @@ func (c changed) Contents() snapshot.Contents {
 	if c.atMoment && outcome.Moment != nil {
 		contents = *outcome.Moment
 	}
-	contents.Notes = slices.Concat(contents.Notes, c.change.Notes)
-	if outcome.NewPods && !contents.OnlyManifests {
-		contents.Notes = append(contents.Notes, overlay.NewPodsNote)
-	}
-	for _, refusal := range outcome.Refused {
-		contents.Notes = append(contents.Notes, refusal.Note())
-	}
+	contents.Notes = slices.Concat(contents.Notes, c.change.Notes, outcome.Notes())
 	return contents
 }
 

@@ -9,6 +9,8 @@ import (
 
 	"kubectl-es-services/pkg/internal/findings"
 	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
+	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
 )
@@ -34,15 +36,17 @@ func (s State) byKey() map[snapshot.Key]report.Service {
 // Mark adds to the report of now how it differs from before. A finding is new unless it is known to be old.
 func Mark(before, now State) {
 	earlier, changes := before.byKey(), newChangeFinder(before.Snapshot, now.Snapshot)
+	var dropped []string
 	for i := range now.Report.Services {
 		service := &now.Report.Services[i]
 		old, existed := earlier[keyOf(*service)]
-		markNew(service.Findings, old.Findings, losesPort(old, *service))
+		markNew(service.Findings, old.Findings, service.UsedBy, losesPort(old, *service))
 		switch {
 		case existed:
 			service.Before = old.Status
 			service.Effect = effectOn(old, *service)
 			service.Changes = changes.around(keyOf(*service))
+			dropped = append(dropped, droppedPorts(old, *service)...)
 		case before.Snapshot.Want(snapshot.In(kinds.Service, service.Namespace)):
 			service.Effect = report.EffectAdded
 		default:
@@ -50,12 +54,15 @@ func Mark(before, now State) {
 				service.Namespace))
 		}
 	}
+	if len(dropped) > 0 {
+		now.Snapshot.Note("No longer offered, so any client that uses it fails: " + prose.Few(dropped) + ".")
+	}
 	earlierOthers := map[report.Object][]report.Finding{}
 	for _, other := range before.Report.Others {
 		earlierOthers[refOf(other)] = other.Findings
 	}
 	for _, other := range now.Report.Others {
-		markNew(other.Findings, earlierOthers[refOf(other)], false)
+		markNew(other.Findings, earlierOthers[refOf(other)], nil, false)
 	}
 }
 
@@ -63,18 +70,41 @@ func refOf(other report.Other) report.Object {
 	return report.Object{Kind: other.Kind, Namespace: other.Namespace, Name: other.Name}
 }
 
-// markNew marks the findings of a code that is found more often, or is graver, than before.
-func markNew(found, earlier []report.Finding, allErrors bool) {
+// markNew marks the findings of a code that is found more often, or is graver, than before,
+// and those that befall a user of the Service whom it did not.
+func markNew(found, earlier []report.Finding, users []report.Object, allErrors bool) {
 	unmatched := slices.Clone(earlier)
 	for i, finding := range found {
+		befallen := lists.Filter(users, func(user report.Object) bool { return names(finding, user) })
 		match := slices.IndexFunc(unmatched, func(old report.Finding) bool {
-			return old.Code == finding.Code && old.Severity.AtLeast(finding.Severity)
+			return old.Code == finding.Code && old.Severity.AtLeast(finding.Severity) &&
+				lists.Every(befallen, func(user report.Object) bool { return names(old, user) })
 		})
 		if match >= 0 {
 			unmatched = slices.Delete(unmatched, match, match+1)
 		}
 		found[i].New = match < 0 || allErrors && finding.Severity == report.SeverityError
 	}
+}
+
+func names(finding report.Finding, object report.Object) bool {
+	return slices.ContainsFunc(finding.Objects, func(named report.Object) bool {
+		return named.Kind == object.Kind && named.Namespace == object.Namespace && named.Name == object.Name
+	})
+}
+
+// droppedPorts names the ports that served and that the Service no longer has. Not every client is known.
+func droppedPorts(old, now report.Service) []string {
+	var dropped []string
+	for _, was := range old.Ports {
+		stays := slices.ContainsFunc(now.Ports, func(port report.Port) bool {
+			return was.Port == port.Port && was.Protocol == port.Protocol
+		})
+		if was.Ready > 0 && !stays && len(now.Ports) > 0 {
+			dropped = append(dropped, fmt.Sprintf("port %d/%s of %s/%s", was.Port, was.Protocol, now.Namespace, now.Name))
+		}
+	}
+	return dropped
 }
 
 // losesPort reports whether a port that had a ready address has none.

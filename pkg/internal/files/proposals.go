@@ -27,11 +27,8 @@ func (c *collector) complete(written snapshot.Contents) (snapshot.Contents, erro
 		return base, err
 	}
 	outcome, err := overlay.Apply(base, change)
-	for _, refusal := range outcome.Refused {
-		c.remarks.add("refused", "%s", refusal.Note())
-	}
-	if outcome.NewPods {
-		c.remarks.add("prediction", "%s", overlay.NewPodsNote)
+	for _, note := range outcome.Notes() {
+		c.remarks.add("prediction", "%s", note)
 	}
 	return outcome.End, err
 }

@@ -7,6 +7,8 @@ import (
 
 	"kubectl-es-services/pkg/internal/eck"
 	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
+	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
@@ -21,10 +23,23 @@ type Outcome struct {
 	Refused []Refusal
 	// NewPods is true if any Pods stand in for those of a changed workload.
 	NewPods bool
+	// StillFailing names the workloads among the manifests whose Pods all fail, and are left as they are.
+	StillFailing []string
 }
 
-// NewPodsNote owns up to what a prediction takes for granted.
-const NewPodsNote = "New Pods are taken to become ready: their images, settings and probes have not been tried."
+// Notes own up to what the prediction leaves out, or takes for granted.
+func (o Outcome) Notes() []string {
+	notes := lists.Map(o.Refused, Refusal.Note)
+	if o.NewPods && !o.End.OnlyManifests {
+		notes = append(notes,
+			"New Pods are taken to become ready: their images, settings and probes have not been tried.")
+	}
+	if len(o.StillFailing) > 0 {
+		notes = append(notes, fmt.Sprintf("The Pods of %s are taken to go on failing: "+
+			"a change of variables, arguments or mounted files is not seen.", prose.Few(o.StillFailing)))
+	}
+	return notes
+}
 
 // Refusal is a manifest that changes what cannot be changed.
 type Refusal struct {
@@ -89,6 +104,7 @@ func Apply(base, change snapshot.Contents) (Outcome, error) {
 	var err error
 	outcome.End, err = end.finish()
 	outcome.NewPods = end.newPods
+	outcome.StillFailing = end.stillFailing()
 	if err != nil || len(moment.added) == 0 || len(end.added) == len(moment.added) {
 		return outcome, err
 	}

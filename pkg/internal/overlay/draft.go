@@ -128,6 +128,22 @@ func (d *draft) rollOut(object, old snapshot.Object, differences []Difference) {
 	}
 }
 
+func (d *draft) stillFailing() []string {
+	var names []string
+	for _, manifest := range lists.Filter(d.change.Objects, makesPods) {
+		ref := snapshot.Ref(manifest)
+		running := d.before.Namespace(ref.Namespace).Workload(ref.Kind, ref.Name)
+		if running == nil || d.replaced[running.Ref] != nil || slices.ContainsFunc(running.Pods, snapshot.IsReady) {
+			continue
+		}
+		isStarted := func(pod *corev1.Pod) bool { return pod.Status.Phase == corev1.PodRunning }
+		if slices.ContainsFunc(running.Pods, isStarted) {
+			names = append(names, ref.String())
+		}
+	}
+	return names
+}
+
 // keepsItsPods reports whether a workload leaves the rollout of a new template to someone else.
 func keepsItsPods(object snapshot.Object) bool {
 	switch object := object.(type) {
