@@ -45,6 +45,10 @@ func (s *Source) open(
 	if err != nil {
 		return nil, err
 	}
+	options.Vital = wantedKinds
+	if isDiagnosis(wantedKinds) {
+		options.Vital = volatileKinds
+	}
 	opened, err := s.connect(ctx, options)
 	if err != nil {
 		return nil, err
@@ -62,9 +66,12 @@ func (s *Source) open(
 	return n, n.fetchKinds(ctx, wantedKinds)
 }
 
+// isDiagnosis reports whether kinds are read in order to explain Services.
+func isDiagnosis(wantedKinds []kinds.Kind) bool { return slices.Contains(wantedKinds, kinds.Deployment) }
+
 func (n *session) fetchKinds(ctx context.Context, wantedKinds []kinds.Kind) error {
 	var short, long []snapshot.Scope
-	diagnosing := slices.Contains(wantedKinds, kinds.Deployment)
+	diagnosing := isDiagnosis(wantedKinds)
 	for _, kind := range wantedKinds {
 		scope := snapshot.In(kind, n.query.Namespace)
 		if kinds.IsClusterScoped(kind) {

@@ -3,6 +3,7 @@ package cluster
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,15 +11,11 @@ import (
 	"io"
 	"net"
 	"net/http/httptrace"
+	"sync/atomic"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/version"
-	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
-
-	"kubectl-es-services/pkg/internal/snapshot"
 )
 
 // Without --request-timeout, a request is given up when the server has been
@@ -43,8 +40,9 @@ type client struct {
 	host    string
 	config  *rest.Config
 	rest    *rest.RESTClient
-	watches dynamic.Interface
 	timeout time.Duration
+	// refusesProtobuf is set once the server, or a proxy before it, has done so.
+	refusesProtobuf atomic.Bool
 }
 
 func newClient(config *rest.Config) (*client, error) {
@@ -58,24 +56,24 @@ func newClient(config *rest.Config) (*client, error) {
 	if config.Dial == nil {
 		config.Dial = (&net.Dialer{Timeout: dialTimeout, KeepAlive: 30 * time.Second}).DialContext
 	}
-	httpClient, err := rest.HTTPClientFor(config)
-	if err == nil {
-		c.rest, err = rest.UnversionedRESTClientForConfigAndClient(config, httpClient)
-	}
-	if err == nil {
-		c.watches, err = dynamic.NewForConfigAndClient(config, httpClient)
-	}
+	var err error
+	c.rest, err = rest.UnversionedRESTClientFor(config)
 	return c, err
 }
 
-// get hands a response to use, and tries again after a passing fault.
-// use must keep nothing from an attempt that it fails.
-func (c *client) get(ctx context.Context, request *rest.Request, silence time.Duration, use func(*bufio.Reader) error) error {
+// get hands a response to use, and tries again after a transient fault. client-go itself
+// repeats only what comes with a Retry-After. use must keep nothing from an attempt that it fails.
+func (c *client) get(
+	ctx context.Context, request *rest.Request, silence time.Duration, use func(*bufio.Reader) error,
+) error {
 	request.MaxRetries(throttledRetries)
 	started := time.Now()
 	for attempt := 0; ; attempt++ {
 		err := c.getOnce(ctx, request, silence, use)
-		if err == nil || attempt == len(retryDelays) || !isPassing(err) || isRefusal(err) && time.Since(started) > patience {
+		if err == nil || attempt == len(retryDelays) || !isTransient(err) {
+			return err
+		}
+		if isRefusal(err) && time.Since(started) > patience {
 			return err
 		}
 		select {
@@ -86,38 +84,42 @@ func (c *client) get(ctx context.Context, request *rest.Request, silence time.Du
 	}
 }
 
-func (c *client) getOnce(ctx context.Context, request *rest.Request, silence time.Duration, use func(*bufio.Reader) error) error {
+func (c *client) getOnce(
+	ctx context.Context, request *rest.Request, silence time.Duration, use func(*bufio.Reader) error,
+) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	limit := silence
-	if c.timeout > 0 {
-		limit = c.timeout
-	}
+	limit := cmp.Or(c.timeout, silence)
 	timer := time.AfterFunc(limit, func() { cancel(timeoutError{limit}) })
 	defer timer.Stop()
-	progress := func() {
-		if c.timeout == 0 {
-			timer.Reset(limit)
-		}
-	}
+	progress := func() {}
 	if c.timeout == 0 {
 		timer.Stop() // until credentials are at hand: a login in a browser takes as long as it takes
+		progress = func() { timer.Reset(limit) }
 	}
-	response, err := request.Stream(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GetConn: func(string) { progress() }}))
+	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GetConn: func(string) { progress() }})
+	response, err := request.Stream(traced)
 	if err == nil {
 		defer response.Close() //nolint:errcheck // it was only read
-		body := bufio.NewReaderSize(watchedReader{response, progress}, 32<<10)
-		if err = use(body); err == nil {
-			_, err = body.WriteTo(io.Discard) // for the checksum, and to keep the connection
-		}
-		if err != nil && !errors.Is(err, errNotKubernetes) {
-			err = fmt.Errorf("%w: %w", errIncomplete, err)
-		}
+		err = readBody(watchedReader{response, progress}, use)
 	}
 	if err != nil && ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	return err
+}
+
+func readBody(response io.Reader, use func(*bufio.Reader) error) error {
+	body := bufio.NewReaderSize(response, 32<<10)
+	err := use(body)
+	if err == nil {
+		_, err = body.WriteTo(io.Discard) // for the checksum, and to keep the connection
+	}
+	_, understood := errors.AsType[problem](err)
+	if err == nil || understood || isRefusal(err) {
+		return err
+	}
+	return fmt.Errorf("%w: %w", errIncomplete, err)
 }
 
 type watchedReader struct {
@@ -135,50 +137,13 @@ func (c *client) getJSON(ctx context.Context, path string, silence time.Duration
 	return c.get(ctx, request, silence, func(body *bufio.Reader) error { return readJSON(body, into) })
 }
 
-// readJSON tells JSON that broke off from what never was JSON, such as a login page.
+// readJSON tells JSON that broke off from what never was the JSON of an object, such as a login page.
 func readJSON(body io.Reader, into any) error {
 	err := json.NewDecoder(body).Decode(into)
-	if _, syntax := errors.AsType[*json.SyntaxError](err); syntax {
+	_, malformed := errors.AsType[*json.SyntaxError](err)
+	_, misshapen := errors.AsType[*json.UnmarshalTypeError](err)
+	if malformed || misshapen {
 		return errNotKubernetes
 	}
 	return err
 }
-
-// release is the first request. Alone, it opens the one connection that the rest
-// share, runs a credential plugin once, and fails fast if there is no cluster.
-func (c *client) release(ctx context.Context) (snapshot.Release, error) {
-	var info version.Info
-	err := c.getJSON(ctx, "/version", firstSilence, &info)
-	release, parseErr := snapshot.ParseRelease(info.GitVersion)
-	// A server may be told to behave as an older release.
-	if emulated, err := snapshot.ParseRelease(info.EmulationMajor + "." + info.EmulationMinor); err == nil {
-		release, parseErr = emulated, nil
-	}
-	switch {
-	case err == nil && parseErr == nil:
-		return release, nil
-	case err == nil || isRefusal(err) && !isFatal(err):
-		return snapshot.Release{Minor: snapshot.NewestMinor, Assumed: true}, nil
-	}
-	return snapshot.Release{}, err
-}
-
-// groups returns the versions that each API group is served in, or nil if that cannot be told.
-func (c *client) groups(ctx context.Context) map[string][]string {
-	var list metav1.APIGroupList
-	if c.getJSON(ctx, "/apis", defaultSilence, &list) != nil {
-		return nil
-	}
-	groups := map[string][]string{}
-	for _, group := range list.Groups {
-		for _, served := range group.Versions {
-			groups[group.Name] = append(groups[group.Name], served.Version)
-		}
-	}
-	return groups
-}
-
-var (
-	errIncomplete    = errors.New("the answer broke off")
-	errNotKubernetes = errors.New("the answer is not that of a Kubernetes API server")
-)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 )
 
@@ -34,16 +35,43 @@ func isFatal(err error) bool {
 	return apierrors.IsUnauthorized(err) || errors.Is(err, context.Canceled)
 }
 
-// isPassing reports whether the same request may well succeed in a moment.
+// isTransient reports whether the same request may well succeed in a moment.
 // A time-out has cost enough already.
-func isPassing(err error) bool {
-	code := statusCode(err)
-	return code == http.StatusTooManyRequests || code >= http.StatusInternalServerError ||
-		errors.Is(err, errIncomplete) || utilnet.IsProbableEOF(err) || utilnet.IsConnectionReset(err) || utilnet.IsHTTP2ConnectionLost(err) ||
-		code == 0 && strings.Contains(err.Error(), "stream error") // HTTP/2's type for it is not exported
+func isTransient(err error) bool {
+	if code := statusCode(err); code != 0 {
+		return code == http.StatusTooManyRequests || code >= http.StatusInternalServerError
+	}
+	return errors.Is(err, errIncomplete) ||
+		utilnet.IsProbableEOF(err) || utilnet.IsConnectionReset(err) || utilnet.IsHTTP2ConnectionLost(err) ||
+		strings.Contains(err.Error(), "stream error") // HTTP/2's type for it is not exported
 }
 
-const forbidden = "forbidden"
+// isLoginFailure reports whether credentials were rejected, or could not be had.
+func isLoginFailure(err error) bool {
+	// client-go gives the failure of a credential plugin no type.
+	return apierrors.IsUnauthorized(err) || err != nil && strings.Contains(err.Error(), "getting credentials")
+}
+
+// failureIn returns the error for a Status that came as a 200, in place of objects, as some proxies send it.
+func failureIn(status metav1.Status) error {
+	// To believe a 404 would be to say that there are no such objects.
+	if status.Code < http.StatusBadRequest || status.Code == http.StatusNotFound {
+		return errFailureStatus
+	}
+	return &apierrors.StatusError{ErrStatus: status}
+}
+
+var errIncomplete = errors.New("the answer broke off")
+
+const (
+	errNotKubernetes problem = "the answer is not that of a Kubernetes API server"
+	errFailureStatus problem = "the server sent a failure in place of the objects"
+)
+
+const (
+	forbidden        = "forbidden"
+	connectionFailed = "the connection failed"
+)
 
 // problem is an error whose text is fit for a note.
 type problem string
@@ -64,10 +92,8 @@ func problemOf(err error) string {
 		return forbidden
 	case code != 0:
 		return fmt.Sprintf("the server answered %d %s", code, http.StatusText(code))
-	case errors.Is(err, errNotKubernetes):
-		return errNotKubernetes.Error()
 	}
-	return "the connection failed"
+	return connectionFailed
 }
 
 // explain turns the failure of a request into one line that names the cause.
@@ -83,8 +109,9 @@ func (c *client) explain(err error) error {
 	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded) && !unreachable:
 		return err
 	case apierrors.IsUnauthorized(err):
-		return fmt.Errorf("%s rejected your credentials (Unauthorized): they have expired or are wrong; log in again", c.host)
-	case strings.HasPrefix(cause.Error(), "getting credentials"): // client-go gives it no type
+		const advice = "they have expired or are wrong; log in again"
+		return fmt.Errorf("%s rejected your credentials (Unauthorized): %s", c.host, advice)
+	case isLoginFailure(err):
 		line, _, _ := strings.Cut(cause.Error(), "\n")
 		return fmt.Errorf("cannot log in to %s: %s", c.host, line)
 	case timedOut:
@@ -96,7 +123,28 @@ func (c *client) explain(err error) error {
 	case unreachable:
 		return fmt.Errorf("cannot reach the cluster at %s: %w", c.host, network.Err)
 	}
-	return fmt.Errorf("cannot read from %s: %w", c.host, cause)
+	return fmt.Errorf("cannot read from %s: %w", c.host, withoutPage(cause))
+}
+
+// withoutPage rewords an error into which client-go has put the body of an answer that was no
+// Status. A proxy's one short line, such as "no healthy upstream", is kept; a page is not.
+func withoutPage(err error) error {
+	body, foreign := apierrors.StatusCause(err, metav1.CauseTypeUnexpectedServerResponse)
+	if !foreign {
+		return err
+	}
+	code := statusCode(err)
+	text := fmt.Sprintf("the answer is %d %s", code, http.StatusText(code))
+	const longestLine = 120
+	switch line := body.Message; {
+	case line == "" || line == "unknown": // client-go's word for a body that is no text
+	case len(line) > longestLine || strings.ContainsAny(line, "<\n"):
+		text += ", with a page that is not from Kubernetes; a proxy may be in the way"
+	default:
+		text += fmt.Sprintf(": %q", line)
+	}
+	status := metav1.Status{Code: int32(code), Message: text} //nolint:gosec // it has three digits
+	return &apierrors.StatusError{ErrStatus: status}
 }
 
 // publicHost drops a password from the address of a server.

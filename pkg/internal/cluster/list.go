@@ -2,10 +2,7 @@ package cluster
 
 import (
 	"bufio"
-	"bytes"
-	"cmp"
 	"context"
-	"encoding/json"
 	"path"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -20,18 +17,14 @@ import (
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
-const (
-	// pageSize is larger than kubectl's 500. Each page costs a round trip and a scan
-	// on the server, and pages are streamed here, so their size costs no memory.
-	pageSize      = 1000
-	pagesInFlight = 2
-)
+// pageSize is larger than kubectl's 500. Each page costs a round trip and a scan
+// on the server, and pages are streamed here, so their size costs no memory.
+const pageSize = 1000
 
-// listing is one scope, read whole.
+// listing is one scope, read whole. Each of its items is a snapshot.Object.
 type listing struct {
-	objects         []snapshot.Object
-	version         string // of the API
-	resourceVersion string
+	metainternal.List
+	version string // of the API
 }
 
 // reading is a scope in one version of its API.
@@ -48,7 +41,8 @@ func (r reading) request(c *client) *rest.Request {
 	if r.api.Kind.Group == "" {
 		prefix = "/api/" + r.version
 	}
-	return c.rest.Get().AbsPath(prefix).NamespaceIfScoped(r.scope.Namespace, r.scope.Namespace != "").Resource(r.api.Resource)
+	namespace := r.scope.Namespace
+	return c.rest.Get().AbsPath(prefix).NamespaceIfScoped(namespace, namespace != "").Resource(r.api.Resource)
 }
 
 func (r reading) selectors() metav1.ListOptions {
@@ -62,25 +56,13 @@ func (r reading) selectors() metav1.ListOptions {
 // list reads a scope in pages, and trims each object as it arrives. The pager
 // starts over if a continue token expires, so the result is never a part.
 func (c *client) list(ctx context.Context, r reading, onPage func(objects int)) (listing, error) {
-	ctx, abandon := context.WithCancel(ctx)
-	defer abandon()
-	inFlight := make(chan struct{}, pagesInFlight)
 	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-		// The token for the next page comes first, so that one is asked for while this one arrives.
-		p := &page{head: make(chan metav1.ListMeta, 1), done: make(chan struct{})}
-		inFlight <- struct{}{}
-		go func() {
-			p.err = c.readPage(ctx, r, options, p)
-			onPage(len(p.objects))
-			close(p.head)
-			close(p.done)
-			<-inFlight
-		}()
-		meta, begun := <-p.head
-		if !begun {
-			return nil, cmp.Or(p.err, errIncomplete)
+		page, err := c.readPage(ctx, r, options)
+		if err != nil {
+			return nil, err
 		}
-		return &metainternal.List{ListMeta: meta, Items: []runtime.Object{p}}, nil
+		onPage(len(page.Items))
+		return page, nil
 	})
 	pages.PageSize = pageSize
 	whole, _, err := pages.List(ctx, r.selectors())
@@ -88,102 +70,36 @@ func (c *client) list(ctx context.Context, r reading, onPage func(objects int)) 
 		return listing{}, err
 	}
 	all, _ := whole.(*metainternal.List)
-	result := listing{version: r.version, resourceVersion: all.ResourceVersion}
-	for _, item := range all.Items {
-		p, _ := item.(*page)
-		if <-p.done; p.err != nil {
-			return listing{}, p.err
-		}
-		result.objects = append(result.objects, p.objects...)
-	}
-	return result, nil
+	return listing{List: *all, version: r.version}, nil
 }
 
-// page is a page that may still be arriving. To the pager it is the one item of a list.
-type page struct {
-	runtime.Object
-	head    chan metav1.ListMeta
-	done    chan struct{}
-	objects []snapshot.Object
-	err     error
-}
-
-func (c *client) readPage(ctx context.Context, r reading, options metav1.ListOptions, into *page) error {
+func (c *client) readPage(ctx context.Context, r reading, options metav1.ListOptions) (*metainternal.List, error) {
 	accept := runtime.ContentTypeJSON
-	if r.api.BuiltIn() {
+	asProtobuf := r.api.BuiltIn() && !c.refusesProtobuf.Load()
+	if asProtobuf {
 		accept = runtime.ContentTypeProtobuf + ", " + accept
 	}
-	request := r.request(c).SetHeader("Accept", accept).SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion)
-	begun := false
-	onHead := func(meta metav1.ListMeta) {
-		if begun {
-			return
-		}
-		begun = true
-		into.head <- meta
-		if options.Continue == "" { // should it break off, the retry must end where the next page starts
-			request.Param("resourceVersion", meta.ResourceVersion)
-		}
-	}
-	return c.get(ctx, request, defaultSilence, func(body *bufio.Reader) (err error) {
-		into.objects, err = r.decodePage(body, onHead)
+	request := r.request(c).SetHeader("Accept", accept).
+		SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion)
+	var page *metainternal.List
+	err := c.get(ctx, request, defaultSilence, func(body *bufio.Reader) (err error) {
+		page, err = r.decodePage(body)
 		return err
 	})
-}
-
-func (r reading) decodePage(body *bufio.Reader, onHead func(metav1.ListMeta)) (objects []snapshot.Object, err error) {
-	add := func(encoded []byte, decode func([]byte, snapshot.Object) error) error {
-		if r.skip != nil && r.skip(encoded) {
-			return nil
-		}
-		object := r.api.New(r.version)
-		if err := decode(encoded, object); err != nil {
-			return err
-		}
-		if object = r.api.Keep(object, r.version); ingest.Useful(object) {
-			objects = append(objects, object)
-		}
-		return nil
+	if asProtobuf && apierrors.IsNotAcceptable(err) {
+		c.refusesProtobuf.Store(true)
+		return c.readPage(ctx, r, options)
 	}
-	if start, _ := body.Peek(len(protobufMagic)); bytes.Equal(start, protobufMagic) {
-		_, _ = body.Discard(len(start)) // they are in the buffer
-		err = eachProtobufItem(body, onHead, func(item []byte) error { return add(item, decodeProtobuf) })
-		return objects, err
-	}
-	var list struct {
-		Kind     string            `json:"kind"`
-		Metadata metav1.ListMeta   `json:"metadata"`
-		Items    []json.RawMessage `json:"items"`
-	}
-	if err := readJSON(body, &list); err != nil || list.Kind == "" {
-		return nil, cmp.Or(err, errNotKubernetes)
-	}
-	onHead(list.Metadata)
-	for _, item := range list.Items {
-		if err := add(item, decodeJSON); err != nil {
-			return nil, err
-		}
-	}
-	return objects, nil
-}
-
-func decodeJSON(data []byte, into snapshot.Object) error {
-	_, err := ingest.DecodeJSON(data, into)
-	return err
+	return page, err
 }
 
 // getByName reads one object. One that does not exist is no error.
 func (c *client) getByName(ctx context.Context, r reading) (listing, error) {
 	var result listing
-	err := c.get(ctx, r.request(c).Name(r.scope.Name).SetHeader("Accept", runtime.ContentTypeJSON), defaultSilence, func(body *bufio.Reader) error {
-		object := r.api.New(r.version)
-		if err := readJSON(body, object); err != nil {
-			return err
-		}
-		if object = r.api.Keep(object, r.version); ingest.Useful(object) {
-			result.objects = []snapshot.Object{object}
-		}
-		return nil
+	request := r.request(c).Name(r.scope.Name).SetHeader("Accept", runtime.ContentTypeJSON)
+	err := c.get(ctx, request, defaultSilence, func(body *bufio.Reader) (err error) {
+		result.Items, err = r.decodeOne(body)
+		return err
 	})
 	if apierrors.IsNotFound(err) {
 		return listing{}, nil

@@ -35,6 +35,9 @@ func (r *Reader) plan(scopes []snapshot.Scope, allNamespaces bool) []snapshot.Sc
 	byKind := map[kinds.Kind][]snapshot.Scope{}
 	seen := map[snapshot.Scope]bool{}
 	for _, scope := range scopes {
+		if kinds.IsClusterScoped(scope.Kind) {
+			scope.Namespace = ""
+		}
 		if r.worthTrying(scope) && !seen[scope] {
 			seen[scope] = true
 			byKind[scope.Kind] = append(byKind[scope.Kind], scope)
@@ -42,7 +45,8 @@ func (r *Reader) plan(scopes []snapshot.Scope, allNamespaces bool) []snapshot.Sc
 	}
 	var planned []snapshot.Scope
 	for kind, wanted := range byKind {
-		if whole := snapshot.In(kind, ""); slices.Contains(wanted, whole) || r.shouldWiden(whole, wanted, allNamespaces) {
+		whole := snapshot.In(kind, "")
+		if slices.Contains(wanted, whole) || r.shouldWiden(whole, wanted, allNamespaces) {
 			wanted = []snapshot.Scope{whole}
 		}
 		planned = append(planned, wanted...)
@@ -52,7 +56,8 @@ func (r *Reader) plan(scopes []snapshot.Scope, allNamespaces bool) []snapshot.Sc
 }
 
 func (r *Reader) shouldWiden(whole snapshot.Scope, wanted []snapshot.Scope, allNamespaces bool) bool {
-	spansCluster := allNamespaces || slices.ContainsFunc(wanted, func(scope snapshot.Scope) bool { return scope.Namespace == "" })
+	isClusterWide := func(scope snapshot.Scope) bool { return scope.Namespace == "" }
+	spansCluster := allNamespaces || slices.ContainsFunc(wanted, isClusterWide)
 	if isReadByName(whole.Kind) || r.slots[whole] != nil || !spansCluster {
 		return false
 	}

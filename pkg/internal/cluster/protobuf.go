@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"kubectl-es-services/pkg/internal/snapshot"
 )
@@ -23,6 +25,7 @@ var protobufMagic = []byte("k8s\x00")
 
 // The field numbers of runtime.Unknown, and of every list type.
 const (
+	envelopeType = 1
 	envelopeRaw  = 2
 	listMetadata = 1
 	listItems    = 2
@@ -60,36 +63,51 @@ func (r *wireReader) value(length uint64) ([]byte, error) {
 	return r.buffer, err
 }
 
-// eachProtobufItem fails unless the list is as long as its envelope says.
-func eachProtobufItem(in *bufio.Reader, onHead func(metav1.ListMeta), visit func(item []byte) error) error {
-	r := &wireReader{in: in}
-	number, left, _, err := r.header()
-	for ; err == nil && number != envelopeRaw; number, left, _, err = r.header() {
-		if _, err := r.value(left); err != nil {
-			return err
+// openEnvelope reads up to the message within, and returns its kind and its length.
+func (r *wireReader) openEnvelope() (kind string, length uint64, err error) {
+	var typeMeta runtime.TypeMeta
+	for {
+		number, length, _, err := r.header()
+		if err != nil || number == envelopeRaw {
+			return typeMeta.Kind, length, err
+		}
+		value, err := r.value(length)
+		if err == nil && number == envelopeType {
+			err = typeMeta.Unmarshal(value)
+		}
+		if err != nil {
+			return "", 0, err
 		}
 	}
-	for err == nil && left > 0 {
+}
+
+// eachField visits the fields of a message. It fails unless that is as long as it was said to be.
+func (r *wireReader) eachField(left uint64, visit func(protowire.Number, []byte) error) error {
+	for left > 0 {
 		number, length, total, err := r.header()
 		if err != nil || total > left {
 			return errors.Join(io.ErrUnexpectedEOF, err)
 		}
 		left -= total
 		value, err := r.value(length)
-		switch {
-		case err == nil && number == listMetadata:
-			var meta metav1.ListMeta
-			if err = meta.Unmarshal(value); err == nil {
-				onHead(meta)
-			}
-		case err == nil && number == listItems:
-			err = visit(value)
+		if err == nil {
+			err = visit(number, value)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return err
+	return nil
+}
+
+// failure reads a message that is a Status.
+func (r *wireReader) failure(length uint64) error {
+	var status metav1.Status
+	value, err := r.value(length)
+	if err == nil {
+		err = status.Unmarshal(value)
+	}
+	return cmp.Or(err, failureIn(status))
 }
 
 func decodeProtobuf(data []byte, into snapshot.Object) error {

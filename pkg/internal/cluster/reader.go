@@ -5,13 +5,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/rest"
 
@@ -25,8 +25,11 @@ import (
 type Options struct {
 	// PodMarks, if set, keeps only the Pods whose encoding holds one of them.
 	PodMarks []string
-	// Follow keeps what was read up to date, with watches, until the context of Connect ends.
+	// Follow keeps what was read up to date, with watches, until the context of its Fetch ends.
 	Follow bool
+	// Vital are the kinds that a following Reader waits for, however long they take.
+	// Any other that is late counts as not read until it arrives.
+	Vital []kinds.Kind
 	// Progress, if set, is told of the objects in each page. It is called concurrently.
 	Progress func(objects int)
 }
@@ -35,14 +38,18 @@ type Options struct {
 type Reader struct {
 	client  *client
 	options Options
-	release snapshot.Release
-	groups  func() map[string][]string
+	release func() (snapshot.Release, error)
+	groups  func() (map[string][]string, error)
+	// turns limits the scopes that are read at a time.
+	turns   *semaphore.Weighted
 	changed chan struct{}
 
 	mutex      sync.Mutex
 	slots      map[snapshot.Scope]*slot
 	answers    map[snapshot.Question]keptAnswer
 	allowances map[*answerer]allowance
+	// loggedOut is why following cannot go on.
+	loggedOut error
 }
 
 // slot is the outcome of reading one scope.
@@ -50,30 +57,31 @@ type slot struct {
 	objects  map[snapshot.Key]snapshot.Object
 	err      error
 	unserved bool
-	// interrupted is why a watch is down just now, so that the objects may be stale.
-	interrupted error
-	// unwatchable is true if the scope may be listed but not watched.
-	unwatchable bool
+	trouble
 }
 
-const concurrentRequests = 16
+// concurrentRequests lets all that one step of a report needs go out in one round trip.
+const concurrentRequests = 64
 
-// Connect reaches the server and learns its release.
+// Connect opens a connection to the server. If what answers there is of no use, Fetch will say so.
 func Connect(ctx context.Context, config *rest.Config, options Options) (*Reader, error) {
 	c, err := newClient(config)
 	if err != nil {
 		return nil, err
 	}
 	r := &Reader{
-		client: c, options: options, changed: make(chan struct{}, 1),
+		client: c, options: options,
+		turns:      semaphore.NewWeighted(concurrentRequests),
+		changed:    make(chan struct{}, 1),
 		slots:      map[snapshot.Scope]*slot{},
 		answers:    map[snapshot.Question]keptAnswer{},
 		allowances: map[*answerer]allowance{},
 	}
-	if r.release, err = c.release(ctx); err != nil {
+	r.release, err = c.greet(ctx)
+	if err != nil {
 		return nil, c.explain(err)
 	}
-	r.groups = sync.OnceValue(func() map[string][]string { return c.groups(ctx) })
+	r.groups = inBackground(func() (map[string][]string, error) { return c.groups(ctx) })
 	return r, nil
 }
 
@@ -98,20 +106,18 @@ func (r *Reader) fetchScopes(ctx context.Context, wanted Wanted) (bool, error) {
 	r.mutex.Lock()
 	planned := r.plan(wanted.Scopes, wanted.AllNamespaces)
 	r.mutex.Unlock()
-	err := r.readAll(ctx, planned, func(scope snapshot.Scope, result listing, err error) {
-		read := newSlot(result, err)
-		r.slots[scope] = read
-		if r.options.Follow && !isReadByName(scope.Kind) && !read.unserved {
-			go r.follow(ctx, scope, result)
-		}
+	if r.options.Follow {
+		return len(planned) > 0, r.followAll(ctx, planned)
+	}
+	return len(planned) > 0, r.readAll(ctx, planned, func(scope snapshot.Scope, result listing, err error) {
+		r.slots[scope] = newSlot(result, err)
 	})
-	return len(planned) > 0, err
 }
 
 // Refresh reads kinds again in some namespaces. What fails stays as it was.
 func (r *Reader) Refresh(ctx context.Context, wantedKinds []kinds.Kind, namespaces []string) error {
 	if r.options.Follow {
-		return nil
+		return r.refreshUnwatched(ctx, wantedKinds)
 	}
 	if len(namespaces) > narrowRequests {
 		namespaces = []string{""}
@@ -138,9 +144,14 @@ func (r *Reader) Refresh(ctx context.Context, wantedKinds []kinds.Kind, namespac
 }
 
 // readAll calls store for each scope, with the mutex held.
-func (r *Reader) readAll(ctx context.Context, scopes []snapshot.Scope, store func(snapshot.Scope, listing, error)) error {
+func (r *Reader) readAll(
+	ctx context.Context, scopes []snapshot.Scope, store func(snapshot.Scope, listing, error),
+) error {
 	requests, requestsCtx := errgroup.WithContext(ctx)
-	requests.SetLimit(concurrentRequests)
+	requests.Go(func() error {
+		_, err := r.release()
+		return err
+	})
 	for _, scope := range scopes {
 		requests.Go(func() error {
 			result, err := r.read(requestsCtx, scope)
@@ -162,23 +173,29 @@ func (r *Reader) readAll(ctx context.Context, scopes []snapshot.Scope, store fun
 var errUnserved = errors.New("the server has no such kind")
 
 func newSlot(result listing, err error) *slot {
-	s := &slot{objects: make(map[snapshot.Key]snapshot.Object, len(result.objects)), unserved: errors.Is(err, errUnserved)}
+	s := &slot{objects: byKey(result.Items), unserved: errors.Is(err, errUnserved)}
 	if !s.unserved {
 		s.err = err
-	}
-	for _, object := range result.objects {
-		s.objects[snapshot.KeyOf(object)] = object
 	}
 	return s
 }
 
+func byKey[Item any](items []Item) map[snapshot.Key]snapshot.Object {
+	objects := make(map[snapshot.Key]snapshot.Object, len(items))
+	for _, item := range items {
+		object, _ := any(item).(snapshot.Object)
+		objects[snapshot.KeyOf(object)] = object
+	}
+	return objects
+}
+
 func (r *Reader) read(ctx context.Context, scope snapshot.Scope) (listing, error) {
 	api := ingest.APIOf(scope.Kind)
-	versions := api.Versions
-	// Asking blindly would not do: RBAC refuses a kind that does not exist, too.
-	if api.AddOn() && r.groups() != nil {
-		versions = lists.Filter(versions, func(version string) bool { return slices.Contains(r.groups()[api.Kind.Group], version) })
+	versions := r.versionsToTry(api.Descriptor)
+	if err := r.turns.Acquire(ctx, 1); err != nil {
+		return listing{}, err
 	}
+	defer r.turns.Release(1)
 	for _, version := range versions {
 		request := reading{scope: scope, api: api, version: version}
 		if isReadByName(scope.Kind) {
@@ -196,11 +213,26 @@ func (r *Reader) read(ctx context.Context, scope snapshot.Scope) (listing, error
 	return listing{}, errUnserved
 }
 
+// versionsToTry asks blindly for an add-on only if it must: RBAC refuses a kind that does not exist, too.
+func (r *Reader) versionsToTry(kind *kinds.Descriptor) []string {
+	if !kind.AddOn() {
+		return kind.Versions
+	}
+	groups, err := r.groups()
+	if err != nil {
+		return kind.Versions
+	}
+	return lists.Filter(kind.Versions, func(version string) bool {
+		return slices.Contains(groups[kind.Kind.Group], version)
+	})
+}
+
 // isReadByName is true for Secrets and their like, which are never listed or watched.
 func isReadByName(kind kinds.Kind) bool { return kinds.Of(kind).Reading == kinds.ByName }
 
 func (r *Reader) unmarked(encoded []byte) bool {
-	return !slices.ContainsFunc(r.options.PodMarks, func(mark string) bool { return bytes.Contains(encoded, []byte(mark)) })
+	isMarked := func(mark string) bool { return bytes.Contains(encoded, []byte(mark)) }
+	return !slices.ContainsFunc(r.options.PodMarks, isMarked)
 }
 
 func (r *Reader) progress(objects int) {
@@ -211,14 +243,15 @@ func (r *Reader) progress(objects int) {
 
 // Contents returns everything that has been read.
 func (r *Reader) Contents() snapshot.Contents {
+	release, _ := r.release() // Fetch has reported a failure
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	contents := snapshot.Contents{Coverage: map[snapshot.Scope]snapshot.Access{}, Release: r.release, Time: time.Now(), Live: true}
+	contents := snapshot.Contents{Release: release, Time: time.Now(), Live: true}
+	contents.Coverage = make(map[snapshot.Scope]snapshot.Access, len(r.slots))
 	contents.Answers = make(map[snapshot.Question]snapshot.Answer, len(r.answers))
 	for question, kept := range r.answers {
 		contents.Answers[question] = kept.Answer
 	}
-	var interrupted, unwatchable bool
 	for _, scope := range slices.SortedFunc(maps.Keys(r.slots), snapshot.Scope.Compare) {
 		read := r.slots[scope]
 		access := snapshot.Access{Unserved: read.unserved}
@@ -227,13 +260,9 @@ func (r *Reader) Contents() snapshot.Contents {
 		}
 		contents.Coverage[scope] = access
 		contents.Objects = slices.AppendSeq(contents.Objects, maps.Values(read.objects))
-		interrupted, unwatchable = interrupted || read.interrupted != nil, unwatchable || read.unwatchable
-	}
-	if interrupted {
-		contents.Notes = []string{"The connection to the cluster is lost and is being retried. What is shown may be out of date."}
-	}
-	if unwatchable {
-		contents.Notes = append(contents.Notes, fmt.Sprintf("Watching is forbidden for some kinds, so those are listed again every %s.", forbiddenPause))
+		if note := read.note(); note != "" && !slices.Contains(contents.Notes, note) {
+			contents.Notes = append(contents.Notes, note)
+		}
 	}
 	return contents
 }

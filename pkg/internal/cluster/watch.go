@@ -2,26 +2,14 @@ package cluster
 
 import (
 	"context"
-	"errors"
+	"fmt"
+	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/watch"
-	"k8s.io/client-go/tools/cache"
-	watchtools "k8s.io/client-go/tools/watch"
 
-	"kubectl-es-services/pkg/internal/ingest"
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/snapshot"
-)
-
-// The pause before a scope is listed again doubles from the least to the most.
-// A user who is refused is not asked about as often as a server that restarts.
-const (
-	leastPause     = 100 * time.Millisecond
-	mostPause      = time.Second
-	forbiddenPause = 10 * time.Second
 )
 
 const (
@@ -29,6 +17,9 @@ const (
 	gathering = 100 * time.Millisecond
 	// rejudging is how often a report is made from unchanged objects, as a Pod that is starting comes of age.
 	rejudging = 10 * time.Second
+	// lateAfter is how long a report waits for a kind that is not vital. A wait for a Service
+	// that is ready must not time out over a list of Ingresses.
+	lateAfter = time.Second
 )
 
 // AwaitChange returns when what a following Reader holds has changed, or has aged.
@@ -48,97 +39,87 @@ func (r *Reader) AwaitChange(ctx context.Context) error {
 	default:
 	}
 	r.forgetStaleAnswers()
-	return nil
-}
-
-// update changes a slot and says so.
-func (r *Reader) update(scope snapshot.Scope, change func(*slot)) {
 	r.mutex.Lock()
-	change(r.slots[scope])
-	r.mutex.Unlock()
-	select {
-	case r.changed <- struct{}{}:
-	default:
-	}
+	defer r.mutex.Unlock()
+	return r.loggedOut
 }
 
-// follow keeps a scope current: it watches from a list, and lists again
-// whenever the watch cannot go on, as after an expired resource version.
-func (r *Reader) follow(ctx context.Context, scope snapshot.Scope, from listing) {
-	pause := leastPause
-	for {
-		started := time.Now()
-		var err error
-		if from.resourceVersion != "" {
-			err = r.watch(ctx, reading{scope: scope, api: ingest.APIOf(scope.Kind), version: from.version}, from.resourceVersion)
-		} else if failure := r.Failure(scope); apierrors.IsForbidden(failure) {
-			err = failure
+const errLate problem = "no answer yet"
+
+// followAll starts to follow scopes, and waits for their first lists.
+func (r *Reader) followAll(ctx context.Context, scopes []snapshot.Scope) error {
+	var vital, optional []*follower
+	for _, scope := range scopes {
+		if slices.Contains(r.options.Vital, scope.Kind) {
+			vital = append(vital, r.follow(ctx, scope))
+		} else {
+			optional = append(optional, r.follow(ctx, scope))
 		}
-		switch {
-		case time.Since(started) > forbiddenPause:
-			pause = leastPause
-		case apierrors.IsForbidden(err) && pause >= mostPause:
-			pause = forbiddenPause
-			r.update(scope, func(current *slot) { current.unwatchable = current.err == nil })
-		default:
-			pause = min(2*pause, mostPause)
-		}
+	}
+	if _, err := r.release(); err != nil {
+		return r.client.explain(err)
+	}
+	awaitFirstLists(ctx, vital)
+	grace, cancel := context.WithTimeout(ctx, lateAfter)
+	defer cancel()
+	awaitFirstLists(grace, optional)
+	return ctx.Err()
+}
+
+func awaitFirstLists(ctx context.Context, followers []*follower) {
+	for _, f := range followers {
 		select {
+		case <-f.tried:
 		case <-ctx.Done():
-			return
-		case <-time.After(pause):
 		}
-		from, err = r.read(ctx, scope)
-		r.update(scope, func(current *slot) {
-			if err == nil || current.err != nil {
-				*current = *newSlot(from, err)
-				current.unwatchable = pause == forbiddenPause && err == nil
-			} else { // old objects are better than none
-				current.interrupted = err
-			}
-		})
-		from.objects = nil
 	}
 }
 
-func (r *Reader) watch(ctx context.Context, request reading, resourceVersion string) error {
-	kind := request.api.Kind
-	resource := r.client.watches.Resource(kind.WithVersion(request.version).GroupVersion().WithResource(request.api.Resource)).Namespace(request.scope.Namespace)
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	watcher, err := watchtools.NewRetryWatcherWithContext(ctx, resourceVersion, &cache.ListWatch{
-		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
-			selectors := request.selectors()
-			options.LabelSelector, options.FieldSelector = selectors.LabelSelector, selectors.FieldSelector
-			events, err := resource.Watch(ctx, options)
-			if err != nil { // the server is away or unwilling, and a list will tell when that is over
-				stop(err)
-			}
-			return events, err
-		},
+// refreshUnwatched lists the scopes that no watch keeps current just now.
+// Old Pods beside new slices would look like a fault of the controllers.
+func (r *Reader) refreshUnwatched(ctx context.Context, wantedKinds []kinds.Kind) error {
+	var scopes []snapshot.Scope
+	r.mutex.Lock()
+	for scope, read := range r.slots {
+		if read.isBehind() && read.err == nil && slices.Contains(wantedKinds, scope.Kind) {
+			scopes = append(scopes, scope)
+		}
+	}
+	r.mutex.Unlock()
+	return r.readAll(ctx, scopes, func(scope snapshot.Scope, result listing, err error) {
+		if read := r.slots[scope]; err == nil && read.isBehind() {
+			read.objects = byKey(result.Items)
+		}
 	})
-	if err != nil {
-		return err
+}
+
+// trouble is what keeps a scope that was read from being current.
+type trouble struct {
+	// pausing is true from the end of a watch that cannot be resumed until the next list.
+	pausing bool
+	// interrupted is why it can be neither watched nor listed just now.
+	interrupted error
+	// watchFailure is why it is listed again and again, and watchFailures how often in a row.
+	watchFailure  error
+	watchFailures int
+}
+
+func (t trouble) isBehind() bool { return t.pausing || t.interrupted != nil }
+
+func (t trouble) note() string {
+	const stale = " What is shown may be out of date."
+	polled := fmt.Sprintf(", so those are listed again at least every %s.", longestPause)
+	switch {
+	case isLoginFailure(t.interrupted):
+		return "The cluster no longer accepts your credentials." + stale
+	case t.interrupted != nil && problemOf(t.interrupted) != connectionFailed:
+		return fmt.Sprintf("Some kinds cannot be read any more (%s).", problemOf(t.interrupted)) + stale
+	case t.interrupted != nil:
+		return "The connection to the cluster is lost and is being retried." + stale
+	case t.watchFailures < 2: // a server that is starting refuses anything once
+		return ""
+	case apierrors.IsForbidden(t.watchFailure):
+		return "Watching is forbidden for some kinds" + polled
 	}
-	defer watcher.Stop()
-	for event := range watcher.ResultChan() {
-		raw, ok := event.Object.(*unstructured.Unstructured)
-		if event.Type == watch.Error || !ok {
-			return apierrors.FromObject(event.Object)
-		}
-		object := request.api.New(request.version)
-		data, err := raw.MarshalJSON()
-		if err = errors.Join(err, decodeJSON(data, object)); err != nil {
-			return err
-		}
-		if object = request.api.Keep(object, request.version); !ingest.Useful(object) {
-			continue
-		}
-		r.update(request.scope, func(current *slot) {
-			if delete(current.objects, snapshot.KeyOf(object)); event.Type != watch.Deleted {
-				current.objects[snapshot.KeyOf(object)] = object
-			}
-		})
-	}
-	return context.Cause(ctx)
+	return fmt.Sprintf("Watching fails for some kinds (%s)", problemOf(t.watchFailure)) + polled
 }
