@@ -3,6 +3,7 @@ package inspect_test
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -130,5 +131,24 @@ func TestCallsAreEdges(t *testing.T) {
 	want := "Deployment/default/api Service/default/db:80, Deployment/default/web Service/default/db:"
 	if strings.Join(got, ", ") != want {
 		t.Errorf("the calls are %q", got)
+	}
+}
+
+func TestCallToAPortThatIsNotOffered(t *testing.T) {
+	caller := app{name: "api", labels: "app=api", container: "env: [{name: DB_URL, value: 'http://db:8080'}]"}
+	for spec, want := range map[string]report.Code{
+		toHTTP:                       report.PortNotOffered,
+		"ports: [{port: 8080}]":      "",
+		"clusterIP: None, " + toHTTP: "",
+	} {
+		source := open(t, "1.34", service("db", "app=db", spec), app{name: "db", labels: "app=db"}, caller)
+		graph, err := source.Topology(t.Context(), inspect.TopologyQuery{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		call := slices.IndexFunc(graph.Edges, func(edge report.Edge) bool { return edge.Kind == report.EdgeCalls })
+		if call < 0 || graph.Edges[call].Cause != want {
+			t.Errorf("%s: got %+v, want a call with the cause %q", spec, graph.Edges, want)
+		}
 	}
 }

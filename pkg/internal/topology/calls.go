@@ -76,8 +76,20 @@ func (b *Builder) addCall(doctor *diagnose.Doctor, caller calls.Caller) {
 	if callee.Missing || callee.Status == report.StatusDown {
 		edge.Link = report.LinkBroken
 		edge.Cause = callee.Cause
+	} else if service != nil && lacksPort(service, caller.Port) {
+		edge.Link = report.LinkBroken
+		edge.Cause = report.PortNotOffered
 	}
 	b.edges = append(b.edges, edge)
+}
+
+// lacksPort is false where the client dials the backend itself, whatever ports the Service lists.
+func lacksPort(service *corev1.Service, port int32) bool {
+	direct := service.Spec.ClusterIP == corev1.ClusterIPNone || service.Spec.Type == corev1.ServiceTypeExternalName
+	if port == 0 || direct {
+		return false
+	}
+	return !slices.ContainsFunc(service.Spec.Ports, func(own corev1.ServicePort) bool { return own.Port == port })
 }
 
 // noteAwaited remembers the Services that findings wait for, which are no outside hosts even if they are missing.

@@ -71,28 +71,37 @@ func (s Style) Explain(services []report.Service, named bool, causes ...report.S
 }
 
 // sections draws Services worst first, and then the causes outside them. Unless they
-// were asked for by name, those that are fine are only counted, those that only suffer
-// from another's fault are named under it, and findings that are merely info are left out.
+// were asked for by name, the roots of outages lead, those that are fine are only counted,
+// those that only suffer from another's fault are named under it, and mere info is left out.
 func (s Style) sections(services []report.Service, named bool, causes []report.Service) []string {
 	sorted := slices.SortedStableFunc(slices.Values(services), func(a, b report.Service) int {
 		return slices.Index(worstFirst, a.Status) - slices.Index(worstFirst, b.Status)
 	})
 	o := newOutages(sorted, causes)
 	everything := named || s.Wide || len(services) == 1
-	var sections, portless []string
+	var roots, rest, portless []string
+	add := func(service report.Service, withNotes bool) {
+		section := s.section(o, service, withNotes)
+		if !everything && o.takesOthersDown(service) {
+			roots = append(roots, section)
+		} else {
+			rest = append(rest, section)
+		}
+	}
 	for _, service := range sorted {
 		switch {
 		case everything || needsTelling(o, service):
-			sections = append(sections, s.section(o, service, everything))
+			add(service, everything)
 		case slices.ContainsFunc(service.Findings, isPortless):
 			portless = append(portless, fullName(service))
 		}
 	}
 	for _, cause := range causes {
 		if s.Wide || needsTelling(o, cause) {
-			sections = append(sections, s.section(o, cause, s.Wide))
+			add(cause, s.Wide)
 		}
 	}
+	sections := slices.Concat(roots, rest)
 	if len(portless) > 0 { // they look broken in kubectl's output, so silence would not reassure
 		sections = append(sections, wrap("", "  ", fmt.Sprintf("Not a fault: %s. Headless without ports gives DNS "+
 			"names only; explain one by name to get a Service for traffic. [%s]",

@@ -99,6 +99,13 @@ func (o outages) hasVictims(service report.Service) bool {
 	return len(o.victims[fullName(service)]) > 0
 }
 
+// takesOthersDown leaves out the Services that merely have the same failing Pods.
+func (o outages) takesOthersDown(service report.Service) bool {
+	return slices.ContainsFunc(o.victims[fullName(service)], func(v victim) bool {
+		return v.steps > 0 && v.Status == report.StatusDown
+	})
+}
+
 // abridged returns a finding without what is drawn under another Service.
 func (o outages) abridged(service report.Service, finding report.Finding) report.Finding {
 	teller, _ := o.tellerOf(service, finding)

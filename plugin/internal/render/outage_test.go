@@ -65,3 +65,12 @@ func TestEachOutageIsToldOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestTheRootOfAnOutageLeads(t *testing.T) {
+	services := []report.Service{failing("alone", "alone-0", ""), failing("web", "web-0", "db")}
+	text := Style{}.Report(&report.Services{Services: services, Causes: []report.Service{failing("db", "db-0", "")}},
+		false)
+	if !strings.HasPrefix(text, "shop/db ") {
+		t.Errorf("got:\n%s", text)
+	}
+}
