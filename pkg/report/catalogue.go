@@ -26,7 +26,7 @@ const byImpact = "error or warning"
 var catalogue = []CodeInfo{
 	{
 		ResourceInvalid, "error",
-		"The ECK operator refuses the spec of a resource, or will, and applies none of it.",
+		"The ECK operator refuses the spec of a resource, or will, or Elasticsearch cannot start with it.",
 		"Mend the field that the finding names.",
 	},
 	{

@@ -41,6 +41,8 @@ func TestRefusals(t *testing.T) {
 		with("node.master: false"):                                               noMaster,
 		with("node.roles: [master, voting_only]"):                                noMaster,
 		with("node.roles: [master], node.ml: false"):                             "node.roles is mixed with node.ml",
+		sets("{name: data_hot, count: 1}"):                                       "cannot be part",
+		sets("{name: '${SET}', count: 1}"):                                       "",
 		sets("{name: a}"):                                                        noMaster,
 		sets("{name: a, count: 1}, {name: a}"):                                   "two node sets are called a",
 		sets("{count: 1, name: " + strings.Repeat("a", 23) + "}"):                "",

@@ -39,6 +39,12 @@ func number(field any) int {
 	return int(max(value, 0))
 }
 
+// RoleFlags returns its settings such as node.master, which node.roles has replaced, sorted.
+func (s NodeSet) RoleFlags() []string {
+	keys := slices.Sorted(maps.Keys(s.Settings))
+	return slices.DeleteFunc(keys, func(key string) bool { return key == "node.roles" })
+}
+
 // Labels returns the role labels of the node set's Pods.
 func (s NodeSet) Labels(version semver.Version) map[string]string {
 	return RoleLabels(s.Settings, version)

@@ -2,7 +2,7 @@ package eck
 
 import (
 	"fmt"
-	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/blang/semver/v4"
@@ -16,6 +16,9 @@ const (
 	longestName        = 36
 	longestNodeSetName = 23
 )
+
+// misspeltName has a capital or an underscore. One with still other signs may be a placeholder.
+var misspeltName = regexp.MustCompile(`^[\w.-]*[A-Z_][\w.-]*$`)
 
 // Refusal is something in a spec for which the operator refuses the resource.
 type Refusal struct {
@@ -63,6 +66,9 @@ func nodeSetRefusals(sets []NodeSet, version semver.Version) []Refusal {
 		case len(set.Name) > longestNodeSetName:
 			problem := fmt.Sprintf("the name %s has more than %d characters", set.Name, longestNodeSetName)
 			found = append(found, Refusal{field, problem, "Choose a shorter name."})
+		case misspeltName.MatchString(set.Name):
+			problem := fmt.Sprintf("the name %s cannot be part of a Pod's name", set.Name)
+			found = append(found, Refusal{field, problem, "Use small letters, digits and hyphens."})
 		}
 		named[set.Name] = true
 		found = append(found, set.roleRefusals(field+".config", version)...)
@@ -82,9 +88,7 @@ func (s NodeSet) roleRefusals(field string, version semver.Version) []Refusal {
 	if version.LT(semver.Version{Major: 7, Minor: 9}) {
 		return []Refusal{{field, "node.roles needs Elasticsearch 7.9", "Use node.master, node.data and the like."}}
 	}
-	others := slices.DeleteFunc(slices.Sorted(maps.Keys(s.Settings)), func(key string) bool {
-		return key == "node.roles"
-	})
+	others := s.RoleFlags()
 	if len(others) > 0 && len(listedRoles(s.Settings["node.roles"])) > 0 {
 		return []Refusal{{field, "node.roles is mixed with " + prose.List(others), "Use node.roles alone."}}
 	}

@@ -3,6 +3,7 @@ package stack
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -69,4 +70,25 @@ func TestUpgradesThatStandStill(t *testing.T) {
 		{"data moves first", upgrade(hour, rolls, draining), "upgrading", ""},
 		{"new nodes start", append(slices.Clip(renamed), unready(node("data", 0, "8.18.3", minute))), "steady", ""},
 	})
+}
+
+func TestRoleFlagsEndWithSeven(t *testing.T) {
+	flagged := func(runs, wanted string) objects {
+		spec := "version: " + wanted + ", nodeSets: [{name: master, count: 1, config: {node: {master: true}}}]"
+		return objects{
+			resource(eck.Elasticsearch, "logs", spec, "version: "+runs),
+			statefulSet("master", 1, runs), node("master", 0, runs, day),
+		}
+	}
+	run(t, []scenario{
+		{"within 7", flagged("7.10.2", "7.17.9"), "upgrading", ""},
+		{"to 8", flagged("7.17.9", "8.19.4"), "upgrading, error ResourceInvalid/UnknownSetting", "node.master"},
+		{"ready all the same", flagged("8.19.4", "8.19.4"), "steady", ""},
+	})
+	steps := planOf(flagged("7.10.2", "7.10.2"), "9.1.3").Steps
+	for i, step := range steps {
+		if strings.Contains(step.Advice, "node.roles") != (i == 1) {
+			t.Errorf("from %s to %s, the advice is %q", step.From, step.To, step.Advice)
+		}
+	}
 }

@@ -23,7 +23,7 @@ func (m *member) obstacles(state report.UpgradeState) []report.Finding {
 	changing := state == report.UpgradeStateUpgrading
 	var found []report.Finding
 	if m.resource != nil {
-		found = slices.Concat(m.refusals(), m.unsupportedPath(), m.probeMismatch())
+		found = slices.Concat(m.refusals(), m.unsupportedPath(), m.removedRoleFlags(), m.probeMismatch())
 	}
 	if m.isDeployed() {
 		found = append(found, m.notObserved(changing)...)

@@ -32,7 +32,9 @@ func (m *member) unsupportedPath() []report.Finding {
 		message = fmt.Sprintf("ECK does not downgrade from %s to %s.", from, m.desired)
 		fix = advice(fmt.Sprintf("Set spec.version back to %s or later.", from))
 	case m.outlivesProduct(*m.desired) != "":
-		message = m.outlivesProduct(*m.desired)
+		finding := m.finding(report.UnsupportedUpgradePath, m.outlivesProduct(*m.desired))
+		finding.Fix = advice("Keep spec.version at 8.x, or remove the resource.")
+		return one(finding)
 	case m.id.Product != eck.Elasticsearch:
 		return nil
 	case isOutOfOrder(*from, *m.desired):

@@ -21,6 +21,9 @@ func (m *member) instruct(step *report.PlanStep, from, to semver.Version) {
 	if to.Major > from.Major && m.ref.Kind == eck.Elasticsearch.Name() {
 		sentences = append(sentences, beforeMajor)
 	}
+	if first := m.beforeLosingRoleFlags(from, to); first != "" {
+		sentences = append(sentences, first)
+	}
 	if step.Stop && to.Patch == 0 {
 		sentences = append(sentences, fmt.Sprintf("Write the newest %s.x in place of %s.", minor(to), to))
 	}
