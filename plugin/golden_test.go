@@ -37,6 +37,9 @@ func expectFile(t *testing.T, path, want string) {
 	}
 }
 
+// keptLists is the long part of a snapshot file that repeats the descriptors.
+var keptLists = regexp.MustCompile(`"kept":"(\\.|[^"\\])*"`)
+
 func TestGoldenText(t *testing.T) {
 	for name, lines := range map[string][]string{
 		"explain": {
@@ -74,6 +77,7 @@ func TestGoldenText(t *testing.T) {
 		var transcript strings.Builder
 		for _, line := range lines {
 			result := run(t, "", words(t, line)...)
+			result.stdout = keptLists.ReplaceAllString(result.stdout, `"kept":"…"`)
 			fmt.Fprintf(&transcript, "$ %s\n%s%s[exit %d]\n\n", line, result.stdout, result.stderr, result.status)
 		}
 		expectFile(t, "testdata/golden/"+name+".txt", transcript.String())

@@ -247,8 +247,12 @@ func TestReleasedSnapshotsStillOpen(t *testing.T) {
 			"headless-without-ports"} {
 			checkCase(t, loadCases(t, "testdata/cases/"+name)[0], []string{"-f", path})
 		}
-		if notes := run(t, "", "explain", "-f", path).stderr; notes != "" {
+		notes := run(t, "", "explain", "-f", path).stderr
+		if strings.Contains(notes, "is assumed") || strings.Contains(notes, "EndpointSlices") {
 			t.Errorf("%s: its release and what was read are lost: %s", path, notes)
+		}
+		if strings.Contains(path, "format-1") && !strings.Contains(notes, "not in the snapshot file") {
+			t.Errorf("%s: nothing says what it lacks: %s", path, notes)
 		}
 	}
 }

@@ -14,7 +14,6 @@ import (
 	"kubectl-es-services/pkg/internal/diagnose"
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/lists"
-	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
 )
@@ -54,6 +53,11 @@ func (s *Source) open(
 		return nil, err
 	}
 	n := &session{Source: s, provider: opened, query: query, selector: selector, topics: query.topics()}
+	if query.Namespace == "" && s.written != nil && s.written.TakenOf != "" && s.change == nil {
+		n.query.Namespace = s.written.TakenOf
+		n.notes = []string{fmt.Sprintf("Not checked (not in the snapshot file): %s outside %s.",
+			kinds.Plural(wantedKinds[0]), n.query.Namespace)}
+	}
 	if err := n.fetchKinds(ctx, wantedKinds); err != nil {
 		return nil, err
 	}
@@ -62,7 +66,7 @@ func (s *Source) open(
 	}
 	n.query.Namespace = s.fallbackNamespace
 	n.notes = []string{fmt.Sprintf("Listing %s in all namespaces is forbidden, so only namespace %s was read.",
-		prose.Plural(wantedKinds[0].Kind), s.fallbackNamespace)}
+		kinds.Plural(wantedKinds[0]), s.fallbackNamespace)}
 	return n, n.fetchKinds(ctx, wantedKinds)
 }
 

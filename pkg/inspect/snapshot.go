@@ -4,13 +4,14 @@ import (
 	"context"
 	"io"
 	"iter"
-	"maps"
-	"slices"
+
+	networkingv1 "k8s.io/api/networking/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"kubectl-es-services/pkg/internal/cluster"
-	"kubectl-es-services/pkg/internal/files"
+	"kubectl-es-services/pkg/internal/clusterdns"
+	"kubectl-es-services/pkg/internal/files/snapfile"
 	"kubectl-es-services/pkg/internal/kinds"
-	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/resolve"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/internal/stack"
@@ -26,15 +27,21 @@ type Snapshot struct {
 
 // Snapshot reads all that any report on a namespace, or on all if that is empty, would use.
 func (s *Source) Snapshot(ctx context.Context, namespace string) (*Snapshot, error) {
-	wantedKinds := slices.Concat(explainKinds, versionKinds, kinds.Workloads, []kinds.Kind{kinds.Event, kinds.Claim})
-	n, err := s.open(ctx, Query{Namespace: namespace, SkipLogs: true}, cluster.Options{}, wantedKinds...)
+	n, err := s.open(ctx, Query{Namespace: namespace, SkipLogs: true}, cluster.Options{}, kinds.Saved()...)
+	if err != nil {
+		return nil, err
+	}
+	namespace = n.query.Namespace
+	dns, err := n.dnsEvidence(ctx)
 	if err != nil {
 		return nil, err
 	}
 	result := &report.Services{}
 	snap, err := n.answerSettled(ctx, func(snap *snapshot.Snapshot, services iter.Seq[*resolve.Service]) {
-		snap.Want(snapshot.In(kinds.Node, ""))
-		stack.Versions(snap, stack.Options{Namespace: n.query.Namespace})
+		for _, scope := range dns {
+			snap.Try(scope)
+		}
+		stack.Versions(snap, stack.Options{Namespace: namespace})
 		n.explainInto(result)(snap, services)
 	})
 	if err != nil {
@@ -42,55 +49,63 @@ func (s *Source) Snapshot(ctx context.Context, namespace string) (*Snapshot, err
 	}
 	contents := snap.Contents
 	if s.written != nil {
-		contents = onlyNamespace(*s.written, namespace)
-	} else if n.query.Namespace != "" {
-		contents = withoutBystanders(contents, result.Services)
+		contents = *s.written
+	}
+	if namespace != "" {
+		contents = narrowed(contents, namespace, concernedIn(snap, namespace, result))
 	}
 	return &Snapshot{Notes: result.Notes, contents: contents}, nil
 }
 
-// withoutBystanders drops the Pods of other namespaces that a wide search read and no finding is about.
-func withoutBystanders(contents snapshot.Contents, services []report.Service) snapshot.Contents {
-	concerned := map[report.Object]bool{}
-	for _, service := range services {
-		for _, finding := range service.Findings {
-			for _, object := range finding.Objects {
-				concerned[object] = true
+// dnsEvidence returns what a snapshot of one namespace needs of the cluster's DNS. That is
+// nothing, unless a trace could stop there: DNS is down, or policies stand on the way to it.
+// It looks in a session of its own, so that what is not needed stays out of the file.
+func (n *session) dnsEvidence(ctx context.Context) ([]snapshot.Scope, error) {
+	if n.query.Namespace == "" || n.written != nil {
+		return nil, nil
+	}
+	aside, err := n.open(ctx, Query{Namespace: metav1.NamespaceSystem}, cluster.Options{}, kinds.Service)
+	if err != nil {
+		return nil, err
+	}
+	isolated := hasEgressPolicy(snapshot.New(n.contents()), n.query.Namespace)
+	var scopes []snapshot.Scope
+	_, err = aside.answer(ctx, func(snap *snapshot.Snapshot) {
+		scopes = nil
+		server := clusterdns.Zone{Snap: snap}.Server()
+		if server == nil || !isolated && !mayRefuse(snap, server.Namespace, server.Name) {
+			return
+		}
+		scopes = append(scopes, snapshot.In(kinds.Service, metav1.NamespaceSystem))
+		for _, kind := range dnsKinds {
+			scopes = append(scopes, snapshot.In(kind, server.Namespace))
+		}
+	})
+	return scopes, err
+}
+
+func hasEgressPolicy(snap *snapshot.Snapshot, namespace string) bool {
+	for _, policy := range snapshot.List[*networkingv1.NetworkPolicy](snap, kinds.NetworkPolicy, namespace) {
+		for _, direction := range policy.Spec.PolicyTypes {
+			if direction == networkingv1.PolicyTypeEgress {
+				return true
 			}
 		}
 	}
-	delete(contents.Coverage, snapshot.In(kinds.Pod, ""))
-	contents.Objects = lists.Filter(contents.Objects, func(object snapshot.Object) bool {
-		_, askedFor := contents.Coverage[snapshot.In(kinds.Pod, object.GetNamespace())]
-		return snapshot.KindOf(object) != kinds.Pod || askedFor || concerned[snapshot.Ref(object)]
-	})
-	return contents
+	return false
 }
 
-// onlyNamespace keeps other namespaces out of a file that is meant to be passed on.
-func onlyNamespace(contents snapshot.Contents, namespace string) snapshot.Contents {
-	if namespace == "" {
-		return contents
-	}
-	contents.Objects = lists.Filter(contents.Objects, func(object snapshot.Object) bool {
-		return object.GetNamespace() == namespace || object.GetNamespace() == ""
-	})
-	coverage := map[snapshot.Scope]snapshot.Access{}
-	for _, scope := range slices.SortedFunc(maps.Keys(contents.Coverage), snapshot.Scope.Compare) {
-		switch access := contents.Coverage[scope]; {
-		case scope.Namespace == namespace, scope.Kind == kinds.Node:
-			coverage[scope] = access
-		case scope == snapshot.In(scope.Kind, ""):
-			coverage[snapshot.In(scope.Kind, namespace)] = access
-		}
-	}
-	contents.Coverage = coverage
-	return contents
+// mayRefuse reports whether a Service has no ready address, or its namespace has policies.
+func mayRefuse(snap *snapshot.Snapshot, namespace, name string) bool {
+	snap.Try(snapshot.In(kinds.NetworkPolicy, namespace))
+	read := snap.Try(snapshot.In(kinds.EndpointSlice, namespace))
+	ready := resolve.FromSlices(snap.Namespace(namespace).SlicesOf(name)).Ready()
+	return read && ready == 0 || snap.Count(kinds.NetworkPolicy, namespace) > 0
 }
 
 // Encode writes the snapshot as JSON, and returns the number of objects.
-func (s *Snapshot) Encode(out io.Writer) (int, error) { return files.Write(out, s.contents) }
+func (s *Snapshot) Encode(out io.Writer) (int, error) { return snapfile.Write(out, s.contents) }
 
 // WriteFile writes the snapshot whole or not at all, and returns the number of objects.
 // It is YAML if the name ends in .yaml or .yml, else JSON; .gz after that compresses it.
-func (s *Snapshot) WriteFile(path string) (int, error) { return files.WriteFile(path, s.contents) }
+func (s *Snapshot) WriteFile(path string) (int, error) { return snapfile.WriteFile(path, s.contents) }

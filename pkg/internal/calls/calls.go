@@ -46,7 +46,7 @@ func Resolve(snap *snapshot.Snapshot, namespace string, host Host) (call Call, f
 	read := tried && access.Problem == ""
 	hasNeighbours := read && snap.Count(kinds.Service, key.Namespace) > 0
 	// A dump of one namespace says nothing of another.
-	call.Missing = read && (snap.Live && len(labels) != 2 || hasNeighbours)
+	call.Missing = read && (snap.FromServer() && len(labels) != 2 || hasNeighbours)
 	return call, call.Missing || call.Qualified
 }
 

@@ -62,7 +62,7 @@ func (z Zone) miss(config Config, home, name string) Answer {
 	}
 	// Manifests lack what is installed elsewhere, but a name close by shows a slip.
 	present := snapshot.List[*corev1.Service](z.Snap, kinds.Service, meant.namespace)
-	if !z.Snap.Live && !z.isWhole(present) && (len(others) == 0 || len(present) == 0 && meant.namespace != home) {
+	if !z.Snap.FromServer() && !z.isWhole(present) && (len(others) == 0 || len(present) == 0 && meant.namespace != home) {
 		answer.Outcome = Unread
 		answer.Problem = fmt.Sprintf("the input has no Service %s in namespace %s", meant.service, meant.namespace)
 	}

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"kubectl-es-services/pkg/internal/eck"
 	"kubectl-es-services/pkg/internal/ingest"
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/lists"
@@ -54,6 +55,14 @@ func doubtAbout(f *facts) doubt {
 }
 
 func whyLabelledLater(f *facts) string {
+	for _, resource := range eck.ReadAll(f.snap, f.service.Namespace) {
+		own := resource.Object.GetLabels()
+		for key, value := range f.service.Spec.Selector {
+			if own[key] == value && !f.snap.HoldsAnnotation(resource.Product.Kind, eck.PropagateLabels) {
+				return fmt.Sprintf("the snapshot file does not say whether %s hands its labels down", resource.Ref())
+			}
+		}
+	}
 	if misses := f.neighbours.Misses; len(misses) > 0 && misses[0].MayBeLabelledLater() {
 		gap := misses[0].Gaps[0]
 		return fmt.Sprintf("it selects %s=%s, which the Pods of %s may get only at run time",
@@ -68,7 +77,7 @@ func whyLabelledLater(f *facts) string {
 // whyInstalledElsewhere recognises a Service that a chart puts in front of Pods that are not its own.
 func whyInstalledElsewhere(f *facts) string {
 	isDeployed := func(pod *corev1.Pod) bool { return !f.snap.IsUndeployed(pod) }
-	if f.snap.Live || slices.ContainsFunc(f.namespace.Pods, isDeployed) || sharesALabel(f) {
+	if f.snap.FromServer() || slices.ContainsFunc(f.namespace.Pods, isDeployed) || sharesALabel(f) {
 		return ""
 	}
 	ports := f.service.Spec.Ports

@@ -26,13 +26,27 @@ func hostNames(service *corev1.Service) []string {
 		names = append(names, ingress.Hostname, ingress.IP)
 	}
 	for key, value := range service.Annotations {
-		if strings.HasPrefix(key, "external-dns.") && strings.HasSuffix(key, "hostname") {
+		if isHostNameAnnotation(key) {
 			for name := range strings.SplitSeq(value, ",") {
 				names = append(names, strings.Trim(name, " ."))
 			}
 		}
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// hasHiddenHostName reports whether a Service has a public name that a snapshot file left out.
+func hasHiddenHostName(snap *snapshot.Snapshot, service *corev1.Service) bool {
+	for key := range service.Annotations {
+		if isHostNameAnnotation(key) && !snap.HoldsAnnotation(kinds.Service, key) {
+			return true
+		}
+	}
+	return false
+}
+
+func isHostNameAnnotation(key string) bool {
+	return strings.HasPrefix(key, "external-dns.") && strings.HasSuffix(key, "hostname")
 }
 
 func isCovered(service *corev1.Service, certified []string) bool {
@@ -60,6 +74,9 @@ func certificateNames(f *facts) []report.Finding {
 	}
 	resource, _ := eck.Read(f.snap, id)
 	if resource == nil || resource.Scheme() == "http" {
+		return nil
+	}
+	if hasHiddenHostName(f.snap, f.service) {
 		return nil
 	}
 	if resource.CustomCertificate() != "" {
@@ -130,7 +147,7 @@ func addAltNames(f *facts, resource *eck.Resource) *report.Fix {
 	entries := resource.AltNameEntries()
 	var missing []string
 	for _, service := range tlsFrontsIn(f)[resource.ID] {
-		if !isCovered(service, resource.IssuedNames()) {
+		if !isCovered(service, resource.IssuedNames()) && !hasHiddenHostName(f.snap, service) {
 			missing = append(missing, service.Name)
 			entries = append(entries, fields{"dns": hostNames(service)[0]})
 		}

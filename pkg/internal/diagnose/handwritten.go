@@ -94,6 +94,9 @@ func notMirrored(f *facts) []report.Finding {
 		finding.Facts = append(finding.Facts, findings.Fact("label", discoveryv1.LabelSkipMirror+"=true"))
 		unlabel := mergePatch(fields{discoveryv1.LabelSkipMirror: nil}, "metadata", "labels")
 		finding.Fix = patchEndpoints(f, "Remove the label, so that Kubernetes mirrors them.", unlabel)
+	case !f.snap.HoldsAnnotationKey(kinds.Endpoints, resolve.LeaderAnnotation):
+		finding.Fix = advice("Write an EndpointSlice yourself. Kubernetes makes none for Endpoints that are " +
+			"used for leader election, nor while kube-controller-manager is down.")
 	}
 	return one(finding)
 }

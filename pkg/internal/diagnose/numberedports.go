@@ -88,7 +88,12 @@ func otherNumber(f *facts, port corev1.ServicePort) []report.Finding {
 	message += fmt.Sprintf(" They declare %s, which no Service targets.", describePorts(unused))
 	fix := advice(fmt.Sprintf("If connections are refused, set targetPort to %d. "+
 		"A process may listen on a port that it does not declare.", unused[0].ContainerPort))
-	return one(undeclaredTarget(f, port, message, fix))
+	finding := undeclaredTarget(f, port, message, fix)
+	if !f.snap.HoldsDerived(match.ToldPorts) {
+		finding.Facts = append(finding.Facts,
+			findings.Fact("not checked", "whether their arguments name the port; the snapshot file lacks them"))
+	}
+	return one(finding)
 }
 
 func otherPortWorks(f *facts) bool {

@@ -53,7 +53,7 @@ func outOfSync(f *facts) []report.Finding {
 		finding.Message += " The controller cannot write them."
 		finding.Facts = append(finding.Facts, findings.Fact("event", refusal.Message))
 		finding.Fix = advice("Remove the cause that the Event names. The controller then tries again.")
-	case f.snap.Live:
+	case f.snap.FromServer():
 		finding.Message += " They were read again and have not moved."
 	default:
 		finding.Message += " The dump may have caught a change half-way."

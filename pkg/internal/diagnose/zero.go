@@ -113,6 +113,13 @@ func isMarkedBy(domain string, f *facts, w *snapshot.Workload) bool {
 	return false
 }
 
+func holdsAutoscalers(f *facts) bool {
+	if f.owned != nil {
+		return f.snap.Holds(kinds.ElasticsearchAutoscaler, "spec.policies")
+	}
+	return f.snap.Holds(kinds.HorizontalPodAutoscaler, "spec.minReplicas")
+}
+
 func scaledToZero(f *facts) []report.Finding {
 	refs := workloadRefs(f.backers)
 	names, w := prose.Few(namesOf(refs)), f.backers[0]
@@ -143,6 +150,10 @@ func scaledToZero(f *facts) []report.Finding {
 		finding.Message += " Its autoscaler is paused, so nothing will wake it."
 		finding.Facts = append(finding.Facts, findings.Fact(paused.name, paused.pausedBy))
 		finding.Fix = advice("Find out who paused " + paused.name + " and why, then remove the annotation.")
+	}
+	if !w.IsBatch() && !f.idle && !holdsAutoscalers(f) {
+		finding.Facts = append(finding.Facts,
+			findings.Fact("not checked", "whether an autoscaler would start it; the snapshot file lacks those"))
 	}
 	return one(finding)
 }

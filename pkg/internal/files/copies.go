@@ -19,7 +19,7 @@ type conflictError struct{ error }
 func (r *fileReader) keep(object snapshot.Object, deployed bool, line int) error {
 	key := snapshot.KeyOf(object)
 	deployed = deployed && !r.options.AsManifests
-	r.inferable = r.inferable || !r.recorded[r.name]
+	r.inferable = r.inferable || !r.isSnapshot()
 	if !ingest.Useful(object) {
 		if key.Kind == kinds.Event {
 			r.listed[snapshot.In(key.Kind, "")] = snapshot.Access{}
@@ -67,7 +67,7 @@ func (r *fileReader) compareCopies(earlier, later snapshot.Object, deployed bool
 		return nil
 	}
 	published := key.Kind == kinds.Service || key.Kind == kinds.Endpoints || key.Kind == kinds.EndpointSlice
-	if published && len(r.recorded) > 1 && r.recorded[r.name] {
+	if published && len(r.recorded) > 1 && r.isSnapshot() {
 		return conflictError{fmt.Errorf("%s differs in another snapshot, and two moments do not make one; "+
 			"compare them with -f LATER --since EARLIER", snapshot.Ref(later))}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/files/archive"
 	"kubectl-es-services/pkg/internal/files/limit"
+	"kubectl-es-services/pkg/internal/files/snapfile"
 	"kubectl-es-services/pkg/internal/files/stream"
 	"kubectl-es-services/pkg/internal/ingest"
 )
@@ -152,7 +153,7 @@ func (r *fileReader) refuseObject(doc stream.Document, cause error) error {
 	if err == nil {
 		err = stream.AtLine(doc.Line, fmt.Errorf("%s/%v: %w", doc.Kind, cmp.Or(h.name(), any("(no name)")), cause))
 	}
-	if isIncidental(doc.Kind) && h.Metadata.Name != recordName {
+	if isIncidental(doc.Kind) && h.Metadata.Name != snapfile.RecordName {
 		r.Remark("passed over", fmt.Sprintf("line %d: passed over %s/%v, which is not valid as it stands.",
 			doc.Line, doc.Kind, h.name()))
 		return nil

@@ -2,7 +2,8 @@
 // its content and is streamed, so memory follows the objects that are kept.
 //
 // Package archive finds the files, stream cuts each into documents, and kustomize
-// renders a kustomization. This package makes objects of the documents.
+// renders a kustomization. This package makes objects of the documents. Package
+// snapfile writes a snapshot file, and reads what one says of itself.
 package files
 
 import (
@@ -14,6 +15,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/files/archive"
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
@@ -57,8 +59,12 @@ type collector struct {
 	superseded map[snapshot.Key]snapshot.Object
 	// listed is what the input says outright was read, or was not.
 	listed map[snapshot.Scope]snapshot.Access
-	// recorded are the files that a snapshot wrote, which say exactly what was read.
-	recorded map[string]bool
+	// recorded are the files that a snapshot wrote, which say exactly what was read and kept.
+	recorded map[string]map[kinds.Kind]snapshot.Held
+	// wasLive is true if all of those were taken from a server.
+	wasLive bool
+	// takenOf is the namespace of the last of them, if it is of one alone.
+	takenOf string
 	// inferable is true once an object comes from any other file.
 	inferable bool
 	inFlux    map[snapshot.Key]bool
@@ -87,7 +93,7 @@ func Read(paths []string, options Options) (*Input, error) {
 		dumps:      map[string]bool{},
 		superseded: map[snapshot.Key]snapshot.Object{},
 		listed:     map[snapshot.Scope]snapshot.Access{},
-		recorded:   map[string]bool{},
+		recorded:   map[string]map[kinds.Kind]snapshot.Held{},
 		inFlux:     map[snapshot.Key]bool{},
 		logs:       logs{answers: map[snapshot.Question]snapshot.Answer{}, unnamed: map[snapshot.Question][]string{}},
 	}
@@ -120,6 +126,10 @@ func (c *collector) finish() (*Input, error) {
 	written := snapshot.Contents{
 		Objects: c.objects, Undeployed: c.undeployed, Lines: c.lines, PatchedBy: c.patched, InFlux: c.inFlux,
 		Time: c.newestTime(), Release: c.chooseRelease(),
+		Held: c.held(), WasLive: c.wasLive && !c.inferable,
+	}
+	if len(c.recorded) == 1 && !c.inferable {
+		written.TakenOf = c.takenOf
 	}
 	completed, err := c.complete(written)
 	if err != nil {

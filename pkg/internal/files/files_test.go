@@ -18,6 +18,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"kubectl-es-services/pkg/internal/files/limit"
+	"kubectl-es-services/pkg/internal/files/snapfile"
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
@@ -224,7 +225,7 @@ var refused = map[string][2]string{
 	"a bad entry": {zipped("k8s/elasticsearch/base/a.yaml", "kind: Pod: c", "b.yaml", cleanYAML),
 		"k8s/elasticsearch/base/a.yaml: line 1"},
 	"a newer snapshot": {"{apiVersion: v1, kind: ConfigMap, metadata: {name: es-services-snapshot}, " +
-		"data: {format: '2'}}", "upgrade the plugin"},
+		"data: {format: '3'}}", "upgrade the plugin"},
 	"deep JSON":         {`{"a":` + strings.Repeat("[", 1000) + strings.Repeat("]", 1000) + "}", "levels of nesting"},
 	"deep YAML":         {"a: " + strings.Repeat("[", 1000) + strings.Repeat("]", 1000), "levels of nesting"},
 	"Lists without end": {strings.Repeat("[", 20) + strings.Repeat("]", 20), "lists inside each other"},
@@ -328,7 +329,7 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		var saved bytes.Buffer
-		written, err := Write(&saved, input.Written)
+		written, err := snapfile.Write(&saved, input.Written)
 		if err != nil {
 			t.Fatal(err)
 		}

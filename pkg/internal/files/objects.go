@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/kubernetes/scheme"
 
+	"kubectl-es-services/pkg/internal/files/snapfile"
 	"kubectl-es-services/pkg/internal/files/stream"
 	"kubectl-es-services/pkg/internal/ingest"
 	"kubectl-es-services/pkg/internal/kinds"
@@ -56,12 +57,15 @@ func decode(data []byte, into snapshot.Object) (unknownFields []string, err erro
 // takeObject keeps what checks read of a document that has an apiVersion and a kind.
 func (r *fileReader) takeObject(doc stream.Document) error {
 	gvk := doc.GroupVersionKind()
-	if gvk.Kind == kinds.ConfigMap.Kind && headerOf(doc).Metadata.Name == recordName {
-		return r.readRecord(r.name, doc.JSON)
+	if gvk.Kind == kinds.ConfigMap.Kind && headerOf(doc).Metadata.Name == snapfile.RecordName {
+		return r.takeRecord(doc.JSON)
 	}
 	api := ingest.Recognize(gvk)
 	if api == nil {
 		return r.takeOther(doc)
+	}
+	if r.isBare(api.Kind) {
+		return nil
 	}
 	if api.Retired(gvk.GroupVersion()) {
 		r.Remark("retired", fmt.Sprintf("apiVersion %s is retired for %s; it was read as far as its shape allows.",
@@ -80,7 +84,7 @@ func (r *fileReader) takeObject(doc stream.Document) error {
 	}
 	deployed := object.GetUID() != "" || headerOf(doc).deployed()
 	// What a snapshot holds was accepted once, and must open whatever later builds refuse.
-	if (!deployed || r.options.AsManifests) && !r.recorded[r.name] {
+	if (!deployed || r.options.AsManifests) && !r.isSnapshot() {
 		if err := validate(object, api.Kind, gvk); err != nil {
 			return err
 		}

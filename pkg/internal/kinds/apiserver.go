@@ -30,7 +30,7 @@ var (
 	CustomResourceDefinition = describe(Descriptor{
 		Kind:     Kind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"},
 		Resource: "customresourcedefinitions", Plural: "CustomResourceDefinitions", ShortNames: []string{"crd", "crds"},
-		Versions: []string{"v1", "v1beta1"}, ClusterScoped: true, Standard: true,
+		Versions: []string{"v1", "v1beta1"}, ClusterScoped: true, Standard: true, Bulky: true,
 		Keep: slices.Concat(
 			under("spec.", "conversion.strategy", "versions.name", "versions.served"),
 			under("spec.conversion.webhook.clientConfig.service.", serviceReference...),

@@ -34,6 +34,8 @@ type Descriptor struct {
 	// Standard is true of a kind that every server has, though it has no Type here.
 	Standard bool
 	Reading  Reading
+	// Bulky is true of a kind that is too large to be listed just in case, even for a snapshot.
+	Bulky bool
 
 	// Keep are the dotted paths of the fields that are kept, beside those of Metadata.
 	// A path runs through lists as if they were not there, and keeps all below its end.
@@ -102,6 +104,9 @@ func describe(descriptor Descriptor) Kind {
 // Of returns the descriptor of a kind, or nil if the plugin does not read it.
 func Of(kind Kind) *Descriptor { return described[kind] }
 
+// OrCustom is Of, with CustomWorkload for a kind that has no descriptor.
+func OrCustom(kind Kind) *Descriptor { return cmp.Or(Of(kind), CustomWorkload) }
+
 // All returns every descriptor, sorted by group and name.
 func All() []*Descriptor {
 	var all []*Descriptor
@@ -131,8 +136,13 @@ func Where(test func(*Descriptor) bool) []Kind {
 // AlwaysRead returns the kinds that are needed even to call a Service healthy.
 func AlwaysRead() []Kind { return Where(func(d *Descriptor) bool { return d.Reading == Always }) }
 
-// Listed returns the kinds that may be listed, all of which a snapshot saves.
+// Listed returns the kinds that may be listed.
 func Listed() []Kind { return Where(func(d *Descriptor) bool { return d.Reading != ByName }) }
+
+// Saved returns the kinds that a snapshot lists whether or not a check asks for them.
+func Saved() []Kind {
+	return Where(func(d *Descriptor) bool { return d.Reading != ByName && !d.Bulky })
+}
 
 // Plural returns the name of a kind in a sentence.
 func Plural(kind Kind) string {

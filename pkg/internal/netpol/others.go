@@ -104,5 +104,5 @@ func (x *Index) RunsCilium() bool {
 	kind := kinds.Kind{Group: "cilium.io", Kind: "CiliumClusterwideNetworkPolicy"}
 	access, tried := x.snap.Access(snapshot.In(kind, ""))
 	agents := x.snap.Namespace(metav1.NamespaceSystem).PodsMatching(map[string]string{"k8s-app": "cilium"})
-	return x.snap.Live && tried && !access.Unserved || len(agents) > 0
+	return x.snap.FromServer() && tried && !access.Unserved || len(agents) > 0
 }

@@ -42,8 +42,8 @@ func (x *Index) namespacesOf(peer Peer, home string) (namespaces []string, known
 		return []string{home}, true
 	case peer.namespaceNames() != nil:
 		return peer.namespaceNames(), true
-	case len(peer.namespaces) == 0 || !x.snap.Live || !x.wasRead(snapshot.In(kinds.Namespace, "")):
-		return []string{""}, x.snap.Live
+	case len(peer.namespaces) == 0 || !x.snap.FromServer() || !x.wasRead(snapshot.In(kinds.Namespace, "")):
+		return []string{""}, x.snap.FromServer()
 	}
 	for _, namespace := range snapshot.List[snapshot.Object](x.snap, kinds.Namespace, "") {
 		if x.namespaceMatches(peer.namespaces, namespace.GetName()) != No {
@@ -60,14 +60,14 @@ func (x *Index) wasRead(scope snapshot.Scope) bool {
 
 // hasAllPods does not trust files about a namespace of which they hold no Pod.
 func (x *Index) hasAllPods(namespace string) bool {
-	return x.wasRead(snapshot.In(kinds.Pod, namespace)) && (x.snap.Live || len(x.snap.Namespace(namespace).Pods) > 0)
+	return x.wasRead(snapshot.In(kinds.Pod, namespace)) && (x.snap.FromServer() || len(x.snap.Namespace(namespace).Pods) > 0)
 }
 
 // hasAllWorkloads asks for what may make Pods later, such as CronJobs. Files are taken to hold them.
 func (x *Index) hasAllWorkloads(namespace string) bool {
 	all := true
 	for _, kind := range kinds.Workloads {
-		if !x.snap.Want(snapshot.In(kind, namespace)) && x.snap.Live {
+		if !x.snap.Want(snapshot.In(kind, namespace)) && x.snap.FromServer() {
 			all = false
 		}
 	}

@@ -84,7 +84,9 @@ func Apply(base, change snapshot.Contents) (Outcome, error) {
 		object := applied(manifest, old)
 		var differences []Difference
 		if old != nil {
-			differences = Differences(old, object)
+			differences = lists.Filter(Differences(old, object), func(d Difference) bool {
+				return d.Before != "" || wasHeld(before, key.Kind, d.Field)
+			})
 			isSame := len(differences) == 0 && maps.Equal(old.GetAnnotations(), object.GetAnnotations())
 			if isSame || key.Kind == kinds.Claim { // nothing that can be changed in a claim unbinds it
 				continue

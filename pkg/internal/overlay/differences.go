@@ -3,11 +3,13 @@ package overlay
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
@@ -110,4 +112,20 @@ func addElements(flat map[string]string, path string, elements []any) {
 		}
 	}
 	flat[path] = strings.Join(words, ",")
+}
+
+var (
+	listItem        = regexp.MustCompile(`\[[^\]]*\]`)
+	derivedVariable = regexp.MustCompile(`\.env\[(es-services\.\w+)\]`)
+)
+
+// wasHeld is false of a field that is empty in a workload only because a snapshot file left it out.
+// That must not pass for a change, which would replace its Pods with ones that are taken to be ready.
+func wasHeld(before *snapshot.Snapshot, kind kinds.Kind, field string) bool {
+	if derived := derivedVariable.FindStringSubmatch(field); derived != nil {
+		return before.HoldsDerived(snapshot.Derivation(derived[1]))
+	}
+	isConsumer := kinds.OrCustom(kind).Role != "" // its manifest has the hosts and paths, and replaces no Pod
+	return isConsumer || strings.HasPrefix(field, "metadata.") ||
+		before.Holds(kind, listItem.ReplaceAllString(field, ""))
 }

@@ -27,7 +27,7 @@ func hasShortRuns(status corev1.ContainerStatus) bool {
 // the run before, which ended in a crash loop. Its Code is empty for any other Pod.
 func Relapsing(snap *snapshot.Snapshot, pod *corev1.Pod) State {
 	// The time of a dump is its newest timestamp, which may be the very start of a run that has lasted for days.
-	if !snap.Live || !HasShortRuns(pod) || !snapshot.IsReady(pod) || !snapshot.IsActive(pod) {
+	if !snap.FromServer() || !HasShortRuns(pod) || !snapshot.IsReady(pod) || !snapshot.IsActive(pod) {
 		return State{}
 	}
 	e := examination{snap, pod}

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
@@ -21,6 +22,9 @@ var (
 
 // pullAllowance is how much longer a Pod may take while it pulls an image.
 const pullAllowance = 8 * time.Minute
+
+// repeatPeriod is a little more than the time after which the kubelet repeats the Event of a failure.
+const repeatPeriod = 6 * time.Minute
 
 // lostSandbox catches a Pod whose containers ran before and now cannot, as after a
 // reboot. How they last ended is then beside the point.
@@ -85,6 +89,14 @@ func (e examination) hasOvercome(failure *corev1.Event) bool {
 	})
 }
 
+// mayHaveOvercome is true of a failure that is not being repeated, where a snapshot file lacks the Events of progress.
+func (e examination) mayHaveOvercome(failure *corev1.Event) bool {
+	sandbox := snapshot.Condition(e.pod, corev1.PodReadyToStartContainers)
+	stands := e.within(snapshot.EventTime(failure), repeatPeriod) ||
+		sandbox != nil && sandbox.Status == corev1.ConditionFalse
+	return !stands && !e.snap.HoldsEvents(kinds.Pod, corev1.EventTypeNormal, "Pulling")
+}
+
 // sameVolume reports whether two Events name the same volume, or one of them names none.
 func sameVolume(a, b *corev1.Event) bool {
 	volumeOf := func(event *corev1.Event) string {
@@ -129,6 +141,9 @@ func (e examination) isPulling() bool {
 
 func (e examination) describeObstacle(state *State, event *corev1.Event) {
 	state.quote("event", event.Message)
+	if e.mayHaveOvercome(event) {
+		state.add("not checked", "whether it got further since; the snapshot file lacks those Events")
+	}
 	// These two pass by themselves in most rolls.
 	passing := containsAny(event.Message, "Multi-Attach error", "failed to sync secret cache",
 		"failed to sync configmap cache")

@@ -75,7 +75,7 @@ func Resolve(snap *snapshot.Snapshot, service *corev1.Service) *Service {
 
 // podsWereLeftOut notices a dump that has some Pods, but none of a workload that reports having them.
 func podsWereLeftOut(snap *snapshot.Snapshot, service *corev1.Service) bool {
-	if snap.Live {
+	if snap.FromServer() {
 		return false
 	}
 	for _, w := range snap.Namespace(service.Namespace).TemplatesMatching(service.Spec.Selector) {

@@ -86,7 +86,7 @@ func (s *Snapshot) AllNotes() []string {
 	places := map[string]map[string][]string{} // by problem, then by kind
 	readIn := s.namespacesRead()
 	for _, scope := range s.Missed() {
-		if !s.missed[scope] {
+		if !s.missed[scope] || s.Held[scope.Kind].Unknown {
 			continue
 		}
 		access, tried := s.Access(scope)
@@ -111,7 +111,7 @@ func (s *Snapshot) AllNotes() []string {
 	for _, problem := range slices.Sorted(maps.Keys(places)) {
 		notes = append(notes, fmt.Sprintf("Not checked (%s): %s.", problem, describeKinds(places[problem])))
 	}
-	return notes
+	return append(notes, s.unheldNotes()...)
 }
 
 // namespacesRead returns the namespaces in which each kind was read on its own, sorted.

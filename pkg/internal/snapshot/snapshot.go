@@ -23,6 +23,10 @@ type Contents struct {
 	Live bool
 	// Probing is true if the topics of probing may be asked about.
 	Probing bool
+	// WasLive is true of a snapshot file that was taken from a server.
+	WasLive bool
+	// TakenOf is the one namespace that a snapshot file is about. Of others it has only evidence.
+	TakenOf string
 	// OnlyManifests is true if no object was ever on a server. Nobody expects those to hold every kind.
 	OnlyManifests bool
 	// Undeployed maps each object that never was on a server to its file.
@@ -43,6 +47,10 @@ type Contents struct {
 	Notes   []string
 }
 
+// FromServer reports whether the objects were read from a server, now or for a snapshot
+// file. Then the time is exact, and what was read is whole. Of a dump, neither is known.
+func (c Contents) FromServer() bool { return c.Live || c.WasLive }
+
 // Snapshot is Contents with indexes.
 type Snapshot struct {
 	Contents
@@ -51,6 +59,7 @@ type Snapshot struct {
 	namespaces map[string]*Namespace
 	uses       *useIndex
 	missed     map[Scope]bool // asked for and not read; true if worth a note
+	parts      map[part]bool  // asked for by Holds; true if held
 	unanswered []Question
 	asked      map[Question]bool
 }
@@ -62,6 +71,7 @@ func New(contents Contents) *Snapshot {
 		objects:    map[kinds.Kind]map[string][]Object{},
 		namespaces: map[string]*Namespace{},
 		missed:     map[Scope]bool{},
+		parts:      map[part]bool{},
 		asked:      map[Question]bool{},
 	}
 	for _, object := range contents.Objects {

@@ -6,6 +6,7 @@ import (
 	"kubectl-es-services/pkg/internal/eck"
 	"kubectl-es-services/pkg/internal/findings"
 	"kubectl-es-services/pkg/internal/fixes"
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/kubectl"
 	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -18,12 +19,15 @@ func ProbeMismatch(snap *snapshot.Snapshot, commands kubectl.Writer, id eck.ID) 
 }
 
 func (m *member) probeMismatch() []report.Finding {
-	if m.id.Product != eck.Kibana || m.resource == nil || !m.resource.TurnsTLSOff() || m.resource.Scheme() == "http" {
+	if m.id.Product != eck.Kibana || m.resource == nil || m.resource.Scheme() == "http" {
 		return nil
 	}
 	// Pods that are ready show that something else, such as a variable, has the last word.
 	works := m.isDeployed() && len(m.pods()) > 0 && lists.Every(m.pods(), isReady)
-	if works || slices.ContainsFunc(m.resource.Containers(), hasOwnPlainProbe) {
+	if works || !m.snap.Holds(kinds.Kibana, "spec.config") || !m.resource.TurnsTLSOff() {
+		return nil
+	}
+	if slices.ContainsFunc(m.resource.Containers(), hasOwnPlainProbe) {
 		return nil
 	}
 	finding := m.finding(report.ReadinessProbeFailing,

@@ -40,7 +40,7 @@ func findOperator(snap *snapshot.Snapshot) operator {
 	if len(pods) > 0 {
 		return operator{pod: pods[0]}
 	}
-	if !read && snap.Live {
+	if !read && snap.FromServer() {
 		return operator{}
 	}
 	sets, _ := labelledAsOperator[*appsv1.StatefulSet](snap, kinds.StatefulSet)
@@ -56,9 +56,14 @@ func labelledAsOperator[T snapshot.Object](snap *snapshot.Snapshot, kind kinds.K
 		}
 	}
 	return lists.Filter(snapshot.List[T](snap, kind, ""), func(object T) bool {
-		labelled := func(label string) bool { return object.GetLabels()[label] == operatorName }
-		return slices.ContainsFunc(operatorLabels, labelled) && !snap.IsUndeployed(object)
+		return IsOperator(object) && !snap.IsUndeployed(object)
 	}), read
+}
+
+// IsOperator reports whether a Pod or a workload is labelled as ECK itself.
+func IsOperator(object snapshot.Object) bool {
+	labelled := func(label string) bool { return object.GetLabels()[label] == operatorName }
+	return slices.ContainsFunc(operatorLabels, labelled)
 }
 
 // notObserved reports a resource that the operator does not look at. With an

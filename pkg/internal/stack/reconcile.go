@@ -3,13 +3,13 @@ package stack
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/mask"
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -24,8 +24,12 @@ func (m *member) stalledReconciliation(state report.UpgradeState, explained bool
 		if state == report.UpgradeStateHeldBack {
 			return found
 		}
-		return slices.Concat(found, m.unreadyLinks(), m.failingByEvents())
+		if m.snap.Holds(m.id.Product.Kind, "status.associationStatus") {
+			found = append(found, m.unreadyLinks()...)
+		}
+		return append(found, m.failingByEvents()...)
 	}
+	m.snap.Holds(kinds.Elasticsearch, "status.conditions.status") // if not, none is False, and a note says why
 	code := report.ReconciliationStalled
 	if state == report.UpgradeStateUpgrading {
 		code = report.UpgradeStalled

@@ -49,7 +49,7 @@ func (m *member) missingRefs() []report.Finding {
 func (m *member) missingTarget(ref eck.Reference) []report.Finding {
 	meant, near := m.resource.NearMiss(m.snap, ref)
 	// Files may hold only a part of what there is, and manifests may refer to what runs already.
-	complete := m.snap.Live || m.isDeployed() && len(m.resource.UnreadyLinks()) > 0
+	complete := m.snap.FromServer() || m.isDeployed() && len(m.resource.UnreadyLinks()) > 0
 	if !complete && !near {
 		return nil
 	}

@@ -33,7 +33,7 @@ func (w *walk) address(ip netip.Addr) outcome {
 	if found, ok := w.nodePort(); ok {
 		return found
 	}
-	if !read || !w.Snap.Live && ip.IsPrivate() {
+	if !read || !w.Snap.FromServer() && ip.IsPrivate() {
 		return unknown(ip.String() + " is no Service or Pod among those that were read").asDeadEnd()
 	}
 	return unknown(ip.String() + " is no Service's or Pod's address")
@@ -84,8 +84,8 @@ func (w *walk) nodePort() (found outcome, ok bool) {
 	if !ok {
 		return outcome{}, false
 	}
-	if !w.Snap.Need(snapshot.In(kinds.Node, "")) {
-		return unknown(w.to.ip.String() + " may be a Node's address, but Nodes were not read").asDeadEnd(), true
+	if !w.Snap.Need(snapshot.In(kinds.Node, "")) || !w.Snap.Holds(kinds.Node, "status.addresses") {
+		return unknown(w.to.ip.String() + " may be a Node's address, but those were not read").asDeadEnd(), true
 	}
 	node, ok := lists.Find(snapshot.List[*corev1.Node](w.Snap, kinds.Node, ""), func(node *corev1.Node) bool {
 		return slices.ContainsFunc(node.Status.Addresses, func(a corev1.NodeAddress) bool { return w.isDialled(a.Address) })

@@ -55,6 +55,9 @@ type dnsServer struct {
 
 // dns finds whether the client can ask the cluster's DNS at all.
 func (w *walk) dns() outcome {
+	if _, err := netip.ParseAddr(w.target.Host); err != nil && !w.knowsResolver() {
+		return unknown("whether the client asks the cluster's DNS is not known")
+	}
 	if !w.asksCluster {
 		return skipped("the cluster's DNS is not asked")
 	}

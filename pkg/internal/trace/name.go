@@ -19,6 +19,9 @@ func (w *walk) name() outcome {
 		return w.address(ip)
 	}
 	pod := w.client.Pods[0]
+	if !w.knowsResolver() {
+		return w.usualName(pod)
+	}
 	alias, own := clusterdns.HostsEntry(pod, w.target.Host, w.zone.AssumedDomain())
 	switch {
 	case own:
@@ -34,6 +37,31 @@ func (w *walk) name() outcome {
 	found := w.follow(answer)
 	if found.result == report.StepOK && answer.Doubt != "" {
 		found = unknown(found.summary + ", but " + answer.Doubt)
+	}
+	return found
+}
+
+// knowsResolver is false for a snapshot file that lacks how Pods resolve names.
+func (w *walk) knowsResolver() bool {
+	known := true
+	for _, field := range []string{"spec.dnsPolicy", "spec.dnsConfig", "spec.hostAliases"} {
+		known = w.Snap.Holds(kinds.Pod, field) && known
+	}
+	return known
+}
+
+// usualName goes on to where the name leads for most Pods, without vouching for it.
+func (w *walk) usualName(pod *corev1.Pod) outcome {
+	const why = ", but the snapshot file lacks the client's DNS settings"
+	usual := pod.DeepCopy()
+	usual.Spec.DNSPolicy = corev1.DNSClusterFirstWithHostNet
+	answer := w.zone.Resolve(usual, w.target.Host)
+	if answer.Outcome == clusterdns.NotFound {
+		return unknown("for most Pods " + w.target.Host + " does not resolve" + why).asDeadEnd()
+	}
+	found := w.follow(answer)
+	if found.result == report.StepOK {
+		return unknown("for most Pods " + found.summary + why)
 	}
 	return found
 }

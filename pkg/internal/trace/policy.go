@@ -167,7 +167,7 @@ func (w *walk) decide(direction netpol.Direction, connection netpol.Connection) 
 // hasPoliciesOf takes manifests to come with all their policies, and a dump not to.
 func (w *walk) hasPoliciesOf(pod *corev1.Pod) bool {
 	scope := snapshot.In(kinds.NetworkPolicy, pod.Namespace)
-	if _, tried := w.Snap.Access(scope); !tried && !w.Snap.Live && !w.isDeployed(pod) {
+	if _, tried := w.Snap.Access(scope); !tried && !w.Snap.FromServer() && !w.isDeployed(pod) {
 		return true
 	}
 	return w.Snap.Need(scope)

@@ -1,4 +1,4 @@
-package files
+package snapfile
 
 import (
 	"bufio"
@@ -55,11 +55,12 @@ func WriteFile(path string, contents snapshot.Contents) (objects int, err error)
 }
 
 func writeList(out io.Writer, contents snapshot.Contents, asYAML bool) (int, error) {
-	record, err := recordOf(contents)
+	snap := snapshot.New(contents)
+	holder, err := holderOf(snap)
 	if err != nil {
 		return 0, err
 	}
-	items, snap := []snapshot.Object{record}, snapshot.New(contents)
+	items := []snapshot.Object{holder}
 	for _, kind := range snap.Kinds() {
 		items = append(items, snapshot.List[snapshot.Object](snap, kind, "")...)
 	}
