@@ -2,6 +2,8 @@ package inspect_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -36,5 +38,34 @@ Kibana/typo error RefMissing`
 	}
 	if got := others(inspect.Query{Names: []string{"ok-es-http"}}); got != "" {
 		t.Errorf("for one Service, got\n%s", got)
+	}
+}
+
+func TestAnswersOfAnArchiveNeedNoFlag(t *testing.T) {
+	dir := t.TempDir()
+	answers := filepath.Join("default", "elasticsearch", "logs")
+	if err := os.MkdirAll(filepath.Join(dir, answers), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for name, text := range map[string]string{
+		"manifest.json":                  `{"diagType": "eck-diagnostics"}`,
+		"default/pods.yaml":              esPod("a", "8.19.4", ready),
+		answers + "/cluster_health.json": `{"status": "green"}`,
+		answers + "/nodes.json":          `{"nodes": {"x": {"name": "a", "version": "8.18.3"}}}`,
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	source, err := inspect.Files([]string{dir}, inspect.FileOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := source.Versions(t.Context(), inspect.VersionsQuery{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := gist(result.Resources[0].Findings); got != "warning NodeVersionMismatch" {
+		t.Errorf("got %q in %s", got, asJSON(result))
 	}
 }

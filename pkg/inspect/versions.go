@@ -72,6 +72,7 @@ func (s *Source) openVersions(ctx context.Context, query VersionsQuery, follow b
 	if err != nil {
 		return nil, options, err
 	}
+	n.topics = append(n.topics, snapshot.ElasticsearchFile) // which costs no request, and so needs no flag
 	if query.AskElasticsearch {
 		n.topics = append(n.topics, snapshot.ElasticsearchNode)
 	}

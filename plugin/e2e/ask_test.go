@@ -153,7 +153,6 @@ func TestAskOpenSearch(t *testing.T) {
 			return complain(reasonsOf(result) == want && strings.Contains(got.stdout, mention), "want %s: %s", want,
 				got)
 		})
-		t.Log(l.plugin("versions", "-n", "asked", "--ask-elasticsearch", kubelet.flag()))
 	}
 	addIndex := func(name string, replicas int) {
 		node.call(http.MethodPut, "/"+name+"?wait_for_active_shards=0",
@@ -181,7 +180,7 @@ func TestAskOpenSearch(t *testing.T) {
 	set(`"enable": null`)
 	expect("ShardsUnassigned/DiskWatermark", "watermark")
 
-	refused := l.plugin("versions", "-n", "asked", "--ask-elasticsearch", "--context", controlplane.Viewer)
+	refused := l.plugin("versions", "-n", "asked", "--ask-elasticsearch", l.grant("reader", "", "secrets"))
 	if refused.status != 0 || !strings.Contains(refused.stderr, "was not asked") {
 		t.Errorf("without the right to read Secrets, want a note: %s", refused)
 	}
