@@ -11,17 +11,29 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
-const port = 8080
+const (
+	port     = 8080
+	nodeName = "node-a"
+)
 
 // longAgo is before the clock of synctest starts, so that nothing counts as starting.
 var longAgo = metav1.Unix(900_000_000, 0)
+
+// node is the one that every server has, and that every Pod runs on.
+func node() *corev1.Node {
+	ready := corev1.NodeCondition{Type: corev1.NodeReady, Status: corev1.ConditionTrue}
+	return &corev1.Node{
+		ObjectMeta: metav1.ObjectMeta{Name: nodeName},
+		Status:     corev1.NodeStatus{Conditions: []corev1.NodeCondition{ready}},
+	}
+}
 
 // Pod returns the Pod of an app that has a number. It is running, and ready or not.
 func Pod(namespace, app string, number int, ready bool) *corev1.Pod {
 	pod := &corev1.Pod{}
 	pod.Namespace, pod.Name, pod.CreationTimestamp = namespace, fmt.Sprintf("%s-%d", app, number), longAgo
 	pod.Labels = map[string]string{"app": app}
-	pod.Spec.NodeName = "node-a"
+	pod.Spec.NodeName = nodeName
 	pod.Spec.Containers = []corev1.Container{{Name: "app", Ports: []corev1.ContainerPort{{ContainerPort: port}}}}
 	condition := corev1.PodCondition{Type: corev1.PodReady, Status: corev1.ConditionFalse, LastTransitionTime: longAgo}
 	if ready {

@@ -38,7 +38,9 @@ type Server struct {
 }
 
 func newServer() *Server {
-	return &Server{written: make(chan struct{}), hangUp: make(chan struct{})}
+	s := &Server{written: make(chan struct{}), hangUp: make(chan struct{})}
+	s.Put(node())
+	return s
 }
 
 // OnLoopback starts a server on a socket, for code that reads a kubeconfig.

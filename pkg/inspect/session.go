@@ -6,12 +6,10 @@ import (
 	"maps"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"kubectl-es-services/pkg/internal/cluster"
-	"kubectl-es-services/pkg/internal/diagnose"
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -30,6 +28,8 @@ type session struct {
 	// topics are what may be asked about Pods. A question on any other is never tried.
 	topics []snapshot.Topic
 	notes  []string
+	// deferred are read together with the first evidence.
+	deferred []snapshot.Scope
 	// inFlux and confirmed are what answerSettled has learnt about mismatches.
 	inFlux    map[snapshot.Key]bool
 	confirmed map[mismatch]bool
@@ -70,44 +70,6 @@ func (s *Source) open(
 	return n, n.fetchKinds(ctx, wantedKinds)
 }
 
-// isDiagnosis reports whether kinds are read in order to explain Services.
-func isDiagnosis(wantedKinds []kinds.Kind) bool { return slices.Contains(wantedKinds, kinds.Deployment) }
-
-func (n *session) fetchKinds(ctx context.Context, wantedKinds []kinds.Kind) error {
-	var short, long []snapshot.Scope
-	diagnosing := isDiagnosis(wantedKinds)
-	for _, kind := range wantedKinds {
-		scope := snapshot.In(kind, n.query.Namespace)
-		if kinds.IsClusterScoped(kind) {
-			scope.Namespace = ""
-		}
-		if diagnosing && (kind == kinds.Service || kind == kinds.EndpointSlice) {
-			short = append(short, scope)
-		} else {
-			long = append(long, scope)
-		}
-	}
-	var fetching errgroup.Group
-	fetching.Go(func() error {
-		_, err := n.fetch(ctx, long, nil)
-		return err
-	})
-	// Pods take longest. Meanwhile the slices already show which Services will need evidence.
-	fetching.Go(func() error {
-		fetched, err := n.fetch(ctx, short, nil)
-		if !fetched || err != nil {
-			return err
-		}
-		snap := snapshot.New(n.provider.Contents())
-		likely := lists.Filter(diagnose.LikelyEvidence(snap, n.services(snap)), func(scope snapshot.Scope) bool {
-			return !slices.Contains(wantedKinds, scope.Kind)
-		})
-		_, err = n.fetch(ctx, likely, nil)
-		return err
-	})
-	return fetching.Wait()
-}
-
 func (n *session) fetch(ctx context.Context, scopes []snapshot.Scope, questions []snapshot.Question) (bool, error) {
 	return n.provider.Fetch(ctx, cluster.Wanted{
 		Scopes:        scopes,
@@ -146,7 +108,7 @@ func (n *session) answer(ctx context.Context, question func(*snapshot.Snapshot))
 	for {
 		snap := snapshot.New(n.contents())
 		question(snap)
-		fetched, err := n.fetch(ctx, snap.Missed(), snap.Unanswered())
+		fetched, err := n.fetch(ctx, append(snap.Missed(), n.deferred...), snap.Unanswered())
 		if err != nil || !fetched {
 			return snap, err
 		}

@@ -32,7 +32,7 @@ func (r *Reader) worthTrying(scope snapshot.Scope) bool {
 
 // plan turns the scopes that checks asked for into requests.
 func (r *Reader) plan(scopes []snapshot.Scope, allNamespaces bool) []snapshot.Scope {
-	byKind := map[kinds.Kind][]snapshot.Scope{}
+	byWhole := map[snapshot.Scope][]snapshot.Scope{}
 	seen := map[snapshot.Scope]bool{}
 	for _, scope := range scopes {
 		if kinds.IsClusterScoped(scope.Kind) {
@@ -40,30 +40,29 @@ func (r *Reader) plan(scopes []snapshot.Scope, allNamespaces bool) []snapshot.Sc
 		}
 		if r.worthTrying(scope) && !seen[scope] {
 			seen[scope] = true
-			byKind[scope.Kind] = append(byKind[scope.Kind], scope)
+			byWhole[scope.Widened()] = append(byWhole[scope.Widened()], scope)
 		}
 	}
 	var planned []snapshot.Scope
-	for kind, wanted := range byKind {
-		whole := snapshot.In(kind, "")
-		if slices.Contains(wanted, whole) || r.shouldWiden(whole, wanted, allNamespaces) {
-			wanted = []snapshot.Scope{whole}
+	for whole, parts := range byWhole {
+		if seen[whole] || r.shouldWiden(whole, parts, allNamespaces) {
+			parts = []snapshot.Scope{whole}
 		}
-		planned = append(planned, wanted...)
+		planned = append(planned, parts...)
 	}
 	slices.SortFunc(planned, snapshot.Scope.Compare) // the core group, with the longest lists, first
 	return planned
 }
 
-func (r *Reader) shouldWiden(whole snapshot.Scope, wanted []snapshot.Scope, allNamespaces bool) bool {
+func (r *Reader) shouldWiden(whole snapshot.Scope, parts []snapshot.Scope, allNamespaces bool) bool {
 	isClusterWide := func(scope snapshot.Scope) bool { return scope.Namespace == "" }
-	spansCluster := allNamespaces || slices.ContainsFunc(wanted, isClusterWide)
-	if isReadByName(whole.Kind) || r.slots[whole] != nil || !spansCluster {
+	spansCluster := allNamespaces || slices.ContainsFunc(parts, isClusterWide)
+	if isReadByName(whole.Kind) || r.nearest(whole) != nil || !spansCluster {
 		return false
 	}
-	requests := len(wanted)
+	requests := len(parts)
 	for scope := range r.slots { // a long watch must not collect them without end
-		if scope.Kind == whole.Kind {
+		if scope.Widened() == whole {
 			requests++
 		}
 	}

@@ -26,6 +26,26 @@ func named(kind kinds.Kind, namespace string, count int) []snapshot.Scope {
 	return scopes
 }
 
+func workloadsOfNamespaces(count int) []snapshot.Scope {
+	var scopes []snapshot.Scope
+	for _, namespace := range inNamespaces(kinds.ReplicaSet, count) {
+		scopes = append(scopes, snapshot.WorkloadScopes(namespace.Namespace)...)
+	}
+	return scopes
+}
+
+func TestASharedSelectorOutlastsWidening(t *testing.T) {
+	withRig(t, "ReplicaSets", func(r *rig) {
+		scopes := workloadsOfNamespaces(narrowRequests + 1)
+		r.want(Wanted{Scopes: scopes, AllNamespaces: true})
+		r.expectRequests("/replicasets", 1)
+		r.expectRequests("/apis/apps/v1/replicasets?labelSelector=%21pod-template-hash", 1)
+		if r.fetch(scopes...) || !r.fetch(snapshot.In(kinds.ReplicaSet, "team-0")) {
+			r.t.Error("the list does not count for just what it holds")
+		}
+	})
+}
+
 func TestPlan(t *testing.T) {
 	const few, many = narrowRequests, narrowRequests + 1
 	tests := map[string]struct {
@@ -33,15 +53,15 @@ func TestPlan(t *testing.T) {
 		text     string
 		requests int
 	}{
-		"few namespaces":       {Wanted{Scopes: inNamespaces(kinds.Event, few), AllNamespaces: true}, "/events", few},
-		"many namespaces":      {Wanted{Scopes: inNamespaces(kinds.Event, many), AllNamespaces: true}, "/events", 1},
-		"many, not all":        {Wanted{Scopes: inNamespaces(kinds.Event, many)}, "/events", many},
-		"few Nodes":            {Wanted{Scopes: named(kinds.Node, "", few)}, "/nodes?fieldSelector", few},
-		"many Nodes":           {Wanted{Scopes: named(kinds.Node, "", many)}, "/nodes", 1},
-		"Secrets stay by name": {Wanted{Scopes: named(kinds.Secret, "a", many), AllNamespaces: true}, "/secrets/", many},
-		"one scope twice":      {Wanted{Scopes: []snapshot.Scope{shopPods, shopPods}}, "/pods", 1},
-		"a part and the whole": {Wanted{Scopes: []snapshot.Scope{shopPods, {Kind: kinds.Pod}}}, "/pods", 1},
-		"no namespace":         {Wanted{Scopes: inNamespaces(kinds.Node, 2)}, "/api/v1/nodes", 1},
+		"few namespaces":  {Wanted{Scopes: inNamespaces(kinds.Event, few), AllNamespaces: true}, "/events", few},
+		"many namespaces": {Wanted{Scopes: inNamespaces(kinds.Event, many), AllNamespaces: true}, "/events", 1},
+		"many, not all":   {Wanted{Scopes: inNamespaces(kinds.Event, many)}, "/events", many},
+		"few Nodes":       {Wanted{Scopes: named(kinds.Node, "", few)}, "/nodes?fieldSelector", few},
+		"many Nodes":      {Wanted{Scopes: named(kinds.Node, "", many)}, "/nodes", 1},
+		"Secrets by name": {Wanted{Scopes: named(kinds.Secret, "a", many), AllNamespaces: true}, "/secrets/", many},
+		"one scope twice": {Wanted{Scopes: []snapshot.Scope{shopPods, shopPods}}, "/pods", 1},
+		"part and whole":  {Wanted{Scopes: []snapshot.Scope{shopPods, {Kind: kinds.Pod}}}, "/pods", 1},
+		"no namespace":    {Wanted{Scopes: inNamespaces(kinds.Node, 2)}, "/api/v1/nodes", 1},
 	}
 	for name, test := range tests {
 		withRig(t, name, func(r *rig) {

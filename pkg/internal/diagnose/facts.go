@@ -175,9 +175,7 @@ func isUnmatched(f *facts) bool {
 	if !lists.Every(f.pods, isSpent) {
 		return false
 	}
-	for _, kind := range kinds.Workloads {
-		f.snap.Want(snapshot.In(kind, f.service.Namespace)) // an unread kind only narrows the search
-	}
+	f.snap.WantWorkloads(f.service.Namespace) // an unread kind only narrows the search
 	// If a workload without Pods would match, the selector is right and the Pods are missing.
 	return !slices.ContainsFunc(f.backers, func(w *snapshot.Workload) bool {
 		return !w.IsBatch() && !slices.ContainsFunc(w.Pods, snapshot.IsActive)

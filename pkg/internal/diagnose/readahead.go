@@ -24,9 +24,7 @@ func LikelyEvidence(snap *snapshot.Snapshot, services []*corev1.Service) []snaps
 		switch addresses := resolve.FromSlices(written); {
 		case len(addresses) == 0:
 			empty++
-			for _, kind := range kinds.Workloads {
-				scopes = append(scopes, snapshot.In(kind, service.Namespace))
-			}
+			scopes = append(scopes, snapshot.WorkloadScopes(service.Namespace)...)
 		case addresses.Ready() == 0:
 			scopes = append(scopes, snapshot.In(kinds.Event, service.Namespace))
 		}

@@ -65,13 +65,7 @@ func (x *Index) hasAllPods(namespace string) bool {
 
 // hasAllWorkloads asks for what may make Pods later, such as CronJobs. Files are taken to hold them.
 func (x *Index) hasAllWorkloads(namespace string) bool {
-	all := true
-	for _, kind := range kinds.Workloads {
-		if !x.snap.Want(snapshot.In(kind, namespace)) && x.snap.FromServer() {
-			all = false
-		}
-	}
-	return all
+	return x.snap.WantWorkloads(namespace) || !x.snap.FromServer()
 }
 
 // hasMatch takes a selector that asks for no label's value to match something.

@@ -46,6 +46,9 @@ func Refusal(snap *snapshot.Snapshot, w *snapshot.Workload) string {
 			newestPod = pod.CreationTimestamp.Time
 		}
 	}
+	if w.Ref.Kind == kinds.Deployment.Kind {
+		snap.Want(snapshot.In(kinds.ReplicaSet, w.Ref.Namespace))
+	}
 	creators := w.ReplicaSets
 	if w.Object != nil {
 		creators = append(slices.Clip(creators), w.Object)

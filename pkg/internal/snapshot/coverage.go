@@ -22,7 +22,17 @@ type Scope struct {
 func In(kind kinds.Kind, namespace string) Scope { return Scope{Kind: kind, Namespace: namespace} }
 
 // Enclosing returns the scope and those that contain it, narrowest first.
-func (c Scope) Enclosing() [3]Scope { return [3]Scope{c, In(c.Kind, c.Namespace), In(c.Kind, "")} }
+func (c Scope) Enclosing() [4]Scope {
+	return [4]Scope{c, In(c.Kind, c.Namespace), {Kind: c.Kind, Selector: c.Selector}, In(c.Kind, "")}
+}
+
+// Widened returns the scope that stands for this one and its like, all over the cluster.
+func (c Scope) Widened() Scope {
+	if c.Namespace == "" {
+		return In(c.Kind, "")
+	}
+	return Scope{Kind: c.Kind, Selector: c.Selector}
+}
 
 // Compare orders scopes, each after those that contain it.
 func (c Scope) Compare(other Scope) int {
@@ -96,13 +106,13 @@ func (s *Snapshot) AllNotes() []string {
 		}
 		if read := readIn[scope.Kind]; !tried && len(read) > 0 && scope.Selector == "" {
 			kind, place = kind+" outside "+prose.Few(read), ""
-		} else if wide, _ := s.Access(In(scope.Kind, "")); wide == access {
+		} else if wide, _ := s.Access(scope.Widened()); wide == access {
 			place = ""
 		}
 		if places[problem] == nil {
 			places[problem] = map[string][]string{}
 		}
-		if scope.Selector != "" {
+		if scope.Selector != "" && scope.Namespace == "" {
 			kind += " in other namespaces"
 		}
 		places[problem][kind] = append(places[problem][kind], place)
