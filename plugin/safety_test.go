@@ -230,7 +230,8 @@ func TestSnapshotOfOneNamespaceSaysWhatItLacks(t *testing.T) {
 	for line, want := range map[string]string{
 		"list": "Services outside shop.", "list -n other": "Services outside shop.", "versions": "Pods outside shop.",
 	} {
-		if notes := run(t, saved, strings.Fields(line+" -f -")...).stderr; !strings.Contains(notes, want) {
+		notes := run(t, saved, strings.Fields(line+" -f -")...).stderr
+		if !strings.Contains(strings.Join(strings.Fields(notes), " "), want) {
 			t.Errorf("%s: got %q, want %q in it", line, notes, want)
 		}
 	}

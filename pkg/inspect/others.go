@@ -24,7 +24,12 @@ type examination struct {
 type otherCheck func(e examination, namespace string) []report.Finding
 
 var otherChecks = []otherCheck{
+	faultyConsumers,
 	stuckResources,
+}
+
+func faultyConsumers(e examination, namespace string) []report.Finding {
+	return e.doctor.Consumers().Others(namespace, e.services)
 }
 
 // others runs the checks if the query covers a namespace as a whole, or names objects that are no Services.

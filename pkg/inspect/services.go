@@ -126,7 +126,8 @@ func (s *Source) Topology(ctx context.Context, query TopologyQuery) (*report.Top
 			if query.Pod != "" {
 				only = lists.Filter(snapshot.List[*corev1.Pod](snap, kinds.Pod, n.query.Namespace), func(pod *corev1.Pod) bool { return pod.Name == query.Pod })
 			}
-			builder, doctor := topology.New(snap, only), diagnose.New(snap, n.commands(), query.Ignore)
+			doctor := diagnose.New(snap, n.commands(), query.Ignore)
+			builder := topology.New(snap, doctor.Consumers(), only)
 			for service := range services {
 				builder.AddService(service, doctor.Examine(service))
 			}

@@ -103,8 +103,8 @@ var catalogue = []CodeInfo{
 		"Create the Service again with the family of the Pods, or give the Pods an address of its family.",
 	},
 	{
-		RoutePortMissing, "error",
-		"An Ingress or a Gateway API route names a port that the Service lacks.",
+		RoutePortMissing, "error; warning for a webhook that fails open",
+		"A route, a webhook or an APIService names a port that the Service lacks, or has for another protocol.",
 		"Name one of the Service's ports in the route, or use a Service that has the port.",
 	},
 	{
@@ -189,8 +189,9 @@ var catalogue = []CodeInfo{
 		"Correct the labels in the rule, unless the client is yet to be deployed.",
 	},
 	{
-		NoLocalEndpoints, "warning",
-		"`internalTrafficPolicy` is `Local`, and some ready Nodes have no backend. Clients on those Nodes get no answer.",
+		NoLocalEndpoints, "warning; info for a node port",
+		"A traffic policy is `Local`, and Nodes that get traffic have no backend. " +
+			"Clients on those Nodes, or that come in by them, get no answer.",
 		"Run a backend on every Node, or set the policy to `Cluster`.",
 	},
 	{
@@ -212,6 +213,11 @@ var catalogue = []CodeInfo{
 		ScaledToZero, "error; info if an autoscaler will wake it",
 		"The workload behind the Service wants no Pods.",
 		"Scale it up.",
+	},
+	{
+		WebhookBlocksItself, "error; warning or info until a Pod is refused",
+		"An admission webhook that fails closed must approve the very Pods that answer for it.",
+		"Exempt those Pods by the webhook's `objectSelector` or `namespaceSelector`.",
 	},
 	{
 		PodCreationFailed, byImpact,
@@ -317,6 +323,47 @@ var catalogue = []CodeInfo{
 		EndpointsNotReady, "warning",
 		"Some published addresses are not ready, and their Pods could not be read.",
 		"See the notes for what was not read.",
+	},
+	{
+		ServiceMissing, "error or warning",
+		"A route, a webhook or an APIService names a Service that does not exist. " +
+			"Among manifests, only what looks like a slip counts.",
+		"Correct the name, create the Service, or remove what was left behind.",
+	},
+	{
+		RouteNotAccepted, "error or warning",
+		"A Gateway API route has no Gateway or listener that takes it, or a backend that it may not use.",
+		"Mend the route's `parentRefs` or the listener, or create the ReferenceGrant.",
+	},
+	{
+		IngressClassMissing, "error or warning",
+		"No controller takes an Ingress: its class does not exist, or it has none and none is the default.",
+		"Set `spec.ingressClassName`, or install the controller.",
+	},
+	{
+		BackendProtocolMismatch, "error; warning if only a probe shows it",
+		"A route speaks plain HTTP to a port that speaks TLS, or the reverse.",
+		"Tell the route which protocol the backend speaks.",
+	},
+	{
+		APIServiceUnavailable, "error",
+		"The API server reports an APIService as not available, so its API is not served.",
+		"Follow the API server's complaint, which the finding quotes.",
+	},
+	{
+		LoadBalancerPending, "warning",
+		"A LoadBalancer has no address after five minutes, or its provider says why it has none.",
+		"Remove the cause that the provider names, or install a provider.",
+	},
+	{
+		MonitorMatchesNothing, "warning; info on the Service that was meant",
+		"A ServiceMonitor selects no Service, or none that has a port which it names.",
+		"Select the labels of the Service itself, and name the port as the Service does.",
+	},
+	{
+		LeftToOtherProxy, "info",
+		"The label `service.kubernetes.io/service-proxy-name` makes kube-proxy ignore the Service.",
+		"Nothing, if that proxy runs. Otherwise remove the label.",
 	},
 	{
 		HeadlessWithoutPorts, "info",

@@ -67,6 +67,10 @@ type Service struct {
 	Findings []Finding `json:"findings"`
 	// UsedBy are the routes, webhooks, monitors and callers of the Service.
 	UsedBy []Object `json:"usedBy,omitempty"`
+	// Breaks says, for people, what fails among those users while a port has no endpoints.
+	Breaks []string `json:"breaks,omitempty"`
+	// ExternalName is the name that a Service of that type stands for.
+	ExternalName string `json:"externalName,omitempty"`
 	// Before is the status without --with, or at --since, if the Service existed.
 	Before Status `json:"before,omitempty"`
 	Effect Effect `json:"effect,omitempty"`

@@ -12,7 +12,7 @@ type Layer string
 
 // The layers of the graph, from the client inwards.
 const (
-	LayerRoute    Layer = "route"
+	LayerRoute    Layer = "route" // also a webhook, an APIService or a monitor
 	LayerService  Layer = "service"
 	LayerWorkload Layer = "workload"
 	LayerPod      Layer = "pod"
@@ -41,7 +41,8 @@ type Node struct {
 	NodeSet string   `json:"nodeSet,omitempty"`
 	Roles   []string `json:"roles,omitempty"`
 
-	Ready    *bool  `json:"ready,omitempty"`
+	Ready *bool `json:"ready,omitempty"`
+	// Address is that of a Pod or a hand-written endpoint, or the target of an ExternalName.
 	Address  string `json:"address,omitempty"`
 	NodeName string `json:"nodeName,omitempty"`
 	Zone     string `json:"zone,omitempty"`

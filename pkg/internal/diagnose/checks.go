@@ -13,6 +13,7 @@ type check func(f *facts) []report.Finding
 // checksWithPods run on a Service with a selector, if the Pods were read.
 var checksWithPods = []check{
 	associationPort,
+	backendProtocols,
 	certificateNames,
 	governingService,
 	kibanaWithoutTLS,
@@ -28,6 +29,7 @@ var checksWithPods = []check{
 	publishesUnready,
 	relapsingPods,
 	selectorTooBroad,
+	selfBlocking,
 	toleratesUnready,
 	undeclaredTargets,
 	unmatchedSelector,
@@ -47,8 +49,12 @@ var checksWithoutSelector = []check{
 
 // checksForAll run on every Service that is no ExternalName.
 var checksForAll = []check{
+	faultyUsers,
 	headlessWithoutPorts,
+	localForOutsiders,
 	notListening,
+	otherProxy,
+	pendingLoadBalancer,
 	routePorts,
 	truncatedEndpoints,
 }
@@ -56,7 +62,7 @@ var checksForAll = []check{
 func checksFor(f *facts) []check {
 	switch {
 	case f.endpoints.IsExternal():
-		return nil
+		return []check{danglingAlias}
 	case !f.endpoints.HasSelector():
 		return slices.Concat(checksWithoutSelector, checksForAll)
 	case f.endpoints.PodsRead:

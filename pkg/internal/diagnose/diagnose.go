@@ -61,12 +61,16 @@ func (d *Doctor) Examine(resolved *resolve.Service) report.Service {
 	result := describe(f)
 	result.Findings = findings.ArrangeIn(d.snap, found, d.ignore)
 	result.Status = statusOf(f, inDoubt, result.Findings)
-	result.UsedBy = append(result.UsedBy, callersOf(f, result.Status)...)
+	result.Breaks = breaksOf(f, result.Status)
+	result.UsedBy = append(d.Consumers().UsersOf(f.service), callersOf(f, result.Status)...)
 	return result
 }
 
 // faultsOfUsers are errors in what uses a Service. They do not say why it is empty.
-var faultsOfUsers = []report.Code{report.RoutePortMissing, report.AssociationPortName}
+var faultsOfUsers = []report.Code{
+	report.RoutePortMissing, report.AssociationPortName, report.RouteNotAccepted, report.IngressClassMissing,
+	report.BackendProtocolMismatch, report.APIServiceUnavailable,
+}
 
 func explainsEmptyPort(finding report.Finding) bool {
 	if finding.Reason == report.ReasonOptionalPort {
@@ -77,6 +81,10 @@ func explainsEmptyPort(finding report.Finding) bool {
 
 func statusOf(f *facts, inDoubt bool, arranged []report.Finding) report.Status {
 	switch {
+	case f.endpoints.IsExternal() && len(arranged) > 0 && arranged[0].Severity == report.SeverityError:
+		return report.StatusDown
+	case f.endpoints.IsExternal() && len(arranged) > 0:
+		return report.StatusDegraded
 	case f.endpoints.IsExternal():
 		return report.StatusExternal
 	case f.isDown() && f.idle:
@@ -102,7 +110,9 @@ func describe(f *facts) report.Service {
 		ReadyAddresses: f.addresses.Ready() - f.refusingEverywhere(),
 		Ports:          []report.Port{},
 	}
-	if !f.endpoints.IsExternal() {
+	if f.endpoints.IsExternal() {
+		result.ExternalName = service.Spec.ExternalName
+	} else {
 		result.Basis = f.endpoints.Basis
 	}
 	for _, port := range service.Spec.Ports {

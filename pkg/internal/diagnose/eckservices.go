@@ -142,8 +142,8 @@ func referrersThrough(f *facts, target eck.ID) (referrers []report.Object, evide
 func namePort(f *facts, product *eck.Product, scheme string) *report.Fix {
 	if indexes := httpPorts(f, product); len(indexes) == 1 {
 		oldName := intstr.FromString(f.service.Spec.Ports[indexes[0]].Name)
-		usesOldName := func(route snapshot.Route) bool { return route.Port == oldName }
-		if !slices.ContainsFunc(f.snap.RoutesTo(snapshot.KeyOf(f.service)), usesOldName) {
+		usesOldName := func(use snapshot.Use) bool { return use.Backend.Port == oldName }
+		if !slices.ContainsFunc(f.uses(), usesOldName) {
 			return patchPorts(f, "Name the port "+scheme+".", []portEdit{{indexes[0], "name", scheme}})
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"kubectl-es-services/pkg/internal/consumers"
 	"kubectl-es-services/pkg/internal/findings"
 	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/match"
@@ -16,55 +17,75 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// RouteFits reports whether a Service has the port that a route names.
-func RouteFits(route snapshot.Route, service *corev1.Service) bool {
-	return service.Spec.Type == corev1.ServiceTypeExternalName || route.Port == intstr.FromInt32(0) ||
-		slices.ContainsFunc(service.Spec.Ports, func(port corev1.ServicePort) bool {
-			return route.Port == intstr.FromInt32(port.Port) || route.Port == intstr.FromString(port.Name)
-		})
-}
-
-func brokenRoutes(f *facts) []snapshot.Route {
-	return lists.Filter(f.snap.RoutesTo(snapshot.KeyOf(f.service)), func(route snapshot.Route) bool { return !RouteFits(route, f.service) })
-}
+func brokenRoutes(f *facts) [][]snapshot.Use { return f.Consumers().Misfits(f.uses(), f.service) }
 
 func routePorts(f *facts) []report.Finding {
 	var found []report.Finding
-	for _, route := range brokenRoutes(f) {
-		var has []string
-		for _, port := range f.service.Spec.Ports {
-			has = append(has, servicePortText(port))
+	for _, uses := range brokenRoutes(f) {
+		finding := f.Consumers().MissingPort(uses, f.service)
+		finding.Objects = f.with(uses[0].Ref())
+		if fix := mendRoute(f, uses); fix != nil && finding.Fix.Patch == nil && finding.Reason == "" {
+			finding.Fix = fix
 		}
-		if len(has) == 0 {
-			has = []string{"no ports"}
-		}
-		found = append(found, report.Finding{
-			Code: report.RoutePortMissing, Severity: report.SeverityError, Objects: f.with(route.Ref), Fix: mendRoute(f, route),
-			Message: fmt.Sprintf("%s sends traffic to port %s, which the Service does not have.", route.Ref, route.Port.String()),
-			Facts:   []report.Fact{findings.Fact(route.Ref.String(), "port "+route.Port.String()), findings.Fact(f.ref().String(), prose.Few(has))},
-		})
+		found = append(found, finding)
 	}
 	return found
 }
 
-func mendRoute(f *facts, route snapshot.Route) *report.Fix {
-	for _, port := range f.service.Spec.Ports {
-		if port.TargetPort == route.Port {
-			return advice(fmt.Sprintf("Change the route to port %d. %s is the Pods' port, and a route names the Service's.", port.Port, route.Port.String()))
-		}
-	}
-	declared := sharedPorts(f)
-	i := slices.IndexFunc(declared, func(p corev1.ContainerPort) bool {
-		return route.Port == intstr.FromInt32(p.ContainerPort) || route.Port == intstr.FromString(p.Name)
+// mendRoute returns the fix that the Pods suggest, or nil.
+func mendRoute(f *facts, uses []snapshot.Use) *report.Fix {
+	use, asked := uses[0], uses[0].Backend.Port
+	declared, found := lists.Find(sharedPorts(f), func(p corev1.ContainerPort) bool {
+		return asked == intstr.FromInt32(p.ContainerPort) || asked == intstr.FromString(p.Name)
 	})
+	isTarget := func(port corev1.ServicePort) bool { return port.TargetPort == asked }
 	switch {
-	case i < 0 || len(f.service.Spec.Ports) > 0 && f.owned == nil:
-		return advice("Name one of the Service's ports in the route, or add the port to the Service.")
-	case operatorOf(f.service) != "":
-		return clientService(f, "The operator would undo an added port, so point "+route.Ref.String()+" at a new", []corev1.ServicePort{servicePortFor(declared[i])})
+	case slices.ContainsFunc(f.service.Spec.Ports, isTarget):
+		return nil
+	case !found:
+		return toOnlyPort(f, uses)
+	case len(f.service.Spec.Ports) > 0 && f.owned == nil:
+		return toPortOf(f, uses, declared)
 	}
-	ports := []corev1.ServicePort{servicePortFor(declared[i])}
-	return patchService(f, "Give the Service port "+servicePortText(ports[0])+", which its Pods declare.", mergePatch(ports, "spec", "ports"), nil)
+	ports := []corev1.ServicePort{servicePortFor(declared)}
+	if operatorOf(f.service) != "" {
+		return clientService(f, "The operator would undo an added port, so point "+use.Ref().String()+" at a new", ports)
+	}
+	summary := "Give the Service port " + servicePortText(ports[0]) + ", which its Pods declare."
+	return patchService(f, summary, mergePatch(ports, "spec", "ports"), nil)
+}
+
+// toPortOf points a route that names a container's port at the Service's port for it, if there is one.
+func toPortOf(f *facts, uses []snapshot.Use, declared corev1.ContainerPort) *report.Fix {
+	indexes := portsTo(f.service, f.servers[0], declared.ContainerPort)
+	if len(indexes) != 1 {
+		return nil
+	}
+	return repoint(f, uses, f.service.Spec.Ports[indexes[0]], "which leads to that port of the Pods")
+}
+
+// toOnlyPort points a route at the Service's one port, where its Pods have no other either.
+func toOnlyPort(f *facts, uses []snapshot.Use) *report.Fix {
+	ports, declared := f.service.Spec.Ports, sharedPorts(f)
+	if len(ports) != 1 || len(declared) != 1 || len(portsTo(f.service, f.servers[0], declared[0].ContainerPort)) == 0 {
+		return nil
+	}
+	// A route that also names the right port meant something else by this one.
+	isRight := func(other snapshot.Use) bool {
+		return other.User == uses[0].User && f.Consumers().Fits(other, f.service)
+	}
+	if match.IsMetrics(ports[0].Name) || slices.ContainsFunc(f.uses(), isRight) {
+		return nil
+	}
+	return repoint(f, uses, ports[0], "the only one that the Service and its Pods have")
+}
+
+func repoint(f *facts, uses []snapshot.Use, port corev1.ServicePort, why string) *report.Fix {
+	to := consumers.Spell(uses[0], port)
+	if !f.Consumers().WouldFit(uses[0], to, f.service) {
+		return nil
+	}
+	return f.Consumers().Repoint(fmt.Sprintf("Change the route to port %s, %s.", to.String(), why), uses, to)
 }
 
 // sharedPorts returns the application's ports that every server declares.
@@ -74,7 +95,9 @@ func sharedPorts(f *facts) []corev1.ContainerPort {
 		return nil
 	}
 	return lists.Filter(match.OwnPorts(&servers[0].Spec), func(port corev1.ContainerPort) bool {
-		return !slices.ContainsFunc(servers, func(pod *corev1.Pod) bool { return !slices.Contains(match.OwnPorts(&pod.Spec), port) })
+		return lists.Every(servers, func(pod *corev1.Pod) bool {
+			return slices.Contains(match.OwnPorts(&pod.Spec), port)
+		})
 	})
 }
 
@@ -84,11 +107,15 @@ func headlessWithoutPorts(f *facts) []report.Finding {
 	}
 	finding := report.Finding{
 		Code: report.HeadlessWithoutPorts, Severity: report.SeverityInfo, Objects: f.with(),
-		Message: "The Service is headless and has no ports. DNS gives its addresses; an Ingress, or anything else that needs a port, cannot use it.",
-		Facts:   []report.Fact{findings.Factf("published", "%s, no ports", prose.Count(f.addresses.Ready(), "ready address"))},
+		Message: "The Service is headless and has no ports. " +
+			"DNS gives its addresses; an Ingress, or anything else that needs a port, cannot use it.",
+		Facts: []report.Fact{
+			findings.Factf("published", "%s, no ports", prose.Count(f.addresses.Ready(), "ready address")),
+		},
 	}
 	if f.owned != nil {
-		finding.Facts = append(finding.Facts, findings.Fact("by design", "ECK before 1.2 made one like this for each node set, to name its Pods"))
+		finding.Facts = append(finding.Facts,
+			findings.Fact("by design", "ECK before 1.2 made one like this for each node set, to name its Pods"))
 	}
 	if len(brokenRoutes(f)) > 0 { // that finding has the fix
 		return one(finding)
@@ -96,7 +123,9 @@ func headlessWithoutPorts(f *facts) []report.Finding {
 	finding.Fix = advice("Nothing is wrong if it only names Pods. For traffic, use a Service that has a port.")
 	declared := sharedPorts(f)
 	if id, ok := frontedResource(f); ok {
-		declared = lists.Filter(declared, func(port corev1.ContainerPort) bool { return port.ContainerPort == id.Product.HTTPPort })
+		declared = lists.Filter(declared, func(port corev1.ContainerPort) bool {
+			return port.ContainerPort == id.Product.HTTPPort
+		})
 	}
 	if len(declared) > 0 {
 		var ports []corev1.ServicePort

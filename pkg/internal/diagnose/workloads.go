@@ -31,8 +31,13 @@ func missingPods(f *facts) []report.Finding {
 			continue
 		}
 		refusal := podstate.Refusal(f.snap, w)
+		if _, own := refusedByItself(f, refusal); own && len(selfBlocking(f)) > 0 { // that finding says more
+			continue
+		}
 		if refusal != "" || noneActive && w.Wanted > 0 && len(w.Pods) == 0 {
-			found = append(found, creationFailed(f, w, refusal, noneActive))
+			finding := creationFailed(f, w, refusal, noneActive)
+			blameWebhook(f, &finding, refusal)
+			found = append(found, finding)
 		}
 	}
 	return found

@@ -49,7 +49,7 @@ var Ingress = describe(Descriptor{
 var IngressClass = describe(Descriptor{
 	Kind:     Kind{Group: "networking.k8s.io", Kind: "IngressClass"},
 	Resource: "ingressclasses", Plural: "IngressClasses",
-	Versions: []string{"v1", "v1beta1"}, ClusterScoped: true, Type: &networkingv1.IngressClass{},
+	Versions: []string{"v1", "v1beta1"}, ClusterScoped: true, Type: &networkingv1.IngressClass{}, Reading: Always,
 	Keep:        []string{"spec.controller"},
 	Annotations: []string{networkingv1.AnnotationIsDefaultIngressClass},
 })

@@ -85,7 +85,10 @@ func (s *Snapshot) askForConsumers(namespace string) {
 			s.Need(In(kind, namespace))
 		case descriptor.ClusterScoped:
 			s.Try(In(kind, ""))
-		case !s.Try(Reaching(kind, namespace)):
+		case s.Try(Reaching(kind, namespace)):
+		case descriptor.Role == kinds.Scrapes: // no request depends on a monitor
+			s.Try(In(kind, namespace))
+		default:
 			s.Want(In(kind, namespace))
 		}
 	}

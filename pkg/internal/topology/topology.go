@@ -7,10 +7,9 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
-	"kubectl-es-services/pkg/internal/diagnose"
+	"kubectl-es-services/pkg/internal/consumers"
 	"kubectl-es-services/pkg/internal/eck"
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/podstate"
@@ -22,7 +21,8 @@ import (
 
 // Builder collects a graph.
 type Builder struct {
-	snap *snapshot.Snapshot
+	snap  *snapshot.Snapshot
+	users *consumers.Checker
 	// only, unless empty, narrows the graph to what concerns these Pods.
 	only  []*corev1.Pod
 	nodes map[string]report.Node
@@ -33,9 +33,9 @@ type Builder struct {
 }
 
 // New starts a graph, around some Pods if any are given.
-func New(snap *snapshot.Snapshot, only []*corev1.Pod) *Builder {
+func New(snap *snapshot.Snapshot, users *consumers.Checker, only []*corev1.Pod) *Builder {
 	b := &Builder{
-		snap: snap, only: only, nodes: map[string]report.Node{},
+		snap: snap, users: users, only: only, nodes: map[string]report.Node{},
 		workloads: map[string]*snapshot.Workload{}, awaited: map[string]bool{},
 	}
 	for _, pod := range only {
@@ -60,6 +60,7 @@ func (b *Builder) add(node report.Node) string {
 func serviceNode(service *corev1.Service, verdict report.Service) report.Node {
 	node := nodeFor(report.LayerService, snapshot.Ref(service))
 	node.Status, node.Ports = verdict.Status, verdict.Ports
+	node.Address = verdict.ExternalName
 	if len(verdict.Findings) > 0 && verdict.Findings[0].Severity != report.SeverityInfo {
 		node.Cause = verdict.Findings[0].Code
 	}
@@ -76,33 +77,7 @@ func (b *Builder) AddService(resolved *resolve.Service, verdict report.Service) 
 	}
 	b.add(node)
 	b.edges = append(b.edges, edges...)
-	for _, route := range b.snap.RoutesTo(snapshot.KeyOf(resolved.Object)) {
-		if edge := b.addRoute(route, node.ID); !diagnose.RouteFits(route, resolved.Object) {
-			edge.Link, edge.Cause = report.LinkBroken, report.RoutePortMissing
-		}
-	}
-}
-
-func (b *Builder) addRoute(route snapshot.Route, to string) *report.Edge {
-	edge := report.Edge{From: b.add(nodeFor(report.LayerRoute, route.Ref)), To: to, Link: report.LinkOK}
-	if route.Port != intstr.FromInt32(0) {
-		edge.Port = route.Port.String()
-	}
-	b.edges = append(b.edges, edge)
-	return &b.edges[len(b.edges)-1]
-}
-
-// AddDanglingRoutes adds the routes of a namespace, or of all, that name a Service which does not exist.
-func (b *Builder) AddDanglingRoutes(namespace string) {
-	for _, route := range b.snap.Routes(namespace) {
-		key := route.Service
-		if key.Namespace != route.Ref.Namespace || snapshot.Get[*corev1.Service](b.snap, key.Kind, key.Namespace, key.Name) != nil {
-			continue
-		}
-		node := nodeFor(report.LayerService, report.Object{Kind: key.Kind.Kind, Namespace: key.Namespace, Name: key.Name})
-		node.Missing = true
-		b.addRoute(route, b.add(node)).Link = report.LinkBroken
-	}
+	b.addUsers(resolved.Object, verdict, node.ID)
 }
 
 func (b *Builder) selections(from report.Node, resolved *resolve.Service) []report.Edge {

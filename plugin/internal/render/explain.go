@@ -29,6 +29,8 @@ func (s Style) situation(service report.Service) string {
 		predicted = " (predicted)"
 	}
 	switch {
+	case service.ExternalName != "":
+		return "an ExternalName for " + service.ExternalName
 	case service.Status == report.StatusExternal:
 		return "an ExternalName, so endpoints do not apply"
 	case service.Status == report.StatusUnknown:
@@ -137,7 +139,24 @@ func (s Style) section(o outages, service report.Service, withNotes bool) string
 	if service.Purpose != "" && service.Owner != nil {
 		section += wrap("  ", "  ", fmt.Sprintf("Made by ECK for %s. Purpose: %s.", service.Owner, service.Purpose))
 	}
-	return section + s.findings(findings) + s.victimsOf(o, service)
+	return section + s.findings(findings) + s.breaks(service) + s.victimsOf(o, service)
+}
+
+// breaks draws what fails with a Service, each on a line of its own.
+func (s Style) breaks(service report.Service) string {
+	const shown = 4
+	lines := service.Breaks
+	if len(lines) == 0 {
+		return ""
+	}
+	if !s.Wide && len(lines) > shown+1 {
+		lines = append(slices.Clip(lines[:shown]), fmt.Sprintf("and %d more", len(lines)-shown))
+	}
+	out := "\n" + s.block("Breaks", red, lines[0])
+	for _, line := range lines[1:] {
+		out += wrap(textIndent, textIndent, line)
+	}
+	return out
 }
 
 func tally(services []report.Service) string {

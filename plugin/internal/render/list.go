@@ -36,6 +36,9 @@ func (s Style) List(services []report.Service, withNamespace bool) string {
 
 // ports shows a port's own count where that is not the Service's.
 func (s Style) ports(service report.Service) string {
+	if service.ExternalName != "" {
+		return "→ " + service.ExternalName
+	}
 	var ports []string
 	for _, port := range service.Ports {
 		text := portName(port)

@@ -9,7 +9,7 @@ import (
 
 // Report draws all that `explain` found: the Services, then the faults of other objects, then the tally.
 func (s Style) Report(result *report.Services, named bool) string {
-	sections := s.sections(result.Services, named, result.Causes)
+	sections := s.sections(withoutEchoes(result), named, result.Causes)
 	faulty := 0
 	for _, other := range result.Others {
 		if slices.ContainsFunc(other.Findings, isFault) {
@@ -27,6 +27,24 @@ func (s Style) Report(result *report.Services, named bool) string {
 		sections = append(sections, line+"\n")
 	}
 	return strings.Join(sections, "\n")
+}
+
+// withoutEchoes returns the Services without the notes that only repeat the fault of another object.
+func withoutEchoes(result *report.Services) []report.Service {
+	told := map[string]bool{}
+	for _, other := range result.Others {
+		for _, finding := range other.Findings {
+			told[finding.Message] = true
+		}
+	}
+	isEcho := func(finding report.Finding) bool { return !isFault(finding) && told[finding.Message] }
+	services := slices.Clone(result.Services)
+	for i, service := range services {
+		if slices.ContainsFunc(service.Findings, isEcho) {
+			services[i].Findings = slices.DeleteFunc(slices.Clone(service.Findings), isEcho)
+		}
+	}
+	return services
 }
 
 func (s Style) otherHeadline(other report.Other) string {

@@ -18,8 +18,10 @@ type outages struct {
 
 type victim struct {
 	report.Service
-	// steps is the length of its chain to the root, or 0 if it has the same failing Pods.
+	// steps is the length of its chain to the root, or 0 if it shares a fault.
 	steps int
+	// byRoute is true if what it shares is a route, and not Pods.
+	byRoute bool
 }
 
 type podFault struct {
@@ -40,15 +42,24 @@ func newOutages(services, causes []report.Service) outages {
 				o.tell(service, finding)
 			} else if !blamed[teller] {
 				blamed[teller] = true
-				o.victims[teller] = append(o.victims[teller], victim{service, steps})
+				o.victims[teller] = append(o.victims[teller], victim{service, steps, isOfRoute(finding)})
 			}
 		}
 	}
 	return o
 }
 
-// podFaults returns nothing for a finding that is not about the state of Pods.
+// isOfRoute reports whether a finding is about a route as a whole, and so the same for all its backends.
+func isOfRoute(finding report.Finding) bool {
+	return finding.Code == report.IngressClassMissing ||
+		finding.Code == report.RouteNotAccepted && finding.Reason != report.ReasonGrantMissing
+}
+
+// podFaults returns nothing for a finding that is about neither the state of Pods nor a whole route.
 func podFaults(finding report.Finding) []podFault {
+	if isOfRoute(finding) && len(finding.Objects) > 1 {
+		return []podFault{{finding.Objects[1], finding.Code}}
+	}
 	var faults []podFault
 	for _, object := range finding.Objects {
 		if object.Kind != "Pod" || finding.Severity == report.SeverityInfo {
@@ -144,10 +155,12 @@ func commandOf(finding report.Finding) string {
 func (s Style) victimsOf(o outages, service report.Service) string {
 	var out strings.Builder
 	for _, status := range worstFirst {
-		var alike, direct, indirect []string
+		var routed, alike, direct, indirect []string
 		for _, v := range o.victims[fullName(service)] {
 			switch {
 			case v.Status != status:
+			case v.byRoute:
+				routed = append(routed, fullName(v.Service))
 			case v.steps == 0:
 				alike = append(alike, s.withRoutes(v.Service))
 			case v.steps > 1:
@@ -164,6 +177,9 @@ func (s Style) victimsOf(o outages, service report.Service) string {
 		if names := joined(through, s.few(direct, shown), s.few(indirect, shown)); names != "" {
 			out.WriteString(wrap("  ", "    ", "Also "+string(status)+" because of this: "+names))
 		}
+		if len(routed) > 0 {
+			out.WriteString(wrap("  ", "    ", "Also "+string(status)+" by the same route: "+s.few(routed, shown)))
+		}
 		if len(alike) > 0 {
 			out.WriteString(wrap("  ", "    ", "Also "+string(status)+" with the same Pods: "+s.few(alike, shown)))
 		}
@@ -178,7 +194,7 @@ func (s Style) victimsOf(o outages, service report.Service) string {
 func (s Style) withRoutes(service report.Service) string {
 	var routes []string
 	for _, user := range service.UsedBy {
-		if user.Kind == "Ingress" || strings.HasSuffix(user.Kind, "Route") {
+		if user.Kind == "Ingress" || user.Kind == "VirtualService" || strings.Contains(user.Kind, "Route") {
 			routes = append(routes, user.String())
 		}
 	}

@@ -61,7 +61,11 @@ func (s Style) serviceLine(service report.Node) string {
 	if service.Missing {
 		return name + "  " + s.paint(red, "NO SUCH SERVICE")
 	}
-	return name + "  " + s.status(service.Status) + "  " + words(s.servicePorts(service), bracketed(service.Cause))
+	ports := s.servicePorts(service)
+	if service.Address != "" {
+		ports = "→ " + service.Address
+	}
+	return name + "  " + s.status(service.Status) + "  " + words(ports, bracketed(service.Cause))
 }
 
 func (g graph) addRoutes(to *branch, service string) {
@@ -70,7 +74,11 @@ func (g graph) addRoutes(to *branch, service string) {
 		if edge.Port != "" {
 			port = "to port " + edge.Port
 		}
-		to.add(edge.Link, words("from "+route.Kind+"/"+route.Name, port, bracketed(edge.Cause)))
+		name := route.Kind + "/" + route.Name
+		if route.Namespace != "" && route.Namespace != g.nodes[service].Namespace {
+			name += " in " + route.Namespace
+		}
+		to.add(edge.Link, words("from "+name, port, bracketed(edge.Cause)))
 	}
 }
 
