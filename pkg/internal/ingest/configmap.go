@@ -5,6 +5,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"kubectl-es-services/pkg/internal/calls"
+	"kubectl-es-services/pkg/internal/clusterdns"
+	"kubectl-es-services/pkg/internal/kinds"
 )
 
 // noteConfigMap writes what checks need of a ConfigMap's data into annotations, before the data is dropped.
@@ -12,9 +14,13 @@ func noteConfigMap(configMap *corev1.ConfigMap) {
 	if hosts := calls.DeriveFromConfigMap(configMap.Data); hosts != "" {
 		metav1.SetMetaDataAnnotation(&configMap.ObjectMeta, calls.ConfigMapAnnotation, hosts)
 	}
+	if domain := clusterdns.DeriveDomain(configMap); domain != "" {
+		metav1.SetMetaDataAnnotation(&configMap.ObjectMeta, kinds.ClusterDomainAnnotation, domain)
+	}
 }
 
 // hasNotes reports whether noteConfigMap found anything.
 func hasNotes(configMap *corev1.ConfigMap) bool {
-	return configMap.Annotations[calls.ConfigMapAnnotation] != ""
+	return configMap.Annotations[calls.ConfigMapAnnotation] != "" ||
+		configMap.Annotations[kinds.ClusterDomainAnnotation] != ""
 }
