@@ -48,7 +48,7 @@ Exits 0 for reachable, 1 for blocked or partial, and 2 if it cannot tell.`,
 	f.output.addTo(command, "wide")
 	flags := command.Flags()
 	flags.StringVar(&f.from, "from", "", "The Pod or workload that sends the request, as `KIND/NAME`")
-	flags.StringVar(&f.clusterDomain, "cluster-domain", "", "The cluster's DNS `DOMAIN`, if it is not cluster.local")
+	flags.StringVar(&f.clusterDomain, "cluster-domain", "", "The cluster's DNS `DOMAIN`, if CoreDNS does not show it")
 	completeFlag(command, "from", cobra.NoFileCompletions)
 	return command
 }

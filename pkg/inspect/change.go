@@ -150,16 +150,20 @@ func (n *session) lookBack(ctx context.Context, now compare.State) (compare.Stat
 		return compare.State{}, err
 	}
 	before, err := n.over(earlier).explainState(ctx)
-	if err == nil {
-		now.Report.Others = append(now.Report.Others, compare.Removed(before, now, n.query.Ignore)...)
+	if err != nil {
+		return before, err
 	}
-	return before, err
+	now.Report.Others = append(now.Report.Others, compare.Removed(before, now, n.query.Ignore)...)
+	return before, n.addLostCallers(ctx, earlier, now)
 }
 
 // judgeChange returns the state without the change, and adds to end what goes wrong on the way there.
 func (n *session) judgeChange(ctx context.Context, opened changed, end compare.State) (compare.State, error) {
 	before, err := n.over(opened.provider).explainState(ctx)
 	if err != nil {
+		return before, err
+	}
+	if err := n.addLostCallers(ctx, opened.provider, end); err != nil {
 		return before, err
 	}
 	outcome := opened.outcome()

@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"kubectl-es-services/pkg/internal/cluster"
-	"kubectl-es-services/pkg/internal/diagnose"
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/resolve"
@@ -65,7 +64,7 @@ func (s *Source) askOfServices(ctx context.Context, query Query, wantedKinds []k
 
 func (n *session) explainInto(result *report.Services) serviceQuestion {
 	return func(snap *snapshot.Snapshot, services iter.Seq[*resolve.Service]) {
-		doctor := diagnose.New(snap, n.commands(), n.query.Ignore)
+		doctor := n.newDoctor(snap)
 		result.Services = []report.Service{}
 		for service := range services {
 			result.Services = append(result.Services, doctor.Examine(service))
@@ -126,7 +125,7 @@ func (s *Source) Topology(ctx context.Context, query TopologyQuery) (*report.Top
 			if query.Pod != "" {
 				only = lists.Filter(snapshot.List[*corev1.Pod](snap, kinds.Pod, n.query.Namespace), func(pod *corev1.Pod) bool { return pod.Name == query.Pod })
 			}
-			doctor := diagnose.New(snap, n.commands(), query.Ignore)
+			doctor := n.newDoctor(snap)
 			builder := topology.New(snap, doctor.Consumers(), only)
 			for service := range services {
 				builder.AddService(service, doctor.Examine(service))

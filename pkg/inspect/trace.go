@@ -3,6 +3,7 @@ package inspect
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -10,7 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"kubectl-es-services/pkg/internal/cluster"
+	"kubectl-es-services/pkg/internal/compare"
 	"kubectl-es-services/pkg/internal/diagnose"
+	"kubectl-es-services/pkg/internal/findings"
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/prose"
@@ -27,7 +30,7 @@ type TraceQuery struct {
 	Target string
 	// From is the client, as KIND/NAME. Without it, the request starts at the route for the URL.
 	From string
-	// ClusterDomain is the cluster's DNS domain. It is needed only if that is not cluster.local.
+	// ClusterDomain is the cluster's DNS domain. Without it, that is read from CoreDNS, or is cluster.local.
 	ClusterDomain string
 }
 
@@ -48,9 +51,23 @@ func (s *Source) Trace(ctx context.Context, query TraceQuery) (*report.Trace, er
 	if err != nil {
 		return nil, err
 	}
+	ask := func(n *session) (*report.Trace, error) { return n.trace(ctx, query, client, target) }
+	result, err := ask(n)
+	if opened, isChanged := n.provider.(changed); isChanged && err == nil {
+		err = n.traceChange(opened, result, ask)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+func (n *session) trace(
+	ctx context.Context, query TraceQuery, client trace.ClientName, target trace.Target,
+) (*report.Trace, error) {
 	var result report.Trace
 	var failure error
-	_, err = n.answerResolving(ctx, func(snap *snapshot.Snapshot, resolveService resolver) {
+	_, err := n.answerResolving(ctx, func(snap *snapshot.Snapshot, resolveService resolver) {
 		tracer := trace.Tracer{
 			Snap: snap, Doctor: diagnose.New(snap, n.commands(), nil), Commands: n.commands(),
 			Resolve: resolveService, Domain: query.ClusterDomain,
@@ -63,13 +80,31 @@ func (s *Source) Trace(ctx context.Context, query TraceQuery) (*report.Trace, er
 		tracer.Doctor.NoteUnprobed()
 		result.Notes = serviceNotes(snap)
 	})
+	return &result, cmp.Or(err, failure)
+}
+
+// traceChange adds to the trace of a change's end state how the request fares before, and on the way there.
+func (n *session) traceChange(opened changed, end *report.Trace, ask func(*session) (*report.Trace, error)) error {
+	before, err := ask(n.over(opened.provider))
+	var missing *NotFoundError
+	if errors.As(err, &missing) || errors.Is(err, trace.ErrNeedsClient) {
+		return nil // the client or the route comes with the change
+	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if failure != nil {
-		return nil, failure
+	end.Before = before.Verdict
+	if before.Verdict != report.VerdictReachable || end.Verdict != report.VerdictReachable {
+		return nil
 	}
-	return &result, nil
+	opened.atMoment = true
+	moment, err := ask(n.over(opened))
+	if moment.Verdict == report.VerdictBlocked {
+		end.Verdict = report.VerdictPartial
+		outage := compare.Outage(moment.Findings[0].Objects, moment.Findings[0])
+		end.Findings = append(findings.Arrange([]report.Finding{outage}, nil), end.Findings...)
+	}
+	return err
 }
 
 // dnsKinds are read of the namespace in which the cluster's DNS runs.

@@ -135,6 +135,22 @@ func TestTraceTakesTheClusterDomain(t *testing.T) {
 	}
 }
 
+func TestTraceReadsTheClusterDomain(t *testing.T) {
+	with := func(lines string) []any {
+		corefile := fmt.Sprintf("data: {Corefile: %q}", ".:53 {\n"+lines+"\n}")
+		return shop(placedIn("kube-system", object("v1", "ConfigMap", "coredns", "", corefile)))
+	}
+	const usual, own = "web.default.svc.cluster.local", "web.default.svc.corp.example"
+	const serving = "# kubernetes cluster.local\n kubernetes corp.example. in-addr.arpa ip6.arpa {\n}"
+	runWays(t, "client", []way{
+		{"its own", own, with(serving), "reachable", ""},
+		{"short", "web", with(serving), "reachable", own},
+		{"the usual one", usual, with(serving), "blocked: NameNotResolved", "ends in .svc.corp.example"},
+		{"a rewrite", usual, with("rewrite name suffix cluster.local corp.example\n" + serving), "reachable", ""},
+		{"both", usual, with("kubernetes corp.example cluster.local"), "reachable", ""},
+	})
+}
+
 func TestTraceDNS(t *testing.T) {
 	const closed = "blocked: DNSUnreachable"
 	egress := func(rule string) string {

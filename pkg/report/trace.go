@@ -9,7 +9,9 @@ type Trace struct {
 	// Service is the one that the target leads to, if any does.
 	Service *Object `json:"service,omitempty"`
 	Verdict Verdict `json:"verdict"`
-	Steps   []Step  `json:"steps"`
+	// Before is the verdict without the change, if the source has one and the request could be made then.
+	Before Verdict `json:"before,omitempty"`
+	Steps  []Step  `json:"steps"`
 	// Findings has the cause first, if a step failed.
 	Findings []Finding `json:"findings"`
 	Notes    []string  `json:"notes"`

@@ -117,8 +117,13 @@ func AwaitedBy(container *corev1.Container) []Host {
 }
 
 func hostsOf(snap *snapshot.Snapshot, namespace string, spec *corev1.PodSpec) []Host {
-	texts := derived(spec, Named)
-	for _, loaded := range derived(spec, Loaded) {
+	return parseHosts(append(derived(spec, Named), loadedHosts(snap, namespace, derived(spec, Loaded))...))
+}
+
+// loadedHosts returns the hosts in ConfigMaps, or in single keys of them, as Loaded names those.
+func loadedHosts(snap *snapshot.Snapshot, namespace string, sources []string) []string {
+	var texts []string
+	for _, loaded := range sources {
 		name, onlyKey, _ := strings.Cut(loaded, "/")
 		configMap := snapshot.Get[*corev1.ConfigMap](snap, kinds.ConfigMap, namespace, name)
 		if configMap == nil {
@@ -130,7 +135,7 @@ func hostsOf(snap *snapshot.Snapshot, namespace string, spec *corev1.PodSpec) []
 			}
 		}
 	}
-	return parseHosts(texts)
+	return texts
 }
 
 func derived(spec *corev1.PodSpec, name snapshot.Derivation) []string {

@@ -3,6 +3,7 @@ package calls
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -20,6 +21,7 @@ type Caller struct {
 // Index holds the callers of each Service, among all the workloads that were read.
 type Index struct {
 	snap      *snapshot.Snapshot
+	all       []Caller
 	byService map[snapshot.Key][]Caller
 	// wanted are the namespaces and the ConfigMaps that were asked for.
 	wanted     map[string]bool
@@ -45,6 +47,7 @@ func NewIndex(snap *snapshot.Snapshot) *Index {
 				continue // it has finished
 			}
 			for _, call := range Of(snap, w) {
+				x.all = append(x.all, Caller{w, call})
 				x.byService[call.Service] = append(x.byService[call.Service], Caller{w, call})
 			}
 		}
@@ -54,6 +57,27 @@ func NewIndex(snap *snapshot.Snapshot) *Index {
 
 // Callers returns the workloads that name a Service, which may be missing, once for each port.
 func (x *Index) Callers(service snapshot.Key) []Caller { return x.byService[service] }
+
+// All returns every call of every workload.
+func (x *Index) All() []Caller { return x.all }
+
+// WantCalleesOf asks for the Services of other namespaces that the workloads of one name.
+func (x *Index) WantCalleesOf(namespace string) {
+	for _, w := range x.snap.Namespace(namespace).Workloads() {
+		WantServices(x.snap, namespace, SpecOf(w))
+	}
+}
+
+// IsInherited reports whether a workload names a Service only in a ConfigMap that it loads whole.
+func IsInherited(snap *snapshot.Snapshot, caller Caller) bool {
+	namespace, spec := caller.Workload.Ref.Namespace, SpecOf(caller.Workload)
+	singleKeys := lists.Filter(derived(spec, Loaded), func(loaded string) bool { return strings.Contains(loaded, "/") })
+	chosen := append(derived(spec, Named), loadedHosts(snap, namespace, singleKeys)...)
+	return !slices.ContainsFunc(parseHosts(chosen), func(host Host) bool {
+		call, _ := Resolve(snap, namespace, host)
+		return call.Service == caller.Service
+	})
+}
 
 // WantCallersIn asks for the ConfigMaps that the workloads of a namespace load.
 // That costs requests, so it is not for a Service that is healthy.

@@ -50,13 +50,18 @@ func passingCause(old, passing, end report.Service) (cause report.Finding, found
 
 func outage(service report.Service, cause report.Finding) report.Finding {
 	ref := report.Object{APIVersion: "v1", Kind: "Service", Namespace: service.Namespace, Name: service.Name}
+	return Outage([]report.Object{ref}, cause)
+}
+
+// Outage returns the finding for a cause that holds only while the Pods are still the old ones.
+func Outage(objects []report.Object, cause report.Finding) report.Finding {
 	advice := "Apply it in two steps: first roll out Pods that suit both the old and the new settings, " +
 		"then change the rest."
 	if cause.Code == report.SelectorMismatch || cause.Code == report.NoMatchingPods {
 		advice += " Keep labels that change with each release out of selectors."
 	}
 	return report.Finding{
-		Code: report.OutageDuringRollout, Severity: cause.Severity, Objects: []report.Object{ref},
+		Code: report.OutageDuringRollout, Severity: cause.Severity, Objects: objects,
 		Message: "The change suits the new Pods but not the running ones, " +
 			"so traffic fails from the moment of applying until new Pods are ready.",
 		Facts: []report.Fact{findings.Factf("meanwhile", "%s [%s]", cause.Message, cause.Code)},

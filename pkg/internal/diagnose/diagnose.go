@@ -21,6 +21,8 @@ type Doctor struct {
 	commands kubectl.Writer
 	ignore   []report.Code
 	indexes  map[indexKey]any
+	// added are the checks that AddCheck was given.
+	added []check
 }
 
 // New returns a Doctor that leaves out the findings with an ignored code.
@@ -48,9 +50,10 @@ func once[T any](d *Doctor, name string, build func() T) T {
 func (d *Doctor) Examine(resolved *resolve.Service) report.Service {
 	f := d.gather(resolved)
 	var found []report.Finding
-	for _, run := range checksFor(f) {
+	for _, run := range slices.Concat(checksFor(f), d.added) {
 		found = append(found, run(f)...)
 	}
+	found = withoutVaguerDenials(found)
 	explained := slices.ContainsFunc(found, explainsEmptyPort)
 	inDoubt := f.doubt.why != "" && !explained
 	if inDoubt {

@@ -16,7 +16,8 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-func (d *Doctor) policies() *netpol.Index {
+// Policies returns the index of NetworkPolicies.
+func (d *Doctor) Policies() *netpol.Index {
 	return once(d, "", func() *netpol.Index { return netpol.New(d.snap) })
 }
 
@@ -46,7 +47,7 @@ func networkPolicies(f *facts) []report.Finding {
 		blocked := closedPort{port: port}
 		vacant := closedPort{port: port}
 		for _, pod := range f.servers {
-			isolation := f.policies().Isolating(netpol.Ingress, pod)
+			isolation := f.Policies().Isolating(netpol.Ingress, pod)
 			number, resolves := f.targetOn(pod, port)
 			target := netpol.Port{Number: number, Protocol: port.Protocol}
 			switch {
@@ -106,17 +107,17 @@ func (c *closedPort) otherWayIn(f *facts) string {
 	pod := c.pods[0]
 	for _, tunnel := range netpol.TunnelPorts {
 		for rule := range c.isolation.RulesFor(pod, tunnel) {
-			if !f.policies().IsVacant(rule) {
+			if !f.Policies().IsVacant(rule) {
 				return fmt.Sprintf("a mesh tunnel on port %d", tunnel.Number)
 			}
 		}
 	}
-	return f.policies().Other(netpol.Ingress, pod)
+	return f.Policies().Other(netpol.Ingress, pod)
 }
 
 func admitsNobody(f *facts, isolation netpol.Isolation, pod *corev1.Pod, target netpol.Port) bool {
 	for rule := range isolation.RulesFor(pod, target) {
-		if !f.policies().IsVacant(rule) {
+		if !f.Policies().IsVacant(rule) {
 			return false
 		}
 	}
@@ -131,7 +132,7 @@ func vacantPort(f *facts, closed closedPort) []report.Finding {
 	var meant *snapshot.Workload
 	for _, rule := range closed.isolation.FirstRulesFor(closed.pods[0], closed.target) {
 		finding.Facts = append(finding.Facts, findings.Fact("policy "+rule.Policy.Name, "admits "+rule.PeersText()))
-		meant = cmp.Or(meant, f.policies().MeantBy(rule))
+		meant = cmp.Or(meant, f.Policies().MeantBy(rule))
 	}
 	if meant == nil && f.endpoints.Undeployed || closed.otherWayIn(f) != "" {
 		return nil
@@ -151,10 +152,20 @@ func vacantPort(f *facts, closed closedPort) []report.Finding {
 // servesOnOtherPort reports whether some client is admitted to another port of the Service.
 func servesOnOtherPort(f *facts, closed corev1.ServicePort) bool {
 	pod := f.servers[0]
-	isolation := f.policies().Isolating(netpol.Ingress, pod)
+	isolation := f.Policies().Isolating(netpol.Ingress, pod)
 	return slices.ContainsFunc(f.service.Spec.Ports, func(port corev1.ServicePort) bool {
 		number, resolves := f.targetOn(pod, port)
 		target := netpol.Port{Number: number, Protocol: port.Protocol}
 		return port != closed && resolves && !admitsNobody(f, isolation, pod, target)
+	})
+}
+
+// withoutVaguerDenials drops the finding that a port admits nobody, if a caller that it shuts out is named.
+func withoutVaguerDenials(found []report.Finding) []report.Finding {
+	namesCaller := slices.ContainsFunc(found, func(finding report.Finding) bool {
+		return finding.Code == report.PolicyDeniesIngress && finding.Severity != report.SeverityInfo
+	})
+	return slices.DeleteFunc(found, func(finding report.Finding) bool {
+		return namesCaller && finding.Code == report.PolicyAdmitsNoPod
 	})
 }

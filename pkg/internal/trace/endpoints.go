@@ -137,6 +137,9 @@ var (
 
 // causeOfEmpty returns explain's own finding: about one Pod, if it is named and there is one.
 func (w *walk) causeOfEmpty(service *resolve.Service, pod string) (cause report.Finding, found bool) {
+	if w.brief {
+		return cause, false
+	}
 	causes := lists.Filter(w.Doctor.Examine(service).Findings, func(f report.Finding) bool {
 		return !slices.Contains(notAboutEndpoints, f.Code)
 	})
@@ -150,7 +153,7 @@ func (w *walk) causeOfEmpty(service *resolve.Service, pod string) (cause report.
 
 // examined returns explain's warnings and errors with these codes.
 func (w *walk) examined(codes ...report.Code) []report.Finding {
-	if w.to.service == nil {
+	if w.to.service == nil || w.brief {
 		return nil
 	}
 	if w.explained == nil {

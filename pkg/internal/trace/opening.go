@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	networkingv1 "k8s.io/api/networking/v1"
+
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/netpol"
@@ -28,7 +30,7 @@ func (w *walk) offerOpening() {
 	if opening.Obstacle == "" {
 		summary += " " + w.request.walk(w.policies.With(opening.Policies)).outlook()
 	}
-	fix := opening.Fix(summary, w.Commands, w.isDeployed(w.client.Pods[0]))
+	fix := opening.Fix(summary, w.Commands, lists.Every(gaps, w.isClosedToday))
 	// The fix goes with the denial that the report will have first.
 	isDenial := func(o outcome) bool { return o.result == report.StepFailed && slices.Contains(policySteps, o.step) }
 	i := slices.IndexFunc(w.outcomes, func(o outcome) bool { return isDenial(o) && o.blocks() })
@@ -36,6 +38,19 @@ func (w *walk) offerOpening() {
 		i = slices.IndexFunc(w.outcomes, isDenial)
 	}
 	w.outcomes[i].findings[0].Fix = fix
+}
+
+// isClosedToday reports whether a gap is in the cluster, and not only in manifests. Applied
+// before those, the fix would itself isolate Pods that are still open.
+func (w *walk) isClosedToday(gap *netpol.Gap) bool {
+	subject := gap.First.Client.Pod
+	if gap.Direction == netpol.Ingress {
+		subject = gap.First.Server.Pod
+	}
+	isProposed := func(policy *networkingv1.NetworkPolicy) bool { return w.Snap.IsUndeployed(policy) }
+	isolation := w.policies.Isolating(gap.Direction, subject)
+	return w.isDeployed(w.client.Pods[0]) && w.isDeployed(subject) &&
+		!slices.ContainsFunc(isolation.Sample(isolation.Count()), isProposed)
 }
 
 func hasAddress(gap *netpol.Gap) bool { return gap.First.Server.IP.IsValid() }

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,6 +31,9 @@ var fromOutside = []step{
 	{report.StepListener, (*walk).listener},
 }
 
+// ErrNeedsClient is the error for a target that only a Pod can have been given.
+var ErrNeedsClient = errors.New("to trace it inside the cluster, name the client with --from KIND/NAME")
+
 // FromOutside follows a request that comes by the route for a URL. Routes are looked
 // for in all namespaces, or in one if no more may be read.
 func (t Tracer) FromOutside(namespace string, target Target) (report.Trace, error) {
@@ -37,8 +41,7 @@ func (t Tracer) FromOutside(namespace string, target Target) (report.Trace, erro
 	rules, gap := t.readRules(namespace, target)
 	named := slices.ContainsFunc(rules, func(r routeRule) bool { return r.rankOf(host) > anyHost })
 	if !named && t.isServiceName(target) {
-		return report.Trace{}, fmt.Errorf("no route is for %s; to trace it inside the cluster, name the client with "+
-			"--from KIND/NAME", target.Host)
+		return report.Trace{}, fmt.Errorf("no route is for %s; %w", target.Host, ErrNeedsClient)
 	}
 	entrances := t.entrances(rules, gap, target)
 	policies := netpol.New(t.Snap)

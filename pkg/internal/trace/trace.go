@@ -32,7 +32,7 @@ type Tracer struct {
 
 // From follows a request that a client sends.
 func (t Tracer) From(client Client, target Target) report.Trace {
-	zone := clusterdns.Zone{Snap: t.Snap, Domain: t.Domain}
+	zone := clusterdns.ZoneOf(t.Snap, t.Domain)
 	policies := netpol.New(t.Snap)
 	groups := groupByResolver(client.Pods, target.Host, zone.AssumedDomain())
 	traces := lists.Map(groups, func(pods []*corev1.Pod) report.Trace {

@@ -22,6 +22,8 @@ type request struct {
 	zone   clusterdns.Zone
 	client Client
 	target Target
+	// brief is true if no Service is to be examined, because the walk is part of examining one.
+	brief bool
 	// entrance is set for a request from outside. Its client is the route's controller, if that is known.
 	entrance *entrance
 }
@@ -115,11 +117,14 @@ type step struct {
 	take func(*walk) outcome
 }
 
-var fromClient = []step{
-	{report.StepHostName, (*walk).name}, {report.StepDNS, (*walk).dns}, {report.StepPort, (*walk).port},
-	{report.StepEndpoints, (*walk).endpoints}, {report.StepEgress, (*walk).egress},
-	{report.StepIngress, (*walk).ingress}, {report.StepListener, (*walk).listener},
-}
+var (
+	toThePods = []step{
+		{report.StepHostName, (*walk).name}, {report.StepDNS, (*walk).dns}, {report.StepPort, (*walk).port},
+		{report.StepEndpoints, (*walk).endpoints}, {report.StepEgress, (*walk).egress},
+		{report.StepIngress, (*walk).ingress},
+	}
+	fromClient = append(slices.Clip(toThePods), step{report.StepListener, (*walk).listener})
+)
 
 func (r request) walk(policies *netpol.Index) *walk {
 	w := &walk{request: r, policies: policies, withoutDNS: map[*corev1.Pod]bool{}}
@@ -157,7 +162,6 @@ func (w *walk) report() report.Trace {
 	if w.to.service != nil {
 		trace.Service = ptr.To(snapshot.Ref(w.to.service.Object))
 	}
-	var causes, remarks []report.Finding
 	stopped := false
 	for _, o := range w.outcomes {
 		shown := report.Step{Step: o.step, Result: o.result, Summary: o.summary}
@@ -169,6 +173,20 @@ func (w *walk) report() report.Trace {
 			shown.Summary = "would stop it too: " + o.summary
 		}
 		trace.Steps = append(trace.Steps, shown)
+		stopped = stopped || o.blocks()
+	}
+	// One at a time, since the order is that of the way and not of the catalogue.
+	for _, finding := range w.findings() {
+		trace.Findings = append(trace.Findings, findings.Arrange([]report.Finding{finding}, nil)...)
+	}
+	return trace
+}
+
+// findings returns the cause, then the other faults, and then remarks on the part of the way that is open.
+func (w *walk) findings() []report.Finding {
+	var causes, remarks []report.Finding
+	stopped := false
+	for _, o := range w.outcomes {
 		switch {
 		case o.blocks() && !stopped:
 			causes = slices.Concat(o.findings, causes)
@@ -179,11 +197,7 @@ func (w *walk) report() report.Trace {
 		}
 		stopped = stopped || o.blocks()
 	}
-	// One at a time, since the order is that of the way and not of the catalogue.
-	for _, finding := range slices.Concat(causes, remarks) {
-		trace.Findings = append(trace.Findings, findings.Arrange([]report.Finding{finding}, nil)...)
-	}
-	return trace
+	return slices.Concat(causes, remarks)
 }
 
 // objects returns the client and the Service, for a finding.

@@ -37,7 +37,11 @@ func (s Style) Trace(trace *report.Trace) string {
 	}
 	var out strings.Builder
 	out.WriteString(s.paint(bold, Text(way)) + gap)
-	out.WriteString(s.paint(verdictInk[trace.Verdict], strings.ToUpper(string(trace.Verdict))) + "\n\n")
+	out.WriteString(s.paint(verdictInk[trace.Verdict], strings.ToUpper(string(trace.Verdict))) + "\n")
+	if trace.Before != "" {
+		fmt.Fprintf(&out, "  That is with the change. Without it: %s.\n", trace.Before)
+	}
+	out.WriteString("\n")
 	for _, step := range s.stepsShown(trace) {
 		mark := stepMark[step.Result]
 		line := wrap(fmt.Sprintf("  %s %-11s", mark, step.Step), strings.Repeat(" ", 15), step.Summary)

@@ -1,0 +1,98 @@
+package inspect
+
+import (
+	"context"
+	"slices"
+
+	"kubectl-es-services/pkg/internal/compare"
+	"kubectl-es-services/pkg/internal/diagnose"
+	"kubectl-es-services/pkg/internal/findings"
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
+	"kubectl-es-services/pkg/internal/resolve"
+	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/internal/trace"
+	"kubectl-es-services/pkg/report"
+)
+
+// This file traces the workloads whose settings name a Service.
+
+func (n *session) callers(snap *snapshot.Snapshot, doctor *diagnose.Doctor) trace.Callers {
+	return trace.Tracer{Snap: snap, Doctor: doctor, Commands: n.commands()}.Callers()
+}
+
+// newDoctor returns a Doctor that also finds the callers which policies shut out.
+func (n *session) newDoctor(snap *snapshot.Snapshot) *diagnose.Doctor {
+	doctor := diagnose.New(snap, n.commands(), n.query.Ignore)
+	callers := n.callers(snap, doctor)
+	doctor.AddCheck(func(service *resolve.Service) []report.Finding {
+		if slices.Contains(n.query.Names, service.Object.Name) && callers.IsGuarded(service) {
+			doctor.Calls().WantCallersIn(service.Object.Namespace)
+		}
+		return callers.ShutOut(service)
+	})
+	return doctor
+}
+
+// addLostCallers adds to a report the known callers that get through in the state before, and not now.
+func (n *session) addLostCallers(ctx context.Context, before provider, now compare.State) error {
+	var failing, lost []trace.FailedCall
+	snap, err := n.answer(ctx, func(snap *snapshot.Snapshot) {
+		doctor := diagnose.New(snap, n.commands(), nil)
+		n.wantCallers(snap, doctor)
+		failing = n.callers(snap, doctor).Failing(n.query.Namespace)
+	})
+	if err != nil {
+		return err
+	}
+	for _, note := range snap.Notes {
+		now.Snapshot.Note(note)
+	}
+	_, err = n.over(before).answer(ctx, func(snap *snapshot.Snapshot) {
+		lost = lists.Filter(failing, n.callers(snap, diagnose.New(snap, n.commands(), nil)).FaresBetter)
+	})
+	n.reportLost(snap, lost, now.Report)
+	return err
+}
+
+// callerKinds are the workloads that last. Their templates show whom they call.
+var callerKinds = []kinds.Kind{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.CronJob}
+
+// wantCallers looks into all namespaces, since a policy most often cuts off a caller in another.
+func (n *session) wantCallers(snap *snapshot.Snapshot, doctor *diagnose.Doctor) {
+	for _, kind := range callerKinds {
+		snap.Try(snapshot.In(kind, ""))
+	}
+	if access, _ := snap.Access(snapshot.In(kinds.Deployment, "")); snap.Live && access.Problem != "" {
+		snap.Note("The workloads of other namespaces could not be read, so callers there were not traced.")
+	}
+	for _, namespace := range append(n.ChangedNamespaces(), n.query.Namespace) {
+		if namespace != "" {
+			doctor.Calls().WantCallersIn(namespace)
+			doctor.Calls().WantCalleesOf(namespace)
+		}
+	}
+}
+
+// reportLost puts a lost call under its Service, or under the caller if the Service is in another namespace.
+func (n *session) reportLost(snap *snapshot.Snapshot, lost []trace.FailedCall, result *report.Services) {
+	byService := map[snapshot.Key][]trace.FailedCall{}
+	var outward []report.Finding
+	isWhole := len(n.query.Names) == 0 && n.query.Selector == ""
+	for _, call := range lost {
+		if n.query.Namespace == "" || call.Service.Namespace == n.query.Namespace {
+			byService[call.Service] = append(byService[call.Service], call)
+		} else if isWhole {
+			outward = append(outward, call.OnCaller())
+		}
+	}
+	result.Others = append(result.Others, findings.Others(snap, outward, n.query.Ignore)...)
+	for i := range result.Services {
+		service := &result.Services[i]
+		own := byService[snapshot.Key{Kind: kinds.Service, Namespace: service.Namespace, Name: service.Name}]
+		service.Findings = slices.DeleteFunc(service.Findings, func(finding report.Finding) bool {
+			return slices.ContainsFunc(own, func(call trace.FailedCall) bool { return call.Repeats(finding) })
+		})
+		compare.AddFindings(service, findings.ArrangeIn(snap, trace.Causes(own), n.query.Ignore))
+	}
+}
