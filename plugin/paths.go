@@ -3,7 +3,6 @@ package plugin
 import (
 	"os"
 	"strings"
-	"sync"
 )
 
 // pathList is a flag that can be repeated, and that takes A,B as kubectl's -f does.
@@ -22,7 +21,3 @@ func (l *pathList) String() string { return strings.Join(*l, ",") }
 
 // Type is the name by which cobra knows to offer the flag again.
 func (*pathList) Type() string { return "stringArray" }
-
-// collectLessOften puts off the first garbage collection until about 128 MiB are in use, since most of what is
-// made while files are read is kept. The collector counts these bytes, and the system never backs them.
-var collectLessOften = sync.OnceValue(func() []byte { return make([]byte, 64<<20) })

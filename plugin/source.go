@@ -64,7 +64,7 @@ func (a *app) open(f *sourceFlags) (*opened, error) {
 	var err error
 	switch {
 	case f.readsFiles():
-		collectLessOften()
+		paceCollector()
 		result.Source, err = inspect.Files(f.files, inspect.FileOptions{
 			Stdin: a.In, Namespace: namespace, KubeVersion: f.kubeVersion,
 			Kustomization: f.kustomization, SkipLogs: f.skipLogs,

@@ -26,7 +26,7 @@ func (r *fileReader) keep(object snapshot.Object, deployed bool, line int) error
 		}
 		return nil
 	}
-	r.shareWithSibling(object)
+	r.siblings.share(object)
 	i, again := r.index[key]
 	if !again {
 		i = len(r.objects)

@@ -12,8 +12,6 @@ import (
 	"strings"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"kubectl-es-services/pkg/internal/files/archive"
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/snapshot"
@@ -75,7 +73,7 @@ type collector struct {
 	// diagnostics are the folders that have proved to be the top of what eck-diagnostics wrote.
 	diagnostics []string
 	unfilled    unfilled
-	lastPod     *corev1.Pod
+	siblings    siblings
 
 	// seen counts every document and item; recognized, those that are Kubernetes objects or lists.
 	seen, recognized int
