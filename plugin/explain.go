@@ -90,7 +90,10 @@ type servicesText func(render.Style, *report.Services, inspect.Query) string
 func (f *serviceFlags) explainText(style render.Style, result *report.Services, query inspect.Query) string {
 	named := len(query.Names) > 0
 	text := style.Report(result, named)
-	if named && !f.probe {
+	switch {
+	case named && f.probe:
+		text += probeSummary(result.Services)
+	case named:
 		text += probeHint(result.Services, &f.source)
 	}
 	return text

@@ -116,8 +116,10 @@ func (a *app) runWait(parent context.Context, f *waitFlags, args []string) error
 	watch := func(ctx context.Context, update func(*report.Services) error) error {
 		return source.WatchServices(ctx, query, update)
 	}
+	refused := refusals{}
 	last, lacking, err := await(parent, f.timeout, watch, func(result *report.Services) (lacking []string) {
 		source.progress.stop()
+		lacking = refused.unconfirmed(result.Services)
 		for _, name := range query.Names {
 			if shortfall := f.shortfall(name, result.Services); shortfall != "" {
 				lacking = append(lacking, shortfall)

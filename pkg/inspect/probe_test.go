@@ -148,3 +148,15 @@ func TestProbingSeveralPods(t *testing.T) {
 		})
 	}
 }
+
+func TestProbingANamedTarget(t *testing.T) {
+	sockets := func(pod string) snapshot.Answer {
+		return socketTables(map[string]string{"web-0": "127.0.0.1:8080", "web-1": "8080"}[pod])
+	}
+	web := app{name: "web", labels: "app=web"}
+	byName := service("web", "app=web", "ports: [{port: 80, targetPort: http}]")
+	got := explainProbed(t, sockets, byName, web).Services[0]
+	if got.Ports[0].Listening != 1 || !strings.Contains(asJSON(got.Findings), "targetPort http") {
+		t.Errorf("got %s", asJSON(got))
+	}
+}

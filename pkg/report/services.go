@@ -86,4 +86,6 @@ type Port struct {
 	Port     int32  `json:"port"`
 	Protocol string `json:"protocol"`
 	Ready    int    `json:"ready"`
+	// Listening counts the Pods that probing saw listen on the port's target.
+	Listening int `json:"listening,omitempty"`
 }

@@ -121,6 +121,7 @@ func describe(f *facts) report.Service {
 	for _, port := range service.Spec.Ports {
 		result.Ports = append(result.Ports, report.Port{
 			Name: port.Name, Port: port.Port, Protocol: string(port.Protocol), Ready: f.readyOn(port),
+			Listening: f.listeningOn(port),
 		})
 	}
 	if owner := ownerOf(service); owner != nil {

@@ -40,6 +40,10 @@ func (f *facts) isProven(port corev1.ServicePort) bool {
 	return outcome.AllListen() || len(outcome.Refused) > 0
 }
 
+func (f *facts) listeningOn(port corev1.ServicePort) int {
+	return len(f.probed(port).In(listener.Listening))
+}
+
 // refusedOn returns the Pods that do not count as ready on a port.
 func (f *facts) refusedOn(port corev1.ServicePort) map[string]bool {
 	outcome := f.probed(port)

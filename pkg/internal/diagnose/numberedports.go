@@ -109,7 +109,7 @@ func accidentAdvice(f *facts) *report.Fix {
 }
 
 func targetFact(port corev1.ServicePort) report.Fact {
-	fact := findings.Factf("port "+servicePortText(port), "targetPort %d", port.TargetPort.IntVal)
+	fact := findings.Factf("port "+servicePortText(port), "targetPort %s", port.TargetPort.String())
 	if port.TargetPort.IntVal == port.Port {
 		fact.Value += ", as when it is not set"
 	}
