@@ -37,7 +37,7 @@ e2e:
 # A whole cluster with a kubelet, sealed in namespaces of its own.
 e2e-node:
 	@[ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null || { echo 'make e2e-node needs root on Debian or Ubuntu'; exit 1; }
-	go test -tags e2e,node -count=1 -timeout 25m -run TestNode ./plugin/e2e $(ARGS)
+	go test -tags e2e,node -count=1 -timeout 25m -run '^TestNode$$' ./plugin/e2e $(ARGS)
 
 bench:
 	go test -tags e2e,bench -count=1 -timeout 30m -v -run TestBenchmark ./plugin/e2e $(ARGS)

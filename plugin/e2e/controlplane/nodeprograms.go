@@ -39,7 +39,8 @@ func (n *Node) startControlPlane() error {
 	}
 	return errors.Join(
 		n.spawnInside(controllerManager, append(n.componentArgs(),
-			"--service-account-private-key-file="+key, "--root-ca-file="+n.path("certs/apiserver.crt"))...),
+			"--service-account-private-key-file="+key, "--root-ca-file="+n.path("certs/apiserver.crt"),
+			"--flex-volume-plugin-dir="+n.path("volume-plugins"))...), // or it makes one in /usr/libexec
 		n.spawnInside(scheduler, n.componentArgs()...))
 }
 
@@ -50,13 +51,15 @@ func (n *Node) startRelay(port int) error {
 		"UNIX-CONNECT:"+socket)
 	outside.SysProcAttr = diesWithParent
 	return errors.Join(
-		n.spawnInside("socat", "UNIX-LISTEN:"+socket+",fork,backlog=128", fmt.Sprintf("TCP:127.0.0.1:%d,nodelay", port)),
+		n.spawnInside("socat", "UNIX-LISTEN:"+socket+",fork,backlog=128",
+			fmt.Sprintf("TCP:127.0.0.1:%d,nodelay", port)),
 		n.spawn("relay", outside))
 }
 
 func (n *Node) startKubelet() error {
 	kubeconfig := "--kubeconfig=" + n.Kubeconfig
-	if err := n.spawnInside("kubelet", kubeconfig, "--config="+n.path("kubelet.yaml"), "--node-ip="+nodeAddress); err != nil {
+	err := n.spawnInside("kubelet", kubeconfig, "--config="+n.path("kubelet.yaml"), "--node-ip="+nodeAddress)
+	if err != nil {
 		return err
 	}
 	if err := n.retry("kubectl", "get", "node", "node-1"); err != nil {
