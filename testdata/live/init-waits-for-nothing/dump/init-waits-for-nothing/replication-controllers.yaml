@@ -1,0 +1,6 @@
+---
+apiVersion: v1
+items: null
+kind: ReplicationControllerList
+metadata:
+  resourceVersion: "2232"
