@@ -2,7 +2,6 @@ package netpol
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -10,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"kubectl-es-services/pkg/internal/lists"
-	"kubectl-es-services/pkg/internal/snapshot"
 )
 
 // policySet finds the policies of one namespace and direction that select a Pod,
@@ -31,6 +29,14 @@ type group struct {
 	rulesOut map[mark][]*networkingv1.NetworkPolicy
 
 	rules []*Rule
+	all   ruleIndex
+	// byPeer files each rule under labels of which a Pod needs one to be its peer.
+	// The rules that ask for no label are under the zero mark.
+	byPeer map[mark]*ruleIndex
+}
+
+// ruleIndex finds the rules that may cover a port.
+type ruleIndex struct {
 	// byPort has the rules that name single ports, and wide those with a range or any port.
 	byPort map[portKey][]*Rule
 	wide   []*Rule
@@ -52,7 +58,7 @@ func newPolicySet(policies []*networkingv1.NetworkPolicy, direction Direction) *
 		wants := lists.Filter(whole, func(r requirement) bool { return !isNegative(r) })
 		key := wants.String()
 		if bySelector[key] == nil {
-			bySelector[key] = &group{position: len(groups), wants: wants}
+			bySelector[key] = &group{position: len(groups), wants: wants, byPeer: map[mark]*ruleIndex{}}
 			groups = append(groups, bySelector[key])
 		}
 		bySelector[key].add(policy, lists.Filter(whole, isNegative), direction)
@@ -77,14 +83,40 @@ func (g *group) add(policy *networkingv1.NetworkPolicy, negative selector, direc
 	}
 	for _, rule := range rulesOf(policy, direction) {
 		g.rules = append(g.rules, rule)
-		if len(rule.Ports) == 0 || slices.ContainsFunc(rule.Ports, isWide) {
-			g.wide = append(g.wide, rule)
-			continue
-		}
-		for _, port := range rule.Ports {
-			g.byPort = file(g.byPort, portKey{*port.Port, protocolOf(port)}, rule)
+		g.all.add(rule)
+		for _, m := range peerMarks(rule) {
+			if g.byPeer[m] == nil {
+				g.byPeer[m] = &ruleIndex{}
+			}
+			g.byPeer[m].add(rule)
 		}
 	}
+}
+
+func (x *ruleIndex) add(rule *Rule) {
+	if len(rule.Ports) == 0 || slices.ContainsFunc(rule.Ports, isWide) {
+		x.wide = append(x.wide, rule)
+		return
+	}
+	for _, port := range rule.Ports {
+		x.byPort = file(x.byPort, portKey{*port.Port, protocolOf(port)}, rule)
+	}
+}
+
+// peerMarks returns the marks of one label that each peer asks for.
+func peerMarks(rule *Rule) []mark {
+	var marks []mark
+	for _, peer := range rule.Peers {
+		wants := lists.Filter(peer.pods, func(r requirement) bool { return !isNegative(r) })
+		if len(wants) == 0 {
+			return []mark{{}}
+		}
+		marks = append(marks, marksOf(wants[len(wants)-1])...)
+	}
+	if len(rule.Peers) == 0 {
+		return []mark{{}}
+	}
+	return marks
 }
 
 // file appends to an entry of a map that may be nil.
@@ -165,94 +197,4 @@ func (g *group) ruledOutBy(marks []mark) map[*networkingv1.NetworkPolicy]bool {
 		}
 	}
 	return except
-}
-
-// Isolation is the policies that select one Pod in one direction. It is empty if the Pod is open.
-type Isolation []part
-
-type part struct {
-	*group
-	except map[*networkingv1.NetworkPolicy]bool
-}
-
-// Count returns the number of policies.
-func (i Isolation) Count() (count int) {
-	for _, p := range i {
-		count += len(p.policies) - len(p.except)
-	}
-	return count
-}
-
-// Sample returns the first few policies.
-func (i Isolation) Sample(most int) []*networkingv1.NetworkPolicy {
-	var sample []*networkingv1.NetworkPolicy
-	for _, p := range i {
-		for _, policy := range p.policies {
-			if len(sample) == most {
-				return sample
-			}
-			if !p.except[policy] {
-				sample = append(sample, policy)
-			}
-		}
-	}
-	return sample
-}
-
-// Rules yields all rules.
-func (i Isolation) Rules() iter.Seq[*Rule] {
-	return func(yield func(*Rule) bool) {
-		for _, p := range i {
-			for _, rule := range p.rules {
-				if !p.except[rule.Policy] && !yield(rule) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// RulesFor yields the rules that cover a port of a server, whatever peers they
-// name. The server is nil if it is no Pod. A rule may come twice.
-func (i Isolation) RulesFor(server *corev1.Pod, port Port) iter.Seq[*Rule] {
-	return func(yield func(*Rule) bool) {
-		names := namesOf(server, port)
-		for _, p := range i {
-			candidates := [][]*Rule{p.byPort[portKey{intstr.FromInt32(port.Number), port.Protocol}], p.wide}
-			for _, name := range names {
-				candidates = append(candidates, p.byPort[portKey{intstr.FromString(name), port.Protocol}])
-			}
-			for _, rules := range candidates {
-				for _, rule := range rules {
-					if !p.except[rule.Policy] && rule.covers(port, names) && !yield(rule) {
-						return
-					}
-				}
-			}
-		}
-	}
-}
-
-// Opens reports whether some rule covers a port of a server.
-func (i Isolation) Opens(server *corev1.Pod, port Port) bool {
-	for range i.RulesFor(server, port) {
-		return true
-	}
-	return false
-}
-
-// namesOf returns the names under which a Pod declares a port.
-func namesOf(pod *corev1.Pod, port Port) []string {
-	if pod == nil {
-		return nil
-	}
-	var names []string
-	for _, container := range snapshot.LongRunning(&pod.Spec) {
-		for _, declared := range container.Ports {
-			if declared.Name != "" && (Port{declared.ContainerPort, declared.Protocol}) == port {
-				names = append(names, declared.Name)
-			}
-		}
-	}
-	return names
 }

@@ -100,7 +100,8 @@ type Index struct {
 	sets map[scope]*policySet
 	// added are the policies of a fix that is being tried.
 	added map[scope]*policySet
-	// others and vacant remember the answers of Other and IsVacant.
+	// marks, others and vacant remember the answers of marksOf, Other and IsVacant.
+	marks  map[*corev1.Pod][]mark
 	others map[string][]otherPolicy
 	vacant map[*Rule]bool
 }
@@ -114,6 +115,7 @@ type scope struct {
 func New(snap *snapshot.Snapshot) *Index {
 	return &Index{
 		snap: snap, sets: map[scope]*policySet{}, others: map[string][]otherPolicy{}, vacant: map[*Rule]bool{},
+		marks: map[*corev1.Pod][]mark{},
 	}
 }
 
@@ -160,7 +162,7 @@ func (x *Index) Decide(direction Direction, connection Connection) Decision {
 	if direction == Ingress {
 		best = fromOwnNode(peer.Pod, subject.Pod)
 	}
-	for rule := range isolation.RulesFor(connection.Server.Pod, connection.Port) {
+	for rule := range isolation.rulesNaming(x.marksOf(peer), connection.Server.Pod, connection.Port) {
 		if best.Answer == Yes && best.Ground != ByAddress {
 			break
 		}
@@ -171,6 +173,17 @@ func (x *Index) Decide(direction Direction, connection Connection) Decision {
 		}
 	}
 	return best
+}
+
+// marksOf returns the marks under which a rule that names an end may be filed.
+func (x *Index) marksOf(end End) []mark {
+	if !end.selectable() {
+		return []mark{{}}
+	}
+	if x.marks[end.Pod] == nil {
+		x.marks[end.Pod] = append(marksOn(end.Pod.Labels), mark{})
+	}
+	return x.marks[end.Pod]
 }
 
 func fromOwnNode(client, server *corev1.Pod) Decision {

@@ -107,8 +107,8 @@ func marksOf(r requirement) []mark {
 
 func marksOn(labels map[string]string) []mark {
 	marks := make([]mark, 0, 2*len(labels))
-	for key, value := range labels {
-		marks = append(marks, mark{key: key, value: value}, mark{key: key, anyValue: true})
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
+		marks = append(marks, mark{key: key, value: labels[key]}, mark{key: key, anyValue: true})
 	}
 	return marks
 }
