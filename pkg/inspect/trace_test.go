@@ -180,6 +180,11 @@ func TestTraceDNS(t *testing.T) {
 func TestTracePortsAndEndpoints(t *testing.T) {
 	const wrong = "blocked: PortNotOffered"
 	with := func(spec string) []any { return shop(service("web", "app=web", spec)) }
+	onNodePort := func(policy string) []any {
+		other := object("v1", "Node", "node-b", "", "status: {addresses: [{type: InternalIP, address: 192.0.2.1}]}")
+		const ports = ", ports: [{port: 80, targetPort: 8080, nodePort: 30080}]"
+		return append(with("type: NodePort, externalTrafficPolicy: "+policy+ports), other, node("node-a", "", "True"))
+	}
 	local := service("web", "app=web", "internalTrafficPolicy: Local, "+toHTTP)
 	runWays(t, "deploy/client", []way{
 		{"the Pods' port", "web:8080", shop(), wrong, "Use web:80"},
@@ -196,6 +201,10 @@ func TestTracePortsAndEndpoints(t *testing.T) {
 		{"idle", "", shop(app{name: "idle", labels: "app=idle", pods: []string{}}, service("web", "app=idle", toHTTP)),
 			"blocked: ScaledToZero", ""},
 		{"one Pod crashes", "", shop(app{name: "web", labels: "app=web", pods: []string{ready, crashing}}), "reachable", ""},
+		{"another proxy", "", shop(object("v1", "Service", "web", "labels: {service.kubernetes.io/service-proxy-name: x}",
+			"spec: {selector: {app: web}, "+toHTTP+"}")), "unknown", "the proxy x"},
+		{"a node port", "192.0.2.1:30080", onNodePort("Cluster"), "reachable", "on node-b"},
+		{"without a backend there", "192.0.2.1:30080", onNodePort("Local"), "unknown", "none is on node-b"},
 		{"local", "", shop(local), "reachable", "client's Node"},
 		{"local, elsewhere", "", shop(local, clientWith("nodeName: node-b")), "blocked: NoLocalEndpoints", "node-b"},
 	})

@@ -165,3 +165,58 @@ func TestTraceOfAServiceNeedsAClient(t *testing.T) {
 		}
 	}
 }
+
+func TestTraceStopsAtTheFaultsOfARoute(t *testing.T) {
+	site := func(class, metadata string, paths ...string) []any {
+		return sites(ingressOfClass(class, "z", metadata, forHost("z.test", paths...)))
+	}
+	good, missing := ingressPath("Prefix", "/", "web"), ingressPath("Prefix", "/x", "wbe")
+	onPort := func(number string) string { return strings.Replace(good, "80", number, 1) }
+	unclaimed := object("networking.k8s.io/v1", "Ingress", "stale", "",
+		"spec: {ingressClassName: haproxy, "+forHost("z.test", good)+"}")
+	const secure = "annotations: {nginx.ingress.kubernetes.io/backend-protocol: HTTPS}"
+	elastic := []any{
+		app{name: "es", labels: "common.k8s.elastic.co/type=elasticsearch,ES/cluster-name=logs",
+			container: "ports: [{name: https, containerPort: 9200}]"},
+		service("web", "ES/cluster-name=logs", "ports: [{name: https, port: 80, targetPort: 9200}]"),
+	}
+	refused := object(gatewayAPI, "HTTPRoute", "a-refused", "", "spec: {parentRefs: [{name: edge}], rules: [{"+toEmpty+
+		"}]}, status: {parents: [{parentRef: {name: edge}, conditions: [{type: Accepted, status: 'False'}]}]}")
+	const url, gatewayURL = "https://z.test/x", "http://a.example.com"
+	runWays(t, "", []way{
+		{"no such Service", url, site("nginx", "", good, missing), "blocked: ServiceMissing", ""},
+		{"on another path", "https://z.test/", site("nginx", "", good, missing), "reachable", ""},
+		{"no such port", url, site("nginx", "", onPort("81")), "blocked: RoutePortMissing", ""},
+		{"ingress-nginx takes the Pods' port", url, site("nginx", "", onPort("8080")), "reachable", ""},
+		{"others do not", url, site("alb", "", onPort("8080")), "blocked: RoutePortMissing", ""},
+		{"no such class", url, sites(unclaimed), "blocked: IngressClassMissing", ""},
+		{"beside one that is served", url, append(site("nginx", "", good), unclaimed), "reachable", ""},
+		{"plain to TLS", url, append(site("nginx", "", good), elastic...), "blocked: BackendProtocolMismatch", ""},
+		{"TLS to TLS", url, append(site("nginx", secure, good), elastic...), "reachable", ""},
+		{"refused", gatewayURL, behindGateway(plainListener, refused), "blocked: RouteNotAccepted", ""},
+		{"it hides no other", gatewayURL,
+			behindGateway(plainListener, refused, routeOn("http", "site", "rules: [{"+toWeb+"}]")), "reachable", ""},
+		{"no such listener", gatewayURL, behindGateway(plainListener, routeOn("htp", "site", "rules: [{"+toWeb+"}]")),
+			"blocked: RouteNotAccepted", ""},
+	})
+}
+
+func TestTraceFromOtherRouters(t *testing.T) {
+	openShift := func(more string) []any {
+		byName := service("web", "app=web", "ports: [{port: 80, targetPort: http}]")
+		return shop(byName, object("route.openshift.io/v1", "Route", "z", "", "spec: {host: z.test, to: {name: web}"+more+"}"))
+	}
+	traefik := object("traefik.io/v1alpha1", "IngressRoute", "z", "",
+		"spec: {routes: [{match: 'Host(`z.test`) && PathPrefix(`/a`)', services: [{name: web, port: 80}]}]}")
+	istio := func(gateway string) string {
+		return object("networking.istio.io/v1", "VirtualService", "y", "", "spec: {hosts: [y.test], gateways: ["+gateway+
+			"], http: [{route: [{destination: {host: web}}]}, {match: [{uri: {prefix: /a}}], route: []}]}")
+	}
+	runWays(t, "", []way{
+		{"OpenShift", "z.test", openShift(""), "reachable", ""},
+		{"by the Pods' port", "z.test", openShift(", port: {targetPort: 8080}"), "reachable", ""},
+		{"Traefik", "z.test/ab", shop(traefik), "reachable", ""},
+		{"Istio takes the first rule", "y.test/a", shop(istio("edge")), "reachable", ""},
+		{"not for the mesh", "y.test/a", shop(istio("mesh")), noRoute, ""},
+	})
+}

@@ -146,17 +146,18 @@ func areExcluded(f *facts, pods []*corev1.Pod, hosts []string) bool {
 	})
 }
 
-const proxyNameLabel = "service.kubernetes.io/service-proxy-name"
+// ProxyNameLabel has kube-proxy leave a Service alone.
+const ProxyNameLabel = "service.kubernetes.io/service-proxy-name"
 
 func otherProxy(f *facts) []report.Finding {
-	proxy, labelled := f.service.Labels[proxyNameLabel]
+	proxy, labelled := f.service.Labels[ProxyNameLabel]
 	if !labelled || f.service.Spec.ClusterIP == corev1.ClusterIPNone {
 		return nil
 	}
 	return one(report.Finding{
 		Code: report.LeftToOtherProxy, Severity: report.SeverityInfo, Objects: f.with(),
 		Message: "kube-proxy ignores this Service. Its cluster IP answers only if another proxy serves it.",
-		Facts:   []report.Fact{findings.Fact("label", proxyNameLabel+"="+proxy)},
+		Facts:   []report.Fact{findings.Fact("label", ProxyNameLabel+"="+proxy)},
 		Fix:     advice("If no such proxy runs, remove the label."),
 	})
 }

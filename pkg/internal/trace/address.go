@@ -94,7 +94,7 @@ func (w *walk) nodePort() (found outcome, ok bool) {
 		return outcome{}, false
 	}
 	w.arriveAt(service)
-	w.to.nodePort = true
+	w.to.node = node.Name
 	w.to.external = true
 	return passed(fmt.Sprintf("a node port of Service %s/%s on %s", service.Namespace, service.Name, node.Name)), true
 }

@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
+	"kubectl-es-services/pkg/internal/diagnose"
 	"kubectl-es-services/pkg/internal/findings"
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/lists"
@@ -49,8 +50,26 @@ func (w *walk) endpoints() outcome {
 		summary += " (predicted)"
 	}
 	found := w.onOwnNode(summary)
+	if doubt := w.doubtAboutProxy(); doubt != "" && found.result == report.StepOK {
+		found = unknown(summary + ", but " + doubt)
+	}
 	found.findings = append(found.findings, w.examined(misleadingBackends...)...)
 	return found
+}
+
+// doubtAboutProxy says why kube-proxy may not pass a request on to a ready backend.
+func (w *walk) doubtAboutProxy() string {
+	service := w.to.service.Object
+	proxy, isLeft := service.Labels[diagnose.ProxyNameLabel]
+	keepsToNode := w.to.node != "" && service.Spec.ExternalTrafficPolicy == corev1.ServiceExternalTrafficPolicyLocal
+	switch {
+	case w.to.isDirect():
+	case isLeft && !w.to.byRoute:
+		return "kube-proxy leaves the Service to the proxy " + proxy
+	case keepsToNode && !slices.ContainsFunc(w.backends, func(b backend) bool { return b.node == w.to.node }):
+		return "externalTrafficPolicy is Local and none is on " + w.to.node + ", which drops requests from other Nodes"
+	}
+	return ""
 }
 
 // backendsOn returns the ready backends of a Service port, in the family of a dialled
@@ -128,6 +147,8 @@ var (
 		report.RoutePortMissing, report.AssociationPortName, report.NetworkPolicyBlocksPort, report.NoLocalEndpoints,
 		report.CertificateNameMissing, report.HeadlessWithoutPorts, report.TargetPortUndeclared,
 		report.PolicyDeniesIngress, report.PolicyDeniesEgress, report.PortNotListening,
+		report.RouteNotAccepted, report.IngressClassMissing, report.BackendProtocolMismatch,
+		report.APIServiceUnavailable, report.LoadBalancerPending, report.LeftToOtherProxy, report.PolicyAdmitsNoPod,
 	}
 	// misleadingBackends say that a ready address may not be what the client is after.
 	misleadingBackends = []report.Code{

@@ -74,6 +74,9 @@ func (w *walk) refused(probed listener.Outcome) outcome {
 
 // aboutThisPort leaves out the findings of explain on the Service's other ports.
 func (w *walk) aboutThisPort(found []report.Finding) []report.Finding {
-	number := regexp.MustCompile(fmt.Sprintf(`\b%d\b`, w.backends[0].port.Number))
-	return lists.Filter(found, func(f report.Finding) bool { return number.MatchString(f.Message) })
+	return lists.Filter(found, func(f report.Finding) bool { return mentionsPort(f, w.backends[0].port.Number) })
+}
+
+func mentionsPort(finding report.Finding, number int32) bool {
+	return regexp.MustCompile(fmt.Sprintf(`\b%d\b`, number)).MatchString(finding.Message)
 }

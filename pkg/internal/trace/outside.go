@@ -81,6 +81,9 @@ func (t Tracer) entrances(rules []routeRule, gap string, target Target) []*entra
 		return stopAt(noRoute(rules, gap, target))
 	}
 	winners := lists.Map(fronts, t.winnerOf)
+	if !lists.Every(winners, t.isRefused) {
+		winners = slices.DeleteFunc(winners, t.isRefused)
+	}
 	if len(winners) > 1 {
 		names := lists.Map(winners, func(m ruleMatch) string { return m.door.front })
 		t.Snap.Note(fmt.Sprintf("The URL has routes on %s. Each was traced, and the steps are those of the worst. "+
@@ -100,9 +103,13 @@ func stopAt(stop outcome) []*entrance { return []*entrance{{stop: ptr.To(stop.as
 
 // winnerOf returns the rule that a front uses, and notes one that may take some requests from it.
 func (t Tracer) winnerOf(matches []ruleMatch) ruleMatch {
-	winner := matches[0]
-	rival, found := lists.Find(matches[1:], func(other ruleMatch) bool {
-		return other.Conditional && !winner.Conditional || other.ties(winner) && other.route != winner.route
+	winner, found := lists.Find(matches, func(m ruleMatch) bool { return m.ties(matches[0]) && !t.isRefused(m) })
+	if !found {
+		return matches[0] // a looser rule may answer, but not with what was asked for
+	}
+	rival, found := lists.Find(matches, func(other ruleMatch) bool {
+		isEqual := other.ties(winner) && other.route != winner.route && !t.isRefused(other)
+		return isEqual || other.Conditional && !winner.Conditional
 	})
 	if found {
 		t.Snap.Note(fmt.Sprintf("%s has another rule for this URL, which may take some requests.",

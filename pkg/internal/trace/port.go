@@ -37,7 +37,7 @@ func (w *walk) port() outcome {
 }
 
 func (w *walk) numberOf(port corev1.ServicePort) netpol.Port {
-	if w.to.nodePort {
+	if w.to.node != "" {
 		return netpol.Port{Number: port.NodePort, Protocol: port.Protocol}
 	}
 	return netpol.Port{Number: port.Port, Protocol: port.Protocol}

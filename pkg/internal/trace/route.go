@@ -5,14 +5,18 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
+	networkingv1 "k8s.io/api/networking/v1"
 
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/lists"
-	"kubectl-es-services/pkg/internal/netpol"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
 )
+
+// use returns the reference to a Service by which the request goes on.
+func (e *entrance) use() snapshot.Use {
+	return snapshot.Use{User: e.match.route, Role: kinds.Routes, Rule: e.match.Rule, Backend: e.backend}
+}
 
 // route finds whether the route that takes the request works, and leads to a Service.
 func (w *walk) route() outcome {
@@ -34,45 +38,107 @@ func (w *walk) route() outcome {
 	if e.match.doubt != "" {
 		return unknown(summary + ", but " + e.match.doubt).asDeadEnd()
 	}
-	if cause, down := w.controllerDown(); down {
-		return failed(fmt.Sprintf("%s, but its controller %s has no ready Pod", summary, w.client.Ref), cause).asDeadEnd()
+	faults := w.routeFaults(report.IngressClassMissing, report.RouteNotAccepted, report.ServiceMissing)
+	if cause, found := lists.Find(faults, w.stopsThisRequest); found {
+		return failed(summary, cause).asDeadEnd()
 	}
+	if cause, down := w.controllerDown(); down {
+		summary += fmt.Sprintf(", but its controller %s has no ready Pod", w.client.Ref)
+		return failed(summary, cause).asDeadEnd()
+	}
+	found := passed(summary)
 	switch {
 	case service == nil:
-		return unknown(summary + ", a Service that is not among those that were read").asDeadEnd()
+		found = unknown(summary + ", a Service that is not among those that were read").asDeadEnd()
 	case service.Spec.Type == corev1.ServiceTypeExternalName:
-		return unknown(summary + ", an ExternalName for " + service.Spec.ExternalName +
+		found = unknown(summary + ", an ExternalName for " + service.Spec.ExternalName +
 			", which not every controller follows").asDeadEnd()
+	case len(faults) > 0:
+		found = unknown(summary + ", but the route may not be served")
+	default:
+		w.noteUnclaimed()
 	}
-	return passed(summary)
+	found.findings = faults
+	return found
 }
 
-// routePort finds the Service's port that the route names.
-func (w *walk) routePort() outcome {
-	named := w.entrance.backend
-	ports := w.to.service.Object.Spec.Ports
-	port, found := lists.Find(ports, func(port corev1.ServicePort) bool {
-		if port.Protocol != corev1.ProtocolTCP {
-			return false
-		}
-		if named.PodPort && slices.Contains(w.targetsOf(port), netpol.Port{Number: named.Port.IntVal, Protocol: port.Protocol}) {
-			return true
-		}
-		return named.Port == intstr.FromInt32(0) || named.Port == intstr.FromString(port.Name) ||
-			!named.PodPort && named.Port == intstr.FromInt32(port.Port)
+// routeFaults returns the route's findings with these codes, less those that are about its other Services.
+func (w *walk) routeFaults(codes ...report.Code) []report.Finding {
+	return lists.Filter(w.Doctor.Consumers().FaultsOf(w.entrance.match.route), func(fault report.Finding) bool {
+		namesNoService := len(fault.Objects) == 1
+		return slices.Contains(codes, fault.Code) && (namesNoService || w.namesBackend(fault))
 	})
-	if found {
-		w.servicePort = port
-		w.dialled = w.numberOf(port)
-		return passed(w.dialled.String() + " → " + port.TargetPort.String())
-	}
-	summary := fmt.Sprintf("%s is not among %s", named.Port.String(), portsText(lists.Map(ports, w.numberOf)))
-	if explained := lists.Filter(w.examined(report.RoutePortMissing), w.isAboutRoute); len(explained) > 0 {
-		return failed(summary, explained[0]).asDeadEnd()
-	}
-	return unknown(summary + ", though some controllers take it for the Pods' port").asDeadEnd()
 }
 
-func (w *walk) isAboutRoute(finding report.Finding) bool {
-	return slices.Contains(finding.Objects, snapshot.Ref(w.entrance.match.route))
+func (w *walk) namesBackend(fault report.Finding) bool {
+	backend := w.entrance.backend
+	return slices.ContainsFunc(fault.Objects, func(object report.Object) bool {
+		return object.Kind == kinds.Service.Kind && object.Namespace == backend.Namespace && object.Name == backend.Name
+	})
+}
+
+func (w *walk) stopsThisRequest(fault report.Finding) bool {
+	return fault.Severity == report.SeverityError && w.namesBackend(fault)
+}
+
+// isRefused reports whether no controller takes a route at all, so that it hides no other.
+func (t Tracer) isRefused(match ruleMatch) bool {
+	return slices.ContainsFunc(t.Doctor.Consumers().FaultsOf(match.route), func(fault report.Finding) bool {
+		byStatus := len(fault.Facts) > 0 && fault.Facts[0].Label == "Accepted"
+		unattached := fault.Reason == report.ReasonNoListener || fault.Reason == report.ReasonGatewayMissing
+		return fault.Severity == report.SeverityError &&
+			(fault.Code == report.IngressClassMissing || byStatus || unattached)
+	})
+}
+
+// noteUnclaimed is no doubt, since not every controller publishes an address.
+func (w *walk) noteUnclaimed() {
+	ingress, isIngress := w.entrance.match.route.(*networkingv1.Ingress)
+	if isIngress && len(ingress.Status.LoadBalancer.Ingress) == 0 && !w.Snap.IsUndeployed(ingress) {
+		w.Snap.Note(fmt.Sprintf("No controller has published an address for %s, so none may be serving it.",
+			snapshot.Ref(ingress)))
+	}
+}
+
+// routePort finds the Service's port that the route names, and whether they speak the same protocol.
+func (w *walk) routePort() outcome {
+	service, use := w.to.service.Object, w.entrance.use()
+	port, found := w.Doctor.Consumers().PortOf(use, service)
+	if !found {
+		port, found = w.likelyPort(use.Backend)
+	}
+	if !found {
+		offered := portsText(lists.Map(service.Spec.Ports, w.numberOf))
+		summary := fmt.Sprintf("%s is not among %s", use.Backend.Port.String(), offered)
+		if w.Doctor.Consumers().Fits(use, service) {
+			return unknown("it is not known which of " + offered + " the route means").asDeadEnd()
+		}
+		return failed(summary, w.Doctor.Consumers().MissingPort([]snapshot.Use{use}, service)).asDeadEnd()
+	}
+	w.servicePort = port
+	w.dialled = w.numberOf(port)
+	summary := w.dialled.String() + " → " + port.TargetPort.String()
+	mismatch, found := lists.Find(w.examined(report.BackendProtocolMismatch), func(finding report.Finding) bool {
+		return slices.Contains(finding.Objects, use.Ref()) && mentionsPort(finding, port.Port)
+	})
+	switch {
+	case !found:
+		return passed(summary)
+	case mismatch.Severity == report.SeverityError:
+		return failed(summary+", which speaks another protocol than the route", mismatch).asDeadEnd()
+	}
+	doubted := unknown(summary + ", which may speak another protocol than the route")
+	doubted.findings = []report.Finding{mismatch}
+	return doubted
+}
+
+// likelyPort is for an OpenShift Route, which names a port of the Pods, or else takes the first.
+func (w *walk) likelyPort(backend kinds.Backend) (port corev1.ServicePort, found bool) {
+	return lists.Find(w.to.service.Object.Spec.Ports, func(port corev1.ServicePort) bool {
+		isNamed := backend.Port.String() == "0"
+		for _, target := range w.targetsOf(port) {
+			isNamed = isNamed || target.Number == backend.Port.IntVal
+		}
+		return backend.PodPort && port.Protocol == corev1.ProtocolTCP && isNamed
+	})
 }

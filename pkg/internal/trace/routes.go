@@ -35,7 +35,7 @@ func (t Tracer) readRules(namespace string, target Target) (rules []routeRule, g
 			rules = append(rules, t.rulesOf(route, target)...)
 		}
 	}
-	if count == 0 && !t.Snap.Live {
+	if count == 0 && !t.Snap.FromServer() {
 		gap = cmp.Or(gap, "the input has no routes")
 	}
 	return rules, gap

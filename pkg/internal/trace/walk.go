@@ -59,8 +59,10 @@ type destination struct {
 	pod     *corev1.Pod
 	// ip is the address that the client dials, if that is known.
 	ip netip.Addr
-	// nodePort is true if ip is a Node's, and external if it is a Node's or a load balancer's.
-	nodePort, external bool
+	// node is the Node whose address ip is, for a node port.
+	node string
+	// external is true if ip is a Node's or a load balancer's.
+	external bool
 	// byRoute is true if a route's controller picks the backend, in place of the proxy.
 	byRoute bool
 }
