@@ -8,21 +8,31 @@ import (
 	"sync"
 )
 
-// paceCollector suits the garbage collector to reading files, when most of what is made is kept.
-// Go lets a heap double between collections. That is too often for a small input, and too much for a large one.
-var paceCollector = sync.OnceFunc(func() {
-	if os.Getenv("GOGC") == "" {
-		setPace()
-	}
-})
+// pace is how far the heap may grow between collections: by some bytes, or by a share if that is more.
+// Go lets it double. As most of what is made is kept, that is too often for a small input,
+// and too much for a large one.
+type pace struct{ bytes, percent uint64 }
 
-// setPace lets the heap grow by 128 MiB, or by a sixth if that is more, and runs again after the next collection.
-func setPace() {
-	const leastGrowth, leastPercent = 128 << 20, 16
+var (
+	filePace    = pace{bytes: 128 << 20, percent: 16}
+	clusterPace = pace{bytes: 24 << 20, percent: 50}
+)
+
+var pacing sync.Once
+
+// paceCollector sets the pace of the garbage collector, unless the user or an earlier call has.
+func paceCollector(p pace) {
+	if os.Getenv("GOGC") == "" {
+		pacing.Do(p.set)
+	}
+}
+
+// set runs again after the next collection.
+func (p pace) set() {
 	const leastHeap = 4 << 20 // the collector takes any heap to be at least this large
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	percent := 100 * leastGrowth / max(live[0].Value.Uint64(), leastHeap)
-	debug.SetGCPercent(int(max(percent, leastPercent)))
-	runtime.AddCleanup(new(*byte), func(struct{}) { setPace() }, struct{}{})
+	percent := 100 * p.bytes / max(live[0].Value.Uint64(), leastHeap)
+	debug.SetGCPercent(int(max(percent, p.percent)))
+	runtime.AddCleanup(new(*byte), pace.set, p)
 }

@@ -64,7 +64,7 @@ func (a *app) open(f *sourceFlags) (*opened, error) {
 	var err error
 	switch {
 	case f.readsFiles():
-		paceCollector()
+		paceCollector(filePace)
 		result.Source, err = inspect.Files(f.files, inspect.FileOptions{
 			Stdin: a.In, Namespace: namespace, KubeVersion: f.kubeVersion,
 			Kustomization: f.kustomization, SkipLogs: f.skipLogs,
@@ -72,6 +72,7 @@ func (a *app) open(f *sourceFlags) (*opened, error) {
 	case f.kubeVersion != "":
 		err = usagef("--kube-version goes with -f; a cluster says its own release")
 	default:
+		paceCollector(clusterPace)
 		err = a.openCluster(result)
 	}
 	if err == nil {

@@ -138,7 +138,7 @@ func TestOnlyWhatNeedsExplainingIsRead(t *testing.T) {
 			c.deploy(namespace, fakeapi.Pod(namespace, "webb", 0, true))
 		}
 		c.explain(inspect.Query{})
-		want := []string{"/apis/apps/v1/replicasets?labelSelector=%21pod-template-hash&limit=1000"}
+		want := []string{"/apis/apps/v1/replicasets?labelSelector=%21pod-template-hash&limit=2500"}
 		if got := c.Requests("replicasets"); !slices.Equal(got, want) {
 			c.t.Errorf("it asked for %q", got)
 		}

@@ -34,7 +34,7 @@ func writeStatus(w http.ResponseWriter, code int, reason string) {
 
 // shrinkPages lets few Pods make two pages.
 func shrinkPages(r *http.Request) {
-	r.URL.RawQuery = strings.Replace(r.URL.RawQuery, "limit=1000", "limit=50", 1)
+	r.URL.RawQuery = strings.Replace(r.URL.RawQuery, "limit=2500", "limit=50", 1)
 }
 
 // onSecondPage breaks the second page of Pods so many times, and counts how often it was asked for.
@@ -111,7 +111,6 @@ func TestStrugglingServer(t *testing.T) {
 		})
 	}
 
-	// The second page is under way by then, so the first must be read again as it was.
 	l.run("the first page breaks off while Pods are added", func(l *lab) {
 		l.addWeb("shifting", 60)
 		var broken atomic.Bool

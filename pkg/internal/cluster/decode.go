@@ -16,23 +16,26 @@ import (
 
 const statusKind = "Status"
 
-type decoder func(encoded []byte, into snapshot.Object) error
+// decoder decodes and trims an object.
+type decoder func(encoded []byte) (snapshot.Object, error)
 
-func decodeJSON(encoded []byte, into snapshot.Object) error {
-	_, err := ingest.DecodeJSON(encoded, into)
-	return err
+func (r reading) decodeJSON(encoded []byte) (snapshot.Object, error) {
+	object := r.api.New(r.version)
+	if _, err := ingest.DecodeJSON(encoded, object); err != nil {
+		return nil, err
+	}
+	return r.api.Keep(object, r.version), nil
 }
 
-// appendItem decodes and trims an object, and appends it if any check could use it.
+// appendItem appends an object if any check could use it.
 func (r reading) appendItem(items []runtime.Object, encoded []byte, decode decoder) ([]runtime.Object, error) {
 	if r.skip != nil && r.skip(encoded) {
 		return items, nil
 	}
-	object := r.api.New(r.version)
-	if err := decode(encoded, object); err != nil {
+	object, err := decode(encoded)
+	if err != nil {
 		return nil, err
 	}
-	object = r.api.Keep(object, r.version)
 	if !ingest.Useful(object) {
 		return items, nil
 	}
@@ -64,12 +67,13 @@ func (r reading) decodeProtobufPage(wire *wireReader) (*metainternal.List, error
 		return nil, errNotKubernetes
 	}
 	page := &metainternal.List{}
+	items := r.api.NewProtobufDecoder(r.version)
 	err = wire.eachField(length, func(number protowire.Number, value []byte) (err error) {
 		switch number {
 		case listMetadata:
 			err = page.ListMeta.Unmarshal(value)
 		case listItems:
-			page.Items, err = r.appendItem(page.Items, value, decodeProtobuf)
+			page.Items, err = r.appendItem(page.Items, value, items.Decode)
 		}
 		return err
 	})
@@ -106,7 +110,7 @@ func (r reading) decodeJSONPage(body *bufio.Reader) (*metainternal.List, error) 
 	}
 	page := &metainternal.List{ListMeta: answer.Metadata}
 	for _, item := range answer.Items {
-		page.Items, err = r.appendItem(page.Items, item, decodeJSON)
+		page.Items, err = r.appendItem(page.Items, item, r.decodeJSON)
 		if err != nil {
 			return nil, err
 		}
@@ -127,5 +131,5 @@ func (r reading) decodeOne(body *bufio.Reader) ([]runtime.Object, error) {
 	if answer.Kind != r.api.Kind.Kind {
 		return nil, answer.unexpected()
 	}
-	return r.appendItem(nil, encoded, decodeJSON)
+	return r.appendItem(nil, encoded, r.decodeJSON)
 }

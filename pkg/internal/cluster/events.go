@@ -51,11 +51,8 @@ func (d *eventDecoder) Decode() (watch.EventType, runtime.Object, error) {
 		status := &metav1.Status{}
 		return change, status, json.Unmarshal(event.Object.Raw, status)
 	}
-	object := d.api.New(d.version)
-	if err := decodeJSON(event.Object.Raw, object); err != nil {
-		return "", nil, err
-	}
-	return change, d.api.Keep(object, d.version), nil
+	object, err := d.decodeJSON(event.Object.Raw)
+	return change, object, err
 }
 
 func (d *eventDecoder) Close() {

@@ -19,7 +19,7 @@ import (
 
 // pageSize is larger than kubectl's 500. Each page costs a round trip and a scan
 // on the server, and pages are streamed here, so their size costs no memory.
-const pageSize = 1000
+const pageSize = 2500
 
 // listing is one scope, read whole. Each of its items is a snapshot.Object.
 type listing struct {

@@ -10,11 +10,8 @@ import (
 	"slices"
 
 	"google.golang.org/protobuf/encoding/protowire"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-
-	"kubectl-es-services/pkg/internal/snapshot"
 )
 
 // client-go's codec holds a whole page and then builds all its objects at once.
@@ -108,15 +105,4 @@ func (r *wireReader) failure(length uint64) error {
 		err = status.Unmarshal(value)
 	}
 	return cmp.Or(err, failureIn(status))
-}
-
-func decodeProtobuf(data []byte, into snapshot.Object) error {
-	message, ok := into.(interface{ Unmarshal(data []byte) error })
-	if !ok {
-		return fmt.Errorf("%T cannot be read from protobuf", into)
-	}
-	if _, isPod := into.(*corev1.Pod); isPod {
-		return message.Unmarshal(cutPod.apply(data))
-	}
-	return message.Unmarshal(cutAny.apply(data))
 }

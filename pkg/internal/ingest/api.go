@@ -4,6 +4,7 @@ package ingest
 
 import (
 	"reflect"
+	"sync"
 
 	eventsv1 "k8s.io/api/events/v1"
 	networkingv1beta1 "k8s.io/api/networking/v1beta1"
@@ -19,11 +20,18 @@ import (
 type API struct {
 	*kinds.Descriptor
 	sieve *sieve
+	cut   func() cut
 }
 
 // APIs are the kinds that checks can ask for.
 var APIs = lists.Map(kinds.All(), func(descriptor *kinds.Descriptor) *API {
-	return &API{Descriptor: descriptor, sieve: newSieve(descriptor, descriptor.Keep)}
+	return &API{
+		Descriptor: descriptor,
+		sieve:      newSieve(descriptor, descriptor.Keep),
+		cut: sync.OnceValue(func() cut {
+			return cutOf(reflect.TypeOf(descriptor.Type), treeOf(pathsRead(descriptor)))
+		}),
+	}
 })
 
 var apiByKind = func() map[kinds.Kind]*API {

@@ -19,6 +19,7 @@ type derivation struct {
 	name snapshot.Derivation
 	// derive runs for every container of every Pod, so it must be quick. What it
 	// returns enters snapshot files, so it must be safe to share, and hold no space.
+	// From a cluster it sees only the fields that are kept, and containerSources.
 	derive func(*corev1.Container) []string
 }
 
