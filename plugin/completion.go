@@ -14,6 +14,7 @@ import (
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
 
+	"kubectl-es-services/pkg/inspect"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -130,27 +131,55 @@ func (a *app) namesInCluster(ctx context.Context, resource string, namespaced bo
 	return names, nil
 }
 
+// completeServices offers Services, then the kinds that continue what was typed, and after KIND/ its objects.
 func (a *app) completeServices(f *sourceFlags) cobra.CompletionFunc {
 	return func(command *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-		names, directive := a.completeFromCluster("services", true)(command, args, typed)
-		if f.readsFiles() && !slices.Contains(f.files, "-") {
-			names, directive = offer(a.servicesInFiles(command.Context(), f), typed)
+		candidates := a.targetsLike(command, f, typed)
+		given := func(name string) bool { return slices.Contains(args, name) }
+		names, directive := offer(slices.DeleteFunc(candidates, given), typed)
+		if len(names) > 0 || typed == "" || strings.Contains(typed, "/") {
+			return names, directive
 		}
-		return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(args, name) }), directive
+		for _, kind := range append(inspect.ObjectKinds(), "svc") {
+			names = append(names, kind+"/")
+		}
+		names, directive = offer(names, typed)
+		return names, directive | cobra.ShellCompDirectiveNoSpace
 	}
 }
 
-func (a *app) servicesInFiles(ctx context.Context, f *sourceFlags) (names []string) {
+func (a *app) targetsLike(command *cobra.Command, f *sourceFlags, typed string) []string {
+	prefix, _, qualified := strings.Cut(typed, "/")
+	switch {
+	case slices.Contains(f.files, "-"):
+		return nil
+	case !qualified && !f.readsFiles():
+		names, _ := a.namesInCluster(command.Context(), "services", true) // an error would garble the prompt
+		return names
+	case !qualified:
+		return a.namesInSource(command.Context(), f, "svc")
+	}
+	kind := prefix
+	if !inspect.IsObjectKind(prefix) && !slices.Contains(serviceSpellings, prefix) {
+		kind = "svc"
+		*a.kube.Namespace = prefix
+	}
+	var targets []string
+	for _, name := range a.namesInSource(command.Context(), f, kind) {
+		targets = append(targets, prefix+"/"+name)
+	}
+	return targets
+}
+
+func (a *app) namesInSource(ctx context.Context, f *sourceFlags, kind string) []string {
 	f.change = changeFlags{}
-	source, query, err := a.openServices(f, nil)
+	source, err := a.open(f)
 	if err != nil {
 		return nil
 	}
-	defer source.progress.stop()
-	if result, err := source.Diff(ctx, query); err == nil {
-		for _, service := range result.Services {
-			names = append(names, service.Name)
-		}
-	}
+	source.progress.stop()
+	ctx, cancel := context.WithTimeout(ctx, completionTimeout)
+	defer cancel()
+	names, _ := source.Names(ctx, kind, source.namespace) // an error would garble the prompt
 	return names
 }

@@ -22,7 +22,7 @@ type covered[T any] struct {
 
 func (a *app) runServicesOfClusters(command *cobra.Command, f *serviceFlags, args []string, text servicesText) error {
 	ask := func(ctx context.Context, one *app, own serviceFlags) (covered[report.Services], error) {
-		source, query, err := one.prepare(&own, args)
+		source, query, err := one.prepare(ctx, &own, args)
 		if err != nil {
 			return covered[report.Services]{}, err
 		}
@@ -75,6 +75,10 @@ func mergeServices(answers []clusterAnswer[covered[report.Services]]) *report.Se
 			service.Context = answer.context
 			merged.Services = append(merged.Services, service)
 		}
+		for _, named := range own.Named {
+			named.Context = answer.context
+			merged.Named = append(merged.Named, named)
+		}
 		for _, cause := range own.Causes {
 			cause.Context = answer.context
 			merged.Causes = append(merged.Causes, cause)
@@ -91,7 +95,7 @@ func mergeServices(answers []clusterAnswer[covered[report.Services]]) *report.Se
 
 func (a *app) runVersionsOfClusters(command *cobra.Command, f *versionsFlags, args []string) error {
 	ask := func(ctx context.Context, one *app, own serviceFlags) (covered[report.Versions], error) {
-		source, query, err := one.prepare(&own, nil)
+		source, query, err := one.prepare(ctx, &own, nil)
 		if err != nil {
 			return covered[report.Versions]{}, err
 		}

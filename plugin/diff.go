@@ -12,9 +12,11 @@ import (
 func (a *app) diffCommand() *cobra.Command {
 	f := &serviceFlags{judge: judgeFlags{failOn: failOnNone}}
 	command := &cobra.Command{
-		Use:   "diff [SERVICE...]",
+		Use:   "diff [TARGET...]",
 		Short: "Set the prediction, Endpoints and EndpointSlices side by side",
-		Long:  `Exits 1 if an API differs from its prediction, or the two APIs disagree.`,
+		Long: argumentsHelp + `
+
+Exits 1 if an API differs from its prediction, or the two APIs disagree.`,
 		Example: `  # Which selectors resolve to addresses, and which to ports too?
   kubectl es-services diff
 
@@ -30,7 +32,7 @@ func (a *app) diffCommand() *cobra.Command {
 }
 
 func (a *app) runDiff(command *cobra.Command, f *serviceFlags, args []string) error {
-	source, query, err := a.prepare(f, args)
+	source, query, err := a.prepare(command.Context(), f, args)
 	if err != nil {
 		return err
 	}

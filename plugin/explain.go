@@ -1,6 +1,8 @@
 package plugin
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"kubectl-es-services/pkg/inspect"
@@ -25,9 +27,11 @@ type serviceFlags struct {
 func (a *app) explainCommand() *cobra.Command {
 	f := &serviceFlags{}
 	command := &cobra.Command{
-		Use:   "explain [SERVICE...]",
+		Use:   "explain [TARGET...]",
 		Short: "Say why a Service lacks endpoints, and what mends it",
-		Long: `Fixes are printed and never run. Each patch was first applied to a copy of what
+		Long: argumentsHelp + `
+
+Fixes are printed and never run. Each patch was first applied to a copy of what
 was read, which is how the number of ready addresses is known.
 
 Exits 1 if there is a finding at or above --fail-on, and 2 if it cannot tell.
@@ -35,6 +39,9 @@ With --with or --since, only what is new counts. With --with and no --fail-on,
 so does a new warning on a Service that worked.`,
 		Example: `  # The cause, the evidence and the fix for one Service
   kubectl es-services explain web -n shop
+
+  # The Services behind an Ingress, and the Ingress itself
+  kubectl es-services explain ingress/site -n shop
 
   # Everything that is wrong in the cluster, worst first
   kubectl es-services explain -A
@@ -62,7 +69,7 @@ so does a new warning on a Service that worked.`,
 }
 
 // prepare checks the flags and opens the source.
-func (a *app) prepare(f *serviceFlags, args []string) (*opened, inspect.Query, error) {
+func (a *app) prepare(ctx context.Context, f *serviceFlags, args []string) (*opened, inspect.Query, error) {
 	ignore, err := f.judge.ignored()
 	if err == nil {
 		err = f.output.validate()
@@ -77,7 +84,7 @@ func (a *app) prepare(f *serviceFlags, args []string) (*opened, inspect.Query, e
 		return nil, inspect.Query{}, err
 	}
 	f.source.skipLogs = !f.logs
-	source, query, err := a.openServices(&f.source, args)
+	source, query, err := a.openServices(ctx, &f.source, args)
 	query.Ignore = ignore
 	query.SkipLogs = !f.logs
 	query.Probe = f.probe
@@ -88,7 +95,7 @@ func (a *app) prepare(f *serviceFlags, args []string) (*opened, inspect.Query, e
 type servicesText func(render.Style, *report.Services, inspect.Query) string
 
 func (f *serviceFlags) explainText(style render.Style, result *report.Services, query inspect.Query) string {
-	named := len(query.Names) > 0
+	named := len(query.Names) > 0 || len(query.Objects) > 0
 	text := style.Report(result, named)
 	switch {
 	case named && f.probe:
@@ -104,7 +111,7 @@ func (a *app) runServices(command *cobra.Command, f *serviceFlags, args []string
 	if f.contexts.given() {
 		return a.runServicesOfClusters(command, f, args, text)
 	}
-	source, query, err := a.prepare(f, args)
+	source, query, err := a.prepare(command.Context(), f, args)
 	if err != nil {
 		return err
 	}
@@ -117,9 +124,10 @@ func (a *app) runServices(command *cobra.Command, f *serviceFlags, args []string
 	if err != nil {
 		return err
 	}
-	if len(result.Services) == 0 {
+	saysItself := len(query.Objects) > 0 && len(result.Others) > 0
+	if len(result.Services) == 0 && !saysItself {
 		a.announceEmpty("Services", query)
-	} else if f.problems {
+	} else if len(result.Services) > 0 && f.problems {
 		a.keepProblems(result)
 	}
 	err = a.print(&f.output, result, result.Notes, func(style render.Style) string {

@@ -121,7 +121,7 @@ const generatedNotice = "<!-- Written by `make generate`. Change %s, not this pa
 func TestCommandsPage(t *testing.T) {
 	page := fmt.Sprintf(generatedNotice, "the help texts in plugin/") + `# Commands
 
-A Service is named as ` + "`web`, `svc/web` or `NAMESPACE/web`" + `. Results go to standard output, and
+[Targets](targets.md) has the ways to name a Service. Results go to standard output, and
 notes and progress to standard error. Colour is used only on a terminal, and never
 with ` + "`NO_COLOR`" + `. [Output](output.md) has the JSON and the exit statuses.
 `

@@ -14,9 +14,10 @@ import (
 func (a *app) listCommand() *cobra.Command {
 	f := &serviceFlags{}
 	command := &cobra.Command{
-		Use:        "list [SERVICE...]",
+		Use:        "list [TARGET...]",
 		SuggestFor: []string{"get", "ls"},
 		Short:      "Show one row for each Service: status, Pods, ports and cause",
+		Long:       argumentsHelp,
 		Example: `  # The Services of the current namespace
   kubectl es-services list
 

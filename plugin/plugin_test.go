@@ -143,7 +143,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"explain -f absent.yaml":                      "absent.yaml: no such file",
 		"explain wbe @selector-wrong-key":             `no Service "wbe" in namespace shop; did you mean web?`,
 		"explain web @selector-wrong-key -n other":    "there is one in shop",
-		"explain deploy/web @selector-wrong-key":      "neither svc/NAME",
+		"explain other/web @selector-wrong-key":       "neither svc/NAME",
 		"explain web -l a=b":                          "not both",
 		"explain -l a==(b @selector-wrong-key":        "invalid label selector",
 		"explain -n A_B":                              "not a valid namespace",

@@ -72,7 +72,9 @@ func Run(ctx context.Context, args []string, streams genericiooptions.IOStreams,
 	return exitFailed
 }
 
-func errorLine(text string) string { return "error: " + render.Text(strings.ReplaceAll(text, "\n", ": ")) }
+func errorLine(text string) string {
+	return "error: " + render.Text(strings.ReplaceAll(text, "\n", ": "))
+}
 
 // say writes a line to standard error. There is nowhere to report a failure of that.
 func (a *app) say(line string) { _, _ = fmt.Fprintln(a.ErrOut, line) }

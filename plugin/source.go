@@ -15,6 +15,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"kubectl-es-services/pkg/inspect"
+	"kubectl-es-services/plugin/internal/render"
 )
 
 // sourceFlags say where objects come from, and which of them a command covers.
@@ -26,6 +27,8 @@ type sourceFlags struct {
 	selector      string
 	change        changeFlags
 	skipLogs      bool
+	// awaited is true if what the arguments name need not exist yet.
+	awaited bool
 }
 
 func (f *sourceFlags) readsFiles() bool { return len(f.files) > 0 || f.kustomization != "" }
@@ -167,46 +170,15 @@ func (a *app) connectionFlags() []string {
 	return flags
 }
 
-var serviceSpellings = []string{"svc", "service", "services"}
-
-// openServices also reads the arguments: NAME, svc/NAME, or NAMESPACE/NAME as reports print it.
-func (a *app) openServices(f *sourceFlags, args []string) (*opened, inspect.Query, error) {
-	query := inspect.Query{Selector: f.selector}
-	named := ""
-	for _, arg := range args {
-		prefix, name, qualified := strings.Cut(arg, "/")
-		switch {
-		case !qualified:
-			name = prefix
-		case slices.Contains(serviceSpellings, strings.ToLower(prefix)):
-		case named != "" && named != prefix || *a.kube.Namespace != "" && *a.kube.Namespace != prefix:
-			return nil, query, usagef("%q is neither svc/NAME nor a Service of the one namespace that is being read", arg)
-		default:
-			named = prefix
-		}
-		if name == "" {
-			return nil, query, usagef("%q names no Service", arg)
-		}
-		query.Names = append(query.Names, name)
-	}
-	if len(args) > 0 && f.selector != "" {
-		return nil, query, usagef("give Service names or --selector, not both")
-	}
-	if named != "" {
-		*a.kube.Namespace, f.allNamespaces = named, false
-	}
-	source, err := a.open(f)
-	if err == nil {
-		a.followChange(source)
-		query.Namespace = source.namespace
-	}
-	return source, query, err
+// announceEmpty says on standard error that there is nothing to report on.
+func (a *app) announceEmpty(what string, query inspect.Query) {
+	a.say(render.Text(foundNone(what, query)))
 }
 
-// announceEmpty says on standard error that there is nothing to report on.
-func (a *app) announceEmpty(what string, query inspect.Query) { a.say(foundNone(what, query)) }
-
 func foundNone(what string, query inspect.Query) string {
+	if len(query.Objects) > 0 {
+		what += " for " + strings.Join(query.Objects, " or ")
+	}
 	if query.Selector != "" {
 		what += " with the labels " + query.Selector
 	}

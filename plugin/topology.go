@@ -15,8 +15,9 @@ func (a *app) topologyCommand() *cobra.Command {
 	f := &serviceFlags{}
 	var pod string
 	command := &cobra.Command{
-		Use:   "topology [SERVICE...]",
+		Use:   "topology [TARGET...]",
 		Short: "Draw routes, Services, workloads and Pods as a tree or a graph",
+		Long:  argumentsHelp,
 		Example: `  # Which Service reaches which Pods?
   kubectl es-services topology -n logging
 
@@ -42,7 +43,7 @@ func (a *app) topologyCommand() *cobra.Command {
 }
 
 func (a *app) runTopology(command *cobra.Command, f *serviceFlags, args []string, pod string) error {
-	source, query, err := a.prepare(f, args)
+	source, query, err := a.prepare(command.Context(), f, args)
 	if err != nil {
 		return err
 	}

@@ -63,7 +63,7 @@ func (a *app) runVersions(command *cobra.Command, f *versionsFlags, args []strin
 	if f.contexts.given() {
 		return a.runVersionsOfClusters(command, f, args)
 	}
-	source, common, err := a.prepare(&f.serviceFlags, nil)
+	source, common, err := a.prepare(command.Context(), &f.serviceFlags, nil)
 	if err != nil {
 		return err
 	}

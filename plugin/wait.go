@@ -2,7 +2,6 @@ package plugin
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -20,14 +19,20 @@ type waitFlags struct {
 	timeout   time.Duration
 }
 
-var waitConditions = []string{"ready", "healthy"}
+var waitConditions = []string{forReady, forHealthy, forAddress}
 
 func (a *app) waitCommand() *cobra.Command {
 	f := &waitFlags{}
 	command := &cobra.Command{
-		Use:   "wait SERVICE...",
+		Use:   "wait TARGET...",
 		Short: "Wait until Services have ready addresses, or say why they do not",
-		Long: `A Service that does not exist yet is waited for too. On time-out, exits 1.
+		Long: argumentsHelp + `
+
+What does not exist yet is waited for too. On time-out, exits 1. For a workload,
+it is the Services that are waited for, not the end of a rollout.
+
+--for address waits until a LoadBalancer Service or an Ingress has an address,
+and prints it.
 
 With --for version=VERSION, name Elastic Stack resources, such as es/logs. The
 wait ends when all their Pods are ready at that version.`,
@@ -37,6 +42,9 @@ wait ends when all their Pods are ready at that version.`,
   # Wait for three addresses and for no warnings
   kubectl es-services wait web --for healthy --min-ready 3
 
+  # Before DNS is set up
+  kubectl es-services wait web --for address
+
   # Between two steps of an upgrade
   kubectl es-services wait es/logs --for version=8.19.4 --timeout 2h`,
 		Args:              arguments(1, -1, "the name of at least one Service"),
@@ -44,8 +52,8 @@ wait ends when all their Pods are ready at that version.`,
 		RunE:              func(command *cobra.Command, args []string) error { return a.runWait(command.Context(), f, args) },
 	}
 	flags := command.Flags()
-	flags.StringVar(&f.condition, "for", "ready",
-		"The `CONDITION`: ready; healthy, which also allows no warning; or version=VERSION")
+	flags.StringVar(&f.condition, "for", forReady,
+		"The `CONDITION`: ready; healthy, which also allows no warning; address; or version=VERSION")
 	flags.IntVar(&f.minReady, "min-ready", 1, "Wait for `N` ready addresses on every port")
 	flags.DurationVar(&f.timeout, "timeout", 2*time.Minute, "Give up after this `DURATION`; 0 checks once")
 	flags.VarP(&f.source.files, "filename", "f", "")
@@ -68,7 +76,9 @@ func (f *waitFlags) validate() error {
 	case forVersion && f.probe:
 		return usagef("--probe is for Services, not for --for version=")
 	case !forVersion && !slices.Contains(waitConditions, f.condition):
-		return usagef("--for must be ready, healthy or version=VERSION, not %q", f.condition)
+		return usagef("--for must be ready, healthy, address or version=VERSION, not %q", f.condition)
+	case f.condition == forAddress && (f.minReady != 1 || f.probe):
+		return usagef("--for address looks at no Pod, so it cannot go with --min-ready or --probe")
 	case f.minReady < 1:
 		return usagef("--min-ready must be at least 1")
 	case f.timeout < 0:
@@ -79,28 +89,6 @@ func (f *waitFlags) validate() error {
 	return nil
 }
 
-// shortfall says what a Service still lacks, or returns "".
-func (f *waitFlags) shortfall(name string, services []report.Service) string {
-	i := slices.IndexFunc(services, func(service report.Service) bool { return service.Name == name })
-	if i < 0 {
-		return name + " does not exist"
-	}
-	service := services[i]
-	ready := service.ReadyAddresses
-	for _, port := range service.Ports {
-		ready = min(ready, port.Ready)
-	}
-	switch {
-	case service.Status == report.StatusExternal: // there is nothing to wait for
-		return ""
-	case ready < f.minReady:
-		return fmt.Sprintf("%s has %d of %d ready addresses", name, ready, f.minReady)
-	case f.condition == "healthy" && service.Status != report.StatusHealthy:
-		return name + " is " + string(service.Status)
-	}
-	return ""
-}
-
 func (a *app) runWait(parent context.Context, f *waitFlags, args []string) error {
 	if err := f.validate(); err != nil {
 		return err
@@ -108,7 +96,8 @@ func (a *app) runWait(parent context.Context, f *waitFlags, args []string) error
 	if version, forVersion := strings.CutPrefix(f.condition, versionCondition); forVersion {
 		return a.runWaitForVersion(parent, f, version, args)
 	}
-	source, query, err := a.prepare(&f.serviceFlags, args)
+	f.source.awaited = true
+	source, query, err := a.prepare(parent, &f.serviceFlags, args)
 	if err != nil {
 		return err
 	}
@@ -117,15 +106,9 @@ func (a *app) runWait(parent context.Context, f *waitFlags, args []string) error
 		return source.WatchServices(ctx, query, update)
 	}
 	refused := refusals{}
-	last, lacking, err := await(parent, f.timeout, watch, func(result *report.Services) (lacking []string) {
+	last, lacking, err := await(parent, f.timeout, watch, func(result *report.Services) []string {
 		source.progress.stop()
-		lacking = refused.unconfirmed(result.Services)
-		for _, name := range query.Names {
-			if shortfall := f.shortfall(name, result.Services); shortfall != "" {
-				lacking = append(lacking, shortfall)
-			}
-		}
-		return lacking
+		return append(refused.unconfirmed(result.Services), f.lacking(query, result)...)
 	})
 	source.progress.stop()
 	if err != nil {
@@ -134,7 +117,10 @@ func (a *app) runWait(parent context.Context, f *waitFlags, args []string) error
 	a.sayTimedOut(f.timeout, lacking)
 	err = a.print(&f.output, last, last.Notes, func(style render.Style) string {
 		if len(lacking) > 0 {
-			return style.Explain(last.Services, true, last.Causes...)
+			return style.Report(last, true)
+		}
+		if f.condition == forAddress {
+			return addressLines(last)
 		}
 		return style.Headlines(last.Services)
 	})

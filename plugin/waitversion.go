@@ -19,7 +19,7 @@ var awaitedVersion = regexp.MustCompile(`^\d+\.\d+(\.\d+(-[\w.-]+)?)?$`)
 
 // runWaitForVersion is the gate between two steps of an upgrade.
 func (a *app) runWaitForVersion(ctx context.Context, f *waitFlags, version string, names []string) error {
-	source, common, err := a.prepare(&f.serviceFlags, nil)
+	source, common, err := a.prepare(ctx, &f.serviceFlags, nil)
 	if err != nil {
 		return err
 	}

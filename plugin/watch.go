@@ -99,6 +99,12 @@ func (a *app) watchServices(ctx context.Context, source *opened, query inspect.Q
 				result.Notes = append(result.Notes, fmt.Sprintf("There is no Service %q just now.", name))
 			}
 		}
+		for _, object := range query.Objects {
+			hasServices := func(named report.Named) bool { return named.As == object && len(named.Services) > 0 }
+			if !slices.ContainsFunc(result.Named, hasServices) {
+				result.Notes = append(result.Notes, fmt.Sprintf("There is no Service for %s just now.", object))
+			}
+		}
 		return t.update(result.Services, result.Notes)
 	})
 }

@@ -17,6 +17,8 @@ type examination struct {
 	doctor *diagnose.Doctor
 	// services are the verdicts on the Services of the query.
 	services []report.Service
+	// named are the objects whose own faults were asked for.
+	named []report.Object
 }
 
 // otherCheck returns the faults of a namespace, or of all if that is empty.
@@ -26,6 +28,7 @@ type otherCheck func(e examination, namespace string) []report.Finding
 var otherChecks = []otherCheck{
 	faultyConsumers,
 	stuckResources,
+	unselectedObjects,
 }
 
 func faultyConsumers(e examination, namespace string) []report.Finding {
@@ -34,7 +37,7 @@ func faultyConsumers(e examination, namespace string) []report.Finding {
 
 // others runs the checks if the query covers a namespace as a whole, or names objects that are no Services.
 func (e examination) others() []report.Other {
-	whole := len(e.query.Names) == 0 && e.query.Selector == "" && len(e.named) == 0
+	whole := e.query.coversAll()
 	if !whole && len(e.named) == 0 {
 		return nil
 	}
@@ -52,8 +55,8 @@ func (e examination) others() []report.Other {
 	return findings.Others(e.snap, found, e.query.Ignore)
 }
 
-func (n *session) isNamed(object report.Object) bool {
-	return slices.ContainsFunc(n.named, func(ref report.Object) bool {
+func (e examination) isNamed(object report.Object) bool {
+	return slices.ContainsFunc(e.named, func(ref report.Object) bool {
 		return ref.Kind == object.Kind && ref.Namespace == object.Namespace && ref.Name == object.Name
 	})
 }

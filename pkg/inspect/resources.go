@@ -13,7 +13,7 @@ import (
 // kindsToExplain adds ECK's kinds where a whole namespace is examined, which spares
 // the checks a second pass. A kind that the server lacks costs no request.
 func kindsToExplain(query Query) []kinds.Kind {
-	if len(query.Names) > 0 || query.Selector != "" {
+	if !query.coversAll() {
 		return explainKinds
 	}
 	products := lists.Map(eck.Products, func(product *eck.Product) kinds.Kind { return product.Kind })

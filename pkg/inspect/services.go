@@ -23,9 +23,24 @@ var explainKinds = kinds.AlwaysRead()
 // services returns the Services that the query covers, sorted.
 func (n *session) services(snap *snapshot.Snapshot) []*corev1.Service {
 	snap.Need(snapshot.In(kinds.Service, n.query.Namespace))
-	return lists.Filter(snapshot.List[*corev1.Service](snap, kinds.Service, n.query.Namespace), func(service *corev1.Service) bool {
-		return (len(n.query.Names) == 0 || slices.Contains(n.query.Names, service.Name)) && n.selector.Matches(labels.Set(service.Labels))
-	})
+	anyName := len(n.query.Names) == 0 && len(n.objects) == 0
+	isCovered := func(service *corev1.Service) bool {
+		return (anyName || slices.Contains(n.query.Names, service.Name)) && n.selector.Matches(labels.Set(service.Labels))
+	}
+	covered := lists.Filter(snapshot.List[*corev1.Service](snap, kinds.Service, n.query.Namespace), isCovered)
+	if len(n.objects) == 0 {
+		return covered
+	}
+	return n.withServicesOfObjects(snap, covered)
+}
+
+// requireAll returns an error if the query names something that does not exist.
+func (n *session) requireAll(ctx context.Context, snap *snapshot.Snapshot) error {
+	err := n.requireNames(ctx, snap, kinds.Service, n.query.Names)
+	if err == nil {
+		err = n.requireObjects(ctx, snap)
+	}
+	return n.blameNamespace(ctx, snap, err)
 }
 
 // requireNames returns a NotFoundError for the first name that no object of a kind has.
@@ -38,10 +53,7 @@ func (n *session) requireNames(ctx context.Context, snap *snapshot.Snapshot, kin
 	missing := notFound(kind.Kind, n.query.Namespace, names[i], existing)
 	// The wrong namespace is as common a slip as the wrong name.
 	_, err := n.answer(ctx, func(snap *snapshot.Snapshot) {
-		snap.Want(snapshot.Scope{Kind: kind, Name: missing.Name})
-		missing.Elsewhere = lists.Filter(snap.NamespacesWith(kind), func(namespace string) bool {
-			return snapshot.Get[snapshot.Object](snap, kind, namespace, missing.Name) != nil
-		})
+		missing.Elsewhere = namespacesThatHave(snap, kind, missing.Name)
 	})
 	if err != nil {
 		return err
@@ -50,7 +62,9 @@ func (n *session) requireNames(ctx context.Context, snap *snapshot.Snapshot, kin
 }
 
 // askOfServices answers a question about the Services of a query, all of which must exist.
-func (s *Source) askOfServices(ctx context.Context, query Query, wantedKinds []kinds.Kind, question func(*session) serviceQuestion) (*session, *snapshot.Snapshot, error) {
+func (s *Source) askOfServices(
+	ctx context.Context, query Query, wantedKinds []kinds.Kind, question func(*session) serviceQuestion,
+) (*session, *snapshot.Snapshot, error) {
 	n, err := s.open(ctx, query, cluster.Options{}, wantedKinds...)
 	if err != nil {
 		return nil, nil, err
@@ -59,7 +73,7 @@ func (s *Source) askOfServices(ctx context.Context, query Query, wantedKinds []k
 	if err != nil {
 		return nil, nil, err
 	}
-	return n, snap, n.requireNames(ctx, snap, kinds.Service, query.Names)
+	return n, snap, n.requireAll(ctx, snap)
 }
 
 func (n *session) explainInto(result *report.Services) serviceQuestion {
@@ -69,7 +83,9 @@ func (n *session) explainInto(result *report.Services) serviceQuestion {
 		for service := range services {
 			result.Services = append(result.Services, doctor.Examine(service))
 		}
-		result.Others = examination{n, snap, doctor, result.Services}.others()
+		result.Named = n.describeObjects(snap)
+		result.Others = examination{n, snap, doctor, result.Services, n.namedIn(snap)}.others()
+		n.noteUnseenBackends(snap, result.Others)
 		doctor.NoteUnprobed()
 		result.Causes = doctor.Follow(result.Services)
 		result.Notes = serviceNotes(snap)
@@ -130,7 +146,7 @@ func (s *Source) Topology(ctx context.Context, query TopologyQuery) (*report.Top
 			for service := range services {
 				builder.AddService(service, doctor.Examine(service))
 			}
-			if len(query.Names) == 0 && query.Selector == "" && query.Pod == "" {
+			if query.coversAll() && query.Pod == "" {
 				builder.AddDanglingRoutes(n.query.Namespace)
 			}
 			builder.AddCalls(doctor)

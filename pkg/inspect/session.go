@@ -13,7 +13,7 @@ import (
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/snapshot"
-	"kubectl-es-services/pkg/report"
+	"kubectl-es-services/pkg/internal/subjects"
 )
 
 // session is a source, opened for one query. It answers any number of questions,
@@ -23,8 +23,8 @@ type session struct {
 	provider provider
 	query    Query
 	selector labels.Selector
-	// named are the objects in the query that are no Services. Their own faults are reported too.
-	named []report.Object
+	// objects are what the query names beside Services.
+	objects []subjects.Name
 	// topics are what may be asked about Pods. A question on any other is never tried.
 	topics []snapshot.Topic
 	notes  []string
@@ -44,6 +44,10 @@ func (s *Source) open(
 	if err != nil {
 		return nil, err
 	}
+	objects, err := query.objectNames()
+	if err != nil {
+		return nil, err
+	}
 	options.Vital = wantedKinds
 	if isDiagnosis(wantedKinds) {
 		options.Vital = volatileKinds
@@ -52,7 +56,7 @@ func (s *Source) open(
 	if err != nil {
 		return nil, err
 	}
-	n := &session{Source: s, provider: opened, query: query, selector: selector, topics: query.topics()}
+	n := &session{Source: s, provider: opened, query: query, selector: selector, objects: objects, topics: query.topics()}
 	if query.Namespace == "" && s.written != nil && s.written.TakenOf != "" && s.change == nil {
 		n.query.Namespace = s.written.TakenOf
 		n.notes = []string{fmt.Sprintf("Not checked (not in the snapshot file): %s outside %s.",

@@ -44,6 +44,9 @@ func (s *Source) Snapshot(ctx context.Context, namespace string) (*Snapshot, err
 		stack.Versions(snap, stack.Options{Namespace: namespace})
 		n.explainInto(result)(snap, services)
 	})
+	if err == nil {
+		err = n.requireNamespace(ctx, snap)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -103,7 +103,10 @@ type Query struct {
 	Namespace string
 	// Names are the Services, or for Versions the resources, as NAME or KIND/NAME. None means all.
 	Names []string
-	// Selector filters them by their own labels, as kubectl's -l does.
+	// Objects are workloads, Pods, ECK resources and users of Services, as KIND/NAME, such as deploy/web.
+	// A report on Services then covers those that they concern, and their own faults.
+	Objects []string
+	// Selector filters Services by their own labels, as kubectl's -l does.
 	Selector string
 	// Ignore are codes whose findings are left out.
 	Ignore []report.Code

@@ -41,7 +41,14 @@ func (s *Source) Versions(ctx context.Context, query VersionsQuery) (*report.Ver
 	if err != nil {
 		return nil, err
 	}
-	return n.versions(ctx, options)
+	result, err := n.versions(ctx, options)
+	if err != nil || len(result.Resources) == 0 {
+		err = n.blameNamespace(ctx, snapshot.New(n.contents()), err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
 }
 
 func parseBound(name, text string) (*semver.Version, error) {

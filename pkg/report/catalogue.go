@@ -93,6 +93,11 @@ var catalogue = []CodeInfo{
 		"Deploy the workload, or delete the Service if it is left over.",
 	},
 	{
+		NotSelected, "warning if a Service that selects nothing seems meant for it, else info",
+		"No Service selects a workload or a Pod that was named, as in `explain deploy/web`.",
+		"Mend the selector of the nearest Service, or create a Service. Nothing is wrong if it takes no requests.",
+	},
+	{
 		NamedPortUnresolved, "error or warning; info if each port has Pods of its own",
 		"A named `targetPort` is missing on some or all Pods: another name or protocol, a plain init container, or a sidecar before Kubernetes 1.33. On a Service for peers, or for metrics, one empty port may belong to a feature that is off, and is a warning (`OptionalPort`).",
 		"Target a port that the Pods have, or name it in the Pod template.",

@@ -15,6 +15,7 @@ const (
 	SelectorMismatch          Code = "SelectorMismatch"
 	PodsInOtherNamespace      Code = "PodsInOtherNamespace"
 	NoMatchingPods            Code = "NoMatchingPods"
+	NotSelected               Code = "NotSelected"
 	NamedPortUnresolved       Code = "NamedPortUnresolved"
 	IPFamilyMismatch          Code = "IPFamilyMismatch"
 	RoutePortMissing          Code = "RoutePortMissing"

@@ -5,6 +5,8 @@ package report
 // Services is the result of `explain` and `list`.
 type Services struct {
 	Services []Service `json:"services"`
+	// Named are the objects of the query that are no Services.
+	Named []Named `json:"named,omitempty"`
 	// Causes are the Services outside the query that those in it wait for.
 	Causes []Service `json:"causes,omitempty"`
 	// Others are the faults that belong to no existing Service.
@@ -62,6 +64,9 @@ type Service struct {
 	Basis          Basis             `json:"basis,omitempty"`
 	Selector       map[string]string `json:"selector,omitempty"`
 	Owner          *Object           `json:"owner,omitempty"`
+	// LoadBalancer is true of that type. ExternalAddresses are those that it was given, and any externalIPs.
+	LoadBalancer      bool     `json:"loadBalancer,omitempty"`
+	ExternalAddresses []string `json:"externalAddresses,omitempty"`
 	// Purpose says what the ECK operator made the Service for.
 	Purpose  string    `json:"purpose,omitempty"`
 	Findings []Finding `json:"findings"`

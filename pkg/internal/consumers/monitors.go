@@ -110,6 +110,16 @@ func (c *Checker) MonitorsOf(service *corev1.Service) []snapshot.Object {
 	return found
 }
 
+// ServicesOfMonitor returns the Services that a ServiceMonitor selects, or was meant to.
+func (c *Checker) ServicesOfMonitor(object snapshot.Object) []*corev1.Service {
+	m, err := readMonitor(object)
+	if err != nil {
+		return nil
+	}
+	_, meant := c.monitorFault(m)
+	return slices.Concat(lists.Filter(c.servicesIn(""), m.selects), meant)
+}
+
 func (c *Checker) monitorFaults(namespace string) []report.Finding {
 	var found []report.Finding
 	for _, m := range c.allMonitors() {

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"kubectl-es-services/pkg/internal/findings"
 	"kubectl-es-services/pkg/internal/kubectl"
 	"kubectl-es-services/pkg/internal/lists"
@@ -124,6 +126,8 @@ func describe(f *facts) report.Service {
 			Listening: f.listeningOn(port),
 		})
 	}
+	result.LoadBalancer = service.Spec.Type == corev1.ServiceTypeLoadBalancer
+	result.ExternalAddresses = externalAddresses(service)
 	if owner := ownerOf(service); owner != nil {
 		ref := snapshot.OwnerRef(service.Namespace, owner)
 		result.Owner = &ref
@@ -132,6 +136,14 @@ func describe(f *facts) report.Service {
 		result.Purpose = f.owned.Purpose
 	}
 	return result
+}
+
+func externalAddresses(service *corev1.Service) []string {
+	var addresses []string
+	for _, point := range service.Status.LoadBalancer.Ingress {
+		addresses = append(addresses, point.IP, point.Hostname)
+	}
+	return lists.Filter(append(addresses, service.Spec.ExternalIPs...), func(address string) bool { return address != "" })
 }
 
 // namesOf returns Kind/name of each object.

@@ -158,16 +158,21 @@ func IsClusterScoped(kind Kind) bool { return Of(kind) != nil && Of(kind).Cluste
 // Named returns the kind that a user means by a word, as kubectl reads it:
 // deploy, deployment, Deployments or deployments.apps. Built-in kinds come first.
 func Named(word string) (kind Kind, found bool) {
-	name, group, _ := strings.Cut(strings.ToLower(word), ".")
-	matches := lists.Filter(All(), func(d *Descriptor) bool {
-		called := name == d.Resource || name == strings.ToLower(d.Kind.Kind) || slices.Contains(d.ShortNames, name)
-		return called && strings.HasPrefix(d.Kind.Group, group)
-	})
+	matches := AllNamed(word)
 	if len(matches) == 0 {
 		return Kind{}, false
 	}
-	builtIn := slices.IndexFunc(matches, (*Descriptor).BuiltIn)
-	return matches[max(builtIn, 0)].Kind, true
+	builtIn := slices.IndexFunc(matches, func(kind Kind) bool { return Of(kind).BuiltIn() })
+	return matches[max(builtIn, 0)], true
+}
+
+// AllNamed returns every kind that a word may mean.
+func AllNamed(word string) []Kind {
+	name, group, _ := strings.Cut(strings.ToLower(word), ".")
+	return Where(func(d *Descriptor) bool {
+		called := name == d.Resource || name == strings.ToLower(d.Kind.Kind) || slices.Contains(d.ShortNames, name)
+		return called && strings.HasPrefix(d.Kind.Group, group)
+	})
 }
 
 // BuiltIn reports whether the kind is held as a Go type, and so is read as protobuf.

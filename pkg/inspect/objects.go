@@ -1,0 +1,207 @@
+package inspect
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+
+	"kubectl-es-services/pkg/internal/cluster"
+	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
+	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/internal/subjects"
+	"kubectl-es-services/pkg/report"
+)
+
+// This file answers for the objects in a query that are no Services.
+
+// ObjectKinds returns the words that may stand for KIND in Query.Objects. kubectl's other spellings work too.
+func ObjectKinds() []string { return subjects.Words() }
+
+// IsObjectKind reports whether a word may stand for KIND in Query.Objects.
+func IsObjectKind(word string) bool { return len(subjects.KindsCalled(word)) > 0 }
+
+// Names returns the names that a kind has in a namespace, or in all. The kind is "svc", or one of ObjectKinds.
+func (s *Source) Names(ctx context.Context, kind, namespace string) ([]string, error) {
+	name := subjects.Name{Kinds: subjects.KindsCalled(kind)}
+	if named, _ := kinds.Named(kind); named == kinds.Service {
+		name.Kinds = []kinds.Kind{named}
+	}
+	if len(name.Kinds) == 0 {
+		return nil, fmt.Errorf("%q is no kind that leads to Services", kind)
+	}
+	opened, err := s.connect(ctx, cluster.Options{})
+	if err == nil {
+		_, err = opened.Fetch(ctx, cluster.Wanted{Scopes: name.Scopes(namespace)})
+	}
+	if err != nil {
+		return nil, err
+	}
+	return subjects.Existing(snapshot.New(opened.Contents()), namespace, name.Kinds), nil
+}
+
+func (q Query) objectNames() ([]subjects.Name, error) {
+	var names []subjects.Name
+	for _, text := range q.Objects {
+		name, err := subjects.Parse(text)
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, name)
+	}
+	return names, nil
+}
+
+// coversAll is true of a query that picks nothing out of its namespace.
+func (q Query) coversAll() bool { return len(q.Names) == 0 && len(q.Objects) == 0 && q.Selector == "" }
+
+// subjects returns those of the query's objects that exist.
+func (n *session) subjects(snap *snapshot.Snapshot) []subjects.Subject {
+	var found []subjects.Subject
+	for _, name := range n.objects {
+		found = append(found, subjects.Find(snap, n.query.Namespace, name)...)
+	}
+	return found
+}
+
+// withServicesOfObjects adds the Services that the query's objects concern, which may be in any namespace.
+func (n *session) withServicesOfObjects(snap *snapshot.Snapshot, services []*corev1.Service) []*corev1.Service {
+	for _, subject := range n.subjects(snap) {
+		services = slices.Concat(services, subjects.Services(snap, subject))
+	}
+	slices.SortFunc(services, func(a, b *corev1.Service) int {
+		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+	})
+	return slices.Compact(services)
+}
+
+// namedIn returns the objects whose own faults are reported: those of the query, and the routes of a Gateway.
+func (n *session) namedIn(snap *snapshot.Snapshot) []report.Object {
+	var named []report.Object
+	for _, subject := range n.subjects(snap) {
+		named = append(append(named, subject.Ref), snapshot.Refs(subjects.RoutesOf(snap, subject.Object))...)
+	}
+	return named
+}
+
+// describeObjects says what each of the query's objects was found to be.
+func (n *session) describeObjects(snap *snapshot.Snapshot) []report.Named {
+	var described []report.Named
+	for i, name := range n.objects {
+		for _, subject := range subjects.Find(snap, n.query.Namespace, name) {
+			named := report.Named{Object: subject.Ref, As: n.query.Objects[i], Services: []report.Object{}}
+			for _, service := range snapshot.Refs(subjects.Services(snap, subject)) {
+				if !slices.Contains(named.Services, service) {
+					named.Services = append(named.Services, service)
+				}
+			}
+			if ingress, ok := subject.Object.(*networkingv1.Ingress); ok {
+				named.ExternalAddresses = addressesOfIngress(ingress)
+			}
+			described = append(described, named)
+		}
+	}
+	return described
+}
+
+func addressesOfIngress(ingress *networkingv1.Ingress) []string {
+	var addresses []string
+	for _, point := range ingress.Status.LoadBalancer.Ingress {
+		if address := cmp.Or(point.IP, point.Hostname); address != "" {
+			addresses = append(addresses, address)
+		}
+	}
+	return addresses
+}
+
+// unselectedObjects is an otherCheck. An ECK resource has checks of its own, and some need no Service.
+func unselectedObjects(e examination, _ string) []report.Finding {
+	var found []report.Finding
+	for _, subject := range e.subjects(e.snap) {
+		if subject.Object == nil || eck.ProductOf(snapshot.KindOf(subject.Object)) == nil {
+			found = append(found, e.doctor.Unselected(subject)...)
+		}
+	}
+	return found
+}
+
+// noteUnseenBackends owns up to the Services that a named object uses, and that are neither seen nor known to be missing.
+func (n *session) noteUnseenBackends(snap *snapshot.Snapshot, others []report.Other) {
+	var told []report.Object
+	for _, other := range others {
+		for _, finding := range other.Findings {
+			told = append(told, finding.Objects...)
+		}
+	}
+	for _, subject := range n.subjects(snap) {
+		if subject.Object == nil {
+			continue
+		}
+		for _, use := range snapshot.UsesIn(subject.Object) {
+			key := use.Service()
+			ref := report.Object{APIVersion: "v1", Kind: key.Kind.Kind, Namespace: key.Namespace, Name: key.Name}
+			seen := snapshot.Get[snapshot.Object](snap, key.Kind, key.Namespace, key.Name) != nil
+			if !seen && !use.Backend.Unused && !slices.Contains(told, ref) {
+				snap.Note(fmt.Sprintf("%s uses Service %s/%s, which is not among those that were read.",
+					subject.Ref, key.Namespace, key.Name))
+			}
+		}
+	}
+}
+
+// requireObjects returns an error for the first of the query's objects that is not to be found.
+func (n *session) requireObjects(ctx context.Context, snap *snapshot.Snapshot) error {
+	for _, name := range n.objects {
+		if len(subjects.Find(snap, n.query.Namespace, name)) == 0 {
+			return n.whyNotFound(ctx, snap, name)
+		}
+	}
+	return nil
+}
+
+func (n *session) whyNotFound(ctx context.Context, snap *snapshot.Snapshot, name subjects.Name) error {
+	kind, scopes := name.Kinds[0], name.Scopes(n.query.Namespace)
+	if err := errors.Join(lists.Map(scopes, n.provider.Failure)...); err != nil {
+		return err
+	}
+	missing := notFound(kind.Kind, scopes[0].Namespace, name.Name, subjects.Existing(snap, n.query.Namespace, name.Kinds))
+	isUnserved := func(scope snapshot.Scope) bool { return snap.Coverage[scope].Unserved }
+	if lists.Every(scopes, isUnserved) {
+		return fmt.Errorf("%w; the cluster has no such kind", missing)
+	}
+	missing.Nearest = append(missing.Nearest, n.namesakes(snap, name)...)
+	_, err := n.answer(ctx, func(snap *snapshot.Snapshot) {
+		missing.Elsewhere = nil
+		for _, kind := range name.Kinds {
+			if kinds.Of(kind) != nil && scopes[0].Namespace != "" {
+				missing.Elsewhere = append(missing.Elsewhere, namespacesThatHave(snap, kind, name.Name)...)
+			}
+		}
+	})
+	return cmp.Or(err, error(missing))
+}
+
+// namesakes returns KIND/NAME of the workloads of another kind that have a name.
+func (n *session) namesakes(snap *snapshot.Snapshot, name subjects.Name) []string {
+	var found []string
+	for _, kind := range kinds.Workloads {
+		if slices.Contains(subjects.Existing(snap, n.query.Namespace, []kinds.Kind{kind}), name.Name) {
+			found = append(found, strings.ToLower(kind.Kind)+"/"+name.Name)
+		}
+	}
+	return found
+}
+
+func namespacesThatHave(snap *snapshot.Snapshot, kind kinds.Kind, name string) []string {
+	snap.Want(snapshot.Scope{Kind: kind, Name: name})
+	return lists.Filter(snap.NamespacesWith(kind), func(namespace string) bool {
+		return snapshot.Get[snapshot.Object](snap, kind, namespace, name) != nil
+	})
+}
