@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"kubectl-es-services/pkg/report"
@@ -42,6 +42,18 @@ func predicts(result report.Services, code report.Code) bool {
 	return slices.ContainsFunc(all, func(f report.Finding) bool { return f.Code == code && f.New })
 }
 
+// rolloutGoesOn returns "" once the Deployment has its new Pods, and no others are left.
+func (l *lab) rolloutGoesOn(namespace string) string {
+	web, err := l.client.AppsV1().Deployments(namespace).Get(l.t.Context(), "web", metav1.GetOptions{})
+	l.must(err)
+	pods, err := l.client.CoreV1().Pods(namespace).List(l.t.Context(), metav1.ListOptions{})
+	l.must(err)
+	status, wanted := web.Status, *web.Spec.Replicas
+	isOver := status.ObservedGeneration == web.Generation && status.UpdatedReplicas == wanted &&
+		status.AvailableReplicas == wanted && len(pods.Items) == int(wanted)
+	return complain(isOver, "the rollout goes on, with %d Pods: %+v", len(pods.Items), status)
+}
+
 // awaitVerdict does the kubelet's part in a rollout, until the report is as wanted.
 func (l *lab) awaitVerdict(namespace, want string) {
 	l.t.Helper()
@@ -51,14 +63,16 @@ func (l *lab) awaitVerdict(namespace, want string) {
 		all, err := pods.List(l.t.Context(), metav1.ListOptions{})
 		l.must(err)
 		for _, pod := range all.Items {
-			if pod.DeletionTimestamp != nil {
-				l.must(pods.Delete(l.t.Context(), pod.Name, *metav1.NewDeleteOptions(0)))
+			if pod.DeletionTimestamp == nil {
+				continue
+			}
+			err := pods.Delete(l.t.Context(), pod.Name, *metav1.NewDeleteOptions(0))
+			if !apierrors.IsNotFound(err) {
+				l.must(err)
 			}
 		}
-		rollout := l.finish(l.kubectlCommand("rollout", "status", "-n", namespace, "deploy/web", "--watch=false"))
-		isPassing := func(pod corev1.Pod) bool { return pod.DeletionTimestamp != nil }
-		if !strings.Contains(rollout.stdout, "successfully") || slices.ContainsFunc(all.Items, isPassing) {
-			return "the rollout goes on: " + rollout.String()
+		if complaint := l.rolloutGoesOn(namespace); complaint != "" {
+			return complaint
 		}
 		var result report.Services
 		l.report(&result, "explain", "-n", namespace)
@@ -71,6 +85,7 @@ func TestWithPredictsWhatApplyingDoes(t *testing.T) {
 	l := startLab(t, newest)
 	original := l.read(testdata + "/changes/v1.yaml")
 	const working = "webfalse [{ 80 TCP 2}] []"
+	const closingPolicy = "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {}}\n"
 	for name, test := range map[string]struct {
 		edit   []string
 		status int
@@ -83,6 +98,7 @@ func TestWithPredictsWhatApplyingDoes(t *testing.T) {
 		"chart-version":   {[]string{"chart: v1", "chart: v2"}, 1},
 		"both-port-names": {[]string{"http}", "api}", "name: http", "name: api"}, 1},
 		"own-selector":    {[]string{"app: web", "app: www"}, 1},
+		"closed-port":     {[]string{"---\n", "---\n" + closingPolicy + "---\n"}, 1},
 		"headless":        {[]string{"  selector: {", "  clusterIP: None\n  selector: {"}, 1},
 	} {
 		l.run(name, func(l *lab) {
@@ -114,8 +130,8 @@ func TestWithPredictsWhatApplyingDoes(t *testing.T) {
 
 			l.report(&since, "explain", "-n", name, "--since", earlier)
 			service := since.Services[0]
-			isDown := service.Status == report.StatusDown
-			if (service.Effect == report.EffectWorse) != isDown || isDown && len(service.Changes) == 0 ||
+			isBroken := service.Status != report.StatusHealthy
+			if (service.Effect == report.EffectWorse) != isBroken || isBroken && len(service.Changes) == 0 ||
 				test.edit == nil && len(service.Changes) > 0 {
 				l.t.Errorf("since the snapshot: %+v", service)
 			}

@@ -104,7 +104,10 @@ func (l *lab) startPods(namespace string) {
 		metav1.ListOptions{FieldSelector: "status.phase=Pending,spec.nodeName!="})
 	l.must(err)
 	for _, pod := range pods.Items {
-		l.must(l.setReady(namespace, pod.Name, true))
+		err := l.setReady(namespace, pod.Name, true)
+		if !apierrors.IsNotFound(err) { // a rollout may have taken it back
+			l.must(err)
+		}
 	}
 }
 
