@@ -105,8 +105,21 @@ func TestWithFailsOnANewWarningOfAServiceThatWorked(t *testing.T) {
 	}
 }
 
+func TestWithTellsOneRouteFromAnother(t *testing.T) {
+	routes := func(portOfA, portOfB int) string {
+		const route = "---\n{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: %s}, " +
+			"spec: {defaultBackend: {service: {name: web, port: {number: %d}}}}}\n"
+		return edited(t) + fmt.Sprintf(route, "a", portOfA) + fmt.Sprintf(route, "b", portOfB)
+	}
+	result := run(t, routes(80, 81), "explain", "-f", saved(t, "a.yaml", routes(81, 80)), "--with", "-", "-o", "json")
+	if got := comparison(t, result); !strings.HasPrefix(got, "exit 1; web degraded>degraded worse RoutePortMissing") {
+		t.Error(got)
+	}
+}
+
 func TestWithOwnsUpToWhatItCannotKnow(t *testing.T) {
-	const crashing = "---\n{apiVersion: v1, kind: Pod, metadata: {name: web-0, uid: p, labels: {app: web, chart: v1}, " +
+	const crashing = "---\n{apiVersion: v1, kind: Pod, " +
+		"metadata: {name: web-0, uid: p, labels: {app: web, chart: v1}, " +
 		"ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: web, uid: u, controller: true}]}, " +
 		"spec: {containers: [{name: web}]}, status: {phase: Running}}"
 	deployed := edited(t, "metadata:\n  name: web", "metadata:\n  uid: u\n  name: web") + crashing

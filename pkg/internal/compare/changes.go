@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
 	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
+	"kubectl-es-services/pkg/internal/netpol"
 	"kubectl-es-services/pkg/internal/overlay"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
@@ -32,21 +32,16 @@ var telling = regexp.MustCompile(`^spec\.(selector|type|replicas|externalName|pu
 type changeFinder struct {
 	before, now *snapshot.Snapshot
 	byObject    map[snapshot.Key][]report.FieldChange
-	// policies are the old and the new copies of those that changed, by namespace.
-	policies map[string][]*networkingv1.NetworkPolicy
+	// policies index those that changed, as they are and as they were.
+	policies []*netpol.Index
 }
 
 func newChangeFinder(before, now *snapshot.Snapshot) *changeFinder {
-	f := &changeFinder{
-		before: before, now: now,
-		byObject: map[snapshot.Key][]report.FieldChange{}, policies: map[string][]*networkingv1.NetworkPolicy{},
-	}
+	f := &changeFinder{before: before, now: now, byObject: map[snapshot.Key][]report.FieldChange{}}
+	hasChanged := func(policy snapshot.Object) bool { return len(f.of(snapshot.KeyOf(policy))) > 0 }
 	for _, snap := range []*snapshot.Snapshot{now, before} {
-		for _, policy := range snapshot.List[*networkingv1.NetworkPolicy](snap, kinds.NetworkPolicy, "") {
-			if len(f.of(snapshot.KeyOf(policy))) > 0 {
-				f.policies[policy.Namespace] = append(f.policies[policy.Namespace], policy)
-			}
-		}
+		changed := lists.Filter(snapshot.List[snapshot.Object](snap, kinds.NetworkPolicy, ""), hasChanged)
+		f.policies = append(f.policies, netpol.New(snapshot.New(snapshot.Contents{Objects: changed})))
 	}
 	return f
 }
@@ -66,7 +61,7 @@ func (f *changeFinder) around(service snapshot.Key) []report.FieldChange {
 	}
 	var changes []report.FieldChange
 	for i, key := range keys {
-		if !slices.Contains(keys[:i], key) {
+		if len(changes) < maxChanges && !slices.Contains(keys[:i], key) {
 			changes = append(changes, f.of(key)...)
 		}
 	}
@@ -83,18 +78,14 @@ func workloadsOf(snap *snapshot.Snapshot, key snapshot.Key) []*snapshot.Workload
 	return workloads[:min(len(workloads), maxWorkloads)]
 }
 
-func (f *changeFinder) changedPoliciesOn(namespace string, podLabels labels.Set) []snapshot.Key {
+func (f *changeFinder) changedPoliciesOn(namespace string, podLabels map[string]string) []snapshot.Key {
+	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Labels: podLabels}}
 	var keys []snapshot.Key
-	for _, policy := range f.policies[namespace] {
-		if len(keys) == maxChanges {
-			break
-		}
-		if !snapshot.Matches(policy.Spec.PodSelector.MatchLabels, podLabels) {
-			continue
-		}
-		selector, err := metav1.LabelSelectorAsSelector(&policy.Spec.PodSelector)
-		if err == nil && selector.Matches(podLabels) {
-			keys = append(keys, snapshot.KeyOf(policy))
+	for _, index := range f.policies {
+		for _, direction := range []netpol.Direction{netpol.Ingress, netpol.Egress} {
+			for _, policy := range index.Isolating(direction, pod).Sample(maxChanges) {
+				keys = append(keys, snapshot.KeyOf(policy))
+			}
 		}
 	}
 	return keys

@@ -101,7 +101,8 @@ func droppedPorts(old, now report.Service) []string {
 			return was.Port == port.Port && was.Protocol == port.Protocol
 		})
 		if was.Ready > 0 && !stays && len(now.Ports) > 0 {
-			dropped = append(dropped, fmt.Sprintf("port %d/%s of %s/%s", was.Port, was.Protocol, now.Namespace, now.Name))
+			name := now.Namespace + "/" + now.Name
+			dropped = append(dropped, fmt.Sprintf("port %d/%s of %s", was.Port, was.Protocol, name))
 		}
 	}
 	return dropped

@@ -66,7 +66,8 @@ func summary(outcome overlay.Outcome) string {
 
 func TestNewPodsGetWhatWasAddedToTheOld(t *testing.T) {
 	base := strings.NewReplacer("pod-template-hash: h", "pod-template-hash: h, role: leader",
-		"  status: {", "  spec: {containers: [{name: a}, {name: proxy}]}, status: {podIPs: [{ip: 10.0.0.1}], ").Replace(deployed)
+		"  status: {", "  spec: {containers: [{name: a}, {name: proxy}]}, status: {podIPs: [{ip: 10.0.0.1}], ",
+	).Replace(deployed)
 	change := strings.NewReplacer("a:1", "a:2", ", chart: v1", "").Replace(workload)
 	outcome, err := overlay.Apply(read(t, base).Completed, read(t, change).Written)
 	if err != nil {
