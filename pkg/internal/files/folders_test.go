@@ -207,6 +207,21 @@ func TestOpenShiftTemplateIsProcessed(t *testing.T) {
 	}
 }
 
+func TestHelmReleasesKeepTheirNamespaces(t *testing.T) {
+	release := func(namespace string) string {
+		return "NAME: a\nLAST DEPLOYED: Fri\nNAMESPACE: " + namespace + "\nMANIFEST:\n---\n" + serviceYAML + "NOTES:\n"
+	}
+	releases := strings.NewReader(release("shop") + release("default"))
+	input, err := Read([]string{"-"}, Options{Stdin: releases, Namespace: "given"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := snapshot.New(input.Completed).NamespacesWith(kinds.Service)
+	if want := []string{"given", "shop"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestWholeNumbersMayHaveAPoint(t *testing.T) {
 	input, err := read(strings.Replace(serviceJSON, "80", `80.0,"targetPort":8.08e3`, 1) +
 		`{"apiVersion":"kibana.k8s.elastic.co/v1","kind":"Kibana","metadata":{"name":"k"},"spec":{"count":2.0}}`)

@@ -118,6 +118,8 @@ func answerOfFile(file archive.File) (snapshot.Question, bool) {
 	if found == nil {
 		return snapshot.Question{}, false
 	}
-	question := snapshot.Question{Topic: snapshot.ElasticsearchFile, Namespace: found[1], Pod: found[2], Detail: found[3]}
+	question := snapshot.Question{
+		Topic: snapshot.ElasticsearchFile, Namespace: found[1], Pod: found[2], Detail: found[3],
+	}
 	return question, slices.Contains(esapi.APIs, esapi.API(question.Detail))
 }

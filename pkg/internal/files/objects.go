@@ -79,7 +79,7 @@ func (r *fileReader) takeObject(doc stream.Document) error {
 	if err != nil {
 		return err
 	}
-	if err := r.place(object, api.ClusterScoped); err != nil {
+	if err := r.place(object, doc, api.ClusterScoped); err != nil {
 		return err
 	}
 	deployed := object.GetUID() != "" || headerOf(doc).deployed()
@@ -110,7 +110,7 @@ func (r *fileReader) takeOther(doc stream.Document) error {
 	if h.deployed() && snapshot.CustomTemplate(object) == nil {
 		return nil
 	}
-	if err := cmp.Or(r.place(object, false), validateCustomTemplate(object)); err != nil {
+	if err := cmp.Or(r.place(object, doc, false), validateCustomTemplate(object)); err != nil {
 		return err
 	}
 	ingest.Trim(object)
@@ -118,17 +118,21 @@ func (r *fileReader) takeOther(doc stream.Document) error {
 }
 
 // place gives an object the name and the namespace that it would have on a server.
-func (r *fileReader) place(object snapshot.Object, clusterScoped bool) error {
+func (r *fileReader) place(object snapshot.Object, doc stream.Document, clusterScoped bool) error {
 	if object.GetName() == "" {
 		if object.GetGenerateName() == "" {
 			return errors.New("metadata.name is missing")
 		}
 		object.SetName(object.GetGenerateName())
 	}
-	if clusterScoped {
+	switch {
+	case clusterScoped:
 		object.SetNamespace("")
-	} else {
-		object.SetNamespace(cmp.Or(object.GetNamespace(), r.options.Namespace, metav1.NamespaceDefault))
+	case object.GetNamespace() != "":
+	case doc.ReleaseNamespace != "" && doc.ReleaseNamespace != metav1.NamespaceDefault: // which nobody chose
+		object.SetNamespace(doc.ReleaseNamespace)
+	default:
+		object.SetNamespace(cmp.Or(r.options.Namespace, metav1.NamespaceDefault))
 	}
 	return nil
 }

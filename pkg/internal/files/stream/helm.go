@@ -9,6 +9,7 @@ import (
 // headings, and then the chart's notes, which are free text.
 var (
 	helmHead    = regexp.MustCompile(`^NAME: \S+\s+LAST DEPLOYED: `)
+	helmPlace   = regexp.MustCompile(`^NAME: \S+\s+LAST DEPLOYED: .*\s+NAMESPACE: ([a-z0-9-]+)\s`)
 	helmHeading = regexp.MustCompile(`^(MANIFEST|NOTES):\s*$`)
 )
 
@@ -16,9 +17,12 @@ func (s *scanner) isHelmHeading(line []byte) bool { return s.inHelmRelease && he
 
 // skipHelmSection skips to the next manifest. Notes may hold examples of manifests,
 // so they end only with the head of another release.
-func (s *scanner) skipHelmSection(heading []byte) error {
+func (s *scanner) skipHelmSection(start []byte) error {
 	s.inHelmRelease = true
-	isNotes := bytes.HasPrefix(heading, []byte("NOTES:"))
+	if found := helmPlace.FindSubmatch(start); found != nil {
+		s.releaseNamespace = string(found[1])
+	}
+	isNotes := bytes.HasPrefix(start, []byte("NOTES:"))
 	for {
 		if err := s.skipLine(); err != nil {
 			return err

@@ -179,6 +179,7 @@ func (s *scanner) checkAndHand(document Document) error {
 	if err := checkShape(document.JSON); err != nil {
 		return s.handler.Invalid(document.JSON, AtLine(document.Line, err))
 	}
+	document.ReleaseNamespace = s.releaseNamespace
 	return s.handler.Document(document)
 }
 

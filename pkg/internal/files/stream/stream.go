@@ -25,6 +25,8 @@ type Document struct {
 	Line int
 	// TypeMeta is the document's own, or what its list implies. It may be empty.
 	metav1.TypeMeta
+	// ReleaseNamespace is where Helm would install the document, if its output says so.
+	ReleaseNamespace string
 }
 
 // Handler takes what a text holds. An error from it ends the reading.
@@ -84,8 +86,9 @@ type scanner struct {
 	// documents counts what the handler was given.
 	documents int
 	// inHelmRelease is true after the head that `helm install --dry-run` prints.
-	inHelmRelease bool
-	types         typeReader
+	inHelmRelease    bool
+	releaseNamespace string
+	types            typeReader
 }
 
 func newScanner(text io.Reader, handler Handler) *scanner {
@@ -132,7 +135,7 @@ func (s *scanner) readNext(ahead []byte) error {
 	case bytes.HasPrefix(line, logStart):
 		return s.readLog(line)
 	case helmHead.Match(ahead), s.isHelmHeading(line):
-		return s.skipHelmSection(line)
+		return s.skipHelmSection(ahead)
 	case bytes.IndexByte(line, 0) >= 0:
 		return s.giveUp(line, errBinary)
 	case tableHeader.Match(line):
