@@ -3,72 +3,48 @@ package plugin_test
 import (
 	"fmt"
 	"net/http"
-	"net/http/httptest"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
+	"kubectl-es-services/internal/fakeapi"
 	"kubectl-es-services/pkg/report"
 )
 
-// shop is a cluster with a Service web that selects a label, and Elasticsearch at a version.
-type shop struct{ namespace, selected, version string }
-
-func (s shop) items(resource string) string {
-	switch resource {
-	case "services":
-		return fmt.Sprintf(`{"metadata": {"namespace": %q, "name": "web"},
-			"spec": {"selector": {"app": %q}, "ports": [{"port": 80}]}}`, s.namespace, s.selected)
-	case "pods":
-		return fmt.Sprintf(`{"metadata": {"namespace": %[1]q, "name": "web-0", "labels": {"app": "web"}},
-			"spec": {"containers": [{"name": "web", "image": "web:1", "ports": [{"containerPort": 80}]}]},
-			"status": {"phase": "Running", "podIP": "10.0.0.1", "conditions": [{"type": "Ready", "status": "True"}]}},
-			{"metadata": {"namespace": %[1]q, "name": "search"},
-			"spec": {"containers": [{"name": "es", "image": "elasticsearch:%[2]s"}]},
-			"status": {"phase": "Running"}}`, s.namespace, s.version)
+// shop starts a cluster with a Service web that selects a label, and Elasticsearch at a version.
+func shop(t *testing.T, namespace, selected, version string) *fakeapi.Server {
+	t.Helper()
+	objects := fakeapi.App(namespace, "web", true)
+	if selected != "web" {
+		objects = append(fakeapi.Service(namespace, "web"), fakeapi.Pod(namespace, "web", 0, true))
+		objects[0].(*corev1.Service).Spec.Selector["app"] = selected
 	}
-	return ""
-}
-
-func (s shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Content-Type", "application/json")
-	resource := path.Base(r.URL.Path)
-	answer := fmt.Sprintf(`{"kind": "List", "metadata": {}, "items": [%s]}`, s.items(resource))
-	switch resource {
-	case "version":
-		answer = `{"gitVersion": "v1.34.3"}`
-	case "apis":
-		answer = `{"kind": "APIGroupList", "groups": [{"name": "apps", "versions": [{"version": "v1"}]}]}`
-	case "endpoints", "endpointslices": // so that the prediction counts
-		w.WriteHeader(http.StatusForbidden)
-		answer = `{"kind": "Status", "apiVersion": "v1", "status": "Failure", "reason": "Forbidden", "code": 403}`
-	}
-	_, _ = fmt.Fprint(w, answer)
+	search := fakeapi.Pod(namespace, "search", 1, true)
+	search.Spec.Containers[0].Image = "elasticsearch:" + version
+	server := fakeapi.OnLoopback(t)
+	server.Put(append(objects, search)...)
+	server.Break("/endpoints", fakeapi.Refuse(http.StatusForbidden))
+	return server
 }
 
 // fleet writes a kubeconfig with a sound cluster, a broken one, and one that does not answer.
 func fleet(t *testing.T) string {
 	t.Helper()
 	config := clientcmdapi.NewConfig()
-	for name, cluster := range map[string]shop{
-		"eu": {"shop", "web", "8.19.4"}, "us": {"store", "wbe", "8.9.0"}, "gone": {"shop", "web", "7.17.0"},
-	} {
-		var handler http.Handler = cluster
-		if name == "gone" {
-			handler = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-				w.WriteHeader(http.StatusUnauthorized)
-			})
-		}
-		server := httptest.NewServer(handler)
-		t.Cleanup(server.Close)
-		config.Clusters[name] = &clientcmdapi.Cluster{Server: server.URL}
-		config.Contexts[name] = &clientcmdapi.Context{Cluster: name, Namespace: cluster.namespace}
+	add := func(name, namespace string, server *fakeapi.Server) {
+		config.Clusters[name] = &clientcmdapi.Cluster{Server: server.Config.Host}
+		config.Contexts[name] = &clientcmdapi.Context{Cluster: name, Namespace: namespace}
 	}
+	add("eu", "shop", shop(t, "shop", "web", "8.19.4"))
+	add("us", "store", shop(t, "store", "wbe", "8.9.0"))
+	gone := shop(t, "shop", "web", "7.17.0")
+	gone.Break("/", fakeapi.Refuse(http.StatusUnauthorized))
+	add("gone", "shop", gone)
 	file := filepath.Join(t.TempDir(), "kubeconfig")
 	if err := clientcmd.WriteToFile(*config, file); err != nil {
 		t.Fatal(err)
@@ -113,7 +89,7 @@ func TestManyContexts(t *testing.T) {
 		{"list --contexts eu,us", "", 0, []string{"CONTEXT", "NAMESPACE"}},
 		{"list --contexts eu,us -A", "", 0, []string{"eu, us: Not checked"}},
 		{"list --contexts eu,gone -o json", "", 2, []string{`"unanswered"`, `"context": "gone"`}},
-		{"versions --contexts eu,us", "", 0, []string{"Lowest in the stack: 8.9.0 (Elasticsearch/search in us)"}},
+		{"versions --contexts eu,us", "", 0, []string{"Lowest in the stack: 8.9.0 (Elasticsearch/search-1 in us)"}},
 		{"versions --contexts eu,gone", "", 2, []string{"8.19.4. Context gone is not counted."}},
 		{"versions --contexts eu,us --min 8.19.0", "", 1, []string{"BelowMinimumVersion"}},
 		{"versions --contexts eu,us --target 8.19.4", "", 0, []string{"== eu ==", "== us =="}},
