@@ -136,10 +136,6 @@ func (n *session) noClient(snap *snapshot.Snapshot, name trace.ClientName) error
 	}
 	missing := &NotFoundError{Kind: cmp.Or(name.Kind, "Pod or workload"), Namespace: n.query.Namespace, Name: name.Name}
 	missing.Nearest = lists.Map(trace.NearestClients(snap, n.query.Namespace, name), trace.ClientName.String)
-	if !snap.Live {
-		for _, client := range trace.FindClients(snap, "", name) {
-			missing.Elsewhere = append(missing.Elsewhere, client.Ref.Namespace)
-		}
-	}
+	missing.Elsewhere = trace.HomesOf(snap, name)
 	return missing
 }

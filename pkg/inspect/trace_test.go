@@ -197,6 +197,7 @@ func TestTracePortsAndEndpoints(t *testing.T) {
 		{"headless, the Service's", "web:80", with("clusterIP: None, " + toHTTP), wrong, "Use web:8080"},
 		{"headless, the Pods'", "web:8080", with("clusterIP: None"), "reachable", ""},
 		{"headless, nobody's", "web:9", with("clusterIP: None"), "unknown", "declare 8080/TCP"},
+		{"a Pod's, that it does not declare", "client-0:9", shop(), "unknown", "declares 8080/TCP"},
 		{"empty", "", shop(service("web", "app=wbe", toHTTP)), "blocked: SelectorMismatch", `"readyAddressesAfter":2`},
 		{"idle", "", shop(app{name: "idle", labels: "app=idle", pods: []string{}}, service("web", "app=idle", toHTTP)),
 			"blocked: ScaledToZero", ""},
@@ -207,6 +208,26 @@ func TestTracePortsAndEndpoints(t *testing.T) {
 		{"without a backend there", "192.0.2.1:30080", onNodePort("Local"), "unknown", "none is on node-b"},
 		{"local", "", shop(local), "reachable", "client's Node"},
 		{"local, elsewhere", "", shop(local, clientWith("nodeName: node-b")), "blocked: NoLocalEndpoints", "node-b"},
+	})
+}
+
+func TestTraceOfManifests(t *testing.T) {
+	manifests := []any{`
+{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, spec: {replicas: 2, serviceName: db,
+  selector: {matchLabels: {app: db}}, template: {metadata: {labels: {app: db}}, spec: {containers: [{name: db}]}}}}
+---
+{apiVersion: v1, kind: Service, metadata: {name: db}, spec: {clusterIP: None, selector: {app: db}, ports: [{port: 1}]}}
+---
+{apiVersion: v1, kind: Service, metadata: {name: pg}, spec: {selector: {cnpg.io/cluster: pg}, ports: [{port: 5432}]}}
+---
+{apiVersion: postgresql.cnpg.io/v1, kind: Cluster, metadata: {name: pg}}
+`}
+	runWays(t, "sts/db", []way{
+		{"a Pod's name", "db-1.db:1", manifests, "reachable", "predicted"},
+		{"one too many", "db-2.db:1", manifests, "blocked: NameNotResolved", ""},
+		{"by an address", "10-0-0-1.db:1", manifests, "unknown", "manifests do not have"},
+		{"an operator's Pods", "pg", manifests, "unknown", "may make them"},
+		{"installed apart", "redis:6379", manifests, "unknown", "the input has no Service"},
 	})
 }
 

@@ -185,6 +185,9 @@ func (z Zone) missingHost(service *corev1.Service, host string) Answer {
 		name := host + "." + service.Name + "." + service.Namespace + ".svc." + z.AssumedDomain()
 		return Answer{Outcome: Found, Record: Record{Name: name, Service: service, Backend: host}}
 	}
+	if undashed(host).IsValid() && z.Snap.IsUndeployed(service) {
+		return Answer{Outcome: Unread, Problem: "the name holds a Pod's address, which manifests do not have"}
+	}
 	answer := Answer{
 		Outcome: NotFound, Record: Record{Service: service},
 		Problem: fmt.Sprintf("no Pod has the name %s under Service %s", host, service.Name),

@@ -109,6 +109,22 @@ func clientOf(snap *snapshot.Snapshot, ref report.Object, pods []*corev1.Pod, wo
 	return Client{ref, []*corev1.Pod{netpol.PodOf(workload)}}
 }
 
+// HomesOf returns the namespaces that have a Pod or a workload of a name. It lists no kind whole.
+func HomesOf(snap *snapshot.Snapshot, name ClientName) []string {
+	var homes []string
+	for _, kind := range []kinds.Kind{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.CronJob, kinds.Pod} {
+		if name.Kind != "" && name.Kind != kind.Kind {
+			continue
+		}
+		snap.Try(snapshot.Scope{Kind: kind, Name: name.Name})
+		homes = append(homes, lists.Filter(snap.NamespacesWith(kind), func(namespace string) bool {
+			return snapshot.Get[snapshot.Object](snap, kind, namespace, name.Name) != nil
+		})...)
+	}
+	slices.Sort(homes)
+	return slices.Compact(homes)
+}
+
 // NearestClients returns the workloads and Pods that may have been meant by a name that none has.
 func NearestClients(snap *snapshot.Snapshot, namespace string, name ClientName) []ClientName {
 	kindOf := map[string]string{}

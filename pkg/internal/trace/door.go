@@ -87,9 +87,7 @@ func (t Tracer) gatewayDoor(route snapshot.Object, parent map[string]any, target
 		Namespace: cmp.Or(snapshot.Text(parent, "namespace"), route.GetNamespace()),
 	}
 	found := door{front: "Gateway " + key.Namespace + "/" + key.Name, gateway: key}
-	if !t.Snap.Try(snapshot.In(kinds.Gateway, "")) {
-		t.Snap.Try(snapshot.In(kinds.Gateway, key.Namespace))
-	}
+	t.Snap.Try(snapshot.In(kinds.Gateway, key.Namespace))
 	gateway := snapshot.Get[*unstructured.Unstructured](t.Snap, kinds.Gateway, key.Namespace, key.Name)
 	if gateway == nil || cmp.Or(snapshot.Text(parent, "kind"), kinds.Gateway.Kind) != kinds.Gateway.Kind {
 		return found

@@ -53,6 +53,9 @@ func (w *walk) endpoints() outcome {
 	if doubt := w.doubtAboutProxy(); doubt != "" && found.result == report.StepOK {
 		found = unknown(summary + ", but " + doubt)
 	}
+	if len(w.examined(report.StaleEndpoints)) > 0 && found.result == report.StepOK {
+		found = unknown(summary + ", but some are those of Pods that are gone")
+	}
 	found.findings = append(found.findings, w.examined(misleadingBackends...)...)
 	return found
 }
@@ -119,6 +122,9 @@ func (w *walk) empty() outcome {
 	service := w.to.service
 	if !w.to.isDirect() && slices.ContainsFunc(service.SliceObjects, servesWhileTerminating) {
 		return unknown("only terminating Pods are left, which get requests until they stop")
+	}
+	if !w.brief && w.Doctor.Examine(service).Status == report.StatusUnknown {
+		return unknown("the input has no Pods for it, but something else may make them")
 	}
 	summary := "no ready address"
 	if w.to.isDirect() {

@@ -18,7 +18,7 @@ import (
 func (w *walk) listener() outcome {
 	pods := lists.Filter(w.backends, func(b backend) bool { return b.Pod != nil })
 	if len(pods) == 0 {
-		return skipped("not tried; there is no Pod to look into")
+		return skipped("there is no Pod to look into")
 	}
 	port := corev1.ServicePort{Protocol: w.dialled.Protocol}
 	addresses := lists.Map(pods, func(b backend) resolve.Address {
@@ -39,6 +39,7 @@ func (w *walk) listener() outcome {
 	for i := range w.outcomes {
 		if w.outcomes[i].untilProbed {
 			w.outcomes[i].result = report.StepOK
+			w.outcomes[i].summary = w.dialled.String() + ", which is not declared"
 		}
 	}
 	return passed(probed.Summary())
@@ -50,6 +51,10 @@ func (w *walk) untried() outcome {
 		found.summary = "not tried; that takes a cluster and --probe"
 	}
 	found.findings = w.aboutThisPort(w.examined(report.TargetPortUndeclared))
+	if len(found.findings) > 0 && found.findings[0].Severity == report.SeverityError {
+		found.result = report.StepUnknown
+		found.summary = "the Pods are not known to have this port; " + found.summary
+	}
 	return found
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/clusterdns"
 	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
 )
@@ -83,6 +84,7 @@ func (w *walk) follow(answer clusterdns.Answer) outcome {
 	case answer.Outcome == clusterdns.Unread:
 		return unknown(answer.Problem).asDeadEnd()
 	case answer.Outcome == clusterdns.Outside:
+		w.noteRouteFor(answer.Name)
 		return unknown(way + answer.Name + " is outside the cluster, so it is not resolved here")
 	case answer.IP.IsValid():
 		found := w.address(answer.IP)
@@ -92,6 +94,16 @@ func (w *walk) follow(answer clusterdns.Answer) outcome {
 	w.arriveAt(answer.Service)
 	w.to.backend = answer.Backend
 	return passed(way + answer.Name)
+}
+
+// noteRouteFor points on from a public name that leads back into the client's namespace.
+func (w *walk) noteRouteFor(host string) {
+	use, found := lists.Find(w.Snap.Uses(w.client.Ref.Namespace), func(use snapshot.Use) bool {
+		return slices.Contains(use.Rule.Hosts, host)
+	})
+	if found {
+		w.Snap.Note(fmt.Sprintf("%s has that host. To follow the request from there, leave out --from.", use.Ref()))
+	}
 }
 
 // arriveAt asks at once for all that the next steps read, which saves round trips.

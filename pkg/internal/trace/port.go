@@ -134,8 +134,11 @@ func (w *walk) directPort() outcome {
 		return unknown("no port was given, and none is declared; give one as NAME:PORT").asDeadEnd()
 	}
 	isKnown := w.choose(known) >= 0
-	if w.to.service == nil {
+	if w.to.service == nil && (isKnown || len(known) == 0) {
 		return passed(w.dialled.String() + w.unsaid(known))
+	}
+	if w.to.service == nil {
+		return unknownUntilProbed(fmt.Sprintf("the Pod declares %s, not %s", portsText(known), w.dialled))
 	}
 	why := "a headless Service does not remap ports"
 	if w.to.backend != "" {
@@ -151,7 +154,11 @@ func (w *walk) directPort() outcome {
 			return failed(w.dialled.String()+" is the Service's port, and "+why, finding).asDeadEnd()
 		}
 	}
-	found := unknown(fmt.Sprintf("%s, and the Pods declare %s, not %s", why, portsText(known), w.dialled))
+	return unknownUntilProbed(fmt.Sprintf("%s, and the Pods declare %s, not %s", why, portsText(known), w.dialled))
+}
+
+func unknownUntilProbed(summary string) outcome {
+	found := unknown(summary + "; --probe would tell")
 	found.untilProbed = true
 	return found
 }

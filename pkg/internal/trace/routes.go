@@ -23,7 +23,7 @@ func (t Tracer) readRules(namespace string, target Target) (rules []routeRule, g
 		everywhere := snapshot.In(kind, "")
 		t.Snap.Try(everywhere)
 		if access, _ := t.Snap.Access(everywhere); access.Problem != "" {
-			t.Snap.Try(snapshot.In(kind, namespace))
+			t.Snap.Want(snapshot.In(kind, namespace))
 			gap = cmp.Or(gap, "the "+kinds.Plural(kind)+" of other namespaces could not be read")
 		}
 		routes := snapshot.List[snapshot.Object](t.Snap, kind, "")
@@ -44,7 +44,8 @@ func (t Tracer) readRules(namespace string, target Target) (rules []routeRule, g
 func (t Tracer) holdsHosts(kind kinds.Kind) bool {
 	descriptor := kinds.Of(kind)
 	return lists.Every(descriptor.Private, func(path string) bool {
-		return !slices.Contains(descriptor.Keep, path) || t.Snap.Holds(kind, path)
+		playsNoPart := strings.HasPrefix(path, "status.") || strings.HasPrefix(path, "spec.tls.")
+		return playsNoPart || !slices.Contains(descriptor.Keep, path) || t.Snap.Holds(kind, path)
 	})
 }
 
