@@ -37,15 +37,35 @@ func TestWait(t *testing.T) {
 			t.Parallel()
 			server := fakeapi.OnLoopback(t)
 			server.Put(append(fakeapi.App("shop", "web", true), fakeapi.App("shop", "db", false)...)...)
-			server.Break("/services", fakeapi.Where("watch", func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
+			deployLate := func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
 				server.Put(fakeapi.App("shop", "late", true)...)
 				pass.ServeHTTP(w, r)
-			}))
+			}
+			server.Break("/services", fakeapi.Where("watch", deployLate))
 			result := run(t, "", inShop(server, test.line)...)
 			if result.status != test.status || !strings.Contains(result.stdout+result.stderr, test.want) {
 				t.Errorf("got %+v", result)
 			}
 		})
+	}
+}
+
+func TestWaitAndWatchRefuseWhatMakesNoSense(t *testing.T) {
+	for line, want := range map[string]string{
+		"wait web --for up":                       "--for must be ready, ",
+		"wait web --min-ready 0":                  "at least 1",
+		"wait web --timeout -1s":                  "must not be negative",
+		"wait web -f testdata/demo.yaml":          "files do not change",
+		"wait es --for version=new":               "needs a version",
+		"wait es --for version=9.1 --min-ready 2": "--min-ready is for Services",
+		"list --watch -o yaml":                    "use -o json",
+		"list --watch -f testdata/demo.yaml":      "needs a cluster",
+		"list --watch --with testdata/demo.yaml":  "cannot go with --with",
+	} {
+		result := run(t, "", strings.Fields(line)...)
+		if result.status != 2 || !strings.Contains(result.stderr, want) {
+			t.Errorf("%s: got %+v", line, result)
+		}
 	}
 }
 

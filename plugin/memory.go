@@ -15,7 +15,7 @@ type pace struct{ bytes, percent uint64 }
 
 var (
 	filePace    = pace{bytes: 128 << 20, percent: 16}
-	clusterPace = pace{bytes: 24 << 20, percent: 50}
+	clusterPace = pace{bytes: 16 << 20, percent: 40}
 )
 
 var pacing sync.Once

@@ -2,6 +2,7 @@ package inspect_test
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"kubectl-es-services/internal/fakeapi"
@@ -154,10 +156,37 @@ func TestReplicaSetsStandInForDeployments(t *testing.T) {
 		}
 		set.Spec.Replicas, set.Spec.Template.Labels = new(int32(0)), labels
 		c.Put(append(fakeapi.Service("shop", "web"), set)...)
-		c.Break("/deployments", fakeapi.Refuse(403))
+		c.Break("/deployments", fakeapi.Refuse(http.StatusForbidden))
 		result, _ := c.explain(shopWeb)
 		if got := verdictOf(result.Services[0]); !strings.HasSuffix(got, "ScaledToZero") {
 			c.t.Errorf("got %s", got)
+		}
+	})
+}
+
+func TestWithRightsInOneNamespace(t *testing.T) {
+	onlyShop := func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
+		if strings.Contains(r.URL.Path, "/namespaces/shop/") || r.URL.Path == "/version" || r.URL.Path == "/apis" {
+			pass.ServeHTTP(w, r)
+		} else {
+			fakeapi.Refuse(http.StatusForbidden)(w, r, pass)
+		}
+	}
+	withCluster(t, "all namespaces fall back on it", func(c liveCluster) {
+		c.source = inspect.Cluster(c.Config, inspect.ClusterOptions{FallbackNamespace: "shop"})
+		c.installAddOns()
+		c.deploy("shop", fakeapi.Pod("shop", "web", 0, true))
+		c.Break("", onlyShop)
+		result, _ := c.explain(inspect.Query{})
+		want := []string{"Listing Services in all namespaces is forbidden, so only namespace shop was read."}
+		if verdictOf(result.Services[0]) != "healthy" || !slices.Equal(result.Notes, want) {
+			c.t.Errorf("got %s, with the notes %q", verdictOf(result.Services[0]), result.Notes)
+		}
+	})
+	withCluster(t, "another is an error", func(c liveCluster) {
+		c.Break("", onlyShop)
+		if _, err := c.source.Explain(c.t.Context(), inspect.Query{Namespace: "bank"}); !apierrors.IsForbidden(err) {
+			c.t.Errorf("got %v", err)
 		}
 	})
 }

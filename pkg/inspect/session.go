@@ -56,7 +56,8 @@ func (s *Source) open(
 	if err != nil {
 		return nil, err
 	}
-	n := &session{Source: s, provider: opened, query: query, selector: selector, objects: objects, topics: query.topics()}
+	n := &session{Source: s, provider: opened, query: query, selector: selector, objects: objects}
+	n.topics = query.topics()
 	if query.Namespace == "" && s.written != nil && s.written.TakenOf != "" && s.change == nil {
 		n.query.Namespace = s.written.TakenOf
 		n.notes = []string{fmt.Sprintf("Not checked (not in the snapshot file): %s outside %s.",

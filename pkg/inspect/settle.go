@@ -123,7 +123,9 @@ func (n *session) unconfirmedNamespaces(standing map[mismatch]bool) []string {
 	return slices.Compact(namespaces)
 }
 
-func (n *session) readAgain(ctx context.Context, pause time.Duration, namespaces []string, ask func(*snapshot.Snapshot)) (*snapshot.Snapshot, error) {
+func (n *session) readAgain(
+	ctx context.Context, pause time.Duration, namespaces []string, ask func(*snapshot.Snapshot),
+) (*snapshot.Snapshot, error) {
 	if err := sleep(ctx, pause); err != nil {
 		return nil, err
 	}
@@ -165,8 +167,10 @@ func serviceNotes(snap *snapshot.Snapshot) []string {
 	for key := range snap.InFlux {
 		moving = append(moving, key.Namespace+"/"+key.Name)
 	}
-	if slices.Sort(moving); len(moving) > 0 {
-		snap.Note(fmt.Sprintf("The endpoints of %s kept changing while they were read, so they were not held against the prediction.", prose.Few(moving)))
+	slices.Sort(moving)
+	if len(moving) > 0 {
+		snap.Note("The endpoints of " + prose.Few(moving) + " kept changing while they were read, " +
+			"so they were not held against the prediction.")
 	}
 	return snap.AllNotes()
 }

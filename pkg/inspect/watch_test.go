@@ -57,6 +57,14 @@ func TestSettling(t *testing.T) {
 		c.every(70*time.Millisecond, func(int) { c.Put(fakeapi.Pod("shop", "other", 1, true)) })
 		expect(c, "down EndpointsOutOfSync", 3500*time.Millisecond, "")
 	})
+	withCluster(t, "an interruption ends the pause", func(c liveCluster) {
+		c.putLagging()
+		ctx, cancel := context.WithTimeout(c.t.Context(), 100*time.Millisecond)
+		defer cancel()
+		if _, err := c.source.Explain(ctx, shopWeb); !errors.Is(err, context.DeadlineExceeded) {
+			c.t.Errorf("got %v", err)
+		}
+	})
 	withCluster(t, "they are always one step behind", func(c liveCluster) {
 		pod := func(number int) *corev1.Pod { return fakeapi.Pod("shop", "web", number, true) }
 		c.every(70*time.Millisecond, func(round int) {

@@ -117,7 +117,7 @@ func TestAnErrorPageIsNotEchoed(t *testing.T) {
 	}{
 		"HTML":           {502, "text/html", page, "502 Bad Gateway" + ofPage},
 		"HTML, refusing": {403, "text/html; charset=utf-8", page, "403 Forbidden" + ofPage},
-		"one line":       {503, "text/plain", "no healthy upstream\n", `503 Service Unavailable: "no healthy upstream"`},
+		"one line":       {503, "text/plain", "no upstream\n", `503 Service Unavailable: "no upstream"`},
 		"no text":        {502, "image/png", "PNG", "502 Bad Gateway"},
 	}
 	for name, test := range tests {

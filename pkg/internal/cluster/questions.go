@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -163,10 +164,8 @@ func (r *Reader) podState(question snapshot.Question) string {
 		return ""
 	}
 	state := fmt.Sprintln(pod.UID, snapshot.IsReady(pod))
-	for _, statuses := range [][]corev1.ContainerStatus{pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses} {
-		for _, status := range statuses {
-			state += fmt.Sprintln(status.RestartCount, status.State.Running != nil)
-		}
+	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		state += fmt.Sprintln(status.RestartCount, status.State.Running != nil)
 	}
 	return state
 }

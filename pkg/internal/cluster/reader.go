@@ -170,7 +170,7 @@ func (r *Reader) readAll(
 	return nil
 }
 
-var errUnserved = errors.New("the server has no such kind")
+const errUnserved problem = "the server has no such kind"
 
 func newSlot(result listing, err error) *slot {
 	s := &slot{objects: byKey(result.Items), unserved: errors.Is(err, errUnserved)}

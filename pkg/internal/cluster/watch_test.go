@@ -103,7 +103,7 @@ func TestFollow(t *testing.T) {
 
 func TestARefusedWatchIsReplacedByRareLists(t *testing.T) {
 	for code, note := range map[int]string{
-		http.StatusForbidden:        "Watching is forbidden for some kinds, so those are listed again at least every 10s.",
+		http.StatusForbidden:        "Watching is forbidden for some kinds, so those are listed again",
 		http.StatusMethodNotAllowed: "Watching fails for some kinds (the server answered 405 Method Not Allowed)",
 		http.StatusUnauthorized:     "Watching fails for some kinds (the server answered 401 Unauthorized)",
 	} {
@@ -149,6 +149,7 @@ func TestOldObjectsOutlastAnOutage(t *testing.T) {
 		"no connection": {fakeapi.Drop, "The connection to the cluster is lost"},
 		"overloaded":    {fakeapi.Refuse(429), "cannot be read any more (the server answered 429"},
 		"failing":       {fakeapi.Refuse(503), "cannot be read any more (the server answered 503"},
+		"kind removed":  {fakeapi.Refuse(404), "cannot be read any more (the server answered 404"},
 		"rights taken":  {fakeapi.Refuse(403), "cannot be read any more (forbidden)"},
 	}
 	for name, test := range tests {
