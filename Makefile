@@ -54,7 +54,7 @@ lint:
 
 # Rewrites the golden files, the samples in the manual and its generated pages.
 generate:
-	go test ./plugin -count=1 -run 'Golden|Manual|Page' -update
+	go test ./plugin ./pkg/internal/kinds -count=1 -run 'Golden|Manual|Page' -update
 
 # GoReleaser cannot archive a single target, so TARGETS is written into a copy of its configuration.
 dist:

@@ -12,7 +12,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"kubectl-es-services/pkg/internal/lists"
-	"kubectl-es-services/pkg/internal/prose"
 )
 
 // Kind is a kind of object, whatever its API version.
@@ -149,7 +148,7 @@ func Plural(kind Kind) string {
 	if descriptor := Of(kind); descriptor != nil {
 		return descriptor.Plural
 	}
-	return prose.Plural(kind.Kind)
+	return kind.Kind + " objects"
 }
 
 // IsClusterScoped reports whether objects of a kind are known to have no namespace.

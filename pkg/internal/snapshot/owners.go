@@ -141,7 +141,7 @@ func (x *workloadIndex) adopt(replicaSet *Workload) {
 
 func (x *workloadIndex) ownerOf(pod *corev1.Pod) *Workload {
 	owner := metav1.GetControllerOfNoCopy(pod)
-	if owner == nil || owner.Kind == kinds.Node.Kind { // a static kinds.Pod belongs to its kinds.Node
+	if owner == nil || owner.Kind == kinds.Node.Kind { // a static Pod belongs to its Node
 		return nil
 	}
 	ref := OwnerRef(pod.Namespace, owner)
