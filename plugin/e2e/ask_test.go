@@ -133,7 +133,6 @@ func TestAskOpenSearch(t *testing.T) {
 		return complain(len(strings.Fields(running)) == 2, "only these Pods run: %s", running)
 	})
 	l.succeed(l.pluginCommand("wait", "-n", "asked", "es/logs", "--for", "version=8.19"))
-	node.awaitStart()
 
 	kubelet := l.startProxy(forwardingTo(front.Listener.Addr().String()))
 	l.plugin("versions", "-n", "asked", kubelet.flag())

@@ -5,7 +5,6 @@ package e2e
 import (
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -24,8 +23,6 @@ const nobody = 65534
 type openSearch struct {
 	*lab
 	url string
-	// exited is closed when its process ends.
-	exited chan struct{}
 }
 
 func (l *lab) startOpenSearch(nodeName string) *openSearch {
@@ -39,10 +36,9 @@ func (l *lab) startOpenSearch(nodeName string) *openSearch {
 	l.succeed(exec.Command("cp", "-a", prefix+"/libexec/opensearch", prefix+"/lib", dir))
 	l.must(os.Mkdir(filepath.Join(dir, "opensearch", "plugins"), 0o755))
 
-	port := l.freePort()
 	server := exec.Command(filepath.Join(dir, "opensearch", "bin", "opensearch"), "--quiet",
 		"-Enode.name="+nodeName, "-Ediscovery.type=single-node", "-Enetwork.host=127.0.0.1",
-		fmt.Sprint("-Ehttp.port=", port), fmt.Sprint("-Etransport.port=", l.freePort()),
+		"-Ehttp.port=0", "-Etransport.port=0", "-Enode.portsfile=true",
 		"-Ecluster.routing.allocation.disk.threshold_enabled=false",
 		"-Ecluster.routing.allocation.disk.watermark.enable_for_single_data_node=true")
 	server.Dir = dir
@@ -66,27 +62,27 @@ func (l *lab) startOpenSearch(nodeName string) *openSearch {
 		_ = server.Process.Kill()
 		<-exited
 	})
-	return &openSearch{l, fmt.Sprint("http://127.0.0.1:", port), exited}
+	address := l.awaitAddress(filepath.Join(dir, "opensearch", "logs", "http.ports"), exited)
+	node := &openSearch{l, "http://" + address}
+	node.call(http.MethodGet, "/_cluster/health?wait_for_status=green&timeout=2m", "")
+	return node
 }
 
-func (l *lab) freePort() int {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	l.must(err)
-	defer listener.Close() //nolint:errcheck // nothing was accepted
-	return listener.Addr().(*net.TCPAddr).Port
-}
-
-func (o *openSearch) awaitStart() {
-	deadline := time.Now().Add(5 * time.Minute)
+// awaitAddress reads the file in which the node says where it listens. A port
+// chosen beforehand could be taken in the time that it needs to start.
+func (l *lab) awaitAddress(file string, exited <-chan struct{}) string {
+	l.t.Helper()
+	tooLate := time.After(5 * time.Minute)
 	for {
-		_, err := o.try(http.MethodGet, "/_cluster/health?wait_for_status=green", "")
-		if err == nil || time.Now().After(deadline) {
-			o.must(err)
-			return
+		address, err := os.ReadFile(file)
+		if err == nil {
+			return strings.TrimSpace(string(address))
 		}
 		select {
-		case <-o.exited:
-			o.t.Fatal("OpenSearch has exited; its error is above")
+		case <-exited:
+			l.t.Fatal("OpenSearch has exited; its error is above")
+		case <-tooLate:
+			l.t.Fatalf("OpenSearch has not started: %v", err)
 		case <-time.After(250 * time.Millisecond):
 		}
 	}
