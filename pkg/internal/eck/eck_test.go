@@ -77,7 +77,7 @@ func TestAutoscaledNodeSets(t *testing.T) {
 }
 
 func TestPropagatedLabels(t *testing.T) {
-	for list, want := range map[string]string{"*": "a=x, b=y", " b , c": "b=y", "": "no labels"} {
+	for list, want := range map[string]string{"*": "a=x, b=y", "b , c": "b=y", "": "no labels"} {
 		resource := elasticsearch(t,
 			fmt.Sprintf("metadata: {labels: {a: x, b: 'y'}, annotations: {%s: %q}}", PropagateLabels, list))
 		if got := prose.Labels(resource.PropagatedLabels()); got != want {

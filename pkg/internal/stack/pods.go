@@ -157,6 +157,9 @@ func (m *member) neverStarted() []report.Finding {
 	}
 	message := fmt.Sprintf("ECK has made no Pods for %s%s.", m.ref, m.forHowLong(since))
 	finding := m.finding(report.ReconciliationStalled, message, m.lastWords()...)
+	if !m.snap.Holds(m.id.Product.Kind, "status.associationStatus") {
+		finding.Facts = append(finding.Facts, findings.Fact("not checked", "its status, of which the file lacks parts"))
+	}
 	finding.Since = since
 	finding.Fix = m.seeOperatorLog("The operator's log says what it waits for.")
 	return one(finding)
