@@ -69,3 +69,26 @@ func TestAnswersOfAnArchiveNeedNoFlag(t *testing.T) {
 		t.Errorf("got %q in %s", got, asJSON(result))
 	}
 }
+
+func TestAProposedVersionIsHeldAgainstTheRunningOne(t *testing.T) {
+	const resource = "{apiVersion: elasticsearch.k8s.elastic.co/v1, kind: Elasticsearch, metadata: {name: logs%s}, " +
+		"spec: {version: %s, nodeSets: [{name: all, count: 1}]}%s}"
+	running := "---\n" + fmt.Sprintf(resource, ", uid: logs", "8.18.3", ", status: {version: 8.18.3}") + "\n"
+	for version, refused := range map[string]bool{"8.19.4": false, "9.0.3": false, "9.1.3": true, "8.18.2": true} {
+		path := filepath.Join(t.TempDir(), "change.yaml")
+		if err := os.WriteFile(path, fmt.Appendf(nil, resource, "", version, ""), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		source, err := open(t, "1.34", running, esPod("a", "8.18.3", ready)).With([]string{path}, inspect.FileOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		result, err := source.Explain(t.Context(), inspect.Query{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := asJSON(result.Others); strings.Contains(got, "UnsupportedUpgradePath") != refused {
+			t.Errorf("to %s: got %s", version, got)
+		}
+	}
+}

@@ -21,7 +21,7 @@ const loweringNeeds = "ECK's webhook lets spec.version go down only under the an
 
 // unsupportedPath checks the change of version that spec.version asks for.
 func (m *member) unsupportedPath() []report.Finding {
-	from := cmp.Or(m.lowest(unfinished), parse(m.resource.Reported()))
+	from := cmp.Or(parse(m.resource.Replaces()), m.lowest(unfinished), parse(m.resource.Reported()))
 	if m.desired == nil || from == nil {
 		return nil
 	}
