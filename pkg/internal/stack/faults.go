@@ -88,7 +88,8 @@ func (m *member) lastWords() []report.Fact {
 		facts = append(facts, linkFact(link))
 	}
 	if !m.snap.Holds(m.id.Product.Kind, "status.associationStatus") {
-		facts = append(facts, findings.Fact("not checked", "its conditions and associations; the snapshot file lacks them"))
+		facts = append(facts,
+			findings.Fact("not checked", "its conditions and associations; the snapshot file lacks them"))
 	}
 	if events := m.warnings(eventReconciliation, eventAssociation, eventUnexpected, eventDelayed); len(events) > 0 {
 		facts = append(facts, quoted("Event", events[0].Message))
