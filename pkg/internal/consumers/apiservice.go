@@ -85,6 +85,7 @@ var discoveryFailures = []struct{ words, advice string }{
 	{": 50", "The server answers with an error. Its log says why."},
 	{"x509", "The API server does not trust the certificate. Renew spec.caBundle, or the certificate."},
 	{"HTTP response to HTTPS", "The port speaks plain HTTP. Point the Service at the server's TLS port."},
+	{"unsupported service type", "This API server calls Pods directly, so the Service cannot be an ExternalName."},
 	{"connection refused", "Nothing listens there. Check the Service's targetPort."},
 }
 

@@ -22,11 +22,15 @@ type Checker struct {
 	faults   map[snapshot.Key][]report.Finding
 	// monitors is nil until they are first asked for.
 	monitors []monitor
+	looking  map[string][]monitor
 }
 
 // New returns a Checker.
 func New(snap *snapshot.Snapshot, commands kubectl.Writer) *Checker {
-	return &Checker{snap: snap, commands: commands, faults: map[snapshot.Key][]report.Finding{}}
+	return &Checker{
+		snap: snap, commands: commands,
+		faults: map[snapshot.Key][]report.Finding{}, looking: map[string][]monitor{},
+	}
 }
 
 // FaultsOf returns what is wrong with a route, a webhook or an APIService. The Objects of each

@@ -22,8 +22,13 @@ func (c *Checker) acceptance(route snapshot.Object) []report.Finding {
 	}
 	parents := parentsOf(route)
 	var found []report.Finding
-	for _, p := range parents {
-		found = append(found, c.refusalBy(p, route)...)
+	for i, p := range parents {
+		// The controller has not seen a manifest that is yet to be applied.
+		gateway := snapshot.Get[snapshot.Object](c.snap, kinds.Gateway, p.namespace, p.name)
+		if c.snap.IsUndeployed(route) || gateway != nil && c.snap.IsUndeployed(gateway) {
+			parents[i].status = nil
+		}
+		found = append(found, c.refusalBy(parents[i], route)...)
 	}
 	for i := range found {
 		found[i].Code = report.RouteNotAccepted
@@ -121,8 +126,8 @@ func (c *Checker) refusedReferences(route snapshot.Object, parents []parent) []r
 		}
 		finding.Since = resolved.since
 		finding.Facts = []report.Fact{resolved.fact()}
-		if foreign := c.ungranted(uses); resolved.reason == "RefNotPermitted" && len(foreign) > 0 {
-			return c.missingGrants(foreign, finding)
+		if resolved.reason == "RefNotPermitted" && slices.ContainsFunc(uses, isForeign) {
+			return c.missingGrants(c.ungranted(uses), finding)
 		}
 		if resolved.reason == "BackendNotFound" && slices.ContainsFunc(uses, c.isDangling) {
 			return nil // a finding about that reference says more
@@ -164,10 +169,12 @@ func (c *Checker) wouldShowGrant(use snapshot.Use) bool {
 	return service != nil && (read || c.snap.IsUndeployed(service))
 }
 
+func isForeign(use snapshot.Use) bool { return use.Backend.Namespace != use.User.GetNamespace() }
+
 // ungranted returns the references into another namespace for which no ReferenceGrant is known.
 func (c *Checker) ungranted(uses []snapshot.Use) []snapshot.Use {
 	return lists.Filter(uses, func(use snapshot.Use) bool {
-		if use.Backend.Namespace == use.User.GetNamespace() {
+		if !isForeign(use) {
 			return false
 		}
 		c.snap.Try(snapshot.In(kinds.ReferenceGrant, use.Backend.Namespace))
@@ -207,9 +214,10 @@ func (c *Checker) missingGrants(uses []snapshot.Use, base report.Finding) []repo
 // grant returns the fix that creates the narrowest ReferenceGrant for a reference.
 func (c *Checker) grant(use snapshot.Use) *report.Fix {
 	route := use.Ref()
+	resource := kinds.Of(snapshot.KindOf(use.User)).Resource
 	target := report.Object{
 		APIVersion: kinds.GatewayGroup + "/v1beta1", Kind: kinds.ReferenceGrant.Kind, Namespace: use.Backend.Namespace,
-		Name: fmt.Sprintf("%s-from-%s-%s", use.Backend.Name, route.Namespace, kinds.Of(snapshot.KindOf(use.User)).Resource),
+		Name: fmt.Sprintf("%s-from-%s-%s", use.Backend.Name, route.Namespace, resource),
 	}
 	manifest, _ := yaml.Marshal(fields{ // it holds only strings
 		"apiVersion": target.APIVersion, "kind": target.Kind,

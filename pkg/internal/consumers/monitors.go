@@ -54,6 +54,16 @@ func (c *Checker) allMonitors() []monitor {
 	return c.monitors
 }
 
+// monitorsIn returns those that look in a namespace.
+func (c *Checker) monitorsIn(namespace string) []monitor {
+	found, known := c.looking[namespace]
+	if !known {
+		found = lists.Filter(c.allMonitors(), func(m monitor) bool { return m.looksIn(namespace) })
+		c.looking[namespace] = found
+	}
+	return found
+}
+
 func readMonitor(object snapshot.Object) (m monitor, err error) {
 	m.object = object
 	spec, _ := fieldsOf(object)["spec"].(fields)
@@ -102,8 +112,8 @@ func (m monitor) scrapes(port corev1.ServicePort) bool {
 // MonitorsOf returns the ServiceMonitors that select a Service.
 func (c *Checker) MonitorsOf(service *corev1.Service) []snapshot.Object {
 	var found []snapshot.Object
-	for _, m := range c.allMonitors() {
-		if m.selects(service) {
+	for _, m := range c.monitorsIn(service.Namespace) {
+		if m.matches(service) {
 			found = append(found, m.object)
 		}
 	}
@@ -135,7 +145,7 @@ func (c *Checker) monitorFaults(namespace string) []report.Finding {
 // The fault is the monitor's: the Service serves as well as ever.
 func (c *Checker) MissedBy(service *corev1.Service) []report.Finding {
 	var notes []report.Finding
-	for _, m := range c.allMonitors() {
+	for _, m := range c.monitorsIn(service.Namespace) {
 		if !slices.Equal(m.namespaces, []string{service.Namespace}) {
 			continue
 		}
@@ -202,7 +212,8 @@ func (c *Checker) monitorWithoutPort(
 	if len(alike) == 1 {
 		const at = "/spec/endpoints/0/port"
 		change := jsonPatch([]operation{{"test", at, m.spec.Endpoints[0].Port}, {"replace", at, alike[0].Name}})
-		finding.Fix = c.fixes().Patch("Use the name that the Service gives the port, "+alike[0].Name+".", m.object, change)
+		summary := "Use the name that the Service gives the port, " + alike[0].Name + "."
+		finding.Fix = c.fixes().Patch(summary, m.object, change)
 	}
 	return one(finding), selected
 }

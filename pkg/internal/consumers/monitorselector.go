@@ -64,7 +64,8 @@ func (c *Checker) monitorWithoutService(
 		finding.Objects[0], where)
 	finding.Facts = []report.Fact{findings.Fact("selector", m.selector.String())}
 	for _, service := range lists.First(meant, 3) {
-		finding.Facts = append(finding.Facts, findings.Fact(snapshot.Ref(service).String(), prose.Labels(service.Labels)))
+		own := findings.Fact(snapshot.Ref(service).String(), prose.Labels(service.Labels))
+		finding.Facts = append(finding.Facts, own)
 	}
 	finding.Fix = c.mendSelector(m, meant)
 	return one(finding), meant

@@ -81,6 +81,13 @@ func (c *Checker) Intercepts(use snapshot.Use, namespace string, podLabels map[s
 	return selected && known
 }
 
+// spares reports whether a webhook is sure not to refuse a Pod for want of an answer.
+func (c *Checker) spares(use snapshot.Use, namespace string, podLabels map[string]string) bool {
+	hook := webhookOf(use)
+	selected, known := c.selectsNamespace(hook.NamespaceSelector, namespace)
+	return !FailsClosed(use) || !SeesPodCreation(use) || !admits(hook.ObjectSelector, podLabels) || known && !selected
+}
+
 func (c *Checker) selectsNamespace(selector *metav1.LabelSelector, namespace string) (selected, known bool) {
 	set := map[string]string{corev1.LabelMetadataName: namespace}
 	object := snapshot.Get[snapshot.Object](c.snap, kinds.Namespace, "", namespace)
@@ -123,6 +130,13 @@ type FailedCall struct {
 	Uses []snapshot.Use
 }
 
+// IsOvercome reports whether the configuration was changed since, and now lets such a Pod pass.
+func (c *Checker) IsOvercome(call FailedCall, w *snapshot.Workload) bool {
+	return len(call.Uses) > 0 && lists.Every(call.Uses, func(use snapshot.Use) bool {
+		return c.spares(use, w.Ref.Namespace, w.TemplateLabels())
+	})
+}
+
 // FailedCallIn reads a refusal. A webhook that answered no, or one outside the cluster, is not found.
 func (c *Checker) FailedCallIn(refusal string) (call FailedCall, found bool) {
 	name := failedCall.FindStringSubmatch(refusal)
@@ -151,7 +165,9 @@ func (c *Checker) FailedCallIn(refusal string) (call FailedCall, found bool) {
 
 // patchWebhooks sets one field of some webhooks of a configuration.
 // An operator that owns it is most likely what is down, so that does not stand in the way.
-func (c *Checker) patchWebhooks(summary string, uses []snapshot.Use, field string, value func(webhook) any) *report.Fix {
+func (c *Checker) patchWebhooks(
+	summary string, uses []snapshot.Use, field string, value func(webhook) any,
+) *report.Fix {
 	var operations []operation
 	for _, use := range uses {
 		hook := webhookOf(use)

@@ -50,7 +50,8 @@ func pendingLoadBalancer(f *facts) []report.Finding {
 		finding.Fix = advice("Check that a controller for the loadBalancerClass " + *class + " runs.")
 	}
 	// An old Service may only just have become a LoadBalancer.
-	if begun, found := lists.Find(events, func(e *corev1.Event) bool { return e.Reason == "EnsuringLoadBalancer" }); found {
+	isStart := func(event *corev1.Event) bool { return event.Reason == "EnsuringLoadBalancer" }
+	if begun, found := lists.Find(events, isStart); found {
 		finding.Since = begun.CreationTimestamp.Time
 		finding.Facts = []report.Fact{findings.Fact("provider", "it has begun, and not finished")}
 		finding.Fix = advice("The log of the cloud's controller, or the cloud's console, says what it waits for.")
@@ -172,9 +173,10 @@ func danglingAlias(f *facts) []report.Finding {
 	if answer.Outcome != clusterdns.NotFound {
 		return nil
 	}
+	lead := fmt.Sprintf("Service %s is an ExternalName for %s, and ", f.service.Name, target)
 	finding := report.Finding{
 		Code: report.NameNotResolved, Severity: report.SeverityError, Objects: f.with(),
-		Message: fmt.Sprintf("The name leads nowhere: %s.", answer.Problem),
+		Message: fmt.Sprintf("DNS has no record for %s: %s.", target, strings.TrimPrefix(answer.Problem, lead)),
 		Facts:   answer.Facts, Fix: advice(answer.Advice),
 	}
 	if strings.Contains(target+".", ".svc.") {
@@ -185,7 +187,8 @@ func danglingAlias(f *facts) []report.Finding {
 	if !qualified {
 		namespace = f.service.Namespace
 	}
-	if snapshot.Get[*corev1.Service](f.snap, kinds.Service, namespace, name) == nil || name == f.service.Name && !qualified {
+	meant := snapshot.Get[*corev1.Service](f.snap, kinds.Service, namespace, name)
+	if meant == nil || meant == f.service {
 		return nil
 	}
 	finding.Severity = report.SeverityWarning

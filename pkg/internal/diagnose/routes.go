@@ -49,7 +49,8 @@ func mendRoute(f *facts, uses []snapshot.Use) *report.Fix {
 	}
 	ports := []corev1.ServicePort{servicePortFor(declared)}
 	if operatorOf(f.service) != "" {
-		return clientService(f, "The operator would undo an added port, so point "+use.Ref().String()+" at a new", ports)
+		lead := "The operator would undo an added port, so point " + use.Ref().String() + " at a new"
+		return clientService(f, lead, ports)
 	}
 	summary := "Give the Service port " + servicePortText(ports[0]) + ", which its Pods declare."
 	return patchService(f, summary, mergePatch(ports, "spec", "ports"), nil)

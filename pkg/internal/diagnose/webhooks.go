@@ -20,9 +20,9 @@ import (
 // This file is for Pods that cannot be created because an admission webhook does not answer.
 
 // refusedByItself returns the call that failed, if the Service's own webhook keeps a workload's Pods out.
-func refusedByItself(f *facts, refusal string) (call consumers.FailedCall, found bool) {
+func refusedByItself(f *facts, w *snapshot.Workload, refusal string) (call consumers.FailedCall, found bool) {
 	call, found = f.Consumers().FailedCallIn(refusal)
-	return call, found && call.Service == snapshot.KeyOf(f.service) && f.isDown()
+	return call, found && call.Service == snapshot.KeyOf(f.service) && f.isDown() && !f.Consumers().IsOvercome(call, w)
 }
 
 // selfBlocking finds a webhook that must answer before the Pods that answer it can be created.
@@ -41,7 +41,7 @@ func selfBlocking(f *facts) []report.Finding {
 	if f.isDown() && len(hooks) > 0 {
 		f.snap.Try(snapshot.Scope{Kind: kinds.Namespace, Name: f.service.Namespace})
 	}
-	call, refused := refusedByItself(f, refusal)
+	call, refused := refusedByItself(f, w, refusal)
 	if refused && len(call.Uses) == 0 {
 		return one(blocksItself(f, w, "Webhook "+call.Webhook, refusal))
 	}
@@ -96,9 +96,13 @@ func softenDeadlock(f *facts, finding *report.Finding, webhook report.Object, w 
 }
 
 // blameWebhook adds to a refusal of Pods the Service that the API server called in vain.
-func blameWebhook(f *facts, finding *report.Finding, refusal string) {
+func blameWebhook(f *facts, finding *report.Finding, w *snapshot.Workload, refusal string) {
 	call, found := f.Consumers().FailedCallIn(refusal)
 	if !found {
+		return
+	}
+	if f.Consumers().IsOvercome(call, w) {
+		finding.Fix.Summary = "Webhook " + call.Webhook + " no longer stands in their way. " + retryWarning
 		return
 	}
 	key := call.Service
@@ -118,6 +122,8 @@ func blameWebhook(f *facts, finding *report.Finding, refusal string) {
 		if slices.ContainsFunc(call.Uses, consumers.FailsClosed) {
 			finding.Fix = f.Consumers().FailOpen(call.Uses)
 		}
+	case key == snapshot.KeyOf(f.service) && f.isDown(): // selfBlocking tells of that
+		return
 	case exists && failsOn(f.Doctor, calls.Call{Service: key}), !exists && saidEmpty:
 		finding.Fix = &report.Fix{
 			Summary:         "Mend Service " + name + " first.",

@@ -31,12 +31,12 @@ func missingPods(f *facts) []report.Finding {
 			continue
 		}
 		refusal := podstate.Refusal(f.snap, w)
-		if _, own := refusedByItself(f, refusal); own && len(selfBlocking(f)) > 0 { // that finding says more
+		if _, own := refusedByItself(f, w, refusal); own && w == f.backers[0] { // selfBlocking says more
 			continue
 		}
 		if refusal != "" || noneActive && w.Wanted > 0 && len(w.Pods) == 0 {
 			finding := creationFailed(f, w, refusal, noneActive)
-			blameWebhook(f, &finding, refusal)
+			blameWebhook(f, &finding, w, refusal)
 			found = append(found, finding)
 		}
 	}

@@ -49,7 +49,10 @@ func (b *Builder) concerns(pod *corev1.Pod) bool {
 }
 
 func nodeFor(layer report.Layer, ref report.Object) report.Node {
-	return report.Node{ID: ref.Kind + "/" + ref.Namespace + "/" + ref.Name, Layer: layer, Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name}
+	return report.Node{
+		ID:    ref.Kind + "/" + ref.Namespace + "/" + ref.Name,
+		Layer: layer, Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name,
+	}
 }
 
 func (b *Builder) add(node report.Node) string {
@@ -87,7 +90,9 @@ func (b *Builder) selections(from report.Node, resolved *resolve.Service) []repo
 	index := map[*snapshot.Workload]int{}
 	edgeTo := func(w *snapshot.Workload) *report.Edge {
 		if _, seen := index[w]; !seen {
-			index[w], edges = len(edges), append(edges, report.Edge{From: from.ID, To: b.addWorkload(w), Link: report.LinkBroken, Cause: from.Cause})
+			index[w] = len(edges)
+			edge := report.Edge{From: from.ID, To: b.addWorkload(w), Link: report.LinkBroken, Cause: from.Cause}
+			edges = append(edges, edge)
 		}
 		return &edges[index[w]]
 	}
@@ -113,16 +118,19 @@ func (b *Builder) selections(from report.Node, resolved *resolve.Service) []repo
 	return edges
 }
 
+var missCodes = []report.Code{report.SelectorMismatch, report.LabelsOnWorkloadOnly, report.PodsInOtherNamespace}
+
 func (b *Builder) nearMisses(from report.Node, verdict report.Service) []report.Edge {
 	var edges []report.Edge
 	for _, finding := range verdict.Findings {
-		if !slices.Contains([]report.Code{report.SelectorMismatch, report.LabelsOnWorkloadOnly, report.PodsInOtherNamespace}, finding.Code) {
+		if !slices.Contains(missCodes, finding.Code) {
 			continue
 		}
 		for _, ref := range finding.Objects {
 			namespace := b.snap.Namespace(ref.Namespace)
 			w := namespace.Workload(ref.Kind, ref.Name)
-			if pod := snapshot.Get[*corev1.Pod](b.snap, kinds.Pod, ref.Namespace, ref.Name); pod != nil && ref.Kind == kinds.Pod.Kind {
+			pod := snapshot.Get[*corev1.Pod](b.snap, kinds.Pod, ref.Namespace, ref.Name)
+			if pod != nil && ref.Kind == kinds.Pod.Kind {
 				w = namespace.WorkloadOf(pod)
 			}
 			if w == nil || len(b.only) > 0 && !slices.ContainsFunc(w.Pods, b.concerns) {
@@ -198,13 +206,16 @@ func (b *Builder) addPod(pod *corev1.Pod) string {
 	if host, _ := b.snap.NodeOf(pod); host != nil {
 		node.Zone = cmp.Or(host.Labels[corev1.LabelTopologyZone], host.Labels[corev1.LabelFailureDomainBetaZone])
 	}
-	b.edges = append(b.edges, report.Edge{From: b.addWorkload(b.snap.Namespace(pod.Namespace).WorkloadOf(pod)), To: node.ID, Link: report.LinkOK})
+	workload := b.addWorkload(b.snap.Namespace(pod.Namespace).WorkloadOf(pod))
+	b.edges = append(b.edges, report.Edge{From: workload, To: node.ID, Link: report.LinkOK})
 	return b.add(node)
 }
 
 // Graph returns the nodes layer by layer, and the edges, both sorted.
 func (b *Builder) Graph() report.Topology {
-	layers := []report.Layer{report.LayerRoute, report.LayerService, report.LayerWorkload, report.LayerPod, report.LayerAddress}
+	layers := []report.Layer{
+		report.LayerRoute, report.LayerService, report.LayerWorkload, report.LayerPod, report.LayerAddress,
+	}
 	graph := report.Topology{Nodes: []report.Node{}, Edges: append([]report.Edge{}, b.edges...)}
 	for _, node := range b.nodes {
 		graph.Nodes = append(graph.Nodes, node)

@@ -128,6 +128,7 @@ func (p *Plane) apiServerArgs(etcdURL string, port int) []string {
 		"--etcd-servers=" + etcdURL, "--bind-address=127.0.0.1", fmt.Sprintf("--secure-port=%d", port), "--cert-dir=" + p.path("certs"),
 		"--advertise-address=192.0.2.1", // only ever written into default/kubernetes, which refuses loopback
 		"--token-auth-file=" + p.path("tokens.csv"), "--authorization-mode=RBAC", "--service-account-key-file=" + p.path("sa.key"),
+		"--enable-aggregator-routing", // a webhook without endpoints then fails at once, and no cluster IP is dialled
 		"--allow-privileged", "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition",
 	}
 	if p.Minor >= 20 {
