@@ -77,6 +77,8 @@ type changed struct {
 	change snapshot.Contents
 	// atMoment chooses the state just after applying, in place of the one at the end.
 	atMoment bool
+	// final is the outcome if the provider is files, which hold all from the start.
+	final *overlay.Outcome
 }
 
 func openChanged(
@@ -89,11 +91,18 @@ func openChanged(
 	if _, err := base.Fetch(ctx, cluster.Wanted{Scopes: overlay.Needs(change.Objects)}); err != nil {
 		return nil, err
 	}
-	_, err = overlay.Apply(base.Contents(), change)
-	return changed{provider: base, change: change}, err
+	opened := changed{provider: base, change: change}
+	outcome, err := overlay.Apply(base.Contents(), change)
+	if !outcome.End.Live {
+		opened.final = &outcome
+	}
+	return opened, err
 }
 
 func (c changed) outcome() overlay.Outcome {
+	if c.final != nil {
+		return *c.final
+	}
 	outcome, _ := overlay.Apply(c.provider.Contents(), c.change) // it fails at opening, or never
 	return outcome
 }
