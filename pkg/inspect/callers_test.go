@@ -51,7 +51,8 @@ func TestExplainFindsACallerThatIsShutOut(t *testing.T) {
 		return app{name: name, labels: "app=" + name, container: "envFrom: [{configMapRef: {name: hosts}}]"}
 	}
 	egress := func(rules string) string {
-		return networkPolicy("out", "podSelector: {matchLabels: {app: api}}, policyTypes: [Egress], egress: ["+rules+"]")
+		return networkPolicy("out",
+			"podSelector: {matchLabels: {app: api}}, policyTypes: [Egress], egress: ["+rules+"]")
 	}
 	anyPort := app{name: "api", labels: "app=api", container: "env: [{name: WEB_HOST, value: web}]"}
 	twoPorts := service("web", "app=web", "ports: [{name: a, port: 80, targetPort: 8080}, {name: b, port: 90}]")
@@ -65,9 +66,11 @@ func TestExplainFindsACallerThatIsShutOut(t *testing.T) {
 		{"admitted", "", shop(api, admitOnly("api")), "", ""},
 		{"not admitted", "", shop(api, admitOnly("client")), denied, "Admit Deployment/api on 8080/TCP"},
 		{"and nobody else is", "", shop(api, admitOnly("gone")), denied, "admits app=gone"},
-		{"in another namespace", "", shop(placedIn("far", callerOf("api", "http://web.default")), admitOnly("api"), api),
+		{"in another namespace", "", shop(placedIn("far", callerOf("api", "http://web.default")), admitOnly("api"),
+			api),
 			denied, "is in namespace far"},
-		{"not let out", "", shop(api, egress("{ports: [{port: 53, protocol: UDP}]}")), "warning PolicyDeniesEgress", ""},
+		{"not let out", "", shop(api, egress("{ports: [{port: 53, protocol: UDP}]}")), "warning PolicyDeniesEgress",
+			""},
 		{"without DNS", "", shop(api, egress("{ports: [{port: 8080}]}")), "warning DNSUnreachable", "Then reachable"},
 		{"scaled to zero", "", shop(idle, admitOnly("client")), "", ""},
 		{"one port is enough", "", shop(anyPort, admitOnly("client"), twoPorts, second), "", ""},
@@ -140,7 +143,8 @@ func TestChangeNamesTheCallersThatLoseTheirWay(t *testing.T) {
 func TestChangeNamesACallerOfAnotherNamespace(t *testing.T) {
 	before := shop(callerOf("api", "http://db.data"),
 		placedIn("data", app{name: "db", labels: "app=db"}), placedIn("data", service("db", "app=db", toHTTP)))
-	closed := networkPolicy("out", "podSelector: {}, policyTypes: [Egress], egress: [{ports: [{port: 53, protocol: UDP}]}]")
+	closed := networkPolicy("out",
+		"podSelector: {}, policyTypes: [Egress], egress: [{ports: [{port: 53, protocol: UDP}]}]")
 	_, result := explainWeb(t, withChange(t, before, closed))
 	if len(result.Others) != 1 || result.Others[0].Name != "api" || !result.Others[0].Findings[0].New ||
 		summarise(result.Others[0].Findings) != "error PolicyDeniesEgress" {
@@ -161,14 +165,16 @@ func TestTraceWithAChange(t *testing.T) {
 		{"old Pods lose their way", guarded, []any{relabelled, admitOnly("shopper")},
 			"reachable, then partial: error OutageDuringRollout"},
 		{"the client is new", shop()[1:], []any{clientWith("")}, ", then reachable: "},
-		{"a dump without policies", withoutDNS()[:3], []any{admitOnly("web")}, "unknown, then blocked: error PolicyDeniesIngress"},
+		{"a dump without policies", withoutDNS()[:3], []any{admitOnly("web")},
+			"unknown, then blocked: error PolicyDeniesIngress"},
 	} {
 		query := inspect.TraceQuery{Target: "web:80", From: "deploy/client"}
 		trace, err := withChange(t, test.before, test.change...).Trace(t.Context(), query)
 		if err != nil {
 			t.Fatal(test.name, err)
 		}
-		if got := fmt.Sprintf("%s, then %s: %s", trace.Before, trace.Verdict, summarise(trace.Findings)); got != test.want {
+		if got := fmt.Sprintf("%s, then %s: %s", trace.Before, trace.Verdict,
+			summarise(trace.Findings)); got != test.want {
 			t.Errorf("%s: got %q, want %q", test.name, got, test.want)
 		}
 	}

@@ -110,7 +110,9 @@ func (n *session) traceChange(opened changed, end *report.Trace, ask func(*sessi
 // dnsKinds are read of the namespace in which the cluster's DNS runs.
 var dnsKinds = append(slices.Clip(volatileKinds), kinds.NetworkPolicy)
 
-func (n *session) traceFromClient(tracer trace.Tracer, name trace.ClientName, target trace.Target) (report.Trace, error) {
+func (n *session) traceFromClient(
+	tracer trace.Tracer, name trace.ClientName, target trace.Target,
+) (report.Trace, error) {
 	snap, namespace := tracer.Snap, n.query.Namespace
 	// Asked for all at once, what most traces need takes one round trip.
 	for _, kind := range explainKinds {

@@ -81,8 +81,10 @@ func runWays(t *testing.T, from string, ways []way) {
 func TestTraceNames(t *testing.T) {
 	const missing = "blocked: NameNotResolved"
 	data := func(more ...any) []any {
-		set := app{name: "db", kind: "StatefulSet", labels: "app=db", spec: "serviceName: db", pods: []string{ready, crashing}}
-		return shop(append(more, placedIn("data", set), placedIn("data", service("db", "app=db", "clusterIP: None, "+toHTTP)))...)
+		set := app{name: "db", kind: "StatefulSet", labels: "app=db", spec: "serviceName: db",
+			pods: []string{ready, crashing}}
+		return shop(append(more, placedIn("data", set),
+			placedIn("data", service("db", "app=db", "clusterIP: None, "+toHTTP)))...)
 	}
 	resolver := func(nameserver, more string) []any {
 		return shop(clientWith("dnsPolicy: None, dnsConfig: {nameservers: [" + nameserver + "], " + more + "}"))
@@ -90,7 +92,8 @@ func TestTraceNames(t *testing.T) {
 	const full = "web.default.svc.cluster.local"
 	runWays(t, "deploy/client", []way{
 		{"short", "web", shop(), "reachable", full},
-		{"a URL", "http://user:secret@WEB.default.svc/x?token=secret", shop(), "reachable", `"http://WEB.default.svc/x"`},
+		{"a URL", "http://user:secret@WEB.default.svc/x?token=secret", shop(), "reachable",
+			`"http://WEB.default.svc/x"`},
 		{"a cluster IP", "10.96.0.7:80", shop(), "reachable", "is Service default/web"},
 		{"a slip", "wbe", shop(), missing, "Use web.default"},
 		{"without svc", "web.default.cluster.local", shop(), missing, "ends in .svc.cluster.local"},
@@ -103,7 +106,8 @@ func TestTraceNames(t *testing.T) {
 		{"a Pod's name", "db-0.db.data:8080", data(), "reachable", ""},
 		{"an unready Pod's name", "db-1.db.data:8080", data(), "blocked: ContainerCrashing", ""},
 		{"no such Pod", "db-2.db.data:8080", data(), missing, "db-0 and db-1"},
-		{"aliases", "a", shop(alias("a", "b.default.svc.cluster.local"), alias("b", full+".")), "reachable", "ExternalName b"},
+		{"aliases", "a", shop(alias("a", "b.default.svc.cluster.local"), alias("b", full+".")), "reachable",
+			"ExternalName b"},
 		{"an alias is not searched", "a", shop(alias("a", "web.default")), missing, "externalName to " + full},
 		{"a circle", "a", shop(alias("a", "a.default.svc.cluster.local")), missing, "circle"},
 		{"an alias for an address", "a", shop(alias("a", "10.96.0.7")), missing, "takes for a name"},
@@ -111,14 +115,18 @@ func TestTraceNames(t *testing.T) {
 		{"Default", full, shop(clientWith("dnsPolicy: Default")), missing, `"dnsPolicy":"ClusterFirst"`},
 		{"Default, and a name of the Node's", "ldap:389", shop(clientWith("dnsPolicy: Default")), "unknown", ""},
 		{"host network", "web", shop(clientWith("hostNetwork: true")), missing, "ClusterFirstWithHostNet"},
-		{"host network, mended", "web", shop(clientWith("hostNetwork: true, dnsPolicy: ClusterFirstWithHostNet")), "reachable", ""},
+		{"host network, mended", "web", shop(clientWith("hostNetwork: true, dnsPolicy: ClusterFirstWithHostNet")),
+			"reachable", ""},
 		{"None, no search path", "web", resolver("10.96.0.10", ""), missing, "Use " + full},
-		{"None, a search path", "web.default", resolver("10.96.0.10", "searches: [svc.cluster.local]"), "reachable", ""},
+		{"None, a search path", "web.default", resolver("10.96.0.10", "searches: [svc.cluster.local]"), "reachable",
+			""},
 		{"None, a public server", full, resolver("8.8.8.8", ""), missing, "8.8.8.8"},
 		{"None, a local cache", full, resolver("169.254.20.10", ""), "unknown", "169.254.20.10"},
-		{"hostAliases", "old:80", shop(clientWith("hostAliases: [{ip: 10.96.0.7, hostnames: [old]}]")), "reachable", "hosts file"},
+		{"hostAliases", "old:80", shop(clientWith("hostAliases: [{ip: 10.96.0.7, hostnames: [old]}]")), "reachable",
+			"hosts file"},
 		{"ndots on Alpine", "web.default", shop(app{
-			name: "client", labels: "app=client", image: "alpine", podSpec: "dnsConfig: {options: [{name: ndots, value: '1'}]}",
+			name: "client", labels: "app=client", image: "alpine",
+			podSpec: "dnsConfig: {options: [{name: ndots, value: '1'}]}",
 		}), "unknown", "ndots:1"},
 	})
 }
@@ -158,20 +166,24 @@ func TestTraceDNS(t *testing.T) {
 		return networkPolicy("out", "podSelector: {}, policyTypes: [Egress], egress: ["+toWeb+", "+rule+"]")
 	}
 	byLabel := egress("{to: [{namespaceSelector: {matchLabels: {name: kube-system}}}]}")
-	down := placedIn("kube-system", app{name: "coredns", labels: "k8s-app=kube-dns", pods: []string{crashing, crashing}})
+	down := placedIn("kube-system", app{name: "coredns", labels: "k8s-app=kube-dns",
+		pods: []string{crashing, crashing}})
 	runWays(t, "deploy/client", []way{
 		{"down", "", shop(down), closed, `"causedBy":{"apiVersion":"v1","kind":"Service","namespace":"kube-system"`},
 		{"down, and not needed", "10.96.0.7:80", shop(down), "reachable", ""},
 		{"forgotten", "", shop(egress("")), closed, "Then reachable"},
 		{"only TCP", "", shop(egress("{ports: [{port: 53}]}")), closed, "53/TCP, not 53/UDP"},
-		{"the Service's address", "", shop(egress("{to: [{ipBlock: {cidr: 10.96.0.10/32}}]}")), closed, "Service's address"},
+		{"the Service's address", "", shop(egress("{to: [{ipBlock: {cidr: 10.96.0.10/32}}]}")), closed,
+			"Service's address"},
 		{"open", "", shop(egress("{ports: [{port: 53, protocol: UDP}]}")), "reachable", ""},
 		{"closed on its own side", "", shop(placedIn("kube-system", networkPolicy("deny", "podSelector: {}"))), closed,
 			"namespace: kube-system"},
-		{"a label that kube-system lacks", "", shop(byLabel, object("v1", "Namespace", "kube-system", "", "")), closed, ""},
+		{"a label that kube-system lacks", "", shop(byLabel, object("v1", "Namespace", "kube-system", "", "")),
+			closed, ""},
 		{"not read, no policy", "", withoutDNS(), "reachable", ""},
 		{"not read, forgotten", "", withoutDNS(egress("")), closed, "assumed"},
-		{"not read, a rule for another team", "", withoutDNS(egress("{to: [{namespaceSelector: {matchLabels: {team: a}}}]}")),
+		{"not read, a rule for another team", "",
+			withoutDNS(egress("{to: [{namespaceSelector: {matchLabels: {team: a}}}]}")),
 			closed, ""},
 		{"not read, by a label", "", withoutDNS(byLabel), "unknown", "may be that"},
 	})
@@ -192,7 +204,7 @@ func TestTracePortsAndEndpoints(t *testing.T) {
 		{"UDP", "web:80/udp", shop(), wrong, "Port 80 is TCP"},
 		{"UDP goes without saying", "web:8125", with("ports: [{port: 8125, protocol: UDP}]"), "reachable", "8125/UDP"},
 		{"but not for the web", "web:80", with("ports: [{port: 80, protocol: UDP}]"), wrong, "Port 80 is UDP"},
-		{"no port", "web", with("ports: [{name: a, port: 81, targetPort: http}, {name: b, port: 82, targetPort: http}]"),
+		{"no port", "web", with("ports: [{name: a, port: 81, targetPort: http}, {name: b, port: 82}]"),
 			"reachable", "not traced: 82/TCP"},
 		{"headless, the Service's", "web:80", with("clusterIP: None, " + toHTTP), wrong, "Use web:8080"},
 		{"headless, the Pods'", "web:8080", with("clusterIP: None"), "reachable", ""},
@@ -201,8 +213,10 @@ func TestTracePortsAndEndpoints(t *testing.T) {
 		{"empty", "", shop(service("web", "app=wbe", toHTTP)), "blocked: SelectorMismatch", `"readyAddressesAfter":2`},
 		{"idle", "", shop(app{name: "idle", labels: "app=idle", pods: []string{}}, service("web", "app=idle", toHTTP)),
 			"blocked: ScaledToZero", ""},
-		{"one Pod crashes", "", shop(app{name: "web", labels: "app=web", pods: []string{ready, crashing}}), "reachable", ""},
-		{"another proxy", "", shop(object("v1", "Service", "web", "labels: {service.kubernetes.io/service-proxy-name: x}",
+		{"one Pod crashes", "", shop(app{name: "web", labels: "app=web", pods: []string{ready, crashing}}),
+			"reachable", ""},
+		{"another proxy", "", shop(object("v1", "Service", "web",
+			"labels: {service.kubernetes.io/service-proxy-name: x}",
 			"spec: {selector: {app: web}, "+toHTTP+"}")), "unknown", "the proxy x"},
 		{"a node port", "192.0.2.1:30080", onNodePort("Cluster"), "reachable", "on node-b"},
 		{"without a backend there", "192.0.2.1:30080", onNodePort("Local"), "unknown", "none is on node-b"},
@@ -237,15 +251,18 @@ func TestTracePolicies(t *testing.T) {
 	denyIn := networkPolicy("deny", "podSelector: {}")
 	canary := app{name: "canary", labels: "app=web,track=canary"}
 	denyCanary := networkPolicy("deny", "podSelector: {matchLabels: {track: canary}}")
-	stableOnly := networkPolicy("out", `podSelector: {}, policyTypes: [Egress], egress: [{ports: [{port: 53, protocol: UDP}]},
+	stableOnly := networkPolicy("out",
+		`podSelector: {}, policyTypes: [Egress], egress: [{ports: [{port: 53, protocol: UDP}]},
 		{to: [{podSelector: {matchLabels: {track: canary}}}]}]`)
 	cilium := func(app string) string {
-		return object("cilium.io/v2", "CiliumNetworkPolicy", "c", "", "spec: {endpointSelector: {matchLabels: {app: "+app+"}}}")
+		return object("cilium.io/v2", "CiliumNetworkPolicy", "c", "",
+			"spec: {endpointSelector: {matchLabels: {app: "+app+"}}}")
 	}
 	meshed := app{name: "web", labels: "app=web", container: httpPort + "}, {name: istio-proxy, image: proxy"}
 	noPolicies := withoutDNS()[:3]
 	runWays(t, "deploy/client", []way{
-		{"ingress", "", shop(denyIn), notAdmitted, "Admit Deployment/client on 8080/TCP, and no one else. Then reachable."},
+		{"ingress", "", shop(denyIn), notAdmitted,
+			"Admit Deployment/client on 8080/TCP, and no one else. Then reachable."},
 		{"everything", "", shop(denyAll), "blocked: DNSUnreachable", "reach DNS and web on 8080/TCP. Then reachable."},
 		{"a second fault", "web:81", shop(denyAll), "blocked: DNSUnreachable", "second fault"},
 		{"some backends", "", shop(canary, denyCanary), "partial: PolicyDeniesIngress", "{app: web, track: canary}"},
@@ -254,7 +271,8 @@ func TestTracePolicies(t *testing.T) {
 			notAdmitted, "DoesNotExist"},
 		{"a twin", "", shop(denyIn, app{name: "twin", labels: "app=client"}), notAdmitted, "No label tells"},
 		{"outside", "https://example.com", shop(stableOnly), "blocked: PolicyDeniesEgress", "ipBlock"},
-		{"from the same Node", "10.96.0.7:80", shop(denyAll, clientWith("hostNetwork: true")), "reachable", "same Node"},
+		{"from the same Node", "10.96.0.7:80", shop(denyAll, clientWith("hostNetwork: true")), "reachable",
+			"same Node"},
 		{"Cilium", "", shop(denyIn, cilium("web")), "unknown", "CiliumNetworkPolicy"},
 		{"Cilium, for others", "", shop(cilium("db")), "reachable", ""},
 		{"a mesh", "", shop(meshed), "unknown", "Istio"},
@@ -298,7 +316,8 @@ func TestTraceRefusesWhatItCannotFollow(t *testing.T) {
 		{"web", "svc/web", "sends no requests"},
 		{"web", "deploy/", "KIND/NAME"},
 	} {
-		_, err := open(t, "1.34", shop()...).Trace(t.Context(), inspect.TraceQuery{Target: test.target, From: test.from})
+		_, err := open(t, "1.34", shop()...).Trace(t.Context(),
+			inspect.TraceQuery{Target: test.target, From: test.from})
 		if err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%q from %q: got %v, want %q", test.target, test.from, err, test.want)
 		}
@@ -315,7 +334,8 @@ func TestPolicyThatAdmitsNoPod(t *testing.T) {
 		{"a client", from(byName("client")), "healthy", ""},
 		{"gone", from(byName("gone")), vacant, "app=gone"},
 		{"a slip", from(byName("clinet")), vacant, "meant for Deployment/client"},
-		{"scaled to zero", from(byName("idle"), app{name: "idle", labels: "app=idle", pods: []string{}}), "healthy", ""},
+		{"scaled to zero", from(byName("idle"), app{name: "idle", labels: "app=idle", pods: []string{}}), "healthy",
+			""},
 		{"elsewhere", from("{namespaceSelector: {matchLabels: {team: a}}}"), "healthy", ""},
 	})
 }

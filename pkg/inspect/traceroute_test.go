@@ -204,13 +204,15 @@ func TestTraceStopsAtTheFaultsOfARoute(t *testing.T) {
 func TestTraceFromOtherRouters(t *testing.T) {
 	openShift := func(more string) []any {
 		byName := service("web", "app=web", "ports: [{port: 80, targetPort: http}]")
-		return shop(byName, object("route.openshift.io/v1", "Route", "z", "", "spec: {host: z.test, to: {name: web}"+more+"}"))
+		return shop(byName, object("route.openshift.io/v1", "Route", "z", "",
+			"spec: {host: z.test, to: {name: web}"+more+"}"))
 	}
 	traefik := object("traefik.io/v1alpha1", "IngressRoute", "z", "",
 		"spec: {routes: [{match: 'Host(`z.test`) && PathPrefix(`/a`)', services: [{name: web, port: 80}]}]}")
 	istio := func(gateway string) string {
-		return object("networking.istio.io/v1", "VirtualService", "y", "", "spec: {hosts: [y.test], gateways: ["+gateway+
-			"], http: [{route: [{destination: {host: web}}]}, {match: [{uri: {prefix: /a}}], route: []}]}")
+		return object("networking.istio.io/v1", "VirtualService", "y", "",
+			"spec: {hosts: [y.test], gateways: ["+gateway+
+				"], http: [{route: [{destination: {host: web}}]}, {match: [{uri: {prefix: /a}}], route: []}]}")
 	}
 	runWays(t, "", []way{
 		{"OpenShift", "z.test", openShift(""), "reachable", ""},

@@ -11,6 +11,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
+
+	"kubectl-es-services/pkg/internal/lists"
 )
 
 // DefaultDomain is the domain of nearly every cluster.
@@ -102,7 +104,7 @@ func HostsEntry(pod *corev1.Pod, name, domain string) (alias netip.Addr, own boo
 		return netip.AddrFrom4([4]byte{127, 0, 0, 1}), false
 	}
 	for _, entry := range pod.Spec.HostAliases {
-		listed := slices.ContainsFunc(entry.Hostnames, func(other string) bool { return strings.EqualFold(other, name) })
+		listed := slices.Contains(lists.Map(entry.Hostnames, strings.ToLower), name)
 		if ip, err := netip.ParseAddr(entry.IP); err == nil && listed {
 			return ip, false
 		}

@@ -62,7 +62,8 @@ func (z Zone) miss(config Config, home, name string) Answer {
 	}
 	// Manifests lack what is installed elsewhere, but a name close by shows a slip.
 	present := snapshot.List[*corev1.Service](z.Snap, kinds.Service, meant.namespace)
-	if !z.Snap.FromServer() && !z.isWhole(present) && (len(others) == 0 || len(present) == 0 && meant.namespace != home) {
+	isSlip := len(others) > 0 && (len(present) > 0 || meant.namespace == home)
+	if !z.Snap.FromServer() && !z.isWhole(present) && !isSlip {
 		answer.Outcome = Unread
 		answer.Problem = fmt.Sprintf("the input has no Service %s in namespace %s", meant.service, meant.namespace)
 	}
@@ -72,7 +73,8 @@ func (z Zone) miss(config Config, home, name string) Answer {
 // isWhole reports whether the Services that files hold of a namespace are a dump of all that it has.
 func (z Zone) isWhole(services []*corev1.Service) bool {
 	allNamespaces := snapshot.Get[snapshot.Object](z.Snap, kinds.Namespace, "", metav1.NamespaceSystem) != nil
-	return allNamespaces || slices.ContainsFunc(services, func(s *corev1.Service) bool { return !z.Snap.IsUndeployed(s) })
+	isDeployed := func(service *corev1.Service) bool { return !z.Snap.IsUndeployed(service) }
+	return allNamespaces || slices.ContainsFunc(services, isDeployed)
 }
 
 func (z Zone) meaningOf(name, home string) (meant meaning, inside bool) {
@@ -84,7 +86,8 @@ func (z Zone) meaningOf(name, home string) (meant meaning, inside bool) {
 		return meaning{"", short, home}, true
 	case len(labels) == 2 && !marked && z.service(home, last) != nil && !z.hasNamespace(last):
 		// api.com is no Pod's name, even where a Service is called com.
-		return meaning{labels[0], last, home}, !isOutsideSuffix(last) || z.service(home, last).Spec.ClusterIP == corev1.ClusterIPNone
+		isHeadless := z.service(home, last).Spec.ClusterIP == corev1.ClusterIPNone
+		return meaning{labels[0], last, home}, isHeadless || !isOutsideSuffix(last)
 	case len(validation.IsDNS1123Label(last)) > 0:
 		return meaning{}, false
 	case len(labels) == 2:
@@ -98,7 +101,8 @@ func (z Zone) meaningOf(name, home string) (meant meaning, inside bool) {
 // withoutDomain cuts off what marks a name as the cluster's, even if that is misspelt.
 func (z Zone) withoutDomain(name string) (short string, marked bool) {
 	short, domain, hasSvc := strings.Cut(name+".", ".svc.")
-	if hasSvc && (domain == "" || isSlipFor(z.AssumedDomain(), canonical(domain)) || canonical(domain) == DefaultDomain) {
+	domain = canonical(domain)
+	if hasSvc && (domain == "" || isSlipFor(z.AssumedDomain(), domain) || domain == DefaultDomain) {
 		return short, true
 	}
 	return strings.CutSuffix(name, "."+z.AssumedDomain())

@@ -92,7 +92,8 @@ func (z Zone) hostsUnder(service *corev1.Service) map[string]string {
 			}
 		}
 	}
-	if written := snapshot.Get[*corev1.Endpoints](z.Snap, kinds.Endpoints, service.Namespace, service.Name); written != nil {
+	written := snapshot.Get[*corev1.Endpoints](z.Snap, kinds.Endpoints, service.Namespace, service.Name)
+	if written != nil {
 		for _, subset := range written.Subsets {
 			for _, address := range slices.Concat(subset.Addresses, subset.NotReadyAddresses) {
 				add(address.Hostname, address.IP, address.TargetRef)

@@ -58,7 +58,8 @@ func (z Zone) Resolve(pod *corev1.Pod, name string) Answer {
 	if doubt != "" {
 		answer.Doubt = doubt
 	} else if z.needsSecondTry(config, name) && runsMusl(pod) {
-		answer.Doubt = fmt.Sprintf("with ndots:%d, Alpine's resolver does not search for a name with dots", config.Ndots)
+		answer.Doubt = fmt.Sprintf("with ndots:%d, Alpine's resolver does not search for a name with dots",
+			config.Ndots)
 	}
 	return answer
 }
@@ -71,7 +72,8 @@ func (z Zone) asksCluster(config Config) (asks bool, doubt string) {
 	for i, nameserver := range config.Nameservers {
 		ip, _ := netip.ParseAddr(nameserver)
 		server := z.Server()
-		isServer := server != nil && slices.Contains(append(slices.Clip(server.Spec.ClusterIPs), server.Spec.ClusterIP), nameserver)
+		isServer := server != nil &&
+			(server.Spec.ClusterIP == nameserver || slices.Contains(server.Spec.ClusterIPs, nameserver))
 		switch {
 		case isServer && i == 0 && config.Policy == corev1.DNSNone:
 			return true, ""
@@ -112,7 +114,8 @@ func (z Zone) resolveElsewhere(pod *corev1.Pod, config Config, name string) Answ
 	answer := Answer{Outcome: NotFound, Advice: would.Advice}
 	switch {
 	case config.Policy == corev1.DNSNone:
-		answer.Problem = "dnsPolicy is None, and nameserver " + prose.Few(config.Nameservers) + " is not the cluster's DNS"
+		answer.Problem = "dnsPolicy is None, and nameserver " + prose.Few(config.Nameservers) +
+			" is not the cluster's DNS"
 	case pod.Spec.DNSPolicy == corev1.DNSDefault:
 		answer.Problem = "dnsPolicy is Default, which asks the Node's resolver and not the cluster's"
 	default:
@@ -176,8 +179,9 @@ func (z Zone) aliased(alias *corev1.Service) Answer {
 	if _, err := netip.ParseAddr(target); err == nil {
 		return Answer{
 			Outcome: NotFound,
-			Problem: fmt.Sprintf("Service %s is an ExternalName for %s, which DNS takes for a name", alias.Name, target),
-			Advice:  "For an address, use a Service without a selector, and an EndpointSlice that lists the address.",
+			Problem: fmt.Sprintf("Service %s is an ExternalName for %s, which DNS takes for a name",
+				alias.Name, target),
+			Advice: "For an address, use a Service without a selector, and an EndpointSlice that lists the address.",
 		}
 	}
 	if answer, found := z.underOtherDomain(target); found {

@@ -74,7 +74,8 @@ func blockedPort(f *facts, closed closedPort) report.Finding {
 		prose.Count(len(closed.pods), "Pod"), closed.target)
 	named := closed.isolation.Named()
 	for _, policy := range named {
-		finding.Facts = append(finding.Facts, findings.Fact("policy "+policy.Name, "admits "+netpol.PortsAdmitted(policy)))
+		admitted := "admits " + netpol.PortsAdmitted(policy)
+		finding.Facts = append(finding.Facts, findings.Fact("policy "+policy.Name, admitted))
 	}
 	if more := closed.isolation.Count() - len(named); more > 0 {
 		finding.Facts = append(finding.Facts, findings.Factf("", "and %d more", more))

@@ -61,7 +61,8 @@ func (x *Index) Explain(direction Direction, connection Connection, dialled Dial
 	}
 	denial.Facts = append(denial.Facts, findings.Factf("nearest rule", "%s: %s %s on %s",
 		rule.Policy.Name, preposition(direction), rule.PeersText(), rule.PortsText()))
-	denial.Summary = "NetworkPolicy/" + rule.Policy.Name + " " + x.contrast(direction, rule, connection, dialled, peerName)
+	contrast := x.contrast(direction, rule, connection, dialled, peerName)
+	denial.Summary = "NetworkPolicy/" + rule.Policy.Name + " " + contrast
 	return denial
 }
 

@@ -83,7 +83,8 @@ func TestDecide(t *testing.T) {
 		{"deny all", "", api, db, Ingress, No, "isolates db and has no ingress rule"},
 		{"egress is not the default", "", api, db, Egress, Yes, ""},
 		{"egress rules imply egress", "egress: [{ports: [{port: 53}]}]", api, db, Egress, No, "53/TCP, not 8080/TCP"},
-		{"rules of a type not listed", "policyTypes: [Ingress], egress: [{ports: [{port: 1}]}]", api, db, Egress, Yes, ""},
+		{"rules of a type not listed", "policyTypes: [Ingress], egress: [{ports: [{port: 1}]}]", api, db, Egress, Yes,
+			""},
 		{"by label", from(byLabel), api, db, Ingress, Yes, ""},
 		{"another label", from("{podSelector: {matchLabels: {app: old}}}"), api, db, Ingress, No, "client has app=api"},
 		{"another namespace", from(byLabel), labelled, db, Ingress, No, "in namespace ops, not shop"},
@@ -101,7 +102,8 @@ func TestDecide(t *testing.T) {
 		{"block", from("{ipBlock: {cidr: 10.0.0.0/24}}"), api, db, Ingress, Yes, ""},
 		{"excepted", from("{ipBlock: {cidr: 10.0.0.0/8, except: [10.0.0.0/30]}}"), api, db, Ingress, No, "at 10.0.0.1"},
 		{"no address, some block", from("{ipBlock: {cidr: 10.0.0.0/24}}"), pending, db, Ingress, Maybe, ""},
-		{"no address, all", from("{ipBlock: {cidr: 0.0.0.0/0, except: [169.254.0.0/16]}}"), pending, db, Ingress, Yes, ""},
+		{"no address, all", from("{ipBlock: {cidr: 0.0.0.0/0, except: [169.254.0.0/16]}}"), pending, db, Ingress, Yes,
+			""},
 		{"no address, the internet", from(internet), pending, db, Ingress, No, "inside the cluster"},
 		{"from its own Node", "", onHost("a"), db, Ingress, Yes, ""},
 		{"from another Node", from(byLabel), onHost("b"), db, Ingress, No, "host network"},
@@ -120,7 +122,8 @@ func TestDecide(t *testing.T) {
 				return
 			}
 			dialled := Dialled{End{IP: netip.MustParseAddr("10.96.0.7")}, Port{80, corev1.ProtocolTCP}, "db"}
-			if summary := x.Explain(test.direction, connection, dialled).Summary; !strings.Contains(summary, test.says) {
+			if summary := x.Explain(test.direction, connection, dialled).Summary; !strings.Contains(summary,
+				test.says) {
 				t.Errorf("%q does not say %q", summary, test.says)
 			}
 		})

@@ -60,7 +60,8 @@ func (x *Index) wasRead(scope snapshot.Scope) bool {
 
 // hasAllPods does not trust files about a namespace of which they hold no Pod.
 func (x *Index) hasAllPods(namespace string) bool {
-	return x.wasRead(snapshot.In(kinds.Pod, namespace)) && (x.snap.FromServer() || len(x.snap.Namespace(namespace).Pods) > 0)
+	return x.wasRead(snapshot.In(kinds.Pod, namespace)) &&
+		(x.snap.FromServer() || len(x.snap.Namespace(namespace).Pods) > 0)
 }
 
 // hasAllWorkloads asks for what may make Pods later, such as CronJobs. Files are taken to hold them.

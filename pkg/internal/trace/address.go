@@ -51,20 +51,24 @@ func (w *walk) serviceAt(namespace string) (found outcome, ok bool) {
 			w.arriveAt(service)
 			return passed(fmt.Sprintf("%s is Service %s/%s", w.to.ip, service.Namespace, service.Name)), true
 		}
-		balancers := lists.Map(service.Status.LoadBalancer.Ingress, func(i corev1.LoadBalancerIngress) string { return i.IP })
+		balancers := lists.Map(service.Status.LoadBalancer.Ingress, func(i corev1.LoadBalancerIngress) string {
+			return i.IP
+		})
 		if slices.ContainsFunc(slices.Concat(service.Spec.ExternalIPs, balancers), w.isDialled) {
 			sharing = append(sharing, service)
 		}
 	}
 	service, ok := lists.Find(sharing, func(service *corev1.Service) bool {
-		return slices.ContainsFunc(service.Spec.Ports, func(p corev1.ServicePort) bool { return p.Port == w.target.Port })
+		isTarget := func(port corev1.ServicePort) bool { return port.Port == w.target.Port }
+		return slices.ContainsFunc(service.Spec.Ports, isTarget)
 	})
 	if !ok {
 		return outcome{}, false
 	}
 	w.arriveAt(service)
 	w.to.external = true
-	return passed(fmt.Sprintf("%s is an external address of Service %s/%s", w.to.ip, service.Namespace, service.Name)), true
+	summary := fmt.Sprintf("%s is an external address of Service %s/%s", w.to.ip, service.Namespace, service.Name)
+	return passed(summary), true
 }
 
 // podAt leaves out host-network Pods, which share their Node's address.
@@ -88,7 +92,8 @@ func (w *walk) nodePort() (found outcome, ok bool) {
 		return unknown(w.to.ip.String() + " may be a Node's address, but those were not read").asDeadEnd(), true
 	}
 	node, ok := lists.Find(snapshot.List[*corev1.Node](w.Snap, kinds.Node, ""), func(node *corev1.Node) bool {
-		return slices.ContainsFunc(node.Status.Addresses, func(a corev1.NodeAddress) bool { return w.isDialled(a.Address) })
+		isDialled := func(address corev1.NodeAddress) bool { return w.isDialled(address.Address) }
+		return slices.ContainsFunc(node.Status.Addresses, isDialled)
 	})
 	if !ok {
 		return outcome{}, false

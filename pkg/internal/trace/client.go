@@ -39,7 +39,7 @@ func ParseClient(text string) (ClientName, error) {
 	}
 	kind, known := kinds.Named(typed)
 	if kind == kinds.Service {
-		return ClientName{}, fmt.Errorf("a Service sends no requests; name a Pod or a workload, such as deploy/%s", name)
+		return ClientName{}, fmt.Errorf("a Service sends no requests; name its workload, such as deploy/%s", name)
 	}
 	if known {
 		return ClientName{kind.Kind, name}, nil

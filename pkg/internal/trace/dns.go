@@ -31,7 +31,9 @@ const (
 var (
 	// usualDNSPod stands in where the user may not see kube-system, or the input lacks it.
 	usualDNSPod = &corev1.Pod{
-		ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceSystem, Labels: map[string]string{"k8s-app": "kube-dns"}},
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: metav1.NamespaceSystem, Labels: map[string]string{"k8s-app": "kube-dns"},
+		},
 		Spec: corev1.PodSpec{Containers: []corev1.Container{{Ports: []corev1.ContainerPort{
 			{Name: "dns", ContainerPort: dnsPort, Protocol: corev1.ProtocolUDP},
 			{Name: "dns-tcp", ContainerPort: dnsPort, Protocol: corev1.ProtocolTCP},
@@ -118,7 +120,8 @@ func (w *walk) reachesDNS(pod *corev1.Pod, b backend, server dnsServer) netpol.D
 	connection := w.connection(pod, b)
 	out := w.decide(netpol.Egress, connection)
 	isolation := w.policies.Isolating(netpol.Egress, pod)
-	if server.service == nil && out.Answer != netpol.Yes && w.policies.Other(netpol.Egress, pod) == "" && len(isolation) > 0 {
+	mayBeClosed := out.Answer != netpol.Yes && len(isolation) > 0
+	if server.service == nil && mayBeClosed && w.policies.Other(netpol.Egress, pod) == "" {
 		return guessDNS(isolation, out, b.port.Protocol)
 	}
 	if server.cached {
@@ -146,7 +149,8 @@ func guessDNS(isolation netpol.Isolation, usual netpol.Decision, protocol corev1
 			})
 			undecided := usual.Answer == netpol.Maybe && (len(rule.Ports) > 0 || usual.Ground == netpol.ByAddress)
 			if hinted || undecided {
-				return maybe(fmt.Sprintf("NetworkPolicy/%s allows %s on %s; the cluster's DNS was not read, and may be that",
+				return maybe(fmt.Sprintf(
+					"NetworkPolicy/%s allows %s on %s; the cluster's DNS was not read, and may be that",
 					rule.Policy.Name, rule.PeersText(), rule.PortsText()))
 			}
 		}
@@ -181,7 +185,8 @@ func (w *walk) dnsDenied(server dnsServer, protocol corev1.Protocol) outcome {
 		for _, pod := range lists.Filter(w.client.Pods, func(pod *corev1.Pod) bool { return w.withoutDNS[pod] }) {
 			for _, b := range server.backends {
 				connection := w.connection(pod, b)
-				if w.policies.Decide(direction, connection).Answer == netpol.Yes || server.service == nil && direction == netpol.Ingress {
+				isUnseen := server.service == nil && direction == netpol.Ingress
+				if isUnseen || w.policies.Decide(direction, connection).Answer == netpol.Yes {
 					continue
 				}
 				gap.Add(connection)

@@ -31,7 +31,7 @@ func noRoute(rules []routeRule, gap string, target Target) outcome {
 	case len(unattached) > 0:
 		near = unattached
 		finding.Message = "A route has this host and path, but it is on no listener that takes the request."
-		finding.Fix = &report.Fix{Summary: "Attach the route to a listener for this host and scheme, or correct the URL."}
+		finding.Fix = &report.Fix{Summary: "Attach it to a listener for this host and scheme, or correct the URL."}
 	case len(withHost) > 0:
 		near = withHost
 		finding.Message = fmt.Sprintf("Routes have the host %s, but none has the path %s.", host, path)

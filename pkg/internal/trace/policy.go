@@ -136,7 +136,8 @@ func (w *walk) towardsUnreadPod(direction netpol.Direction, byAddress netpol.Dec
 }
 
 func (w *walk) mayTunnel(direction netpol.Direction, connection netpol.Connection) bool {
-	return w.policies.MeshOf(connection.Server.Pod) != "" && slices.ContainsFunc(netpol.TunnelPorts, func(port netpol.Port) bool {
+	isMeshed := w.policies.MeshOf(connection.Server.Pod) != ""
+	return isMeshed && slices.ContainsFunc(netpol.TunnelPorts, func(port netpol.Port) bool {
 		connection.Port = port
 		return w.policies.Decide(direction, connection).Answer != netpol.No
 	})
@@ -159,7 +160,8 @@ func (w *walk) decide(direction netpol.Direction, connection netpol.Connection) 
 		return maybe(other + " may allow or deny it; only NetworkPolicies are evaluated")
 	}
 	if decision.Answer == netpol.Yes && decision.Ground == netpol.ByAddress && peer != nil && w.policies.RunsCilium() {
-		return maybe("NetworkPolicy/" + decision.Policy.Name + " has only an ipBlock for it, by which Cilium matches no Pod")
+		return maybe("NetworkPolicy/" + decision.Policy.Name +
+			" has only an ipBlock for it, by which Cilium matches no Pod")
 	}
 	return decision
 }

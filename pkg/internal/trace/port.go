@@ -78,8 +78,8 @@ func portsText(ports []netpol.Port) string {
 func (w *walk) notOffered() outcome {
 	service := w.to.service.Object
 	offered := portsText(lists.Map(service.Spec.Ports, w.numberOf))
-	finding := w.portFinding(fmt.Sprintf("The client dials %s; Service %s offers %s.", w.dialled, service.Name, offered),
-		"Use a port that the Service offers, or add this one to it.")
+	message := fmt.Sprintf("The client dials %s; Service %s offers %s.", w.dialled, service.Name, offered)
+	finding := w.portFinding(message, "Use a port that the Service offers, or add this one to it.")
 	for _, port := range service.Spec.Ports {
 		switch {
 		case port.Port == w.dialled.Number:

@@ -81,7 +81,9 @@ func (s Style) stepsShown(trace *report.Trace) []report.Step {
 	var shown []report.Step
 	for _, step := range trace.Steps {
 		last := len(shown) - 1
-		closedToo := slices.ContainsFunc(trace.Findings, func(f report.Finding) bool { return denials[f.Code] == step.Step })
+		closedToo := slices.ContainsFunc(trace.Findings, func(f report.Finding) bool {
+			return denials[f.Code] == step.Step
+		})
 		untried := step.Step == report.StepListener && strings.HasPrefix(step.Summary, "not tried")
 		switch {
 		case step.Result == report.StepSkipped && !closedToo && !untried:
