@@ -95,7 +95,8 @@ func (c *Checker) nearest(key snapshot.Key) []string {
 func (c *Checker) meantBy(uses []snapshot.Use) *corev1.Service {
 	key := uses[0].Service()
 	alike := lists.Filter(c.servicesIn(key.Namespace), func(service *corev1.Service) bool {
-		return spelling.IsTypo(key.Name, service.Name)
+		isPlural := key.Name+"s" == service.Name || key.Name == service.Name+"s"
+		return spelling.IsTypo(key.Name, service.Name) || isPlural && c.isUnused(service)
 	})
 	if len(alike) != 1 || !c.allFit(uses, alike[0]) || c.hasWorkload(key) {
 		return nil
@@ -128,14 +129,18 @@ func (c *Checker) signOfSlip(uses []snapshot.Use, meant *corev1.Service) string 
 	if w := c.namesake(key); w != nil && !c.isSelected(w) {
 		return w.Ref.String() + " is in the input, and no Service selects it"
 	}
-	for _, name := range c.nearest(key) {
-		near := c.service(snapshot.Key{Namespace: key.Namespace, Name: name})
-		isUnused := len(c.snap.UsesOf(snapshot.KeyOf(near))) == 0
-		if isUnused && differsByFiller(key.Name, name) && c.allFit(uses, near) {
-			return "Service " + name + " has the port, and nothing uses it"
+	for _, near := range c.servicesIn(key.Namespace) {
+		// Helm and kustomize put a prefix before names, and one reference is easily forgotten.
+		byPrefix := strings.HasSuffix(near.Name, "-"+key.Name) || strings.HasSuffix(key.Name, "-"+near.Name)
+		if (byPrefix || differsByFiller(key.Name, near.Name)) && c.isUnused(near) && c.allFit(uses, near) {
+			return "Service " + near.Name + " has the port, and nothing uses it"
 		}
 	}
 	return ""
+}
+
+func (c *Checker) isUnused(service *corev1.Service) bool {
+	return len(c.snap.UsesOf(snapshot.KeyOf(service))) == 0
 }
 
 func (c *Checker) isSelected(w *snapshot.Workload) bool {
@@ -150,7 +155,7 @@ func differsByFiller(a, b string) bool {
 	core := func(name string) []string {
 		return lists.Filter(spelling.Words(name), func(word string) bool { return !fillers[word] })
 	}
-	return slices.Equal(core(a), core(b))
+	return len(core(a)) > 0 && slices.Equal(core(a), core(b))
 }
 
 func (c *Checker) mendMissing(uses []snapshot.Use, meant *corev1.Service, sure bool) *report.Fix {

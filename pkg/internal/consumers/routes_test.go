@@ -69,6 +69,18 @@ func TestMissingServices(t *testing.T) {
 				web, pod, ingress("site, annotations: {es-services/ignore: ServiceMissing}", "", "db:80"),
 			),
 		},
+		{
+			name: "a plural that nothing uses", want: missing, mends: true,
+			objects: []string{service("images", webPort), pod, ingress("site", "", "image:80")},
+		},
+		{
+			name: "a plural that is in use", want: missing,
+			objects: deployed(service("users", webPort), pod, ingress("site", "", "user:80", "users:80")),
+		},
+		{
+			name: "manifests that gave it a prefix", want: "Ingress/site warning ServiceMissing",
+			objects: []string{service("prod-shop-web", webPort), pod, ingress("site", "", "web:80")},
+		},
 		{name: "a mesh may have it elsewhere", objects: deployed(web, pod, virtualService("ledger"))},
 		{
 			name: "a typo in a mesh", want: "VirtualService/site warning ServiceMissing", mends: true,
@@ -84,7 +96,7 @@ func TestMissingServices(t *testing.T) {
 }
 
 func TestOthersFollowTheQuery(t *testing.T) {
-	objects := deployed(web, pod, ingress("site", "", "db:80"))
+	objects := deployed(web, pod, ingress("site", "", "db:80"), podWith("edge/proxy", ""))
 	for name, query := range map[string]inspect.Query{
 		"a named Service": {Names: []string{"web"}}, "a selector": {Selector: "app=web"},
 		"another namespace": {Namespace: "edge"}, "--ignore": {Ignore: []report.Code{report.ServiceMissing}},
