@@ -9,6 +9,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/lists"
+	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
@@ -59,11 +60,11 @@ func (n *session) namespaceNotInInput(known []string) error {
 		return nil
 	}
 	missing := notFound("namespace", "", n.query.Namespace, known)
-	if len(missing.Nearest) == 0 && len(known) == 1 {
-		missing.Nearest = known
-	}
 	if taken := n.written.TakenOf; taken != "" {
 		return fmt.Errorf("the snapshot has no Services outside %s. There is %w", taken, missing)
+	}
+	if len(missing.Nearest) == 0 {
+		return fmt.Errorf("the input has %w, only %s", missing, prose.Few(known))
 	}
 	return fmt.Errorf("the input has %w", missing)
 }

@@ -37,7 +37,7 @@ func stuckResources(e examination, namespace string) []report.Finding {
 	for _, resource := range resources {
 		ref := resource.Ref()
 		named := e.isNamed(ref)
-		if !named && (len(e.named) > 0 || e.snap.Live && stack.LooksSettled(resource)) {
+		if !named && (len(e.named) > 0 || e.snap.FromServer() && stack.LooksSettled(resource)) {
 			continue
 		}
 		services := byOwner[unversioned(ref)]

@@ -8,6 +8,7 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"kubectl-es-services/pkg/internal/calls"
 	"kubectl-es-services/pkg/internal/cluster"
 	"kubectl-es-services/pkg/internal/clusterdns"
 	"kubectl-es-services/pkg/internal/files/snapfile"
@@ -41,6 +42,8 @@ func (s *Source) Snapshot(ctx context.Context, namespace string) (*Snapshot, err
 		for _, scope := range dns {
 			snap.Try(scope)
 		}
+		n.wantCalls(snap)
+		clusterdns.ZoneOf(snap, "")
 		stack.Versions(snap, stack.Options{Namespace: namespace})
 		n.explainInto(result)(snap, services)
 	})
@@ -58,6 +61,17 @@ func (s *Source) Snapshot(ctx context.Context, namespace string) (*Snapshot, err
 		contents = narrowed(contents, namespace, concernedIn(snap, namespace, result))
 	}
 	return &Snapshot{Notes: result.Notes, contents: contents}, nil
+}
+
+// wantCalls asks for what topology and trace need in order to tell who calls whom.
+func (n *session) wantCalls(snap *snapshot.Snapshot) {
+	index := calls.NewIndex(snap)
+	for _, namespace := range snap.NamespacesWith(kinds.Service) {
+		if n.query.Namespace == "" || namespace == n.query.Namespace {
+			index.WantCallersIn(namespace)
+			index.WantCalleesOf(namespace)
+		}
+	}
 }
 
 // dnsEvidence returns what a snapshot of one namespace needs of the cluster's DNS. That is

@@ -20,6 +20,9 @@ func (c *Checker) acceptance(route snapshot.Object) []report.Finding {
 	if !slices.Contains(kinds.GatewayRoutes, snapshot.KindOf(route)) || route.GetDeletionTimestamp() != nil {
 		return nil
 	}
+	if !c.snap.Holds(snapshot.KindOf(route), "spec.parentRefs") {
+		return nil
+	}
 	parents := parentsOf(route)
 	var found []report.Finding
 	for i, p := range parents {

@@ -99,7 +99,7 @@ func (c *Checker) ingressClass(user snapshot.Object) []report.Finding {
 	}
 	classes, read := c.classes()
 	name := classNameOf(ingress)
-	if !read || slices.Contains(snapshot.Names(classes), name) {
+	if !c.snap.Holds(kinds.Ingress, "spec.ingressClassName") || !read || slices.Contains(snapshot.Names(classes), name) {
 		return nil
 	}
 	finding := report.Finding{

@@ -32,6 +32,7 @@ func (c *Checker) predictRefusal(p parentRef, route snapshot.Object) []report.Fi
 	for _, listener := range listeners {
 		objection := c.objectionOf(listener, p, route)
 		if objection == "" {
+			c.snap.Holds(kinds.Gateway, "spec.listeners.hostname") // if not, a note says that hosts were not compared
 			return nil
 		}
 		objections = append(objections, findings.Fact("listener "+snapshot.Text(listener, "name"), objection))

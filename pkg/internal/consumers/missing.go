@@ -57,8 +57,19 @@ func (c *Checker) missingService(uses []snapshot.Use) []report.Finding {
 	if near := c.nearest(key); len(near) > 0 && sure {
 		finding.Facts = append(finding.Facts, findings.Fact("nearest", strings.Join(near, ", ")))
 	}
+	if !c.knowsIfUnused(snapshot.KindOf(use.User)) {
+		finding.Facts = append(finding.Facts,
+			findings.Fact("not checked", "whether requests go there; the snapshot file lacks weights and redirects"))
+	}
 	finding.Fix = c.mendMissing(uses, meant, sure)
 	return one(finding)
+}
+
+func (c *Checker) knowsIfUnused(kind kinds.Kind) bool {
+	if kind == kinds.Ingress {
+		return c.snap.HoldsAnnotationKey(kind, kinds.NginxPrefix+"permanent-redirect")
+	}
+	return !slices.Contains(kinds.GatewayRoutes, kind) || c.snap.Holds(kind, "spec.rules.backendRefs.weight")
 }
 
 // severityOf is only a warning for webhooks that fail open.

@@ -88,6 +88,9 @@ func blockedPort(f *facts, closed closedPort) report.Finding {
 	if other := closed.otherWayIn(f); other != "" {
 		finding.Severity = report.SeverityInfo
 		finding.Facts = append(finding.Facts, findings.Fact("may admit it", other))
+	} else if slices.ContainsFunc(kinds.OtherClusterPolicies, f.snap.Predates) {
+		finding.Facts = append(finding.Facts,
+			findings.Fact("not checked", "newer kinds of cluster-wide policy; the snapshot file lacks them"))
 	}
 	return finding
 }

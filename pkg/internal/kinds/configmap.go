@@ -10,7 +10,6 @@ var ConfigMap = describe(Descriptor{
 	Kind: Kind{Kind: "ConfigMap"}, Resource: "configmaps", Plural: "ConfigMaps", ShortNames: []string{"cm"},
 	Versions: v1, Type: &corev1.ConfigMap{}, Reading: ByName,
 	Annotations: []string{"es-services/calls", ClusterDomainAnnotation},
-	Private:     []string{ClusterDomainAnnotation},
 })
 
 // IsReadByName reports whether a kind is never listed, so that having one object says nothing of the others.

@@ -96,7 +96,7 @@ func (s *Snapshot) AllNotes() []string {
 	places := map[string]map[string][]string{} // by problem, then by kind
 	readIn := s.namespacesRead()
 	for _, scope := range s.Missed() {
-		if !s.missed[scope] || s.Held[scope.Kind].Unknown {
+		if !s.missed[scope] || s.Predates(scope.Kind) {
 			continue
 		}
 		access, tried := s.Access(scope)

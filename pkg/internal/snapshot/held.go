@@ -113,6 +113,9 @@ func (s *Snapshot) HoldsDerived(name Derivation) bool {
 	return false
 }
 
+// Predates reports whether a snapshot file is from a build that did not know a kind.
+func (s *Snapshot) Predates(kind kinds.Kind) bool { return s.Held[kind].Unknown }
+
 // part is something of a kind that a check asked for, in the words of a note.
 type part struct {
 	kind kinds.Kind
@@ -136,7 +139,7 @@ func (s *Snapshot) holds(kind kinds.Kind, name string, test func(Held) bool) boo
 func (s *Snapshot) unheldNotes() []string {
 	names := map[string][]string{}
 	for asked, held := range s.parts {
-		if !held && !s.Held[asked.kind].Unknown {
+		if !held && !s.Predates(asked.kind) {
 			names[kinds.Plural(asked.kind)] = append(names[kinds.Plural(asked.kind)], asked.name)
 		}
 	}
@@ -147,7 +150,7 @@ func (s *Snapshot) unheldNotes() []string {
 	}
 	var unknown []string
 	for scope := range s.missed {
-		if s.Held[scope.Kind].Unknown {
+		if s.Predates(scope.Kind) {
 			unknown = append(unknown, kinds.Plural(scope.Kind))
 		}
 	}
