@@ -209,6 +209,13 @@ func TestManifestsGetOnlyNotesThatMatter(t *testing.T) {
 	if result := run(t, "", "explain", "-f", released); result.stderr != "" {
 		t.Errorf("%+v", result)
 	}
+	// Charts set the annotation beside the field that replaced it, so every release does the same.
+	both := edited(t, "web\nspec:\n  selector: {", "web\n"+
+		"  annotations: {service.alpha.kubernetes.io/tolerate-unready-endpoints: 'true'}\n"+
+		"spec:\n  publishNotReadyAddresses: true\n  selector: {")
+	if result := run(t, both, "explain", "-f", "-"); !strings.Contains(both, "publishNot") || result.stderr != "" {
+		t.Errorf("%+v", result)
+	}
 	sidecar := edited(t, "      containers:\n      - name: web\n",
 		"      containers: [{name: app}]\n      initContainers:\n      - name: web\n        restartPolicy: Always\n")
 	if result := run(t, sidecar, "explain", "-f", "-"); !strings.Contains(result.stderr, "--kube-version") {

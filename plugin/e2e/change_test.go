@@ -26,7 +26,11 @@ func verdictOf(result report.Services) string {
 				codes = append(codes, finding.Code)
 			}
 		}
-		words = append(words, fmt.Sprint(service.Name, service.Status == report.StatusDown, service.Ports, codes))
+		verdict := fmt.Sprintf("%s, down: %t, %v", service.Name, service.Status == report.StatusDown, codes)
+		for _, port := range service.Ports {
+			verdict += fmt.Sprintf(", %d ready on %d", port.Ready, port.Port)
+		}
+		words = append(words, verdict)
 	}
 	return strings.Join(words, "; ")
 }
@@ -84,7 +88,7 @@ func (l *lab) awaitVerdict(namespace, want string) {
 func TestWithPredictsWhatApplyingDoes(t *testing.T) {
 	l := startLab(t, newest)
 	original := l.read(testdata + "/changes/v1.yaml")
-	const working = "webfalse [{ 80 TCP 2}] []"
+	const working = "web, down: false, [], 2 ready on 80"
 	const closingPolicy = "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {}}\n"
 	for name, test := range map[string]struct {
 		edit   []string

@@ -18,16 +18,20 @@ func (s *Service) noteAssumedRelease(snap *snapshot.Snapshot) {
 
 // dependsOnRelease reports whether the Service or its Pods have any of the few things that releases treat differently.
 func (s *Service) dependsOnRelease() bool {
-	if s.Object.Annotations[TolerateUnreadyAnnotation] != "" {
+	tolerate, isSet := Annotation(s.Object)
+	if isSet && tolerate != s.Object.Spec.PublishNotReadyAddresses {
 		return true
 	}
 	return slices.ContainsFunc(s.Pods, func(pod *corev1.Pod) bool {
-		return slices.ContainsFunc(pod.Spec.InitContainers, s.targetsPortOf) ||
+		return slices.ContainsFunc(pod.Spec.InitContainers, s.targetsSidecar) ||
 			s.Object.Spec.PublishNotReadyAddresses && snapshot.IsFinished(pod)
 	})
 }
 
-func (s *Service) targetsPortOf(container corev1.Container) bool {
+func (s *Service) targetsSidecar(container corev1.Container) bool {
+	if !snapshot.IsSidecar(&container) {
+		return false
+	}
 	return slices.ContainsFunc(container.Ports, func(declared corev1.ContainerPort) bool {
 		return declared.Name != "" && slices.ContainsFunc(s.Object.Spec.Ports, func(port corev1.ServicePort) bool {
 			return port.TargetPort.StrVal == declared.Name
