@@ -116,6 +116,14 @@ func hasAddress(ingress *networkingv1.Ingress) bool {
 	return len(ingress.Status.LoadBalancer.Ingress) > 0
 }
 
+// isTaken reports whether some Ingress of a class has an address. Some controllers need no IngressClass.
+func (c *Checker) isTaken(class string) bool {
+	ingresses := snapshot.List[*networkingv1.Ingress](c.snap, kinds.Ingress, "")
+	return slices.ContainsFunc(ingresses, func(ingress *networkingv1.Ingress) bool {
+		return classNameOf(ingress) == class && hasAddress(ingress)
+	})
+}
+
 func (c *Checker) withUnknownClass(
 	ingress *networkingv1.Ingress, classes []*networkingv1.IngressClass, finding report.Finding,
 ) []report.Finding {
@@ -125,7 +133,7 @@ func (c *Checker) withUnknownClass(
 	seesAll := c.snap.FromServer() || len(classes) == 0 || slices.ContainsFunc(classes, isDeployed)
 	finding.Severity = report.SeverityError
 	switch {
-	case seesAll && !hasAddress(ingress):
+	case seesAll && !c.isTaken(name):
 	case len(alike) == 1: // an address may be left from before the class was changed
 		finding.Severity = report.SeverityWarning
 	default:
@@ -148,7 +156,7 @@ func (c *Checker) withoutClass(
 		return isDefault(class) || strings.Contains(class.Spec.Controller, "traefik")
 	}
 	created := ingress.CreationTimestamp.Time
-	hasWaited := !c.snap.IsUndeployed(ingress) && !created.IsZero() && c.snap.Time.Sub(created) >= FairWait
+	hasWaited := !created.IsZero() && c.snap.Time.Sub(created) >= FairWait
 	if !hasWaited || hasAddress(ingress) || slices.ContainsFunc(classes, takesAny) {
 		return nil
 	}

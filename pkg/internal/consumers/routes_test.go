@@ -183,6 +183,10 @@ func TestIngressClasses(t *testing.T) {
 			objects: deployed(web, pod, nginx, of("nginx-internal")),
 		},
 		{name: "taken all the same", objects: deployed(web, pod, nginx, with(of("alb"), taken))},
+		{
+			name:    "another of its class is taken",
+			objects: deployed(web, pod, nginx, of("alb"), with(ingress("b", "ingressClassName: alb", "web:80"), taken)),
+		},
 		{name: "classes were not read", objects: deployed(web, pod, of("alb"))},
 		{name: "manifests with another class", objects: []string{web, pod, nginx, of("alb")}},
 		{
@@ -217,6 +221,24 @@ func TestSnapshotKeepsThatAnIngressWasTaken(t *testing.T) {
 	}
 	if got, _ := gist(explain(t, inspect.Query{}, []string{file.String()})); got != "" {
 		t.Errorf("the snapshot gives %q", got)
+	}
+}
+
+func TestAChangedIngressStaysTaken(t *testing.T) {
+	old := with(ingress("site", "ingressClassName: alb", "web:80"), "status: {loadBalancer: {ingress: [{ip: a}]}}")
+	for class, want := range map[string]string{"alb": "", "gce": "web error IngressClassMissing"} {
+		change := strings.NewReader(ingress("site", "ingressClassName: "+class, "web:80", "web:http"))
+		source, err := open(t, deployed(web, pod, nginx, old)).With([]string{"-"}, inspect.FileOptions{Stdin: change})
+		if err != nil {
+			t.Fatal(err)
+		}
+		result, err := source.Explain(t.Context(), inspect.Query{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, _ := gist(result); got != want {
+			t.Errorf("with class %s: got %q, want %q", class, got, want)
+		}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/utils/ptr"
 
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/lists"
@@ -46,6 +47,9 @@ func applied(manifest, old snapshot.Object) snapshot.Object {
 	})
 	inherit(object, old, func(object, old *networkingv1.Ingress) {
 		object.Spec.IngressClassName = cmp.Or(object.Spec.IngressClassName, old.Spec.IngressClassName)
+		if ptr.Equal(object.Spec.IngressClassName, old.Spec.IngressClassName) { // its controller keeps it
+			object.Status = old.Status
+		}
 	})
 	inherit(object, old, func(object, old *unstructured.Unstructured) {
 		spec, hasSpec := object.Object["spec"].(map[string]any)
