@@ -54,7 +54,8 @@ func parseHost(host string) (target, error) {
 	if len(labels) > 2 {
 		svc := slices.Index(labels[2:], "svc")
 		if svc < 0 {
-			return target{}, usagef("%s is not the DNS name of a Service; for a route's host or an address, use trace", host)
+			return target{}, usagef(
+				"%s is not the DNS name of a Service; for a route's host or an address, use trace", host)
 		}
 		labels = labels[svc : svc+2]
 	}
@@ -74,10 +75,11 @@ func (a *app) openServices(ctx context.Context, f *sourceFlags, args []string) (
 	}
 	targets := make([]target, len(args))
 	for i, arg := range args {
-		var err error
-		if targets[i], err = parseTarget(arg); err != nil {
+		parsed, err := parseTarget(arg)
+		if err != nil {
 			return nil, inspect.Query{}, err
 		}
+		targets[i] = parsed
 	}
 	namespace, err := a.namespaceOf(targets)
 	if err != nil {

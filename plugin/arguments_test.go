@@ -33,7 +33,8 @@ var shopManifests = deployment("web", "{app: web}") + serviceIn("shop", "web", "
 	serviceIn("shop", "cart", "{app: cart, track: blue}") +
 	serviceIn("ingress", "controller", "{app: controller}") + `
 ---
-{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: site, namespace: shop}, spec: {rules: [{http: {paths: [
+{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: site, namespace: shop},
+ spec: {rules: [{http: {paths: [
   {path: /, pathType: Prefix, backend: {service: {name: web, port: {number: 80}}}},
   {path: /cart, pathType: Prefix, backend: {service: {name: elsewhere, port: {number: 80}}}}]}}]}}
 ---
@@ -108,11 +109,14 @@ func TestExplainTakesWhatPeopleHave(t *testing.T) {
 }
 
 func TestUnselectedWorkloadNamesTheNearestServiceAndItsOwnFaults(t *testing.T) {
-	if text := run(t, shopManifests, "explain", "deploy/cart-green", "-f", "-").stdout; !strings.Contains(text, "Service/cart") {
+	text := run(t, shopManifests, "explain", "deploy/cart-green", "-f", "-").stdout
+	if !strings.Contains(text, "Service/cart") {
 		t.Errorf("the Service of the other track is not named:\n%s", text)
 	}
-	crashing := `{apiVersion: v1, kind: Pod, metadata: {name: a, uid: a}, spec: {nodeName: n1, containers: [{name: app}]},
- status: {phase: Running, containerStatuses: [{name: app, restartCount: 5, state: {waiting: {reason: CrashLoopBackOff}}}]}}
+	crashing := `{apiVersion: v1, kind: Pod, metadata: {name: a, uid: a},
+ spec: {nodeName: n1, containers: [{name: app}]},
+ status: {phase: Running,
+  containerStatuses: [{name: app, restartCount: 5, state: {waiting: {reason: CrashLoopBackOff}}}]}}
 ---
 {apiVersion: v1, kind: ServiceList, items: []}`
 	const want = "[a:ContainerCrashing:error a:NotSelected:info] 1"
@@ -122,7 +126,8 @@ func TestUnselectedWorkloadNamesTheNearestServiceAndItsOwnFaults(t *testing.T) {
 }
 
 func TestBackendThatWasNotSeenIsNoted(t *testing.T) {
-	if got := run(t, shopManifests, "explain", "ingress/site", "-f", "-"); !strings.Contains(got.stderr, "shop/elsewhere") {
+	got := run(t, shopManifests, "explain", "ingress/site", "-f", "-")
+	if !strings.Contains(got.stderr, "shop/elsewhere") {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -134,7 +139,8 @@ func TestOtherCommandsTakeObjects(t *testing.T) {
 			t.Errorf("%s:\n%s", command, text)
 		}
 	}
-	if got := run(t, shopManifests, "diff", "deploy/worker", "-f", "-"); !strings.Contains(got.stderr, "no Services for deploy/worker") {
+	got := run(t, shopManifests, "diff", "deploy/worker", "-f", "-")
+	if !strings.Contains(got.stderr, "no Services for deploy/worker") {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -157,7 +163,8 @@ func TestWhatDoesNotExistIsAnError(t *testing.T) {
 		"snapshot - -n shpo":                  `no namespace "shpo"`,
 	} {
 		got := run(t, shopManifests, strings.Fields(line+" -f -")...)
-		if got.status != 2 || got.stdout != "" || !strings.Contains(strings.Join(strings.Fields(got.stderr), " "), want) {
+		said := strings.Join(strings.Fields(got.stderr), " ")
+		if got.status != 2 || got.stdout != "" || !strings.Contains(said, want) {
 			t.Errorf("%s: got %+v, want exit 2 and %q", line, got, want)
 		}
 	}

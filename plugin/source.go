@@ -100,7 +100,9 @@ func (a *app) openCluster(into *opened) error {
 		return err
 	}
 	config.UserAgent = "kubectl-es_services"
-	into.Source = inspect.Cluster(config, inspect.ClusterOptions{KubectlFlags: a.connectionFlags(), FallbackNamespace: into.namespace, Progress: into.progress.add})
+	into.Source = inspect.Cluster(config, inspect.ClusterOptions{
+		KubectlFlags: a.connectionFlags(), FallbackNamespace: into.namespace, Progress: into.progress.add,
+	})
 	return nil
 }
 
@@ -120,7 +122,8 @@ func (a *app) restConfig() (*rest.Config, error) {
 		return nil, fmt.Errorf("context %q does not exist; %s", name, choices)
 	}
 	config, err := a.kube.ToRESTConfig()
-	configured := *a.kube.APIServer != "" || *a.kube.ClusterName != "" || name != "" && raw.Clusters[raw.Contexts[name].Cluster] != nil
+	configured := *a.kube.APIServer != "" || *a.kube.ClusterName != "" ||
+		name != "" && raw.Clusters[raw.Contexts[name].Cluster] != nil
 	switch {
 	case clientcmd.IsEmptyConfig(err), err == nil && !configured && config.Host == clientcmd.ClusterDefaults.Server:
 		if name != "" {
@@ -151,7 +154,8 @@ func (a *app) connectionFlags() []string {
 		server = address.String()
 	}
 	given := [][2]string{
-		{"--kubeconfig", *a.kube.KubeConfig}, {"--context", *a.kube.Context}, {"--cluster", *a.kube.ClusterName}, {"--user", *a.kube.AuthInfoName},
+		{"--kubeconfig", *a.kube.KubeConfig}, {"--context", *a.kube.Context},
+		{"--cluster", *a.kube.ClusterName}, {"--user", *a.kube.AuthInfoName},
 		{"--server", server}, {"--tls-server-name", *a.kube.TLSServerName}, {"--certificate-authority", *a.kube.CAFile},
 		{"--as", *a.kube.Impersonate}, {"--as-uid", *a.kube.ImpersonateUID},
 	}

@@ -49,7 +49,9 @@ wait ends when all their Pods are ready at that version.`,
   kubectl es-services wait es/logs --for version=8.19.4 --timeout 2h`,
 		Args:              arguments(1, -1, "the name of at least one Service, or ECK resource for a version"),
 		ValidArgsFunction: a.completeServices(&f.source),
-		RunE:              func(command *cobra.Command, args []string) error { return a.runWait(command.Context(), f, args) },
+		RunE: func(command *cobra.Command, args []string) error {
+			return a.runWait(command.Context(), f, args)
+		},
 	}
 	flags := command.Flags()
 	flags.StringVar(&f.condition, "for", forReady,

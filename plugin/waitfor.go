@@ -21,7 +21,9 @@ const (
 func (f *waitFlags) lacking(query inspect.Query, result *report.Services) []string {
 	var lacks []string
 	for _, name := range query.Names {
-		isNamed := func(service report.Service) bool { return service.Name == name && service.Namespace == query.Namespace }
+		isNamed := func(service report.Service) bool {
+			return service.Name == name && service.Namespace == query.Namespace
+		}
 		if i := slices.IndexFunc(result.Services, isNamed); i >= 0 {
 			lacks = append(lacks, f.shortfall(result.Services[i]))
 		} else {

@@ -51,7 +51,8 @@ func TestWaitForAddress(t *testing.T) {
 	ingress.Status.LoadBalancer.Ingress = []networkingv1.IngressLoadBalancerIngress{{Hostname: "lb.example.com"}}
 	time.AfterFunc(200*time.Millisecond, func() { server.Put(service, ingress) })
 	const want = "Ingress/site  lb.example.com\ndefault/web  192.0.2.7\n"
-	if got := runOn(t, server, "wait web ingress/site --for address --timeout 30s"); got.status != 0 || got.stdout != want {
+	got := runOn(t, server, "wait web ingress/site --for address --timeout 30s")
+	if got.status != 0 || got.stdout != want {
 		t.Errorf("got %+v, want %q", got, want)
 	}
 }
@@ -72,7 +73,8 @@ func TestNamespaceIsLookedUpOnlyWhenNothingIsFound(t *testing.T) {
 		t.Errorf("a slip: %+v", got)
 	}
 	server.Break("/namespaces?", fakeapi.Refuse(http.StatusForbidden))
-	if got := runOn(t, server, "list -n shpo"); got.status != 0 || got.stderr != "Found no Services in namespace shpo." {
+	got := runOn(t, server, "list -n shpo")
+	if got.status != 0 || got.stderr != "Found no Services in namespace shpo." {
 		t.Errorf("without the right to read namespaces: %+v", got)
 	}
 }

@@ -81,7 +81,9 @@ func causeOf(findings []report.Finding) report.Code {
 	return findings[0].Code
 }
 
-func (a *app) watchServices(ctx context.Context, source *opened, query inspect.Query, o *output, withMessage bool) error {
+func (a *app) watchServices(
+	ctx context.Context, source *opened, query inspect.Query, o *output, withMessage bool,
+) error {
 	t := &tracker[report.Service]{
 		app: a, output: o,
 		identify: func(s report.Service) (string, string) {

@@ -132,7 +132,8 @@ func unselectedObjects(e examination, _ string) []report.Finding {
 	return found
 }
 
-// noteUnseenBackends owns up to the Services that a named object uses, and that are neither seen nor known to be missing.
+// noteUnseenBackends owns up to the Services that a named object uses,
+// and that are neither seen nor known to be missing.
 func (n *session) noteUnseenBackends(snap *snapshot.Snapshot, others []report.Other) {
 	var told []report.Object
 	for _, other := range others {
@@ -171,7 +172,8 @@ func (n *session) whyNotFound(ctx context.Context, snap *snapshot.Snapshot, name
 	if err := errors.Join(lists.Map(scopes, n.provider.Failure)...); err != nil {
 		return err
 	}
-	missing := notFound(kind.Kind, scopes[0].Namespace, name.Name, subjects.Existing(snap, n.query.Namespace, name.Kinds))
+	existing := subjects.Existing(snap, n.query.Namespace, name.Kinds)
+	missing := notFound(kind.Kind, scopes[0].Namespace, name.Name, existing)
 	isUnserved := func(scope snapshot.Scope) bool { return snap.Coverage[scope].Unserved }
 	if lists.Every(scopes, isUnserved) {
 		return fmt.Errorf("%w; the cluster has no such kind", missing)

@@ -25,7 +25,8 @@ func (n *session) services(snap *snapshot.Snapshot) []*corev1.Service {
 	snap.Need(snapshot.In(kinds.Service, n.query.Namespace))
 	anyName := len(n.query.Names) == 0 && len(n.objects) == 0
 	isCovered := func(service *corev1.Service) bool {
-		return (anyName || slices.Contains(n.query.Names, service.Name)) && n.selector.Matches(labels.Set(service.Labels))
+		named := anyName || slices.Contains(n.query.Names, service.Name)
+		return named && n.selector.Matches(labels.Set(service.Labels))
 	}
 	covered := lists.Filter(snapshot.List[*corev1.Service](snap, kinds.Service, n.query.Namespace), isCovered)
 	if len(n.objects) == 0 {
@@ -139,7 +140,8 @@ func (s *Source) Topology(ctx context.Context, query TopologyQuery) (*report.Top
 		return func(snap *snapshot.Snapshot, services iter.Seq[*resolve.Service]) {
 			var only []*corev1.Pod
 			if query.Pod != "" {
-				only = lists.Filter(snapshot.List[*corev1.Pod](snap, kinds.Pod, n.query.Namespace), func(pod *corev1.Pod) bool { return pod.Name == query.Pod })
+				pods := snapshot.List[*corev1.Pod](snap, kinds.Pod, n.query.Namespace)
+				only = lists.Filter(pods, func(pod *corev1.Pod) bool { return pod.Name == query.Pod })
 			}
 			doctor := n.newDoctor(snap)
 			builder := topology.New(snap, doctor.Consumers(), only)

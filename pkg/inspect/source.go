@@ -147,7 +147,8 @@ type NotFoundError struct {
 }
 
 func notFound(kind, namespace, name string, existing []string) *NotFoundError {
-	return &NotFoundError{Kind: kind, Namespace: namespace, Name: name, Nearest: spelling.Nearest(name[strings.LastIndex(name, "/")+1:], existing)}
+	nearest := spelling.Nearest(name[strings.LastIndex(name, "/")+1:], existing)
+	return &NotFoundError{Kind: kind, Namespace: namespace, Name: name, Nearest: nearest}
 }
 
 func (e *NotFoundError) Error() string {

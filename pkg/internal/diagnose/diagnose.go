@@ -143,7 +143,8 @@ func externalAddresses(service *corev1.Service) []string {
 	for _, point := range service.Status.LoadBalancer.Ingress {
 		addresses = append(addresses, point.IP, point.Hostname)
 	}
-	return lists.Filter(append(addresses, service.Spec.ExternalIPs...), func(address string) bool { return address != "" })
+	addresses = append(addresses, service.Spec.ExternalIPs...)
+	return lists.Filter(addresses, func(address string) bool { return address != "" })
 }
 
 // namesOf returns Kind/name of each object.

@@ -84,8 +84,9 @@ func (d *Doctor) faultsOfPods(subject subjects.Subject) []report.Finding {
 	isFailing := func(pod *corev1.Pod) bool { return f.states[pod].Code != "" && !f.states[pod].Starting }
 	f.starved = lists.Every(f.servers, isFailing)
 	found := slices.Concat(unreadyPods(f), relapsingPods(f), missingPods(f))
+	isOther := func(ref report.Object) bool { return ref != f.ref() && ref != subject.Ref }
 	for i, finding := range found {
-		others := lists.Filter(finding.Objects, func(ref report.Object) bool { return ref != f.ref() && ref != subject.Ref })
+		others := lists.Filter(finding.Objects, isOther)
 		found[i].Objects = append([]report.Object{subject.Ref}, others...)
 	}
 	return found

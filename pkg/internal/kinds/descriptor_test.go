@@ -64,7 +64,8 @@ func TestAKindIsOneDescriptor(t *testing.T) {
 		t.Errorf("the snapshot holds what is private, or is not named:\n%s", text)
 	}
 	for name, source := range map[string]*inspect.Source{"live": live, "saved": fromText(t, file.String())} {
-		result, err := source.Explain(t.Context(), inspect.Query{Namespace: "shop", Objects: []string{"pt/front", "portalen/back"}})
+		query := inspect.Query{Namespace: "shop", Objects: []string{"pt/front", "portalen/back"}}
+		result, err := source.Explain(t.Context(), query)
 		if err != nil {
 			t.Fatal(name, err)
 		}
@@ -76,7 +77,8 @@ func TestAKindIsOneDescriptor(t *testing.T) {
 			t.Errorf("%s: got %s", name, text)
 		}
 		graph, err := source.Topology(t.Context(), inspect.TopologyQuery{Query: inspect.Query{Namespace: "shop"}})
-		if err != nil || !slices.ContainsFunc(graph.Nodes, func(node report.Node) bool { return node.Name == "front" }) {
+		drawsFront := func(node report.Node) bool { return node.Name == "front" }
+		if err != nil || !slices.ContainsFunc(graph.Nodes, drawsFront) {
 			t.Errorf("%s: the topology is %+v, %v", name, graph, err)
 		}
 	}

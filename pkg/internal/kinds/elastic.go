@@ -66,5 +66,6 @@ var ElasticsearchAutoscaler = describe(Descriptor{
 	Kind:     Kind{Group: "autoscaling.k8s.elastic.co", Kind: "ElasticsearchAutoscaler"},
 	Resource: "elasticsearchautoscalers", Plural: "ElasticsearchAutoscalers", ShortNames: []string{"esa"},
 	Versions: []string{"v1alpha1"},
-	Keep:     under("spec.", "elasticsearchRef.name", "policies.name", "policies.roles", "policies.resources.nodeCount"),
+	Keep: under("spec.", "elasticsearchRef.name",
+		"policies.name", "policies.roles", "policies.resources.nodeCount"),
 })

@@ -77,7 +77,8 @@ func gatewayRules(route Object) []Rule {
 		}
 		for _, filter := range rule.list("filters") {
 			kind := filter.text("type")
-			base.Elsewhere = base.Elsewhere || kind == "RequestRedirect" || kind == "ExtensionRef" && base.Backends == nil
+			answers := kind == "RequestRedirect" || kind == "ExtensionRef" && base.Backends == nil
+			base.Elsewhere = base.Elsewhere || answers
 		}
 		matches := rule.list("matches")
 		if len(matches) == 0 {

@@ -10,6 +10,7 @@ var MadeUp = describe(Descriptor{
 	Role:    Routes,
 	Rules: func(object Object) []Rule {
 		spec := fieldsOf(object).at("spec")
-		return []Rule{{Hosts: nonEmpty(spec.text("host")), Backends: []Backend{spec.at("to").backend(object, "name", "port")}}}
+		backend := spec.at("to").backend(object, "name", "port")
+		return []Rule{{Hosts: nonEmpty(spec.text("host")), Backends: []Backend{backend}}}
 	},
 })

@@ -18,7 +18,8 @@ const (
 
 var (
 	ciliumSubject = append(
-		under("spec.", "endpointSelector", "ingress"+Emptied, "egress"+Emptied, "ingressDeny"+Emptied, "egressDeny"+Emptied),
+		under("spec.", "endpointSelector", "ingress"+Emptied, "egress"+Emptied,
+			"ingressDeny"+Emptied, "egressDeny"+Emptied),
 		"specs"+Emptied)
 	adminSubject = under("spec.", "subject", "ingress"+Emptied, "egress"+Emptied)
 )

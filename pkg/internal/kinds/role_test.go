@@ -40,9 +40,11 @@ func roleFor(descriptors []*kinds.Descriptor) string {
 // listRules has a rule for each group, of descriptors that are sorted by group.
 func listRules(descriptors []*kinds.Descriptor) string {
 	var rules strings.Builder
-	for _, group := range slices.Compact(lists.Map(descriptors, func(d *kinds.Descriptor) string { return d.Kind.Group })) {
+	groups := lists.Map(descriptors, func(d *kinds.Descriptor) string { return d.Kind.Group })
+	for _, group := range slices.Compact(groups) {
 		own := lists.Filter(descriptors, func(d *kinds.Descriptor) bool { return d.Kind.Group == group })
-		rules.WriteString(rule(group, lists.Map(own, func(d *kinds.Descriptor) string { return d.Resource }), "list, watch"))
+		resources := lists.Map(own, func(d *kinds.Descriptor) string { return d.Resource })
+		rules.WriteString(rule(group, resources, "list, watch"))
 	}
 	return rules.String()
 }

@@ -71,7 +71,8 @@ func traefikRules(object Object) []Rule {
 		rule := traefikMatch(route.text("match"))
 		for _, service := range route.list("services") {
 			// A name such as api@internal is that of one of Traefik's own providers.
-			if cmp.Or(service.text("kind"), Service.Kind) != Service.Kind || strings.Contains(service.text("name"), "@") {
+			isOwn := strings.Contains(service.text("name"), "@")
+			if isOwn || cmp.Or(service.text("kind"), Service.Kind) != Service.Kind {
 				rule.Elsewhere = true
 				continue
 			}

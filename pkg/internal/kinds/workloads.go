@@ -24,8 +24,10 @@ var (
 		"spec.replicas", "spec.minReadySeconds",
 		"status.replicas", "status.readyReplicas", "status.availableReplicas", "status.observedGeneration",
 	}
-	workloadAnnotations = []string{"deployment.kubernetes.io/revision", "autoscaling.keda.sh/*", "scaledobject.keda.sh/*"}
-	creationEvents      = []string{"FailedCreate"}
+	workloadAnnotations = []string{
+		"deployment.kubernetes.io/revision", "autoscaling.keda.sh/*", "scaledobject.keda.sh/*",
+	}
+	creationEvents = []string{"FailedCreate"}
 )
 
 // The workloads.
@@ -83,7 +85,8 @@ var (
 		Events: creationEvents,
 	})
 	CronJob = describe(Descriptor{
-		Kind: Kind{Group: "batch", Kind: "CronJob"}, Resource: "cronjobs", Plural: "CronJobs", ShortNames: []string{"cj"},
+		Kind:     Kind{Group: "batch", Kind: "CronJob"},
+		Resource: "cronjobs", Plural: "CronJobs", ShortNames: []string{"cj"},
 		// In the fields that are kept, the beta has the names and protobuf numbers of v1.
 		Versions: []string{"v1", "v1beta1"}, Type: &batchv1.CronJob{},
 		Keep:   slices.Concat([]string{"spec.suspend"}, under("spec.jobTemplate.spec.template.", Template...)),

@@ -37,7 +37,8 @@ func (c Scope) Widened() Scope {
 // Compare orders scopes, each after those that contain it.
 func (c Scope) Compare(other Scope) int {
 	return cmp.Or(cmp.Compare(c.Kind.Group, other.Kind.Group), cmp.Compare(c.Kind.Kind, other.Kind.Kind),
-		cmp.Compare(c.Namespace, other.Namespace), cmp.Compare(c.Name, other.Name), cmp.Compare(c.Selector, other.Selector))
+		cmp.Compare(c.Namespace, other.Namespace), cmp.Compare(c.Name, other.Name),
+		cmp.Compare(c.Selector, other.Selector))
 }
 
 // Access is the outcome of reading a scope.

@@ -74,9 +74,10 @@ func (n *Namespace) owners() *workloadIndex {
 	for _, kind := range n.snapshot.Kinds() {
 		for _, object := range n.snapshot.objects[kind][n.Name] {
 			w := AsWorkload(object)
+			isReplicaSet := kind == kinds.ReplicaSet || kind == kinds.ReplicationController
 			switch {
 			case w == nil:
-			case (kind == kinds.ReplicaSet || kind == kinds.ReplicationController) && metav1.GetControllerOfNoCopy(object) != nil:
+			case isReplicaSet && metav1.GetControllerOfNoCopy(object) != nil:
 				replicaSets = append(replicaSets, w)
 			default:
 				x.add(w)

@@ -117,7 +117,9 @@ func sortKeepingLast(objects []Object, entries []named) []Object {
 
 // Kinds returns the kinds of which the snapshot holds an object, sorted.
 func (s *Snapshot) Kinds() []kinds.Kind {
-	return slices.SortedFunc(maps.Keys(s.objects), func(a, b kinds.Kind) int { return cmp.Compare(a.String(), b.String()) })
+	return slices.SortedFunc(maps.Keys(s.objects), func(a, b kinds.Kind) int {
+		return cmp.Compare(a.String(), b.String())
+	})
 }
 
 // NamespacesWith returns the namespaces that hold an object of the kinds, sorted.
@@ -150,7 +152,9 @@ func List[T Object](s *Snapshot, kind kinds.Kind, namespace string) []T {
 // Get returns one object, or nil.
 func Get[T Object](s *Snapshot, kind kinds.Kind, namespace, name string) T {
 	objects := s.objects[kind][namespace]
-	i, found := slices.BinarySearchFunc(objects, name, func(o Object, name string) int { return cmp.Compare(o.GetName(), name) })
+	i, found := slices.BinarySearchFunc(objects, name, func(o Object, name string) int {
+		return cmp.Compare(o.GetName(), name)
+	})
 	var typed T
 	if found {
 		typed, _ = objects[i].(T)

@@ -69,7 +69,8 @@ func AsWorkload(object Object) *Workload {
 			w.noteCondition(string(c.Type), c.Status, c.Message)
 		}
 	case *corev1.ReplicationController:
-		w.set(o.Spec.Template, &metav1.LabelSelector{MatchLabels: o.Spec.Selector}, ptr.Deref(o.Spec.Replicas, 1), o.Status.Replicas)
+		selector := &metav1.LabelSelector{MatchLabels: o.Spec.Selector}
+		w.set(o.Spec.Template, selector, ptr.Deref(o.Spec.Replicas, 1), o.Status.Replicas)
 		for _, c := range o.Status.Conditions {
 			w.noteCondition(string(c.Type), c.Status, c.Message)
 		}
@@ -123,7 +124,8 @@ func CustomTemplate(object *unstructured.Unstructured) *corev1.PodTemplateSpec {
 	field, _, _ := unstructured.NestedFieldNoCopy(object.Object, "spec", "template")
 	fields, ok := field.(map[string]any)
 	template := &corev1.PodTemplateSpec{}
-	if !ok || runtime.DefaultUnstructuredConverter.FromUnstructured(fields, template) != nil || len(template.Spec.Containers) == 0 {
+	err := runtime.DefaultUnstructuredConverter.FromUnstructured(fields, template)
+	if !ok || err != nil || len(template.Spec.Containers) == 0 {
 		return nil
 	}
 	return template

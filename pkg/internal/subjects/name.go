@@ -27,7 +27,8 @@ func Parse(text string) (Name, error) {
 	word, name, _ := strings.Cut(text, "/")
 	meant := KindsCalled(word)
 	if len(meant) == 0 || name == "" || strings.Contains(name, "/") {
-		return Name{}, fmt.Errorf("%q is not KIND/NAME of a workload, a Pod, an ECK resource or what uses a Service", text)
+		return Name{}, fmt.Errorf(
+			"%q is not KIND/NAME of a workload, a Pod, an ECK resource or what uses a Service", text)
 	}
 	return Name{meant, name}, nil
 }

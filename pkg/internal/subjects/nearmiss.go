@@ -33,7 +33,8 @@ func NearMisses(snap *snapshot.Snapshot, subject Subject) []NearMiss {
 	var empty, others []NearMiss
 	for _, service := range neighbours(snap, subject) {
 		selector := service.Spec.Selector
-		if len(selector) == 0 || service.Spec.Type == corev1.ServiceTypeExternalName || slices.Contains(selecting, service) {
+		hasSelector := len(selector) > 0 && service.Spec.Type != corev1.ServiceTypeExternalName
+		if !hasSelector || slices.Contains(selecting, service) {
 			continue
 		}
 		selects := len(namespace.PodsMatching(selector)) > 0 || len(namespace.TemplatesMatching(selector)) > 0

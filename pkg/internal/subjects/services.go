@@ -29,8 +29,8 @@ func Services(snap *snapshot.Snapshot, subject Subject) []*corev1.Service {
 		governing = set.Spec.ServiceName
 	}
 	for _, service := range neighbours(snap, subject) {
-		named := service.Name == governing || subject.Ref.Kind == kinds.Endpoints.Kind && service.Name == subject.Ref.Name
-		if named || isMadeFor(service, subject) {
+		isItsOwn := subject.Ref.Kind == kinds.Endpoints.Kind && service.Name == subject.Ref.Name
+		if isItsOwn || service.Name == governing || isMadeFor(service, subject) {
 			found = append(found, service)
 		}
 	}
