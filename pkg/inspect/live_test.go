@@ -140,9 +140,12 @@ func TestOnlyWhatNeedsExplainingIsRead(t *testing.T) {
 			c.deploy(namespace, fakeapi.Pod(namespace, "webb", 0, true))
 		}
 		c.explain(inspect.Query{})
-		want := []string{"/apis/apps/v1/replicasets?labelSelector=%21pod-template-hash&limit=2500"}
+		want := []string{"/apis/apps/v1/replicasets?labelSelector=%21pod-template-hash&limit=2500&resourceVersion=0"}
 		if got := c.Requests("replicasets"); !slices.Equal(got, want) {
 			c.t.Errorf("it asked for %q", got)
+		}
+		if got := c.Requests("resourceVersion=0"); !slices.Equal(got, want) {
+			c.t.Errorf("a cache that lags could answer %q", got)
 		}
 	})
 }

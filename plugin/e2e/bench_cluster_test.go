@@ -71,29 +71,25 @@ func (l *lab) awaitBenchVerdicts() {
 }
 
 // curlJob is the floor: it fetches the five lists in parallel as protobuf, and throws them away.
-func (l *lab) curlJob(name string, flags ...string) *job {
+func (l *lab) curlJob() *job {
 	headers := filepath.Join(l.t.TempDir(), "headers")
 	text := "Accept: application/vnd.kubernetes.protobuf\nAuthorization: Bearer " + l.Config.BearerToken + "\n"
 	l.must(os.WriteFile(headers, []byte(text), 0o600))
-	args := append(flags, "--silent", "--fail", "--parallel", "--cacert", l.Config.CAFile, "--header", "@"+headers)
+	args := []string{"--silent", "--fail", "--parallel", "--cacert", l.Config.CAFile, "--header", "@" + headers}
 	for _, path := range fiveLists {
 		args = append(args, "--output", os.DevNull, l.Config.Host+path)
 	}
-	return l.job(name, 0, "curl", args...)
+	return l.job("`curl`", 0, "curl", args...)
 }
 
 func (l *lab) measureWholeCluster(title, target string) {
 	time.Sleep(3 * time.Second) // for the control plane to come to rest
-	curl := l.curlJob("`curl`")
-	compressed := l.curlJob("`curl --compressed`", "--compressed")
+	curl := l.curlJob()
 	explain := l.pluginJob("`explain -A`", 1, "explain", "-A")
-	plain := l.pluginJob("`explain -A --disable-compression`", 1, "explain", "-A", "--disable-compression")
 	versions := l.pluginJob("`versions -A`", 0, "versions", "-A")
-	l.measure(timedRuns, curl, compressed, explain, plain, versions)
+	l.measure(timedRuns, curl, explain, versions)
 	fmt.Println(title)
-	printTable(byTime,
-		row{job: curl}, row{compressed, curl, ""},
-		row{explain, curl, target}, row{plain, curl, ""}, row{versions, curl, ""})
+	printTable(byTime, row{job: curl}, row{explain, curl, target}, row{versions, curl, ""})
 }
 
 func (l *lab) measureOneService(title, kubeconfig, target string) {

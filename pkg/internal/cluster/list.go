@@ -65,7 +65,13 @@ func (c *client) list(ctx context.Context, r reading, onPage func(objects int)) 
 		return page, nil
 	})
 	pages.PageSize = pageSize
-	whole, _, err := pages.List(ctx, r.selectors())
+	options := r.selectors()
+	// To search by labels, etcd's every object of the kind has to be decoded. The server's cache
+	// has them ready, and may lag. That will do for a search, but not for what a status rests on.
+	if options.LabelSelector != "" {
+		options.ResourceVersion = "0"
+	}
+	whole, _, err := pages.List(ctx, options)
 	if err != nil {
 		return listing{}, err
 	}
