@@ -5,7 +5,9 @@ run:
 
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, errorlint, gocritic, misspell, nolintlint, unconvert, unparam, usestdlibvars]
+  enable: [bodyclose, copyloopvar, errorlint, gocritic, lll, misspell, nolintlint, unconvert, unparam, usestdlibvars]
+  settings:
+    lll: {line-length: 120, tab-width: 4}
   exclusions:
     rules:
       # Reading the deprecated Endpoints API is part of the job.
