@@ -2,7 +2,7 @@ package plugin_test
 
 import "testing"
 
-// These dumps hold what a real kubelet wrote. testdata/README.md says how to record them again.
+// These dumps hold what a real kubelet wrote. testdata/live/README.md says how to record them again.
 func TestDumpsOfLiveCases(t *testing.T) {
 	for _, c := range loadCases(t, "testdata/live/*") {
 		if c.IsRecorded() {

@@ -179,9 +179,11 @@ func TestErrorsNameTheCause(t *testing.T) {
 func TestTemplatesAndSelectors(t *testing.T) {
 	const fullKind = "elasticsearch.elasticsearch.k8s.elastic.co"
 	for line, want := range map[string]string{
-		"explain @selector-wrong-key -o jsonpath={.services[0].findings[0].fix.readyAddressesAfter}":   "2",
-		"list @eck-mid-upgrade -l common.k8s.elastic.co/type=kibana -o go-template={{.services|len}}":  "1",
-		"versions @eck-whole-stack -l common.k8s.elastic.co/type=logstash -o jsonpath={.lowest}":       "8.19.0-SNAPSHOT",
+		"explain @selector-wrong-key -o jsonpath={.services[0].findings[0].fix.readyAddressesAfter}":  "2",
+		"list @eck-mid-upgrade -l common.k8s.elastic.co/type=kibana -o go-template={{.services|len}}": "1",
+
+		"versions @eck-whole-stack -l common.k8s.elastic.co/type=logstash -o jsonpath={.lowest}": "8.19.0-SNAPSHOT",
+
 		"versions @eck-whole-stack kb/obs " + fullKind + "/obs -o jsonpath={.lowest}":                  "8.18.3",
 		"list @one-pod-of-three-crashing --ignore ContainerCrashing -o jsonpath={.services[0].status}": "healthy",
 		"explain @selector-wrong-key --ignore SelectorMismatch -o jsonpath={.services[0].status}":      "down",

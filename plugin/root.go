@@ -114,12 +114,17 @@ func (a *app) rootCommand(version string) *cobra.Command {
 	root.Flags().Bool("version", false, "Print the version of this plugin")
 
 	a.kube.AddFlags(root.PersistentFlags())
-	root.PersistentFlags().VisitAll(func(flag *pflag.Flag) { flag.Annotations = map[string][]string{connectionFlag: nil} })
+	root.PersistentFlags().VisitAll(func(flag *pflag.Flag) {
+		flag.Annotations = map[string][]string{connectionFlag: nil}
+	})
 	namespace := root.PersistentFlags().Lookup("namespace")
 	namespace.Usage, namespace.Annotations = "The namespace to look at", nil
 
-	root.AddCommand(a.explainCommand(), a.traceCommand(), a.listCommand(), a.diffCommand(), a.versionsCommand(), a.topologyCommand(),
-		a.waitCommand(), a.snapshotCommand(), a.codesCommand(), a.completionCommand(), optionsCommand(), a.versionCommand())
+	root.AddCommand(
+		a.explainCommand(), a.traceCommand(), a.listCommand(), a.diffCommand(), a.versionsCommand(),
+		a.topologyCommand(), a.waitCommand(), a.snapshotCommand(),
+		a.codesCommand(), a.completionCommand(), optionsCommand(), a.versionCommand(),
+	)
 	a.completeConnectionFlags(root)
 	return root
 }
@@ -138,7 +143,8 @@ func (a *app) versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "version", Hidden: true,
 		RunE: func(*cobra.Command, []string) error {
-			return fmt.Errorf("use '%[1]s --version' for this plugin's version, or '%[1]s versions' for the Elastic Stack's", displayName)
+			return fmt.Errorf("use '%[1]s --version' for this plugin's version, "+
+				"or '%[1]s versions' for the Elastic Stack's", displayName)
 		},
 	}
 }

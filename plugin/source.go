@@ -96,7 +96,8 @@ func (a *app) openCluster(into *opened) error {
 	if err != nil {
 		return err
 	}
-	if into.namespace, _, err = a.kube.ToRawKubeConfigLoader().Namespace(); err != nil {
+	into.namespace, _, err = a.kube.ToRawKubeConfigLoader().Namespace()
+	if err != nil {
 		return err
 	}
 	config.UserAgent = "kubectl-es_services"

@@ -6,7 +6,8 @@ import (
 )
 
 func TestTraceCommand(t *testing.T) {
-	const admitAll = "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: all, namespace: shop}, " +
+	const admitAll = "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, " +
+		"metadata: {name: all, namespace: shop}, " +
 		"spec: {podSelector: {}, ingress: [{}]}}"
 	for _, test := range []struct {
 		line   string

@@ -157,7 +157,8 @@ func (s *Source) Topology(ctx context.Context, query TopologyQuery) (*report.Top
 		}
 	})
 	if err == nil && query.Pod != "" {
-		if err = n.failure(kinds.Pod); err == nil {
+		err = n.failure(kinds.Pod)
+		if err == nil {
 			err = n.requireNames(ctx, snap, kinds.Pod, []string{query.Pod})
 		}
 	}

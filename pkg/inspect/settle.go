@@ -82,7 +82,8 @@ func (n *session) answerResolving(
 			break
 		}
 		before := activity(snap, namespaces)
-		if snap, err = n.readAgain(ctx, pause, namespaces, ask); err != nil {
+		snap, err = n.readAgain(ctx, pause, namespaces, ask)
+		if err != nil {
 			return nil, err
 		}
 		maps.DeleteFunc(standing, func(m mismatch, _ bool) bool { return !current[m] })

@@ -80,7 +80,8 @@ func Files(paths []string, options FileOptions) (*Source, error) {
 	}
 	var err error
 	if options.KubeVersion != "" {
-		if read.Release, err = snapshot.ParseRelease(options.KubeVersion); err != nil {
+		read.Release, err = snapshot.ParseRelease(options.KubeVersion)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -43,7 +43,8 @@ var catalogue = []CodeInfo{
 	},
 	{
 		UpgradeHeldBack, "warning; error on a Service that it leaves empty",
-		"The ECK operator waits until a resource that this one refers to reaches the same major and minor version. Until then it neither creates nor updates the workload.",
+		"The ECK operator waits until a resource that this one refers to reaches the same major and minor " +
+			"version. Until then it neither creates nor updates the workload.",
 		"Upgrade the referenced resource first, or lower `spec.version` of the one that waits.",
 	},
 	{
@@ -69,27 +70,32 @@ var catalogue = []CodeInfo{
 	},
 	{
 		NoNodeWithRole, byImpact,
-		"A selector on ECK's role labels matches no Elasticsearch node. A label is true only for the exact word in `node.roles`, so `[data_hot]` gives `node-data=false`.",
+		"A selector on ECK's role labels matches no Elasticsearch node. A label is true only for the exact " +
+			"word in `node.roles`, so `[data_hot]` gives `node-data=false`.",
 		"Select a label that the nodes have, or add a node set with the role.",
 	},
 	{
 		LabelsOnWorkloadOnly, byImpact,
-		"The selector matches the labels of a workload itself, but not those of its Pod template. Services select Pods.",
+		"The selector matches the labels of a workload itself, but not those of its Pod template. Services " +
+			"select Pods.",
 		"Select the labels of the Pod template.",
 	},
 	{
 		SelectorMismatch, byImpact,
 		"No Pod matches, and a workload nearly does: a wrong or extra key, or a near or outdated value.",
-		"Correct the selector. If the label that differs tells peers apart, as `role=primary` does, find out why no Pod has it instead.",
+		"Correct the selector. If the label that differs tells peers apart, as `role=primary` does, find out " +
+			"why no Pod has it instead.",
 	},
 	{
 		PodsInOtherNamespace, byImpact,
-		"Nothing in the Service's namespace matches or nearly does, and Pods in another namespace match. A selector never crosses namespaces.",
+		"Nothing in the Service's namespace matches or nearly does, and Pods in another namespace match. A " +
+			"selector never crosses namespaces.",
 		"Move the Service or the workload, or call the Service of the other namespace.",
 	},
 	{
 		NoMatchingPods, byImpact,
-		"No Pod matches and no workload is close. Sharing only a generic label (release, instance, managed-by) is not close.",
+		"No Pod matches and no workload is close. Sharing only a generic label (release, instance, " +
+			"managed-by) is not close.",
 		"Deploy the workload, or delete the Service if it is left over.",
 	},
 	{
@@ -99,7 +105,9 @@ var catalogue = []CodeInfo{
 	},
 	{
 		NamedPortUnresolved, "error or warning; info if each port has Pods of its own",
-		"A named `targetPort` is missing on some or all Pods: another name or protocol, a plain init container, or a sidecar before Kubernetes 1.33. On a Service for peers, or for metrics, one empty port may belong to a feature that is off, and is a warning (`OptionalPort`).",
+		"A named `targetPort` is missing on some or all Pods: another name or protocol, a plain init " +
+			"container, or a sidecar before Kubernetes 1.33. On a Service for peers, or for metrics, one empty " +
+			"port may belong to a feature that is off, and is a warning (`OptionalPort`).",
 		"Target a port that the Pods have, or name it in the Pod template.",
 	},
 	{
@@ -119,27 +127,32 @@ var catalogue = []CodeInfo{
 	},
 	{
 		TolerateUnreadyAnnotation, "error if the Pods fail on readiness alone, else warning",
-		"The retired annotation `service.alpha.kubernetes.io/tolerate-unready-endpoints` is set. Up to Kubernetes 1.23 it reaches Endpoints but not EndpointSlices; from 1.24 it does nothing.",
+		"The retired annotation `service.alpha.kubernetes.io/tolerate-unready-endpoints` is set. Up to " +
+			"Kubernetes 1.23 it reaches Endpoints but not EndpointSlices; from 1.24 it does nothing.",
 		"Set `spec.publishNotReadyAddresses`.",
 	},
 	{
 		PeerDiscoveryBlocked, "error",
-		"A headless Service lists only ready Pods, so the running, unready Pods of a StatefulSet cannot find each other through it.",
+		"A headless Service lists only ready Pods, so the running, unready Pods of a StatefulSet cannot find " +
+			"each other through it.",
 		"Set `spec.publishNotReadyAddresses` on the Service that they use for discovery.",
 	},
 	{
 		EndpointPortNameMismatch, byImpact,
-		"Hand-written endpoints have no port with the name and protocol of the Service's port. The proxy joins the two by name.",
+		"Hand-written endpoints have no port with the name and protocol of the Service's port. The proxy " +
+			"joins the two by name.",
 		"Give both ports the same name.",
 	},
 	{
 		EndpointsNotMirrored, "error",
 		"Hand-written Endpoints have no EndpointSlice, and the proxy reads only slices.",
-		"Remove the `skip-mirror` label, or write a slice. Endpoints that hold a leader-election lock are never mirrored.",
+		"Remove the `skip-mirror` label, or write a slice. Endpoints that hold a leader-election lock are " +
+			"never mirrored.",
 	},
 	{
 		SliceNotLinked, "error",
-		"A hand-written EndpointSlice seems meant for the Service, but its label `kubernetes.io/service-name` does not name it.",
+		"A hand-written EndpointSlice seems meant for the Service, but its label `kubernetes.io/service-name` " +
+			"does not name it.",
 		"Set the label.",
 	},
 	{
@@ -154,12 +167,14 @@ var catalogue = []CodeInfo{
 	},
 	{
 		EndpointsOutOfSync, byImpact,
-		"What the endpoint controllers published differs from what the Service and its Pods call for. On a live cluster it is reported only if it stays so over several reads.",
+		"What the endpoint controllers published differs from what the Service and its Pods call for. On a " +
+			"live cluster it is reported only if it stays so over several reads.",
 		"Check kube-controller-manager. In a dump, it may be a change caught half-way.",
 	},
 	{
 		SelectorTooBroad, "warning",
-		"Besides its servers, the Service publishes Job Pods, another program that lacks the port, a second Elasticsearch cluster, or data nodes when it asks for coordinating ones.",
+		"Besides its servers, the Service publishes Job Pods, another program that lacks the port, a second " +
+			"Elasticsearch cluster, or data nodes when it asks for coordinating ones.",
 		"Add a label that only the servers have.",
 	},
 	{
@@ -170,7 +185,9 @@ var catalogue = []CodeInfo{
 	},
 	{
 		TargetPortUndeclared, "warning; error if an ECK product does not have the port",
-		"A numeric `targetPort` is no declared port, while the application declares one that no Service targets, or declares that number for another protocol (`ProtocolDiffers`), or is an ECK product with other ports (`NotAProductPort`).",
+		"A numeric `targetPort` is no declared port, while the application declares one that no Service " +
+			"targets, or declares that number for another protocol (`ProtocolDiffers`), or is an ECK product with " +
+			"other ports (`NotAProductPort`).",
 		"Check which port the application listens on, and target that.",
 	},
 	{
@@ -206,7 +223,8 @@ var catalogue = []CodeInfo{
 	},
 	{
 		CertificateNameMissing, "warning; info with a custom certificate",
-		"A Service that ECK did not make fronts the HTTP port of ECK Pods whose certificate covers none of its DNS names. Clients that verify names fail.",
+		"A Service that ECK did not make fronts the HTTP port of ECK Pods whose certificate covers none of " +
+			"its DNS names. Clients that verify names fail.",
 		"Add the name to `subjectAltNames` in the ECK resource.",
 	},
 	{
@@ -231,7 +249,8 @@ var catalogue = []CodeInfo{
 	},
 	{
 		NodeMissing, byImpact,
-		"The Node of a Pod no longer exists, so EndpointSlices leave the Pod out. Before Kubernetes 1.24 this freezes all slices of the Service.",
+		"The Node of a Pod no longer exists, so EndpointSlices leave the Pod out. Before Kubernetes 1.24 this " +
+			"freezes all slices of the Service.",
 		"Delete the Pod so that it is made again elsewhere.",
 	},
 	{
@@ -301,7 +320,8 @@ var catalogue = []CodeInfo{
 	},
 	{
 		NoReadyEndpoints, "error",
-		"Nothing ready is published, and no more specific cause could be established, usually because Pods could not be read.",
+		"Nothing ready is published, and no more specific cause could be established, usually because Pods " +
+			"could not be read.",
 		"See the notes for what was not read.",
 	},
 	{
@@ -372,7 +392,8 @@ var catalogue = []CodeInfo{
 	},
 	{
 		HeadlessWithoutPorts, "info",
-		"A headless Service without ports has addresses and no ports. DNS lookups work; an Ingress, or anything else that needs a port, does not.",
+		"A headless Service without ports has addresses and no ports. DNS lookups work; an Ingress, or " +
+			"anything else that needs a port, does not.",
 		"Nothing, if it only gives Pods their DNS names. For traffic, use a Service with a port.",
 	},
 	{
@@ -398,7 +419,8 @@ var catalogue = []CodeInfo{
 	},
 	{
 		UpgradeStalled, "error",
-		"An upgrade does not move: an upgraded Pod cannot start, cluster health blocks the roll, or the resource is paused.",
+		"An upgrade does not move: an upgraded Pod cannot start, cluster health blocks the roll, or the " +
+			"resource is paused.",
 		"Remove the cause that the finding names.",
 	},
 	{
@@ -424,7 +446,8 @@ var catalogue = []CodeInfo{
 	},
 	{
 		ImageVersionMismatch, "warning",
-		"The image tag of a Pod contradicts its version label. ECK copies the label from `spec.version`, whatever `spec.image` says.",
+		"The image tag of a Pod contradicts its version label. ECK copies the label from `spec.version`, " +
+			"whatever `spec.image` says.",
 		"Make `spec.image` and `spec.version` agree.",
 	},
 	{

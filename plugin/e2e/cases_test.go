@@ -20,7 +20,8 @@ func (l *lab) awaitCase(c cases.Case, eachTry func()) {
 	l.t.Helper()
 	l.eventually(func() string {
 		eachTry()
-		return strings.Join(c.Check(func(command string, into any) { l.report(into, command, "-n", c.Namespace) }), "\n")
+		run := func(command string, into any) { l.report(into, command, "-n", c.Namespace) }
+		return strings.Join(c.Check(run), "\n")
 	})
 }
 
@@ -61,7 +62,8 @@ func (l *lab) applyStage(c cases.Case) {
 	}
 	l.apply(c.Namespace, l.read(stage))
 	l.eventually(func() string { // a quota is enforced once its use has been counted
-		quotas := l.kubectl("get", "resourcequota", "-n", c.Namespace, "-o", "go-template={{range .items}}{{.status.used}}{{end}}")
+		quotas := l.kubectl("get", "resourcequota", "-n", c.Namespace, "-o",
+			"go-template={{range .items}}{{.status.used}}{{end}}")
 		return complain(!strings.Contains(quotas, "no value"), "the quota has no status")
 	})
 }
@@ -93,7 +95,9 @@ func (l *lab) checkSnapshot(namespace string) {
 	file := filepath.Join(l.t.TempDir(), "snapshot.json.gz")
 	// Only the warning that a command goes to the current context may differ.
 	ignore := cmp.Transformer("withoutFileWarning", func(fix report.Fix) fixFields {
-		fix.Warnings = slices.DeleteFunc(append([]string{}, fix.Warnings...), func(text string) bool { return strings.HasPrefix(text, "Read from files") })
+		fix.Warnings = slices.DeleteFunc(append([]string{}, fix.Warnings...), func(text string) bool {
+			return strings.HasPrefix(text, "Read from files")
+		})
 		return fixFields(fix)
 	})
 	l.eventually(func() string {
@@ -103,7 +107,8 @@ func (l *lab) checkSnapshot(namespace string) {
 			"explain": {&report.Services{}, &report.Services{}}, "diff": {&report.Diff{}, &report.Diff{}},
 			"versions": {&report.Versions{}, &report.Versions{}}, "topology": {&report.Topology{}, &report.Topology{}},
 		} {
-			live, saved := l.report(reports[0], command, "-n", namespace), l.report(reports[1], command, "-n", namespace, "-f", file)
+			live := l.report(reports[0], command, "-n", namespace)
+			saved := l.report(reports[1], command, "-n", namespace, "-f", file)
 			differences += cmp.Diff(reports[0], reports[1], ignore) + cmp.Diff(live.status, saved.status)
 		}
 		return differences
@@ -139,7 +144,9 @@ func TestFaultsWithAHistory(t *testing.T) {
 	})
 	l.run("truncated", func(l *lab) {
 		l.addNamespace("huge")
-		l.inParallel(1005, func(i int) error { return l.addPod("huge", simplePod(numbered("web", i), "web"), readyStatus) })
+		l.inParallel(1005, func(i int) error {
+			return l.addPod("huge", simplePod(numbered("web", i), "web"), readyStatus)
+		})
 		l.must(l.addService("huge", simpleService("web", "web")))
 		l.awaitReady("huge", "web", 1005)
 		l.awaitFinding("huge", "web", report.EndpointsTruncated, report.SeverityInfo)
@@ -180,7 +187,8 @@ func (l *lab) awaitFinding(namespace, name string, code report.Code, severity re
 	var findings []report.Finding
 	l.eventually(func() string {
 		findings = l.explain(namespace, name).Findings
-		return complain(len(findings) > 0 && findings[0].Code == code && findings[0].Severity == severity, "got %+v, want %s %s first", findings, severity, code)
+		return complain(len(findings) > 0 && findings[0].Code == code && findings[0].Severity == severity,
+			"got %+v, want %s %s first", findings, severity, code)
 	})
 	return findings[0]
 }

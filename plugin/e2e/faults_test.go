@@ -21,7 +21,8 @@ import (
 
 func (l *lab) expectOneLineFailure(result outcome, cause string) {
 	l.t.Helper()
-	if result.status != 2 || result.stdout != "" || strings.Count(result.stderr, "\n") != 1 || !strings.Contains(result.stderr, cause) || result.took > 12*time.Second {
+	if result.status != 2 || result.stdout != "" || strings.Count(result.stderr, "\n") != 1 ||
+		!strings.Contains(result.stderr, cause) || result.took > 12*time.Second {
 		l.t.Errorf("want exit 2 within seconds and one line with %q, got %s", cause, result)
 	}
 }
@@ -29,7 +30,8 @@ func (l *lab) expectOneLineFailure(result outcome, cause string) {
 func writeStatus(w http.ResponseWriter, code int, reason string) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(code)
-	_, _ = w.Write([]byte(`{"kind":"Status","apiVersion":"v1","status":"Failure","reason":"` + reason + `","code":` + strconv.Itoa(code) + `}`))
+	_, _ = w.Write([]byte(`{"kind":"Status","apiVersion":"v1","status":"Failure",` +
+		`"reason":"` + reason + `","code":` + strconv.Itoa(code) + `}`))
 }
 
 // shrinkPages lets few Pods make two pages.
@@ -81,7 +83,9 @@ func TestStrugglingServer(t *testing.T) {
 	const namespace, pods = "paged", 80
 	l := startLab(t, newest)
 	l.addNamespace(namespace)
-	l.inParallel(pods, func(i int) error { return l.addPod(namespace, simplePod(numbered("web", i), "web"), readyStatus) })
+	l.inParallel(pods, func(i int) error {
+		return l.addPod(namespace, simplePod(numbered("web", i), "web"), readyStatus)
+	})
 	l.must(l.addService(namespace, simpleService("web", "web")))
 	l.awaitReady(namespace, "web", pods)
 
@@ -90,7 +94,9 @@ func TestStrugglingServer(t *testing.T) {
 			var asked atomic.Int32
 			var result report.Services
 			l.report(&result, "explain", "-n", namespace, l.startProxy(onSecondPage(1, &asked, breakIt)).flag())
-			if got := result.Services[0]; asked.Load() == 0 || got.SelectedPods != pods || got.Status != report.StatusHealthy || len(result.Notes) > 0 {
+			got := result.Services[0]
+			if asked.Load() == 0 || got.SelectedPods != pods || got.Status != report.StatusHealthy ||
+				len(result.Notes) > 0 {
 				l.t.Errorf("got %d Pods, %s, notes %q", got.SelectedPods, got.Status, result.Notes)
 			}
 		})
@@ -102,8 +108,10 @@ func TestStrugglingServer(t *testing.T) {
 			var result report.Services
 			l.report(&result, "explain", "-n", namespace, l.startProxy(onSecondPage(1000, &asked, breakIt)).flag())
 			got := result.Services[0]
-			if got.SelectedPods != 0 || got.ReadyAddresses != pods || got.Status != report.StatusHealthy || !strings.Contains(strings.Join(result.Notes, ""), "Pods") {
-				l.t.Errorf("a part of the list was taken for the whole: %d Pods, %s, notes %q", got.SelectedPods, got.Status, result.Notes)
+			if got.SelectedPods != 0 || got.ReadyAddresses != pods || got.Status != report.StatusHealthy ||
+				!strings.Contains(strings.Join(result.Notes, ""), "Pods") {
+				l.t.Errorf("a part of the list was taken for the whole: %d Pods, %s, notes %q", got.SelectedPods,
+					got.Status, result.Notes)
 			}
 			if asked.Load() != 4 {
 				l.t.Errorf("the page was asked for %d times, want 4", asked.Load())
@@ -124,7 +132,8 @@ func TestStrugglingServer(t *testing.T) {
 				l.t.Error(err)
 			}
 		})
-		if got := l.explain("shifting", "web", proxy.flag()); got.SelectedPods != 60 || countRequests(proxy, "/pods?") != 3 {
+		got := l.explain("shifting", "web", proxy.flag())
+		if got.SelectedPods != 60 || countRequests(proxy, "/pods?") != 3 {
 			l.t.Errorf("got %d Pods from %q", got.SelectedPods, proxy.seen())
 		}
 	})
@@ -139,7 +148,8 @@ func TestStrugglingServer(t *testing.T) {
 
 	l.run("one kind hangs", func(l *lab) {
 		var asked atomic.Int32
-		result := l.plugin("explain", "-n", namespace, "--request-timeout", "2s", l.startProxy(onSecondPage(1000, &asked, hang)).flag())
+		result := l.plugin("explain", "-n", namespace, "--request-timeout", "2s",
+			l.startProxy(onSecondPage(1000, &asked, hang)).flag())
 		if result.status != 0 || !strings.Contains(result.stderr, "no answer within 2s") {
 			l.t.Error(result)
 		}
@@ -174,12 +184,15 @@ func TestStrugglingServer(t *testing.T) {
 
 	l.run("cannot connect", func(l *lab) {
 		l.expectOneLineFailure(l.plugin("list", "--token", "expired"), "rejected your credentials")
-		l.expectOneLineFailure(l.plugin("list", "--context", "prod"), `context "prod" does not exist; the kubeconfig has admin, viewer`)
+		l.expectOneLineFailure(l.plugin("list", "--context", "prod"),
+			`context "prod" does not exist; the kubeconfig has admin, viewer`)
 		l.expectOneLineFailure(l.plugin("list", "--tls-server-name", "other.example"), "is not trusted")
 		gone := l.startProxy(nil)
 		gone.server.Close()
 		l.expectOneLineFailure(l.plugin("list", gone.flag()), "connection refused")
-		website := l.startProxy(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { _, _ = w.Write([]byte("<html>")) })
+		website := l.startProxy(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+			_, _ = w.Write([]byte("<html>"))
+		})
 		l.expectOneLineFailure(l.plugin("list", website.flag()), "not that of a Kubernetes API server")
 	})
 
@@ -203,10 +216,12 @@ func TestStrugglingServer(t *testing.T) {
 		l.inParallel(10, func(i int) error {
 			return l.addService("broken-0", simpleService(numbered("more", i), numbered("none", i)))
 		})
-		if saved := l.succeed(l.pluginCommand("snapshot", "-n", "broken-0", "-")); strings.Contains(saved, `"kind":"Pod","apiVersion"`) || strings.Contains(saved, namespace) {
+		saved := l.succeed(l.pluginCommand("snapshot", "-n", "broken-0", "-"))
+		if strings.Contains(saved, `"kind":"Pod","apiVersion"`) || strings.Contains(saved, namespace) {
 			l.t.Errorf("the snapshot holds Pods of other namespaces: %s", saved)
 		}
-		for _, args := range [][]string{{"list", "-A"}, {"diff", "-A"}, {"versions", "-A"}, {"topology", "-A"}, {"snapshot", "-A", "-"}, {"wait", "web", "--timeout", "300ms"}} {
+		for _, args := range [][]string{{"list", "-A"}, {"diff", "-A"}, {"versions", "-A"}, {"topology", "-A"},
+			{"snapshot", "-A", "-"}, {"wait", "web", "--timeout", "300ms"}} {
 			l.plugin(append(args, proxy.flag())...)
 		}
 		if others := slices.DeleteFunc(proxy.seen(), func(request string) bool {

@@ -34,7 +34,8 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	status := 1
-	if output, err := exec.Command("go", "build", "-o", pluginDir, "../../cmd/kubectl-es_services").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-o", pluginDir, "../../cmd/kubectl-es_services")
+	if output, err := build.CombinedOutput(); err != nil {
 		fmt.Printf("cannot build the plugin: %v\n%s", err, output)
 	} else {
 		status = m.Run()
@@ -59,7 +60,8 @@ func startLab(t *testing.T, release string) *lab {
 		t.Fatal(err)
 	}
 	t.Cleanup(plane.Stop)
-	l := &lab{Plane: plane, t: t, home: t.TempDir(), client: kubernetes.NewForConfigOrDie(plane.Config), dynamic: dynamic.NewForConfigOrDie(plane.Config)}
+	l := &lab{Plane: plane, t: t, home: t.TempDir(), client: kubernetes.NewForConfigOrDie(plane.Config),
+		dynamic: dynamic.NewForConfigOrDie(plane.Config)}
 	l.addNodes("node-a", "node-b")
 	return l
 }
@@ -93,7 +95,8 @@ func (o outcome) String() string {
 // command knows only the lab's own kubeconfig.
 func (l *lab) command(program string, args ...string) *exec.Cmd {
 	command := exec.Command(program, args...)
-	command.Env = []string{"HOME=" + l.home, "KUBECONFIG=" + l.Kubeconfig, "PATH=" + strings.Join([]string{pluginDir, l.Bin, "/usr/bin", "/bin"}, ":")}
+	command.Env = []string{"HOME=" + l.home, "KUBECONFIG=" + l.Kubeconfig,
+		"PATH=" + strings.Join([]string{pluginDir, l.Bin, "/usr/bin", "/bin"}, ":")}
 	return command
 }
 

@@ -116,7 +116,8 @@ func TestWaitAndWatch(t *testing.T) {
 			l.t.Error(result)
 		}
 		result := l.plugin("wait", "web", "absent", "-n", "deploy", "--for", "healthy", "--timeout", "500ms")
-		if result.status != 1 || !strings.Contains(result.stdout, "ReadinessProbeFailing") || !strings.Contains(result.stderr, "web is degraded; absent does not exist") || result.took > 3*time.Second {
+		if result.status != 1 || !strings.Contains(result.stdout, "ReadinessProbeFailing") ||
+			!strings.Contains(result.stderr, "web is degraded; absent does not exist") || result.took > 3*time.Second {
 			l.t.Error(result)
 		}
 		l.expectGolden("wait", "# ready in time\n"+waiting.printed+"\n# timed out\n"+result.stdout+result.stderr)
@@ -124,7 +125,8 @@ func TestWaitAndWatch(t *testing.T) {
 
 	l.run("a line for each change", func(l *lab) {
 		l.addWeb("lines", 1)
-		text, objects := l.watch("explain", "-n", "lines", "--watch"), l.watch("list", "-n", "lines", "--watch", "-o", "json")
+		text := l.watch("explain", "-n", "lines", "--watch")
+		objects := l.watch("list", "-n", "lines", "--watch", "-o", "json")
 		if _, err := time.Parse(time.RFC3339, strings.Fields(text.next("lines/web", "HEALTHY"))[0]); err != nil {
 			l.t.Error(err)
 		}
@@ -134,7 +136,8 @@ func TestWaitAndWatch(t *testing.T) {
 		l.must(l.setReady("lines", "web-0", false))
 		text.next("DOWN", "[ReadinessProbeFailing]", "web-0")
 		var change report.ServiceChange
-		if err := json.Unmarshal([]byte(objects.next()), &change); err != nil || change.Status != report.StatusDown || change.Time.IsZero() {
+		if err := json.Unmarshal([]byte(objects.next()), &change); err != nil || change.Status != report.StatusDown ||
+			change.Time.IsZero() {
 			l.t.Errorf("got %+v, %v", change, err)
 		}
 		l.kubectl("delete", "service", "web", "-n", "lines")
@@ -146,7 +149,8 @@ func TestWaitAndWatch(t *testing.T) {
 		l.replay(l.load(testdata+"/cases/eck-mid-upgrade/objects.yaml"), "", nil)
 		versions := l.watch("versions", "es/logs", "-n", "upgrade", "--watch")
 		versions.next("UPGRADING", "5 at 8.9.2, 1 at 8.10.4")
-		l.kubectl("label", "-n", "upgrade", "pod", "logs-es-hot-0", "--overwrite", "elasticsearch.k8s.elastic.co/version=8.10.4")
+		l.kubectl("label", "-n", "upgrade", "pod", "logs-es-hot-0", "--overwrite",
+			"elasticsearch.k8s.elastic.co/version=8.10.4")
 		versions.next("4 at 8.9.2, 2 at 8.10.4")
 		l.kubectl("annotate", "-n", "upgrade", "elasticsearch", "logs", "eck.k8s.elastic.co/managed=false")
 		versions.next("[UpgradeStalled]", "paused")
@@ -160,14 +164,17 @@ func TestWaitAndWatch(t *testing.T) {
 		proxy := l.startProxy(func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
 			if r.URL.Query().Has("watch") && expire.Load() {
 				w.Header().Set("Content-Type", "application/json")
-				_, _ = w.Write([]byte(`{"type":"ERROR","object":{"kind":"Status","apiVersion":"v1","status":"Failure","reason":"Expired","code":410}}` + "\n"))
+				const status = `{"kind":"Status","apiVersion":"v1","status":"Failure","reason":"Expired","code":410}`
+				_, _ = w.Write([]byte(`{"type":"ERROR","object":` + status + "}\n"))
 			} else {
 				pass.ServeHTTP(w, r)
 			}
 		})
 		lines := l.watch("list", "-n", "expired", "--watch", proxy.flag())
 		lines.next("HEALTHY")
-		l.eventually(func() string { return complain(countRequests(proxy, "/pods?limit") > 1, "Pods were not listed again") })
+		l.eventually(func() string {
+			return complain(countRequests(proxy, "/pods?limit") > 1, "Pods were not listed again")
+		})
 		expire.Store(false)
 		time.Sleep(1500 * time.Millisecond) // for every kind to be watched again
 		l.must(l.setReady("expired", "web-0", false))
@@ -184,7 +191,8 @@ func TestWaitAndWatch(t *testing.T) {
 				pass.ServeHTTP(w, r)
 			}
 		})
-		if result := l.plugin("wait", "web", "-n", "unwatched", "--timeout", "4s", proxy.flag()); result.status != 1 || !strings.Contains(result.stderr, "Watching is forbidden") {
+		result := l.plugin("wait", "web", "-n", "unwatched", "--timeout", "4s", proxy.flag())
+		if result.status != 1 || !strings.Contains(result.stderr, "Watching is forbidden") {
 			l.t.Error(result)
 		}
 	})
@@ -197,7 +205,8 @@ func TestWaitAndWatch(t *testing.T) {
 		round := func() int {
 			l.inParallel(60, func(int) error {
 				pod := simplePod(numbered("passing", int(addressesGiven.Add(1))), "other")
-				pod.Spec.NodeName, pod.Spec.SchedulerName, pod.Spec.Containers[0].Image = "", "nobody", strings.Repeat("i", 200_000)
+				pod.Spec.NodeName, pod.Spec.SchedulerName, pod.Spec.Containers[0].Image = "", "nobody",
+					strings.Repeat("i", 200_000)
 				return l.addPod("steady", pod, readyStatus)
 			})
 			l.kubectl("delete", "--raw", "/api/v1/namespaces/steady/pods?labelSelector=app%3Dother")
@@ -235,9 +244,11 @@ func TestWaitAndWatch(t *testing.T) {
 // awaitServiceWatches asks the server. Its controllers watch all namespaces, so they do not count.
 func (l *lab) awaitServiceWatches(count int) {
 	l.t.Helper()
-	open := regexp.MustCompile(`apiserver_longrunning_requests\{.*resource="services",scope="namespace".*verb="WATCH".*\} ` + strconv.Itoa(count) + "\n")
+	open := regexp.MustCompile(`apiserver_longrunning_requests\{.*resource="services",scope="namespace"` +
+		`.*verb="WATCH".*\} ` + strconv.Itoa(count) + "\n")
 	l.eventually(func() string {
-		return complain(open.MatchString(l.kubectl("get", "--raw", "/metrics")), "there are not %d watches of Services", count)
+		return complain(open.MatchString(l.kubectl("get", "--raw", "/metrics")),
+			"there are not %d watches of Services", count)
 	})
 }
 
@@ -252,12 +263,16 @@ func (l *lab) residentKB(pid int) int {
 func TestCompletion(t *testing.T) {
 	l := startLab(t, newest)
 	l.addWeb("shop", 1)
-	l.must(os.WriteFile(filepath.Join(pluginDir, "kubectl_complete-es_services"), []byte(l.succeed(l.pluginCommand("completion"))), 0o700))
+	l.must(os.WriteFile(filepath.Join(pluginDir, "kubectl_complete-es_services"),
+		[]byte(l.succeed(l.pluginCommand("completion"))), 0o700))
 	for typed, want := range map[string]string{
-		"ex": "explain", "explain --fail": "--fail-on", "explain -n sh": "shop", "explain --context v": "viewer", "explain -n shop w": "web",
-		"codes SelectorM": "SelectorMismatch", "explain --ignore NoL": "NoLocalEndpoints", "topology -n shop --pod w": "web-0",
+		"ex": "explain", "explain --fail": "--fail-on", "explain -n sh": "shop", "explain --context v": "viewer",
+		"explain -n shop w": "web",
+		"codes SelectorM":   "SelectorMismatch", "explain --ignore NoL": "NoLocalEndpoints",
+		"topology -n shop --pod w": "web-0",
 	} {
-		if got := l.kubectl(append([]string{"__complete", "es-services"}, strings.Fields(typed)...)...); !strings.HasPrefix(got, want) {
+		got := l.kubectl(append([]string{"__complete", "es-services"}, strings.Fields(typed)...)...)
+		if !strings.HasPrefix(got, want) {
 			t.Errorf("%q completes to %q, want %s", typed, got, want)
 		}
 	}

@@ -44,7 +44,8 @@ func ConfigOf(pod *corev1.Pod, domain string) Config {
 	own := ptr.Deref(pod.Spec.DNSConfig, corev1.PodDNSConfig{})
 	config.Nameservers = own.Nameservers
 	for _, suffix := range own.Searches {
-		if suffix = canonical(suffix); suffix != "" && !slices.Contains(config.Search, suffix) {
+		suffix = canonical(suffix)
+		if suffix != "" && !slices.Contains(config.Search, suffix) {
 			config.Search = append(config.Search, suffix)
 		}
 	}

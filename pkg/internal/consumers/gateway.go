@@ -136,7 +136,8 @@ func (c *Checker) refusedReferences(route snapshot.Object, parents []parent) []r
 			return nil // a finding about that reference says more
 		}
 		// The condition does not say which backend, so with several none is blamed.
-		if finding.Objects = objectsOf(route, uses); len(finding.Objects) > 2 {
+		finding.Objects = objectsOf(route, uses)
+		if len(finding.Objects) > 2 {
 			finding.Objects = finding.Objects[:1]
 		}
 		finding.Message = fmt.Sprintf("The Gateway's controller cannot resolve a reference of %s, "+

@@ -99,7 +99,8 @@ func (c *Checker) ingressClass(user snapshot.Object) []report.Finding {
 	}
 	classes, read := c.classes()
 	name := classNameOf(ingress)
-	if !c.snap.Holds(kinds.Ingress, "spec.ingressClassName") || !read || slices.Contains(snapshot.Names(classes), name) {
+	exists := slices.Contains(snapshot.Names(classes), name)
+	if !c.snap.Holds(kinds.Ingress, "spec.ingressClassName") || !read || exists {
 		return nil
 	}
 	finding := report.Finding{

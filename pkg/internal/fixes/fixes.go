@@ -54,9 +54,11 @@ func InEntry(list []string, index int, entry map[string]any, value any, path ...
 	if value == nil {
 		operations = append(operations, operation{"op": "remove", "path": pointer})
 	} else {
-		operations = append(operations, operation{"op": "add", "path": pointer, "value": Nested(value, path[depth:]...)})
+		added := Nested(value, path[depth:]...)
+		operations = append(operations, operation{"op": "add", "path": pointer, "value": added})
 	}
-	return Patch{"json", encode(operations), fmt.Sprintf("%s[%d].%s", strings.Join(list, "."), index, strings.Join(path, "."))}
+	field := fmt.Sprintf("%s[%d].%s", strings.Join(list, "."), index, strings.Join(path, "."))
+	return Patch{"json", encode(operations), field}
 }
 
 // Append returns the patch that adds an entry to a list, which need not exist.
@@ -113,7 +115,8 @@ func (w Writer) Resource(summary string, id eck.ID, p Patch) *report.Fix {
 	}
 	fix := w.Patch(summary, resource.Object, p)
 	if resource.IsUnmanaged() {
-		fix.Warnings = append(fix.Warnings, "ECK will not act on it while the resource is annotated "+resource.PausedBy()+".")
+		warning := "ECK will not act on it while the resource is annotated " + resource.PausedBy() + "."
+		fix.Warnings = append(fix.Warnings, warning)
 	}
 	return fix
 }

@@ -54,7 +54,8 @@ func parseStructured(line string) (e entry, ok bool) {
 	}
 	e.text = shortened(e.text + fields.subject(text))
 	for _, detail := range lines[1:] {
-		if detail = strings.TrimSpace(detail); detail != "" && !isFrame(detail, true) {
+		detail = strings.TrimSpace(detail)
+		if detail != "" && !isFrame(detail, true) {
 			e.details = appendBounded(e.details, detail)
 		}
 	}

@@ -63,7 +63,8 @@ func (s State) Investigate(commands kubectl.Writer, pod *corev1.Pod) report.Comm
 
 // add adds a fact, unless its value is empty.
 func (s *State) add(label, value string) {
-	if value = strings.TrimSpace(value); value != "" {
+	value = strings.TrimSpace(value)
+	if value != "" {
 		s.Facts = append(s.Facts, report.Fact{Label: label, Value: value})
 	}
 }

@@ -60,13 +60,15 @@ func FromSlices(all []*discoveryv1.EndpointSlice) Addresses {
 		for _, port := range slice.Ports {
 			if port.Port != nil {
 				protocol := ptr.Deref(port.Protocol, corev1.ProtocolTCP)
-				ports = append(ports, Port{Name: ptr.Deref(port.Name, ""), Port: *port.Port, Protocol: string(protocol)})
+				name := ptr.Deref(port.Name, "")
+				ports = append(ports, Port{Name: name, Port: *port.Port, Protocol: string(protocol)})
 			}
 		}
 		for _, endpoint := range slice.Endpoints {
 			if len(endpoint.Addresses) > 0 { // the proxy uses only the first
 				ready := ptr.Deref(endpoint.Conditions.Ready, true)
-				list = append(list, newAddress(slice.Namespace, endpoint.TargetRef, endpoint.Addresses[0], ready, ports))
+				address := newAddress(slice.Namespace, endpoint.TargetRef, endpoint.Addresses[0], ready, ports)
+				list = append(list, address)
 			}
 		}
 	}

@@ -52,7 +52,8 @@ type Access struct {
 // Access returns what is known about the narrowest scope that contains this one.
 func (s *Snapshot) Access(scope Scope) (access Access, tried bool) {
 	for _, enclosing := range scope.Enclosing() {
-		if access, tried = s.Coverage[enclosing]; tried {
+		access, tried = s.Coverage[enclosing]
+		if tried {
 			break
 		}
 	}

@@ -107,7 +107,8 @@ func (w *Workload) noteCondition(kind string, status corev1.ConditionStatus, mes
 
 // setCustom reads a kind that is shaped like a Deployment, such as an Argo Rollout.
 func (w *Workload) setCustom(object *unstructured.Unstructured) {
-	if w.Template = CustomTemplate(object); w.Template == nil {
+	w.Template = CustomTemplate(object)
+	if w.Template == nil {
 		return
 	}
 	w.Selector, _, _ = unstructured.NestedStringMap(object.Object, "spec", "selector", "matchLabels")

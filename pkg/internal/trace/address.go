@@ -26,7 +26,8 @@ func (w *walk) address(ip netip.Addr) outcome {
 			return found
 		}
 		read = read && w.Snap.Need(snapshot.In(kinds.Pod, namespace))
-		if w.to.pod = w.podAt(w.to.ip, namespace); w.to.pod != nil {
+		w.to.pod = w.podAt(w.to.ip, namespace)
+		if w.to.pod != nil {
 			return passed(fmt.Sprintf("%s is Pod %s/%s", ip, w.to.pod.Namespace, w.to.pod.Name))
 		}
 	}

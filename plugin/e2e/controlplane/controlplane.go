@@ -59,11 +59,14 @@ func Start(release, dir string) (*Plane, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plane{Minor: int(parsed.Minor()), Kubeconfig: filepath.Join(dir, "kubeconfig"), dir: dir, running: map[string]*exec.Cmd{}}
-	if p.Bin, err = install(release, p.Minor); err != nil {
+	p := &Plane{Minor: int(parsed.Minor()), Kubeconfig: filepath.Join(dir, "kubeconfig"), dir: dir,
+		running: map[string]*exec.Cmd{}}
+	p.Bin, err = install(release, p.Minor)
+	if err != nil {
 		return nil, err
 	}
-	if err = p.configure(); err == nil {
+	err = p.configure()
+	if err == nil {
 		err = errors.Join(p.start(etcd), p.StartAPIServer())
 	}
 	if err == nil {
@@ -99,8 +102,10 @@ func (p *Plane) configure() error {
 	clients, peers := fmt.Sprintf("http://127.0.0.1:%d", ports[0]), fmt.Sprintf("http://127.0.0.1:%d", ports[1])
 	p.args = map[string][]string{
 		etcd: {
-			"--data-dir=" + p.path("etcd"), "--unsafe-no-fsync", "--listen-client-urls=" + clients, "--advertise-client-urls=" + clients,
-			"--listen-peer-urls=" + peers, "--initial-advertise-peer-urls=" + peers, "--initial-cluster=default=" + peers,
+			"--data-dir=" + p.path("etcd"), "--unsafe-no-fsync", "--listen-client-urls=" + clients,
+			"--advertise-client-urls=" + clients,
+			"--listen-peer-urls=" + peers, "--initial-advertise-peer-urls=" + peers,
+			"--initial-cluster=default=" + peers,
 		},
 		apiServer: p.apiServerArgs(clients, ports[2]),
 		// Without kubelets, these two would evict every Pod, and collect those on missing Nodes.
@@ -125,14 +130,17 @@ func (p *Plane) componentArgs() []string {
 
 func (p *Plane) apiServerArgs(etcdURL string, port int) []string {
 	args := []string{
-		"--etcd-servers=" + etcdURL, "--bind-address=127.0.0.1", fmt.Sprintf("--secure-port=%d", port), "--cert-dir=" + p.path("certs"),
+		"--etcd-servers=" + etcdURL, "--bind-address=127.0.0.1", fmt.Sprintf("--secure-port=%d", port),
+		"--cert-dir=" + p.path("certs"),
 		"--advertise-address=192.0.2.1", // only ever written into default/kubernetes, which refuses loopback
-		"--token-auth-file=" + p.path("tokens.csv"), "--authorization-mode=RBAC", "--service-account-key-file=" + p.path("sa.key"),
+		"--token-auth-file=" + p.path("tokens.csv"), "--authorization-mode=RBAC",
+		"--service-account-key-file=" + p.path("sa.key"),
 		"--enable-aggregator-routing", // a webhook without endpoints then fails at once, and no cluster IP is dialled
 		"--allow-privileged", "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition",
 	}
 	if p.Minor >= 20 {
-		args = append(args, "--service-account-signing-key-file="+p.path("sa.key"), "--service-account-issuer=https://kubernetes.default.svc")
+		args = append(args, "--service-account-signing-key-file="+p.path("sa.key"),
+			"--service-account-issuer=https://kubernetes.default.svc")
 	} else {
 		args = append(args, "--insecure-port=0")
 	}
@@ -161,11 +169,14 @@ func (p *Plane) writeCredentials(server string) error {
 	config.CurrentContext = Admin
 	p.Config = &rest.Config{
 		Host: server, BearerToken: config.AuthInfos[Admin].Token, QPS: -1, WarningHandler: rest.NoWarnings{},
-		TLSClientConfig: rest.TLSClientConfig{CAFile: config.Clusters["test"].CertificateAuthority, ServerName: p.serverName},
+		TLSClientConfig: rest.TLSClientConfig{CAFile: config.Clusters["test"].CertificateAuthority,
+			ServerName: p.serverName},
 	}
-	tokens := fmt.Sprintf("%s,%s,1,system:masters\n%s,%s,2\n", config.AuthInfos[Admin].Token, Admin, config.AuthInfos[Viewer].Token, Viewer)
+	tokens := fmt.Sprintf("%s,%s,1,system:masters\n%s,%s,2\n", config.AuthInfos[Admin].Token, Admin,
+		config.AuthInfos[Viewer].Token, Viewer)
 	return errors.Join(
-		os.WriteFile(p.path("sa.key"), pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)}), 0o600),
+		os.WriteFile(p.path("sa.key"), pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY",
+			Bytes: x509.MarshalPKCS1PrivateKey(key)}), 0o600),
 		os.WriteFile(p.path("tokens.csv"), []byte(tokens), 0o600),
 		clientcmd.WriteToFile(*config, p.Kubeconfig))
 }
@@ -177,7 +188,8 @@ func (p *Plane) start(program string) error {
 	}
 	command := exec.Command(filepath.Join(p.Bin, program), p.args[program]...)
 	command.Stdout, command.Stderr, command.SysProcAttr = log, log, diesWithParent
-	if err = command.Start(); err == nil {
+	err = command.Start()
+	if err == nil {
 		p.running[program] = command
 	}
 	return errors.Join(err, log.Close())
@@ -196,10 +208,11 @@ func (p *Plane) StartAPIServer() error {
 	if err := p.start(apiServer); err != nil {
 		return err
 	}
-	err := wait.PollUntilContextTimeout(context.Background(), 100*time.Millisecond, 2*time.Minute, true, func(ctx context.Context) (bool, error) {
-		client, err := kubernetes.NewForConfig(p.Config) // fails until the server has written its certificate
-		return err == nil && client.Discovery().RESTClient().Get().AbsPath("/healthz").Do(ctx).Error() == nil, nil
-	})
+	err := wait.PollUntilContextTimeout(context.Background(), 100*time.Millisecond, 2*time.Minute, true,
+		func(ctx context.Context) (bool, error) {
+			client, err := kubernetes.NewForConfig(p.Config) // fails until the server has written its certificate
+			return err == nil && client.Discovery().RESTClient().Get().AbsPath("/healthz").Do(ctx).Error() == nil, nil
+		})
 	if err != nil {
 		log, _ := os.ReadFile(p.path(apiServer + ".log"))
 		return fmt.Errorf("the API server did not start: %w\n%s", err, log[max(0, len(log)-2000):])

@@ -35,7 +35,8 @@ func install(version string, minor int) (string, error) {
 	}
 	args := append([]string{"create", "--quiet", "--yes", "--prefix", prefix, "--channel", "conda-forge"}, packages...)
 	if output, err := exec.Command("micromamba", args...).CombinedOutput(); err != nil || !hasPrograms(bin) {
-		return "", fmt.Errorf("cannot install Kubernetes %s: %w\n%s\nPut micromamba on PATH, with access to conda-forge, or put %v in %s; %s moves that cache",
+		return "", fmt.Errorf("cannot install Kubernetes %s: %w\n%s\n"+
+			"Put micromamba on PATH, with access to conda-forge, or put %v in %s; %s moves that cache",
 			version, err, output, programs, bin, toolsVariable)
 	}
 	return bin, nil

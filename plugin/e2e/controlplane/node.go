@@ -68,7 +68,8 @@ func (n *Node) install(release string) error {
 		return err
 	}
 	n.prefix = filepath.Join(tools, "kubernetes-node-"+release)
-	if n.Bin, err = install(release, n.Minor); err != nil {
+	n.Bin, err = install(release, n.Minor)
+	if err != nil {
 		return err
 	}
 	if err := n.writeFiles(); err != nil {
@@ -146,7 +147,8 @@ func (n *Node) spawn(name string, command *exec.Cmd) error {
 	}
 	command.Stdout = log
 	command.Stderr = log
-	if err = command.Start(); err == nil {
+	err = command.Start()
+	if err == nil {
 		n.started = append(n.started, command)
 	}
 	return errors.Join(err, log.Close())

@@ -16,7 +16,8 @@ func cluster(healthy int) *report.Topology {
 		name := fmt.Sprintf("app-%d", i)
 		service, workload, pod := "Service/"+name, "Deployment/"+name, "Pod/"+name
 		topology.Nodes = append(topology.Nodes,
-			report.Node{ID: service, Layer: report.LayerService, Namespace: "a", Name: name, Status: report.StatusHealthy},
+			report.Node{ID: service, Layer: report.LayerService, Namespace: "a", Name: name,
+				Status: report.StatusHealthy},
 			report.Node{ID: workload, Layer: report.LayerWorkload, Kind: "Deployment", Namespace: "a", Name: name},
 			report.Node{ID: pod, Layer: report.LayerPod, Namespace: "a", Name: name + "-x", Ready: &ready})
 		topology.Edges = append(topology.Edges, report.Edge{
@@ -37,7 +38,8 @@ func TestTreeLeadsWithWhatIsBrokenAndFoldsTheRest(t *testing.T) {
 		if !strings.HasPrefix(text, "a/zoo  DOWN") || !strings.Contains(text, "a/app-4") {
 			t.Errorf("%+v: the broken Service is not first, or a healthy one is lost:\n%s", test, text)
 		}
-		if strings.Contains(text, "Deployment, 1 Pod") != test.folded || strings.Contains(text, "app-4-x") == test.folded {
+		if strings.Contains(text, "Deployment, 1 Pod") != test.folded ||
+			strings.Contains(text, "app-4-x") == test.folded {
 			t.Errorf("%+v:\n%s", test, text)
 		}
 	}

@@ -32,7 +32,8 @@ func mermaidLabel(lines ...string) string {
 
 var (
 	mermaidShapes = map[report.Layer]string{
-		report.LayerRoute: "{{%s}}", report.LayerService: "(%s)", report.LayerWorkload: "[[%s]]", report.LayerPod: "[%s]",
+		report.LayerRoute: "{{%s}}", report.LayerService: "(%s)", report.LayerWorkload: "[[%s]]",
+		report.LayerPod: "[%s]",
 	}
 	mermaidLinks = map[report.Link]string{report.LinkOK: "-->", report.LinkBroken: "--x", report.LinkNearMiss: "-.->"}
 )

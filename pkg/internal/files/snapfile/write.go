@@ -45,7 +45,8 @@ func WriteFile(path string, contents snapshot.Contents) (objects int, err error)
 	} else {
 		objects, err = writeList(file, contents, asYAML)
 	}
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+	err = errors.Join(err, file.Sync(), file.Close())
+	if err == nil {
 		err = os.Rename(file.Name(), path)
 	}
 	if err != nil {
