@@ -11,7 +11,7 @@ linters:
   exclusions:
     rules:
       # Reading the deprecated Endpoints API is part of the job.
-      - {linters: [staticcheck], text: "SA1019: corev1.Endpoints is deprecated"}
+      - {linters: [staticcheck], text: "SA1019: corev1.Endpoint(s|Subset) is deprecated"}
       # The tests hold typos on purpose.
       - {linters: [misspell], path: _test\.go}
 

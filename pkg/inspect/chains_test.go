@@ -24,8 +24,8 @@ func database(selector string) string {
 	return service("db", selector, "clusterIP: 10.96.0.7, "+toHTTP) + app{name: "db", labels: "app=db"}.String()
 }
 
-func inNamespace(namespace, objects string) string {
-	return strings.ReplaceAll(objects, "metadata: {name:", "metadata: {namespace: "+namespace+", name:")
+func inDataNamespace(objects string) string {
+	return strings.ReplaceAll(objects, "metadata: {name:", "metadata: {namespace: data, name:")
 }
 
 func waitingInLoop(command string) string {
@@ -42,10 +42,10 @@ func TestWhatAPodWaitsFor(t *testing.T) {
 		{"by name", dying("web", "dial tcp db:80: connection refused") + down, "default/db", "Select Deployment/db"},
 		{"by cluster IP", dying("web", "cannot connect to 10.96.0.7") + down, "default/db", ""},
 		{"by a word", dying("web", "gave up waiting for db") + down, "default/db", ""},
-		{"elsewhere", dying("web", "db.data:80 timed out") + inNamespace("data", down), "data/db", ""},
-		{"elsewhere, by IP", dying("web", "10.96.0.7:80 refused") + inNamespace("data", down), "data/db", ""},
+		{"elsewhere", dying("web", "db.data:80 timed out") + inDataNamespace(down), "data/db", ""},
+		{"elsewhere, by IP", dying("web", "10.96.0.7:80 refused") + inDataNamespace(down), "data/db", ""},
 		{"missing", dying("web", "lookup dbs: no such host") + up, "default/dbs", "If it means db,"},
-		{"in the wrong namespace", dying("web", "bad address 'db'") + inNamespace("data", up), "default/db", "db.data"},
+		{"in the wrong namespace", dying("web", "bad address 'db'") + inDataNamespace(up), "default/db", "db.data"},
 		{"in a loop", waitingInLoop("until nc -z db 80; do sleep 1; done") + down, "default/db", ""},
 		{"in a circle", dying("web", "api:80 refused") + dying("api", "web:80 refused"), "default/api", "each other"},
 
@@ -72,7 +72,7 @@ func TestWhatAPodWaitsFor(t *testing.T) {
 
 func TestAChainIsFollowedToItsRoot(t *testing.T) {
 	source := open(t, "1.34", dying("web", "api:80 refused"), dying("api", "db.data:80 refused"),
-		inNamespace("data", database("app=dbb")))
+		inDataNamespace(database("app=dbb")))
 	result, err := source.Explain(t.Context(), inspect.Query{Namespace: "default", Names: []string{"web"}})
 	if err != nil {
 		t.Fatal(err)

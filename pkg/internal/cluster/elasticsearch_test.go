@@ -94,7 +94,7 @@ func (l *elasticLab) forwardTo(address string) http.HandlerFunc {
 			w.WriteHeader(http.StatusForbidden)
 			return
 		}
-		streams := acceptStreams(w, r, "portforward.k8s.io", 2)
+		streams := acceptStreams(w, r, "portforward.k8s.io")
 		node, err := net.Dial("tcp", address)
 		if streams == nil || err != nil {
 			return

@@ -13,8 +13,8 @@ import (
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
-func podWithLog(number int, log string) *corev1.Pod {
-	pod := fakeapi.Pod("shop", "web", number, false)
+func podWithLog(log string) *corev1.Pod {
+	pod := fakeapi.Pod("shop", "web", 0, false)
 	pod.Annotations = map[string]string{fakeapi.LogAnnotation: log}
 	return pod
 }
@@ -39,7 +39,7 @@ func (r *rig) expectLog(text string) {
 
 func TestLogs(t *testing.T) {
 	withRig(t, "each is read once", func(r *rig) {
-		r.Put(podWithLog(0, "panic: no config\n"))
+		r.Put(podWithLog("panic: no config\n"))
 		current := logQuestion(0)
 		current.Topic = snapshot.CurrentLog
 		r.ask(logQuestion(0), current)
@@ -49,7 +49,7 @@ func TestLogs(t *testing.T) {
 	})
 	for lineLength, requests := range map[int]int{100: 1, 1 << 10: 2, 20 << 10: 3} {
 		withRig(t, fmt.Sprintf("the end is kept of lines of %d bytes", lineLength), func(r *rig) {
-			r.Put(podWithLog(0, strings.Repeat(strings.Repeat("x", lineLength)+"\n", 300)+"the cause\n"))
+			r.Put(podWithLog(strings.Repeat(strings.Repeat("x", lineLength)+"\n", 300) + "the cause\n"))
 			if text := r.ask(logQuestion(0))[logQuestion(0)].Text; !strings.HasSuffix(text, "the cause\n") {
 				r.t.Errorf("the last line is not among %d bytes", len(text))
 			}
@@ -104,16 +104,16 @@ func TestLimitsHoldOverAllQuestions(t *testing.T) {
 func TestAWatchAsksAgain(t *testing.T) {
 	start := func(r *rig) {
 		r.followPods()
-		r.Put(podWithLog(0, "first\n"))
+		r.Put(podWithLog("first\n"))
 		r.awaitChange()
 		r.expectLog("first\n")
-		r.Put(podWithLog(0, "second\n"))
+		r.Put(podWithLog("second\n"))
 		r.awaitChange()
 		r.expectLog("first\n")
 	}
 	withRig(t, "after a restart", func(r *rig) {
 		start(r)
-		restarted := podWithLog(0, "second\n")
+		restarted := podWithLog("second\n")
 		restarted.Status.ContainerStatuses[0].RestartCount++
 		r.Put(restarted)
 		r.awaitChange()

@@ -15,7 +15,8 @@ import (
 )
 
 // acceptStreams upgrades a request as a kubelet without WebSockets would, and returns its streams by type.
-func acceptStreams(w http.ResponseWriter, r *http.Request, protocol string, count int) map[string]httpstream.Stream {
+func acceptStreams(w http.ResponseWriter, r *http.Request, protocol string) map[string]httpstream.Stream {
+	const count = 2 // one for data and one for errors
 	if _, err := httpstream.Handshake(r, w, []string{protocol}); err != nil {
 		return nil
 	}
@@ -37,7 +38,7 @@ func acceptStreams(w http.ResponseWriter, r *http.Request, protocol string, coun
 
 // forwardToEcho serves port-forward for a Pod that echoes four bytes on port 7 and refuses the rest.
 func forwardToEcho(w http.ResponseWriter, r *http.Request) {
-	streams := acceptStreams(w, r, "portforward.k8s.io", 2)
+	streams := acceptStreams(w, r, "portforward.k8s.io")
 	if streams == nil {
 		return
 	}

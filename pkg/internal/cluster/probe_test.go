@@ -83,7 +83,7 @@ func TestReadingSockets(t *testing.T) {
 				if query := r.URL.Query(); !slices.Equal(query["command"], want) || query.Has("stdin") {
 					t.Errorf("the request is %s", r.URL)
 				}
-				streams := acceptStreams(w, r, "v4.channel.k8s.io", 2)
+				streams := acceptStreams(w, r, "v4.channel.k8s.io")
 				_, _ = io.WriteString(streams[corev1.StreamTypeStdout], test.output)
 				_ = streams[corev1.StreamTypeStdout].Close()
 				_ = json.NewEncoder(streams[corev1.StreamTypeError]).Encode(test.status)
@@ -102,7 +102,7 @@ func TestReadingSockets(t *testing.T) {
 func TestKnockingOnLoopbackSendsNothing(t *testing.T) {
 	var heard atomic.Int64
 	reader := probeReader(t, "POST "+probedPodPath+"db/portforward", func(w http.ResponseWriter, r *http.Request) {
-		streams := acceptStreams(w, r, "portforward.k8s.io", 2)
+		streams := acceptStreams(w, r, "portforward.k8s.io")
 		data := streams[corev1.StreamTypeData]
 		complaints := streams[corev1.StreamTypeError]
 		switch data.Headers().Get(corev1.PortHeader) {

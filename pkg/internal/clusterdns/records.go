@@ -41,7 +41,8 @@ type Record struct {
 func (z Zone) lookUp(name string) (record Record, found bool) {
 	record = Record{Name: name}
 	if rest, ok := strings.CutSuffix(name, ".pod."+z.AssumedDomain()); ok && strings.Count(rest, ".") == 1 {
-		record.IP = undashed(rest[:strings.Index(rest, ".")])
+		dashed, _, _ := strings.Cut(rest, ".")
+		record.IP = undashed(dashed)
 		return record, record.IP.IsValid()
 	}
 	rest, ok := strings.CutSuffix(name, ".svc."+z.AssumedDomain())

@@ -55,7 +55,8 @@ func (r *fileReader) takeTemplate(doc stream.Document) error {
 	}
 	r.inTemplate = true
 	defer func() { r.inTemplate = false }()
-	line := doc.Line + bytes.Count(doc.JSON[:bytes.Index(doc.JSON, template.Objects)], []byte("\n"))
+	head, _, _ := bytes.Cut(doc.JSON, template.Objects)
+	line := doc.Line + bytes.Count(head, []byte("\n"))
 	return stream.ReadJSON(objects, line, r)
 }
 

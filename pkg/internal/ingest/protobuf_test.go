@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -137,9 +138,10 @@ func recordedObjects(t testing.TB) map[*API][]snapshot.Object {
 			t.Fatal(err)
 		}
 		documents := yaml.NewYAMLToJSONDecoder(bytes.NewReader(data))
-		for err != io.EOF {
+		for !errors.Is(err, io.EOF) {
 			document := &unstructured.Unstructured{}
-			if err = documents.Decode(document); err == nil && meta.IsListType(document) {
+			err = documents.Decode(document)
+			if err == nil && meta.IsListType(document) {
 				_ = document.EachListItem(add)
 			} else if err == nil {
 				_ = add(document)

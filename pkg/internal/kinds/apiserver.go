@@ -76,7 +76,7 @@ func conversionRules(object Object) []Rule {
 
 // calledRule returns the rule for a reference by which the API server calls a Service, or none if it is not set.
 func calledRule(object Object, name string, service fields) []Rule {
-	backend := service.backend(object, "name", "port")
+	backend := service.backend(object)
 	if backend.Name == "" {
 		return nil
 	}

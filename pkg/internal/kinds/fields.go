@@ -26,7 +26,7 @@ func fieldsOf(object Object) fields {
 
 func (f fields) has(key string) bool { return f.values[key] != nil }
 
-func (f fields) isZero(key string) bool { return f.values[key] == int64(0) }
+func (f fields) weighsNothing() bool { return f.values["weight"] == int64(0) }
 
 func (f fields) at(key string) fields {
 	values, _ := f.values[key].(map[string]any)
@@ -67,10 +67,10 @@ func (f fields) port(key string) intstr.IntOrString {
 }
 
 // backend reads the usual reference to a Service, which is in the owner's namespace unless it names one.
-func (f fields) backend(owner Object, nameKey, portKey string) Backend {
+func (f fields) backend(owner Object) Backend {
 	return Backend{
 		Namespace: cmp.Or(f.text("namespace"), owner.GetNamespace()),
-		Name:      f.text(nameKey), NameAt: f.pointer + "/" + nameKey,
-		Port: f.port(portKey), PortAt: f.pointer + "/" + portKey,
+		Name:      f.text("name"), NameAt: f.pointer + "/name",
+		Port: f.port("port"), PortAt: f.pointer + "/port",
 	}
 }

@@ -71,8 +71,8 @@ func gatewayRules(route Object) []Rule {
 				base.Elsewhere = true
 				continue
 			}
-			backend := ref.backend(route, "name", "port")
-			backend.Unused = ref.isZero("weight")
+			backend := ref.backend(route)
+			backend.Unused = ref.weighsNothing()
 			base.Backends = append(base.Backends, backend)
 		}
 		for _, filter := range rule.list("filters") {

@@ -10,7 +10,7 @@ var MadeUp = describe(Descriptor{
 	Role:    Routes,
 	Rules: func(object Object) []Rule {
 		spec := fieldsOf(object).at("spec")
-		backend := spec.at("to").backend(object, "name", "port")
+		backend := spec.at("to").backend(object)
 		return []Rule{{Hosts: nonEmpty(spec.text("host")), Backends: []Backend{backend}}}
 	},
 })

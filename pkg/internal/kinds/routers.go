@@ -30,7 +30,7 @@ func openShiftRules(route Object) []Rule {
 		rule.Backends = append(rule.Backends, Backend{
 			Namespace: route.GetNamespace(), Name: to.text("name"), NameAt: to.pointer + "/name",
 			Port: spec.at("port").port("targetPort"), PortAt: "/spec/port/targetPort", PodPort: true,
-			Speaks: speaks, Unused: to.isZero("weight"),
+			Speaks: speaks, Unused: to.weighsNothing(),
 		})
 	}
 	return []Rule{rule}
@@ -76,9 +76,9 @@ func traefikRules(object Object) []Rule {
 				rule.Elsewhere = true
 				continue
 			}
-			backend := service.backend(object, "name", "port")
+			backend := service.backend(object)
 			backend.Speaks = traefikSchemes[service.text("scheme")]
-			backend.Unused = service.isZero("weight")
+			backend.Unused = service.weighsNothing()
 			rule.Backends = append(rule.Backends, backend)
 		}
 		rules = append(rules, rule)
@@ -133,7 +133,7 @@ func istioRules(object Object) []Rule {
 		routes := entry.list("route")
 		for _, route := range routes {
 			if backend, inCluster := istioDestination(object, route.at("destination")); inCluster {
-				backend.Unused = len(routes) > 1 && (route.isZero("weight") || !route.has("weight"))
+				backend.Unused = len(routes) > 1 && (route.weighsNothing() || !route.has("weight"))
 				base.Backends = append(base.Backends, backend)
 			}
 		}

@@ -183,9 +183,8 @@ func (w *walk) cause(severity report.Severity) report.Finding {
 	cause := w.findings()[0]
 	cause.Severity = severity
 	involved := w.objects()
-	cause.Objects = append(involved, lists.Filter(cause.Objects, func(object report.Object) bool {
-		return !slices.Contains(involved, object)
-	})...)
+	isFurther := func(object report.Object) bool { return !slices.Contains(involved, object) }
+	cause.Objects = slices.Concat(involved, lists.Filter(cause.Objects, isFurther))
 	cause.Facts = append(slices.Clip(cause.Facts),
 		findings.Factf("caller", "the settings of %s in %s name this Service", w.client.Ref, w.client.Ref.Namespace))
 	return cause

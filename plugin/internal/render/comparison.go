@@ -68,7 +68,7 @@ func (s Style) effects(services []report.Service, chosen func(report.Service) bo
 			fmt.Sprintf("%s/%s: %s -> %s", service.Namespace, service.Name, before, service.Status)))
 		for i, change := range service.Changes {
 			if i == shown && !s.Wide {
-				out.WriteString(fmt.Sprintf("    and %d more; use -o wide\n", len(service.Changes)-shown))
+				fmt.Fprintf(&out, "    and %d more; use -o wide\n", len(service.Changes)-shown)
 				break
 			}
 			out.WriteString(wrap("    ", "      ", describeFieldChange(change)))
