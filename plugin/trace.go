@@ -14,6 +14,7 @@ type traceFlags struct {
 	from          string
 	clusterDomain string
 	probe         bool
+	logs          bool
 }
 
 func (a *app) traceCommand() *cobra.Command {
@@ -44,6 +45,7 @@ Exits 0 for reachable, 1 for blocked or partial, and 2 if it cannot tell.`,
 	}
 	f.source.addSource(command)
 	f.source.change.addWith(command)
+	addLogsFlag(command, &f.logs)
 	addProbeFlag(command, &f.probe)
 	f.output.addTo(command, "wide")
 	flags := command.Flags()
@@ -60,12 +62,13 @@ func (a *app) runTrace(command *cobra.Command, f *traceFlags, target string) err
 	if err := checkProbing(f.probe, &f.source); err != nil {
 		return err
 	}
+	f.source.skipLogs = !f.logs
 	source, err := a.open(&f.source)
 	if err != nil {
 		return err
 	}
 	result, err := source.Trace(command.Context(), inspect.TraceQuery{
-		Query:  inspect.Query{Namespace: source.namespace, Probe: f.probe},
+		Query:  inspect.Query{Namespace: source.namespace, Probe: f.probe, SkipLogs: !f.logs},
 		Target: target, From: f.from, ClusterDomain: f.clusterDomain,
 	})
 	source.progress.stop()

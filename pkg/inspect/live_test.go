@@ -193,3 +193,27 @@ func TestWithRightsInOneNamespace(t *testing.T) {
 		}
 	})
 }
+
+func TestWantedPodsOfADaemonSetAreRead(t *testing.T) {
+	withCluster(t, "an Agent on two of three Nodes", func(c liveCluster) {
+		agent := fakeapi.Custom("agent.k8s.elastic.co/v1alpha1", "Agent", "shop", "obs")
+		agent.Object["spec"] = map[string]any{"version": "8.19.4", "daemonSet": map[string]any{}}
+		set := &appsv1.DaemonSet{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "obs-agent"}}
+		set.Spec.Template.Labels = map[string]string{
+			"common.k8s.elastic.co/type":   "agent",
+			"agent.k8s.elastic.co/name":    "obs",
+			"agent.k8s.elastic.co/version": "8.19.4",
+		}
+		set.Status.DesiredNumberScheduled = 3
+		c.Put(agent, set)
+		for i := range 2 {
+			pod := fakeapi.Pod("shop", "obs-agent", i, true)
+			pod.Labels = set.Spec.Template.Labels
+			c.Put(pod)
+		}
+		result, err := c.source.Versions(c.t.Context(), inspect.VersionsQuery{})
+		if err != nil || len(result.Resources) != 1 || result.Resources[0].WantedPods != 3 {
+			c.t.Errorf("got %+v, %v", result, err)
+		}
+	})
+}

@@ -107,8 +107,12 @@ func (l *lab) checkSnapshot(namespace string) {
 			"explain": {&report.Services{}, &report.Services{}}, "diff": {&report.Diff{}, &report.Diff{}},
 			"versions": {&report.Versions{}, &report.Versions{}}, "topology": {&report.Topology{}, &report.Topology{}},
 		} {
-			live := l.report(reports[0], command, "-n", namespace)
-			saved := l.report(reports[1], command, "-n", namespace, "-f", file)
+			args := []string{command, "-n", namespace}
+			if command != "diff" {
+				args = append(args, "--logs=false") // a snapshot holds none
+			}
+			live := l.report(reports[0], args...)
+			saved := l.report(reports[1], append(args, "-f", file)...)
 			differences += cmp.Diff(reports[0], reports[1], ignore) + cmp.Diff(live.status, saved.status)
 		}
 		return differences

@@ -27,8 +27,8 @@ func (l *lab) runEveryFix(namespace string) {
 	for _, service := range before.Services {
 		var done []report.Code
 		for len(service.Findings) > 0 {
-			findings := l.explain(namespace,
-				service.Name).Findings // afresh, as each fix changes what the next must say
+			// Afresh, as each fix changes what the next must say.
+			findings := l.explain(namespace, service.Name).Findings
 			i := slices.IndexFunc(findings, func(f report.Finding) bool {
 				return f.Fix != nil && f.Fix.Command != "" && !slices.Contains(done, f.Code)
 			})
@@ -65,7 +65,10 @@ func (l *lab) runFix(service report.Service, finding report.Finding) {
 	case strings.Contains(fix.Target.APIVersion, ".elastic.co/") && service.Owner != nil:
 		l.reconcile(service, *fix.Target)
 	}
-	l.awaitReady(service.Namespace, name, *fix.ReadyAddressesAfter)
+	// A patch to a route changes no endpoints, so it promises no count.
+	if fix.Target.Kind != "Ingress" {
+		l.awaitReady(service.Namespace, name, *fix.ReadyAddressesAfter)
+	}
 	if fix.Patch != nil {
 		l.eventually(func() string {
 			after := l.explain(service.Namespace, name).Findings

@@ -9,7 +9,9 @@ import (
 	"k8s.io/utils/ptr"
 
 	"kubectl-es-services/pkg/internal/findings"
+	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/lists"
+	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -88,6 +90,7 @@ func (m *member) wantedPods() int {
 		if wanted, known := m.resource.WantedPods(); known {
 			return wanted
 		}
+		m.snap.Try(snapshot.In(kinds.DaemonSet, m.ref.Namespace))
 	}
 	wanted := 0
 	for _, w := range m.workloads() {
