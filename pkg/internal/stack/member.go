@@ -119,6 +119,13 @@ func (m *member) workloads() []*snapshot.Workload {
 	return m.snap.Namespace(m.id.Namespace).TemplatesMatching(m.nameLabel())
 }
 
+// tryWorkloads asks for the kinds that ECK makes. Most answers need only the Pods.
+func (m *member) tryWorkloads() {
+	for _, kind := range []kinds.Kind{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet} {
+		m.snap.Try(snapshot.In(kind, m.ref.Namespace))
+	}
+}
+
 // members finds the resources of a namespace, or of all. Labels alone are enough
 // to find one, so this works when the ECK resources cannot be read.
 func members(snap *snapshot.Snapshot, commands kubectl.Writer, namespace string) []*member {

@@ -142,9 +142,7 @@ func (m *member) hasNothingYet() bool {
 	if known && wanted == 0 || m.resource.Reported() != "" || len(m.holders) > 0 {
 		return false
 	}
-	for _, kind := range []kinds.Kind{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet} {
-		m.snap.Try(snapshot.In(kind, m.ref.Namespace))
-	}
+	m.tryWorkloads()
 	return len(m.workloads()) == 0
 }
 

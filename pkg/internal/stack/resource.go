@@ -9,9 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"kubectl-es-services/pkg/internal/findings"
-	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/lists"
-	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -90,7 +88,7 @@ func (m *member) wantedPods() int {
 		if wanted, known := m.resource.WantedPods(); known {
 			return wanted
 		}
-		m.snap.Try(snapshot.In(kinds.DaemonSet, m.ref.Namespace))
+		m.tryWorkloads()
 	}
 	wanted := 0
 	for _, w := range m.workloads() {
