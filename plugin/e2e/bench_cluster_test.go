@@ -19,7 +19,7 @@ import (
 var hold = flag.Duration("hold", 0, "keep the benchmark's cluster up this long afterwards, for profiling")
 
 const (
-	timedRuns = 11
+	timedRuns = 30
 	roundTrip = 80 * time.Millisecond
 )
 

@@ -4,9 +4,9 @@ package e2e
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"time"
 )
 
@@ -31,11 +31,14 @@ func (l *lab) pluginJob(name string, status int, args ...string) *job {
 	return l.job(name, status, filepath.Join(pluginDir, "kubectl-es_services"), args...)
 }
 
-// measure runs the jobs in turn, so that a slow spell of the machine falls on all alike.
+// measure runs the jobs in turn, so that a slow spell of the machine falls on all alike. Their order
+// changes, as the API server collects its garbage after every few lists and would always slow the same job.
 func (l *lab) measure(runs int, jobs ...*job) {
 	l.succeed(exec.Command("go", "build", "-o", pluginDir, "./measure"))
+	random := rand.New(rand.NewPCG(1, 1))
 	for run := range runs + 1 {
-		for _, j := range jobs {
+		for _, i := range random.Perm(len(jobs)) {
+			j := jobs[i]
 			command := j.command()
 			command.Path = filepath.Join(pluginDir, "measure")
 			command.Args = append([]string{"measure"}, command.Args...)
@@ -55,13 +58,18 @@ func (l *lab) measure(runs int, jobs ...*job) {
 	}
 }
 
-func median(times []time.Duration) float64 {
-	return slices.Sorted(slices.Values(times))[len(times)/2].Seconds()
+// mean is steadier than the median here: the times fall into two groups, with and without that collection.
+func mean(times []time.Duration) float64 {
+	var sum time.Duration
+	for _, took := range times {
+		sum += took
+	}
+	return sum.Seconds() / float64(len(times))
 }
 
 // The seconds by which jobs can be compared.
-func byTime(j *job) float64 { return median(j.times) }
-func byCPU(j *job) float64  { return median(j.cpuTimes) }
+func byTime(j *job) float64 { return mean(j.times) }
+func byCPU(j *job) float64  { return mean(j.cpuTimes) }
 
 // row is a job, the job that it is compared with, if any, and the ratio to reach.
 type row struct {
