@@ -83,12 +83,15 @@ func (a *app) rootCommand(version string) *cobra.Command {
 	root := &cobra.Command{
 		Use:         "kubectl-es_services",
 		Annotations: map[string]string{cobra.CommandDisplayNameAnnotation: displayName},
-		Short:       "Say why a Service has no endpoints, and what holds an Elastic Stack upgrade",
+		Short:       "Say why a Service does not work, and what holds an Elastic Stack upgrade",
 		Example: `  # Why has the Service web no endpoints, and what mends it?
   kubectl es-services explain web
 
   # What is wrong anywhere in the cluster?
   kubectl es-services explain -A
+
+  # The endpoints are fine. What stops the API from reaching its database?
+  kubectl es-services trace db:5432 --from deploy/api
 
   # Which Elastic Stack version still runs, and what holds it there?
   kubectl es-services versions -A

@@ -67,11 +67,6 @@ func (s Style) Headlines(services []report.Service) string {
 	return out.String()
 }
 
-// Explain is Report for Services alone.
-func (s Style) Explain(services []report.Service, named bool, causes ...report.Service) string {
-	return s.Report(&report.Services{Services: services, Causes: causes}, named)
-}
-
 // sections draws Services worst first, and then the causes outside them. Unless they
 // were asked for by name, the roots of outages lead, those that are fine are only counted,
 // those that only suffer from another's fault are named under it, and mere info is left out.

@@ -54,7 +54,7 @@ func TestEachOutageIsToldOnce(t *testing.T) {
 			once:     []string{"Fault of db-0", "with the same Pods: shop/b, shop/c"},
 		},
 	} {
-		text := Style{}.Explain(c.services, c.named, c.causes...)
+		text := Style{}.Report(&report.Services{Services: c.services, Causes: c.causes}, c.named)
 		flowing := strings.Join(strings.Fields(text), " ")
 		for times, parts := range [][]string{c.never, c.once} {
 			for _, part := range parts {
