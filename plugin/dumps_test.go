@@ -15,12 +15,12 @@ func TestDumpsOfLiveCases(t *testing.T) {
 }
 
 func TestLogsAreQuotedUnlessTurnedOff(t *testing.T) {
-	const dump = " -n crash-missing-setting -f testdata/live/crash-missing-setting/dump"
+	const dump = " -n crash-missing-setting -f testdata/live/crash-missing-setting/dump "
 	for _, command := range []string{"explain web", "trace web:80 --from deploy/web"} {
-		for flag, want := range map[string]bool{"": true, " --logs=false": false} {
+		for flag, want := range map[string]bool{"--logs": true, "--logs=false": false} {
 			got := run(t, "", strings.Fields(command+dump+flag)...)
 			if got.status != 1 || strings.Contains(got.stdout, "DATABASE_URL") != want {
-				t.Errorf("%s%s: got %+v", command, flag, got)
+				t.Errorf("%s %s: got %+v", command, flag, got)
 			}
 		}
 	}

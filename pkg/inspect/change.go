@@ -178,7 +178,11 @@ func (n *session) judgeChange(ctx context.Context, opened changed, end compare.S
 	outcome := opened.outcome()
 	if outcome.Moment != nil {
 		opened.atMoment = true
-		moment, err := n.over(opened).explainState(ctx)
+		during := n.over(opened)
+		moment, err := during.explainState(ctx)
+		if err == nil {
+			err = during.addLostCallers(ctx, opened.provider, moment)
+		}
 		if err != nil {
 			return before, err
 		}

@@ -55,7 +55,7 @@ func TestUsersCostLittle(t *testing.T) {
 		if took != time.Duration(trips)*roundTrip {
 			c.t.Errorf("%s, want %d round trips:\n%s", took, trips, strings.Join(c.Requests(""), "\n"))
 		}
-		for _, unread := range []string{"customresourcedefinitions", "istio", "traefik", "openshift", "/gateways"} {
+		for _, unread := range []string{"customresourcedefinitions", "istio", "traefik", "openshift"} {
 			if requests := c.Requests(unread); len(requests) > 0 {
 				c.t.Errorf("it asked for %q", requests)
 			}

@@ -49,7 +49,8 @@ func TestTraceMatchesAnIngress(t *testing.T) {
 		rules := forHost("z.test", ingressPath("ImplementationSpecific", path, "web"))
 		return sites(ingressOfClass(class, "z", metadata, rules))
 	}
-	const useRegex = "annotations: {nginx.ingress.kubernetes.io/use-regex: 'true'}"
+	nginx := func(annotation string) string { return "annotations: {nginx.ingress.kubernetes.io/" + annotation + "}" }
+	useRegex := nginx("use-regex: 'true'")
 	twin := ingressOfClass("alb", "twin", "", forHost("a.example.com", ingressPath("Prefix", "/", "web")))
 	runWays(t, "", []way{
 		{"the longest path", "https://a.example.com/cart", sites(), "reachable", "/cart/"},
@@ -71,6 +72,10 @@ func TestTraceMatchesAnIngress(t *testing.T) {
 		{"beside other hosts", "https://other.test/",
 			fallback("nginx", forHost("z.test", ingressPath("Exact", "/", "web"))+", "), "unknown", "other hosts"},
 		{"two classes", "https://a.example.com/", sites(twin), "partial: SelectorMismatch", "class alb"},
+		{"an alias", "https://y.test/", pattern("nginx", nginx("server-alias: 'x.test, y.test'"), "/"), "reachable",
+			""},
+		{"www", "https://www.z.test/", pattern("nginx", nginx("from-to-www-redirect: 'true'"), "/"), "unknown",
+			"redirect"},
 		{"no routes were read", "https://a.example.com/", shop(), "unknown", "no routes"},
 	})
 }
@@ -151,6 +156,7 @@ func TestTraceTakesAGatewayListener(t *testing.T) {
 		{"no scheme", "a.example.com", behindGateway(both, redirect, secure), "reachable", ""},
 		{"not on it", "https://a.example.com", behindGateway(both, plain), noRoute, "only with HTTP on 80"},
 		{"TLS may end before", "https://a.example.com", behindGateway(plainListener, plain), "unknown", "ends TLS"},
+		{"another port", "http://a.example.com:9999", behindGateway(plainListener, plain), "unknown", "port 9999"},
 		{"a closer one", "http://a.example.com", behindGateway(plainListener+own, plain), "unknown", "listener own"},
 		{"a host that it lacks", "http://a.test", behindGateway(both, routeOn("http", "site", "rules: [{"+toWeb+"}]")),
 			noRoute, "*.example.com"},
@@ -207,8 +213,6 @@ func TestTraceFromOtherRouters(t *testing.T) {
 		return shop(byName, object("route.openshift.io/v1", "Route", "z", "",
 			"spec: {host: z.test, to: {name: web}"+more+"}"))
 	}
-	traefik := object("traefik.io/v1alpha1", "IngressRoute", "z", "",
-		"spec: {routes: [{match: 'Host(`z.test`) && PathPrefix(`/a`)', services: [{name: web, port: 80}]}]}")
 	istio := func(gateway string) string {
 		return object("networking.istio.io/v1", "VirtualService", "y", "",
 			"spec: {hosts: [y.test], gateways: ["+gateway+
@@ -217,8 +221,42 @@ func TestTraceFromOtherRouters(t *testing.T) {
 	runWays(t, "", []way{
 		{"OpenShift", "z.test", openShift(""), "reachable", ""},
 		{"by the Pods' port", "z.test", openShift(", port: {targetPort: 8080}"), "reachable", ""},
-		{"Traefik", "z.test/ab", shop(traefik), "reachable", ""},
-		{"Istio takes the first rule", "y.test/a", shop(istio("edge")), "reachable", ""},
+		{"no TLS", "https://z.test", openShift(""), "unknown", "only plain HTTP"},
+		{"only TLS", "http://z.test", openShift(", tls: {termination: edge}"), "unknown", "only HTTPS"},
+		{"both", "http://z.test", openShift(", tls: {termination: edge, insecureEdgeTerminationPolicy: Allow}"),
+			"reachable", ""},
+		{"Istio takes the first rule", "y.test/a", shop(istio("edge")), "unknown", "→ web, but Istio's Gateways"},
 		{"not for the mesh", "y.test/a", shop(istio("mesh")), noRoute, ""},
+	})
+}
+
+func TestTraceReadsTraefiksExpressions(t *testing.T) {
+	rule := func(match, service, more string) string {
+		match = strings.NewReplacer("<", "(`", ">", "`)").Replace(match)
+		return fmt.Sprintf("{match: '%s', services: [{name: %s, port: 80}], %s}", match, service, more)
+	}
+	route := func(name, spec string, rules ...string) string {
+		return object("traefik.io/v1alpha1", "IngressRoute", name, "",
+			"spec: {routes: ["+strings.Join(rules, ", ")+"], "+spec+"}")
+	}
+	with := func(rules ...string) []any { return sites(route("z", "", rules...)) }
+	notAdmin := with(rule("Host<z.test> && !PathPrefix</admin>", "web", ""))
+	either := with(rule("Host<z.test> || (Host<y.test> && PathPrefix</a>)", "web", ""))
+	long := rule("Host<z.test> || Host<www.z.test> || Host<old.z.test>", "empty", "")
+	const api = "Host<z.test> && PathPrefix</a>"
+	bySchemes := sites(
+		route("a", "entryPoints: [web]", rule(api, "empty", "")), route("b", "tls: {}", rule(api, "web", "")))
+	runWays(t, "", []way{
+		{"a prefix of text", "z.test/ab", with(rule(api, "web", "")), "reachable", ""},
+		{"beside what is left out", "z.test/cart", notAdmin, "reachable", ""},
+		{"what is left out", "z.test/admin", notAdmin, noRoute, ""},
+		{"one host without a path", "z.test/cart", either, "reachable", ""},
+		{"the other with it", "y.test/cart", either, noRoute, ""},
+		{"the longest text wins", "z.test/a", with(rule(api, "web", ""), long), atEmpty, ""},
+		{"unless a priority is set", "z.test/a", with(rule(api, "web", "priority: 99"), long), "reachable", ""},
+		{"the route for HTTPS", "https://z.test/a", bySchemes, "reachable", ""},
+		{"the route for HTTP", "http://z.test/a", bySchemes, atEmpty, ""},
+		{"a header", "z.test/", with(rule("Host<z.test> && Header<a>", "web", "")), "unknown", "conditions"},
+		{"no expression", "z.test/", with(rule("Host<z.test> &&", "web", "")), "unknown", "conditions"},
 	})
 }

@@ -59,7 +59,7 @@ var catalogue = []CodeInfo{
 		"First roll out Pods that suit both, then change the rest.",
 	},
 	{
-		ServiceRemoved, "warning",
+		ServiceRemoved, "warning; error if a workload still names it",
 		"With `--since`: a Service of the earlier state no longer exists.",
 		"If anything still calls it, deploy it again.",
 	},
@@ -356,9 +356,9 @@ var catalogue = []CodeInfo{
 		"Correct the name, create the Service, or remove what was left behind.",
 	},
 	{
-		RouteNotAccepted, "error or warning",
-		"A Gateway API route has no Gateway or listener that takes it, or a backend that it may not use.",
-		"Mend the route's `parentRefs` or the listener, or create the ReferenceGrant.",
+		RouteNotAccepted, "error or warning; info for a Gateway that is new",
+		"No working Gateway, listener or router takes a route, or it has a backend that it cannot use.",
+		"Mend what the finding names: the route's `parentRefs` or host, the Gateway, or the ReferenceGrant.",
 	},
 	{
 		IngressClassMissing, "error or warning",

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"kubectl-es-services/pkg/internal/calls"
 	"kubectl-es-services/pkg/internal/findings"
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/lists"
@@ -138,19 +139,33 @@ func effectOn(old, now report.Service) report.Effect {
 // Removed returns a finding for each Service of the earlier report that no longer exists.
 func Removed(before, now State, ignore []report.Code) []report.Other {
 	var others []report.Other
+	called := calls.NewIndex(now.Snapshot)
 	for _, old := range before.Report.Services {
 		exists := snapshot.Get[*corev1.Service](now.Snapshot, kinds.Service, old.Namespace, old.Name) != nil
 		if exists || !now.Snapshot.Want(snapshot.In(kinds.Service, old.Namespace)) {
 			continue
 		}
 		ref := report.Object{APIVersion: "v1", Kind: kinds.Service.Kind, Namespace: old.Namespace, Name: old.Name}
-		others = appendOther(others, ref, findings.Arrange([]report.Finding{{
+		finding := report.Finding{
 			Code: report.ServiceRemoved, Severity: report.SeverityWarning, Objects: []report.Object{ref},
 			Message: fmt.Sprintf("%s was %s in the earlier state, and is gone.", ref, old.Status),
 			Fix:     &report.Fix{Summary: "If anything still calls it, deploy it again."},
-		}}, ignore))
+		}
+		if callers := runningCallers(called, keyOf(old)); len(callers) > 0 && old.ReadyAddresses > 0 {
+			finding.Severity = report.SeverityError
+			finding.Facts = []report.Fact{findings.Fact("still named by", prose.Few(callers))}
+			finding.Fix.Summary = "Deploy it again, or change the settings of its callers."
+		}
+		others = appendOther(others, ref, findings.Arrange([]report.Finding{finding}, ignore))
 	}
 	return others
+}
+
+func runningCallers(called *calls.Index, service snapshot.Key) []string {
+	running := lists.Filter(called.Callers(service), func(caller calls.Caller) bool {
+		return caller.Workload.Wanted > 0
+	})
+	return slices.Compact(lists.Map(running, func(caller calls.Caller) string { return caller.Workload.Ref.String() }))
 }
 
 func appendOther(others []report.Other, ref report.Object, found []report.Finding) []report.Other {

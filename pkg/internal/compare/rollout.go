@@ -34,7 +34,8 @@ func passingCause(old, passing, end report.Service) (cause report.Finding, found
 	gainsPort := slices.ContainsFunc(passing.Ports, func(port report.Port) bool {
 		return !slices.ContainsFunc(old.Ports, func(was report.Port) bool { return was.Port == port.Port })
 	})
-	if gainsPort && passing.Status != report.StatusDown && !losesPort(old, passing) {
+	keepsPorts := !losesPort(old, passing) && len(droppedPorts(old, passing)) == 0
+	if gainsPort && keepsPorts && passing.Status != report.StatusDown {
 		return cause, false
 	}
 	for _, finding := range passing.Findings {

@@ -45,7 +45,8 @@ func (c *Checker) ownFaults(user snapshot.Object) []report.Finding {
 	key := snapshot.KeyOf(user)
 	found, known := c.faults[key]
 	if !known {
-		found = slices.Concat(c.ingressClass(user), c.acceptance(user), c.availability(user))
+		found = slices.Concat(c.ingressClass(user), c.nodeTargets(user),
+			c.acceptance(user), c.admission(user), c.availability(user))
 		c.faults[key] = found
 	}
 	return found

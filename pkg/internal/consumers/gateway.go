@@ -31,12 +31,16 @@ func (c *Checker) acceptance(route snapshot.Object) []report.Finding {
 		if c.snap.IsUndeployed(route) || gateway != nil && c.snap.IsUndeployed(gateway) {
 			parents[i].status = nil
 		}
-		found = append(found, c.refusalBy(parents[i], route)...)
+		refusal := c.refusalBy(parents[i], route)
+		if len(refusal) == 0 {
+			refusal = c.unreadyGateway(p.parentRef, route)
+		}
+		found = append(found, refusal...)
 	}
 	for i := range found {
 		found[i].Code = report.RouteNotAccepted
 		found[i].Objects = objectsOf(route, liveUses(route))
-		if len(found) < len(parents) { // another parent carries it
+		if len(found) < len(parents) && found[i].Severity == report.SeverityError { // another parent carries it
 			found[i].Severity = report.SeverityWarning
 		}
 	}

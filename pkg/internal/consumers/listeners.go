@@ -48,12 +48,17 @@ func (c *Checker) missingGateway(p parentRef, route snapshot.Object) []report.Fi
 	gateways := snapshot.List[snapshot.Object](c.snap, kinds.Gateway, p.namespace)
 	isDeployed := func(gateway snapshot.Object) bool { return !c.snap.IsUndeployed(gateway) }
 	isTypo := func(gateway snapshot.Object) bool { return spelling.IsTypo(p.name, gateway.GetName()) }
-	sure := c.snap.FromServer() || slices.ContainsFunc(gateways, isDeployed)
-	if !sure && !slices.ContainsFunc(gateways, isTypo) {
+	namesake := c.forgottenNamespace(p, route)
+	severity := report.SeverityError
+	switch {
+	case c.snap.FromServer(), slices.ContainsFunc(gateways, isDeployed), slices.ContainsFunc(gateways, isTypo):
+	case namesake == nil:
 		return nil
+	case !isDeployed(namesake) || !isDeployed(route): // one of that name may be installed apart
+		severity = report.SeverityWarning
 	}
 	finding := report.Finding{
-		Severity: report.SeverityError, Reason: report.ReasonGatewayMissing,
+		Severity: severity, Reason: report.ReasonGatewayMissing,
 		Message: fmt.Sprintf("%s attaches to %s, which does not exist.", snapshot.Ref(route), p),
 		Fix:     advice("Correct spec.parentRefs. A Gateway of another namespace needs that namespace there."),
 	}
@@ -64,6 +69,19 @@ func (c *Checker) missingGateway(p parentRef, route snapshot.Object) []report.Fi
 		}
 	}
 	return one(finding)
+}
+
+// forgottenNamespace returns the Gateway that a route would reach if it had named that one's namespace.
+func (c *Checker) forgottenNamespace(p parentRef, route snapshot.Object) snapshot.Object {
+	// A manifest without a namespace counts as in default, and may be meant for any.
+	isPlaced := route.GetNamespace() != metav1.NamespaceDefault || !c.snap.IsUndeployed(route)
+	namesake, _ := lists.Find(snapshot.List[snapshot.Object](c.snap, kinds.Gateway, ""), func(g snapshot.Object) bool {
+		return g.GetName() == p.name && (g.GetNamespace() != metav1.NamespaceDefault || !c.snap.IsUndeployed(g))
+	})
+	if !isPlaced || p.namespace != route.GetNamespace() {
+		return nil
+	}
+	return namesake
 }
 
 // carriedBy has the kinds of route that a listener takes unless it names others.

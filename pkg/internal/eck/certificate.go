@@ -75,17 +75,3 @@ func Covers(certified, host string) bool {
 	}
 	return strings.EqualFold(certified, host)
 }
-
-// TurnsTLSOff reports whether a Kibana's own config sets server.ssl.enabled to false.
-func (r *Resource) TurnsTLSOff() bool {
-	// The parts of a key may be joined by dots or nested, in any mix.
-	for _, path := range [][]string{
-		{"server.ssl.enabled"}, {"server.ssl", "enabled"}, {"server", "ssl.enabled"}, {"server", "ssl", "enabled"},
-	} {
-		value := r.Field(append([]string{"spec", "config"}, path...)...)
-		if value == false || value == "false" {
-			return true
-		}
-	}
-	return false
-}

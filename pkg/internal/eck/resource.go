@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
@@ -75,12 +76,17 @@ func (r *Resource) Reported() string { return r.Text("status", "version") }
 const replacedAnnotation = "es-services/replaces-version"
 
 // RememberVersion lets the manifest of an ECK resource keep the version that the old one runs.
-func RememberVersion(manifest, old snapshot.Object) {
+// If the old one is a manifest too, that is the version that it asks for.
+func RememberVersion(manifest, old snapshot.Object, oldIsDeployed bool) {
 	running, ok := old.(*unstructured.Unstructured)
 	if !ok || ProductOf(snapshot.KindOf(old)) == nil {
 		return
 	}
-	version := map[string]string{replacedAnnotation: snapshot.Text(running.Object, "status", "version")}
+	part := "spec"
+	if oldIsDeployed {
+		part = "status"
+	}
+	version := map[string]string{replacedAnnotation: snapshot.Text(running.Object, part, "version")}
 	manifest.SetAnnotations(labels.Merge(manifest.GetAnnotations(), version))
 }
 
@@ -131,4 +137,11 @@ func (r *Resource) MainContainer() string { return cmp.Or(r.Product.Container, r
 // MakesSecret reports whether a name is of the form that the operator gives its own Secrets.
 func (r *Resource) MakesSecret(name string) bool {
 	return strings.HasPrefix(name, r.Prefix()) && name != r.CustomCertificate()
+}
+
+// HasDeployedPeers reports whether a snapshot shows what is deployed of a resource's kind in its namespace.
+// A ref from a manifest can then not be meant for something that runs there unseen.
+func HasDeployedPeers(snap *snapshot.Snapshot, id ID) bool {
+	peers := snapshot.List[snapshot.Object](snap, id.Product.Kind, id.Namespace)
+	return !lists.Every(peers, snap.IsUndeployed)
 }

@@ -14,6 +14,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/files/archive"
 	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/prose"
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
@@ -140,6 +141,9 @@ func (c *collector) finish() (*Input, error) {
 	completed.Coverage = c.coverage(snap)
 	completed.OnlyManifests = len(c.undeployed) > 0 && len(c.undeployed) == len(c.objects) && len(c.superseded) == 0
 	completed.Answers = c.answers()
+	if links := c.walker.Unfollowed; len(links) > 0 {
+		c.remarks.add("links", "Passed over links to folders; name them to have them read: %s.", prose.Few(links))
+	}
 	completed.Notes = c.remarks.all(c.isInDiagnostics)
 	written.Coverage = completed.Coverage
 	if err := c.checkRevisions(written, snap); err != nil {

@@ -197,7 +197,11 @@ var refused = map[string][2]string{
 		"line 1: Service/web: spec.selector.matchLabels: this selector is a plain map"},
 	"an unquoted true": {"---\n" + serviceWith("app: web", "leader: true"),
 		"line 2: Service/web: spec.selector.leader: true is not a string"},
-	"a quoted port":         {serviceWith("port: 80", `port: "80"`), `spec.ports[0].port: "80" must be a whole number`},
+	"a quoted port": {serviceWith("port: 80", `port: "80"`), `spec.ports[0].port: "80" must be a whole number`},
+	"a quoted policy port": {
+		"{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, " +
+			"spec: {egress: [{ports: [{port: '53'}]}]}}", "without quotes",
+	},
 	"a quoted targetPort":   {serviceYAML + "    targetPort: '8080'\n", "spec.ports[0].targetPort"},
 	"no ports":              {serviceWith("  ports:\n  - port: 80\n", ""), "spec.ports: required"},
 	"a bad label":           {serviceWith("app: web", "app: a b"), "spec.selector.app"},
@@ -312,6 +316,9 @@ func TestFolder(t *testing.T) {
 	if len(input.Written.Objects) != 1 || snap.Need(snapshot.In(kinds.Pod, "a")) ||
 		!snap.Need(snapshot.In(kinds.Pod, "b")) {
 		t.Errorf("an empty file is unknown and an empty list is none; got %v", input.Completed.Coverage)
+	}
+	if notes := strings.Join(input.Completed.Notes, ""); !strings.Contains(notes, "loop.yaml") {
+		t.Errorf("the link to a folder was passed over in silence: %q", notes)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -30,6 +31,9 @@ func validate(object snapshot.Object, kind kinds.Kind, written schema.GroupVersi
 	}
 	if service, ok := object.(*corev1.Service); ok && written.Version == "v1" {
 		return validateService(service)
+	}
+	if policy, ok := object.(*networkingv1.NetworkPolicy); ok {
+		return validatePolicy(policy)
 	}
 	if custom, ok := object.(*unstructured.Unstructured); ok && eck.ProductOf(kind) != nil {
 		return validateResource(custom)
@@ -99,9 +103,8 @@ func validateService(service *corev1.Service) error {
 		case !slices.Contains([]corev1.Protocol{"", corev1.ProtocolTCP, corev1.ProtocolUDP, corev1.ProtocolSCTP},
 			port.Protocol):
 			problem = "protocol: must be TCP, UDP or SCTP"
-		case target.Type == intstr.String && target.StrVal != "" && len(validation.IsValidPortName(target.StrVal)) > 0:
-			problem = fmt.Sprintf("targetPort: %.40q must be a number without quotes, "+
-				"or a name of at most 15 lower-case letters, digits and hyphens", target.StrVal)
+		case isBadName(target):
+			problem = fmt.Sprintf("targetPort: %.40q %s", target.StrVal, portRule)
 		}
 		if problem != "" {
 			return fmt.Errorf("spec.ports[%d].%s", i, problem)
@@ -109,6 +112,28 @@ func validateService(service *corev1.Service) error {
 		names[port.Name] = true
 	}
 	return validateLabels("spec.selector", spec.Selector)
+}
+
+const portRule = "must be a number without quotes, or a name of at most 15 lower-case letters, digits and hyphens"
+
+func isBadName(port intstr.IntOrString) bool {
+	return port.Type == intstr.String && port.StrVal != "" && len(validation.IsValidPortName(port.StrVal)) > 0
+}
+
+func validatePolicy(policy *networkingv1.NetworkPolicy) error {
+	var ports []networkingv1.NetworkPolicyPort
+	for _, rule := range policy.Spec.Ingress {
+		ports = append(ports, rule.Ports...)
+	}
+	for _, rule := range policy.Spec.Egress {
+		ports = append(ports, rule.Ports...)
+	}
+	for _, port := range ports {
+		if port.Port != nil && isBadName(*port.Port) {
+			return fmt.Errorf("port: %.40q %s", port.Port.StrVal, portRule)
+		}
+	}
+	return nil
 }
 
 // fits checks a part of an unstructured object against a type.

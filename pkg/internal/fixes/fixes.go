@@ -122,11 +122,15 @@ func (w Writer) Resource(summary string, id eck.ID, p Patch) *report.Fix {
 }
 
 func (w Writer) unread(summary string, target report.Object, p Patch) *report.Fix {
-	return &report.Fix{
-		Summary: summary, Target: &target, PatchType: p.Type, Patch: p.Body,
-		CommandLine: w.Commands.On("patch", target, "--type", p.Type, "-p", string(p.Body)),
-		Warnings:    w.Commands.Warnings(),
+	fix := &report.Fix{Summary: summary, Target: &target, PatchType: p.Type, Patch: p.Body}
+	if w.Snap.Proposed {
+		fix.Warnings = []string{fmt.Sprintf("Add it to the change: %s of %s. "+
+			"Made before the rest, it could break what works now.", p.Field, target)}
+		return fix
 	}
+	fix.CommandLine = w.Commands.On("patch", target, "--type", p.Type, "-p", string(p.Body))
+	fix.Warnings = w.Commands.Warnings()
+	return fix
 }
 
 // SourceWarnings says that a patch will not last, if a tool applies the object from a source.

@@ -23,6 +23,13 @@ func shortenElastic(resource *unstructured.Unstructured) {
 			delete(nodeSet, "config")
 		}
 	}
+	for _, container := range snapshot.Maps(resource.Object, "spec", "podTemplate", "spec", "containers") {
+		value := eck.TLSSwitchIn(container)
+		delete(container, "env")
+		if value != "" {
+			container["env"] = []any{map[string]any{"name": eck.TLSVariable, "value": value}}
+		}
+	}
 	annotations := resource.GetAnnotations()
 	for key, value := range annotations {
 		if strings.HasPrefix(key, eck.AssociationPrefix) {

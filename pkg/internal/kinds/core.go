@@ -23,6 +23,7 @@ var (
 			conditions("status.conditions"),
 		),
 		Annotations: slices.Concat(externalHostNames, []string{
+			ALBTargetType,
 			"service.alpha.kubernetes.io/tolerate-unready-endpoints",
 		}),
 		Private: externalHostNames,

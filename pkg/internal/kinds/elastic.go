@@ -3,7 +3,7 @@ package kinds
 import "slices"
 
 // ElasticSpec is what is kept of the spec of an ECK resource, beside its settings.
-// Of a node set's config, only the roles are left by then.
+// Of a node set's config, only the roles are left by then, and of the variables only the switch for TLS.
 var ElasticSpec = under("spec.", slices.Concat(
 	[]string{
 		"version", "image", "count", "type", "fleetServerEnabled", "remoteClusterServer.enabled",
@@ -15,13 +15,13 @@ var ElasticSpec = under("spec.", slices.Concat(
 		"elasticsearchRef.", "elasticsearchRefs.", "kibanaRef.", "enterpriseSearchRef.", "packageRegistryRef.",
 		"fleetServerRef.", "monitoring.metrics.elasticsearchRefs.", "monitoring.logs.elasticsearchRefs.",
 	}, "name", "namespace", "serviceName", "secretName"),
-	[]string{"podTemplate.spec.containers.readinessProbe.httpGet.scheme"},
+	under("podTemplate.spec.containers.", "readinessProbe.httpGet.scheme", "env.name", "env.value"),
 	each([]string{"", "nodeSets.", "daemonSet.", "deployment.", "statefulSet."}, under("podTemplate.",
 		"metadata.labels", "spec.containers.name", "spec.containers.image", "spec.containers.ports")...),
 )...)
 
 // elasticSettings are kept of spec.config, whether its keys are nested or dotted.
-var elasticSettings = []string{"server.ssl.enabled"}
+var elasticSettings = []string{"server.ssl.enabled", "server.port"}
 
 // elasticAnnotations are those that the operator writes or acts on.
 var elasticAnnotations = slices.Concat(

@@ -3,6 +3,7 @@ package kinds
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,6 +17,11 @@ const (
 	IngressClassAnnotation = "kubernetes.io/ingress.class"
 	// NginxPrefix starts the annotations of ingress-nginx.
 	NginxPrefix = "nginx.ingress.kubernetes.io/"
+	// ALBTargetType says whether AWS's load balancer sends to Nodes or to Pods.
+	ALBTargetType = "alb.ingress.kubernetes.io/target-type"
+
+	nginxAlias       = NginxPrefix + "server-alias"
+	nginxWWWRedirect = NginxPrefix + "from-to-www-redirect"
 )
 
 // nginxFreeText are annotations of which checks read only that they are set.
@@ -33,14 +39,14 @@ var Ingress = describe(Descriptor{
 		under("status.loadBalancer.ingress.", "ip", "hostname"),
 	),
 	Annotations: slices.Concat(
-		[]string{IngressClassAnnotation, "nginx.org/ssl-services"},
+		[]string{IngressClassAnnotation, "nginx.org/ssl-services", ALBTargetType, nginxAlias, nginxWWWRedirect},
 		under(NginxPrefix, "backend-protocol", "ssl-passthrough", "use-regex", "canary"),
 		nginxFreeText,
 	),
 	Private: slices.Concat(
 		under("spec.", "tls.hosts", "rules.host", "rules.http.paths.path"),
 		under("status.loadBalancer.ingress.", "ip", "hostname"),
-		nginxFreeText,
+		nginxFreeText, []string{nginxAlias},
 	),
 	Role: Routes, Rules: ingressRules,
 })
@@ -67,11 +73,17 @@ func ingressRules(object Object) []Rule {
 		for j, path := range rule.HTTP.Paths {
 			at := fmt.Sprintf("/spec/rules/%d/http/paths/%d/backend", i, j)
 			found := ingressRule(ingress, path.Backend, at)
-			found.Hosts = nonEmpty(rule.Host)
+			found.Hosts = withAliases(ingress, rule.Host)
 			found.Path = path.Path
 			found.Match = ingressMatch(path.PathType)
 			rules = append(rules, found)
 		}
+		if rule.Host != "" && ingress.Annotations[nginxWWWRedirect] == "true" {
+			rules = append(rules, wwwRedirect(rule.Host))
+		}
+	}
+	if strings.Contains(ingress.Annotations[nginxAlias], "~") { // a pattern for hosts, which is not evaluated
+		rules = append(rules, Rule{Conditional: true, Elsewhere: true})
 	}
 	if backend := ingress.Spec.DefaultBackend; backend != nil {
 		found := ingressRule(ingress, *backend, "/spec/defaultBackend")
@@ -79,6 +91,23 @@ func ingressRules(object Object) []Rule {
 		rules = append(rules, found)
 	}
 	return rules
+}
+
+func withAliases(ingress *networkingv1.Ingress, host string) []string {
+	if host == "" {
+		return nil
+	}
+	aliases := strings.ReplaceAll(ingress.Annotations[nginxAlias], ",", " ")
+	return append([]string{host}, strings.Fields(aliases)...)
+}
+
+// wwwRedirect is the rule that ingress-nginx adds for a host's other spelling.
+func wwwRedirect(host string) Rule {
+	other, hasWWW := strings.CutPrefix(host, "www.")
+	if !hasWWW {
+		other = "www." + host
+	}
+	return Rule{Hosts: []string{other}, Elsewhere: true}
 }
 
 func ingressMatch(pathType *networkingv1.PathType) PathMatch {

@@ -135,9 +135,6 @@ func Where(test func(*Descriptor) bool) []Kind {
 // AlwaysRead returns the kinds that are needed even to call a Service healthy.
 func AlwaysRead() []Kind { return Where(func(d *Descriptor) bool { return d.Reading == Always }) }
 
-// Listed returns the kinds that may be listed.
-func Listed() []Kind { return Where(func(d *Descriptor) bool { return d.Reading != ByName }) }
-
 // Saved returns the kinds that a snapshot lists whether or not a check asks for them.
 func Saved() []Kind {
 	return Where(func(d *Descriptor) bool { return d.Reading != ByName && !d.Bulky })

@@ -2,7 +2,6 @@ package kinds
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -12,16 +11,22 @@ var OpenShiftRoute = describe(Descriptor{
 	Kind: Kind{Group: "route.openshift.io", Kind: "Route"}, Resource: "routes", Plural: "OpenShift Routes",
 	Versions: v1, Reading: Always,
 	Keep: slices.Concat(
-		under("spec.", "host", "path", "port.targetPort", "tls.termination"),
+		under("spec.", "host", "path", "port.targetPort", "tls.termination", "tls.insecureEdgeTerminationPolicy"),
+		conditions("status.ingress.conditions"),
 		each([]string{"spec.to.", "spec.alternateBackends."}, "kind", "name", "weight"),
 	),
-	Private: []string{"spec.host", "spec.path"},
+	Private: []string{"spec.host", "spec.path", "status.ingress.conditions.message"},
 	Role:    Routes, Rules: openShiftRules,
 })
 
 func openShiftRules(route Object) []Rule {
 	spec := fieldsOf(route).at("spec")
 	rule := Rule{Hosts: nonEmpty(spec.text("host")), Path: spec.text("path"), Match: Prefix}
+	if !spec.has("tls") {
+		rule.Serves = PlainHTTP
+	} else if spec.at("tls").text("insecureEdgeTerminationPolicy") != "Allow" {
+		rule.Serves = TLS
+	}
 	speaks := PlainHTTP
 	if ending := strings.ToLower(spec.at("tls").text("termination")); ending == "passthrough" || ending == "reencrypt" {
 		speaks = TLS
@@ -34,79 +39,6 @@ func openShiftRules(route Object) []Rule {
 		})
 	}
 	return []Rule{rule}
-}
-
-// TraefikRoutes are Traefik's kinds, in the group of version 3 and in the one before.
-var TraefikRoutes = []Kind{
-	traefikRoute("traefik.io", "IngressRoute", "ingressroutes"),
-	traefikRoute("traefik.io", "IngressRouteTCP", "ingressroutetcps"),
-	traefikRoute("traefik.io", "IngressRouteUDP", "ingressrouteudps"),
-	traefikRoute("traefik.containo.us", "IngressRoute", "ingressroutes"),
-	traefikRoute("traefik.containo.us", "IngressRouteTCP", "ingressroutetcps"),
-	traefikRoute("traefik.containo.us", "IngressRouteUDP", "ingressrouteudps"),
-}
-
-func traefikRoute(group, name, resource string) Kind {
-	return describe(Descriptor{
-		Kind: Kind{Group: group, Kind: name}, Resource: resource, Plural: name + "s",
-		Versions: []string{"v1alpha1"}, Reading: Always,
-		Keep: slices.Concat(
-			[]string{"spec.routes.match", "spec.routes.middlewares.name"},
-			under("spec.routes.services.", "kind", "namespace", "name", "port", "scheme", "weight"),
-		),
-		Private: []string{"spec.routes.match"},
-		Role:    Routes, Rules: traefikRules, CrossesNamespaces: true,
-	})
-}
-
-var (
-	traefikMatcher  = regexp.MustCompile(`(\w+)\(([^()]*)\)`)
-	traefikArgument = regexp.MustCompile("[`\"]([^`\"]*)[`\"]")
-	traefikSchemes  = map[string]Protocol{"http": PlainHTTP, "h2c": PlainHTTP, "https": TLS}
-)
-
-func traefikRules(object Object) []Rule {
-	var rules []Rule
-	for _, route := range fieldsOf(object).at("spec").list("routes") {
-		rule := traefikMatch(route.text("match"))
-		for _, service := range route.list("services") {
-			// A name such as api@internal is that of one of Traefik's own providers.
-			isOwn := strings.Contains(service.text("name"), "@")
-			if isOwn || cmp.Or(service.text("kind"), Service.Kind) != Service.Kind {
-				rule.Elsewhere = true
-				continue
-			}
-			backend := service.backend(object)
-			backend.Speaks = traefikSchemes[service.text("scheme")]
-			backend.Unused = service.weighsNothing()
-			rule.Backends = append(rule.Backends, backend)
-		}
-		rules = append(rules, rule)
-	}
-	return rules
-}
-
-// traefikMatch reads hosts and a path from an expression. Anything more makes the rule conditional.
-func traefikMatch(expression string) Rule {
-	rule := Rule{Match: TextPrefix, Conditional: strings.Contains(expression, "!")}
-	for _, matcher := range traefikMatcher.FindAllStringSubmatch(expression, -1) {
-		var arguments []string
-		for _, quoted := range traefikArgument.FindAllStringSubmatch(matcher[2], -1) {
-			arguments = append(arguments, quoted[1])
-		}
-		switch name := matcher[1]; {
-		case name == "Host", name == "HostSNI":
-			rule.Hosts = append(rule.Hosts, slices.DeleteFunc(arguments, isAnyHost)...)
-		case name == "PathPrefix" && rule.Path == "" && len(arguments) == 1:
-			rule.Path = arguments[0]
-		case name == "Path" && rule.Path == "" && len(arguments) == 1:
-			rule.Path = arguments[0]
-			rule.Match = Exact
-		default:
-			rule.Conditional = true
-		}
-	}
-	return rule
 }
 
 func isAnyHost(host string) bool { return host == "*" }

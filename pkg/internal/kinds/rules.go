@@ -39,6 +39,12 @@ type Rule struct {
 	// Path is as it is written, and Match says how it is compared. An empty one matches all.
 	Path  string
 	Match PathMatch
+	// Unless are rules for the requests that this one leaves out.
+	Unless []Rule
+	// Serves is set if the rule takes only requests that come with that protocol.
+	Serves Protocol
+	// Priority decides before hosts and paths do. The highest comes first.
+	Priority int
 	// Default is true of a rule that takes only what no other does.
 	Default bool
 	// Conditional is true if a request must meet more than a host and a path, such as a header.
@@ -84,7 +90,7 @@ type Backend struct {
 	MayBeForeign bool
 }
 
-// Protocol is what is spoken to a backend.
+// Protocol is what is spoken to a route or to a backend.
 type Protocol string
 
 // The protocols that can be told apart.

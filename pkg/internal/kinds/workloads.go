@@ -47,6 +47,8 @@ var (
 		Versions: v1, Type: &appsv1.StatefulSet{}, Reading: Always,
 		Keep: workload(replicaCounts,
 			under("spec.", "serviceName", "podManagementPolicy", "updateStrategy", "ordinals"),
+			under("spec.volumeClaimTemplates.",
+				"metadata.name", "spec.accessModes", "spec.storageClassName", "spec.resources.requests"),
 			under("status.", "currentReplicas", "updatedReplicas", "currentRevision", "updateRevision")),
 		Annotations: workloadAnnotations, Events: creationEvents,
 	})

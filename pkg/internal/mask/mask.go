@@ -114,6 +114,9 @@ var rules = sync.OnceValue(func() []rule {
 		hide(`(?i)\b(?:password|token|api[ _]?key)(?: is)? +["']?(?P<secret>[^\s"'/:]{6,})(?:[\s"':]|$)`,
 			hasNoDigit, "password", "token", "key"),
 
+		// A runtime quotes the variable that it refuses, whatever it is called.
+		hide(`invalid environment variable:? [\\"]*[^\s=]+=(?P<secret>[^\n]*)`, nil, "environment variable"),
+
 		// Command lines.
 		hide(`(?i)(?:^|[\s\["'])--?[\w.-]*`+secretName+`["',]* +["']?(?P<secret>[^\s"'\]-][^\s"'\]]*)`,
 			isProse, nameCues...),

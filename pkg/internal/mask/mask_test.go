@@ -24,6 +24,7 @@ func TestHidesCredentials(t *testing.T) {
 		{`{"authorization":"ApiKey aHVudGVyMg=="}`, `{"authorization":"ApiKey ***"}`},
 		{"Cookie: sid=hunter2; a=b", "Cookie: ***"},
 		{"host=db password=hunter2 user=shop", "host=db password=*** user=shop"},
+		{`invalid environment variable "X=hunter 2\x00": no`, `invalid environment variable "X=***`},
 		{"Server=db;Pwd=hunter2;", "Server=db;Pwd=***"},
 		{"PGPASSWORD='hunter 2' psql", "PGPASSWORD='***' psql"},
 		{"DB_PASS=hunter2 AWS_SECRET_ACCESS_KEY=a/b+c", "DB_PASS=*** AWS_SECRET_ACCESS_KEY=***"},

@@ -96,7 +96,7 @@ func Apply(base, change snapshot.Contents) (Outcome, error) {
 			outcome.Refused = append(outcome.Refused, Refusal{object, fields})
 			continue
 		}
-		eck.RememberVersion(object, old)
+		eck.RememberVersion(object, old, old != nil && !before.IsUndeployed(old))
 		end.put(object)
 		if makesPods(object) {
 			end.rollOut(object, old, differences)

@@ -55,6 +55,9 @@ func (d *draft) put(object snapshot.Object) {
 	key := snapshot.KeyOf(object)
 	d.gone[key] = true
 	d.unsettle(key)
+	if old := snapshot.Get[snapshot.Object](d.before, key.Kind, key.Namespace, key.Name); old != nil {
+		d.contents.Proposed = d.contents.Proposed || !d.before.IsUndeployed(old)
+	}
 	d.added = append(d.added, object)
 	d.contents.Undeployed[key] = d.change.Undeployed[key]
 	d.contents.Lines[key] = d.change.Lines[key]
@@ -108,7 +111,7 @@ func (d *draft) rollOut(object, old snapshot.Object, differences []Difference) {
 		})
 	}
 	if eck.ProductOf(key.Kind) != nil {
-		if changes("spec") {
+		if changes("spec") && !d.operatorStops(object) {
 			d.removeOperatorOutput(key)
 		}
 		return
@@ -126,6 +129,21 @@ func (d *draft) rollOut(object, old snapshot.Object, differences []Difference) {
 		d.replaced[running.Ref] = running
 		d.newPods = d.newPods || wanted.Wanted > 0
 	}
+}
+
+// operatorStops reports whether ECK would leave what runs as it is, as it refuses the spec or waits for another.
+func (d *draft) operatorStops(manifest snapshot.Object) bool {
+	key := snapshot.KeyOf(manifest)
+	resources := lists.Filter(slices.Concat(d.before.Objects, d.change.Objects), func(object snapshot.Object) bool {
+		kind := snapshot.KindOf(object)
+		return eck.ProductOf(kind) != nil || kind == kinds.ElasticsearchAutoscaler
+	})
+	contents := d.contents
+	contents.Objects = resources
+	after := snapshot.New(contents)
+	resource, _ := eck.Read(after, eck.ID{Product: eck.ProductOf(key.Kind), Namespace: key.Namespace, Name: key.Name})
+	o := operator{Resource: resource, before: after}
+	return resource != nil && (o.makesNothing() || o.Product != eck.Elasticsearch && o.heldBack())
 }
 
 func (d *draft) stillFailing() []string {

@@ -69,16 +69,16 @@ func (b *builder) addOperatorOutput(before *snapshot.Snapshot, resource *eck.Res
 func (o operator) makesNothing() bool {
 	// These look at versions first. The others make their Services, and then wait.
 	waitsEarly := o.Product == eck.Agent || o.Product == eck.Logstash
-	mistyped := o.Product != eck.Elasticsearch && slices.ContainsFunc(o.References(), o.isMistyped)
-	return mistyped || len(o.Refusals(o.before)) > 0 || waitsEarly && o.heldBack()
+	dangling := o.Product != eck.Elasticsearch && slices.ContainsFunc(o.References(), o.leadsNowhere)
+	return dangling || len(o.Refusals(o.before)) > 0 || waitsEarly && o.heldBack()
 }
 
-func (o operator) isMistyped(ref eck.Reference) bool {
+func (o operator) leadsNowhere(ref eck.Reference) bool {
 	if target, _ := eck.Read(o.before, ref.Target); target != nil || ref.Target.Name == "" {
 		return false
 	}
 	_, near := o.NearMiss(o.before, ref)
-	return near
+	return near || eck.HasDeployedPeers(o.before, ref.Target)
 }
 
 // heldBack reports whether the operator would wait for another resource to reach the version.

@@ -112,7 +112,8 @@ func refused(object, old snapshot.Object, differences []Difference) []Difference
 	if kind == kinds.Service {
 		// An address comes and goes with the type ExternalName, but one that is there stays.
 		return lists.Filter(differences, func(d Difference) bool {
-			return d.Field == "spec.clusterIP" && d.After != "" && !isExternalName(old)
+			exposesHeadless := d.Field == "spec.type" && isExposedAndHeadless(object)
+			return exposesHeadless || d.Field == "spec.clusterIP" && d.After != "" && !isExternalName(old)
 		})
 	}
 	if kind.Group != appsv1.GroupName {
@@ -121,6 +122,9 @@ func refused(object, old snapshot.Object, differences []Difference) []Difference
 	return lists.Filter(differences, func(d Difference) bool {
 		if strings.HasPrefix(d.Field, "spec.selector") && !hasSelector(object, old) {
 			return false
+		}
+		if set, ok := old.(*appsv1.StatefulSet); ok && strings.HasPrefix(d.Field, "spec.volumeClaimTemplates") {
+			return len(set.Spec.VolumeClaimTemplates) > 0 // or a dump may just lack them
 		}
 		return slices.ContainsFunc(immutable[kind.Kind], func(start string) bool {
 			return strings.HasPrefix(d.Field, start)
@@ -138,4 +142,11 @@ func hasSelector(workloads ...snapshot.Object) bool {
 	return lists.Every(workloads, func(object snapshot.Object) bool {
 		return len(snapshot.AsWorkload(object).Selector) > 0
 	})
+}
+
+// isExposedAndHeadless is true of a Service that needs a cluster IP for its new type, and cannot get one.
+func isExposedAndHeadless(object snapshot.Object) bool {
+	service, ok := object.(*corev1.Service)
+	return ok && service.Spec.ClusterIP == corev1.ClusterIPNone &&
+		(service.Spec.Type == corev1.ServiceTypeNodePort || service.Spec.Type == corev1.ServiceTypeLoadBalancer)
 }

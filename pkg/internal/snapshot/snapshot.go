@@ -29,6 +29,8 @@ type Contents struct {
 	TakenOf string
 	// OnlyManifests is true if no object was ever on a server. Nobody expects those to hold every kind.
 	OnlyManifests bool
+	// Proposed is true if manifests have taken the place of objects that are deployed.
+	Proposed bool
 	// Undeployed maps each object that never was on a server to its file.
 	Undeployed map[Key]string
 	// Lines has the line on which each of those starts.

@@ -228,11 +228,20 @@ func TestKibanaWithoutTLS(t *testing.T) {
 	}
 	const off, found = "config: {server.ssl.enabled: false}, ", "steady, error ReadinessProbeFailing/ProbeScheme"
 	const probe = "podTemplate: {spec: {containers: [{name: kibana, readinessProbe: {httpGet: {}}}]}}"
+	variable := func(value string) string {
+		env := "env: [{name: SERVER_SSL_ENABLED, value: '" + value + "'}]"
+		return "podTemplate: {spec: {containers: [{name: kibana, " + env + "}]}}"
+	}
 	run(t, []scenario{
 		{"dotted", with(off), found, `"disabled":true`},
 		{"nested, as text", with("config: {server: {ssl.enabled: 'false'}}"), found, ""},
 		{"on", with("config: {server.ssl.enabled: true}"), "steady", ""},
 		{"off for ECK too", with(off + "http: {tls: {selfSignedCertificate: {disabled: true}}}"), "steady", ""},
 		{"a probe of its own", with(off + probe), "steady", ""},
+		{"by a variable", with(variable("false")), found, "SERVER_SSL_ENABLED"},
+		{"which has the last word", with(off + variable("true")), "steady", ""},
+		{"another port", with("config: {server.port: 8080}"), "steady, error ReadinessProbeFailing/ProbePort", "8080"},
+		{"its usual port", with("config: {server: {port: '5601'}}"), "steady", ""},
+		{"another port and its own probe", with("config: {server.port: 8080}, " + probe), "steady", ""},
 	})
 }

@@ -34,6 +34,7 @@ func plan(stack []*member, target semver.Version) *report.Plan {
 			result.Blockers = append(result.Blockers, fmt.Sprintf("%s is paused by %s.", m.ref, m.resource.PausedBy()))
 		}
 	}
+	result.Blockers = append(result.Blockers, awaitedOutside(stack, target)...)
 	semver.Sort(stops)
 	ordered := inUpgradeOrder(stack)
 	for _, stop := range append(slices.CompactFunc(stops, semver.Version.EQ), target) {
@@ -52,6 +53,52 @@ func plan(stack []*member, target semver.Version) *report.Plan {
 		}
 	}
 	return result
+}
+
+// awaitedOutside names what a plan leaves out and ECK would wait for, so that a gate would never open.
+func awaitedOutside(stack []*member, target semver.Version) []string {
+	var blockers []string
+	for _, m := range stack {
+		if m.resource == nil || m.id.Product == eck.Elasticsearch || same(m.lowest(unfinished), &target) {
+			continue
+		}
+		for _, ref := range m.resource.References() {
+			if ref.Target.Name == "" || includes(stack, ref.Target) {
+				continue
+			}
+			version, passes := m.referencedVersion(ref)
+			if passes || parse(version) == nil || eck.Allows(version, target.String()) {
+				continue
+			}
+			blocker := fmt.Sprintf("ECK would hold %s back for %s, which is at %s and not in this plan. "+
+				"Plan them together: name both, or use -A.", m.ref, m.describeTarget(ref), version)
+			if !slices.Contains(blockers, blocker) {
+				blockers = append(blockers, blocker)
+			}
+		}
+	}
+	return blockers
+}
+
+// noteLeftBehind names the resources outside a plan that refer to one in it, and would stay at an older release.
+func noteLeftBehind(all, planned []*member, target semver.Version) {
+	for _, m := range all {
+		lowest := m.lowest(unfinished)
+		if m.resource == nil || !m.isPlanned() || lowest == nil || slices.Contains(planned, m) {
+			continue
+		}
+		refers := slices.ContainsFunc(m.resource.References(), func(ref eck.Reference) bool {
+			return includes(planned, ref.Target)
+		})
+		if refers && !eck.Allows(lowest.String(), target.String()) {
+			m.snap.Note(fmt.Sprintf("%s refers to what this plan upgrades, and would stay at %s. Plan them together.",
+				m.ref, lowest))
+		}
+	}
+}
+
+func includes(stack []*member, id eck.ID) bool {
+	return slices.ContainsFunc(stack, func(m *member) bool { return m.id == id })
 }
 
 // notBelowSpec raises a stop to the version that is on its way already, since

@@ -24,7 +24,8 @@ func (m *member) missingRefs() []report.Finding {
 	for _, ref := range m.resource.References() {
 		// The operator drops its record of a link whose target has gone.
 		association, _ := m.resource.Association(ref)
-		if ref.Target.Name == "" || association.URL != "" && len(m.resource.UnreadyLinks()) == 0 && !m.resource.Lags() {
+		isLinked := association.URL != "" && len(m.resource.UnreadyLinks()) == 0 && !m.resource.Lags()
+		if ref.Target.Name == "" || isLinked && m.isDeployed() {
 			continue
 		}
 		target, known := eck.Read(m.snap, ref.Target)
@@ -49,7 +50,8 @@ func (m *member) missingRefs() []report.Finding {
 func (m *member) missingTarget(ref eck.Reference) []report.Finding {
 	meant, near := m.resource.NearMiss(m.snap, ref)
 	// Files may hold only a part of what there is, and manifests may refer to what runs already.
-	complete := m.snap.FromServer() || m.isDeployed() && len(m.resource.UnreadyLinks()) > 0
+	complete := m.snap.FromServer() || m.isDeployed() && len(m.resource.UnreadyLinks()) > 0 ||
+		!m.isDeployed() && eck.HasDeployedPeers(m.snap, ref.Target)
 	if !complete && !near {
 		return nil
 	}

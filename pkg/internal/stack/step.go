@@ -59,7 +59,11 @@ func (m *member) specAt(version semver.Version) (spec map[string]any, instead st
 	case fixes.OperatorOf(m.resource.Object) != "":
 		return nil, fmt.Sprintf("Change the version in %s, which manages it.", fixes.OperatorOf(m.resource.Object))
 	case !m.isDeployed():
-		return nil, fmt.Sprintf("Change spec.version in %s.", m.snap.Undeployed[snapshot.KeyOf(m.resource.Object)])
+		fields := "spec.version"
+		if m.resource.Text("spec", "image") != "" || slices.ContainsFunc(m.resource.Containers(), namesImage) {
+			fields += " and the image"
+		}
+		return nil, fmt.Sprintf("Change %s in %s.", fields, m.snap.Undeployed[snapshot.KeyOf(m.resource.Object)])
 	case slices.ContainsFunc(m.resource.Containers(), namesImage):
 		return nil, "Change spec.version and the image in the podTemplate together."
 	}

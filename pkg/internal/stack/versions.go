@@ -64,6 +64,7 @@ func Versions(snap *snapshot.Snapshot, options Options) (result report.Versions,
 	result.Lowest = text(lowest)
 	if options.Target != nil {
 		result.Plan = plan(elastic, *options.Target)
+		noteLeftBehind(all, elastic, *options.Target)
 	}
 	return result, missing, existing
 }

@@ -137,6 +137,8 @@ func listenersFor(all []gatewayListener, target Target) (taking []gatewayListene
 	onPort := lists.Filter(taking, func(l gatewayListener) bool { return l.port == fmt.Sprint(target.Port) })
 	if len(onPort) > 0 {
 		taking = onPort
+	} else if target.Port != 0 && target.Port != 80 && target.Port != 443 {
+		doubt = fmt.Sprintf("no listener has port %d, so it takes a load balancer that maps it", target.Port)
 	}
 	slices.SortStableFunc(taking, func(a, b gatewayListener) int { return rank(b) - rank(a) })
 	return taking, doubt

@@ -19,6 +19,8 @@ type routeRule struct {
 	kinds.Rule
 	route snapshot.Object
 	door  door
+	// otherScheme is true if the rule is only for HTTPS and the request is plain, or the reverse.
+	otherScheme bool
 }
 
 func (r routeRule) kind() kinds.Kind { return snapshot.KindOf(r.route) }
@@ -70,15 +72,17 @@ func matchRules(rules []routeRule, host, path string, bestHost int) []ruleMatch 
 			continue
 		}
 		fits, pathDoubt := rule.takesPath(path)
-		if !fits {
+		excluded, mayBeExcluded := rule.excludes(host, path)
+		if !fits || excluded {
 			continue
 		}
+		match.Conditional = match.Conditional || mayBeExcluded
 		if rule.Default {
 			match.hostRank = bestHostOf(rule.route, rules, host)
 		}
-		match.doubt = cmp.Or(rule.door.doubt, pathDoubt, match.hostDoubt(bestHost))
-		if rule.Conditional {
-			match.doubt = "only if the request has the right headers or method"
+		match.doubt = cmp.Or(rule.door.doubt, rule.schemeDoubt(), pathDoubt, match.hostDoubt(bestHost))
+		if match.Conditional {
+			match.doubt = "only if the request meets its other conditions, such as headers or a method"
 		}
 		matches = append(matches, match)
 	}
@@ -87,6 +91,30 @@ func matchRules(rules []routeRule, host, path string, bestHost int) []ruleMatch 
 		matches[0].doubt = "it is up to the controller whether " + matches[1].String() + " comes first"
 	}
 	return matches
+}
+
+// excludes reports whether a rule leaves the request out by a negation, or may.
+func (r routeRule) excludes(host, path string) (surely, perhaps bool) {
+	for _, unless := range r.Unless {
+		negated := routeRule{Rule: unless, route: r.route}
+		fits, _ := negated.takesPath(path)
+		if fits && negated.rankOf(host) != noHost {
+			isPlain := !unless.Conditional && len(unless.Unless) == 0
+			surely, perhaps = surely || isPlain, true
+		}
+	}
+	return surely, perhaps
+}
+
+// schemeDoubt is no failure, as a redirect or a load balancer in front may change the scheme.
+func (r routeRule) schemeDoubt() string {
+	switch {
+	case !r.otherScheme:
+		return ""
+	case r.Serves == kinds.TLS:
+		return "it serves only HTTPS, so plain HTTP is redirected or refused"
+	}
+	return "it serves only plain HTTP, so HTTPS takes a load balancer that ends TLS"
 }
 
 func (m ruleMatch) hostDoubt(bestHost int) string {
@@ -123,7 +151,9 @@ func bestHostOf(route snapshot.Object, rules []routeRule, host string) int {
 func precedence(a, b ruleMatch) int {
 	return cmp.Or(
 		falseFirst(a.Conditional, b.Conditional),
+		falseFirst(a.otherScheme, b.otherScheme),
 		falseFirst(a.Default, b.Default),
+		cmp.Compare(b.Priority, a.Priority),
 		cmp.Compare(b.hostRank, a.hostRank),
 		cmp.Compare(b.pathRank(), a.pathRank()),
 		falseFirst(b.OnlyGET, a.OnlyGET),

@@ -119,7 +119,8 @@ func (t Tracer) winnerOf(matches []ruleMatch) ruleMatch {
 }
 
 func (m ruleMatch) ties(other ruleMatch) bool {
-	return m.hostRank == other.hostRank && m.pathRank() == other.pathRank() && m.Default == other.Default
+	return m.hostRank == other.hostRank && m.pathRank() == other.pathRank() && m.Default == other.Default &&
+		m.Priority == other.Priority && m.otherScheme == other.otherScheme
 }
 
 // entrancesOf returns one for each Service among which a rule shares its requests.

@@ -55,6 +55,8 @@ func (w *walk) route() outcome {
 			", which not every controller follows").asDeadEnd()
 	case len(faults) > 0:
 		found = unknown(summary + ", but the route may not be served")
+	case e.match.kind() == kinds.VirtualService:
+		found = unknown(summary + ", but Istio's Gateways and DestinationRules are not evaluated")
 	default:
 		w.noteUnclaimed()
 	}
@@ -84,7 +86,7 @@ func (w *walk) stopsThisRequest(fault report.Finding) bool {
 // isRefused reports whether no controller takes a route at all, so that it hides no other.
 func (t Tracer) isRefused(match ruleMatch) bool {
 	return slices.ContainsFunc(t.Doctor.Consumers().FaultsOf(match.route), func(fault report.Finding) bool {
-		byStatus := len(fault.Facts) > 0 && fault.Facts[0].Label == "Accepted"
+		byStatus := len(fault.Facts) > 0 && slices.Contains([]string{"Accepted", "Admitted"}, fault.Facts[0].Label)
 		unattached := fault.Reason == report.ReasonNoListener || fault.Reason == report.ReasonGatewayMissing
 		return fault.Severity == report.SeverityError &&
 			(fault.Code == report.IngressClassMissing || byStatus || unattached)

@@ -61,8 +61,10 @@ func (t Tracer) rulesOf(route snapshot.Object, target Target) []routeRule {
 	for _, door := range t.doorsOf(route, target) {
 		for _, rule := range kinds.RulesOf(route) {
 			rule.Conditional = rule.Conditional || isCanary
+			otherScheme := rule.Serves == kinds.TLS && target.isPlain() ||
+				rule.Serves == kinds.PlainHTTP && target.isSecure()
 			if !passesTLS || len(rule.Hosts)+len(door.hosts) > 0 {
-				rules = append(rules, routeRule{rule, route, door})
+				rules = append(rules, routeRule{rule, route, door, otherScheme})
 			}
 		}
 	}

@@ -39,6 +39,8 @@ func (w *Walker) List(folder string) ([]File, error) {
 			return fs.SkipDir
 		case !isHidden(path) && isRegular(file, entry):
 			files = append(files, file)
+		case !isHidden(path) && entry.Type()&fs.ModeSymlink != 0:
+			w.Unfollowed = append(w.Unfollowed, file.Name())
 		}
 		return w.countEntries(1)
 	})

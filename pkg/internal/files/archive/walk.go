@@ -43,6 +43,8 @@ type Walker struct {
 	// TurnOf is asked anew before each turn, so it may go by what was read before.
 	TurnOf func(File) Turn
 	Read   func(File, *bufio.Reader) error
+	// Unfollowed collects the links to folders that were passed over.
+	Unfollowed []string
 
 	entries  int
 	unpacked int64

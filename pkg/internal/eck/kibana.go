@@ -1,0 +1,60 @@
+package eck
+
+import (
+	"strconv"
+
+	"kubectl-es-services/pkg/internal/snapshot"
+)
+
+// TLSVariable is what Kibana's image takes for server.ssl.enabled. It overrides the config.
+const TLSVariable = "SERVER_SSL_ENABLED"
+
+// TLSSwitchIn returns "true" or "false" if a container sets TLSVariable so, and else "".
+func TLSSwitchIn(container map[string]any) string {
+	for _, variable := range snapshot.Maps(container, "env") {
+		value := snapshot.Text(variable, "value")
+		if variable["name"] == TLSVariable && (value == "true" || value == "false") {
+			return value
+		}
+	}
+	return ""
+}
+
+// TLSOffIn returns the field in which a Kibana's own settings turn TLS off, and the setting. Else both are "".
+func (r *Resource) TLSOffIn() (field, setting string) {
+	for _, container := range r.Containers() {
+		if container["name"] != r.MainContainer() {
+			continue
+		}
+		switch TLSSwitchIn(container) {
+		case "true":
+			return "", ""
+		case "false":
+			return "spec.podTemplate", TLSVariable
+		}
+	}
+	// The parts of a key may be joined by dots or nested, in any mix.
+	for _, path := range [][]string{
+		{"server.ssl.enabled"}, {"server.ssl", "enabled"}, {"server", "ssl.enabled"}, {"server", "ssl", "enabled"},
+	} {
+		value := r.Field(append([]string{"spec", "config"}, path...)...)
+		if value == false || value == "false" {
+			return "spec.config", "server.ssl.enabled"
+		}
+	}
+	return "", ""
+}
+
+// ConfiguredPort returns the server.port of a Kibana's own config, or 0.
+func (r *Resource) ConfiguredPort() int {
+	for _, value := range []any{r.Field("spec", "config", "server.port"), r.Field("spec", "config", "server", "port")} {
+		switch port := value.(type) {
+		case int64:
+			return int(port)
+		case string:
+			number, _ := strconv.Atoi(port) // a placeholder gives 0
+			return number
+		}
+	}
+	return 0
+}
