@@ -135,6 +135,11 @@ func TestIdle(t *testing.T) {
 			"idle: info ScaledToZero", "Knative",
 		},
 		{"KEDA", []any{web, zero, scaler("")}, "idle: info ScaledToZero", "KEDA"},
+		{
+			"KEDA that is not ready",
+			[]any{web, zero, scaler("}, status: {conditions: [{type: Ready, status: 'False', reason: CheckFailed}]")},
+			"down: error ScaledToZero", "CheckFailed",
+		},
 		{"KEDA with a floor", []any{web, zero, scaler("minReplicaCount: 2")}, "down: error ScaledToZero", ""},
 		{
 			"KEDA's label, and a floor",

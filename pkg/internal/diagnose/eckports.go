@@ -23,8 +23,7 @@ var undeclaredElasticsearchPorts = []int32{8080, 9443}
 // every port that its Pods listen on. Else it returns nil.
 func productWithFixedPorts(f *facts) *eck.Product {
 	id, fronted := frontedResource(f)
-	// The inputs of these listen wherever their configuration says.
-	if !fronted || id.Product.HTTPPort == 0 || id.Product == eck.Logstash || id.Product == eck.Agent {
+	if !fronted || id.Product.HTTPPort == 0 || hasInputs(id.Product) && !isHTTPService(f) {
 		return nil
 	}
 	for _, container := range f.servers[0].Spec.Containers {
@@ -34,6 +33,16 @@ func productWithFixedPorts(f *facts) *eck.Product {
 		}
 	}
 	return id.Product
+}
+
+// hasInputs is true of the products that also listen wherever their configuration says.
+func hasInputs(product *eck.Product) bool { return product == eck.Logstash || product == eck.Agent }
+
+// isMoved reports whether the resource's own config has it listen elsewhere than usual.
+func isMoved(f *facts) bool {
+	id, _ := frontedResource(f)
+	resource, _ := eck.Read(f.snap, id)
+	return resource != nil && !slices.Contains([]int{0, int(id.Product.HTTPPort)}, resource.ConfiguredPort())
 }
 
 // productPorts finds a target that an ECK product does not have, most often 443 without a targetPort.
@@ -53,6 +62,7 @@ func productPorts(f *facts) []report.Finding {
 		known := product == eck.Elasticsearch && slices.Contains(undeclaredElasticsearchPorts, target.IntVal)
 		// APM Server can be told to open more ports, for Jaeger.
 		known = known || product == eck.ApmServer && !isForWebClients(port)
+		known = known || hasInputs(product) && target.IntVal != 80 && target.IntVal != 443
 		if target.Type != intstr.Int || known || anyShowsPort(f.servers, port) || f.probed(port).AllListen() {
 			continue
 		}
@@ -62,7 +72,7 @@ func productPorts(f *facts) []report.Finding {
 			edits = append(edits, portEdit{i, "targetPort", product.HTTPPort})
 		}
 	}
-	if len(numbers) == 0 {
+	if len(numbers) == 0 || isMoved(f) {
 		return nil
 	}
 	finding.Message = fmt.Sprintf("Traffic goes to port %s, and %s listens on %d.",

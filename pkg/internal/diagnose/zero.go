@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"kubectl-es-services/pkg/internal/eck"
 	"kubectl-es-services/pkg/internal/findings"
 	"kubectl-es-services/pkg/internal/kinds"
 	"kubectl-es-services/pkg/internal/lists"
@@ -25,6 +26,8 @@ type scaler struct {
 	wakes bool
 	// pausedBy is the annotation that keeps it from doing so.
 	pausedBy string
+	// failure is the reason for which it says that it is not ready.
+	failure string
 }
 
 func wantsNoPods(f *facts) bool {
@@ -42,6 +45,10 @@ func restsAtZero(f *facts) bool {
 func scalerOf(f *facts, w *snapshot.Workload) scaler {
 	if isMarkedBy("knative.dev/", f, w) {
 		return scaler{name: "Knative", wakes: true}
+	}
+	if id, ofECK := eck.Identify(w.Ref.Namespace, w.TemplateLabels()); ofECK && id.Product == eck.Elasticsearch {
+		resource, _ := eck.Read(f.snap, id)
+		return scaler{name: "ECK's autoscaler", wakes: resource != nil && resource.ScalesFromZero(f.snap, w.Ref.Name)}
 	}
 	if object := scaling(f, w, kinds.ScaledObject); object != nil {
 		return kedaScaler(object)
@@ -89,6 +96,11 @@ func kedaScaler(object *unstructured.Unstructured) scaler {
 	for _, pause := range kedaPauses {
 		if strings.EqualFold(object.GetAnnotations()[pause[0]], pause[1]) {
 			return scaler{name: snapshot.Ref(object).String(), pausedBy: pause[0] + "=" + pause[1]}
+		}
+	}
+	for _, condition := range snapshot.Maps(object.Object, "status", "conditions") {
+		if condition["type"] == "Ready" && condition["status"] == "False" {
+			return scaler{name: snapshot.Ref(object).String(), failure: cmp.Or(snapshot.Text(condition, "reason"), "?")}
 		}
 	}
 	// With a floor above zero, KEDA is not what stopped the workload.
@@ -150,6 +162,11 @@ func scaledToZero(f *facts) []report.Finding {
 		finding.Message += " Its autoscaler is paused, so nothing will wake it."
 		finding.Facts = append(finding.Facts, findings.Fact(paused.name, paused.pausedBy))
 		finding.Fix = advice("Find out who paused " + paused.name + " and why, then remove the annotation.")
+	case scalerOf(f, w).failure != "":
+		failing := scalerOf(f, w)
+		finding.Message += " Its autoscaler is not ready, so nothing will wake it."
+		finding.Facts = append(finding.Facts, findings.Fact(failing.name, "not ready: "+failing.failure))
+		finding.Fix = advice("Mend the triggers of " + failing.name + ", or what they connect to.")
 	}
 	if !w.IsBatch() && !f.idle && !holdsAutoscalers(f) {
 		finding.Facts = append(finding.Facts,

@@ -1,8 +1,6 @@
 package eck
 
 import (
-	"strconv"
-
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
@@ -43,18 +41,4 @@ func (r *Resource) TLSOffIn() (field, setting string) {
 		}
 	}
 	return "", ""
-}
-
-// ConfiguredPort returns the server.port of a Kibana's own config, or 0.
-func (r *Resource) ConfiguredPort() int {
-	for _, value := range []any{r.Field("spec", "config", "server.port"), r.Field("spec", "config", "server", "port")} {
-		switch port := value.(type) {
-		case int64:
-			return int(port)
-		case string:
-			number, _ := strconv.Atoi(port) // a placeholder gives 0
-			return number
-		}
-	}
-	return 0
 }

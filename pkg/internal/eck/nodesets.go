@@ -54,16 +54,39 @@ func (s NodeSet) Labels(version semver.Version) map[string]string {
 // same manifests would start from. Its policies find node sets by their roles.
 func (r *Resource) AutoscaledNodeSets(snap *snapshot.Snapshot) []NodeSet {
 	sets := r.NodeSets()
-	autoscalers := snapshot.List[*unstructured.Unstructured](snap, kinds.ElasticsearchAutoscaler, r.Namespace)
-	for _, autoscaler := range autoscalers {
-		if snapshot.Text(autoscaler.Object, "spec", "elasticsearchRef", "name") != r.Name {
-			continue
-		}
-		for _, policy := range snapshot.Maps(autoscaler.Object, "spec", "policies") {
-			applyPolicy(policy, sets)
-		}
+	for _, policy := range r.scalingPolicies(snap) {
+		applyPolicy(policy, sets)
 	}
 	return sets
+}
+
+func (r *Resource) scalingPolicies(snap *snapshot.Snapshot) []map[string]any {
+	var policies []map[string]any
+	autoscalers := snapshot.List[*unstructured.Unstructured](snap, kinds.ElasticsearchAutoscaler, r.Namespace)
+	for _, autoscaler := range autoscalers {
+		if snapshot.Text(autoscaler.Object, "spec", "elasticsearchRef", "name") == r.Name {
+			policies = append(policies, snapshot.Maps(autoscaler.Object, "spec", "policies")...)
+		}
+	}
+	return policies
+}
+
+// ScalesFromZero reports whether an autoscaler may leave the node set of a StatefulSet empty until it is needed.
+func (r *Resource) ScalesFromZero(snap *snapshot.Snapshot, statefulSet string) bool {
+	snap.Try(snapshot.In(kinds.ElasticsearchAutoscaler, r.Namespace))
+	for _, set := range r.NodeSets() {
+		for _, policy := range r.scalingPolicies(snap) {
+			least := number(snapshot.Field(policy, "resources", "nodeCount", "min"))
+			if r.Prefix()+set.Name == statefulSet && covers(policy, set) && least == 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func covers(policy map[string]any, set NodeSet) bool {
+	return maps.Equal(listedRoles(policy["roles"]), listedRoles(set.Settings["node.roles"]))
 }
 
 // applyPolicy adds nodes, each to the smallest of the policy's node sets, up to its minimum.
@@ -71,7 +94,7 @@ func applyPolicy(policy map[string]any, sets []NodeSet) {
 	var covered []*NodeSet
 	lacking := number(snapshot.Field(policy, "resources", "nodeCount", "min"))
 	for i := range sets {
-		if maps.Equal(listedRoles(policy["roles"]), listedRoles(sets[i].Settings["node.roles"])) {
+		if covers(policy, sets[i]) {
 			covered = append(covered, &sets[i])
 			lacking -= sets[i].Count
 		}

@@ -14,11 +14,15 @@ import (
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
-// shortenElastic leaves the roles of each node set's config, and of each association where it leads.
+// shortenElastic leaves the roles and the port of each node set's config, and of each association where it leads.
 func shortenElastic(resource *unstructured.Unstructured) {
 	for _, nodeSet := range snapshot.Maps(resource.Object, "spec", "nodeSets") {
 		if config, ok := nodeSet["config"].(map[string]any); ok {
-			nodeSet["config"] = eck.RoleSettings(config)
+			kept := eck.RoleSettings(config)
+			if port := eck.PortSetting(config, "http.port"); port != 0 {
+				kept["http.port"] = int64(port)
+			}
+			nodeSet["config"] = kept
 		} else {
 			delete(nodeSet, "config")
 		}

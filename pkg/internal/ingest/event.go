@@ -62,6 +62,7 @@ var quotedCommands = []struct {
 	{"command '", regexp.MustCompile(`(?s)(command ').*(' exited with)`)},
 	{`command "`, regexp.MustCompile(`(?s)(command ").*(" (?:timed out|exited with))`)},
 	{"timed out", regexp.MustCompile(`(?s)(command timed out: ").*(" timed out)`)},
+	{`exec: `, regexp.MustCompile(`(?s)(exec: \\*"[^\s"]* ).*?(\\*": )`)}, // all but the program's name
 	{"ExecSync", regexp.MustCompile(`(?s)(ExecSync \S+ ').*(' from runtime)`)},
 }
 

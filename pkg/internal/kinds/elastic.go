@@ -3,7 +3,8 @@ package kinds
 import "slices"
 
 // ElasticSpec is what is kept of the spec of an ECK resource, beside its settings.
-// Of a node set's config, only the roles are left by then, and of the variables only the switch for TLS.
+// Of a node set's config, only the roles and the HTTP port are left by then,
+// and of the variables only the switch for TLS.
 var ElasticSpec = under("spec.", slices.Concat(
 	[]string{
 		"version", "image", "count", "type", "fleetServerEnabled", "remoteClusterServer.enabled",
@@ -21,7 +22,7 @@ var ElasticSpec = under("spec.", slices.Concat(
 )...)
 
 // elasticSettings are kept of spec.config, whether its keys are nested or dotted.
-var elasticSettings = []string{"server.ssl.enabled", "server.port"}
+var elasticSettings = []string{"server.ssl.enabled", "server.port", "apm-server.host", "ent_search.listen_port"}
 
 // elasticAnnotations are those that the operator writes or acts on.
 var elasticAnnotations = slices.Concat(

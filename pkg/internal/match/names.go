@@ -1,6 +1,7 @@
 package match
 
 import (
+	"maps"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -65,7 +66,9 @@ func (s Service) hasOwnService(w *snapshot.Workload) bool {
 // CaughtByAccident reports whether nothing but a label of a whole team or
 // environment ties the Service to a Pod that it selects.
 func (s Service) CaughtByAccident(pod *corev1.Pod) bool {
-	if !OnlySharedLabels(s.selector) {
+	telling := maps.Clone(s.selector)
+	delete(telling, "tier") // it tells the parts of one application apart, but alone it names none
+	if !OnlySharedLabels(telling) {
 		return false
 	}
 	w := s.namespace.WorkloadOf(pod)

@@ -23,7 +23,7 @@ var (
 	tlsWords     = spelling.SetOf("https tls ssl secure websecure grpcs wss")
 	metricsWords = spelling.SetOf("metrics metric prom prometheus exporter telemetry monitoring stats")
 	upkeepWords  = spelling.SetOf(`health healthz healthcheck probe probes readiness liveness ready readyz livez
-		admin management mgmt debug pprof profiling jmx shutdown drain reload reloader`)
+		admin management mgmt debug jdwp pprof profiling jmx shutdown drain reload reloader`)
 	usualPortNames = spelling.SetOf("http https web api grpc tcp udp metrics http-metrics webhook")
 )
 

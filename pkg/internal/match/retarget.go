@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/listener"
 	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/spelling"
 )
@@ -95,10 +96,22 @@ func (s Service) renamed(port corev1.ServicePort, pod *corev1.Pod) []corev1.Cont
 		return hinted
 	}
 	// The only port is not meant if the Service leads there already: metrics is not the website.
-	if len(own) == 1 && !Targets(s.object, pod, own[0]) && IsAuxiliary(name) == IsAuxiliary(own[0].Name) {
-		return free
+	if len(own) != 1 || Targets(s.object, pod, own[0]) || IsAuxiliary(name) != IsAuxiliary(own[0].Name) {
+		return nil
 	}
-	return nil
+	// Nor is it if it is a database's and HTTP is wanted, or if the application itself declares none.
+	wantsHTTP := webWords.HasAny(spelling.Words(name + "-" + port.Name))
+	if wantsHTTP && listener.IsDataPort(pod, own[0].ContainerPort) || !IsAuxiliary(name) && isOfSidecar(own[0], pod) {
+		return nil
+	}
+	return free
+}
+
+var webWords = spelling.SetOf("http https web www ui")
+
+func isOfSidecar(port corev1.ContainerPort, pod *corev1.Pod) bool {
+	containers := lists.Filter(pod.Spec.Containers, func(c corev1.Container) bool { return !injectedProxies[c.Name] })
+	return len(containers) > 0 && !slices.Contains(containers[0].Ports, port)
 }
 
 func (s Service) isFoundByName(declared corev1.ContainerPort, pod *corev1.Pod) bool {

@@ -19,6 +19,9 @@ func TestMeantPort(t *testing.T) {
 		{"the only port, beside a Service that has it right", "htp:80", "http:80", "http:8080", "8080/TCP"},
 		{"the only port is for metrics", "http:80", "", "metrics:9090", ""},
 		{"the only port is a helper's", "http:80", "", "http-shutdown:8090", ""},
+		{"the only port is a debugger's", "http:80", "", "jdwp:5005", ""},
+		{"the only port is a database's", "http:80", "", "cache:6379", ""},
+		{"and a database is wanted", "redis:6380", "", "cache:6379", "6379/TCP"},
 		{"the only port is reached already", "metrics:9090 http:80", "", "http:8080", ""},
 		{"the same number", "http:8080", "", "web:8080 admin:9000", "8080/TCP"},
 		{"the same number is the public port", "webhook:443", "https:443", "https:443 main:8443", ""},
@@ -52,9 +55,19 @@ func TestMeantPort(t *testing.T) {
 }
 
 func TestNoPortOfPodsThatWereCaughtByAccident(t *testing.T) {
-	service, pod := newService(t, "db", "env=stage", "sql:5432"), newPod(t, "web-0", "app=web,env=stage", "http:8080")
+	for _, label := range []string{"env=stage", "tier=backend"} {
+		service, pod := newService(t, "db", label, "sql:5432"), newPod(t, "web-0", "app=web,"+label, "http:8080")
+		if meant, found := among(service, pod).MeantPort(service.Spec.Ports[0], []*corev1.Pod{pod}); found {
+			t.Errorf("by %s, the database's clients are sent to %v", label, meant)
+		}
+	}
+}
+
+func TestNoPortOfASidecar(t *testing.T) {
+	service, pod := newService(t, "web", "app=web", "http:80"), newPod(t, "web-0", "app=web", "agent:8126")
+	pod.Spec.Containers = slices.Insert(pod.Spec.Containers, 0, corev1.Container{Name: "main"})
 	if meant, found := among(service, pod).MeantPort(service.Spec.Ports[0], []*corev1.Pod{pod}); found {
-		t.Errorf("the database's clients are sent to %v", meant)
+		t.Errorf("users are sent to %v", meant)
 	}
 }
 
@@ -68,6 +81,7 @@ func TestToldPorts(t *testing.T) {
 		want      []string
 	}{
 		{arguments("--port", "7080"), []string{"7080"}},
+		{variable("JAVA_OPTS", "-Xmx1g -Dserver.port=9090 -Ddb.port=5432"), []string{"9090"}},
 		{arguments("--web.listen-address=:9100", "--grpc=7070"), []string{"7070", "9100"}},
 		{arguments("sh", "-c", "exec gunicorn -b 0.0.0.0:8000 app"), []string{"8000"}},
 		{arguments("--upstream=db:5432", "--listen=127.0.0.1:80", "--workers", "80"), nil},

@@ -33,23 +33,32 @@ func hasToldPort(spec *corev1.PodSpec, entry string) bool {
 
 // DeriveToldPorts finds ToldPorts, as in `--port 8080`, `--listen=:8080` and `PORT=8080`.
 func DeriveToldPorts(container *corev1.Container) []string {
+	ports := toldByWords(slices.Concat(container.Command, container.Args))
+	for _, variable := range container.Env {
+		ports = append(ports, toldBy(variable.Name, variable.Value)...)
+		if strings.HasPrefix(variable.Value, "-") { // options, as in JAVA_OPTS
+			ports = append(ports, toldByWords([]string{variable.Value})...)
+		}
+	}
+	slices.Sort(ports)
+	return slices.Compact(ports)
+}
+
+func toldByWords(arguments []string) []string {
 	var ports []string
 	previous := ""
-	for _, argument := range slices.Concat(container.Command, container.Args) {
+	for _, argument := range arguments {
 		for word := range strings.FieldsSeq(argument) { // a shell gets its whole script as one
 			name, value, assigns := strings.Cut(word, "=")
 			if !assigns {
 				name, value = previous, word
 			}
+			name = strings.TrimPrefix(name, "-D") // a property of Java's
 			ports = append(ports, toldBy(name, strings.Trim(value, `"';\`))...)
 			previous = word
 		}
 	}
-	for _, variable := range container.Env {
-		ports = append(ports, toldBy(variable.Name, variable.Value)...)
-	}
-	slices.Sort(ports)
-	return slices.Compact(ports)
+	return ports
 }
 
 // toldBy returns what one setting adds to ToldPorts.

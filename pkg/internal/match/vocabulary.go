@@ -45,7 +45,7 @@ var (
 	// environmentWords and sideJobWords, in a name, say which installation or which helper is meant.
 	environmentWords = spelling.SetOf("prod production prd staging stage stg dev development test qa uat sandbox")
 	sideJobWords     = spelling.SetOf(`worker workers exporter celery sidekiq consumer scheduler cron migrate
-		migration backup`)
+		migration backup debug shell toolbox`)
 	// nameFiller pads the name of an object without saying whose it is.
 	nameFiller = spelling.SetOf(`svc service headless hl lb nodeport clusterip deploy deployment sts statefulset
 		ds daemonset rc`)

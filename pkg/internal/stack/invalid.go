@@ -3,12 +3,14 @@ package stack
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/eck"
 	"kubectl-es-services/pkg/internal/findings"
 	"kubectl-es-services/pkg/internal/lists"
+	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -71,6 +73,11 @@ func (m *member) refusalEvents() []*corev1.Event {
 		return refusing
 	case m.hasWorkLeft(): // only Elasticsearch has a phase, and the time of the last edit is not known
 		return m.standing(refusing)
+	}
+	if standing := m.standing(refusing); len(standing) > 0 && m.id.Product != eck.Elasticsearch {
+		m.snap.Note(fmt.Sprintf("ECK refused a spec of %s at %s: %s. To tell whether that is the present one, "+
+			"dump it with --show-managed-fields.", m.ref, snapshot.EventTime(standing[0]).UTC().Format(time.RFC3339),
+			withoutSubject(standing[0].Message)))
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/eck"
+	"kubectl-es-services/pkg/internal/snapshot"
 )
 
 const (
@@ -96,6 +97,18 @@ func kibana(status string, more ...*corev1.Event) objects {
 		all = append(all, event)
 	}
 	return all
+}
+
+func TestARefusalOfAnUnknownSpecIsQuotedInANote(t *testing.T) {
+	const refusal = `Kibana.kibana.k8s.elastic.co "ui" is invalid: spec.foo: unknown field`
+	snap := snapshot.New(live(objects{
+		resource(eck.Kibana, "ui", "version: 8.18.3, count: 1", "version: 8.18.3"),
+		podOf(eck.Kibana, "ui", "8.18.3", hour), warning(eck.Kibana, "ui", eventValidation, refusal, 0, 0),
+	}))
+	result, _, _ := Versions(snap, Options{})
+	if len(result.Resources[0].Findings) > 0 || !strings.Contains(strings.Join(snap.AllNotes(), ""), "spec.foo") {
+		t.Errorf("got %+v and %q", result, snap.AllNotes())
+	}
 }
 
 func TestEvents(t *testing.T) {
