@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"kubectl-es-services/pkg/inspect"
+	"kubectl-es-services/pkg/internal/snapshot"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -51,6 +52,7 @@ func TestWhatAPodWaitsFor(t *testing.T) {
 
 		{"a Service that is up", dying("web", "dial tcp db:80: connection refused") + up, "", ""},
 		{"another fault", dying("web", "ERROR db:80 refused\npanic: no template") + down, "", ""},
+		{"a setting that is unset", dying("web", "Error: getaddrinfo ENOTFOUND undefined") + down, "", ""},
 		{"a mere mention", dying("web", "FATAL db:80 is not a valid setting") + down, "", ""},
 		{"an outside host", dying("web", "connect to db: lookup db.example.com: no such host") + down, "", ""},
 		{"a name that resolves", dying("web", "mainframe:80 refused") + down, "", ""},
@@ -149,6 +151,16 @@ func TestCallToAPortThatIsNotOffered(t *testing.T) {
 		call := slices.IndexFunc(graph.Edges, func(edge report.Edge) bool { return edge.Kind == report.EdgeCalls })
 		if call < 0 || graph.Edges[call].Cause != want {
 			t.Errorf("%s: got %+v, want a call with the cause %q", spec, graph.Edges, want)
+		}
+	}
+}
+
+func TestAChainToAServiceThatRefuses(t *testing.T) {
+	for listens, want := range map[string]bool{"127.0.0.1:8080": true, "8080": false} {
+		sockets := func(string) snapshot.Answer { return socketTables(listens) }
+		result := explainProbed(t, sockets, dying("web", "cannot connect to 10.96.0.7"), database("app=db"))
+		if got := result.Services[0].Findings[0].CausedBy; (got != nil) != want {
+			t.Errorf("with a listener on %s, it is caused by %v", listens, got)
 		}
 	}
 }

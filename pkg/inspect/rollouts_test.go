@@ -26,11 +26,18 @@ func TestARolloutThatFailsCanBeUndone(t *testing.T) {
 	justCrashing := crashing + ", conditions: [{type: Ready, status: 'False', lastTransitionTime: '" + now + "'}]"
 	laterCrashing := strings.Replace(justCrashing, now, "2026-01-01T15:00:00Z", 1)
 	operated := strings.Replace(deployment, "uid:", owner("example.com/v1", "Shop", "web")+", uid:", 1)
+	restarted := func(number int) string {
+		const mark = "template: {metadata: {annotations: {kubectl.kubernetes.io/restartedAt: x}, "
+		same := strings.NewReplacer(fmt.Sprint("app:", number), "app:2", "template: {metadata: {", mark)
+		return same.Replace(revision(number, justCrashing))
+	}
 	const undo = "kubectl -n default rollout undo deployment/web --to-revision=1"
 	for _, c := range []struct{ name, objects, command, says string }{
 		{"the old Pods serve", deployment + revision(1, ready) + revision(2, crashing), undo, "from app:1 to app:2"},
 		{"two failures", deployment + revision(1, ready) + revision(2) + revision(3, crashing), undo, "app:3"},
 		{"the old Pods are gone", deployment + revision(1) + revision(2, justCrashing), undo, "No Pod of the earlier"},
+		{"and it was restarted", deployment + revision(1) + revision(2) + restarted(3), undo, "from app:1 to app:2"},
+		{"a restart alone", deployment + revision(2) + restarted(3), "", ""},
 		{"an operator's", operated + revision(1, ready) + revision(2, crashing), "", "from app:1 to app:2"},
 		{"long after the rollout", deployment + revision(1) + revision(2, laterCrashing), "", ""},
 		{"the old Pods fail too", deployment + revision(1, justCrashing) + revision(2, justCrashing), "", ""},

@@ -61,6 +61,8 @@ func TestAwaitedHosts(t *testing.T) {
 		{"db:5432", "H=db", `$ while ! nc -z "$H" 5432; do sleep 1; done; curl http://api`},
 		{"db", "$ until pg_isready -h db -U shop; do sleep 1; done"},
 		{"db:5432", "$ wait-for-it.sh db:5432 -- server --cache cache:6379"},
+		{"", "$ (while true; do wget http://db/beat; done) >/dev/null 2>&1 & exec server"},
+		{"db:80", "$ until wget http://db/; do sleep 1; done >/dev/null 2>&1 && exec server"},
 		{"", "DB_HOST=db", "$ migrate --url postgres://db:5432"},
 	} {
 		if got := strings.Join(DeriveAwaited(containerOf(c[1:]...)), " "); got != c[0] {

@@ -63,7 +63,7 @@ var (
 	})
 	// prose are the words that follow those of hostAfter in a sentence.
 	prose = strings.Fields(`a address and at error failed for found from host hostname in information is localhost
-		lookup name not of on or port service that the to was with`)
+		lookup name not of on or port service that the to was with undefined null none nil`)
 )
 
 // ComplaintIn reads the lines that tell of one fault. It is empty unless they

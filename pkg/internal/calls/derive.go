@@ -2,8 +2,10 @@ package calls
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	corev1 "k8s.io/api/core/v1"
@@ -52,12 +54,19 @@ func DeriveAwaited(container *corev1.Container) []string {
 	var hosts []Host
 	for _, keyword := range []string{"until ", "while "} {
 		for _, rest := range strings.Split(command, keyword)[1:] {
-			loop, _, _ := strings.Cut(rest, "done")
-			hosts = append(hosts, scan(loop, anything)...)
+			loop, after, _ := strings.Cut(rest, "done")
+			if !inBackground().MatchString(after) {
+				hosts = append(hosts, scan(loop, anything)...)
+			}
 		}
 	}
 	return kept(hosts)
 }
+
+// inBackground matches what follows a loop that holds nothing up: a single &, perhaps after redirections.
+var inBackground = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[ ;)}]*(?:[12&]?>+ ?&?[\w/.]+ *)*&(?:[^&>]|$)`)
+})
 
 // DeriveLoaded returns the ConfigMaps that a container loads into its environment.
 func DeriveLoaded(container *corev1.Container) []string {

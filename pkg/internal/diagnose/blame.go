@@ -11,6 +11,7 @@ import (
 	"kubectl-es-services/pkg/internal/calls"
 	"kubectl-es-services/pkg/internal/findings"
 	"kubectl-es-services/pkg/internal/kinds"
+	"kubectl-es-services/pkg/internal/listener"
 	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/podstate"
 	"kubectl-es-services/pkg/internal/prose"
@@ -152,7 +153,19 @@ func isUnanswered(d *Doctor, resolved *resolve.Service, number int32) bool {
 		}
 		return !podstate.Of(d.snap, pod).FailsOnReadinessAlone()
 	}
-	return ready == 0 || len(resolved.Pods) > 0 && lists.Every(resolved.Pods, fails)
+	return ready == 0 || refusesAll(d, resolved, number) || len(resolved.Pods) > 0 && lists.Every(resolved.Pods, fails)
+}
+
+// refusesAll reports whether probing has shown that no ready Pod listens behind a port. Zero stands for every port.
+func refusesAll(d *Doctor, resolved *resolve.Service, number int32) bool {
+	service := resolved.Object
+	called := lists.Filter(service.Spec.Ports, func(p corev1.ServicePort) bool {
+		return number == 0 || p.Port == number
+	})
+	return d.snap.Probing && len(called) > 0 && lists.Every(called, func(port corev1.ServicePort) bool {
+		outcome := listener.Probe(d.snap, service.Namespace, port, resolved.Effective)
+		return len(outcome.Refused) >= resolved.Effective.ReadyOn(port)
+	})
 }
 
 // explain puts what the Pod waits for into its finding. Follow adds the root's fix.

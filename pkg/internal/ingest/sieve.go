@@ -68,7 +68,7 @@ func trimmerOf(goType reflect.Type, keep *tree) trimmer {
 	case reflect.Map:
 		return func(entries reflect.Value) {
 			for _, key := range entries.MapKeys() {
-				if keep.below[key.String()] == nil {
+				if keep.at(key.String()) == nil {
 					entries.SetMapIndex(key, reflect.Value{})
 				}
 			}

@@ -11,6 +11,9 @@ import (
 // Workloads are the built-in kinds that make Pods from a template.
 var Workloads = []Kind{Deployment, StatefulSet, DaemonSet, ReplicaSet, ReplicationController, Job, CronJob}
 
+// RestartedAt is the annotation by which kubectl rollout restart makes a new revision.
+const RestartedAt = "kubectl.kubernetes.io/restartedAt"
+
 // workload is what is kept of a workload, with the fields of its own kind.
 func workload(own ...[]string) []string {
 	common := slices.Concat(
@@ -68,7 +71,7 @@ var (
 		Kind:     Kind{Group: "apps", Kind: "ReplicaSet"},
 		Resource: "replicasets", Plural: "ReplicaSets", ShortNames: []string{"rs"},
 		Versions: v1, Type: &appsv1.ReplicaSet{},
-		Keep:        workload(replicaCounts),
+		Keep:        workload(replicaCounts, []string{"spec.template.metadata.annotations." + RestartedAt}),
 		Annotations: workloadAnnotations, Events: creationEvents,
 	})
 	ReplicationController = describe(Descriptor{

@@ -83,6 +83,15 @@ var causes = []Cause{
 			"indices as the Upgrade Assistant says, and then upgrade. " + eckMayDowngrade,
 	},
 	{
+		Reason:  report.DataPathUnwritable,
+		signs:   []string{nodeLocks},
+		along:   []string{"No space left on device"},
+		Problem: "finds its data volume full",
+		Advice:  "Grow its PersistentVolumeClaim. Do not delete files under the data path.",
+		ECKAdvice: "Raise the storage request in the node set's volumeClaimTemplates, if its StorageClass has " +
+			"allowVolumeExpansion. Do not delete files under the data path.",
+	},
+	{
 		Reason:  report.DataPathLocked,
 		signs:   []string{nodeLocks},
 		along:   []string{"LockObtainFailedException", "Lock held by"},

@@ -4,6 +4,7 @@ package logline
 
 import (
 	"slices"
+	"strings"
 
 	"kubectl-es-services/pkg/internal/lists"
 	"kubectl-es-services/pkg/internal/mask"
@@ -34,7 +35,7 @@ const (
 
 // WhyItEnded reads the log of a program that exited by itself.
 func WhyItEnded(log string) Excerpt {
-	entries := parse(log)
+	entries := withoutLastExport(parse(log))
 	if lastWithin(entries, hintReach, entry.isFatal) < 0 {
 		entries = entries[max(0, lastWithin(entries, fatalReach, entry.announcesSuccess)):]
 	}
@@ -46,6 +47,24 @@ func WhyItEnded(log string) Excerpt {
 		return lastLine(entries)
 	}
 	return excerptAt(entries, at)
+}
+
+// withoutLastExport drops the complaints of a program that has failed, and then cannot send off its telemetry.
+func withoutLastExport(entries []entry) []entry {
+	export := lastWithin(entries, hintReach, func(e entry) bool {
+		return containsAny(strings.ToLower(e.text), exports)
+	})
+	if export > 0 && entries[export-1].level >= errorLevel {
+		return withoutLastExport(entries[:export])
+	}
+	return entries
+}
+
+// EndsAWait reports whether a line is what a script prints once the thing that it waited for is there.
+func EndsAWait(line string) bool {
+	lower := strings.ToLower(line)
+	return containsAny(lower, slices.Concat(arrivals, successes)) &&
+		!containsAny(lower, []string{"wait", "until", "if "})
 }
 
 // WhatTroublesIt reads the log of a program that still runs, or that was killed.

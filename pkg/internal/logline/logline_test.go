@@ -140,3 +140,13 @@ func BenchmarkLongLog(b *testing.B) {
 		WhyItEnded(log)
 	}
 }
+
+func TestEndsAWait(t *testing.T) {
+	for line, want := range map[string]bool{
+		"cache is up": true, "Listening on :9090": true, "starting": false, "checking if db is ready": false,
+	} {
+		if EndsAWait(line) != want {
+			t.Errorf("%q: got %t", line, !want)
+		}
+	}
+}

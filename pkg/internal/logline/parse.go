@@ -164,6 +164,8 @@ func (p *parser) continues(last *entry, text string, indented bool) bool {
 		last.addCause(text)
 	case strings.Contains(text, "DETAIL: "), strings.Contains(text, "HINT: "):
 		last.details = appendBounded(last.details, text)
+	case indented && strings.HasSuffix(text, ",") && last.level >= errorLevel && !last.awaitsDetail():
+		last.background = appendBounded(last.background, text) // a property of the error, as Node prints it
 	case own != noLevel && (!indented || exceptionName(text) == "" || last.level < errorLevel):
 		return false
 	case last.awaitsDetail():

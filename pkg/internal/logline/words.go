@@ -27,12 +27,19 @@ var successes = []string{
 	"listening on", "listening at", "ready to accept", "server started", "serving on", "continuing",
 }
 
+// arrivals end a wait for something else.
+var arrivals = []string{"is up", "is ready", "is available", "is reachable", "connected"}
+
+// exports start a complaint of OpenTelemetry's exporters.
+var exports = []string{"exception while exporting", "failed to export"}
+
 // epilogues are what runtimes and launchers add after the program has said why.
 var epilogues = []string{
 	"elasticsearch did not exit normally", "elasticsearch died while", "elasticsearch exited unexpectedly",
 	"for complete error details", "elifecycle",
 	"worker failed to boot", "worker (pid:", "background on this error", "to display the condition",
 	"http: server closed", "make: ***", "for further information visit", "for more information, see",
+	"] fatal:  the database system is", // what PostgreSQL tells each client while it starts or stops
 }
 
 // npmFaults are the only lines of npm's that say more than that the program failed.

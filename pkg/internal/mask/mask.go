@@ -113,6 +113,8 @@ var rules = sync.OnceValue(func() []rule {
 		hide(`(?i)(?:identified by|\bpassword(?: is)?) +["'](?P<secret>[^"'\n]+)["']`, nil, "identified", "password"),
 		hide(`(?i)\b(?:password|token|api[ _]?key)(?: is)? +["']?(?P<secret>[^\s"'/:]{6,})(?:[\s"':]|$)`,
 			hasNoDigit, "password", "token", "key"),
+		// Any other key is a credential only if its value looks made up.
+		hide(`(?i)[a-z]{2}[_-]?key(?:\\?["'])?\]?[ \t]*[:=][ \t]*\\?["']?(?P<secret>[\w+/=-]{8,})`, hasNoDigit, "key"),
 
 		// A runtime quotes the variable that it refuses, whatever it is called.
 		hide(`invalid environment variable:? [\\"]*[^\s=]+=(?P<secret>[^\n]*)`, nil, "environment variable"),

@@ -25,6 +25,8 @@ func TestHidesCredentials(t *testing.T) {
 		{"Cookie: sid=hunter2; a=b", "Cookie: ***"},
 		{"host=db password=hunter2 user=shop", "host=db password=*** user=shop"},
 		{`invalid environment variable "X=hunter 2\x00": no`, `invalid environment variable "X=***`},
+		{`{"jwtKey":"s3cr3tsigning","topologyKey":"hostname"}`, `{"jwtKey":"***","topologyKey":"hostname"}`},
+		{"'stripe_key': 'hunter2Abc' StripeKey:rk9f8e7d6c", "'stripe_key': '***' StripeKey:***"},
 		{"Server=db;Pwd=hunter2;", "Server=db;Pwd=***"},
 		{"PGPASSWORD='hunter 2' psql", "PGPASSWORD='***' psql"},
 		{"DB_PASS=hunter2 AWS_SECRET_ACCESS_KEY=a/b+c", "DB_PASS=*** AWS_SECRET_ACCESS_KEY=***"},

@@ -39,9 +39,6 @@ func changes(before, after *corev1.PodSpec) []string {
 			changed = append(changed, "container "+was.Name+" is gone")
 		}
 	}
-	if len(changed) == 0 {
-		return []string{"not the images, ports or probes; perhaps the command, the environment or a volume"}
-	}
 	return changed
 }
 

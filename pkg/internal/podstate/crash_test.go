@@ -105,6 +105,11 @@ func TestProbes(t *testing.T) {
 		failing("8080", `malformed HTTP response "\x15\x03\x01"`, " ProbeScheme", "to HTTPS"),
 		failing("8080", "server gave HTTP response to HTTPS client", " ProbeScheme", "to HTTP."),
 		failing("8080", "context deadline exceeded", " ProbeTimeout", "within 1s"),
+		{
+			name: "no program", app: unready, container: "readinessProbe: {exec: {command: [curl]}}",
+			events: []string{event(3, "Unhealthy", "Readiness probe errored: executable file `curl` not found")},
+			want:   "ReadinessProbeFailing CommandNotFound", says: "The image lacks",
+		},
 	})
 }
 

@@ -130,6 +130,7 @@ func (s State) withSilentLog(excerpt logline.Excerpt) State {
 		s.add("log", "empty")
 	} else {
 		s.add("log ends", excerpt.Lines[0])
+		s.MayBeWaiting = s.MayBeWaiting && !logline.EndsAWait(excerpt.Lines[0])
 	}
 	if s.log.advice == "" {
 		return s

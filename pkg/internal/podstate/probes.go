@@ -62,8 +62,9 @@ func (e examination) failingProbe(c container) State {
 	if c.status.RestartCount > 0 {
 		state.add("container", prose.Count(int(c.status.RestartCount), "restart"))
 	}
-	if state.Reason == report.ProbePath || state.Reason == report.ProbeScheme {
-		return state // the server answers, so its log has nothing to add
+	if state.Reason == report.ProbePath || state.Reason == report.ProbeScheme ||
+		state.Reason == report.CommandNotFound {
+		return state // the fault is the probe's, so the log has nothing to add
 	}
 	state.log = logRequest{kind: runningLog, likeness: c.spec.Image}
 	if state.Advice == "" {
@@ -142,6 +143,9 @@ func (e examination) judgeProbe(state *State, c container, p probe) (flaw report
 	get := p.spec.HTTPGet
 	plainToTLS := get != nil && get.Scheme != corev1.URISchemeHTTPS && looksLikeTLS(declared)
 	switch {
+	case !hasPort && containsAny(failure, "executable file") && containsAny(failure, "not found"):
+		return report.CommandNotFound, "The image lacks the program that " + field + " runs. " +
+			"Name one that it has, or probe by HTTP or TCP."
 	case containsAny(failure, "server gave HTTP response to HTTPS client"):
 		return report.ProbeScheme, "The port speaks plain HTTP. Set the scheme of " + field + " to HTTP."
 	case containsAny(failure, `malformed HTTP response "\x15\x03`, "HTTP request to an HTTPS server"),

@@ -39,6 +39,12 @@ type revision struct {
 	made time.Time
 	spec *corev1.PodSpec
 	pods []*corev1.Pod
+	// restartedAt tells a revision that is the one before, started anew.
+	restartedAt string
+}
+
+func (r revision) isRestartOf(other revision) bool {
+	return r.restartedAt != other.restartedAt && len(changes(other.spec, r.spec)) == 0
 }
 
 func hashOf(labels map[string]string) string {
@@ -56,6 +62,7 @@ func FailedRollout(snap *snapshot.Snapshot, w *snapshot.Workload) *Rollout {
 	if slices.ContainsFunc(newest.pods, serves) {
 		return nil
 	}
+	changed := newest
 	earlier, found := lists.Find(older, func(r revision) bool { return slices.ContainsFunc(r.pods, serves) })
 	if !found {
 		// Pods that crash after they got ready, or the strategy Recreate, leave none of the old ones.
@@ -63,11 +70,21 @@ func FailedRollout(snap *snapshot.Snapshot, w *snapshot.Workload) *Rollout {
 		if slices.ContainsFunc(older, func(r revision) bool { return len(r.pods) > 0 }) {
 			return nil
 		}
+		// Going back over a restart alone would bring the same template again.
+		for len(older) > 0 && changed.isRestartOf(older[0]) {
+			changed, older = older[0], older[1:]
+		}
+		if len(older) == 0 {
+			return nil
+		}
 		earlier = older[0]
 	}
 	rollout := &Rollout{
-		StillReady: len(lists.Filter(earlier.pods, serves)), hash: newest.hash, began: newest.made,
+		StillReady: len(lists.Filter(earlier.pods, serves)), hash: newest.hash, began: changed.made,
 		Changes: changes(earlier.spec, newest.spec), IsOneWay: changesStackImage(earlier.spec, newest.spec),
+	}
+	if len(rollout.Changes) == 0 {
+		rollout.Changes = []string{"not the images, ports or probes; perhaps the command, the environment or a volume"}
 	}
 	if earlier.number > 0 {
 		rollout.Earlier = strconv.Itoa(earlier.number)
@@ -135,8 +152,10 @@ func replicaSetRevisions(w *snapshot.Workload, byHash map[string][]*corev1.Pod) 
 	for _, object := range w.ReplicaSets {
 		if set, ok := object.(*appsv1.ReplicaSet); ok && numberOf(set) > 0 {
 			hash := hashOf(set.Spec.Template.Labels)
-			revisions = append(revisions,
-				revision{numberOf(set), hash, set.CreationTimestamp.Time, &set.Spec.Template.Spec, byHash[hash]})
+			revisions = append(revisions, revision{
+				number: numberOf(set), hash: hash, made: set.CreationTimestamp.Time, spec: &set.Spec.Template.Spec,
+				pods: byHash[hash], restartedAt: set.Spec.Template.Annotations[kinds.RestartedAt],
+			})
 		}
 	}
 	slices.SortFunc(revisions, func(a, b revision) int { return b.number - a.number })
