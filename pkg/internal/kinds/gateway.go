@@ -44,6 +44,7 @@ var (
 	Gateway = describe(Descriptor{
 		Kind:     Kind{Group: GatewayGroup, Kind: "Gateway"},
 		Resource: "gateways", Plural: "Gateways", ShortNames: []string{"gtw"}, Versions: gatewayVersions,
+		Reading: Always,
 		Keep: slices.Concat(
 			[]string{"spec.gatewayClassName"},
 			under("spec.listeners.", "name", "hostname", "port", "protocol", "allowedRoutes"),
