@@ -4,6 +4,7 @@ package compare
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -139,7 +140,7 @@ func effectOn(old, now report.Service) report.Effect {
 // Removed returns a finding for each Service of the earlier report that no longer exists.
 func Removed(before, now State, ignore []report.Code) []report.Other {
 	var others []report.Other
-	called := calls.NewIndex(now.Snapshot)
+	called := sync.OnceValue(func() *calls.Index { return calls.NewIndex(now.Snapshot) }) // mostly none is gone
 	for _, old := range before.Report.Services {
 		exists := snapshot.Get[*corev1.Service](now.Snapshot, kinds.Service, old.Namespace, old.Name) != nil
 		if exists || !now.Snapshot.Want(snapshot.In(kinds.Service, old.Namespace)) {
@@ -151,7 +152,7 @@ func Removed(before, now State, ignore []report.Code) []report.Other {
 			Message: fmt.Sprintf("%s was %s in the earlier state, and is gone.", ref, old.Status),
 			Fix:     &report.Fix{Summary: "If anything still calls it, deploy it again."},
 		}
-		if callers := runningCallers(called, keyOf(old)); len(callers) > 0 && old.ReadyAddresses > 0 {
+		if callers := runningCallers(called(), keyOf(old)); len(callers) > 0 && old.ReadyAddresses > 0 {
 			finding.Severity = report.SeverityError
 			finding.Facts = []report.Fact{findings.Fact("still named by", prose.Few(callers))}
 			finding.Fix.Summary = "Deploy it again, or change the settings of its callers."

@@ -23,6 +23,8 @@ type Checker struct {
 	// monitors is nil until they are first asked for.
 	monitors []monitor
 	looking  map[string][]monitor
+	// takenClasses is nil until it is first asked for.
+	takenClasses map[string]bool
 }
 
 // New returns a Checker.

@@ -119,10 +119,14 @@ func hasAddress(ingress *networkingv1.Ingress) bool {
 
 // isTaken reports whether some Ingress of a class has an address. Some controllers need no IngressClass.
 func (c *Checker) isTaken(class string) bool {
-	ingresses := snapshot.List[*networkingv1.Ingress](c.snap, kinds.Ingress, "")
-	return slices.ContainsFunc(ingresses, func(ingress *networkingv1.Ingress) bool {
-		return classNameOf(ingress) == class && hasAddress(ingress)
-	})
+	if c.takenClasses == nil {
+		c.takenClasses = map[string]bool{}
+		ingresses := snapshot.List[*networkingv1.Ingress](c.snap, kinds.Ingress, "")
+		for _, ingress := range lists.Filter(ingresses, hasAddress) {
+			c.takenClasses[classNameOf(ingress)] = true
+		}
+	}
+	return c.takenClasses[class]
 }
 
 func (c *Checker) withUnknownClass(

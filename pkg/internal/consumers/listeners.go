@@ -18,12 +18,20 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
+// gatewayOf returns the Gateway that a parent is, or nil. known is false of another kind, or of one that was not read.
+func (c *Checker) gatewayOf(p parentRef) (gateway snapshot.Object, known bool) {
+	if p.kind != kinds.Gateway.Kind || p.name == "" || !c.snap.Try(snapshot.In(kinds.Gateway, p.namespace)) {
+		return nil, false
+	}
+	return snapshot.Get[snapshot.Object](c.snap, kinds.Gateway, p.namespace, p.name), true
+}
+
 // predictRefusal applies the Gateway API's rules of attachment. What is not known counts as allowed.
 func (c *Checker) predictRefusal(p parentRef, route snapshot.Object) []report.Finding {
-	if p.kind != kinds.Gateway.Kind || p.name == "" || !c.snap.Try(snapshot.In(kinds.Gateway, p.namespace)) {
+	gateway, known := c.gatewayOf(p)
+	if !known {
 		return nil
 	}
-	gateway := snapshot.Get[snapshot.Object](c.snap, kinds.Gateway, p.namespace, p.name)
 	if gateway == nil {
 		return c.missingGateway(p, route)
 	}
@@ -74,13 +82,14 @@ func (c *Checker) missingGateway(p parentRef, route snapshot.Object) []report.Fi
 // forgottenNamespace returns the Gateway that a route would reach if it had named that one's namespace.
 func (c *Checker) forgottenNamespace(p parentRef, route snapshot.Object) snapshot.Object {
 	// A manifest without a namespace counts as in default, and may be meant for any.
-	isPlaced := route.GetNamespace() != metav1.NamespaceDefault || !c.snap.IsUndeployed(route)
-	namesake, _ := lists.Find(snapshot.List[snapshot.Object](c.snap, kinds.Gateway, ""), func(g snapshot.Object) bool {
-		return g.GetName() == p.name && (g.GetNamespace() != metav1.NamespaceDefault || !c.snap.IsUndeployed(g))
-	})
-	if !isPlaced || p.namespace != route.GetNamespace() {
+	isPlaced := func(object snapshot.Object) bool {
+		return object.GetNamespace() != metav1.NamespaceDefault || !c.snap.IsUndeployed(object)
+	}
+	if !isPlaced(route) || p.namespace != route.GetNamespace() {
 		return nil
 	}
+	gateways := snapshot.List[snapshot.Object](c.snap, kinds.Gateway, "")
+	namesake, _ := lists.Find(gateways, func(g snapshot.Object) bool { return g.GetName() == p.name && isPlaced(g) })
 	return namesake
 }
 

@@ -19,10 +19,7 @@ import (
 
 // unreadyGateway reports a Gateway whose own status says that it does not work.
 func (c *Checker) unreadyGateway(p parentRef, route snapshot.Object) []report.Finding {
-	if p.kind != kinds.Gateway.Kind || p.name == "" || !c.snap.Try(snapshot.In(kinds.Gateway, p.namespace)) {
-		return nil
-	}
-	gateway := snapshot.Get[snapshot.Object](c.snap, kinds.Gateway, p.namespace, p.name)
+	gateway, _ := c.gatewayOf(p)
 	if gateway == nil || c.snap.IsUndeployed(gateway) {
 		return nil
 	}

@@ -20,7 +20,7 @@ import (
 var undeclaredElasticsearchPorts = []int32{8080, 9443}
 
 // productWithFixedPorts returns the ECK product behind the Service, if we know
-// every port that its Pods listen on. Else it returns nil.
+// every port that its Pods listen on, or for one with inputs, that of its HTTP Service. Else it returns nil.
 func productWithFixedPorts(f *facts) *eck.Product {
 	id, fronted := frontedResource(f)
 	if !fronted || id.Product.HTTPPort == 0 || hasInputs(id.Product) && !isHTTPService(f) {

@@ -1,8 +1,6 @@
 package eck
 
-import (
-	"kubectl-es-services/pkg/internal/snapshot"
-)
+import "kubectl-es-services/pkg/internal/snapshot"
 
 // TLSVariable is what Kibana's image takes for server.ssl.enabled. It overrides the config.
 const TLSVariable = "SERVER_SSL_ENABLED"
@@ -31,13 +29,11 @@ func (r *Resource) TLSOffIn() (field, setting string) {
 			return "spec.podTemplate", TLSVariable
 		}
 	}
-	// The parts of a key may be joined by dots or nested, in any mix.
-	for _, path := range [][]string{
-		{"server.ssl.enabled"}, {"server.ssl", "enabled"}, {"server", "ssl.enabled"}, {"server", "ssl", "enabled"},
-	} {
-		value := r.Field(append([]string{"spec", "config"}, path...)...)
+	const key = "server.ssl.enabled"
+	config, _ := r.Field("spec", "config").(map[string]any)
+	for _, value := range valuesOf(config, key) {
 		if value == false || value == "false" {
-			return "spec.config", "server.ssl.enabled"
+			return "spec.config", key
 		}
 	}
 	return "", ""

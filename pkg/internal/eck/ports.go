@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-
-	"kubectl-es-services/pkg/internal/snapshot"
 )
 
 // portSettings are the settings that move a product off its HTTPPort.
@@ -26,13 +24,27 @@ func (r *Resource) ConfiguredPort() int {
 	return 0
 }
 
-// PortSetting reads a port, or an address with one, under a key that may be dotted or nested. A placeholder gives 0.
+// PortSetting reads a port, or an address with one, from a config. A placeholder gives 0.
 func PortSetting(config map[string]any, key string) int {
-	value := config[key]
-	if value == nil {
-		value = snapshot.Field(config, strings.Split(key, ".")...)
+	values := valuesOf(config, key)
+	if len(values) == 0 {
+		return 0
 	}
-	text := fmt.Sprint(value)
+	text := fmt.Sprint(values[0])
 	port, _ := strconv.Atoi(text[strings.LastIndex(text, ":")+1:])
 	return port
+}
+
+// valuesOf returns what a config has under a key, whose parts may be joined by dots or nested, in any mix.
+func valuesOf(config map[string]any, key string) []any {
+	var values []any
+	if config[key] != nil {
+		values = append(values, config[key])
+	}
+	for i, letter := range key {
+		if nested, ok := config[key[:i]].(map[string]any); ok && letter == '.' {
+			values = append(values, valuesOf(nested, key[i+1:])...)
+		}
+	}
+	return values
 }

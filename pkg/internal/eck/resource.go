@@ -72,7 +72,7 @@ func (r *Resource) Desired() string { return r.Text("spec", "version") }
 // Reported returns status.version.
 func (r *Resource) Reported() string { return r.Text("status", "version") }
 
-// replacedAnnotation holds the status.version of the resource that a proposed manifest replaces.
+// replacedAnnotation holds the version of the resource that a proposed manifest replaces.
 const replacedAnnotation = "es-services/replaces-version"
 
 // RememberVersion lets the manifest of an ECK resource keep the version that the old one runs.

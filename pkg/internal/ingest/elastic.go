@@ -14,7 +14,8 @@ import (
 	"kubectl-es-services/pkg/internal/snapshot"
 )
 
-// shortenElastic leaves the roles and the port of each node set's config, and of each association where it leads.
+// shortenElastic leaves the roles and the port of each node set's config, of the variables
+// the switch for TLS, and of each association where it leads.
 func shortenElastic(resource *unstructured.Unstructured) {
 	for _, nodeSet := range snapshot.Maps(resource.Object, "spec", "nodeSets") {
 		if config, ok := nodeSet["config"].(map[string]any); ok {

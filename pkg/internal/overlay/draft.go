@@ -29,6 +29,8 @@ type draft struct {
 	newPods bool
 	// replaced are the workloads, as they were, whose Pods make way for stand-ins.
 	replaced map[report.Object]*snapshot.Workload
+	// resources are ECK's, before and in the change. It is nil until they are first asked for.
+	resources []snapshot.Object
 }
 
 func newDraft(before *snapshot.Snapshot, change snapshot.Contents) *draft {
@@ -111,7 +113,7 @@ func (d *draft) rollOut(object, old snapshot.Object, differences []Difference) {
 		})
 	}
 	if eck.ProductOf(key.Kind) != nil {
-		if changes("spec") && !d.operatorStops(object) {
+		if changes("spec") && !d.operatorStops(key) {
 			d.removeOperatorOutput(key)
 		}
 		return
@@ -132,18 +134,28 @@ func (d *draft) rollOut(object, old snapshot.Object, differences []Difference) {
 }
 
 // operatorStops reports whether ECK would leave what runs as it is, as it refuses the spec or waits for another.
-func (d *draft) operatorStops(manifest snapshot.Object) bool {
-	key := snapshot.KeyOf(manifest)
-	resources := lists.Filter(slices.Concat(d.before.Objects, d.change.Objects), func(object snapshot.Object) bool {
-		kind := snapshot.KindOf(object)
-		return eck.ProductOf(kind) != nil || kind == kinds.ElasticsearchAutoscaler
-	})
-	contents := d.contents
-	contents.Objects = resources
-	after := snapshot.New(contents)
-	resource, _ := eck.Read(after, eck.ID{Product: eck.ProductOf(key.Kind), Namespace: key.Namespace, Name: key.Name})
+func (d *draft) operatorStops(key snapshot.Key) bool {
+	after := d.resourcesAfter()
+	resource, _ := eck.Read(after, idOf(key))
 	o := operator{Resource: resource, before: after}
 	return resource != nil && (o.makesNothing() || o.Product != eck.Elasticsearch && o.heldBack())
+}
+
+func idOf(resource snapshot.Key) eck.ID {
+	return eck.ID{Product: eck.ProductOf(resource.Kind), Namespace: resource.Namespace, Name: resource.Name}
+}
+
+// resourcesAfter returns the ECK resources as the whole change leaves them, and what has been read and put so far.
+func (d *draft) resourcesAfter() *snapshot.Snapshot {
+	if d.resources == nil {
+		d.resources = lists.Filter(slices.Concat(d.before.Objects, d.change.Objects), func(o snapshot.Object) bool {
+			kind := snapshot.KindOf(o)
+			return eck.ProductOf(kind) != nil || kind == kinds.ElasticsearchAutoscaler
+		})
+	}
+	contents := d.contents
+	contents.Objects = d.resources
+	return snapshot.New(contents)
 }
 
 func (d *draft) stillFailing() []string {
@@ -211,8 +223,7 @@ func (d *draft) removeOperatorOutput(resource snapshot.Key) {
 			d.remove(workload.Object)
 		}
 	}
-	id := eck.ID{Product: eck.ProductOf(resource.Kind), Namespace: resource.Namespace, Name: resource.Name}
-	if old, _ := eck.Read(d.before, id); old != nil {
+	if old, _ := eck.Read(d.before, idOf(resource)); old != nil {
 		for _, pod := range d.before.Namespace(resource.Namespace).PodsMatching(old.Selector()) {
 			d.remove(pod)
 		}

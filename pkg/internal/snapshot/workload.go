@@ -124,9 +124,12 @@ func (w *Workload) setCustom(object *unstructured.Unstructured) {
 func CustomTemplate(object *unstructured.Unstructured) *corev1.PodTemplateSpec {
 	field, _, _ := unstructured.NestedFieldNoCopy(object.Object, "spec", "template")
 	fields, ok := field.(map[string]any)
+	if !ok {
+		return nil
+	}
 	template := &corev1.PodTemplateSpec{}
 	err := runtime.DefaultUnstructuredConverter.FromUnstructured(fields, template)
-	if !ok || err != nil || len(template.Spec.Containers) == 0 {
+	if err != nil || len(template.Spec.Containers) == 0 {
 		return nil
 	}
 	return template
