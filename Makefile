@@ -43,7 +43,7 @@ bench:
 	go test -tags e2e,bench -count=1 -timeout 30m -v -run TestBenchmark ./plugin/e2e $(ARGS)
 
 fuzz:
-	go test -run '^$$' -fuzz FuzzRead -fuzztime 2m -fuzzminimizetime 10x ./pkg/internal/files
+	go test -run '^$$' -fuzz FuzzRead -fuzztime 2m -fuzzminimizetime 10x ./pkg/internal/source/files
 
 lint:
 	@unformatted=$$(gofmt -l .); [ -z "$$unformatted" ] || { echo "run gofmt on: $$unformatted"; exit 1; }
@@ -54,7 +54,7 @@ lint:
 
 # Rewrites the golden files, the samples in the manual and its generated pages.
 generate:
-	go test ./plugin ./pkg/internal/kinds -count=1 -run 'Golden|Manual|Page' -update
+	go test ./plugin ./pkg/internal/model/kinds -count=1 -run 'Golden|Manual|Page' -update
 
 # GoReleaser cannot archive a single target, so TARGETS is written into a copy of its configuration.
 dist:

@@ -5,36 +5,33 @@ import (
 	"go/token"
 	"io/fs"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
 
-// layoutRows returns the row of each package in the manual's table, counted from the top.
-func layoutRows(t *testing.T) map[string]int {
-	t.Helper()
-	_, layout, _ := strings.Cut(readFile(t, "docs/architecture.md"), "## Layout")
-	layout, _, _ = strings.Cut(layout, "\n## ")
-	rows := map[string]int{}
-	for row, line := range regexp.MustCompile("(?m)^\\| `(.*?)` \\|").FindAllStringSubmatch(layout, -1) {
-		for name := range strings.SplitSeq(line[1], "`, `") {
-			rows[name] = row
-		}
-	}
-	return rows
+// layers are the folders of the source, from the top. Each imports only itself and those below it.
+var layers = []string{
+	"cmd",
+	"plugin",
+	"pkg/inspect",
+	"pkg/internal/views",
+	"pkg/internal/checks",
+	"pkg/internal/source",
+	"pkg/internal/rules",
+	"pkg/internal/model",
+	"pkg/internal/text",
+	"pkg/report",
 }
 
-// nameInLayout is the name under which the table has the package of a path.
-func nameInLayout(path string) string {
-	parts := strings.Split(strings.TrimPrefix(path, "pkg/internal/"), "/")
-	if parts[0] == "pkg" {
-		return "pkg/" + parts[1]
-	}
-	return parts[0]
+// layerOf returns the place in layers of a file or a package, or -1.
+func layerOf(path string) int {
+	return slices.IndexFunc(layers, func(folder string) bool {
+		return strings.HasPrefix(filepath.ToSlash(path)+"/", folder+"/")
+	})
 }
 
 func TestImportsGoOneWay(t *testing.T) {
-	rows := layoutRows(t)
 	check := func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
 			return err
@@ -43,13 +40,13 @@ func TestImportsGoOneWay(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		row, listed := rows[nameInLayout(filepath.ToSlash(path))]
-		if !listed {
-			t.Errorf("the package of %s is not in the layout", path)
+		layer := layerOf(path)
+		if layer < 0 {
+			t.Errorf("%s is in none of the folders of the layout", path)
 		}
 		for _, spec := range file.Imports {
 			imported, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), "kubectl-es-services/")
-			if ours && rows[nameInLayout(imported)] < row {
+			if ours && layerOf(imported) < layer {
 				t.Errorf("%s imports %s, which is above it", path, imported)
 			}
 		}

@@ -4,14 +4,14 @@ import (
 	"context"
 	"slices"
 
-	"kubectl-es-services/pkg/internal/compare"
-	"kubectl-es-services/pkg/internal/diagnose"
-	"kubectl-es-services/pkg/internal/findings"
-	"kubectl-es-services/pkg/internal/kinds"
-	"kubectl-es-services/pkg/internal/lists"
-	"kubectl-es-services/pkg/internal/resolve"
-	"kubectl-es-services/pkg/internal/snapshot"
-	"kubectl-es-services/pkg/internal/trace"
+	"kubectl-es-services/pkg/internal/checks/diagnose"
+	"kubectl-es-services/pkg/internal/checks/trace"
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/views/compare"
 	"kubectl-es-services/pkg/report"
 )
 

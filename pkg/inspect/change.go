@@ -6,14 +6,14 @@ import (
 	"fmt"
 	"slices"
 
-	"kubectl-es-services/pkg/internal/cluster"
-	"kubectl-es-services/pkg/internal/compare"
-	"kubectl-es-services/pkg/internal/files"
-	"kubectl-es-services/pkg/internal/kinds"
-	"kubectl-es-services/pkg/internal/lists"
-	"kubectl-es-services/pkg/internal/overlay"
-	"kubectl-es-services/pkg/internal/prose"
-	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/source/cluster"
+	"kubectl-es-services/pkg/internal/source/files"
+	"kubectl-es-services/pkg/internal/source/overlay"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/internal/views/compare"
 	"kubectl-es-services/pkg/report"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"kubectl-es-services/pkg/internal/files/snapfile"
-	"kubectl-es-services/pkg/internal/kinds"
-	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/source/files/snapfile"
 )
 
 // asFormat1 cuts a snapshot file down to what the build that wrote format 1 would have kept.

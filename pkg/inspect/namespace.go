@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"slices"
 
-	"kubectl-es-services/pkg/internal/kinds"
-	"kubectl-es-services/pkg/internal/lists"
-	"kubectl-es-services/pkg/internal/prose"
-	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
 )
 
 // blameNamespace returns the error for a namespace that does not exist, or else err, which may be nil.

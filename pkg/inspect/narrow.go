@@ -4,10 +4,10 @@ import (
 	"maps"
 	"slices"
 
-	"kubectl-es-services/pkg/internal/kinds"
-	"kubectl-es-services/pkg/internal/lists"
-	"kubectl-es-services/pkg/internal/snapshot"
-	"kubectl-es-services/pkg/internal/stack"
+	"kubectl-es-services/pkg/internal/checks/stack"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
 

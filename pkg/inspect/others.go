@@ -3,10 +3,10 @@ package inspect
 import (
 	"slices"
 
-	"kubectl-es-services/pkg/internal/diagnose"
-	"kubectl-es-services/pkg/internal/findings"
-	"kubectl-es-services/pkg/internal/lists"
-	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/internal/checks/diagnose"
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"kubectl-es-services/pkg/inspect"
-	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/report"
 )
 

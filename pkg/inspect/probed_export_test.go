@@ -3,7 +3,7 @@ package inspect
 import (
 	corev1 "k8s.io/api/core/v1"
 
-	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/internal/model/snapshot"
 )
 
 // Probed returns a source of files as if it were a cluster, in which the container "app" of each Pod gives an answer.

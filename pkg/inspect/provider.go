@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 
-	"kubectl-es-services/pkg/internal/cluster"
-	"kubectl-es-services/pkg/internal/kinds"
-	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/source/cluster"
 )
 
 // provider is an opened source: a cluster, or files. All I/O is behind it.

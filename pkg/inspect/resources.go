@@ -3,10 +3,10 @@ package inspect
 import (
 	"slices"
 
-	"kubectl-es-services/pkg/internal/eck"
-	"kubectl-es-services/pkg/internal/kinds"
-	"kubectl-es-services/pkg/internal/lists"
-	"kubectl-es-services/pkg/internal/stack"
+	"kubectl-es-services/pkg/internal/checks/stack"
+	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
 

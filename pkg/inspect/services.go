@@ -8,12 +8,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"kubectl-es-services/pkg/internal/cluster"
-	"kubectl-es-services/pkg/internal/kinds"
-	"kubectl-es-services/pkg/internal/lists"
-	"kubectl-es-services/pkg/internal/resolve"
-	"kubectl-es-services/pkg/internal/snapshot"
-	"kubectl-es-services/pkg/internal/topology"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/source/cluster"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/views/topology"
 	"kubectl-es-services/pkg/report"
 )
 

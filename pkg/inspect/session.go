@@ -9,11 +9,11 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"kubectl-es-services/pkg/internal/cluster"
-	"kubectl-es-services/pkg/internal/kinds"
-	"kubectl-es-services/pkg/internal/lists"
-	"kubectl-es-services/pkg/internal/snapshot"
-	"kubectl-es-services/pkg/internal/subjects"
+	"kubectl-es-services/pkg/internal/checks/subjects"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/source/cluster"
+	"kubectl-es-services/pkg/internal/text/lists"
 )
 
 // session is a source, opened for one query. It answers any number of questions,

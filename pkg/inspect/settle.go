@@ -11,10 +11,10 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"kubectl-es-services/pkg/internal/kinds"
-	"kubectl-es-services/pkg/internal/prose"
-	"kubectl-es-services/pkg/internal/resolve"
-	"kubectl-es-services/pkg/internal/snapshot"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/text/prose"
 )
 
 // The controllers lag, and the lists are read one after another, so a live

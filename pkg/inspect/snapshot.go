@@ -8,14 +8,14 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"kubectl-es-services/pkg/internal/calls"
-	"kubectl-es-services/pkg/internal/cluster"
-	"kubectl-es-services/pkg/internal/clusterdns"
-	"kubectl-es-services/pkg/internal/files/snapfile"
-	"kubectl-es-services/pkg/internal/kinds"
-	"kubectl-es-services/pkg/internal/resolve"
-	"kubectl-es-services/pkg/internal/snapshot"
-	"kubectl-es-services/pkg/internal/stack"
+	"kubectl-es-services/pkg/internal/checks/stack"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/calls"
+	"kubectl-es-services/pkg/internal/rules/dns"
+	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/source/cluster"
+	"kubectl-es-services/pkg/internal/source/files/snapfile"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -33,17 +33,17 @@ func (s *Source) Snapshot(ctx context.Context, namespace string) (*Snapshot, err
 		return nil, err
 	}
 	namespace = n.query.Namespace
-	dns, err := n.dnsEvidence(ctx)
+	dnsScopes, err := n.dnsEvidence(ctx)
 	if err != nil {
 		return nil, err
 	}
 	result := &report.Services{}
 	snap, err := n.answerSettled(ctx, func(snap *snapshot.Snapshot, services iter.Seq[*resolve.Service]) {
-		for _, scope := range dns {
+		for _, scope := range dnsScopes {
 			snap.Try(scope)
 		}
 		n.wantCalls(snap)
-		clusterdns.ZoneOf(snap, "")
+		dns.ZoneOf(snap, "")
 		stack.Versions(snap, stack.Options{Namespace: namespace})
 		n.explainInto(result)(snap, services)
 	})
@@ -89,7 +89,7 @@ func (n *session) dnsEvidence(ctx context.Context) ([]snapshot.Scope, error) {
 	var scopes []snapshot.Scope
 	_, err = aside.answer(ctx, func(snap *snapshot.Snapshot) {
 		scopes = nil
-		server := clusterdns.Zone{Snap: snap}.Server()
+		server := dns.Zone{Snap: snap}.Server()
 		if server == nil || !isolated && !mayRefuse(snap, server.Namespace, server.Name) {
 			return
 		}

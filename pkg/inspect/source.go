@@ -13,12 +13,12 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/client-go/rest"
 
-	"kubectl-es-services/pkg/internal/cluster"
-	"kubectl-es-services/pkg/internal/files"
-	"kubectl-es-services/pkg/internal/kubectl"
-	"kubectl-es-services/pkg/internal/prose"
-	"kubectl-es-services/pkg/internal/snapshot"
-	"kubectl-es-services/pkg/internal/spelling"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/source/cluster"
+	"kubectl-es-services/pkg/internal/source/files"
+	"kubectl-es-services/pkg/internal/text/kubectl"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/internal/text/spelling"
 	"kubectl-es-services/pkg/report"
 )
 

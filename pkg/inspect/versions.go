@@ -7,11 +7,11 @@ import (
 
 	"github.com/blang/semver/v4"
 
-	"kubectl-es-services/pkg/internal/cluster"
-	"kubectl-es-services/pkg/internal/eck"
-	"kubectl-es-services/pkg/internal/kinds"
-	"kubectl-es-services/pkg/internal/snapshot"
-	"kubectl-es-services/pkg/internal/stack"
+	"kubectl-es-services/pkg/internal/checks/stack"
+	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/source/cluster"
 	"kubectl-es-services/pkg/report"
 )
 

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"kubectl-es-services/pkg/internal/cluster"
+	"kubectl-es-services/pkg/internal/source/cluster"
 	"kubectl-es-services/pkg/report"
 )
 

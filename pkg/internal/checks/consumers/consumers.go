@@ -1,0 +1,184 @@
+// Package consumers finds the faults of what uses a Service: routes, webhooks, APIServices
+// and monitors. It also says what the outage of a Service breaks among them.
+package consumers
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/model/fixes"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/kubectl"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/report"
+)
+
+// Checker examines the users of Services in one snapshot, each of them once.
+type Checker struct {
+	snap     *snapshot.Snapshot
+	commands kubectl.Writer
+	faults   map[snapshot.Key][]report.Finding
+	// monitors is nil until they are first asked for.
+	monitors []monitor
+	looking  map[string][]monitor
+	// takenClasses is nil until it is first asked for.
+	takenClasses map[string]bool
+}
+
+// New returns a Checker.
+func New(snap *snapshot.Snapshot, commands kubectl.Writer) *Checker {
+	return &Checker{
+		snap: snap, commands: commands,
+		faults: map[snapshot.Key][]report.Finding{}, looking: map[string][]monitor{},
+	}
+}
+
+// FaultsOf returns what is wrong with a route, a webhook or an APIService. The Objects of each
+// finding start with it, and go on with the Services that lose requests, which need not exist.
+func (c *Checker) FaultsOf(user snapshot.Object) []report.Finding {
+	uses := liveUses(user)
+	return slices.Concat(c.missingServices(uses), c.missingPorts(uses), c.ownFaults(user))
+}
+
+// ownFaults are those that can be told without reading the Services of another namespace.
+func (c *Checker) ownFaults(user snapshot.Object) []report.Finding {
+	key := snapshot.KeyOf(user)
+	found, known := c.faults[key]
+	if !known {
+		found = slices.Concat(c.ingressClass(user), c.nodeTargets(user),
+			c.acceptance(user), c.admission(user), c.availability(user))
+		c.faults[key] = found
+	}
+	return found
+}
+
+// FaultsAround returns the faults of the users of a Service that cost it requests.
+// The Objects of each finding start with the Service, and go on with the user.
+func (c *Checker) FaultsAround(service *corev1.Service) []report.Finding {
+	uses := c.snap.UsesOf(snapshot.KeyOf(service))
+	ref := snapshot.Ref(service)
+	var found []report.Finding
+	for _, user := range usersIn(uses) {
+		for _, finding := range c.ownFaults(user) {
+			if slices.Contains(finding.Objects, ref) {
+				finding.Objects = append([]report.Object{ref}, lists.Filter(finding.Objects, isNoService)...)
+				found = append(found, finding)
+			}
+		}
+	}
+	return found
+}
+
+// Others returns the faults of what stands in a namespace or leads into it, or of everything if
+// that is empty. It leaves out those that are told under one of the examined Services.
+func (c *Checker) Others(namespace string, examined []report.Service) []report.Finding {
+	told := map[report.Object]bool{}
+	for _, service := range examined {
+		if service.ExternalName == "" {
+			told[serviceRef(snapshot.Key{Namespace: service.Namespace, Name: service.Name})] = true
+		}
+	}
+	isTold := func(ref report.Object) bool { return told[ref] }
+	isHere := func(ref report.Object) bool { return namespace == "" || ref.Namespace == namespace }
+	var found []report.Finding
+	for _, user := range c.usersAround(namespace) {
+		uses := lists.Filter(liveUses(user), func(use snapshot.Use) bool {
+			return isHere(use.Ref()) || use.Backend.Namespace == namespace
+		})
+		for _, finding := range slices.Concat(c.missingServices(uses), c.missingPorts(uses), c.ownFaults(user)) {
+			if slices.ContainsFunc(finding.Objects, isHere) && !slices.ContainsFunc(finding.Objects, isTold) {
+				found = append(found, finding)
+			}
+		}
+	}
+	return append(found, c.monitorFaults(namespace)...)
+}
+
+// usersAround includes the routes that name no Service, as one that only redirects.
+func (c *Checker) usersAround(namespace string) []snapshot.Object {
+	var users []snapshot.Object
+	for _, kind := range kinds.WithRole(kinds.Routes) {
+		users = append(users, snapshot.List[snapshot.Object](c.snap, kind, namespace)...)
+	}
+	return append(users, usersIn(lists.Filter(c.snap.Uses(namespace), func(use snapshot.Use) bool {
+		return use.Role != kinds.Routes || namespace != "" && use.User.GetNamespace() != namespace
+	}))...)
+}
+
+// UsersOf returns the routes, webhooks, APIServices and monitors of a Service.
+func (c *Checker) UsersOf(service *corev1.Service) []report.Object {
+	return snapshot.Refs(append(usersIn(c.snap.UsesOf(snapshot.KeyOf(service))), c.MonitorsOf(service)...))
+}
+
+// usersIn relies on the uses of one object standing together.
+func usersIn(uses []snapshot.Use) []snapshot.Object {
+	return slices.Compact(lists.Map(uses, func(use snapshot.Use) snapshot.Object { return use.User }))
+}
+
+// liveUses leaves out the references that no request takes.
+func liveUses(user snapshot.Object) []snapshot.Use {
+	return lists.Filter(snapshot.UsesIn(user), IsLive)
+}
+
+// IsLive reports whether requests are meant to take a reference.
+func IsLive(use snapshot.Use) bool {
+	return !use.Backend.Unused && use.User.GetDeletionTimestamp() == nil
+}
+
+// groupBy keeps the order in which the keys first appear.
+func groupBy[K comparable](uses []snapshot.Use, keyOf func(snapshot.Use) K) [][]snapshot.Use {
+	var groups [][]snapshot.Use
+	index := map[K]int{}
+	for _, use := range uses {
+		key := keyOf(use)
+		if _, seen := index[key]; !seen {
+			index[key] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[index[key]] = append(groups[index[key]], use)
+	}
+	return groups
+}
+
+// ByUser groups uses by the object that holds them.
+func ByUser(uses []snapshot.Use) [][]snapshot.Use { return groupBy(uses, snapshot.Use.Ref) }
+
+func (c *Checker) service(key snapshot.Key) *corev1.Service {
+	return snapshot.Get[*corev1.Service](c.snap, kinds.Service, key.Namespace, key.Name)
+}
+
+func (c *Checker) servicesIn(namespace string) []*corev1.Service {
+	return snapshot.List[*corev1.Service](c.snap, kinds.Service, namespace)
+}
+
+func (c *Checker) fixes() fixes.Writer { return fixes.Writer{Snap: c.snap, Commands: c.commands} }
+
+func serviceRef(key snapshot.Key) report.Object {
+	return report.Object{APIVersion: "v1", Kind: kinds.Service.Kind, Namespace: key.Namespace, Name: key.Name}
+}
+
+func isNoService(ref report.Object) bool { return ref.Kind != kinds.Service.Kind }
+
+// objectsOf returns a user, and the Services of some of its uses.
+func objectsOf(user snapshot.Object, uses []snapshot.Use) []report.Object {
+	objects := []report.Object{snapshot.Ref(user)}
+	for _, same := range groupBy(uses, snapshot.Use.Service) {
+		objects = append(objects, serviceRef(same[0].Service()))
+	}
+	return objects
+}
+
+// NameOf names a user, with its namespace if that is not the Service's.
+func NameOf(use snapshot.Use) string {
+	ref := use.Ref()
+	if ref.Namespace == "" || ref.Namespace == use.Backend.Namespace {
+		return ref.String()
+	}
+	return ref.String() + " of namespace " + ref.Namespace
+}
+
+func advice(summary string) *report.Fix { return &report.Fix{Summary: summary} }
+
+func one(finding report.Finding) []report.Finding { return []report.Finding{finding} }

@@ -1,0 +1,120 @@
+package diagnose
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"kubectl-es-services/pkg/internal/checks/nearmiss"
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/report"
+)
+
+// selectorTooBroad finds Pods that get traffic and should not.
+func selectorTooBroad(f *facts) []report.Finding {
+	receiving := f.receiving()
+	return slices.Concat(
+		catchesJobs(f, receiving),
+		catchesStrangers(f, receiving),
+		spansClusters(f, receiving),
+		catchesDataNodes(f, receiving),
+	)
+}
+
+func tooBroad(
+	f *facts, message string, intruders []*corev1.Pod, fix *report.Fix, more ...report.Fact,
+) []report.Finding {
+	evidence := append([]report.Fact{selectorFact(f)}, more...)
+	evidence = append(evidence, findings.Fact("also selected", prose.Few(snapshot.Names(intruders))))
+	return one(report.Finding{
+		Code: report.SelectorTooBroad, Severity: report.SeverityWarning, Message: message,
+		Facts: evidence, Objects: f.with(sample(intruders)...), Fix: fix,
+	})
+}
+
+// narrowed returns the selector with more labels.
+func narrowed(f *facts, more map[string]string) map[string]string {
+	selector := maps.Clone(f.service.Spec.Selector)
+	maps.Copy(selector, more)
+	return selector
+}
+
+// keepOut returns a fix that selects the servers and not the intruders.
+func keepOut(f *facts, servers, intruders []*corev1.Pod, whatIntrudes string) *report.Fix {
+	key := f.match.LabelOnlyOf(servers, intruders)
+	if key == "" {
+		return advice("Give the servers a label that " + whatIntrudes + " lacks, and select that too.")
+	}
+	value := servers[0].Labels[key]
+	summary := fmt.Sprintf("Also select %s=%s, which only the servers have.", key, value)
+	return patchSelector(f, summary, narrowed(f, map[string]string{key: value}))
+}
+
+func catchesJobs(f *facts, receiving []*corev1.Pod) []report.Finding {
+	jobs := lists.Filter(receiving, isJobPod)
+	if len(jobs) == 0 || len(f.servers) == 0 || isJobPod(f.servers[0]) {
+		return nil
+	}
+	names := prose.Few(namesOf(workloadRefs(f.namespace.WorkloadsOf(jobs))))
+	message := fmt.Sprintf("The selector also catches %s, which takes a share of the traffic.", names)
+	return tooBroad(f, message, jobs, keepOut(f, f.servers, jobs, "the Job"))
+}
+
+// catchesStrangers finds Pods that show no sign of having any of the Service's
+// ports, beside others that do. Declaring ports is optional, so they must also be
+// another program, or be called a worker or the like.
+func catchesStrangers(f *facts, receiving []*corev1.Pod) []report.Finding {
+	// Peers often meet through a headless Service, on a port that few declare.
+	if resolve.IsHeadless(f.service) || len(f.namespace.WorkloadsOf(receiving)) < 2 {
+		return nil
+	}
+	hasAPort := func(pod *corev1.Pod) bool {
+		shows := func(port corev1.ServicePort) bool { return showsPort(pod, port) }
+		return slices.ContainsFunc(f.service.Spec.Ports, shows)
+	}
+	servers := lists.Filter(f.servers, hasAPort)
+	if len(servers) == 0 {
+		return nil
+	}
+	programs := map[string]bool{}
+	for _, w := range f.namespace.WorkloadsOf(servers) {
+		programs[programOf(w.Pods[0])] = true
+	}
+	strangers := lists.Filter(receiving, func(pod *corev1.Pod) bool {
+		isOther := !programs[programOf(pod)] || nearmiss.IsSideJob(f.namespace.WorkloadOf(pod).Ref.Name)
+		return isOther && !isJobPod(pod) && !hasAPort(pod)
+	})
+	if len(strangers) == 0 {
+		return nil
+	}
+	names := prose.Few(namesOf(workloadRefs(f.namespace.WorkloadsOf(strangers))))
+	message := "The selector also catches " + names + ", which takes a share of the traffic and lacks the port."
+	fix := keepOut(f, servers, strangers, names)
+	return tooBroad(f, message, strangers, fix, portsFact(servers[0]), portsFact(strangers[0]))
+}
+
+// showsPort reports whether a Pod declares, probes or is told the port that a Service port leads to.
+func showsPort(pod *corev1.Pod, port corev1.ServicePort) bool {
+	if nearmiss.Declares(&pod.Spec, port) {
+		return true
+	}
+	return port.TargetPort.Type == intstr.Int && listensUndeclared(pod, port)
+}
+
+// programOf is the last part of the name of a Pod's first image, whatever its registry and tag.
+func programOf(pod *corev1.Pod) string {
+	if len(pod.Spec.Containers) == 0 {
+		return ""
+	}
+	image, _, _ := strings.Cut(pod.Spec.Containers[0].Image, "@")
+	name, _, _ := strings.Cut(image[strings.LastIndex(image, "/")+1:], ":")
+	return name
+}

@@ -1,0 +1,76 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/report"
+)
+
+// Follow goes from each finding that waits for a Service to the root of its chain, and
+// puts the root's fix into it. It returns the Services on the way that were not among those given.
+func (d *Doctor) Follow(services []report.Service) (causes []report.Service) {
+	all := slices.Clip(services)
+	known := map[report.Object]bool{}
+	for _, service := range services {
+		known[serviceRef(service.Namespace, service.Name)] = true
+	}
+	for i := 0; i < len(all); i++ { // it grows on the way
+		for _, finding := range all[i].Findings {
+			if finding.CausedBy == nil {
+				continue
+			}
+			ref := serviceRef(finding.CausedBy.Namespace, finding.CausedBy.Name)
+			service := snapshot.Get[*corev1.Service](d.snap, kinds.Service, ref.Namespace, ref.Name)
+			if service != nil && !known[ref] {
+				known[ref] = true
+				all = append(all, d.Examine(resolve.Resolve(d.snap, service)))
+			}
+		}
+	}
+	chains := report.NewChains(all)
+	fixes := map[*report.Finding]*report.Fix{} // applied last, so that each is made from a root's own fix
+	for _, service := range all {
+		for i, finding := range service.Findings {
+			if root, _, circular := chains.Root(service, finding); root != nil || circular {
+				fixes[&service.Findings[i]] = fixAtRoot(finding, root)
+			}
+		}
+	}
+	for finding, fix := range fixes {
+		finding.Fix = fix
+	}
+	return all[len(services):]
+}
+
+func serviceRef(namespace, name string) report.Object {
+	return report.Object{Namespace: namespace, Name: name}
+}
+
+// fixAtRoot is given no root if the chain runs in a circle.
+func fixAtRoot(finding report.Finding, root *report.Service) *report.Fix {
+	fix := report.Fix{}
+	if finding.Fix != nil {
+		fix = *finding.Fix
+	}
+	switch {
+	case root == nil:
+		fix.Summary = "The Services on this chain wait for each other, so none can start. " +
+			"Let one of them start without the others."
+	case fix.Command != "" || fix.Manifest != "": // it has a way out of its own
+	case len(root.Findings) == 0 || root.Findings[0].Fix == nil:
+		fix.Summary = fmt.Sprintf("Bring up Service %s/%s, which is %s.", root.Namespace, root.Name, root.Status)
+	default:
+		atRoot := root.Findings[0].Fix
+		fix.Summary = fmt.Sprintf("Mend Service %s/%s first. %s", root.Namespace, root.Name, atRoot.Summary)
+		fix.Command = atRoot.Command
+		fix.CommandLine = atRoot.CommandLine
+		fix.Warnings = atRoot.Warnings
+	}
+	return &fix
+}

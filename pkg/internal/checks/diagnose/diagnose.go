@@ -1,0 +1,151 @@
+// Package diagnose finds why a Service does not work, and what mends it. A check
+// is a function from read-only facts to findings, and stays silent when unsure.
+// Each file holds one family of checks, or one way of writing a fix.
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/text/kubectl"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/report"
+)
+
+// Doctor examines the Services of one snapshot, and keeps the indexes that they share.
+type Doctor struct {
+	snap     *snapshot.Snapshot
+	commands kubectl.Writer
+	ignore   []report.Code
+	indexes  map[indexKey]any
+	// added are the checks that AddCheck was given.
+	added []check
+}
+
+// New returns a Doctor that leaves out the findings with an ignored code.
+func New(snap *snapshot.Snapshot, commands kubectl.Writer, ignore []report.Code) *Doctor {
+	return &Doctor{snap: snap, commands: commands, ignore: ignore, indexes: map[indexKey]any{}}
+}
+
+type indexKey struct {
+	indexType any
+	name      string
+}
+
+// once builds an index on first use. Its type and a name, such as a namespace, identify it.
+func once[T any](d *Doctor, name string, build func() T) T {
+	key := indexKey{(*T)(nil), name}
+	index, built := d.indexes[key].(T)
+	if !built {
+		index = build()
+		d.indexes[key] = index
+	}
+	return index
+}
+
+// Examine returns the status and the findings of a Service.
+func (d *Doctor) Examine(resolved *resolve.Service) report.Service {
+	f := d.gather(resolved)
+	var found []report.Finding
+	for _, run := range slices.Concat(checksFor(f), d.added) {
+		found = append(found, run(f)...)
+	}
+	found = withoutVaguerDenials(found)
+	explained := slices.ContainsFunc(found, explainsEmptyPort)
+	inDoubt := f.doubt.why != "" && !explained
+	if inDoubt {
+		d.snap.Note(fmt.Sprintf("%s/%s cannot be predicted: %s.", f.service.Namespace, f.service.Name, f.doubt.why))
+	} else if f.starved && !explained && !f.idle && resolved.Basis != "" {
+		found = append(found, unexplained(f))
+	}
+	result := describe(f)
+	result.Findings = findings.ArrangeIn(d.snap, found, d.ignore)
+	result.Status = statusOf(f, inDoubt, result.Findings)
+	result.Breaks = breaksOf(f, result.Status)
+	result.UsedBy = append(d.Consumers().UsersOf(f.service), callersOf(f, result.Status)...)
+	return result
+}
+
+// faultsOfUsers are errors in what uses a Service. They do not say why it is empty.
+var faultsOfUsers = []report.Code{
+	report.RoutePortMissing, report.AssociationPortName, report.RouteNotAccepted, report.IngressClassMissing,
+	report.BackendProtocolMismatch, report.APIServiceUnavailable,
+}
+
+func explainsEmptyPort(finding report.Finding) bool {
+	if finding.Reason == report.ReasonOptionalPort {
+		return true
+	}
+	return finding.Severity == report.SeverityError && !slices.Contains(faultsOfUsers, finding.Code)
+}
+
+func statusOf(f *facts, inDoubt bool, arranged []report.Finding) report.Status {
+	switch {
+	case f.endpoints.IsExternal() && len(arranged) > 0 && arranged[0].Severity == report.SeverityError:
+		return report.StatusDown
+	case f.endpoints.IsExternal() && len(arranged) > 0:
+		return report.StatusDegraded
+	case f.endpoints.IsExternal():
+		return report.StatusExternal
+	case f.isDown() && f.idle:
+		return report.StatusIdle
+	case f.isDown() && inDoubt, f.endpoints.Basis == "":
+		return report.StatusUnknown
+	case f.isDown():
+		return report.StatusDown
+	case len(arranged) > 0 && arranged[0].Severity.AtLeast(report.SeverityWarning):
+		return report.StatusDegraded
+	}
+	return report.StatusHealthy
+}
+
+func describe(f *facts) report.Service {
+	service := f.service
+	result := report.Service{
+		Namespace:      service.Namespace,
+		Name:           service.Name,
+		Selector:       service.Spec.Selector,
+		SelectedPods:   len(f.pods),
+		PodsUnread:     f.endpoints.HasSelector() && !f.endpoints.PodsRead,
+		ReadyAddresses: f.addresses.Ready() - f.refusingEverywhere(),
+		Ports:          []report.Port{},
+	}
+	if f.endpoints.IsExternal() {
+		result.ExternalName = service.Spec.ExternalName
+	} else {
+		result.Basis = f.endpoints.Basis
+	}
+	for _, port := range service.Spec.Ports {
+		result.Ports = append(result.Ports, report.Port{
+			Name: port.Name, Port: port.Port, Protocol: string(port.Protocol), Ready: f.readyOn(port),
+			Listening: f.listeningOn(port),
+		})
+	}
+	result.LoadBalancer = service.Spec.Type == corev1.ServiceTypeLoadBalancer
+	result.ExternalAddresses = externalAddresses(service)
+	if owner := ownerOf(service); owner != nil {
+		ref := snapshot.OwnerRef(service.Namespace, owner)
+		result.Owner = &ref
+	}
+	if f.owned != nil {
+		result.Purpose = f.owned.Purpose
+	}
+	return result
+}
+
+func externalAddresses(service *corev1.Service) []string {
+	var addresses []string
+	for _, point := range service.Status.LoadBalancer.Ingress {
+		addresses = append(addresses, point.IP, point.Hostname)
+	}
+	addresses = append(addresses, service.Spec.ExternalIPs...)
+	return lists.Filter(addresses, func(address string) bool { return address != "" })
+}
+
+// namesOf returns Kind/name of each object.
+func namesOf(objects []report.Object) []string { return lists.Map(objects, report.Object.String) }

@@ -1,0 +1,144 @@
+package diagnose
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/fixes"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/report"
+)
+
+// ECK reverts edits to its Services. This file makes them where they last: in the resource.
+
+// isSpecified reports whether the resource has a place that says what the Service is like.
+func isSpecified(f *facts) bool {
+	if f.owned.Entry != eck.LogstashAPI {
+		return f.owned.Override != nil || f.owned.Entry != ""
+	}
+	resource, _ := eck.Read(f.snap, f.owned.Owner)
+	if resource == nil {
+		return true
+	}
+	entry, _ := resource.ServiceEntry(f.owned.Entry)
+	return entry != nil || f.snap.IsUndeployed(resource.Object)
+}
+
+// patchOwner returns a fix that sets one field of the Service's spec in its resource. Nil removes it.
+func patchOwner(f *facts, summary string, change fields) *report.Fix {
+	owner := f.owned.Owner
+	if f.owned.Override != nil {
+		return f.fixes().Resource(summary, owner, fixes.Merge(change, f.owned.Override...))
+	}
+	if f.owned.Entry == "" {
+		return advice(summary + " ECK reverts edits to this Service, and its resource has no place for them. " +
+			"Use a Service of your own.")
+	}
+	resource, _ := eck.Read(f.snap, owner)
+	if resource == nil {
+		return advice(fmt.Sprintf("%s ECK reverts edits to this Service, so change spec.services of %s.",
+			summary, owner))
+	}
+	field := slices.Collect(maps.Keys(change))[0]
+	value := change[field]
+	if selector, ok := value.(fields); ok { // it is set as a whole, so no key has to be struck out
+		selector = maps.Clone(selector)
+		maps.DeleteFunc(selector, func(_ string, value any) bool { return value == nil })
+		value = selector
+	}
+	return f.fixes().Resource(summary, owner,
+		inLogstashService(resource, f.owned.Entry, value, "service", "spec", field))
+}
+
+// inLogstashService sets a value in an entry of spec.services, and adds the entry if need be.
+func inLogstashService(resource *eck.Resource, name string, value any, path ...string) fixes.Patch {
+	if entry, index := resource.ServiceEntry(name); entry != nil {
+		return fixes.InEntry(eck.ServicesPath, index, entry, value, path...)
+	}
+	// Only the API's Service exists without an entry. With one it gets no defaults, so they are written out.
+	port := fields{"name": eck.LogstashAPI, "port": eck.Logstash.HTTPPort}
+	spec := fields{"clusterIP": corev1.ClusterIPNone, "ports": []any{port}}
+	entry := fields{"name": name, "service": fields{"spec": spec}}
+	place := entry
+	for _, key := range path[:len(path)-1] {
+		if place[key] == nil {
+			place[key] = fields{}
+		}
+		place, _ = place[key].(fields)
+	}
+	place[path[len(path)-1]] = value
+	return fixes.Append(resource.Object.Object, eck.ServicesPath, entry)
+}
+
+// withNumberedTargets resolves named targets. ECK takes a name for no target at
+// all, and keeps the one that the Service has.
+func withNumberedTargets(f *facts, ports []corev1.ServicePort) []corev1.ServicePort {
+	return lists.Map(ports, func(port corev1.ServicePort) corev1.ServicePort {
+		if len(f.servers) > 0 {
+			if number, resolves := f.targetOn(f.servers[0], port); resolves {
+				port.TargetPort = intstr.FromInt32(number)
+			}
+		}
+		return port
+	})
+}
+
+// overriddenSelector explains an empty Service of ECK's whose resource has Pods.
+// Its owner says which Pods are meant, however unlike the selector they are.
+func overriddenSelector(f *facts) []report.Finding {
+	if f.owned == nil || f.owned.Override == nil && f.owned.Entry == "" {
+		return nil
+	}
+	owner := f.owned.Owner
+	pods := lists.Filter(f.namespace.PodsMatching(owner.Selector()), snapshot.IsActive)
+	if len(pods) == 0 || !setsSelector(f) || isNarrowedOnPurpose(f) {
+		return nil
+	}
+	place := strings.Join(f.owned.Override, ".")
+	if f.owned.Entry != "" {
+		place = "spec.services"
+	}
+	restored := f.service.DeepCopy()
+	restored.Spec.Selector = owner.Selector()
+	fix := patchOwner(f, "Remove the selector from the resource. ECK's own then applies.", fields{"selector": nil})
+	return one(report.Finding{
+		Code: report.SelectorMismatch, Severity: impact(f.starved), Objects: f.with(owner.Ref()),
+		Message: fmt.Sprintf("The selector in %s of %s replaces ECK's own, and matches no Pod.", place, owner),
+		Facts: []report.Fact{
+			selectorFact(f), findings.Factf("its Pods", "%s; %s", prose.Labels(owner.Selector()), podSummary(pods)),
+		},
+		Fix: promise(f, fix, restored),
+	})
+}
+
+// isNarrowedOnPurpose reports whether the selector, once a slip is corrected, picks some nodes of its own cluster.
+func isNarrowedOnPurpose(f *facts) bool {
+	if f.owned.Owner.Product != eck.Elasticsearch || len(f.neighbours.Misses) == 0 {
+		return false
+	}
+	corrected, _ := f.match.Correction(f.neighbours)
+	nearest, _ := eck.Identify(f.service.Namespace, f.neighbours.Misses[0].Labels)
+	return corrected != nil && nearest == f.owned.Owner
+}
+
+// setsSelector reports whether the Service has its selector from the resource, as it must if that was not read.
+func setsSelector(f *facts) bool {
+	resource, _ := eck.Read(f.snap, f.owned.Owner)
+	if resource == nil {
+		return true
+	}
+	if f.owned.Entry == "" {
+		return resource.Field(append(slices.Clip(f.owned.Override), "selector")...) != nil
+	}
+	entry, _ := resource.ServiceEntry(f.owned.Entry)
+	return snapshot.Field(entry, "service", "spec", "selector") != nil
+}

@@ -1,0 +1,196 @@
+package diagnose
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/checks/consumers"
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/dns"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/internal/text/spelling"
+	"kubectl-es-services/pkg/report"
+)
+
+// This file checks the ways to a Service other than its cluster IP.
+
+func pendingLoadBalancer(f *facts) []report.Finding {
+	service := f.service
+	hasAddress := len(service.Status.LoadBalancer.Ingress)+len(service.Spec.ExternalIPs) > 0
+	exists := !service.CreationTimestamp.IsZero() && service.DeletionTimestamp == nil && !f.snap.IsUndeployed(service)
+	if service.Spec.Type != corev1.ServiceTypeLoadBalancer || hasAddress || !exists {
+		return nil
+	}
+	if !f.snap.Holds(kinds.Service, "status.loadBalancer.ingress.ip") {
+		return nil
+	}
+	finding := report.Finding{
+		Code: report.LoadBalancerPending, Severity: report.SeverityWarning, Objects: f.with(),
+		Message: "The load balancer has no address, so nothing outside the cluster reaches the Service by it.",
+		Since:   service.CreationTimestamp.Time,
+	}
+	events := f.namespace.EventsOf(service)
+	if complaint, found := lists.Find(events, isFromProvider); found {
+		finding.Since = complaint.FirstTimestamp.Time
+		finding.Facts = []report.Fact{findings.Fact(complaint.Reason, complaint.Message)}
+		finding.Fix = advice("Remove the cause that the provider names. It then tries again.")
+		return one(finding)
+	}
+	finding.Facts = []report.Fact{findings.Fact("provider", "no Event from one is on record")}
+	finding.Fix = advice("Install a provider of load balancers, such as the cloud's controller or MetalLB. " +
+		"Without one, use type NodePort or an Ingress.")
+	if class := service.Spec.LoadBalancerClass; class != nil {
+		finding.Fix = advice("Check that a controller for the loadBalancerClass " + *class + " runs.")
+	}
+	// An old Service may only just have become a LoadBalancer.
+	isStart := func(event *corev1.Event) bool { return event.Reason == "EnsuringLoadBalancer" }
+	if begun, found := lists.Find(events, isStart); found {
+		finding.Since = begun.CreationTimestamp.Time
+		finding.Facts = []report.Fact{findings.Fact("provider", "it has begun, and not finished")}
+		finding.Fix = advice("The log of the cloud's controller, or the cloud's console, says what it waits for.")
+	}
+	if f.snap.Time.Sub(finding.Since) < consumers.FairWait {
+		return nil
+	}
+	return one(finding)
+}
+
+// isFromProvider leaves out the warnings of the endpoint controllers and of the IP allocator.
+func isFromProvider(event *corev1.Event) bool {
+	isAbout := func(word string) bool { return strings.Contains(event.Reason, word) }
+	return event.Type == corev1.EventTypeWarning &&
+		!slices.ContainsFunc([]string{"Endpoint", "Topology", "ClusterIP", "PortNotAllocated"}, isAbout)
+}
+
+// localForOutsiders checks externalTrafficPolicy: Local. A load balancer avoids the
+// Nodes without a backend, so it fails only if it may use none of those that have one.
+func localForOutsiders(f *facts) []report.Finding {
+	spec := f.service.Spec
+	if spec.ExternalTrafficPolicy != corev1.ServiceExternalTrafficPolicyLocal || f.starved || f.endpoints.Undeployed {
+		return nil
+	}
+	pods := f.receiving()
+	hosts := lists.Map(pods, func(pod *corev1.Pod) string { return pod.Spec.NodeName })
+	hosts = slices.Compact(slices.Sorted(slices.Values(hosts)))
+	finding := report.Finding{
+		Code: report.NoLocalEndpoints, Reason: report.ReasonExternalTraffic, Severity: report.SeverityWarning,
+		Objects: f.with(), Facts: []report.Fact{findings.Fact("externalTrafficPolicy", "Local")},
+	}
+	isDaemonSet := func(w *snapshot.Workload) bool { return w.Ref.Kind == kinds.DaemonSet.Kind }
+	switch {
+	case !f.endpoints.HasSelector() && isOnNoNode(f):
+		finding.Message = "Traffic from outside stays on the Node where it arrives, and no endpoint is on any Node."
+	case len(pods) == 0:
+		return nil
+	case spec.Type == corev1.ServiceTypeLoadBalancer && areExcluded(f, pods, hosts):
+		finding.Message = "Traffic from outside stays on the Node where it arrives, " +
+			"and every backend is on a Node that load balancers leave out."
+		finding.Facts = append(finding.Facts, findings.Fact(prose.Few(hosts), corev1.LabelNodeExcludeBalancers))
+	case spec.Type == corev1.ServiceTypeNodePort && !slices.ContainsFunc(f.backers, isDaemonSet):
+		finding.Severity = report.SeverityInfo
+		finding.Message = "The node port answers only on the Nodes that have a backend: " + prose.Few(hosts) + "."
+		return one(finding)
+	default:
+		return nil
+	}
+	const policy, cluster = "externalTrafficPolicy", corev1.ServiceExternalTrafficPolicyCluster
+	finding.Fix = patchService(f, "Let any Node pass traffic on.", mergePatch(cluster, "spec", policy),
+		fields{policy: cluster})
+	finding.Fix.Warnings = append(finding.Fix.Warnings, "Backends then see a Node's address in place of the client's.")
+	return one(finding)
+}
+
+func isOnNoNode(f *facts) bool {
+	for _, slice := range f.endpoints.SliceObjects {
+		for _, endpoint := range slice.Endpoints {
+			if endpoint.NodeName != nil {
+				return false
+			}
+		}
+	}
+	const firstWithNodeName = 21
+	return len(f.endpoints.SliceObjects) > 0 && f.snap.Release.Minor >= firstWithNodeName
+}
+
+var controlPlaneWords = spelling.SetOf("control controlplane master cp")
+
+// areExcluded asks for Nodes only on a sign of the control plane, whose Nodes
+// bear the label: a healthy Service should not cost another round trip.
+func areExcluded(f *facts, pods []*corev1.Pod, hosts []string) bool {
+	isOnControlPlane := func(pod *corev1.Pod) bool {
+		names := []string{pod.Spec.NodeName}
+		for _, toleration := range pod.Spec.Tolerations {
+			names = append(names, toleration.Key)
+		}
+		words := spelling.Words(strings.Join(names, " "))
+		return controlPlaneWords.HasAny(lists.Map(words, func(word string) string {
+			return strings.TrimRight(word, "0123456789")
+		}))
+	}
+	if lists.Every(pods, isOnControlPlane) {
+		f.snap.Try(snapshot.Scope{Kind: kinds.Node, Selector: corev1.LabelNodeExcludeBalancers})
+	}
+	return lists.Every(hosts, func(name string) bool {
+		node := snapshot.Get[*corev1.Node](f.snap, kinds.Node, "", name)
+		if node == nil {
+			return false
+		}
+		_, excluded := node.Labels[corev1.LabelNodeExcludeBalancers]
+		return excluded
+	})
+}
+
+// ProxyNameLabel has kube-proxy leave a Service alone.
+const ProxyNameLabel = "service.kubernetes.io/service-proxy-name"
+
+func otherProxy(f *facts) []report.Finding {
+	proxy, labelled := f.service.Labels[ProxyNameLabel]
+	if !labelled || f.service.Spec.ClusterIP == corev1.ClusterIPNone {
+		return nil
+	}
+	return one(report.Finding{
+		Code: report.LeftToOtherProxy, Severity: report.SeverityInfo, Objects: f.with(),
+		Message: "kube-proxy ignores this Service. Its cluster IP answers only if another proxy serves it.",
+		Facts:   []report.Fact{findings.Fact("label", ProxyNameLabel+"="+proxy)},
+		Fix:     advice("If no such proxy runs, remove the label."),
+	})
+}
+
+// danglingAlias finds an ExternalName for a name of the cluster that leads nowhere.
+func danglingAlias(f *facts) []report.Finding {
+	target := f.service.Spec.ExternalName
+	if _, err := netip.ParseAddr(target); err == nil { // some DNS servers and ingress controllers take an address
+		return nil
+	}
+	answer := dns.Zone{Snap: f.snap}.Alias(f.service)
+	if answer.Outcome != dns.NotFound {
+		return nil
+	}
+	lead := fmt.Sprintf("Service %s is an ExternalName for %s, and ", f.service.Name, target)
+	finding := report.Finding{
+		Code: report.NameNotResolved, Severity: report.SeverityError, Objects: f.with(),
+		Message: fmt.Sprintf("DNS has no record for %s: %s.", target, strings.TrimPrefix(answer.Problem, lead)),
+		Facts:   answer.Facts, Fix: advice(answer.Advice),
+	}
+	if strings.Contains(target+".", ".svc.") {
+		return one(finding)
+	}
+	// A short name may be a host of the company's network. Where it is a Service's, some proxies search for it.
+	name, namespace, qualified := strings.Cut(target, ".")
+	if !qualified {
+		namespace = f.service.Namespace
+	}
+	meant := snapshot.Get[*corev1.Service](f.snap, kinds.Service, namespace, name)
+	if meant == nil || meant == f.service {
+		return nil
+	}
+	finding.Severity = report.SeverityWarning
+	return one(finding)
+}

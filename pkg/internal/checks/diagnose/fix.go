@@ -1,0 +1,165 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+
+	"kubectl-es-services/pkg/internal/checks/podstate"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/report"
+)
+
+// This file writes the fixes to a Service and its endpoints. Each is applied to
+// a copy and run through the prediction, so that it can promise a count.
+
+// patchService returns a fix that patches the Service, or the ECK resource that owns it.
+// The operator would revert a direct edit, so inResource is the same change as
+// fields of the Service's spec there; nil means that a direct edit does last.
+func patchService(f *facts, summary string, direct patch, inResource fields) *report.Fix {
+	patched, err := applied(f.service, direct)
+	if err != nil {
+		return advice(summary)
+	}
+	var fix *report.Fix
+	switch {
+	case f.owned == nil:
+		fix = patchObject(f.Doctor, summary, f.service, direct)
+	case inResource == nil:
+		fix = f.fixes().InPlace(summary, f.service, direct.encoded())
+	default:
+		fix = patchOwner(f, summary, inResource)
+	}
+	return promise(f, fix, patched)
+}
+
+// patchSelector returns a fix that replaces the selector.
+func patchSelector(f *facts, summary string, selector map[string]string) *report.Fix {
+	// A selector in an ECK resource replaces the default one, so there it must be whole.
+	changed, whole := fields{}, fields{}
+	for key, value := range selector {
+		whole[key] = value
+		if f.service.Spec.Selector[key] != value || value == "" {
+			changed[key] = value
+		}
+	}
+	for key := range f.service.Spec.Selector {
+		if _, kept := selector[key]; !kept {
+			changed[key] = nil
+			whole[key] = nil
+		}
+	}
+	return patchService(f, summary, mergePatch(changed, "spec", "selector"), fields{"selector": whole})
+}
+
+// portEdit sets one field of the Service's port at an index.
+type portEdit struct {
+	index int
+	field string
+	value any
+}
+
+// patchPorts returns one fix for all the edits.
+func patchPorts(f *facts, summary string, edits []portEdit) *report.Fix {
+	var operations []operation
+	var changed []string
+	for _, edit := range edits {
+		// A strategic merge would key on the number, which TCP and UDP may share.
+		path := fmt.Sprintf("/spec/ports/%d/", edit.index)
+		operations = append(operations,
+			operation{"test", path + "port", f.service.Spec.Ports[edit.index].Port},
+			operation{"add", path + edit.field, edit.value})
+		changed = append(changed, "spec.ports[]."+edit.field)
+	}
+	slices.Sort(changed)
+	direct := patch{"json", operations, prose.List(slices.Compact(changed))}
+	// ECK leaves a targetPort alone, unless its resource sets one.
+	onlyTargets := lists.Every(edits, func(edit portEdit) bool { return edit.field == "targetPort" })
+	if f.owned == nil || onlyTargets && !isSpecified(f) {
+		return patchService(f, summary, direct, nil)
+	}
+	// Ports in the resource replace the whole list, so every one is repeated.
+	patched, err := applied(f.service, direct)
+	if err != nil {
+		return advice(summary)
+	}
+	return patchService(f, summary, direct, fields{"ports": withNumberedTargets(f, patched.Spec.Ports)})
+}
+
+// patchEndpoints returns a fix that patches the Endpoints, with what mirroring would make of them.
+func patchEndpoints(f *facts, summary string, p patch) *report.Fix {
+	patched, err := applied(f.endpoints.EndpointsObject, p)
+	if err != nil {
+		return advice(summary)
+	}
+	unmirrored := lists.Filter(f.endpoints.SliceObjects, func(slice *discoveryv1.EndpointSlice) bool {
+		return slice.Labels[discoveryv1.LabelManagedBy] != resolve.MirrorController
+	})
+	after := append(resolve.FromSlices(unmirrored), resolve.FromEndpoints(patched)...)
+	return promiseFrom(f, patchObject(f.Doctor, summary, f.endpoints.EndpointsObject, p), after)
+}
+
+func patchSlice(f *facts, summary string, slice *discoveryv1.EndpointSlice, p patch) *report.Fix {
+	patched, err := applied(slice, p)
+	if err != nil {
+		return advice(summary)
+	}
+	after := slices.Concat(f.addresses, resolve.FromSlices([]*discoveryv1.EndpointSlice{patched}))
+	return promiseFrom(f, patchObject(f.Doctor, summary, slice, p), after)
+}
+
+// promise predicts for the Service as it would be, and writes the outcome into the fix.
+func promise(f *facts, fix *report.Fix, service *corev1.Service) *report.Fix {
+	if fix.Patch == nil && fix.Manifest == "" {
+		return fix
+	}
+	addresses, pods := resolve.Simulate(f.snap, f.endpoints.Rules, service)
+	ready := addresses.ReadyOnEvery(service)
+	promiseCount(fix, ready)
+	if ready == 0 {
+		fix.Summary += " A second fault is behind this one: " + nextFault(f, service, pods) + "."
+	}
+	return fix
+}
+
+// promiseFrom is promise for hand-written addresses.
+func promiseFrom(f *facts, fix *report.Fix, addresses resolve.Addresses) *report.Fix {
+	if fix.Patch == nil {
+		return fix
+	}
+	ready := resolve.Usable(f.service, addresses).ReadyOnEvery(f.service)
+	promiseCount(fix, ready)
+	if ready == 0 {
+		fix.Summary += " A second fault is behind this one: run explain again afterwards."
+	}
+	return fix
+}
+
+func promiseCount(fix *report.Fix, ready int) {
+	fix.ReadyAddressesAfter = &ready
+	fix.Summary += " " + prose.Count(ready, "address") + " would be ready."
+}
+
+// nextFault says why a mended Service would still have an empty port.
+func nextFault(f *facts, service *corev1.Service, pods []*corev1.Pod) string {
+	if len(pods) == 0 {
+		return "the workload has no Pods"
+	}
+	active := lists.Filter(pods, snapshot.IsActive)
+	ready := lists.Filter(active, snapshot.IsReady)
+	if len(ready) == 0 {
+		state := podstate.Of(f.snap, slices.Concat(active, pods)[0])
+		return fmt.Sprintf("no Pod is ready (%s: %s)", state.Code, state.Problem)
+	}
+	noNodeIsGone := func(*corev1.Pod) bool { return false }
+	outcome := resolve.Predict(f.endpoints.Rules, service, ready[:1], noNodeIsGone).Outcomes[0]
+	if reasons := slices.Concat(outcome.Slices.Reasons, outcome.Endpoints.Reasons); len(reasons) > 0 {
+		return "on the Pods, " + reasons[0]
+	}
+	return "the Node of a Pod is gone"
+}

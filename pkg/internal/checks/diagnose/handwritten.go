@@ -1,0 +1,154 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+
+	"kubectl-es-services/pkg/internal/checks/nearmiss"
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/internal/text/spelling"
+	"kubectl-es-services/pkg/report"
+)
+
+// onlyNamesPods recognises a Service that is not meant to have endpoints: headless, with no selector and no ports.
+func onlyNamesPods(f *facts) bool {
+	isBare := resolve.IsHeadless(f.service) && !f.endpoints.HasSelector() && len(f.service.Spec.Ports) == 0
+	return isBare && len(f.addresses) == 0 && len(f.endpoints.Published.Endpoints) == 0
+}
+
+// handWritten explains a Service without a selector whose endpoints do not reach the proxy.
+func handWritten(f *facts) []report.Finding {
+	switch {
+	case !f.starved, f.idle, f.endpoints.Basis == "":
+		return nil
+	case len(f.addresses) > 0:
+		return portNameMismatch(f)
+	}
+	return firstOf(f, publishedFamily, notMirrored, sliceNotLinked, noSelector)
+}
+
+func noSelector(f *facts) []report.Finding {
+	if len(f.endpoints.Published.Endpoints) > 0 {
+		return nil
+	}
+	label := discoveryv1.LabelServiceName + "=" + f.service.Name
+	fix := advice("Add a selector, or write an EndpointSlice labelled " + label + ".")
+	if operator := operatorOf(f.service); operator != "" {
+		fix = advice(operator + " should write its endpoints. Check that, and whether it has a leader.")
+	}
+	return one(report.Finding{
+		Code: report.NoSelector, Severity: report.SeverityError, Objects: f.with(), Fix: fix,
+		Message: "The Service has no selector, and nobody has written endpoints for it.",
+		Facts:   []report.Fact{findings.Fact("selector", "none"), findings.Fact("published", "no addresses")},
+	})
+}
+
+// overwrittenEndpoints finds manifests with both a selector and hand-written
+// Endpoints. Kustomize's commonLabels adds such a selector unasked.
+func overwrittenEndpoints(f *facts) []report.Finding {
+	endpoints := snapshot.Get[*corev1.Endpoints](f.snap, kinds.Endpoints, f.service.Namespace, f.service.Name)
+	written := resolve.FromEndpoints(endpoints)
+	if len(written) == 0 || !f.snap.IsUndeployed(endpoints) {
+		return nil
+	}
+	return one(report.Finding{
+		Code: report.EndpointsOverwritten, Severity: report.SeverityError, Objects: f.with(snapshot.Ref(endpoints)),
+		Message: "The Service has a selector, so Kubernetes will overwrite its hand-written Endpoints.",
+		Facts: []report.Fact{
+			selectorFact(f),
+			findings.Fact("Endpoints", prose.Few(written.Listing().Addresses)),
+		},
+		Fix: advice("If the Endpoints are meant, remove the selector. " +
+			"A tool that adds common labels may have put it there."),
+	})
+}
+
+func notMirrored(f *facts) []report.Finding {
+	endpoints, written := f.endpoints.EndpointsObject, f.endpoints.Published.Endpoints
+	if len(written) == 0 || f.snap.InFlux[snapshot.KeyOf(f.service)] {
+		return nil
+	}
+	finding := report.Finding{
+		Code: report.EndpointsNotMirrored, Severity: report.SeverityError, Objects: f.with(snapshot.Ref(endpoints)),
+		Message: "The hand-written Endpoints have no EndpointSlice, and kube-proxy reads only slices.",
+		Facts: []report.Fact{
+			findings.Fact("Endpoints", prose.Count(len(written), "address")),
+			findings.Fact("EndpointSlices", "no addresses"),
+		},
+		Fix: advice("Check that kube-controller-manager runs, or write an EndpointSlice yourself."),
+	}
+	switch {
+	case resolve.IsElectionLock(endpoints):
+		finding.Message += " Kubernetes does not mirror Endpoints that are used for leader election."
+		finding.Facts = append(finding.Facts, findings.Fact("annotation", resolve.LeaderAnnotation))
+		finding.Fix = advice("Have whatever writes them write an EndpointSlice too, or keep its lock in a Lease.")
+	case !resolve.Mirrorable(endpoints):
+		finding.Facts = append(finding.Facts, findings.Fact("label", discoveryv1.LabelSkipMirror+"=true"))
+		unlabel := mergePatch(fields{discoveryv1.LabelSkipMirror: nil}, "metadata", "labels")
+		finding.Fix = patchEndpoints(f, "Remove the label, so that Kubernetes mirrors them.", unlabel)
+	case !f.snap.HoldsAnnotationKey(kinds.Endpoints, resolve.LeaderAnnotation):
+		finding.Fix = advice("Write an EndpointSlice yourself. Kubernetes makes none for Endpoints that are " +
+			"used for leader election, nor while kube-controller-manager is down.")
+	}
+	return one(finding)
+}
+
+func sliceNotLinked(f *facts) []report.Finding {
+	meant := lists.Filter(orphanSlices(f), func(slice *discoveryv1.EndpointSlice) bool {
+		return seemsMeantFor(f, slice)
+	})
+	if len(meant) == 0 {
+		return nil
+	}
+	const label = discoveryv1.LabelServiceName
+	slice := meant[0]
+	relabel := mergePatch(fields{label: f.service.Name}, "metadata", "labels")
+	has := "no label " + label
+	if named, ok := slice.Labels[label]; ok {
+		has = label + "=" + named + ", which is no Service"
+	}
+	return one(report.Finding{
+		Code: report.SliceNotLinked, Severity: report.SeverityError, Objects: f.with(sample(meant)...),
+		Message: fmt.Sprintf("EndpointSlice %s seems meant for this Service, "+
+			"but only a label ties the two, not a name.", slice.Name),
+		Facts: []report.Fact{findings.Fact("needed", label+"="+f.service.Name), findings.Fact("the slice", has)},
+		Fix:   patchSlice(f, "Label the slice.", slice, relabel),
+	})
+}
+
+func seemsMeantFor(f *facts, slice *discoveryv1.EndpointSlice) bool {
+	name, labelled := f.service.Name, slice.Labels[discoveryv1.LabelServiceName]
+	nearlyNamed := spelling.Distance(spelling.Fold(labelled), spelling.Fold(name)) <= 1
+	owner := ownerOf(slice)
+	switch {
+	case labelled != "" && nearlyNamed && spelling.Digits(labelled) == spelling.Digits(name):
+		return true
+	case owner != nil && owner.UID == f.service.UID:
+		return true
+	case f.hasService(slice.Name):
+		return slice.Name == name
+	}
+	return nearmiss.ServiceNamedIn(slice.Name) == name
+}
+
+// orphans are the hand-written slices of a namespace that belong to no Service.
+type orphans []*discoveryv1.EndpointSlice
+
+func orphanSlices(f *facts) orphans {
+	controllers := []string{resolve.SliceController, resolve.MirrorController}
+	return once(f.Doctor, f.service.Namespace, func() orphans {
+		all := snapshot.List[*discoveryv1.EndpointSlice](f.snap, kinds.EndpointSlice, f.service.Namespace)
+		return lists.Filter(all, func(slice *discoveryv1.EndpointSlice) bool {
+			byController := slices.Contains(controllers, slice.Labels[discoveryv1.LabelManagedBy])
+			return !byController && !f.hasService(slice.Labels[discoveryv1.LabelServiceName])
+		})
+	})
+}

@@ -1,0 +1,147 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"kubectl-es-services/pkg/internal/checks/nearmiss"
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/report"
+)
+
+// undeclaredTargets looks at the numeric targets that no Pod shows a sign of.
+// Declaring ports is optional, so it warns only where the Pods declare something telling.
+func undeclaredTargets(f *facts) []report.Finding {
+	if len(f.servers) == 0 || operatorOf(f.service) != "" || productWithFixedPorts(f) != nil {
+		return nil
+	}
+	var found []report.Finding
+	for _, port := range f.service.Spec.Ports {
+		if port.TargetPort.Type != intstr.Int || f.isProven(port) {
+			continue
+		}
+		if other := otherProtocol(f, port); len(other) > 0 {
+			found = append(found, other...)
+		} else if !anyShowsPort(f.servers, port) {
+			found = append(found, otherNumber(f, port)...)
+		}
+	}
+	return found
+}
+
+func undeclaredTarget(f *facts, port corev1.ServicePort, message string, fix *report.Fix) report.Finding {
+	return report.Finding{
+		Code: report.TargetPortUndeclared, Severity: report.SeverityWarning, Message: message, Fix: fix,
+		Facts: []report.Fact{targetFact(port), portsFact(f.servers[0])}, Objects: f.with(sample(f.servers)...),
+	}
+}
+
+// otherProtocol finds a target whose number the Pods declare, but only for another protocol.
+func otherProtocol(f *facts, port corev1.ServicePort) []report.Finding {
+	pod := f.servers[0]
+	declared, found := lists.Find(nearmiss.DeclaredPorts(&pod.Spec), func(declared corev1.ContainerPort) bool {
+		return declared.ContainerPort == port.TargetPort.IntVal
+	})
+	declares := func(pod *corev1.Pod) bool { return nearmiss.Declares(&pod.Spec, port) }
+	if !found || slices.ContainsFunc(f.servers, declares) {
+		return nil
+	}
+	// Charts declare a port once and offer it over both protocols, or leave out that it is UDP.
+	offersBoth := f.match.Offers(port.Port, declared.Protocol)
+	if offersBoth || declared.Protocol == corev1.ProtocolTCP && nearmiss.SuggestsUDP(port) {
+		return nil
+	}
+	message := fmt.Sprintf("The Service sends %s to port %d, which the Pods declare as %s.",
+		port.Protocol, declared.ContainerPort, declared.Protocol)
+	fix := advice(fmt.Sprintf("If the application speaks %s there, set that protocol on the Service's port.",
+		declared.Protocol))
+	finding := undeclaredTarget(f, port, message, fix)
+	finding.Reason = report.ReasonProtocolDiffers
+	return one(finding)
+}
+
+// otherNumber needs a pair: a target that nobody declares, and a declared port that nobody targets.
+func otherNumber(f *facts, port corev1.ServicePort) []report.Finding {
+	pod := f.servers[0]
+	if resolve.IsHeadless(f.service) && port.Port == port.TargetPort.IntVal && otherPortWorks(f) {
+		return nil // it lists every port that a peer may have
+	}
+	unused := lists.Filter(f.match.Untargeted(pod), func(declared corev1.ContainerPort) bool {
+		// Applications often declare just the ports that Prometheus or the kubelet dial directly.
+		sameUse := !nearmiss.IsAuxiliary(declared.Name) || nearmiss.IsAuxiliary(port.Name)
+		return declared.Protocol == port.Protocol && sameUse
+	})
+	if len(unused) == 0 {
+		return nil
+	}
+	message := fmt.Sprintf("Traffic goes to port %d, which the Pods do not declare.", port.TargetPort.IntVal)
+	if f.match.CaughtByAccident(pod) {
+		return one(undeclaredTarget(f, port, message, accidentAdvice(f)))
+	}
+	message += fmt.Sprintf(" They declare %s, which no Service targets.", describePorts(unused))
+	fix := advice(fmt.Sprintf("If connections are refused, set targetPort to %d. "+
+		"A process may listen on a port that it does not declare.", unused[0].ContainerPort))
+	finding := undeclaredTarget(f, port, message, fix)
+	if !f.snap.HoldsDerived(nearmiss.ToldPorts) {
+		finding.Facts = append(finding.Facts,
+			findings.Fact("not checked", "whether their arguments name the port; the snapshot file lacks them"))
+	}
+	return one(finding)
+}
+
+func otherPortWorks(f *facts) bool {
+	return slices.ContainsFunc(f.service.Spec.Ports, func(port corev1.ServicePort) bool {
+		return nearmiss.Declares(&f.servers[0].Spec, port)
+	})
+}
+
+// accidentAdvice is for Pods that may not be meant at all, whose ports must not be suggested.
+func accidentAdvice(f *facts) *report.Fix {
+	return advice(fmt.Sprintf("Check the selector first: %s is a label of many workloads, "+
+		"so these may not be the Pods that are meant.", prose.Labels(f.service.Spec.Selector)))
+}
+
+func targetFact(port corev1.ServicePort) report.Fact {
+	fact := findings.Factf("port "+servicePortText(port), "targetPort %s", port.TargetPort.String())
+	if port.TargetPort.IntVal == port.Port {
+		fact.Value += ", as when it is not set"
+	}
+	return fact
+}
+
+func portsFact(pod *corev1.Pod) report.Fact {
+	return findings.Fact("Pod/"+pod.Name, describePorts(nearmiss.OwnPorts(&pod.Spec)))
+}
+
+// listensUndeclared reports whether a probe or an argument shows that something listens on a numeric target.
+func listensUndeclared(pod *corev1.Pod, port corev1.ServicePort) bool {
+	for _, container := range snapshot.LongRunning(&pod.Spec) {
+		probes := []*corev1.Probe{container.ReadinessProbe, container.LivenessProbe, container.StartupProbe}
+		for _, probe := range probes {
+			if snapshot.IsReady(pod) && probedPort(probe) == port.TargetPort {
+				return true
+			}
+		}
+	}
+	return nearmiss.IsTold(&pod.Spec, port.TargetPort.IntVal)
+}
+
+func probedPort(probe *corev1.Probe) intstr.IntOrString {
+	switch {
+	case probe == nil:
+	case probe.HTTPGet != nil:
+		return probe.HTTPGet.Port
+	case probe.TCPSocket != nil:
+		return probe.TCPSocket.Port
+	case probe.GRPC != nil:
+		return intstr.FromInt32(probe.GRPC.Port)
+	}
+	return intstr.IntOrString{}
+}

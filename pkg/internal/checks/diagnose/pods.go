@@ -1,0 +1,134 @@
+package diagnose
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/checks/nearmiss"
+	"kubectl-es-services/pkg/internal/checks/podstate"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/report"
+)
+
+// podStates returns the state of each selected Pod that does not serve.
+func podStates(f *facts) map[*corev1.Pod]podstate.State {
+	states := map[*corev1.Pod]podstate.State{}
+	for _, outcome := range f.endpoints.Predicted.Outcomes {
+		state := podstate.Of(f.snap, outcome.Pod)
+		omitted := outcome.NodeGone && len(outcome.Slices.Addresses) == 0 && f.endpoints.Rules.ProxyReadsSlices
+		if omitted && (state.Code == "" || f.endpoints.Predicted.Frozen) {
+			state = podstate.NodeGone(outcome.Pod)
+		}
+		if state.Code != "" {
+			states[outcome.Pod] = state
+		}
+	}
+	return states
+}
+
+// podGroup is Pods that fail alike.
+type podGroup struct {
+	state    podstate.State
+	severity report.Severity
+	pods     []*corev1.Pod
+}
+
+// unreadyPods reports the selected Pods that do not serve, one finding for those that fail alike.
+func unreadyPods(f *facts) []report.Finding {
+	if len(f.states) == 0 {
+		return nil
+	}
+	severityOf := podSeverity(f)
+	return reportPods(f, func(pod *corev1.Pod) (podstate.State, report.Severity) {
+		state, failing := f.states[pod]
+		if !failing {
+			return state, ""
+		}
+		return state, severityOf(pod, state)
+	})
+}
+
+// relapsingPods reports the Pods that are ready between two crashes.
+func relapsingPods(f *facts) []report.Finding {
+	return reportPods(f, func(pod *corev1.Pod) (podstate.State, report.Severity) {
+		if isJobPod(pod) {
+			return podstate.State{}, ""
+		}
+		return podstate.Relapsing(f.snap, pod), report.SeverityWarning
+	})
+}
+
+// reportPods groups the Pods in which judge finds a fault, and reports the largest group first.
+func reportPods(f *facts, judge func(*corev1.Pod) (podstate.State, report.Severity)) []report.Finding {
+	type likeness struct {
+		state    string
+		severity report.Severity
+	}
+	var groups []*podGroup
+	byLikeness := map[likeness]*podGroup{}
+	for _, pod := range f.pods {
+		state, severity := judge(pod)
+		if state.Code == "" {
+			continue
+		}
+		key := likeness{state.Likeness(), severity}
+		if byLikeness[key] == nil {
+			byLikeness[key] = &podGroup{state: state, severity: severity}
+			groups = append(groups, byLikeness[key])
+		}
+		byLikeness[key].add(pod, state)
+	}
+	slices.SortStableFunc(groups, func(a, b *podGroup) int { return len(b.pods) - len(a.pods) })
+	return lists.Map(groups, func(group *podGroup) report.Finding { return podFinding(f, group) })
+}
+
+// add keeps the first Pod's evidence, and that of others only where it is about other objects.
+func (g *podGroup) add(pod *corev1.Pod, state podstate.State) {
+	const shown = 3
+	g.pods = append(g.pods, pod)
+	if !state.Since.IsZero() && state.Since.Before(g.state.Since) {
+		g.state.Since = state.Since
+	}
+	related := g.state.Related
+	if len(state.Related) == 0 || len(related) >= sampleSize || slices.Contains(related, state.Related[0]) {
+		return
+	}
+	if len(related) < shown {
+		isNew := func(fact report.Fact) bool { return !slices.Contains(g.state.Facts, fact) }
+		g.state.Facts = slices.Concat(g.state.Facts, lists.Filter(state.Facts, isNew))
+	}
+	g.state.Related = slices.Concat(related, state.Related)
+}
+
+func podSeverity(f *facts) func(*corev1.Pod, podstate.State) report.Severity {
+	servers := f.servers
+	serving := lists.Filter(servers, func(pod *corev1.Pod) bool { return f.states[pod].Code == "" })
+	leaderServes := slices.ContainsFunc(serving, func(pod *corev1.Pod) bool { return nearmiss.IsLeader(pod.Labels) })
+	onlyJobs := len(servers) > 0 && isJobPod(servers[0])
+	return func(pod *corev1.Pod, state podstate.State) report.Severity {
+		switch {
+		case state.Code == report.NodeMissing && f.endpoints.Predicted.Frozen:
+			return impact(f.starved)
+		case !snapshot.IsActive(pod):
+			if len(servers) == 0 && f.starved && !f.idle {
+				return report.SeverityError
+			}
+			return report.SeverityInfo
+		case isJobPod(pod) && !onlyJobs:
+			return report.SeverityInfo
+		case f.starved && (len(serving) == 0 || wouldFillEmptyPort(f, pod)):
+			return report.SeverityError
+		case len(serving) == 0 && !state.Starting:
+			return report.SeverityWarning
+		case state.Starting, leaderServes && state.FailsOnReadinessAlone() && !nearmiss.IsLeader(pod.Labels):
+			return report.SeverityInfo
+		}
+		return report.SeverityWarning
+	}
+}
+
+func wouldFillEmptyPort(f *facts, pod *corev1.Pod) bool {
+	return slices.ContainsFunc(f.emptyPorts, func(port corev1.ServicePort) bool { return f.resolves(pod, port) })
+}

@@ -1,0 +1,175 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/netpol"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/report"
+)
+
+// Policies returns the index of NetworkPolicies.
+func (d *Doctor) Policies() *netpol.Index {
+	return once(d, "", func() *netpol.Index { return netpol.New(d.snap) })
+}
+
+// closedPort is a port of a Service, and the Pods on which no client gets to it.
+type closedPort struct {
+	port corev1.ServicePort
+	pods []*corev1.Pod
+	// target and isolation are those of the first Pod.
+	target    netpol.Port
+	isolation netpol.Isolation
+}
+
+func (c *closedPort) add(pod *corev1.Pod, target netpol.Port, isolation netpol.Isolation) {
+	if len(c.pods) == 0 {
+		c.target = target
+		c.isolation = isolation
+	}
+	c.pods = append(c.pods, pod)
+}
+
+func networkPolicies(f *facts) []report.Finding {
+	if len(f.pods) == 0 || !f.snap.Need(snapshot.In(kinds.NetworkPolicy, f.service.Namespace)) {
+		return nil
+	}
+	var found []report.Finding
+	for _, port := range f.service.Spec.Ports {
+		blocked := closedPort{port: port}
+		vacant := closedPort{port: port}
+		for _, pod := range f.servers {
+			isolation := f.Policies().Isolating(netpol.Ingress, pod)
+			number, resolves := f.targetOn(pod, port)
+			target := netpol.Port{Number: number, Protocol: port.Protocol}
+			switch {
+			case len(isolation) == 0 || !resolves:
+			case !isolation.Opens(pod, target):
+				blocked.add(pod, target, isolation)
+			case admitsNobody(f, isolation, pod, target):
+				vacant.add(pod, target, isolation)
+			}
+		}
+		if len(blocked.pods) > 0 {
+			found = append(found, blockedPort(f, blocked))
+		} else if len(vacant.pods) == len(f.servers) && len(f.servers) > 0 {
+			found = append(found, vacantPort(f, vacant)...)
+		}
+	}
+	return found
+}
+
+func blockedPort(f *facts, closed closedPort) report.Finding {
+	number := closed.target.Number
+	finding := closed.finding(f, report.NetworkPolicyBlocksPort)
+	finding.Message = fmt.Sprintf("NetworkPolicies isolate %s, and no rule admits port %s from anywhere.",
+		prose.Count(len(closed.pods), "Pod"), closed.target)
+	named := closed.isolation.Named()
+	for _, policy := range named {
+		admitted := "admits " + netpol.PortsAdmitted(policy)
+		finding.Facts = append(finding.Facts, findings.Fact("policy "+policy.Name, admitted))
+	}
+	if more := closed.isolation.Count() - len(named); more > 0 {
+		finding.Facts = append(finding.Facts, findings.Factf("", "and %d more", more))
+	}
+	finding.Fix = advice(fmt.Sprintf("Admit port %d from the clients that need it.", number))
+	if closed.isolation.Opens(closed.pods[0], netpol.Port{Number: closed.port.Port, Protocol: closed.port.Protocol}) {
+		finding.Fix = advice(fmt.Sprintf("Admit %d in place of %d. A policy sees the Pod's port, not the Service's.",
+			number, closed.port.Port))
+	}
+	if other := closed.otherWayIn(f); other != "" {
+		finding.Severity = report.SeverityInfo
+		finding.Facts = append(finding.Facts, findings.Fact("may admit it", other))
+	} else if slices.ContainsFunc(kinds.OtherClusterPolicies, f.snap.Predates) {
+		finding.Facts = append(finding.Facts,
+			findings.Fact("not checked", "newer kinds of cluster-wide policy; the snapshot file lacks them"))
+	}
+	return finding
+}
+
+func (c *closedPort) finding(f *facts, code report.Code) report.Finding {
+	workloads := lists.Map(f.namespace.WorkloadsOf(c.pods), func(w *snapshot.Workload) string { return w.Ref.String() })
+	return report.Finding{
+		Code: code, Severity: report.SeverityWarning,
+		Objects: f.with(slices.Concat(snapshot.Refs(c.isolation.Named()), sample(c.pods))...),
+		Facts: []report.Fact{
+			findings.Factf("port "+servicePortText(c.port), "leads to %d on %s", c.target.Number, prose.Few(workloads)),
+		},
+	}
+}
+
+// otherWayIn names what may admit the port all the same, or returns "".
+func (c *closedPort) otherWayIn(f *facts) string {
+	pod := c.pods[0]
+	for _, tunnel := range netpol.TunnelPorts {
+		for rule := range c.isolation.RulesFor(pod, tunnel) {
+			if !f.Policies().IsVacant(rule) {
+				return fmt.Sprintf("a mesh tunnel on port %d", tunnel.Number)
+			}
+		}
+	}
+	return f.Policies().Other(netpol.Ingress, pod)
+}
+
+func admitsNobody(f *facts, isolation netpol.Isolation, pod *corev1.Pod, target netpol.Port) bool {
+	for rule := range isolation.RulesFor(pod, target) {
+		if !f.Policies().IsVacant(rule) {
+			return false
+		}
+	}
+	return true
+}
+
+// vacantPort is for a port that is open only to Pods that do not exist. Manifests
+// often admit what is installed elsewhere, so there it takes a slip of the pen.
+func vacantPort(f *facts, closed closedPort) []report.Finding {
+	finding := closed.finding(f, report.PolicyAdmitsNoPod)
+	finding.Message = fmt.Sprintf("Every rule that admits port %s names Pods that do not exist.", closed.target)
+	var meant *snapshot.Workload
+	for _, rule := range closed.isolation.FirstRulesFor(closed.pods[0], closed.target) {
+		finding.Facts = append(finding.Facts, findings.Fact("policy "+rule.Policy.Name, "admits "+rule.PeersText()))
+		meant = cmp.Or(meant, f.Policies().MeantBy(rule))
+	}
+	if meant == nil && f.endpoints.Undeployed || closed.otherWayIn(f) != "" {
+		return nil
+	}
+	finding.Fix = advice("Nothing is wrong if the client is yet to come. For one that exists, " +
+		"`trace --from` writes the policy that admits it.")
+	if meant != nil {
+		labels := prose.Labels(netpol.LabelsOf(meant))
+		finding.Facts = append(finding.Facts, findings.Fact(meant.Ref.String(), "has "+labels))
+		finding.Fix = advice("Correct the rule's labels, if it was meant for " + meant.Ref.String() + ".")
+	} else if servesOnOtherPort(f, closed.port) {
+		finding.Severity = report.SeverityInfo // such as metrics, in a cluster without a scraper
+	}
+	return one(finding)
+}
+
+// servesOnOtherPort reports whether some client is admitted to another port of the Service.
+func servesOnOtherPort(f *facts, closed corev1.ServicePort) bool {
+	pod := f.servers[0]
+	isolation := f.Policies().Isolating(netpol.Ingress, pod)
+	return slices.ContainsFunc(f.service.Spec.Ports, func(port corev1.ServicePort) bool {
+		number, resolves := f.targetOn(pod, port)
+		target := netpol.Port{Number: number, Protocol: port.Protocol}
+		return port != closed && resolves && !admitsNobody(f, isolation, pod, target)
+	})
+}
+
+// withoutVaguerDenials drops the finding that a port admits nobody, if a caller that it shuts out is named.
+func withoutVaguerDenials(found []report.Finding) []report.Finding {
+	namesCaller := slices.ContainsFunc(found, func(finding report.Finding) bool {
+		return finding.Code == report.PolicyDeniesIngress && finding.Severity != report.SeverityInfo
+	})
+	return slices.DeleteFunc(found, func(finding report.Finding) bool {
+		return namesCaller && finding.Code == report.PolicyAdmitsNoPod
+	})
+}

@@ -1,0 +1,147 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/report"
+)
+
+// This file is about whether Pods that are not ready are published, and whether they should be.
+
+// heldByReadiness returns the Pods that run and are kept out by readiness alone.
+func heldByReadiness(f *facts) []*corev1.Pod {
+	return lists.Filter(f.servers, func(pod *corev1.Pod) bool { return f.states[pod].FailsOnReadinessAlone() })
+}
+
+func publishUnready(f *facts, summary string) *report.Fix {
+	const field = "publishNotReadyAddresses"
+	fix := patchService(f, summary, mergePatch(true, "spec", field), fields{field: true})
+	if !resolve.IsHeadless(f.service) {
+		const cost = "This Service has a cluster IP, so its clients will then reach Pods that are not ready."
+		fix.Warnings = slices.Insert(fix.Warnings, 0, cost)
+	}
+	return fix
+}
+
+// annotationAlone is what can be said about the annotation without seeing the Pods.
+func annotationAlone(f *facts) []report.Finding {
+	tolerate, set := resolve.Annotation(f.service)
+	field, rules := f.service.Spec.PublishNotReadyAddresses, f.endpoints.Rules
+	if !set || tolerate == field || !tolerate && !rules.HonoursAnnotation {
+		return nil
+	}
+	finding := report.Finding{
+		Code: report.TolerateUnreadyAnnotation, Severity: report.SeverityWarning, Objects: f.with(),
+		Facts: []report.Fact{
+			findings.Factf("annotation", "%s=%t", resolve.TolerateUnreadyAnnotation, tolerate),
+			findings.Factf("publishNotReadyAddresses", "%t", field),
+		},
+		Fix: advice("If unready Pods should get traffic, set spec.publishNotReadyAddresses. " +
+			"Otherwise remove the annotation."),
+	}
+	switch {
+	case !tolerate:
+		finding.Message = "The retired tolerate-unready annotation is false, " +
+			"and before 1.24 that overrides publishNotReadyAddresses in Endpoints."
+		finding.Fix = advice("Remove the annotation.")
+	case !rules.HonoursAnnotation:
+		finding.Message = fmt.Sprintf("The tolerate-unready annotation does nothing on %s. "+
+			"Kubernetes has ignored it since 1.24.", f.snap.Release)
+	case rules.ProxyReadsSlices:
+		finding.Message = "Up to 1.23 the tolerate-unready annotation makes unready Pods ready in Endpoints, " +
+			"but not in the EndpointSlices that kube-proxy reads."
+	default:
+		finding.Message = fmt.Sprintf("The tolerate-unready annotation works on %s, but is retired: "+
+			"kube-proxy stops seeing it in 1.19, and from 1.24 it does nothing.", f.snap.Release)
+	}
+	return one(finding)
+}
+
+func toleratesUnready(f *facts) []report.Finding {
+	found := annotationAlone(f)
+	if len(found) == 0 || f.service.Spec.PublishNotReadyAddresses {
+		return found
+	}
+	finding, held := found[0], heldByReadiness(f)
+	if known, published := f.endpoints.Known, f.endpoints.Published; known.Endpoints && known.Slices && len(held) > 0 {
+		finding.Facts = append(finding.Facts, findings.Factf("ready", "%d in Endpoints, %d in EndpointSlices",
+			published.Endpoints.Ready(), published.Slices.Ready()))
+	}
+	wouldHelp := func(pod *corev1.Pod) bool { return len(f.emptyPorts) == 0 || wouldFillEmptyPort(f, pod) }
+	if f.starved && slices.ContainsFunc(held, wouldHelp) {
+		finding.Severity = report.SeverityError
+	}
+	// Publishing Pods that crash would hide an outage, not mend it.
+	allRun := lists.Every(f.servers, func(pod *corev1.Pod) bool {
+		return f.states[pod].Code == "" || f.states[pod].FailsOnReadinessAlone()
+	})
+	if len(f.servers) > 0 && (allRun || finding.Severity == report.SeverityError) {
+		finding.Fix = publishUnready(f, "Set publishNotReadyAddresses, which replaced it.")
+	}
+	return one(finding)
+}
+
+func publishesUnready(f *facts) []report.Finding {
+	eckInsists := f.owned != nil && !isHTTPService(f) // as it does for transport
+	if resolve.IsHeadless(f.service) || len(f.states) == 0 || eckInsists {
+		return nil
+	}
+	cause := findings.Fact("publishNotReadyAddresses", "true")
+	tolerate, _ := resolve.Annotation(f.service)
+	if tolerate && f.endpoints.Basis == report.BasisEndpoints && f.endpoints.Rules.HonoursAnnotation {
+		cause = findings.Fact("annotation", resolve.TolerateUnreadyAnnotation)
+	} else if !f.service.Spec.PublishNotReadyAddresses {
+		return nil
+	}
+	unready := lists.Filter(f.receiving(), func(pod *corev1.Pod) bool { return !snapshot.IsReady(pod) })
+	if len(unready) == 0 {
+		return nil
+	}
+	return one(report.Finding{
+		Code: report.PublishesUnreadyPods, Severity: report.SeverityWarning, Objects: f.with(sample(unready)...),
+		Message: fmt.Sprintf("The Service sends traffic to %s that %s not ready.",
+			prose.Count(len(unready), "Pod"), prose.Agree(len(unready), "is", "are")),
+		Facts: []report.Fact{cause, findings.Fact("Pods", prose.Few(snapshot.Names(unready)))},
+		Fix: advice("If peers need this to find each other, keep it on a headless Service, " +
+			"and turn it off on the one that clients use."),
+	})
+}
+
+func listsUnreadyPeers(service *corev1.Service) bool {
+	return resolve.IsHeadless(service) && service.Spec.PublishNotReadyAddresses
+}
+
+func peerDiscovery(f *facts) []report.Finding {
+	// ECK's nodes find each other by address, from a file.
+	if !resolve.IsHeadless(f.service) || f.owned != nil || f.addresses.Ready() > 0 {
+		return nil
+	}
+	held := heldByReadiness(f)
+	if len(held) == 0 || slices.ContainsFunc(f.namespace.ServicesSelecting(held[0]), listsUnreadyPeers) {
+		return nil
+	}
+	f.snap.Need(snapshot.In(kinds.StatefulSet, f.service.Namespace))
+	w := f.namespace.WorkloadOf(held[0])
+	if w.Ref.Kind != kinds.StatefulSet.Kind || w.Wanted < 2 {
+		return nil
+	}
+	return one(report.Finding{
+		Code: report.PeerDiscoveryBlocked, Severity: report.SeverityError, Objects: f.with(w.Ref),
+		Message: fmt.Sprintf("DNS lists only ready Pods, so the Pods of %s cannot find each other. "+
+			"If they need that to get ready, they never will.", w.Ref),
+		Facts: []report.Fact{
+			findings.Fact("Service", "headless, without publishNotReadyAddresses"),
+			findings.Factf(w.Ref.String(), "wants %d Pods; %d running and unready", w.Wanted, len(held)),
+		},
+		Fix: publishUnready(f, "List the Pods in DNS before they are ready."),
+	})
+}

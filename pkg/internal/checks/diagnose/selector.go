@@ -1,0 +1,174 @@
+package diagnose
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"kubectl-es-services/pkg/internal/checks/nearmiss"
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/report"
+)
+
+// unmatchedSelector explains a selector that finds no Pod that could ever serve.
+func unmatchedSelector(f *facts) []report.Finding {
+	if !f.unmatched {
+		return nil
+	}
+	found := firstOf(f, awaitsOperator, noNodeWithRole, overriddenSelector, labelsOnWorkloadOnly, selectorMismatch)
+	onlyJobsMatch := len(f.pods) > 0 || len(f.backers) > 0
+	if len(found) > 0 || onlyJobsMatch {
+		return found
+	}
+	return firstOf(f, podsInOtherNamespace, noMatchingPods)
+}
+
+func selectorMismatch(f *facts) []report.Finding {
+	if len(f.neighbours.Misses) == 0 || f.doubt.kind == labelledLater {
+		return nil
+	}
+	best := f.neighbours.Misses[0]
+	selector, objection := f.match.Correction(f.neighbours)
+	if selector == nil && f.doubt.kind != noDoubt {
+		return nil
+	}
+	finding := report.Finding{
+		Code: report.SelectorMismatch, Severity: impact(f.starved), Message: mismatchMessage(best),
+		Facts: []report.Fact{selectorFact(f)}, Objects: f.with(), Fix: advice(objection),
+	}
+	for _, miss := range lists.First(f.neighbours.Rivals(), 3) {
+		finding.Facts = append(finding.Facts, nearMissFact(miss, f.service.Spec.Selector))
+		finding.Objects = append(finding.Objects, miss.Workload.Ref)
+	}
+	if selector != nil {
+		finding.Fix = patchSelector(f, "Select "+nearmiss.Application(best.Workload)+".", selector)
+	}
+	return one(finding)
+}
+
+func mismatchMessage(miss nearmiss.NearMiss) string {
+	var wanted, had, lacked []string
+	for _, gap := range miss.Gaps {
+		wanted = append(wanted, gap.Key+"="+gap.Value)
+		if gap.HaveKey == "" {
+			lacked = append(lacked, gap.Key)
+		} else {
+			had = append(had, gap.HaveKey+"="+gap.HaveValue)
+		}
+	}
+	var clauses []string
+	if len(had) > 0 {
+		clauses = append(clauses, "say "+prose.List(had))
+	}
+	if len(lacked) > 0 {
+		clauses = append(clauses, "have no label "+strings.Join(lacked, " or "))
+	}
+	return fmt.Sprintf("The selector says %s; the Pods %s.", prose.List(wanted), strings.Join(clauses, ", and "))
+}
+
+// nearMissFact shows the candidate's side of the labels that the selector is about.
+func nearMissFact(miss nearmiss.NearMiss, selector map[string]string) report.Fact {
+	shown := maps.Clone(miss.Labels)
+	maps.DeleteFunc(shown, func(key, _ string) bool {
+		_, asked := selector[key]
+		return !asked
+	})
+	for _, gap := range miss.Gaps {
+		if gap.HaveKey != "" {
+			shown[gap.HaveKey] = gap.HaveValue
+		}
+	}
+	return workloadFact(miss.Workload, shown)
+}
+
+func labelsOnWorkloadOnly(f *facts) []report.Finding {
+	found := f.match.Mislabelled(f.neighbours)
+	if found == nil {
+		return nil
+	}
+	w, missing := found.Workload, prose.Labels(found.Missing)
+	fix := advice("Select the labels of the Pod template, or add " + missing + " to it, which restarts the Pods.")
+	if found.Selector != nil {
+		fix = patchSelector(f, "Select the Pods of "+w.Ref.String()+" by their own labels.", found.Selector)
+	}
+	return one(report.Finding{
+		Code: report.LabelsOnWorkloadOnly, Severity: impact(f.starved), Objects: f.with(w.Ref), Fix: fix,
+		Message: fmt.Sprintf("%s is on %s itself, not on its Pods.", missing, w.Ref),
+		Facts: []report.Fact{
+			selectorFact(f),
+			findings.Fact(w.Ref.String(), prose.Labels(w.OwnLabels())),
+			findings.Factf("its Pod template", "%s; %s", prose.Labels(w.Template.Labels), podSummary(w.Pods)),
+		},
+	})
+}
+
+// podsElsewhere are the Pods of the whole cluster that one selector matches.
+type podsElsewhere struct {
+	namespaces  []string
+	byNamespace map[string][]*corev1.Pod
+}
+
+func searchAllNamespaces(f *facts) podsElsewhere {
+	selector := labels.Set(f.service.Spec.Selector)
+	// Many tenants have the same selector, so the search is done once for each.
+	return once(f.Doctor, selector.String(), func() podsElsewhere {
+		f.snap.Want(snapshot.Scope{Kind: kinds.Pod, Selector: selector.String()})
+		byNamespace := map[string][]*corev1.Pod{}
+		for _, pod := range lists.Filter(f.snap.Namespace("").PodsMatching(selector), snapshot.IsActive) {
+			byNamespace[pod.Namespace] = append(byNamespace[pod.Namespace], pod)
+		}
+		return podsElsewhere{slices.Sorted(maps.Keys(byNamespace)), byNamespace}
+	})
+}
+
+func podsInOtherNamespace(f *facts) []report.Finding {
+	mayAppearHere := f.doubt.kind == labelledLater || f.doubt.kind == madeByOperator
+	if mayAppearHere || nearmiss.OnlySharedLabels(f.service.Spec.Selector) {
+		return nil
+	}
+	found := searchAllNamespaces(f)
+	if len(found.namespaces) == 0 {
+		return nil
+	}
+	finding := report.Finding{
+		Code: report.PodsInOtherNamespace, Severity: impact(f.starved),
+		Message: fmt.Sprintf("The Pods that match are in %s, and a Service selects only in its own namespace.",
+			prose.Few(found.namespaces)),
+		Facts: []report.Fact{selectorFact(f)}, Objects: f.with(),
+		Fix: advice("Deploy the workload in " + f.service.Namespace + ", or create the Service beside the Pods."),
+	}
+	for _, namespace := range lists.First(found.namespaces, 4) {
+		pods := found.byNamespace[namespace]
+		finding.Facts = append(finding.Facts, findings.Fact("in "+namespace, podSummary(pods)))
+		finding.Objects = append(finding.Objects, sample(pods)...)
+	}
+	return one(finding)
+}
+
+func noMatchingPods(f *facts) []report.Finding {
+	if f.doubt.kind != noDoubt {
+		return nil
+	}
+	finding := report.Finding{
+		Code: report.NoMatchingPods, Severity: impact(f.starved),
+		Message: "No Pod matches the selector, and no workload is close.",
+		Facts:   []report.Fact{selectorFact(f)}, Objects: f.with(),
+		Fix: advice("Deploy the workload, or delete the Service if it is left over."),
+	}
+	if namesake := f.neighbours.Namesake; namesake != nil {
+		w := namesake.Workload
+		finding.Message = "No Pod matches the selector. " + w.Ref.String() +
+			" has the Service's name, but other labels."
+		finding.Facts = append(finding.Facts, workloadFact(w, nearmiss.LastingLabels(namesake.Labels)))
+		finding.Fix = advice("If that is the workload, select its labels. Otherwise deploy the one that is missing.")
+	}
+	return one(finding)
+}

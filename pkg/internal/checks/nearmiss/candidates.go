@@ -1,0 +1,137 @@
+// Package nearmiss works out what a Service was meant to reach: the workload that
+// its selector nearly matches, or the port that its target nearly names. It also
+// says whether that is proof enough for a patch. docs/fixes.md has the rules.
+package nearmiss
+
+import (
+	"maps"
+	"slices"
+	"unicode"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/internal/text/spelling"
+)
+
+// Candidate is one set of labels that the Pods of a workload have, or would have.
+type Candidate struct {
+	Workload *snapshot.Workload
+	Labels   map[string]string
+	Spec     *corev1.PodSpec
+}
+
+// Application identifies whose Pods these are. All node sets of an ECK cluster are one.
+func Application(w *snapshot.Workload) string {
+	labels := w.TemplateLabels()
+	if len(w.Pods) > 0 {
+		labels = w.Pods[0].Labels
+	}
+	if id, ok := eck.Identify(w.Ref.Namespace, labels); ok {
+		return id.String()
+	}
+	return w.Ref.String()
+}
+
+// Index finds the few workloads that are worth comparing with a selector, so
+// that a namespace of broken Services does not cost Services times workloads.
+type Index struct {
+	all    []Candidate
+	byClue map[string][]int
+}
+
+// crowd is the number of candidates past which a clue tells none of them apart.
+const crowd = 32
+
+// NewIndex indexes the workloads of a namespace that keep running.
+func NewIndex(namespace *snapshot.Namespace) *Index {
+	index := &Index{byClue: map[string][]int{}}
+	for _, w := range namespace.Workloads() {
+		if w.IsBatch() {
+			continue
+		}
+		for _, c := range variants(w) {
+			index.add(c)
+		}
+	}
+	return index
+}
+
+// variants returns the distinct label sets of a workload's Pods, or its template's.
+func variants(w *snapshot.Workload) []Candidate {
+	var found []Candidate
+	seen := map[string]bool{}
+	for _, pod := range lists.Filter(w.Pods, snapshot.IsActive) {
+		if len(found) > 0 && maps.Equal(pod.Labels, found[len(found)-1].Labels) {
+			continue
+		}
+		shared := maps.Clone(pod.Labels)
+		maps.DeleteFunc(shared, func(key, _ string) bool { return podKeys[keyName(key)] })
+		text := prose.Labels(shared)
+		if !seen[text] {
+			seen[text] = true
+			found = append(found, Candidate{w, pod.Labels, &pod.Spec})
+		}
+	}
+	if len(found) == 0 && w.Template != nil {
+		found = append(found, fromTemplate(w))
+	}
+	return found
+}
+
+func fromTemplate(w *snapshot.Workload) Candidate {
+	return Candidate{w, w.Template.Labels, &w.Template.Spec}
+}
+
+func (x *Index) add(c Candidate) {
+	id := len(x.all)
+	x.all = append(x.all, c)
+	for _, clue := range cluesOf(c.Workload.Ref.Name, c.Labels) {
+		have := x.byClue[clue]
+		if len(have) <= crowd && (len(have) == 0 || have[len(have)-1] != id) {
+			x.byClue[clue] = append(have, id)
+		}
+	}
+}
+
+// cluesOf returns strings of which two near values always share one: the value,
+// the value less any one letter, its words, and its first letters.
+func cluesOf(name string, labels map[string]string) []string {
+	clues := []string{coreName(name)}
+	for _, value := range LastingLabels(labels) {
+		folded := spelling.Fold(value)
+		clues = append(clues, folded, folded[:min(3, len(folded))])
+		clues = append(clues, spelling.Words(value)...)
+		for i, r := range folded {
+			if !unicode.IsDigit(r) {
+				clues = append(clues, folded[:i]+folded[i+1:])
+			}
+		}
+	}
+	return clues
+}
+
+// near returns the candidates that share a telling clue with a Service. Without
+// any, it returns a sample of those that share its labels, and crowded is true.
+func (x *Index) near(service *corev1.Service) (found []Candidate, crowded bool) {
+	var ids []int
+	for _, clue := range cluesOf(service.Name, service.Spec.Selector) {
+		if len(x.byClue[clue]) <= crowd {
+			ids = append(ids, x.byClue[clue]...)
+		}
+	}
+	crowded = len(ids) == 0
+	for key, value := range service.Spec.Selector {
+		if crowded && isNameKey(key) {
+			ids = append(ids, x.byClue[spelling.Fold(value)]...)
+		}
+	}
+	slices.Sort(ids)
+	for _, id := range slices.Compact(ids) {
+		found = append(found, x.all[id])
+	}
+	return found, crowded
+}

@@ -1,0 +1,108 @@
+package nearmiss
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/spelling"
+)
+
+// This file is what the ports of a Pod are for.
+
+var (
+	// injectedProxies are containers whose ports are not the application's.
+	// A plain "envoy" is not among them: it is as often the application itself.
+	injectedProxies = spelling.SetOf(`istio-proxy linkerd-proxy envoy-sidecar consul-dataplane
+		consul-connect-envoy-sidecar kuma-sidecar daprd queue-proxy vault-agent cloud-sql-proxy cloudsql-proxy`)
+
+	tlsWords     = spelling.SetOf("https tls ssl secure websecure grpcs wss")
+	metricsWords = spelling.SetOf("metrics metric prom prometheus exporter telemetry monitoring stats")
+	upkeepWords  = spelling.SetOf(`health healthz healthcheck probe probes readiness liveness ready readyz livez
+		admin management mgmt debug jdwp pprof profiling jmx shutdown drain reload reloader`)
+	usualPortNames = spelling.SetOf("http https web api grpc tcp udp metrics http-metrics webhook")
+)
+
+// DeclaredPorts returns the ports of all containers that keep running.
+func DeclaredPorts(spec *corev1.PodSpec) []corev1.ContainerPort {
+	var ports []corev1.ContainerPort
+	for _, container := range snapshot.LongRunning(spec) {
+		ports = append(ports, container.Ports...)
+	}
+	return ports
+}
+
+// OwnPorts is DeclaredPorts without those of injected proxies.
+func OwnPorts(spec *corev1.PodSpec) []corev1.ContainerPort {
+	var ports []corev1.ContainerPort
+	containers := snapshot.LongRunning(spec)
+	for _, container := range containers {
+		if len(containers) == 1 || !injectedProxies[container.Name] {
+			ports = append(ports, container.Ports...)
+		}
+	}
+	return ports
+}
+
+// IsTLS reports whether the name of a port says that it speaks TLS.
+func IsTLS(portName string) bool { return tlsWords.HasAny(spelling.Words(portName)) }
+
+// IsMetrics reports whether the name of a port says that it serves metrics.
+func IsMetrics(portName string) bool { return metricsWords.HasAny(spelling.Words(portName)) }
+
+// IsAuxiliary reports whether the name of a port says that it is not for the
+// application's users, but for metrics, probes or upkeep.
+func IsAuxiliary(portName string) bool {
+	return IsMetrics(portName) || upkeepWords.HasAny(spelling.Words(portName))
+}
+
+// Declares reports whether a Pod declares what a Service port targets.
+func Declares(spec *corev1.PodSpec, port corev1.ServicePort) bool {
+	return slices.ContainsFunc(DeclaredPorts(spec), func(declared corev1.ContainerPort) bool {
+		return leadsTo(port, spec, declared)
+	})
+}
+
+func leadsTo(port corev1.ServicePort, spec *corev1.PodSpec, declared corev1.ContainerPort) bool {
+	if port.Protocol != declared.Protocol {
+		return false
+	}
+	number, resolves := resolve.TargetOn(spec, port, true)
+	return resolves && number == declared.ContainerPort
+}
+
+// Targets reports whether some port of a Service leads to a port of a Pod.
+func Targets(service *corev1.Service, pod *corev1.Pod, declared corev1.ContainerPort) bool {
+	return slices.ContainsFunc(service.Spec.Ports, func(port corev1.ServicePort) bool {
+		return leadsTo(port, &pod.Spec, declared)
+	})
+}
+
+// Untargeted returns the application's ports of a Pod that no Service leads to.
+func (s Service) Untargeted(pod *corev1.Pod) []corev1.ContainerPort {
+	services := s.namespace.ServicesSelecting(pod)
+	return lists.Filter(OwnPorts(&pod.Spec), func(declared corev1.ContainerPort) bool {
+		return !slices.ContainsFunc(services, func(other *corev1.Service) bool { return Targets(other, pod, declared) })
+	})
+}
+
+func (s Service) declaresEveryTarget(spec *corev1.PodSpec) bool {
+	ports := s.object.Spec.Ports
+	return len(ports) > 0 && lists.Every(ports, func(port corev1.ServicePort) bool { return Declares(spec, port) })
+}
+
+func (s Service) declaresAnyTarget(spec *corev1.PodSpec) bool {
+	return slices.ContainsFunc(s.object.Spec.Ports, func(port corev1.ServicePort) bool { return Declares(spec, port) })
+}
+
+// lacksEveryNamedTarget is true if no traffic at all would reach such a Pod.
+func (s Service) lacksEveryNamedTarget(spec *corev1.PodSpec) bool {
+	ports := s.object.Spec.Ports
+	return len(ports) > 0 && lists.Every(ports, func(port corev1.ServicePort) bool {
+		return port.TargetPort.Type == intstr.String && !Declares(spec, port)
+	})
+}

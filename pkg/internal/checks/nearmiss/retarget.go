@@ -1,0 +1,175 @@
+package nearmiss
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/rules/listener"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/spelling"
+)
+
+// This file decides which port of a Pod a named targetPort was meant to reach.
+
+// MeantPort returns the declared port that a Service port, whose named target does
+// not resolve, was clearly meant for on every Pod. Its protocol may be another.
+func (s Service) MeantPort(port corev1.ServicePort, pods []*corev1.Pod) (meant corev1.ContainerPort, found bool) {
+	for i, pod := range pods {
+		onPod := s.meantOn(port, pod)
+		if len(onPod) != 1 || s.CaughtByAccident(pod) {
+			return corev1.ContainerPort{}, false
+		}
+		if i > 0 && (onPod[0].ContainerPort != meant.ContainerPort || onPod[0].Protocol != meant.Protocol) {
+			return corev1.ContainerPort{}, false
+		}
+		meant = onPod[0]
+	}
+	return meant, len(pods) > 0
+}
+
+// meantOn returns the ports of one Pod that may be meant. Only a single one is an answer.
+func (s Service) meantOn(port corev1.ServicePort, pod *corev1.Pod) []corev1.ContainerPort {
+	name := port.TargetPort.StrVal
+	declared := DeclaredPorts(&pod.Spec)
+	namesake, exists := lists.Find(declared, func(p corev1.ContainerPort) bool { return p.Name == name })
+	switch {
+	case exists && namesake.Protocol == port.Protocol: // on a sidecar, which older releases do not see
+		return []corev1.ContainerPort{namesake}
+	case exists:
+		return s.acrossProtocols(port, namesake, declared)
+	}
+	renamed := s.renamed(port, pod)
+	for _, sharing := range s.object.Spec.Ports {
+		if len(renamed) == 1 && sharing.TargetPort == port.TargetPort && !keepsTLS(sharing, renamed[0], pod) {
+			return nil
+		}
+	}
+	return renamed
+}
+
+// acrossProtocols is for a port that has the right name and another protocol.
+func (s Service) acrossProtocols(
+	port corev1.ServicePort, namesake corev1.ContainerPort, declared []corev1.ContainerPort,
+) []corev1.ContainerPort {
+	twins := lists.Filter(declared, func(p corev1.ContainerPort) bool {
+		return p.ContainerPort == namesake.ContainerPort && p.Protocol == port.Protocol
+	})
+	if s.Offers(port.Port, namesake.Protocol) { // as DNS does, so the protocol is meant and the name is wrong
+		return twins
+	}
+	if namesake.Protocol == corev1.ProtocolTCP && SuggestsUDP(port) {
+		return nil // more likely the Pod left its protocol out
+	}
+	return append(twins, namesake)
+}
+
+// Offers reports whether the Service has a port.
+func (s Service) Offers(number int32, protocol corev1.Protocol) bool {
+	return slices.ContainsFunc(s.object.Spec.Ports, func(port corev1.ServicePort) bool {
+		return port.Port == number && port.Protocol == protocol
+	})
+}
+
+// renamed returns the ports that may once have had the name. The Service's ports
+// that share the name are judged together, so that a patch never parts them.
+func (s Service) renamed(port corev1.ServicePort, pod *corev1.Pod) []corev1.ContainerPort {
+	name := port.TargetPort.StrVal
+	own := OwnPorts(&pod.Spec)
+	// A port that some Service finds by its name is not the one that lost its name.
+	free := lists.Filter(own, func(p corev1.ContainerPort) bool {
+		return p.Protocol == port.Protocol && (len(own) == 1 || !s.isFoundByName(p, pod))
+	})
+	hinted := lists.Filter(free, func(p corev1.ContainerPort) bool {
+		return isVariantOf(p.Name, name) || s.hasNumberFor(port.TargetPort, p)
+	})
+	// Services are on 80 and 443 whatever their Pods listen on, so those numbers rule out no other port.
+	if len(hinted) == 1 && !isVariantOf(hinted[0].Name, name) && isWebPort(hinted[0].ContainerPort) {
+		rivals := lists.Filter(s.Untargeted(pod), func(p corev1.ContainerPort) bool {
+			return p != hinted[0] && p.Protocol == port.Protocol && !IsAuxiliary(p.Name)
+		})
+		return append(hinted, rivals...)
+	}
+	if len(hinted) > 0 {
+		return hinted
+	}
+	// The only port is not meant if the Service leads there already: metrics is not the website.
+	if len(own) != 1 || Targets(s.object, pod, own[0]) || IsAuxiliary(name) != IsAuxiliary(own[0].Name) {
+		return nil
+	}
+	// Nor is it if it is a database's and HTTP is wanted, or if the application itself declares none.
+	wantsHTTP := webWords.HasAny(spelling.Words(name + "-" + port.Name))
+	if wantsHTTP && listener.IsDataPort(pod, own[0].ContainerPort) || !IsAuxiliary(name) && isOfSidecar(own[0], pod) {
+		return nil
+	}
+	return free
+}
+
+var webWords = spelling.SetOf("http https web www ui")
+
+func isOfSidecar(port corev1.ContainerPort, pod *corev1.Pod) bool {
+	containers := lists.Filter(pod.Spec.Containers, func(c corev1.Container) bool { return !injectedProxies[c.Name] })
+	return len(containers) > 0 && !slices.Contains(containers[0].Ports, port)
+}
+
+func (s Service) isFoundByName(declared corev1.ContainerPort, pod *corev1.Pod) bool {
+	for _, service := range s.namespace.ServicesSelecting(pod) {
+		for _, port := range service.Spec.Ports {
+			if declared.Name != "" && port.TargetPort.StrVal == declared.Name {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// hasNumberFor reports whether a port of the Service with this target has the declared number.
+func (s Service) hasNumberFor(target intstr.IntOrString, declared corev1.ContainerPort) bool {
+	return slices.ContainsFunc(s.object.Spec.Ports, func(port corev1.ServicePort) bool {
+		return port.TargetPort == target && port.Port == declared.ContainerPort
+	})
+}
+
+// portFiller pads the name of a port without saying what it is for.
+var portFiller = spelling.SetOf("tcp udp port")
+
+// isVariantOf takes tcp-webhook and webhook-port for webhook, but not http-shutdown for http.
+func isVariantOf(have, want string) bool {
+	if spelling.Fold(have) == spelling.Fold(want) {
+		return true
+	}
+	overlap := spelling.HasWords(have, want) || spelling.HasWords(want, have)
+	return overlap && lists.Every(wordsInOnlyOne(have, want), func(word string) bool { return portFiller[word] })
+}
+
+const httpPort, httpsPort = 80, 443
+
+func isWebPort(number int32) bool { return number == httpPort || number == httpsPort }
+
+// keepsTLS is false if clients that speak TLS would be sent to a port that may not.
+func keepsTLS(port corev1.ServicePort, meant corev1.ContainerPort, pod *corev1.Pod) bool {
+	name := port.TargetPort.StrVal
+	wantsTLS := IsTLS(name) || IsTLS(port.Name) || port.Port == httpsPort
+	if !wantsTLS || IsTLS(meant.Name) || isVariantOf(meant.Name, name) {
+		return true
+	}
+	if id, ofECK := eck.Identify(pod.Namespace, pod.Labels); ofECK && eck.Scheme(id.Product, pod) == "http" {
+		return true // TLS was switched off, which renames the port
+	}
+	return meant.ContainerPort == port.Port && !slices.Contains(spelling.Words(meant.Name), "http")
+}
+
+var (
+	udpWords = spelling.SetOf(`udp statsd dogstatsd dns syslog gossip gelf snmp ntp collectd quic http3 h3 stun
+		turn sip rtp radius tftp dhcp netflow sflow wireguard openvpn vpn compact binary serf memberlist`)
+	udpNumbers = []int32{53, 67, 69, 123, 161, 162, 500, 514, 1194, 3478, 4500, 5775, 6831, 6832, 8125, 9125, 51820}
+)
+
+// SuggestsUDP reports whether a port's name or number is that of something that speaks UDP.
+// A container port says TCP when it says nothing, and works for UDP all the same.
+func SuggestsUDP(port corev1.ServicePort) bool {
+	return udpWords.HasAny(spelling.Words(port.Name+"-"+port.TargetPort.StrVal)) ||
+		slices.Contains(udpNumbers, port.Port) || slices.Contains(udpNumbers, port.TargetPort.IntVal)
+}

@@ -1,0 +1,104 @@
+package nearmiss
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
+)
+
+// This file holds a selector against the Pod templates of workloads.
+
+// Mislabelled is a workload that wears a selector's labels itself, while its Pods do not.
+type Mislabelled struct {
+	Workload *snapshot.Workload
+	// Missing are the labels that its Pod template lacks.
+	Missing map[string]string
+	// Selector reaches its Pods. It is nil unless that is surely meant.
+	Selector map[string]string
+}
+
+// Mislabelled returns the workload of that sort that the Service likely means, or nil.
+func (s Service) Mislabelled(neighbours Neighbours) *Mislabelled {
+	wearers := lists.Filter(s.namespace.WorkloadsLabelled(s.selector), func(w *snapshot.Workload) bool {
+		return !w.IsBatch() && !snapshot.Matches(s.selector, w.TemplateLabels())
+	})
+	w, sure := s.meantAmong(wearers, neighbours)
+	if w == nil {
+		return nil
+	}
+	found := &Mislabelled{Workload: w, Missing: map[string]string{}}
+	mended := LastingLabels(w.Selector)
+	for key, value := range s.selector {
+		if w.Template.Labels[key] == value {
+			mended[key] = value
+			continue
+		}
+		found.Missing[key] = value
+		sure = sure && !tellsPeersApart(key, value) && !setAtRunTime(w, key)
+	}
+	if sure && s.Overreach(w, mended) == "" {
+		found.Selector = mended
+	}
+	return found
+}
+
+func (s Service) meantAmong(wearers []*snapshot.Workload, neighbours Neighbours) (w *snapshot.Workload, sure bool) {
+	if named := lists.Filter(wearers, s.NamedAfter); len(named) == 1 {
+		return named[0], true
+	}
+	namesakeIsClose := len(neighbours.Misses) > 0 && neighbours.Misses[0].sameName
+	if len(wearers) == 0 || OnlySharedLabels(s.selector) || namesakeIsClose {
+		return nil, false
+	}
+	w = wearers[0]
+	return w, len(wearers) == 1 && s.couldServe(fromTemplate(w), s.selector) && !s.hasOwnService(w)
+}
+
+// LabelOnlyOf returns the key of a lasting label that all servers have and none of the others, or "".
+func (s Service) LabelOnlyOf(servers, others []*corev1.Pod) string {
+	workloads := s.namespace.WorkloadsOf(servers)
+	for _, w := range s.namespace.TemplatesMatching(s.selector) {
+		if len(w.Pods) == 0 && !w.IsBatch() { // scaled to zero now, it must still be selected later
+			workloads = append(workloads, w)
+		}
+	}
+	labels := LastingLabels(servers[0].Labels)
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
+		value := labels[key]
+		has := func(pod *corev1.Pod) bool { return pod.Labels[key] == value }
+		comesFromTemplate := func(w *snapshot.Workload) bool {
+			if w.Template == nil { // then only a well-known key is surely not one that a webhook adds
+				return partKeys[keyName(key)] || isNameKey(key)
+			}
+			return w.Template.Labels[key] == value
+		}
+		lasts := value != "" && !tellsPeersApart(key, value) && lists.Every(workloads, comesFromTemplate)
+		if lasts && lists.Every(servers, has) && !slices.ContainsFunc(others, has) {
+			return key
+		}
+	}
+	return ""
+}
+
+// MayLabelItself returns a workload that may give its Pods the selector's labels
+// while they run, or nil. The labels must be a product's own, and the workload
+// must declare each of the Service's ports under an unusual name.
+func (s Service) MayLabelItself() *snapshot.Workload {
+	keys := slices.Collect(maps.Keys(s.selector))
+	unusuallyNamed := func(port corev1.ServicePort) bool {
+		return port.TargetPort.Type == intstr.String && !usualPortNames[port.TargetPort.StrVal]
+	}
+	if !lists.Every(keys, hasOwnPrefix) || !lists.Every(s.object.Spec.Ports, unusuallyNamed) {
+		return nil
+	}
+	w, _ := lists.Find(s.namespace.Workloads(), func(w *snapshot.Workload) bool {
+		isSet := func(key string) bool { return w.TemplateLabels()[key] != "" }
+		return w.Template != nil && !slices.ContainsFunc(keys, isSet) && s.declaresEveryTarget(&w.Template.Spec)
+	})
+	return w
+}

@@ -1,0 +1,189 @@
+package nearmiss
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/spelling"
+)
+
+// This file is what common label keys and values mean. Whether a selector may
+// be patched turns on it, so a doubtful word belongs among the peer words.
+
+var (
+	// nameKeys say which application a Pod is.
+	nameKeys = spelling.SetOf(`app name k8sapp application appname service servicename svc run workload
+		deployment deploymentconfig clustername`)
+	// partKeys say which part or copy of an application a Pod is.
+	partKeys = spelling.SetOf(`component tier type layer module process processtype instance release
+		statefulsetname nodegroup pool nodepool`)
+	// sharedKeys are worn by many unrelated workloads.
+	sharedKeys = spelling.SetOf(`managedby createdby heritage partof env environment stage team owner project
+		tenant costcenter department org namespace cluster provider watched`)
+	// placeKeys are the shared keys that tell one installation from another.
+	placeKeys = spelling.SetOf("env environment stage tenant cluster")
+	// releaseKeys change with each release of the same application.
+	releaseKeys = spelling.SetOf(`chart chartversion podtemplatehash controllerrevisionhash podtemplategeneration
+		confighash templatehash checksum commit gitcommit gitsha sha build hash`)
+	// podKeys are set by controllers and differ from Pod to Pod.
+	podKeys = spelling.SetOf("podname podindex controlleruid jobcompletionindex")
+
+	// peerKeyWords and peerValueWords tell like Pods apart.
+	peerKeyWords = spelling.SetOf(`role roles leader active track primary master standby replica color colour slot
+		canary ordinal shard zone ready serving traffic state status mode phase variant subset sealed writable
+		readonly rollouts revision`)
+	peerValueWords = spelling.SetOf(`primary secondary master slave leader follower active passive standby replica
+		replicas reader writer read write ro rw blue green canary stable preview`)
+	leaderWords = spelling.SetOf("primary master leader active")
+	yesWords    = spelling.SetOf("true yes on enabled")
+	noWords     = spelling.SetOf("false no off disabled")
+
+	// environmentWords and sideJobWords, in a name, say which installation or which helper is meant.
+	environmentWords = spelling.SetOf("prod production prd staging stage stg dev development test qa uat sandbox")
+	sideJobWords     = spelling.SetOf(`worker workers exporter celery sidekiq consumer scheduler cron migrate
+		migration backup debug shell toolbox`)
+	// nameFiller pads the name of an object without saying whose it is.
+	nameFiller = spelling.SetOf(`svc service headless hl lb nodeport clusterip deploy deployment sts statefulset
+		ds daemonset rc`)
+
+	releaseValue = regexp.MustCompile(`\d+\.\d+|^[0-9a-f]{7,}$`)
+	camelHump    = regexp.MustCompile(`([a-z])([A-Z])`)
+)
+
+// keyName is a label key without its prefix, case and separators.
+func keyName(key string) string { return spelling.Fold(path.Base(key)) }
+
+func keyWords(key string) []string {
+	return spelling.Words(camelHump.ReplaceAllString(path.Base(key), "$1-$2"))
+}
+
+func isNameKey(key string) bool {
+	name := keyName(key)
+	// With a prefix it is an operator's, such as cnpg.io/cluster.
+	return nameKeys[name] || name == "cluster" && strings.Contains(key, "/")
+}
+
+// hasOwnPrefix reports whether a key belongs to some product, and not to Kubernetes or to everyone.
+func hasOwnPrefix(key string) bool {
+	return strings.Contains(key, "/") && !strings.Contains(key, "kubernetes.io/")
+}
+
+func hasNameKey(labels map[string]string) bool {
+	for key := range labels {
+		if isNameKey(key) {
+			return true
+		}
+	}
+	return false
+}
+
+func isFlag(value string) bool {
+	value = strings.ToLower(value)
+	return yesWords[value] || noWords[value]
+}
+
+// isGeneric reports whether sharing a label says little about being the same application.
+func isGeneric(key, value string) bool {
+	if isNameKey(key) {
+		return false
+	}
+	name := keyName(key)
+	return partKeys[name] || sharedKeys[name] || releaseKeys[name] || name == "version" || tellsPeersApart(key, value)
+}
+
+// changesWithRelease reports whether a label has a new value in each release.
+// version=1.4.2 does; version=v2 names a subset that runs beside v1.
+func changesWithRelease(key, value string) bool {
+	name := keyName(key)
+	if releaseKeys[name] {
+		return !peerValueWords[strings.ToLower(value)] // build=canary names a subset
+	}
+	isVersion := strings.HasSuffix(name, "version") || name == "revision"
+	return isVersion && releaseValue.MatchString(value) || key == eck.SchemeLabel
+}
+
+// tellsPeersApart reports whether a label picks some Pods out of several alike.
+func tellsPeersApart(key, value string) bool {
+	switch {
+	case isNameKey(key) || changesWithRelease(key, value):
+		return false
+	case podKeys[keyName(key)] || keyName(key) == "version" || strings.HasPrefix(key, eck.RolePrefix):
+		return true
+	}
+	return peerKeyWords.HasAny(keyWords(key)) || peerValueWords.HasAny(spelling.Words(value)) || isFlag(value)
+}
+
+// IsLeader reports whether the labels of a Pod mark it as the elected one.
+func IsLeader(labels map[string]string) bool {
+	for key, value := range labels {
+		if marksLeader(key, value) {
+			return true
+		}
+	}
+	return false
+}
+
+// marksLeader is true for leader=yes and for role=primary.
+func marksLeader(key, value string) bool {
+	words, value := keyWords(key), strings.ToLower(value)
+	if leaderWords.HasAny(words) && yesWords[value] {
+		return !strings.HasPrefix(key, eck.RolePrefix) // node-master=true means eligible, not elected
+	}
+	return peerKeyWords.HasAny(words) && leaderWords[value]
+}
+
+// LastingLabels returns the labels that stay the same from Pod to Pod and from release to release.
+func LastingLabels(labels map[string]string) map[string]string {
+	lasting := map[string]string{}
+	for key, value := range labels {
+		if !changesWithRelease(key, value) && !podKeys[keyName(key)] {
+			lasting[key] = value
+		}
+	}
+	return lasting
+}
+
+// OnlySharedLabels is true for a selector that every workload of a team would match.
+func OnlySharedLabels(selector map[string]string) bool {
+	for key := range selector {
+		if !sharedKeys[keyName(key)] || isNameKey(key) {
+			return false
+		}
+	}
+	return true
+}
+
+// PicksOnePod reports whether a selector names a single Pod of a set.
+func PicksOnePod(selector map[string]string) bool {
+	for key := range selector {
+		if podKeys[keyName(key)] {
+			return true
+		}
+	}
+	return false
+}
+
+// IsSideJob reports whether a name is that of a worker, an exporter or the like.
+func IsSideJob(name string) bool { return sideJobWords.HasAny(spelling.Words(name)) }
+
+// coreName is the name of an object without filler: web-svc and web-deployment are both web.
+func coreName(name string) string {
+	words := spelling.Words(name)
+	core := lists.Filter(words, func(word string) bool { return !nameFiller[word] })
+	if len(core) > 0 {
+		words = core
+	}
+	return spelling.Fold(strings.Join(words, "-"))
+}
+
+// wordsInOnlyOne returns the words that a has and b lacks, and the reverse.
+func wordsInOnlyOne(a, b string) []string {
+	inA, inB := spelling.Words(a), spelling.Words(b)
+	return lists.Filter(slices.Concat(inA, inB), func(word string) bool {
+		return !slices.Contains(inA, word) || !slices.Contains(inB, word)
+	})
+}

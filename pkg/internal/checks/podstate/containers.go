@@ -1,0 +1,154 @@
+package podstate
+
+import (
+	"cmp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/report"
+)
+
+// container is the spec and the status of one container.
+type container struct {
+	spec   *corev1.Container
+	status corev1.ContainerStatus
+}
+
+func (e examination) statuses() []corev1.ContainerStatus {
+	return slices.Concat(e.pod.Status.InitContainerStatuses, e.pod.Status.ContainerStatuses)
+}
+
+func (e examination) withStatus(spec *corev1.Container) container {
+	for _, status := range e.statuses() {
+		if status.Name == spec.Name {
+			return container{spec, status}
+		}
+	}
+	return container{spec: spec}
+}
+
+// state starts a State that is about the container. The problem completes "container app ".
+func (c container) state(code report.Code, problem string) State {
+	return State{Code: code, Container: c.spec.Name, Problem: "container " + c.spec.Name + " " + problem}
+}
+
+func (c container) waiting() *corev1.ContainerStateWaiting {
+	return cmp.Or(c.status.State.Waiting, &corev1.ContainerStateWaiting{})
+}
+
+func (c container) isRunning() bool { return runs(c.status) }
+
+func runs(status corev1.ContainerStatus) bool { return status.State.Running != nil }
+
+// lastEnd returns how the container's latest finished run ended, or nil.
+func lastEnd(status corev1.ContainerStatus) *corev1.ContainerStateTerminated {
+	return cmp.Or(status.State.Terminated, status.LastTerminationState.Terminated)
+}
+
+// wasLost reports whether a run ended with its Node or its runtime, and not by a fault of its own.
+func wasLost(end *corev1.ContainerStateTerminated) bool {
+	return end != nil && (end.Reason == "Unknown" || end.Reason == "ContainerStatusUnknown")
+}
+
+// suspendContainer keeps running while ECK's suspend annotation names the Pod.
+const suspendContainer = "elastic-internal-suspend"
+
+// initContainers looks at them even in an initialized Pod: they all run again
+// in a new sandbox, as after a reboot, and the Initialized condition stays true.
+func (e examination) initContainers() State {
+	if slices.ContainsFunc(e.pod.Status.ContainerStatuses, runs) {
+		return State{}
+	}
+	condition := snapshot.Condition(e.pod, corev1.PodInitialized)
+	initialized := condition != nil && condition.Status == corev1.ConditionTrue
+	for i := range e.pod.Spec.InitContainers {
+		c := e.withStatus(&e.pod.Spec.InitContainers[i])
+		sidecar := snapshot.IsSidecar(c.spec)
+		if end := c.status.State.Terminated; end != nil && end.ExitCode == 0 && !sidecar || sidecar && initialized {
+			continue
+		}
+		state := e.fault(c)
+		switch {
+		case state.Code == report.ContainerCrashing && !sidecar:
+			state.Code = report.InitContainerBlocked
+			state.Problem = "init " + state.Problem
+			return state
+		case state.Code != "":
+			return state
+		case !c.isRunning() && !initialized:
+			return e.notStarted()
+		case c.isRunning() && !sidecar:
+			return e.initRunning(c)
+		case c.isRunning() && c.status.Started != nil && !*c.status.Started:
+			return e.failingProbe(c)
+		}
+	}
+	return State{}
+}
+
+func (e examination) initRunning(c container) State {
+	state := c.state(report.InitContainerBlocked, "has not finished")
+	state.Problem = "init " + state.Problem
+	state.Starting = e.young(0) && c.status.RestartCount == 0
+	state.MayBeWaiting = true
+	state.add("state", "running"+e.forHowLong(c.status.State.Running.StartedAt.Time))
+	state.add("image", c.spec.Image)
+	if c.spec.Name == suspendContainer {
+		state.Advice = "ECK suspended the Pod on request. Take it out of the annotation eck.k8s.elastic.co/suspend."
+		return state
+	}
+	state.Advice = "Its log shows what it waits for."
+	state.log = logRequest{kind: runningLog, likeness: c.spec.Image, advice: "Give it what it waits for."}
+	return state
+}
+
+func (e examination) containers() State {
+	if e.pod.Status.Phase == corev1.PodRunning && len(e.pod.Status.ContainerStatuses) == 0 { // cut from a dump
+		if gate := e.gates(); gate.Code != "" {
+			return gate
+		}
+		return State{
+			Code: report.ReadinessProbeFailing, Problem: "it runs, and no container status says more",
+			Advice: "Check its readiness probe.",
+		}
+	}
+	var unready []container
+	for _, spec := range snapshot.LongRunning(&e.pod.Spec) {
+		if c := e.withStatus(spec); !c.status.Ready {
+			unready = append(unready, c)
+		}
+	}
+	// A container that cannot run explains a neighbour whose probe fails.
+	for _, c := range unready {
+		if state := e.fault(c); state.Code != "" {
+			return state
+		}
+	}
+	switch {
+	case len(unready) == 0:
+		return State{}
+	case slices.ContainsFunc(unready, func(c container) bool { return !c.isRunning() }):
+		return e.notStarted()
+	}
+	return e.failingProbe(unready[0])
+}
+
+// fault returns the state of a container that cannot start or keeps exiting.
+func (e examination) fault(c container) State {
+	reason := c.waiting().Reason
+	switch {
+	case slices.Contains(pullFailures, reason):
+		return e.pullFailed(c)
+	case slices.Contains(creationFailures, reason):
+		return e.notCreated(c)
+	case reason == "RunContainerError", reason == "PostStartHookError":
+		return e.crashing(c)
+	case wasLost(lastEnd(c.status)):
+		return State{}
+	case reason == "CrashLoopBackOff", c.status.State.Terminated != nil, e.isBetweenCrashes(c):
+		return e.crashing(c)
+	}
+	return State{}
+}

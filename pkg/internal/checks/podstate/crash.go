@@ -1,0 +1,169 @@
+package podstate
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/logline"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/report"
+)
+
+// backOffCeiling is the longest that the kubelet waits before a restart.
+const backOffCeiling = 5 * time.Minute
+
+// The exit codes that have a meaning of their own.
+const (
+	exitNotFound   = 127
+	exitKilled     = 137
+	exitTerminated = 143
+)
+
+const commandAdvice = "Correct the container's command, or use an image that has it."
+
+// isBetweenCrashes catches a crash loop while the container runs.
+func (e examination) isBetweenCrashes(c container) bool {
+	last := c.status.LastTerminationState.Terminated
+	if last == nil || !e.within(last.FinishedAt.Time, backOffCeiling+time.Minute) {
+		return false
+	}
+	unprobed := c.spec.ReadinessProbe == nil && c.spec.StartupProbe == nil // so nothing else keeps it unready
+	return c.status.RestartCount > 1 || unprobed || e.killer(c, last) != nil
+}
+
+func (e examination) crashing(c container) State {
+	state := c.state(report.ContainerCrashing, "keeps exiting")
+	if c.status.RestartCount == 0 {
+		state = c.state(report.ContainerCrashing, "has exited")
+	}
+	state.Since = e.crashingSince(c)
+	restarts := prose.Count(int(c.status.RestartCount), "restart")
+	end := lastEnd(c.status)
+	if end == nil {
+		end = &corev1.ContainerStateTerminated{ExitCode: -1}
+		state.add("container", restarts)
+	} else {
+		state.add("last exit", fmt.Sprintf("%s, code %d, %s", cmp.Or(end.Reason, "no reason"), end.ExitCode, restarts))
+		state.add("image", c.spec.Image)
+	}
+	state.Advice = "The log of its last run should say why."
+	state.log = logRequest{
+		kind: endedLog, previous: c.status.State.Terminated == nil, lastWords: end.Message,
+		likeness: fmt.Sprint(c.spec.Image, " ", end.ExitCode), advice: "Mend what its log names.",
+	}
+	e.explainEnd(&state, c, end)
+	return state
+}
+
+// crashingSince looks past the Ready condition, which a container without a probe sets anew in each run.
+func (e examination) crashingSince(c container) time.Time {
+	since := e.unreadySince()
+	backOff := e.event(c.spec.Name, "restarting failed container", "BackOff")
+	if backOff == nil || backOff.FirstTimestamp.IsZero() || !e.within(snapshot.EventTime(backOff), 2*backOffCeiling) {
+		return since
+	}
+	if first := backOff.FirstTimestamp.Time; since.IsZero() || first.Before(since) {
+		return first
+	}
+	return since
+}
+
+// explainEnd gives a crash its reason, where the status and the Events tell it.
+func (e examination) explainEnd(state *State, c container, end *corev1.ContainerStateTerminated) {
+	killer := e.killer(c, end)
+	switch {
+	case end.Reason == "OOMKilled", end.ExitCode == exitKilled && heapExceedsLimit(c.spec):
+		e.outOfMemory(state, c)
+	case e.hookFailed(c, end):
+		e.postStartFailed(state, c)
+	case end.Reason == "StartError", end.Reason == "ContainerCannotRun", c.waiting().Reason == "RunContainerError":
+		startFailed(state, cmp.Or(end.Message, c.waiting().Message))
+	case killer != nil:
+		e.killedByProbe(state, c, killer)
+	case end.ExitCode == 0:
+		state.restate(report.ExitsCleanly, "ends without an error, and a server must not end")
+		state.Advice = "Keep the server in the foreground, and check the command and its arguments. " +
+			"Work that is meant to end belongs in a Job."
+		state.log.advice = ""
+	case end.ExitCode == exitNotFound:
+		state.restate(report.CommandNotFound, "lacks a command or a library")
+		state.Advice = commandAdvice
+		state.log.advice = ""
+	case end.ExitCode == exitKilled:
+		state.log.kind = runningLog
+		state.Advice = "Code 137 means that it was killed. Check its memory, and its Events for a probe that failed."
+		state.log.advice = ""
+	}
+}
+
+// restate gives the state of a container a reason, and a problem that completes "container app ".
+func (s *State) restate(reason report.Reason, problem string) {
+	s.Reason = reason
+	s.Problem = "container " + s.Container + " " + problem
+}
+
+// hookFailed reports whether the kubelet ended the last run because of its postStart hook.
+func (e examination) hookFailed(c container, end *corev1.ContainerStateTerminated) bool {
+	failure := e.event(c.spec.Name, "", "FailedPostStartHook")
+	return c.waiting().Reason == "PostStartHookError" || endedRun(failure, end, 0)
+}
+
+// endedRun reports whether the kill that an Event tells of is what ended a run. The kubelet
+// sends few Events for a Pod that has had many, so an older one counts if the run fits it.
+func endedRun(kill *corev1.Event, end *corev1.ContainerStateTerminated, shortestRun time.Duration) bool {
+	if kill == nil {
+		return false
+	}
+	timed := !end.StartedAt.IsZero() && !end.FinishedAt.IsZero()
+	if timed && end.FinishedAt.Sub(end.StartedAt.Time) < shortestRun {
+		return false
+	}
+	signalled := end.ExitCode == exitKilled || end.ExitCode == exitTerminated
+	return signalled || end.ExitCode == 0 && !timed || timed && !snapshot.EventTime(kill).Before(end.StartedAt.Time)
+}
+
+func (e examination) postStartFailed(state *State, c container) {
+	state.restate(report.PostStartHook, "is killed because its postStart hook fails")
+	state.Advice = "Correct or remove lifecycle.postStart. The hook starts together with the server, " +
+		"so it must wait for whatever it needs."
+	state.log = logRequest{}
+	// What comes before this is the hook's command, which may hold a secret.
+	message := c.waiting().Message + "\n" + messageOf(e.event(c.spec.Name, "", "FailedPostStartHook"))
+	if _, outcome, found := strings.Cut(message, "' exited with "); found {
+		outcome, _, _ = strings.Cut(outcome, ", message: ")
+		state.quote("hook", "exited with "+strings.TrimRight(outcome, ": \n"))
+	}
+}
+
+// startFailed words a failure of the runtime. The program never ran, so there is no log.
+func startFailed(state *State, message string) {
+	state.log = logRequest{}
+	for _, wrapper := range []string{"runtime create failed: ", "unable to start container process: "} {
+		if _, cause, found := strings.Cut(message, wrapper); found {
+			message = cause
+		}
+	}
+	state.quote("runtime", strings.TrimSuffix(message, ": unknown"))
+	switch {
+	case lacksCommand(message):
+		state.restate(report.CommandNotFound, "has a command that is not in its image")
+		state.Advice = commandAdvice
+	case strings.Contains(strings.ToLower(message), "exec format error"):
+		state.restate(report.WrongArchitecture, logline.WrongArchitecture.Problem)
+		state.Advice = logline.WrongArchitecture.Advice
+	default:
+		state.restate("", "cannot be started")
+		state.Advice = "Correct what the runtime names, in the Pod template or the image."
+	}
+}
+
+// lacksCommand knows the words of runc and of crun.
+func lacksCommand(message string) bool {
+	return strings.Contains(message, "executable file") && strings.Contains(message, "not found") ||
+		strings.Contains(message, `exec: "`) && strings.Contains(message, "no such file or directory")
+}

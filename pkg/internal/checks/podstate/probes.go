@@ -1,0 +1,229 @@
+package podstate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/report"
+)
+
+// probe is one probe of a container, with how it last failed.
+type probe struct {
+	// kind is "readiness", "liveness" or "startup".
+	kind string
+	// spec is never nil, but may be empty.
+	spec    *corev1.Probe
+	failure *corev1.Event
+}
+
+func (e examination) probe(c container, kind string, spec *corev1.Probe) probe {
+	// Events have the kind with a capital.
+	return probe{kind, cmp.Or(spec, &corev1.Probe{}), e.event(c.spec.Name, kind[1:]+" probe", "Unhealthy")}
+}
+
+func seconds(n int32) time.Duration { return time.Duration(n) * time.Second }
+
+// patience is how long the probe may fail from the container's start on. The numbers are the API's defaults.
+func (p probe) patience() time.Duration {
+	return seconds(p.spec.InitialDelaySeconds) + p.period()*time.Duration(cmp.Or(p.spec.FailureThreshold, 3))
+}
+
+func (p probe) period() time.Duration { return seconds(cmp.Or(p.spec.PeriodSeconds, 10)) }
+
+func (e examination) failingProbe(c container) State {
+	p := e.probe(c, "readiness", c.spec.ReadinessProbe)
+	allowance := seconds(p.spec.InitialDelaySeconds)
+	if c.spec.StartupProbe != nil && c.status.Started != nil && !*c.status.Started {
+		p = e.probe(c, "startup", c.spec.StartupProbe)
+		allowance = p.patience()
+	}
+	// The container's own start counts, since a large image takes long to pull.
+	justStarted := e.within(c.status.State.Running.StartedAt.Time, startAllowance+allowance)
+	starting := c.status.RestartCount == 0 && (e.young(allowance) || justStarted) ||
+		wasLost(lastEnd(c.status)) && justStarted
+	state := c.state(report.ReadinessProbeFailing, "fails its "+p.kind+" probe")
+	if starting {
+		state = c.state(report.ReadinessProbeFailing, "has not passed its "+p.kind+" probe yet")
+	}
+	state.Starting = starting
+	// Only a closed port shows that the server behind a loop has yet to start.
+	state.MayBeWaiting = strings.Contains(messageOf(p.failure), "connection refused")
+	state.Reason, state.Advice = e.judgeProbe(&state, c, p)
+	if c.status.RestartCount > 0 {
+		state.add("container", prose.Count(int(c.status.RestartCount), "restart"))
+	}
+	if state.Reason == report.ProbePath || state.Reason == report.ProbeScheme ||
+		state.Reason == report.CommandNotFound {
+		return state // the fault is the probe's, so the log has nothing to add
+	}
+	state.log = logRequest{kind: runningLog, likeness: c.spec.Image}
+	if state.Advice == "" {
+		state.Advice = "Its log should say why. Check the probe's port and path too."
+		state.log.advice = "Mend what its log names. If that is beside the point, check the probe's port and path."
+	}
+	return state
+}
+
+// killer returns the probe for which the kubelet ended a run, or nil.
+func (e examination) killer(c container, end *corev1.ContainerStateTerminated) *probe {
+	var killer *probe
+	var latest time.Time
+	for _, p := range []probe{
+		e.probe(c, "startup", c.spec.StartupProbe), e.probe(c, "liveness", c.spec.LivenessProbe),
+	} {
+		kill := e.event(c.spec.Name, "failed "+p.kind+" probe", "Killing")
+		// A probe also fails on a server that is dying by itself, so that alone proves no kill.
+		if kill == nil && (end.ExitCode == 0 || end.ExitCode == exitKilled || end.ExitCode == exitTerminated) {
+			kill = p.failure
+		}
+		shortestRun := p.patience() - p.period() - time.Second
+		if endedRun(kill, end, shortestRun) && !snapshot.EventTime(kill).Before(latest) {
+			killer = &p
+			latest = snapshot.EventTime(kill)
+		}
+	}
+	return killer
+}
+
+func (e examination) killedByProbe(state *State, c container, p *probe) {
+	reason := report.LivenessProbe
+	advice := fmt.Sprintf("It is killed if it does not answer within about %s of its start. If it needs longer, "+
+		"add a startupProbe. If it hangs later, mend that or raise failureThreshold.", p.patience())
+	switch {
+	case p.kind == "startup":
+		reason = report.StartupProbe
+		advice = fmt.Sprintf("It gets about %s to start. If it needs longer, raise the startupProbe's "+
+			"failureThreshold.", p.patience())
+	case c.spec.StartupProbe != nil:
+		advice = "It passes its startupProbe and then stops answering. Mend that, or raise the livenessProbe's " +
+			"failureThreshold."
+	}
+	state.restate(reason, "is killed because it fails its "+p.kind+" probe")
+	flaw, mend := e.judgeProbe(state, c, *p)
+	switch flaw {
+	case "":
+		state.Advice = advice
+	case report.ProbeTimeout:
+		state.Advice = mend + " " + advice
+	default:
+		state.Advice = mend
+	}
+	state.log.kind = runningLog
+	state.log.advice = ""
+}
+
+// judgeProbe adds the facts of a probe to a state, and says what is wrong with the probe itself, if that shows.
+func (e examination) judgeProbe(state *State, c container, p probe) (flaw report.Reason, advice string) {
+	failure := messageOf(p.failure)
+	state.add("probe", p.describe())
+	state.quote("last failure", failure)
+	field := "the " + p.kind + "Probe"
+	port, hasPort := p.port()
+	declared, isDeclared := e.declaredPort(c, port)
+	ports := prose.Few(lists.Map(c.spec.Ports, describePort))
+	// A name that is not declared never resolves. A number may still be listened on.
+	refused := strings.Contains(failure, "connection refused") || strings.Contains(failure, "failed to connect service")
+	if hasPort && !isDeclared && (port.Type == intstr.String || ports != "" && (refused || failure == "")) {
+		state.add("declared", cmp.Or(ports, "no ports"))
+		if port.Type == intstr.String || refused {
+			return report.ProbePort, fmt.Sprintf("Point %s at the port that the server listens on. "+
+				"It tries %s, and the container declares %s.", field, port.String(), cmp.Or(ports, "none"))
+		}
+	}
+	get := p.spec.HTTPGet
+	plainToTLS := get != nil && get.Scheme != corev1.URISchemeHTTPS && looksLikeTLS(declared)
+	switch {
+	case !hasPort && containsAny(failure, "executable file") && containsAny(failure, "not found"):
+		return report.CommandNotFound, "The image lacks the program that " + field + " runs. " +
+			"Name one that it has, or probe by HTTP or TCP."
+	case containsAny(failure, "server gave HTTP response to HTTPS client"):
+		return report.ProbeScheme, "The port speaks plain HTTP. Set the scheme of " + field + " to HTTP."
+	case containsAny(failure, `malformed HTTP response "\x15\x03`, "HTTP request to an HTTPS server"),
+		plainToTLS && containsAny(failure, "statuscode: 400", ": EOF", "connection reset"):
+		return report.ProbeScheme, "The port speaks TLS. Set the scheme of " + field + " to HTTPS."
+	case get != nil && containsAny(failure, "statuscode: 404", "statuscode: 405"):
+		return report.ProbePath, fmt.Sprintf("The server answers, but has no %s. Point %s at a path that it has.",
+			cmp.Or(get.Path, "/"), field)
+	case get != nil && containsAny(failure, "statuscode: 401", "statuscode: 403"):
+		return report.ProbePath, fmt.Sprintf("The server answers, but does not let the kubelet see %s. "+
+			"Point %s at a path that needs no login.", cmp.Or(get.Path, "/"), field)
+	case !refused && p.timedOut():
+		return report.ProbeTimeout, fmt.Sprintf("It does not answer within %s. If it is only slow, raise "+
+			"timeoutSeconds of %s, or give it more CPU.", seconds(cmp.Or(p.spec.TimeoutSeconds, 1)), field)
+	}
+	return "", ""
+}
+
+// timedOut tells the kubelet's timeout from one that the probe's own command prints.
+func (p probe) timedOut() bool {
+	failure := messageOf(p.failure)
+	if _, hasPort := p.port(); !hasPort {
+		return containsAny(failure, "command timed out", `" timed out`, "failed to exec in container: timeout")
+	}
+	return containsAny(failure, "deadline exceeded", "Client.Timeout", "i/o timeout", "did not complete within")
+}
+
+func (p probe) port() (port intstr.IntOrString, has bool) {
+	switch {
+	case p.spec.HTTPGet != nil:
+		return p.spec.HTTPGet.Port, true
+	case p.spec.TCPSocket != nil:
+		return p.spec.TCPSocket.Port, true
+	case p.spec.GRPC != nil:
+		return intstr.FromInt32(p.spec.GRPC.Port), true
+	}
+	return port, false
+}
+
+// declaredPort finds a name among the container's own ports, and a number among those of the whole Pod.
+func (e examination) declaredPort(c container, port intstr.IntOrString) (corev1.ContainerPort, bool) {
+	if number := port.IntValue(); number > 0 {
+		for _, spec := range snapshot.LongRunning(&e.pod.Spec) {
+			for _, declared := range spec.Ports {
+				if int(declared.ContainerPort) == number {
+					return declared, true
+				}
+			}
+		}
+		return corev1.ContainerPort{}, false
+	}
+	return lists.Find(c.spec.Ports, func(declared corev1.ContainerPort) bool { return declared.Name == port.StrVal })
+}
+
+func looksLikeTLS(port corev1.ContainerPort) bool {
+	return containsAny(port.Name, "https", "tls") || slices.Contains([]int32{443, 8443, 9443}, port.ContainerPort)
+}
+
+func describePort(port corev1.ContainerPort) string {
+	number := strconv.Itoa(int(port.ContainerPort))
+	if port.Name == "" {
+		return number
+	}
+	return number + " (" + port.Name + ")"
+}
+
+func (p probe) describe() string {
+	port, _ := p.port()
+	switch {
+	case p.spec.HTTPGet != nil:
+		scheme := strings.ToUpper(string(cmp.Or(p.spec.HTTPGet.Scheme, corev1.URISchemeHTTP)))
+		return fmt.Sprintf("%s GET %s on port %s", scheme, cmp.Or(p.spec.HTTPGet.Path, "/"), port.String())
+	case p.spec.TCPSocket != nil:
+		return "TCP connect to port " + port.String()
+	case p.spec.GRPC != nil:
+		return "gRPC health check on port " + port.String()
+	case p.spec.Exec != nil:
+		return "runs a command"
+	}
+	return ""
+}

@@ -1,0 +1,168 @@
+package podstate
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/report"
+)
+
+// The reasons of Events on the way to a Pod's first container, which goes: volumes, sandbox, image.
+var (
+	volumeFailures  = []string{"FailedAttachVolume", "FailedMount", "FailedMapVolume"}
+	sandboxFailures = []string{"FailedCreatePodSandBox", "NetworkNotReady", "FailedCreatePodContainer"}
+	pastTheSandbox  = []string{"Pulling", "Pulled", "Created", "Started"}
+)
+
+// pullAllowance is how much longer a Pod may take while it pulls an image.
+const pullAllowance = 8 * time.Minute
+
+// repeatPeriod is a little more than the time after which the kubelet repeats the Event of a failure.
+const repeatPeriod = 6 * time.Minute
+
+// lostSandbox catches a Pod whose containers ran before and now cannot, as after a
+// reboot. How they last ended is then beside the point.
+func (e examination) lostSandbox() State {
+	statuses := e.statuses()
+	hasRun := func(status corev1.ContainerStatus) bool { return lastEnd(status) != nil }
+	if slices.ContainsFunc(statuses, runs) || !slices.ContainsFunc(statuses, hasRun) {
+		return State{}
+	}
+	obstacle := e.obstacle()
+	if obstacle == nil {
+		return State{}
+	}
+	endedSince := func(status corev1.ContainerStatus) bool {
+		end := lastEnd(status)
+		return end != nil && !wasLost(end) && !end.FinishedAt.Time.Before(snapshot.EventTime(obstacle))
+	}
+	if slices.ContainsFunc(statuses, endedSince) {
+		return State{}
+	}
+	return e.notStarted()
+}
+
+// obstacle returns the Event that says what keeps the containers from starting, or nil.
+func (e examination) obstacle() *corev1.Event {
+	standing := lists.Filter(e.events(), func(event *corev1.Event) bool {
+		isFailure := slices.Contains(volumeFailures, event.Reason) || slices.Contains(sandboxFailures, event.Reason)
+		return isFailure && !e.hasOvercome(event)
+	})
+	// The kubelet's summary of a wait says less than the failure that it waited on.
+	if event, found := lists.Find(standing, func(event *corev1.Event) bool { return !isWaitForVolumes(event) }); found {
+		return event
+	}
+	if len(standing) > 0 {
+		return standing[0]
+	}
+	return nil
+}
+
+func isWaitForVolumes(event *corev1.Event) bool {
+	return containsAny(event.Message, "Unable to attach or mount volumes", "Unable to mount volumes") &&
+		containsAny(event.Message, "timed out waiting", "context deadline exceeded", "timeout expired")
+}
+
+// hasOvercome reports whether the Pod got further after a failure.
+func (e examination) hasOvercome(failure *corev1.Event) bool {
+	failed := snapshot.EventTime(failure)
+	sandbox := snapshot.Condition(e.pod, corev1.PodReadyToStartContainers)
+	if sandbox != nil && sandbox.Status == corev1.ConditionTrue {
+		if made := sandbox.LastTransitionTime; made.IsZero() || !made.Time.Before(failed) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(e.events(), func(later *corev1.Event) bool {
+		if snapshot.EventTime(later).Before(failed) {
+			return false
+		}
+		if later.Reason == "SuccessfulAttachVolume" {
+			return isWaitForVolumes(failure) || failure.Reason == "FailedAttachVolume" && sameVolume(failure, later)
+		}
+		return slices.Contains(pastTheSandbox, later.Reason)
+	})
+}
+
+// mayHaveOvercome is true of a failure that is not being repeated, where a snapshot file lacks the Events of progress.
+func (e examination) mayHaveOvercome(failure *corev1.Event) bool {
+	sandbox := snapshot.Condition(e.pod, corev1.PodReadyToStartContainers)
+	stands := e.within(snapshot.EventTime(failure), repeatPeriod) ||
+		sandbox != nil && sandbox.Status == corev1.ConditionFalse
+	return !stands && !e.snap.HoldsEvents(kinds.Pod, corev1.EventTypeNormal, "Pulling")
+}
+
+// sameVolume reports whether two Events name the same volume, or one of them names none.
+func sameVolume(a, b *corev1.Event) bool {
+	volumeOf := func(event *corev1.Event) string {
+		_, rest, _ := strings.Cut(event.Message, `volume "`)
+		name, _, _ := strings.Cut(rest, `"`)
+		return name
+	}
+	return volumeOf(a) == volumeOf(b) || volumeOf(a) == "" || volumeOf(b) == ""
+}
+
+// notStarted is the state of a Pod that has a Node and no fault in a container.
+func (e examination) notStarted() State {
+	state := State{Code: report.PodStarting, Problem: "the containers have not started", Starting: e.young(0)}
+	state.add("scheduled", "to "+e.pod.Spec.NodeName+e.forHowLong(e.startTime()))
+	lost, wasStopped := lists.Find(lists.Map(e.statuses(), lastEnd), wasLost)
+	if wasStopped {
+		state.Problem = "the containers have not started again"
+		state.add("stopped", "from outside, as when the Node or its runtime restarts")
+		state.Starting = e.within(lost.FinishedAt.Time, startAllowance)
+	}
+	obstacle := e.obstacle()
+	switch {
+	case obstacle != nil:
+		e.describeObstacle(&state, obstacle)
+	case e.isPulling():
+		state.Problem = "an image is still being pulled"
+		state.quote("event", messageOf(e.event("", "", "Pulling")))
+		state.Starting = e.young(pullAllowance)
+		state.Advice = "If it takes too long, check the image's size and the Node's way to the registry."
+	case state.Starting:
+		state.Advice = "Give it a moment."
+	default:
+		state.Advice = "Check the Pod's Events, and the Node's network and storage drivers."
+	}
+	return state
+}
+
+func (e examination) isPulling() bool {
+	pulling, done := e.event("", "", "Pulling"), e.event("", "", "Pulled", "Created", "Started")
+	return pulling != nil && (done == nil || snapshot.EventTime(done).Before(snapshot.EventTime(pulling)))
+}
+
+func (e examination) describeObstacle(state *State, event *corev1.Event) {
+	state.quote("event", event.Message)
+	if e.mayHaveOvercome(event) {
+		state.add("not checked", "whether it got further since; the snapshot file lacks those Events")
+	}
+	// These two pass by themselves in most rolls.
+	passing := containsAny(event.Message, "Multi-Attach error", "failed to sync secret cache",
+		"failed to sync configmap cache")
+	state.Starting = state.Starting && passing
+	node := e.pod.Spec.NodeName
+	switch {
+	case e.nameWhatIsMissing(state, event.Message):
+	case slices.Contains(sandboxFailures, event.Reason):
+		state.Reason = report.SandboxFailed
+		state.Advice = "The fault is on Node " + node + ", not in the Pod. Check its network plugin and its runtime."
+	case strings.Contains(event.Message, "Multi-Attach error"):
+		state.Reason = report.VolumeAttach
+		state.Advice = "The volume is still attached to another Node. Stop the Pod that uses it there. " +
+			"A Deployment with such a volume needs the strategy Recreate."
+	case event.Reason == "FailedAttachVolume", isWaitForVolumes(event),
+		containsAny(event.Message, "MountDevice failed", "WaitForAttach failed"):
+		state.Reason = report.VolumeAttach
+		state.Advice = "Check the volume, and its storage driver on Node " + node + "."
+	default:
+		state.Advice = "Correct the volume that the Event names, in the Pod template or on Node " + node + "."
+	}
+}

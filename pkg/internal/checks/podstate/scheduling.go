@@ -1,0 +1,156 @@
+package podstate
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/report"
+)
+
+// volumeVerdict is something that the scheduler says about volumes.
+type volumeVerdict struct {
+	// words are the scheduler's, in lower case.
+	words           []string
+	code            report.Code
+	problem, advice string
+}
+
+const claimAdvice = "Provide the claim, or the storage class or volume that it asks for."
+
+// volumeVerdicts are tried in order. The scheduler looks at volumes last, so a Node
+// that it turns down for one was fit in every other way.
+var volumeVerdicts = []volumeVerdict{
+	{
+		[]string{"volume node affinity conflict", "persistentvolume's node affinity", "no available volume zone"},
+		report.PodUnschedulable, "no Node fits where its volume is",
+		"The volume is tied to a zone or a Node. Make room there, or bring a Node back there.",
+	},
+	{
+		[]string{"readwriteoncepod", "no available disk"},
+		report.PodUnschedulable, "another Pod holds its volume",
+		"Stop the Pod that uses the volume, or give this one a volume of its own.",
+	},
+	{
+		[]string{"exceed max volume count"},
+		report.PodUnschedulable, "no Node can attach another volume",
+		"Add a Node, or move Pods with volumes off one.",
+	},
+	{
+		[]string{"bound to non-existent p", `persistentvolume "`},
+		report.ClaimUnbound, "the volume of a claim no longer exists",
+		"Restore the PersistentVolume. Deleting the claim and the Pod starts again with an empty one.",
+	},
+	{
+		[]string{"persistent volumes to bind"},
+		report.ClaimUnbound, "no volume fits its claim",
+		"Create a PersistentVolume of the claim's class, size and access mode, on a Node where the Pod may run.",
+	},
+	{
+		[]string{"did not have enough free storage"},
+		report.ClaimUnbound, "no Node has the storage that its claim asks for",
+		"Add storage of the claim's class, or ask for less.",
+	},
+	{
+		[]string{"persistentvolumeclaim", "binding volumes"},
+		report.ClaimUnbound, "a volume claim is not bound", claimAdvice,
+	},
+}
+
+func (e examination) unscheduled() State {
+	if gates := e.pod.Spec.SchedulingGates; len(gates) > 0 {
+		names := lists.Map(gates, func(gate corev1.PodSchedulingGate) string { return gate.Name })
+		return State{
+			Code: report.PodUnschedulable, Problem: "held by scheduling gate " + prose.List(names),
+			Advice: "Check the controller that should remove the gate.", Starting: e.young(0),
+		}
+	}
+	scheduled := snapshot.Condition(e.pod, corev1.PodScheduled)
+	if scheduled == nil || scheduled.Status == corev1.ConditionTrue {
+		return State{
+			Code: report.PodUnschedulable, Problem: "no scheduler has looked at it",
+			Advice: "Check that the scheduler named in spec.schedulerName runs.", Starting: e.young(0),
+		}
+	}
+	// What follows is about preemption, and doubles the length without naming a cause.
+	message := cmp.Or(scheduled.Message, messageOf(e.event("", "", "FailedScheduling")))
+	for _, aside := range []string{" no new claims to deallocate", " preemption: "} {
+		message, _, _ = strings.Cut(message, aside)
+	}
+	state := State{
+		Code: report.PodUnschedulable, Problem: "no Node fits",
+		Advice: "Add capacity, or relax the requests and constraints that the scheduler names.",
+	}
+	// A claim that waits for its first consumer is unbound because of the Pod,
+	// not the other way round. The scheduler's message tells which it is.
+	verdict, aboutVolumes := lists.Find(volumeVerdicts, func(v volumeVerdict) bool {
+		return containsAny(strings.ToLower(message), v.words...)
+	})
+	if aboutVolumes {
+		state = State{Code: verdict.code, Problem: verdict.problem, Advice: verdict.advice}
+	}
+	if state.Code == report.ClaimUnbound {
+		e.describeClaims(&state)
+	}
+	if len(state.Related) == 0 || state.Advice != claimAdvice {
+		state.add("scheduler", message)
+	}
+	return state
+}
+
+func (e examination) describeClaims(state *State) {
+	read := e.snap.Need(snapshot.In(kinds.Claim, e.pod.Namespace))
+	allBound := true
+	for _, volume := range e.pod.Spec.Volumes {
+		name := e.pod.Name + "-" + volume.Name // that of an ephemeral volume
+		if volume.PersistentVolumeClaim != nil {
+			name = volume.PersistentVolumeClaim.ClaimName
+		} else if volume.Ephemeral == nil {
+			continue
+		}
+		claim := snapshot.Get[*corev1.PersistentVolumeClaim](e.snap, kinds.Claim, e.pod.Namespace, name)
+		switch {
+		case claim == nil && read:
+			state.Problem = "a volume claim does not exist"
+			state.add("claim", name+", not found")
+		case claim == nil:
+			state.add("claim", name+", not read")
+		case claim.DeletionTimestamp != nil:
+			state.Problem = "a volume claim is being deleted"
+			state.add("claim", name+", terminating")
+		case claim.Status.Phase != corev1.ClaimBound:
+			e.describeClaim(state, claim)
+		default:
+			continue
+		}
+		allBound = false
+	}
+	if allBound && state.Advice == claimAdvice && e.young(0) { // the scheduler has yet to look again
+		state.Starting = true
+	}
+}
+
+func (e examination) describeClaim(state *State, claim *corev1.PersistentVolumeClaim) {
+	class := "no storage class"
+	if name := ptr.Deref(claim.Spec.StorageClassName, ""); name != "" {
+		class = "storage class " + name
+	}
+	state.Related = append(state.Related, snapshot.Ref(claim))
+	state.add("claim", claim.Name+", "+string(claim.Status.Phase)+", "+class)
+	events := e.snap.Namespace(claim.Namespace).EventsOf(claim)
+	if len(events) == 0 {
+		return
+	}
+	isWarning := func(event *corev1.Event) bool { return event.Type == corev1.EventTypeWarning }
+	event := events[max(0, slices.IndexFunc(events, isWarning))]
+	state.quote("event", event.Message)
+	// A provisioner at work on a new claim is part of starting.
+	state.Starting = e.young(0) && strings.HasSuffix(event.Reason, "Provisioning")
+}

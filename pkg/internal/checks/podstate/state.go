@@ -1,0 +1,160 @@
+// Package podstate says why a Pod is not ready, as deep as the API shows:
+// container, log, Event, volume claim, Node.
+package podstate
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/duration"
+
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/kubectl"
+	"kubectl-es-services/pkg/internal/text/mask"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/report"
+)
+
+// State is why one Pod does not serve. Its Code is empty if the Pod does.
+type State struct {
+	Code report.Code
+	// Reason is the finer cause, where one is known.
+	Reason report.Reason
+	// Problem completes "The Pod is not ready: ".
+	Problem string
+	Facts   []report.Fact
+	Advice  string
+	// Related are the objects, other than the Pod, that are at fault.
+	Related []report.Object
+	// Since is when the fault began, where the objects say.
+	Since time.Time
+	// Starting is true if the Pod is young and nothing has gone wrong yet.
+	Starting bool
+	// Container is the one at fault, if one is.
+	Container string
+	// MayBeWaiting is true if the container runs and may not have begun its work, as in a loop that waits.
+	MayBeWaiting bool
+	// Account is the container's own words on the fault, in full. WithLog sets it.
+	Account []string
+
+	log logRequest
+}
+
+// Likeness is the same for Pods that fail alike, so that one can stand for all.
+func (s State) Likeness() string { return s.Problem + "\n" + string(s.Reason) + "\n" + s.log.likeness }
+
+// FailsOnReadinessAlone reports whether the Pod runs, and would serve if it were let.
+func (s State) FailsOnReadinessAlone() bool {
+	return s.Code == report.ReadinessProbeFailing || s.Code == report.ReadinessGateUnmet
+}
+
+// Investigate returns a command that shows more about the state.
+func (s State) Investigate(commands kubectl.Writer, pod *corev1.Pod) report.CommandLine {
+	switch {
+	case s.log.kind != noLog:
+		return commands.Logs(pod.Namespace, pod.Name, s.Container, s.log.previous)
+	case len(s.Related) > 0:
+		return commands.On("describe", s.Related[0])
+	}
+	return commands.On("describe", snapshot.Ref(pod))
+}
+
+// add adds a fact, unless its value is empty.
+func (s *State) add(label, value string) {
+	value = strings.TrimSpace(value)
+	if value != "" {
+		s.Facts = append(s.Facts, report.Fact{Label: label, Value: value})
+	}
+}
+
+// quote adds a fact that someone else worded.
+func (s *State) quote(label, text string) { s.add(label, mask.Text(text)) }
+
+// Of returns the state of a Pod. It reads no log: see WithLog.
+func Of(snap *snapshot.Snapshot, pod *corev1.Pod) State {
+	e := examination{snap, pod}
+	state := e.state()
+	if state.Code != "" && state.Since.IsZero() {
+		state.Since = e.unreadySince()
+	}
+	return state
+}
+
+func (e examination) state() State {
+	pod := e.pod
+	switch {
+	case snapshot.IsFinished(pod):
+		return e.finished()
+	case pod.DeletionTimestamp != nil:
+		return e.terminating()
+	case snapshot.IsReady(pod) && pod.Status.PodIP == "" && len(pod.Status.PodIPs) == 0:
+		return State{
+			Code: report.PodStarting, Problem: "it has no IP address",
+			Advice: "Check the Node's network plugin.", Starting: e.young(0),
+		}
+	case snapshot.IsReady(pod):
+		return State{}
+	case pod.Spec.NodeName == "" && len(pod.Status.ContainerStatuses) == 0:
+		return e.unscheduled()
+	}
+	for _, check := range []func() State{e.node, e.lostSandbox, e.initContainers, e.containers, e.gates} {
+		if state := check(); state.Code != "" {
+			return state
+		}
+	}
+	return e.unexplained()
+}
+
+func (e examination) finished() State {
+	state := State{
+		Code: report.PodsFinished, Problem: "completed",
+		Advice: "A finished Pod never serves again. Run the server in a workload that restarts it.",
+	}
+	if e.pod.Status.Phase == corev1.PodFailed {
+		state.Problem = "failed"
+		if e.pod.Status.Reason != "" {
+			state.Problem += " (" + e.pod.Status.Reason + ")"
+		}
+	}
+	state.quote("status", e.pod.Status.Message)
+	return state
+}
+
+func (e examination) terminating() State {
+	state := State{
+		Code: report.PodsTerminating, Problem: "terminating", Advice: "Check that something creates a replacement.",
+	}
+	if overdue := e.since(e.pod.DeletionTimestamp.Time); overdue > time.Minute {
+		state.add("grace period", "ended "+duration.HumanDuration(overdue)+" ago")
+		state.Facts = append(state.Facts, e.node().Facts...)
+	}
+	state.add("finalizers", strings.Join(e.pod.Finalizers, ", "))
+	return state
+}
+
+func (e examination) gates() State {
+	state := State{
+		Code: report.ReadinessGateUnmet, Starting: e.young(0),
+		Advice: "The containers are ready. Check the controller that sets the gate, often a load balancer's.",
+	}
+	var unmet []string
+	for _, gate := range e.pod.Spec.ReadinessGates {
+		condition := snapshot.Condition(e.pod, gate.ConditionType)
+		detail := "no controller has set it"
+		if condition != nil {
+			if condition.Status == corev1.ConditionTrue {
+				continue
+			}
+			detail = fmt.Sprintf("%s %s %s", condition.Status, condition.Reason, condition.Message)
+		}
+		unmet = append(unmet, string(gate.ConditionType))
+		state.quote("gate", string(gate.ConditionType)+", "+detail)
+	}
+	if len(unmet) == 0 {
+		return State{}
+	}
+	state.Problem = "readiness gate " + prose.List(unmet) + " is not met"
+	return state
+}

@@ -1,0 +1,57 @@
+package stack
+
+import (
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
+)
+
+// The reasons of the operator's Events.
+const (
+	eventValidation     = "Validation"
+	eventReconciliation = "ReconciliationError"
+	eventAssociation    = "AssociationError"
+	eventUnexpected     = "Unexpected"
+	eventDelayed        = "Delayed"
+	eventLicense        = "InvalidLicense"
+)
+
+// warnings returns the resource's warning Events with one of the reasons, newest
+// first. Those from before its last edit are about another spec, and are left out.
+func (m *member) warnings(reasons ...string) []*corev1.Event {
+	if !m.isDeployed() || !m.snap.Try(snapshot.In(kinds.Event, m.ref.Namespace)) {
+		return nil
+	}
+	return lists.Filter(m.snap.Namespace(m.ref.Namespace).EventsOf(m.resource.Object), func(event *corev1.Event) bool {
+		return event.Type == corev1.EventTypeWarning && slices.Contains(reasons, event.Reason) &&
+			!snapshot.EventTime(event).Before(m.resource.Changed())
+	})
+}
+
+// standing leaves out the Events that the operator has since got past: an Event
+// stays for an hour, and a Pod or StatefulSet made after it shows that work went on.
+func (m *member) standing(events []*corev1.Event) []*corev1.Event {
+	var made time.Time
+	for _, h := range m.holders {
+		made = latest(made, h.object.GetCreationTimestamp().Time)
+	}
+	return lists.Filter(events, func(event *corev1.Event) bool { return snapshot.EventTime(event).After(made) })
+}
+
+// firstSeen returns when the oldest of the Events with the message of the first began.
+func firstSeen(events []*corev1.Event) time.Time {
+	first := snapshot.EventTime(events[0])
+	for _, event := range events {
+		for _, began := range []time.Time{event.FirstTimestamp.Time, event.EventTime.Time, snapshot.EventTime(event)} {
+			if event.Message == events[0].Message && !began.IsZero() && began.Before(first) {
+				first = began
+			}
+		}
+	}
+	return first
+}

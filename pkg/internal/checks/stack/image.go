@@ -1,0 +1,113 @@
+package stack
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/blang/semver/v4"
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+)
+
+// The kinds under which OpenSearch is listed.
+const (
+	openSearch           = "OpenSearch"
+	openSearchDashboards = "OpenSearchDashboards"
+)
+
+// kindByImage goes by the last element of an image's path, since registries and
+// mirrors change the rest. Only whole names count: an exporter is not the product.
+var kindByImage = map[string]string{
+	"elasticsearch": eck.Elasticsearch.Name(), "kibana": eck.Kibana.Name(), "logstash": eck.Logstash.Name(),
+	"apm-server": eck.ApmServer.Name(), "enterprise-search": eck.EnterpriseSearch.Name(),
+	"elastic-agent": eck.Agent.Name(), "elastic-maps-server": eck.Maps.Name(),
+	"filebeat": eck.Beat.Name(), "metricbeat": eck.Beat.Name(), "heartbeat": eck.Beat.Name(),
+	"auditbeat": eck.Beat.Name(), "journalbeat": eck.Beat.Name(), "packetbeat": eck.Beat.Name(),
+	"opensearch": openSearch, "opensearch-dashboards": openSearchDashboards,
+}
+
+var (
+	flavour = regexp.MustCompile(`(-(oss|ubi\d*|wolfi|fips|basic|platinum|complete|slim|amd64|arm64))+$`)
+	// Past the numbers, only Elastic's own pre-release marks mean anything.
+	// The rest, as in 8.17.4-debian-12-r4, describes the packaging. A lone number is a
+	// build number or a floating major, and no version.
+	versionTag = regexp.MustCompile(`^v?(\d{1,3}(?:\.\d+){1,2})(-(?:SNAPSHOT|(?:alpha|beta|rc)\d+))?(?:[-_].*)?$`)
+)
+
+// image is what an image reference says about the stack.
+type image struct {
+	reference string
+	kind      string // empty if it is no part of the stack
+	version   *semver.Version
+	// exact is false for a tag such as 8.19, which moves with patch releases.
+	exact bool
+}
+
+func parseImage(reference string) image {
+	repository, _, _ := strings.Cut(reference, "@")
+	name, tag, _ := strings.Cut(path.Base(repository), ":") // after the last slash, so never a registry's port
+	parsed := image{reference: reference, kind: kindByImage[flavour.ReplaceAllString(name, "")]}
+	fromElastic := strings.Contains(repository, "elastic") || strings.Contains(repository, "beats/")
+	if name == "heartbeat" && !fromElastic {
+		parsed.kind = "" // a common word
+	}
+	if match := versionTag.FindStringSubmatch(tag); match != nil {
+		dots := strings.Count(match[1], ".")
+		if version, err := semver.Parse(match[1] + strings.Repeat(".0", 2-dots) + match[2]); err == nil {
+			parsed.version = &version
+			parsed.exact = dots == 2
+		}
+	}
+	return parsed
+}
+
+// floatsOver reports whether the tag, such as 8.19, may stand for the exact version of another image.
+func (i image) floatsOver(other image) bool {
+	return i.version != nil && !i.exact && other.exact && sameMinor(*i.version, *other.version)
+}
+
+// stackImages returns the images of a Pod that are part of the stack, one of each kind.
+func stackImages(spec *corev1.PodSpec) []image {
+	var images []image
+	for _, container := range snapshot.LongRunning(spec) {
+		parsed := parseImage(container.Image)
+		i := slices.IndexFunc(images, func(seen image) bool { return seen.kind == parsed.kind })
+		switch {
+		case parsed.kind == "":
+		case i < 0:
+			images = append(images, parsed)
+		case parsed.version != nil && (images[i].version == nil || parsed.version.LT(*images[i].version)):
+			images[i] = parsed
+		}
+	}
+	return images
+}
+
+// mainImage returns the image of the container that runs an ECK product.
+func mainImage(product *eck.Product, spec *corev1.PodSpec) image {
+	for _, container := range spec.Containers {
+		if container.Name == product.Container || product == eck.Beat && strings.HasSuffix(container.Name, "beat") {
+			return parseImage(container.Image)
+		}
+	}
+	return image{}
+}
+
+// PodVersion returns the stack version that a Pod runs, or "".
+func PodVersion(pod *corev1.Pod) string {
+	if id, ok := eck.Identify(pod.Namespace, pod.Labels); ok {
+		return text(labelledVersion(id.Product, pod.Labels, &pod.Spec))
+	}
+	if images := stackImages(&pod.Spec); len(images) > 0 {
+		return text(images[0].version)
+	}
+	return ""
+}
+
+// Marks are byte strings of which every Pod that counts for a version holds at
+// least one, in a label or an image. A reader may skip Pods that hold none.
+var Marks = []string{"elastic", "kibana", "logstash", "beat", "apm-server", "enterprise-search", "opensearch"}

@@ -1,0 +1,91 @@
+package stack
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/report"
+)
+
+// invalid reports a spec that the operator refuses, or will.
+func (m *member) invalid() []report.Finding {
+	refusals := m.resource.Refusals(m.snap)
+	events := m.refusalEvents()
+	marked := m.resource.Phase() == eck.PhaseInvalid && !m.resource.Lags()
+	// Where the operator has had its say, that counts: its release may have other rules.
+	judged := m.isDeployed() && m.resource.Phase() != "" && !m.resource.Lags()
+	if !marked && (judged || len(refusals) == 0 && len(events) == 0) {
+		return nil
+	}
+	finding := m.finding(report.ResourceInvalid, fmt.Sprintf("ECK refuses %s, and applies none of its spec.", m.ref))
+	finding.Fix = advice("Mend what ECK names in the spec. It then goes on by itself.")
+	if len(refusals) > 0 {
+		verb := "will refuse"
+		if marked || len(events) > 0 {
+			verb = "refuses"
+		}
+		finding.Message = fmt.Sprintf("ECK %s %s: %s.", verb, m.ref, refusals[0].Problem)
+		finding.Fix = advice(refusals[0].Advice)
+	}
+	condition := m.resource.Condition(eck.ReconciliationComplete)
+	switch {
+	case len(events) > 0:
+		finding.Facts = append(finding.Facts, quoted("Event", withoutSubject(events[0].Message)))
+		finding.Since = firstSeen(events)
+	case marked && condition.False:
+		finding.Facts = append(finding.Facts, quoted("ECK says", condition.Message))
+	case len(refusals) == 0:
+		finding.Facts = append(finding.Facts,
+			findings.Fact("status.phase", "Invalid; no Event with the reason was read"))
+		finding.Fix = m.seeOperatorLog("The operator logs what it refuses.")
+	}
+	if len(finding.Facts) == 0 || len(refusals) > 1 {
+		for _, refusal := range refusals {
+			finding.Facts = append(finding.Facts, findings.Fact(refusal.Field, refusal.Problem))
+		}
+	}
+	return one(finding)
+}
+
+const isInvalid = " is invalid: "
+
+// refusalEvents returns the Events by which the operator refused the present spec.
+func (m *member) refusalEvents() []*corev1.Event {
+	if m.resource.Lags() {
+		return nil
+	}
+	events := m.warnings(eventValidation)
+	// The same reason serves for mere warnings, such as of a deprecated version.
+	refusing := lists.Filter(events, func(event *corev1.Event) bool {
+		return strings.Contains(event.Message, isInvalid)
+	})
+	switch {
+	case m.resource.Phase() == eck.PhaseInvalid && len(refusing) == 0:
+		return events
+	case m.resource.Phase() == eck.PhaseInvalid, !m.resource.Changed().IsZero():
+		return refusing
+	case m.hasWorkLeft(): // only Elasticsearch has a phase, and the time of the last edit is not known
+		return m.standing(refusing)
+	}
+	if standing := m.standing(refusing); len(standing) > 0 && m.id.Product != eck.Elasticsearch {
+		m.snap.Note(fmt.Sprintf("ECK refused a spec of %s at %s: %s. To tell whether that is the present one, "+
+			"dump it with --show-managed-fields.", m.ref, snapshot.EventTime(standing[0]).UTC().Format(time.RFC3339),
+			withoutSubject(standing[0].Message)))
+	}
+	return nil
+}
+
+// withoutSubject drops the long name of the resource with which a refusal starts.
+func withoutSubject(message string) string {
+	if subject, rest, found := strings.Cut(message, isInvalid); found && strings.Contains(subject, ".k8s.elastic.co ") {
+		return rest
+	}
+	return message
+}

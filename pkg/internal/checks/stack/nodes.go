@@ -1,0 +1,132 @@
+package stack
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/blang/semver/v4"
+
+	"kubectl-es-services/pkg/internal/checks/podstate"
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/rules/esapi"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/report"
+)
+
+// againstCluster holds the Pods against what Elasticsearch says. Known are the findings from the objects alone.
+func (m *member) againstCluster(
+	cluster *esapi.Cluster, known []report.Finding, least *semver.Version,
+) []report.Finding {
+	switch {
+	case cluster == nil:
+		return nil
+	case cluster.NoMaster:
+		return m.withoutMaster()
+	case cluster.Nodes == nil:
+		return m.unassignedShards(cluster, known)
+	}
+	// ECK names each node after its Pod.
+	versions := map[string]*semver.Version{}
+	for _, node := range cluster.Nodes.ByID {
+		versions[node.Name] = parse(node.Version)
+	}
+	found := append(m.unassignedShards(cluster, known), m.nodesBelow(cluster.Nodes, least)...)
+	var joined, absent []holder
+	for _, h := range m.pods() {
+		if _, has := versions[h.pod.Name]; has {
+			joined = append(joined, h)
+		} else {
+			absent = append(absent, h)
+		}
+	}
+	switch {
+	case len(joined) == 0 && len(absent) > 0:
+		m.snap.Note(fmt.Sprintf("No node of %s has the name of a Pod, so the two were not compared.", m.ref))
+	case cluster.Nodes.Header.Failed > 0 && len(absent) > 0:
+		m.snap.Note(fmt.Sprintf("%s of %s did not answer, so which Pods have joined is not known.",
+			prose.Count(cluster.Nodes.Header.Failed, "node"), m.ref))
+	default:
+		found = append(found, m.notJoined(absent, len(versions))...)
+	}
+	return append(found, m.mislabelled(joined, versions)...)
+}
+
+func (m *member) withoutMaster() []report.Finding {
+	finding := m.finding(report.NodeNotJoined, m.ref.String()+" has no master: no node that was asked knows of one.")
+	finding.Reason = report.ReasonNoMaster
+	if m.isMoving() { // as when a single master restarts
+		finding.Severity = report.SeverityInfo
+	}
+	finding.Fix = advice("More than half of the master-eligible nodes must run, and reach each other on port 9300.")
+	masters := lists.Filter(m.pods(), holder.isMaster)
+	if len(masters) > 0 {
+		finding.Facts = []report.Fact{findings.Factf("master-eligible", "%s; %d ready",
+			prose.Few(names(masters)), len(lists.Filter(masters, isReady)))}
+		first := masters[0].pod
+		finding.Fix.InvestigateLine = m.commands.Logs(m.ref.Namespace, first.Name, m.id.Product.Container, false)
+	}
+	return one(finding)
+}
+
+// notJoined leaves out Pods that are starting, and those that fail before Elasticsearch runs.
+func (m *member) notJoined(absent []holder, nodes int) []report.Finding {
+	absent = lists.Filter(absent, func(h holder) bool {
+		state := podstate.Of(m.snap, h.pod)
+		return m.isRunning(h) && (state.Code == "" || state.FailsOnReadinessAlone() && !state.Starting)
+	})
+	if len(absent) == 0 {
+		return nil
+	}
+	finding := m.finding(report.NodeNotJoined, fmt.Sprintf("%s %s not joined the cluster.",
+		prose.Few(names(absent)), prose.Agree(len(absent), "runs, and has", "run, and have")),
+		findings.Factf("in the cluster", "%s, for %s", prose.Count(nodes, "node"), prose.Count(len(m.pods()), "Pod")))
+	if slices.ContainsFunc(absent, isReady) {
+		finding.Facts = append(finding.Facts,
+			findings.Fact("readiness", "passes all the same, so requests are sent there"))
+	}
+	finding.Objects = append(finding.Objects, refs(absent)...)
+	finding.Fix = &report.Fix{
+		Summary: "It may not reach the masters on port 9300, or its volume may be from another cluster. " +
+			"A node logs which, every few seconds.",
+		InvestigateLine: m.commands.Logs(m.ref.Namespace, absent[0].pod.Name, m.id.Product.Container, false),
+	}
+	return one(finding)
+}
+
+func (m *member) mislabelled(joined []holder, versions map[string]*semver.Version) []report.Finding {
+	wrong := lists.Filter(joined, func(h holder) bool {
+		running := versions[h.pod.Name]
+		// An archive asks Elasticsearch minutes after it lists the Pods, and a roll goes on meanwhile.
+		rolledSince := !m.snap.Live && same(running, m.desired)
+		return running != nil && h.version != nil && running.FinalizeVersion() != h.version.FinalizeVersion() &&
+			!rolledSince
+	})
+	if len(wrong) == 0 {
+		return nil
+	}
+	first := wrong[0]
+	finding := m.finding(report.NodeVersionMismatch,
+		fmt.Sprintf("Node %s runs %s; the label of its Pod says %s.",
+			first.pod.Name, versions[first.pod.Name], first.version),
+		findings.Fact("image", mainImage(m.id.Product, &first.pod.Spec).reference),
+		findings.Fact("Pods", prose.Few(names(wrong))))
+	finding.Severity = report.SeverityWarning
+	finding.Objects = refs(wrong)
+	finding.Fix = advice("Make the image and spec.version agree. ECK goes by the label, for its order and its checks.")
+	return one(finding)
+}
+
+// nodesBelow applies --min to what really runs, where the labels pass it.
+func (m *member) nodesBelow(nodes *esapi.Nodes, least *semver.Version) []report.Finding {
+	if labelled := m.lowest(anyHolder); least == nil || labelled != nil && labelled.LT(*least) {
+		return nil
+	}
+	for _, node := range nodes.Sorted() {
+		if running := parse(node.Version); running != nil && running.LT(*least) {
+			return one(m.finding(report.BelowMinimumVersion,
+				fmt.Sprintf("Node %s runs %s, which is below the minimum, %s.", node.Name, running, least)))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,129 @@
+package stack
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/utils/ptr"
+
+	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/report"
+)
+
+// nodeSet is the holders of one node set of an Elasticsearch.
+type nodeSet struct {
+	name     string
+	wanted   int
+	template holder
+	pods     []holder
+	labels   map[string]string
+}
+
+// podLabels returns the labels of a Pod, or those that a StatefulSet gives its Pods.
+func (h holder) podLabels() map[string]string {
+	if set, ok := h.object.(*appsv1.StatefulSet); ok {
+		return set.Spec.Template.Labels
+	}
+	return h.object.GetLabels()
+}
+
+func (h holder) isMaster() bool { return h.podLabels()[eck.RolePrefix+"master"] == "true" }
+
+// nodeSets returns the node sets in the order of an upgrade.
+func (m *member) nodeSets() []report.NodeSet {
+	if m.id.Product != eck.Elasticsearch || !m.podsRead {
+		return nil
+	}
+	sets := inRollOrder(m.groupByNodeSet())
+	masters := 0
+	for _, set := range sets {
+		if set.has("master") {
+			masters += set.wanted
+		}
+	}
+	// With so few masters a roll would lose the quorum anyway, and ECK restarts all Pods together.
+	together := masters == 1 || masters == 2
+	var rows []report.NodeSet
+	taken := false
+	for _, set := range sets {
+		outdated := m.desired != nil && slices.ContainsFunc(set.pods, func(h holder) bool {
+			return h.version != nil && h.version.LT(*m.desired)
+		})
+		rows = append(rows, report.NodeSet{
+			Name: set.name, Pods: countVersions(set.pods), WantedPods: set.wanted,
+			ReadyPods: len(lists.Filter(set.pods, isReady)), Template: text(set.template.version),
+			Next: outdated && (together || !taken),
+		})
+		taken = taken || outdated
+	}
+	return rows
+}
+
+func (m *member) groupByNodeSet() []*nodeSet {
+	byName := map[string]*nodeSet{}
+	named := func(name string) *nodeSet {
+		if byName[name] == nil {
+			byName[name] = &nodeSet{name: name}
+		}
+		return byName[name]
+	}
+	for _, h := range lists.Filter(m.holders, unfinished) {
+		set := named(eck.NodeSetOf(h.podLabels()))
+		set.labels = h.podLabels()
+		if statefulSet, ok := h.object.(*appsv1.StatefulSet); ok {
+			set.template = h
+			set.wanted = int(ptr.Deref(statefulSet.Spec.Replicas, 1))
+		} else {
+			set.pods = append(set.pods, h)
+		}
+	}
+	if m.isDeployed() && m.desired != nil {
+		for _, specified := range m.resource.NodeSets() {
+			set := named(specified.Name)
+			set.wanted = specified.Count
+			if set.labels == nil {
+				set.labels = specified.Labels(*m.desired)
+			}
+		}
+	}
+	delete(byName, "")
+	return slices.Collect(maps.Values(byName))
+}
+
+func (s *nodeSet) has(role string) bool { return s.labels[eck.RolePrefix+role] == "true" }
+
+// warmth is 1 for a node set whose warmest tier is frozen, up to 4 for hot, and 0 for one without data.
+func (s *nodeSet) warmth() int {
+	warmest := 0
+	for i, tier := range []string{"data_frozen", "data_cold", "data_warm", "data_hot"} {
+		if s.has(tier) || s.has("data") {
+			warmest = i + 1
+		}
+	}
+	return warmest
+}
+
+// inRollOrder is ECK's order: by name with the masters last, but no data tier before a colder one.
+func inRollOrder(sets []*nodeSet) []*nodeSet {
+	place := func(s *nodeSet) int {
+		if s.has("master") {
+			return 1
+		}
+		return 0
+	}
+	slices.SortFunc(sets, func(a, b *nodeSet) int { return cmp.Or(place(a)-place(b), cmp.Compare(a.name, b.name)) })
+	var ordered []*nodeSet
+	for len(sets) > 0 {
+		next := slices.IndexFunc(sets, func(set *nodeSet) bool {
+			return !slices.ContainsFunc(sets, func(other *nodeSet) bool {
+				return !other.has("master") && other.warmth() > 0 && other.warmth() < set.warmth()
+			})
+		})
+		ordered = append(ordered, sets[next])
+		sets = slices.Delete(sets, next, next+1)
+	}
+	return ordered
+}

@@ -1,0 +1,260 @@
+package stack
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+)
+
+const (
+	minute     = time.Minute
+	hour       = time.Hour
+	twoMasters = "nodeSets: [{name: master, count: 2}]"
+)
+
+// cluster is Elasticsearch/logs at 8.18.3, with a spec that asks for a version and two ready Pods of an age.
+func cluster(version string, podAge time.Duration, status ...string) objects {
+	status = append(status, "version: 8.18.3", "observedGeneration: 2")
+	return objects{
+		resource(eck.Elasticsearch, "logs", "version: "+version+", "+twoMasters, strings.Join(status, ", ")),
+		statefulSet("master", 2, "8.18.3"), node("master", 0, "8.18.3", day), node("master", 1, "8.18.3", podAge),
+	}
+}
+
+func incomplete(message string, age time.Duration) string {
+	return "conditions: [" + condition(eck.ReconciliationComplete, "False", message, age) + "]"
+}
+
+func heldBy(predicate string, age time.Duration) string {
+	return fmt.Sprintf("inProgressOperations: {upgrade: {lastUpdatedTime: %q, nodes: [{name: a, predicate: %s}]}}",
+		ago(age), predicate)
+}
+
+func TestConditions(t *testing.T) {
+	unreachable := func(age time.Duration) string {
+		return fmt.Sprintf("conditions: [%s, %s]", condition(eck.ReconciliationComplete, "False", "re-queuing", 0),
+			condition(eck.ElasticsearchIsReachable, "False", "Elasticsearch is unavailable", age))
+	}
+	const fails, rolling = "steady, error ReconciliationStalled/ReconcileFails", "Nodes upgrade in progress"
+	run(t, []scenario{
+		{"at rest", cluster("8.18.3", day), "steady", ""},
+		{"a missing Secret", cluster("8.18.3", day, incomplete(`Secret "mine" not found`, 0)), fails, `"mine"`},
+		{
+			"a Secret of its own", cluster("8.18.3", day, incomplete(`Secret "logs-es-x" not found`, 0)), "steady",
+			"logs-es-x",
+		},
+		{"a conflict", cluster("8.18.3", day, incomplete("the object has been modified", minute)), "steady", ""},
+		{"any error, for long", cluster("8.18.3", day, incomplete("something new", hour)), fails, "for 1h"},
+		{"a password in it", cluster("8.18.3", day, incomplete("get https://a:hunter2@b/", hour)), fails, "***"},
+		{"data on its way", cluster("8.18.3", day, incomplete("Downscale in progress", hour)), "steady", "Downscale"},
+		{"a roll", cluster("8.19.4", minute, incomplete(rolling, hour)), "upgrading", rolling + " (for 1h)"},
+		{"just unreachable", cluster("8.19.4", day, unreachable(minute)), "upgrading", "is unavailable"},
+		{"unreachable while Pods change", cluster("8.19.4", minute, unreachable(hour)), "upgrading", ""},
+		{
+			"unreachable for long", cluster("8.18.3", day, unreachable(hour)),
+			"steady, error ReconciliationStalled/ElasticsearchUnreachable", "is unavailable",
+		},
+		{
+			"a condition whose status was not kept",
+			cluster("8.18.3", day, "conditions: [{type: ReconciliationComplete, lastTransitionTime: '"+ago(day)+"'}]"),
+			"steady", "",
+		},
+	})
+}
+
+func TestHeldRestarts(t *testing.T) {
+	const replica = "require_started_replica"
+	failing := cluster("8.18.3", day, heldBy(budgetPredicate, hour))
+	failing[3] = crashing(node("master", 1, "8.18.3", hour))
+	run(t, []scenario{
+		{"shards recover", cluster("8.19.4", day, heldBy(replica, 3*minute)), "upgrading", replica},
+		{"a Pod has just come back", cluster("8.19.4", 3*minute, heldBy(replica, hour)), "upgrading", ""},
+		{
+			"for long", cluster("8.19.4", day, heldBy(replica, hour)),
+			"upgrading, error UpgradeStalled/RestartHeld", "versions es/logs --ask-elasticsearch -n logging",
+		},
+		{
+			"without a new version", cluster("8.18.3", day, heldBy(budgetPredicate, hour)),
+			"steady, error ReconciliationStalled/RestartHeld", "maxUnavailable",
+		},
+		{"by a Pod that crashes", failing, "steady, error ReconciliationStalled", "waits for Pod logs-es-master-1"},
+		{
+			"a shutdown", cluster("8.18.3", day, "phase: Stalled"),
+			"steady, error ReconciliationStalled/ShutdownStalled", "",
+		},
+	})
+}
+
+func kibana(status string, more ...*corev1.Event) objects {
+	all := objects{resource(eck.Kibana, "ui", "version: 8.18.3, count: 1", "observedGeneration: 2, "+status)}
+	for _, event := range more {
+		all = append(all, event)
+	}
+	return all
+}
+
+func TestARefusalOfAnUnknownSpecIsQuotedInANote(t *testing.T) {
+	const refusal = `Kibana.kibana.k8s.elastic.co "ui" is invalid: spec.foo: unknown field`
+	snap := snapshot.New(live(objects{
+		resource(eck.Kibana, "ui", "version: 8.18.3, count: 1", "version: 8.18.3"),
+		podOf(eck.Kibana, "ui", "8.18.3", hour), warning(eck.Kibana, "ui", eventValidation, refusal, 0, 0),
+	}))
+	result, _, _ := Versions(snap, Options{})
+	if len(result.Resources[0].Findings) > 0 || !strings.Contains(strings.Join(snap.AllNotes(), ""), "spec.foo") {
+		t.Errorf("got %+v and %q", result, snap.AllNotes())
+	}
+}
+
+func TestEvents(t *testing.T) {
+	const refusal = `Kibana.kibana.k8s.elastic.co "ui" is invalid: spec.foo: unknown field`
+	said := func(reason, message string, first, last time.Duration) *corev1.Event {
+		return warning(eck.Kibana, "ui", reason, message, first, last)
+	}
+	running := podOf(eck.Kibana, "ui", "8.18.3", hour)
+	editedAt := func(age time.Duration, event *corev1.Event) objects {
+		return objects{
+			edited(resource(eck.Kibana, "ui", "version: 8.18.3, count: 1", "version: 8.18.3"), age), event, running,
+		}
+	}
+	noSecret := said(eventReconciliation, `Secret "tls" not found`, 0, 0)
+	const fails = "ReconciliationStalled/ReconcileFails"
+	run(t, []scenario{
+		{
+			"refused", kibana("", said(eventValidation, refusal, 0, 0)), "unknown, error ResourceInvalid",
+			"Event: spec.foo",
+		},
+		{
+			"refused while it runs", editedAt(hour, said(eventValidation, refusal, 0, 0)),
+			"steady, error ResourceInvalid", "",
+		},
+		{"refused, and mended since", editedAt(minute, said(eventValidation, refusal, hour, 2*minute)), "steady", ""},
+		{"only warned", append(kibana("", said(eventValidation, "Version 7 is EOL", 0, 0)), running), "steady", ""},
+		{"a missing Secret", kibana("", noSecret), "unknown, error " + fails, `Secret "tls"`},
+		{"overcome", append(kibana("", said(eventReconciliation, "no", 3*hour, 2*hour)), running), "steady", ""},
+		{"once", append(kibana("", said(eventReconciliation, "no", minute, minute)), running), "steady", ""},
+		{
+			"again and again", append(kibana("", said(eventReconciliation, "no", 30*minute, minute)), running),
+			"steady, warning " + fails, "",
+		},
+		{
+			"secure settings",
+			append(kibana("", said(eventUnexpected, "Secure settings secret not found: logging/s3", 0, 0)), running),
+			"steady, warning RefMissing", "logging/s3",
+		},
+		{
+			"an association that fails",
+			kibana("elasticsearchAssociationStatus: Failed",
+				said(eventAssociation, "Association backend for elasticsearch is not configured", 0, 0),
+				said(eventAssociation, "Failed to reconcile external resource: 401", hour, minute)),
+			"unknown, error ReconciliationStalled/AssociationPending", "401",
+		},
+		{
+			"Invalid, after its Event has gone", cluster("8.18.3", day, "phase: Invalid"),
+			"steady, error ResourceInvalid", "no Event",
+		},
+	})
+}
+
+func TestRefs(t *testing.T) {
+	referring := func(product *eck.Product, ref string) objects {
+		status := "observedGeneration: 2, elasticsearchAssociationStatus: Pending"
+		return append(cluster("8.18.3", day), edited(resource(product, "ui", "version: 8.18.3, "+ref, status), 0))
+	}
+	const missing = "unknown, error RefMissing"
+	run(t, []scenario{
+		{"just made", referring(eck.Kibana, "elasticsearchRef: {name: logs}"), "unknown", ""},
+		{
+			"a slip", referring(eck.Kibana, "elasticsearchRef: {name: lgos}"), missing,
+			`{"elasticsearchRef":{"name":"logs"}}`,
+		},
+		{"its Service", referring(eck.Kibana, "elasticsearchRef: {name: logs-es-http}"), missing, `{"name":"logs"}`},
+		{"a sibling gets no patch", referring(eck.Kibana, "elasticsearchRef: {name: logs2}"), missing, `logs2."}`},
+		{
+			"in a list", referring(eck.Agent, "elasticsearchRefs: [{secretName: a}, {name: log}]"), missing,
+			`{"op":"add","path":"/spec/elasticsearchRefs/1/name","value":"logs"}`,
+		},
+		{
+			"in another namespace", referring(eck.Kibana, "elasticsearchRef: {name: logs, namespace: a}"),
+			missing, "same name in: logging",
+		},
+		{
+			"a serviceName", referring(eck.Kibana, "elasticsearchRef: {name: logs, serviceName: x}"), missing,
+			"Service x",
+		},
+	})
+}
+
+func TestOperator(t *testing.T) {
+	operatorPod := func() *corev1.Pod {
+		made := pod("elastic-operator-0", day, map[string]string{"control-plane": operatorName})
+		made.Namespace = "elastic-system"
+		return made
+	}
+	stopped := statefulSet("x", 0, "")
+	stopped.ObjectMeta = meta(operatorName, day, map[string]string{"app.kubernetes.io/name": operatorName})
+	stopped.Spec.Template.Labels = nil
+	lagging := func(age time.Duration) objects {
+		all := cluster("8.19.4", day)
+		all[0].SetGeneration(3)
+		all[0].SetAnnotations(map[string]string{eck.ChangedAnnotation: ago(age)})
+		return all
+	}
+	unseen := resource(eck.Kibana, "ui", "version: 8.18.3, count: 1", "")
+	const down = "OperatorNotObserving/OperatorDown"
+	run(t, []scenario{
+		{"just edited", lagging(time.Second), "upgrading", "has not seen generation 3"},
+		{"not found", lagging(2 * minute), "upgrading, error OperatorNotObserving", "observedGeneration is 2"},
+		{"busy", append(lagging(2*minute), operatorPod()), "upgrading", ""},
+		{
+			"stuck", append(lagging(hour), operatorPod()), "upgrading, error OperatorNotObserving",
+			"logs pod/elastic-operator-0",
+		},
+		{
+			"crashing", append(lagging(time.Second), crashing(operatorPod())), "upgrading, error " + down,
+			"keeps exiting",
+		},
+		{"stopped", append(lagging(time.Second), stopped), "upgrading, error " + down, "scale statefulset"},
+		{"stopped, with nothing to do", append(cluster("8.18.3", day), stopped), "steady, warning " + down, ""},
+		{
+			"a namespace that it leaves out", objects{unseen, operatorPod()},
+			"unknown, error OperatorNotObserving/NamespaceNotWatched", "",
+		},
+		{
+			"told to keep away", objects{annotated(unseen.DeepCopy(), eck.Managed, "false")},
+			"unknown, warning OperatorNotObserving", "managed=false",
+		},
+	})
+}
+
+func TestKibanaWithoutTLS(t *testing.T) {
+	with := func(spec string) objects {
+		return objects{
+			resource(eck.Kibana, "ui", "version: 8.18.3, "+spec, "version: 8.18.3"),
+			unready(podOf(eck.Kibana, "ui", "8.18.3", hour)),
+		}
+	}
+	const off, found = "config: {server.ssl.enabled: false}, ", "steady, error ReadinessProbeFailing/ProbeScheme"
+	const probe = "podTemplate: {spec: {containers: [{name: kibana, readinessProbe: {httpGet: {}}}]}}"
+	variable := func(value string) string {
+		env := "env: [{name: SERVER_SSL_ENABLED, value: '" + value + "'}]"
+		return "podTemplate: {spec: {containers: [{name: kibana, " + env + "}]}}"
+	}
+	run(t, []scenario{
+		{"dotted", with(off), found, `"disabled":true`},
+		{"nested, as text", with("config: {server: {ssl.enabled: 'false'}}"), found, ""},
+		{"on", with("config: {server.ssl.enabled: true}"), "steady", ""},
+		{"off for ECK too", with(off + "http: {tls: {selfSignedCertificate: {disabled: true}}}"), "steady", ""},
+		{"a probe of its own", with(off + probe), "steady", ""},
+		{"by a variable", with(variable("false")), found, "SERVER_SSL_ENABLED"},
+		{"which has the last word", with(off + variable("true")), "steady", ""},
+		{"another port", with("config: {server.port: 8080}"), "steady, error ReadinessProbeFailing/ProbePort", "8080"},
+		{"its usual port", with("config: {server: {port: '5601'}}"), "steady", ""},
+		{"another port and its own probe", with("config: {server.port: 8080}, " + probe), "steady", ""},
+	})
+}

@@ -1,0 +1,145 @@
+package stack
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/blang/semver/v4"
+
+	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/fixes"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/report"
+)
+
+// loweringNeeds goes with all advice to lower spec.version.
+const loweringNeeds = "ECK's webhook lets spec.version go down only under the annotation " +
+	eck.AllowDowngrade + "=true."
+
+// unsupportedPath checks the change of version that spec.version asks for.
+func (m *member) unsupportedPath() []report.Finding {
+	from := cmp.Or(parse(m.resource.Replaces()), m.lowest(unfinished), parse(m.resource.Reported()))
+	if m.desired == nil || from == nil {
+		return nil
+	}
+	var message string
+	var fix *report.Fix
+	switch {
+	case m.desired.LT(*from) && !m.resource.AllowsDowngrade():
+		message = fmt.Sprintf("ECK does not downgrade from %s to %s.", from, m.desired)
+		fix = advice(fmt.Sprintf("Set spec.version back to %s or later.", from))
+	case m.outlivesProduct(*m.desired) != "":
+		finding := m.finding(report.UnsupportedUpgradePath, m.outlivesProduct(*m.desired))
+		finding.Fix = advice("Keep spec.version at 8.x, or remove the resource.")
+		return one(finding)
+	case m.id.Product != eck.Elasticsearch:
+		return nil
+	case isOutOfOrder(*from, *m.desired):
+		message = fmt.Sprintf("Elasticsearch cannot go from %s to %s, which is the older release.", from, m.desired)
+		fix = advice("Set spec.version to 9.1 or later.")
+	case !isOneStep(*from, *m.desired):
+		message = fmt.Sprintf("Elasticsearch cannot go from %s straight to %s.", from, m.desired)
+		fix = advice(fmt.Sprintf("Upgrade to %s first.", firstStop(*from, *m.desired)))
+		if m.isDeployed() {
+			fix.Warnings = []string{loweringNeeds}
+		}
+	default:
+		if major, unknown := unknownMajor(*from, *m.desired); unknown {
+			m.snap.Note(fmt.Sprintf(
+				"The upgrade of %s was not checked: the rules of %d.x are not known.", m.ref, major))
+		}
+		return m.refusedRollback()
+	}
+	finding := m.finding(report.UnsupportedUpgradePath, message,
+		findings.Fact("running", from.String()), findings.Fact("spec.version", m.desired.String()))
+	finding.Fix = fix
+	return one(finding)
+}
+
+func firstStop(from, to semver.Version) string {
+	if stops := stopsBetween(from, to); len(stops) > 0 {
+		return "the newest " + minor(stops[0])
+	}
+	return fmt.Sprintf("%d.x", majors[slices.IndexFunc(majors, func(major uint64) bool { return major > from.Major })])
+}
+
+// refusedRollback reports a spec that went back after a Pod had reached the next
+// major. The operator then stops before it touches the StatefulSets.
+func (m *member) refusedRollback() []report.Finding {
+	newer := lists.Filter(m.holders, func(h holder) bool {
+		return unfinished(h) && h.version != nil && h.version.Major > m.desired.Major
+	})
+	pods := lists.Filter(newer, func(h holder) bool { return h.pod != nil })
+	if len(pods) == 0 || m.resource.AllowsDowngrade() {
+		return nil
+	}
+	reached := pods[0].version
+	finding := m.finding(report.UnsupportedUpgradePath,
+		fmt.Sprintf("ECK refuses to go back to %s while a Pod is at %s.", m.desired, reached),
+		findings.Fact("at "+reached.String(), prose.Few(names(pods))))
+	finding.Reason = report.ReasonRollbackRefused
+	finding.Objects = append(finding.Objects, refs(newer)...)
+	if sets := lists.Filter(newer, func(h holder) bool { return h.pod == nil }); len(sets) > 0 {
+		finding.Facts = append(finding.Facts, findings.Factf("templates", "%s would bring back %s with any new Pod",
+			prose.List(names(sets)), reached))
+	}
+	if condition := m.resource.Condition(eck.ReconciliationComplete); condition.False && !m.resource.Lags() {
+		finding.Facts = append(finding.Facts, quoted("ECK says", condition.Message))
+		finding.Since = condition.Since
+	}
+	if slices.ContainsFunc(pods, isReady) {
+		finding.Fix = advice(fmt.Sprintf("A node has started at %s, and its data cannot go back. "+
+			"Finish that upgrade, or restore a snapshot into a new cluster.", reached))
+		return one(finding)
+	}
+	finding.Fix = m.patch(fmt.Sprintf("If no node has ever started at %s, let ECK go back.", reached),
+		fixes.Merge("true", "metadata", "annotations", eck.AllowDowngrade))
+	finding.Fix.Warnings = append(finding.Fix.Warnings, fmt.Sprintf("A node that did start there will not boot at %s "+
+		"with its data. Remove the annotation afterwards.", m.desired))
+	return one(finding)
+}
+
+// outlivesProduct says so if the product has no such version, or returns "".
+func (m *member) outlivesProduct(version semver.Version) string {
+	if m.ref.Kind == eck.EnterpriseSearch.Name() && version.Major >= 9 {
+		return fmt.Sprintf("%s cannot go to %s: Enterprise Search ends with 8.x.", m.ref, version)
+	}
+	return ""
+}
+
+// forbids returns why no sequence of upgrades takes the member to a version, or "".
+func (m *member) forbids(target semver.Version) string {
+	if reason := m.outlivesProduct(target); reason != "" {
+		return reason
+	}
+	lowest, highest := m.lowest(unfinished), m.highest()
+	if lowest == nil {
+		return ""
+	}
+	if highest.GT(target) {
+		return fmt.Sprintf("%s already runs %s, and %s would be a downgrade.", m.ref, highest, target)
+	}
+	if major, unknown := unknownMajor(*lowest, target); unknown {
+		return fmt.Sprintf("The way of %s from %s to %s is not known: this plugin has no rules for %d.x.",
+			m.ref, lowest, target, major)
+	}
+	// Of the products, these two keep data in the format of their version.
+	keepsData := m.ref.Kind == eck.Elasticsearch.Name() || m.ref.Kind == eck.Kibana.Name()
+	for _, from := range []*semver.Version{lowest, highest, m.desired} {
+		if keepsData && from != nil && isOutOfOrder(*from, target) {
+			return fmt.Sprintf("%s cannot go from %s to %s, which is the older release. Go to 9.1 or later.",
+				m.ref, from, target)
+		}
+	}
+	switch {
+	case m.resource == nil || m.desired == nil:
+	case m.desired.GT(target):
+		return fmt.Sprintf("%s already asks for %s, and %s would be a downgrade.", m.ref, m.desired, target)
+	case m.id.Product == eck.Elasticsearch && !isOneStep(*lowest, *m.desired):
+		return fmt.Sprintf("%s asks for %s, which it cannot reach from %s. Mend that first.", m.ref, m.desired, lowest)
+	}
+	return ""
+}

@@ -1,0 +1,95 @@
+package stack
+
+import (
+	"strings"
+	"testing"
+
+	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/kubectl"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/report"
+)
+
+func running(version, spec string) objects {
+	return objects{resource(eck.Elasticsearch, "logs", spec, "version: "+version), node("master", 0, version, day)}
+}
+
+func planOf(all objects, target string) *report.Plan {
+	options := Options{Target: parse(target), Commands: kubectl.Writer{Flags: []string{"--context", "prod"}}}
+	result, _, _ := Versions(snapshot.New(live(all)), options)
+	return result.Plan
+}
+
+func TestRoutes(t *testing.T) {
+	for _, test := range []struct{ from, spec, target, want string }{
+		{"8.18.3", "8.18.3", "9.0.3", "9.0.3"},
+		{"8.18.3", "8.18.3", "9.1.0", "8.19.0 9.1.0"},
+		{"8.19.0-SNAPSHOT", "8.19.0-SNAPSHOT", "9.2.0", "9.2.0"},
+		{"9.0.1", "9.0.1", "9.2.0", "9.2.0"},
+		{"7.17.3", "7.17.3", "9.0.3", "8.18.0 9.0.3"},
+		{"5.2.0", "5.2.0", "9.1.0", "5.6.0 6.8.0 7.17.0 8.19.0 9.1.0"},
+		{"2.3.0", "2.3.0", "6.0.0", "2.4.0 5.6.0 6.0.0"},
+		{"8.17.0", "8.19.4", "9.1.0", "8.19.4 9.1.0"},
+		{"10.0.0", "10.0.0", "10.2.0", "10.2.0"},
+		{"8.19.4", "8.19.4", "9.0.3", "blocked: Go to 9.1"},
+		{"8.18.3", "8.19.4", "9.0.3", "blocked: Go to 9.1"},
+		{"8.19.4", "8.19.4", "10.0.0", "blocked: no rules for 10.x"},
+		{"9.2.0", "9.2.0", "10.0.0", "blocked: no rules for 10.x"},
+		{"1.7.0", "1.7.0", "5.6.0", "blocked: no rules for 1.x"},
+		{"8.18.3", "9.1.0", "9.2.0", "blocked: cannot reach"},
+		{"8.19.4", "9.1.0", "8.19.5", "blocked: downgrade"},
+	} {
+		plan := planOf(running(test.from, "version: "+test.spec), test.target)
+		got := strings.Join(lists.Map(plan.Steps, func(step report.PlanStep) string { return step.To }), " ")
+		words, blocked := strings.CutPrefix(test.want, "blocked: ")
+		if blocked != (len(plan.Blockers) > 0) || !blocked && got != words ||
+			blocked && !strings.Contains(plan.Blockers[0], words) {
+			t.Errorf("%+v: got %q with %q", test, got, plan.Blockers)
+		}
+	}
+}
+
+func TestPathOfTheSpec(t *testing.T) {
+	const refused = "upgrading, error UnsupportedUpgradePath"
+	run(t, []scenario{
+		{"8.18 to 9.0", running("8.18.3", "version: 9.0.3"), "upgrading", ""},
+		{"8.18 to 9.1", running("8.18.3", "version: 9.1.0"), refused, "newest 8.19"},
+		{"8.17 to 9.0", running("8.17.3", "version: 9.0.3"), refused, "newest 8.18"},
+		{"8.19 to 9.0", running("8.19.1", "version: 9.0.3"), refused, "9.1 or later"},
+		{"8.19 to 10", running("8.19.1", "version: 10.0.0"), refused, "Upgrade to 9.x first"},
+		{"9 to 10", running("9.1.0", "version: 10.0.0"), "upgrading", ""},
+	})
+}
+
+func TestSteps(t *testing.T) {
+	const patch = "kubectl --context prod -n logging patch elasticsearch.elasticsearch.k8s.elastic.co " +
+		"logs --type merge -p "
+	steps := planOf(running("8.18.3", "version: 8.18.3"), "9.1.3").Steps
+	if want := patch + `'{"spec":{"version":"8.19.0"}}'`; steps[0].Command != want {
+		t.Errorf("got %s, want %s", steps[0].Command, want)
+	}
+	want := "kubectl es-services wait es/logs --for version=8.19 --timeout 2h -n logging --context prod"
+	if steps[0].Gate != want {
+		t.Errorf("got %s, want %s", steps[0].Gate, want)
+	}
+	if strings.Contains(steps[0].Advice, "Upgrade Assistant") ||
+		!strings.Contains(steps[1].Advice, "Upgrade Assistant") {
+		t.Errorf("only the major step needs the Upgrade Assistant: %q, %q", steps[0].Advice, steps[1].Advice)
+	}
+	for spec, want := range map[string]string{
+		"image: 'mirror:5000/es:8.18.3'": patch + `'{"spec":{"image":"mirror:5000/es:8.18.4","version":"8.18.4"}}'`,
+		"image: 'mirror/es:8.18.3-r2'":   "",
+		"nodeSets: [{count: 1, podTemplate: {spec: {containers: [{name: elasticsearch, image: es}]}}}]": "",
+	} {
+		step := planOf(running("8.18.3", "version: 8.18.3, "+spec), "8.18.4").Steps[0]
+		if step.Command != want || want == "" && !strings.Contains(step.Advice, "image") {
+			t.Errorf("%s: got %q and %q, want %q", spec, step.Command, step.Advice, want)
+		}
+	}
+	paused := running("8.18.3", "version: 8.18.3")
+	paused[0].SetAnnotations(map[string]string{eck.Managed: "false"})
+	if step := planOf(paused, "8.18.4").Steps[0]; step.Command != "" || step.Gate != "" {
+		t.Errorf("a plan with a blocker has the commands %q and %q", step.Command, step.Gate)
+	}
+}

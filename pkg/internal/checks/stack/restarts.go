@@ -1,0 +1,130 @@
+package stack
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/report"
+)
+
+// healthPredicates are the checks of ECK's that wait on Elasticsearch. The others
+// are about budget and order, and hold most Pods of every normal roll.
+var healthPredicates = map[string]string{
+	"only_restart_healthy_node_if_green_or_yellow":                    "the cluster is neither green nor yellow",
+	"if_yellow_only_restart_upgrading_nodes_with_unassigned_replicas": "the cluster is yellow",
+	"require_started_replica":                                         "a primary shard has no started replica",
+}
+
+const budgetPredicate = "do_not_restart_healthy_node_if_MaxUnavailable_reached"
+
+// mainHold returns the hold that the others are likely to follow from.
+func mainHold(held []eck.HeldRestart) eck.HeldRestart {
+	for _, restart := range held {
+		if healthPredicates[restart.Predicate] != "" {
+			return restart
+		}
+	}
+	restart, found := lists.Find(held, func(h eck.HeldRestart) bool { return h.Predicate == budgetPredicate })
+	if found {
+		return restart
+	}
+	return held[0]
+}
+
+// heldRestart reports a roll that a predicate has held for long, while no Pod changed.
+func (m *member) heldRestart(code report.Code) []report.Finding {
+	held, since := m.resource.HeldRestarts()
+	if len(held) == 0 {
+		return nil
+	}
+	predicate := mainHold(held).Predicate
+	why, byHealth := healthPredicates[predicate]
+	if since.IsZero() && !byHealth || !since.IsZero() && !m.lasted(latest(since, m.lastPodChange()), recovery) {
+		return nil
+	}
+	fix := &report.Fix{
+		Summary:         "If shards are still recovering, wait. Otherwise mend what keeps them unassigned.",
+		InvestigateLine: m.commands.Plugin(m.ref.Namespace, "versions", m.shortName(), "--ask-elasticsearch"),
+	}
+	switch {
+	case predicate == budgetPredicate:
+		why = "no more Pods may be unavailable"
+		fix.Summary = "ECK counts a Pod that has not joined the cluster as unavailable. " +
+			"If all have, check that spec.updateStrategy.changeBudget.maxUnavailable is not 0."
+	case !byHealth:
+		why = "a safety check holds it"
+		fix.Summary = "Look for a node that is ready and has not joined the cluster."
+	}
+	finding := m.finding(code, fmt.Sprintf("ECK has not restarted the next Pod%s: %s.", m.forHowLong(since), why))
+	var pods []string
+	for _, restart := range held {
+		if restart.Predicate == predicate {
+			pods = append(pods, restart.Pod)
+			finding.Objects = append(finding.Objects,
+				report.Object{APIVersion: "v1", Kind: kinds.Pod.Kind, Namespace: m.ref.Namespace, Name: restart.Pod})
+		}
+	}
+	finding.Facts = []report.Fact{
+		findings.Fact("health", cmp.Or(m.resource.Health(), "unknown")),
+		findings.Fact("predicate", predicate), findings.Fact("waiting", prose.Few(pods)),
+	}
+	finding.Reason = report.ReasonRestartHeld
+	finding.Since = since
+	finding.Fix = fix
+	return one(finding)
+}
+
+// idleRoll reports a roll that no predicate holds, and in which no Pod has changed for long.
+func (m *member) idleRoll(since time.Time) []report.Finding {
+	finding := m.finding(report.ReconciliationStalled,
+		fmt.Sprintf("ECK has not restarted the next Pod%s, and names no check that holds it.", m.forHowLong(since)),
+		quoted("ECK says", m.resource.Condition(eck.ReconciliationComplete).Message))
+	finding.Since = since
+	finding.Fix = m.seeOperatorLog("ECK waits until Elasticsearch has prepared a node for its restart. " +
+		"GET _nodes/shutdown says what is left to do.")
+	return one(finding)
+}
+
+func (m *member) stalledShutdown(code report.Code) []report.Finding {
+	// When a node set is renamed, shards have nowhere to go until its new nodes are up.
+	if m.resource.Phase() != eck.PhaseStalled || m.isMoving() || !m.lasted(m.lastPodChange(), moment) {
+		return nil
+	}
+	finding := m.finding(code, "A node cannot shut down, so the resource is in phase Stalled.")
+	for _, node := range m.resource.Maps("status", "inProgressOperations", "downscale", "nodes") {
+		status := snapshot.Text(node, "shutdownStatus") + " " + snapshot.Text(node, "explanation")
+		finding.Facts = append(finding.Facts, quoted(snapshot.Text(node, "name"), strings.TrimSpace(status)))
+	}
+	finding.Reason = report.ReasonShutdownStalled
+	finding.Fix = advice("Give its shards somewhere to go. GET _nodes/shutdown says which are stuck.")
+	return one(finding)
+}
+
+const unpause = "Find out who paused it and why, then remove the annotation."
+
+func (m *member) pausedInUpgrade() []report.Finding {
+	if m.resource == nil || m.resource.PausedBy() == "" || same(m.lowest(unfinished), m.desired) {
+		return nil
+	}
+	finding := m.finding(report.UpgradeStalled, "The resource is paused in mid-upgrade.",
+		findings.Fact("annotation", m.resource.PausedBy()))
+	finding.Fix = advice(unpause)
+	return one(finding)
+}
+
+// dropHintsToAsk is for where Elasticsearch has been asked, or cannot be.
+func dropHintsToAsk(found []report.Finding) {
+	for _, finding := range found {
+		if finding.Reason == report.ReasonRestartHeld {
+			finding.Fix.InvestigateLine = report.CommandLine{}
+		}
+	}
+}

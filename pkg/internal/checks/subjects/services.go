@@ -1,0 +1,129 @@
+package subjects
+
+import (
+	"cmp"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"kubectl-es-services/pkg/internal/checks/consumers"
+	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/text/kubectl"
+	"kubectl-es-services/pkg/internal/text/lists"
+)
+
+// Services returns the Services that a subject uses or stands behind, and those that
+// were meant to select it and select nothing. It may return one more than once.
+func Services(snap *snapshot.Snapshot, subject Subject) []*corev1.Service {
+	found := usedBy(snap, subject.Object)
+	if subject.Ref.Namespace == "" {
+		return found
+	}
+	governing := ""
+	if set, ok := subject.Object.(*appsv1.StatefulSet); ok {
+		governing = set.Spec.ServiceName
+	}
+	for _, service := range neighbours(snap, subject) {
+		isItsOwn := subject.Ref.Kind == kinds.Endpoints.Kind && service.Name == subject.Ref.Name
+		if isItsOwn || service.Name == governing || isMadeFor(service, subject) {
+			found = append(found, service)
+		}
+	}
+	found = append(found, Selecting(snap, subject)...)
+	for _, miss := range NearMisses(snap, subject) {
+		if miss.Empty {
+			found = append(found, miss.Service)
+		}
+	}
+	return found
+}
+
+func neighbours(snap *snapshot.Snapshot, subject Subject) []*corev1.Service {
+	return snapshot.List[*corev1.Service](snap, kinds.Service, subject.Ref.Namespace)
+}
+
+func isMadeFor(service *corev1.Service, subject Subject) bool {
+	owned := eck.Owned(service)
+	return owned != nil && owned.Owner.Product.Name() == subject.Ref.Kind && owned.Owner.Name == subject.Ref.Name
+}
+
+// Selecting returns the Services that lead to a subject's Pods, or would once it has some.
+func Selecting(snap *snapshot.Snapshot, subject Subject) []*corev1.Service {
+	if !subject.RunsPods() {
+		return nil
+	}
+	return lists.Filter(neighbours(snap, subject), func(service *corev1.Service) bool {
+		selector := service.Spec.Selector
+		switch {
+		case service.Spec.Type == corev1.ServiceTypeExternalName:
+			return false
+		case len(selector) == 0:
+			return listsAny(snap, service, subject.Pods)
+		}
+		hasLabels := func(pod *corev1.Pod) bool { return snapshot.Matches(selector, pod.Labels) }
+		givesLabels := func(w *snapshot.Workload) bool { return snapshot.Matches(selector, w.TemplateLabels()) }
+		return slices.ContainsFunc(subject.Pods, hasLabels) || slices.ContainsFunc(subject.Workloads, givesLabels)
+	})
+}
+
+// listsAny reports whether the hand-written endpoints of a Service have the address of one of the Pods.
+func listsAny(snap *snapshot.Snapshot, service *corev1.Service, pods []*corev1.Pod) bool {
+	written := slices.Concat(
+		resolve.FromEndpoints(snapshot.Get[*corev1.Endpoints](snap, kinds.Endpoints, service.Namespace, service.Name)),
+		resolve.FromSlices(snap.Namespace(service.Namespace).SlicesOf(service.Name)))
+	return slices.ContainsFunc(written, func(address resolve.Address) bool {
+		return slices.ContainsFunc(pods, func(pod *corev1.Pod) bool {
+			return address.Pod == pod.Name || !pod.Spec.HostNetwork && slices.Contains(resolve.PodIPs(pod), address.IP)
+		})
+	})
+}
+
+// usedBy returns the Services of any namespace that a route, a Gateway, a webhook or a monitor leads to.
+func usedBy(snap *snapshot.Snapshot, object snapshot.Object) []*corev1.Service {
+	if object == nil {
+		return nil
+	}
+	if snapshot.KindOf(object) == kinds.ServiceMonitor {
+		return consumers.New(snap, kubectl.Writer{}).ServicesOfMonitor(object)
+	}
+	var found []*corev1.Service
+	for _, user := range append(RoutesOf(snap, object), object) {
+		for _, use := range snapshot.UsesIn(user) {
+			key := use.Service()
+			snap.Need(snapshot.In(kinds.Service, key.Namespace))
+			if service := snapshot.Get[*corev1.Service](snap, key.Kind, key.Namespace, key.Name); service != nil {
+				found = append(found, service)
+			}
+		}
+	}
+	return found
+}
+
+// RoutesOf returns the routes that ask to attach to a Gateway. Any other object has none.
+func RoutesOf(snap *snapshot.Snapshot, gateway snapshot.Object) []snapshot.Object {
+	if gateway == nil || snapshot.KindOf(gateway) != kinds.Gateway {
+		return nil
+	}
+	var routes []snapshot.Object
+	for _, kind := range kinds.GatewayRoutes {
+		if !snap.Want(snapshot.In(kind, "")) {
+			snap.Want(snapshot.In(kind, gateway.GetNamespace()))
+		}
+		for _, route := range snapshot.List[*unstructured.Unstructured](snap, kind, "") {
+			isGateway := func(parent map[string]any) bool {
+				return cmp.Or(snapshot.Text(parent, "kind"), kinds.Gateway.Kind) == kinds.Gateway.Kind &&
+					cmp.Or(snapshot.Text(parent, "namespace"), route.GetNamespace()) == gateway.GetNamespace() &&
+					snapshot.Text(parent, "name") == gateway.GetName()
+			}
+			if slices.ContainsFunc(snapshot.Maps(route.Object, "spec", "parentRefs"), isGateway) {
+				routes = append(routes, route)
+			}
+		}
+	}
+	return routes
+}

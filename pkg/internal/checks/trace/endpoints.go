@@ -1,0 +1,252 @@
+package trace
+
+import (
+	"cmp"
+	"fmt"
+	"net/netip"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"kubectl-es-services/pkg/internal/checks/diagnose"
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/netpol"
+	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/report"
+)
+
+// endpoints finds the backends that the request may go to.
+func (w *walk) endpoints() outcome {
+	service := w.to.service
+	if service == nil {
+		only := backend{End: netpol.End{IP: w.to.ip}, port: w.dialled}
+		if pod := w.to.pod; pod != nil {
+			only = backend{w.policies.EndOf(pod, w.to.ip.Is6()), w.dialled, pod.Name, pod.Spec.NodeName}
+		}
+		w.backends = []backend{only}
+		return skipped("no Service is on the way")
+	}
+	if service.Basis == "" {
+		return unknown("neither the Service's endpoints nor its Pods were read").asDeadEnd()
+	}
+	w.backends = w.backendsOn(service, w.servicePort, w.to.ip)
+	if w.to.backend != "" {
+		w.backends = lists.Filter(w.backends, func(b backend) bool {
+			return b.name == w.to.backend || b.IP.String() == w.to.backend
+		})
+	}
+	if len(w.backends) == 0 {
+		return w.empty().asDeadEnd()
+	}
+	summary := prose.Count(len(w.backends), "ready address")
+	if service.Basis == report.BasisPrediction {
+		summary += " (predicted)"
+	}
+	found := w.onOwnNode(summary)
+	if doubt := w.doubtAboutProxy(); doubt != "" && found.result == report.StepOK {
+		found = unknown(summary + ", but " + doubt)
+	}
+	if len(w.examined(report.StaleEndpoints)) > 0 && found.result == report.StepOK {
+		found = unknown(summary + ", but some are those of Pods that are gone")
+	}
+	found.findings = append(found.findings, w.examined(misleadingBackends...)...)
+	return found
+}
+
+// doubtAboutProxy says why kube-proxy may not pass a request on to a ready backend.
+func (w *walk) doubtAboutProxy() string {
+	service := w.to.service.Object
+	proxy, isLeft := service.Labels[diagnose.ProxyNameLabel]
+	keepsToNode := w.to.node != "" && service.Spec.ExternalTrafficPolicy == corev1.ServiceExternalTrafficPolicyLocal
+	switch {
+	case w.to.isDirect():
+	case isLeft && !w.to.byRoute:
+		return "kube-proxy leaves the Service to the proxy " + proxy
+	case keepsToNode && !slices.ContainsFunc(w.backends, func(b backend) bool { return b.node == w.to.node }):
+		return "externalTrafficPolicy is Local and none is on " + w.to.node + ", which drops requests from other Nodes"
+	}
+	return ""
+}
+
+// backendsOn returns the ready backends of a Service port, in the family of a dialled
+// address or else the Service's first. Without a port, it gives each the dialled one.
+func (w *walk) backendsOn(service *resolve.Service, port corev1.ServicePort, dialled netip.Addr) []backend {
+	families := resolve.Families(service.Object)
+	wantIPv6 := dialled.Is6() || !dialled.IsValid() && len(families) > 0 && families[0] == corev1.IPv6Protocol
+	var backends []backend
+	places := map[string]int{}
+	for _, address := range service.Effective {
+		published, serves := publishedPort(address, port)
+		if port.Port == 0 {
+			published, serves = w.dialled, true
+		}
+		ip, err := netip.ParseAddr(address.IP)
+		if !address.Ready || !serves || err != nil {
+			continue
+		}
+		next := w.backendAt(service.Object, address.Pod, ip)
+		next.port = published
+		if place, listed := places[address.Backend()]; !listed {
+			places[address.Backend()] = len(backends)
+			backends = append(backends, next)
+		} else if ip.Is6() == wantIPv6 {
+			backends[place] = next
+		}
+	}
+	return backends
+}
+
+func (w *walk) backendAt(service *corev1.Service, name string, ip netip.Addr) backend {
+	pod := snapshot.Get[*corev1.Pod](w.Snap, kinds.Pod, service.Namespace, name)
+	isAPIServer := service.Namespace == metav1.NamespaceDefault && service.Name == "kubernetes"
+	if name == "" && !isAPIServer { // an address written by hand may be a Pod's all the same
+		if ip.IsPrivate() {
+			w.Snap.Try(snapshot.In(kinds.Pod, ""))
+		}
+		pod = w.podAt(ip, "")
+	}
+	if pod == nil {
+		return backend{End: netpol.End{IP: ip}, name: name}
+	}
+	return backend{End: w.policies.EndOf(pod, ip.Is6()), name: pod.Name, node: pod.Spec.NodeName}
+}
+
+func (w *walk) empty() outcome {
+	service := w.to.service
+	if !w.to.isDirect() && slices.ContainsFunc(service.SliceObjects, servesWhileTerminating) {
+		return unknown("only terminating Pods are left, which get requests until they stop")
+	}
+	if !w.brief && w.Doctor.Examine(service).Status == report.StatusUnknown {
+		return unknown("the input has no Pods for it, but something else may make them")
+	}
+	summary := "no ready address"
+	if w.to.isDirect() {
+		summary += ", so the name does not resolve"
+	}
+	cause, found := w.causeOfEmpty(service, w.to.backend)
+	if !found {
+		cause = report.Finding{
+			Code: report.NoReadyEndpoints, Objects: w.objects(),
+			Message: fmt.Sprintf("%s has no ready address.", cmp.Or(w.to.backend, "Service "+service.Object.Name)),
+		}
+	}
+	cause.Severity = report.SeverityError // whatever it is to the Service, it stops this request
+	return failed(summary, cause)
+}
+
+func servesWhileTerminating(slice *discoveryv1.EndpointSlice) bool {
+	return slices.ContainsFunc(slice.Endpoints, func(endpoint discoveryv1.Endpoint) bool {
+		return ptr.Deref(endpoint.Conditions.Serving, false) && ptr.Deref(endpoint.Conditions.Terminating, false)
+	})
+}
+
+var (
+	// notAboutEndpoints are the findings of explain that never say why a port is empty.
+	notAboutEndpoints = []report.Code{
+		report.RoutePortMissing, report.AssociationPortName, report.NetworkPolicyBlocksPort, report.NoLocalEndpoints,
+		report.CertificateNameMissing, report.HeadlessWithoutPorts, report.TargetPortUndeclared,
+		report.PolicyDeniesIngress, report.PolicyDeniesEgress, report.PortNotListening,
+		report.RouteNotAccepted, report.IngressClassMissing, report.BackendProtocolMismatch,
+		report.APIServiceUnavailable, report.LoadBalancerPending, report.LeftToOtherProxy, report.PolicyAdmitsNoPod,
+	}
+	// misleadingBackends say that a ready address may not be what the client is after.
+	misleadingBackends = []report.Code{
+		report.SelectorTooBroad, report.StaleEndpoints, report.EndpointsOutOfSync, report.PublishesUnreadyPods,
+	}
+)
+
+// causeOfEmpty returns explain's own finding: about one Pod, if it is named and there is one.
+func (w *walk) causeOfEmpty(service *resolve.Service, pod string) (cause report.Finding, found bool) {
+	if w.brief {
+		return cause, false
+	}
+	causes := lists.Filter(w.Doctor.Examine(service).Findings, func(f report.Finding) bool {
+		return !slices.Contains(notAboutEndpoints, f.Code)
+	})
+	isPod := func(object report.Object) bool { return object.Kind == kinds.Pod.Kind && object.Name == pod }
+	cause, found = lists.Find(causes, func(f report.Finding) bool { return slices.ContainsFunc(f.Objects, isPod) })
+	if found || len(causes) == 0 {
+		return cause, found
+	}
+	return causes[0], true
+}
+
+// examined returns explain's warnings and errors with these codes.
+func (w *walk) examined(codes ...report.Code) []report.Finding {
+	if w.to.service == nil || w.brief {
+		return nil
+	}
+	if w.explained == nil {
+		w.explained = w.Doctor.Examine(w.to.service).Findings
+	}
+	return lists.Filter(w.explained, func(f report.Finding) bool {
+		return slices.Contains(codes, f.Code) && f.Severity != report.SeverityInfo
+	})
+}
+
+// isLocal reports whether the proxy picks only among the backends on the client's Node.
+func (w *walk) isLocal() bool {
+	return !w.to.isDirect() && !w.to.external && !w.to.byRoute &&
+		ptr.Deref(w.to.service.Object.Spec.InternalTrafficPolicy, "") == corev1.ServiceInternalTrafficPolicyLocal
+}
+
+// backendsFor returns the backends that one client Pod's requests may go to.
+func (w *walk) backendsFor(client *corev1.Pod) []backend {
+	if !w.isLocal() {
+		return w.backends
+	}
+	return lists.Filter(w.backends, func(b backend) bool {
+		return b.node == client.Spec.NodeName || b.node == "" || client.Spec.NodeName == ""
+	})
+}
+
+func (w *walk) onOwnNode(summary string) outcome {
+	if !w.isLocal() {
+		return passed(summary)
+	}
+	stranded := lists.Filter(w.client.Pods, func(pod *corev1.Pod) bool { return len(w.backendsFor(pod)) == 0 })
+	if len(stranded) > 0 {
+		return w.noLocalEndpoints(stranded)
+	}
+	placed := lists.Every(w.backends, func(b backend) bool { return b.node != "" }) &&
+		lists.Every(w.client.Pods, func(pod *corev1.Pod) bool { return pod.Spec.NodeName != "" })
+	if !placed && !slices.ContainsFunc(w.backends, runsOnEveryNode) {
+		return unknown(summary + ", but internalTrafficPolicy is Local, and the Pods' Nodes are not known")
+	}
+	return passed(summary + ", with one on the client's Node")
+}
+
+func runsOnEveryNode(b backend) bool {
+	return b.Pod != nil && slices.ContainsFunc(b.Pod.OwnerReferences, func(owner metav1.OwnerReference) bool {
+		return owner.Kind == kinds.DaemonSet.Kind
+	})
+}
+
+func (w *walk) noLocalEndpoints(stranded []*corev1.Pod) outcome {
+	distinct := func(names []string) string { return prose.Few(slices.Compact(slices.Sorted(slices.Values(names)))) }
+	bare := distinct(lists.Map(stranded, func(pod *corev1.Pod) string { return pod.Spec.NodeName }))
+	partly := len(stranded) < len(w.client.Pods)
+	finding := report.Finding{
+		Code: report.NoLocalEndpoints, Severity: severityOf(partly), Objects: w.objects(),
+		Message: "internalTrafficPolicy is Local, and no backend is ready on the client's Node.",
+		Facts: []report.Fact{
+			findings.Fact("client on", bare),
+			findings.Fact("backends on", distinct(lists.Map(w.backends, func(b backend) string { return b.node }))),
+		},
+		Fix: &report.Fix{Summary: "Run a backend on that Node, or set internalTrafficPolicy to Cluster."},
+	}
+	if explained := w.examined(report.NoLocalEndpoints); len(explained) > 0 && explained[0].Fix != nil {
+		finding.Fix = explained[0].Fix
+	}
+	found := failed(share(len(stranded), len(w.client.Pods), "client Pod")+"no ready address on "+bare, finding)
+	found.partly = partly
+	found.deadEnd = !partly
+	return found
+}

@@ -1,0 +1,147 @@
+package trace
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/dns"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/report"
+)
+
+// name finds where the target leads, as the client's resolver would.
+func (w *walk) name() outcome {
+	if ip, err := netip.ParseAddr(w.target.Host); err == nil {
+		return w.address(ip)
+	}
+	pod := w.client.Pods[0]
+	if !w.knowsResolver() {
+		return w.usualName(pod)
+	}
+	alias, own := dns.HostsEntry(pod, w.target.Host, w.zone.AssumedDomain())
+	switch {
+	case own:
+		w.to.pod = pod
+		return passed("the client's own name, which its hosts file gives its own address")
+	case alias.IsValid():
+		found := w.address(alias)
+		found.summary = "by the hosts file, " + found.summary
+		return found
+	}
+	answer := w.zone.Resolve(pod, w.target.Host)
+	w.asksCluster = answer.AsksCluster
+	found := w.follow(answer)
+	if found.result == report.StepOK && answer.Doubt != "" {
+		found = unknown(found.summary + ", but " + answer.Doubt)
+	}
+	if !w.Snap.Holds(kinds.Pod, "spec.dnsPolicy") && found.result != report.StepUnknown {
+		w.asksCluster = false
+		doubted := unknown(found.summary + ", but this snapshot does not hold the client's DNS settings")
+		doubted.deadEnd = found.deadEnd
+		return doubted
+	}
+	return found
+}
+
+// knowsResolver is false for a snapshot file that lacks how Pods resolve names.
+func (w *walk) knowsResolver() bool {
+	known := true
+	for _, field := range []string{"spec.dnsPolicy", "spec.dnsConfig", "spec.hostAliases"} {
+		known = w.Snap.Holds(kinds.Pod, field) && known
+	}
+	return known
+}
+
+// usualName goes on to where the name leads for most Pods, without vouching for it.
+func (w *walk) usualName(pod *corev1.Pod) outcome {
+	const why = ", but the snapshot file lacks the client's DNS settings"
+	usual := pod.DeepCopy()
+	usual.Spec.DNSPolicy = corev1.DNSClusterFirstWithHostNet
+	answer := w.zone.Resolve(usual, w.target.Host)
+	if answer.Outcome == dns.NotFound {
+		return unknown("for most Pods " + w.target.Host + " does not resolve" + why).asDeadEnd()
+	}
+	found := w.follow(answer)
+	if found.result == report.StepOK {
+		return unknown("for most Pods " + found.summary + why)
+	}
+	return found
+}
+
+func (w *walk) follow(answer dns.Answer) outcome {
+	way := ""
+	for _, alias := range answer.Aliases {
+		way += "ExternalName " + alias.Name + " → "
+	}
+	switch {
+	case answer.Outcome == dns.NotFound:
+		return failed(w.target.Host+" does not resolve", w.notResolved(answer)).asDeadEnd()
+	case answer.Outcome == dns.Unread:
+		return unknown(answer.Problem).asDeadEnd()
+	case answer.Outcome == dns.Outside:
+		w.noteRouteFor(answer.Name)
+		return unknown(way + answer.Name + " is outside the cluster, so it is not resolved here")
+	case answer.IP.IsValid():
+		found := w.address(answer.IP)
+		found.summary = way + found.summary
+		return found
+	}
+	w.arriveAt(answer.Service)
+	w.to.backend = answer.Backend
+	return passed(way + answer.Name)
+}
+
+// noteRouteFor points on from a public name that leads back into the client's namespace.
+func (w *walk) noteRouteFor(host string) {
+	use, found := lists.Find(w.Snap.Uses(w.client.Ref.Namespace), func(use snapshot.Use) bool {
+		return slices.Contains(use.Rule.Hosts, host)
+	})
+	if found {
+		w.Snap.Note(fmt.Sprintf("%s has that host. To follow the request from there, leave out --from.", use.Ref()))
+	}
+}
+
+// arriveAt asks at once for all that the next steps read, which saves round trips.
+func (w *walk) arriveAt(service *corev1.Service) {
+	for _, kind := range []kinds.Kind{kinds.Pod, kinds.Endpoints, kinds.EndpointSlice, kinds.NetworkPolicy} {
+		w.Snap.Try(snapshot.In(kind, service.Namespace))
+	}
+	w.to.service = w.Resolve(service)
+}
+
+func (w *walk) notResolved(answer dns.Answer) report.Finding {
+	finding := report.Finding{
+		Code: report.NameNotResolved, Severity: report.SeverityError, Facts: answer.Facts,
+		Message: fmt.Sprintf("%s cannot resolve %s: %s.", w.client.Ref, w.target.Host, answer.Problem),
+		Objects: w.objects(snapshot.Refs(answer.Aliases)...), Fix: &report.Fix{Summary: answer.Advice},
+	}
+	if answer.BetterPolicy != "" {
+		finding.Fix = w.setDNSPolicy(answer.BetterPolicy)
+	}
+	return finding
+}
+
+// patchable are the kinds that replace their Pods when spec.template changes.
+var patchable = []string{kinds.Deployment.Kind, kinds.StatefulSet.Kind, kinds.DaemonSet.Kind}
+
+func (w *walk) setDNSPolicy(policy corev1.DNSPolicy) *report.Fix {
+	summary := fmt.Sprintf("Set dnsPolicy to %s, under which the name resolves.", policy)
+	pod := w.client.Pods[0]
+	workload := w.Snap.Namespace(pod.Namespace).Workload(w.client.Ref.Kind, w.client.Ref.Name)
+	if owner := w.Snap.Namespace(pod.Namespace).WorkloadOf(pod); owner != nil {
+		workload = owner
+	}
+	if workload == nil || workload.Object == nil || !slices.Contains(patchable, workload.Ref.Kind) {
+		return &report.Fix{Summary: summary}
+	}
+	fix := w.Doctor.SetField(summary, workload.Object, policy, "spec", "template", "spec", "dnsPolicy")
+	if len(fix.CommandLine.Words) > 0 {
+		fix.Warnings = append(fix.Warnings, "This restarts the client's Pods.")
+	}
+	return fix
+}

@@ -1,0 +1,90 @@
+package trace
+
+import (
+	"fmt"
+	"slices"
+
+	networkingv1 "k8s.io/api/networking/v1"
+
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/rules/netpol"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/report"
+)
+
+var policySteps = []report.StepName{report.StepDNS, report.StepEgress, report.StepIngress}
+
+// offerOpening gives the denials one fix that opens them all, and walks the way again with it.
+func (w *walk) offerOpening() {
+	gaps := lists.Filter(w.gaps, func(gap *netpol.Gap) bool { return !gap.IsEmpty() })
+	if len(gaps) == 0 {
+		return
+	}
+	// No policy can be written for a name outside the cluster, but one for DNS still can.
+	if writable := lists.Filter(gaps, hasAddress); len(writable) > 0 {
+		gaps = writable
+	}
+	opening := w.policies.Open(w.admitted().Name, gaps)
+	summary := w.describe(gaps)
+	if opening.Obstacle == "" {
+		summary += " " + w.request.walk(w.policies.With(opening.Policies)).outlook()
+	}
+	fix := opening.Fix(summary, w.Commands, lists.Every(gaps, w.isClosedToday))
+	// The fix goes with the denial that the report will have first.
+	isDenial := func(o outcome) bool { return o.result == report.StepFailed && slices.Contains(policySteps, o.step) }
+	i := slices.IndexFunc(w.outcomes, func(o outcome) bool { return isDenial(o) && o.blocks() })
+	if i < 0 {
+		i = slices.IndexFunc(w.outcomes, isDenial)
+	}
+	w.outcomes[i].findings[0].Fix = fix
+}
+
+// isClosedToday reports whether a gap is in the cluster, and not only in manifests. Applied
+// before those, the fix would itself isolate Pods that are still open.
+func (w *walk) isClosedToday(gap *netpol.Gap) bool {
+	subject := gap.First.Client.Pod
+	if gap.Direction == netpol.Ingress {
+		subject = gap.First.Server.Pod
+	}
+	isProposed := func(policy *networkingv1.NetworkPolicy) bool { return w.Snap.IsUndeployed(policy) }
+	isolation := w.policies.Isolating(gap.Direction, subject)
+	return w.isDeployed(w.client.Pods[0]) && w.isDeployed(subject) &&
+		!slices.ContainsFunc(isolation.Sample(isolation.Count()), isProposed)
+}
+
+func hasAddress(gap *netpol.Gap) bool { return gap.First.Server.IP.IsValid() }
+
+// admitted is whom a fix lets through. Policies go by labels, so for a Pod that is its workload.
+func (w *walk) admitted() report.Object {
+	pod := w.client.Pods[0]
+	workload := w.Snap.Namespace(pod.Namespace).WorkloadOf(pod)
+	if w.client.Ref.Kind == kinds.Pod.Kind && workload.Ref.Kind != kinds.Pod.Kind {
+		return workload.Ref
+	}
+	return w.client.Ref
+}
+
+func (w *walk) describe(gaps []*netpol.Gap) string {
+	if len(gaps) == 1 && gaps[0].Direction == netpol.Ingress && gaps[0].Server != dnsName {
+		return fmt.Sprintf("Admit %s on %s, and no one else.", w.admitted(), portsText(gaps[0].Ports))
+	}
+	places := lists.Map(gaps, func(gap *netpol.Gap) string {
+		if gap.Server == dnsName {
+			return "DNS"
+		}
+		return gap.Server + " on " + portsText(gap.Ports)
+	})
+	return fmt.Sprintf("Let %s, and no one else, reach %s.", w.admitted(), prose.List(slices.Compact(places)))
+}
+
+// outlook says what a walk with the fix in place came to.
+func (w *walk) outlook() string {
+	if next, found := lists.Find(w.outcomes, func(o outcome) bool { return o.result == report.StepFailed }); found {
+		return fmt.Sprintf("A second fault is behind this one, at the %s step: %s.", next.step, next.summary)
+	}
+	if w.verdict() == report.VerdictUnknown {
+		return "Then nothing is known to stop it."
+	}
+	return "Then reachable."
+}

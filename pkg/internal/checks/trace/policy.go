@@ -1,0 +1,243 @@
+package trace
+
+import (
+	"cmp"
+	"fmt"
+	"net/netip"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/netpol"
+	"kubectl-es-services/pkg/report"
+)
+
+// passage is what policies do to the connections from every client Pod to every backend.
+type passage struct {
+	egress, ingress gate
+	// reached are the backends, by name, that some request may get to.
+	reached map[string]bool
+}
+
+// gate sums up the decisions in one direction.
+type gate struct {
+	gap *netpol.Gap
+	// shown is the decision to speak of, if none is a denial.
+	shown netpol.Decision
+	// leaky is true if some request that got this far may pass.
+	leaky bool
+}
+
+func (g *gate) note(decision netpol.Decision, connection netpol.Connection) {
+	if decision.Answer == netpol.No {
+		g.gap.Add(connection)
+		return
+	}
+	saysMore := g.shown.Policy == nil && (g.shown.Answer == netpol.No || decision.Ground != netpol.Itself)
+	if g.shown.Answer != netpol.Maybe && (decision.Answer == netpol.Maybe || saysMore) {
+		g.shown = decision
+	}
+}
+
+func (w *walk) cross() *passage {
+	p := &passage{reached: map[string]bool{}}
+	p.egress.gap = w.newGap(netpol.Egress)
+	p.ingress.gap = w.newGap(netpol.Ingress)
+	for _, pod := range w.client.Pods {
+		for _, b := range w.backendsFor(pod) {
+			connection := w.connection(pod, b)
+			out, in := w.decideFor(b, netpol.Egress, connection), w.decideFor(b, netpol.Ingress, connection)
+			p.egress.note(out, connection)
+			p.ingress.note(in, connection)
+			// Where DNS stops every client, the rest is judged as if it did not.
+			resolves := !w.withoutDNS[pod] || len(w.withoutDNS) == len(w.client.Pods)
+			leaves := resolves && out.Answer != netpol.No
+			p.egress.leaky = p.egress.leaky || leaves
+			if leaves && in.Answer != netpol.No {
+				p.ingress.leaky = true
+				p.reached[b.name] = true
+			}
+		}
+	}
+	return p
+}
+
+func (w *walk) newGap(direction netpol.Direction) *netpol.Gap {
+	gap := &netpol.Gap{Direction: direction, Server: w.serverName()}
+	if w.to.service != nil {
+		gap.Selector = w.to.service.Object.Spec.Selector
+	}
+	w.gaps = append(w.gaps, gap)
+	return gap
+}
+
+func (w *walk) serverName() string {
+	switch {
+	case w.to.service != nil:
+		return w.to.service.Object.Name
+	case w.to.pod != nil:
+		return w.to.pod.Name
+	}
+	return w.target.Host
+}
+
+func (w *walk) connection(client *corev1.Pod, b backend) netpol.Connection {
+	return netpol.Connection{Client: w.policies.EndOf(client, b.IP.Is6()), Server: b.End, Port: b.port}
+}
+
+func maybe(doubt string) netpol.Decision { return netpol.Decision{Answer: netpol.Maybe, Doubt: doubt} }
+
+// decideFor adds what depends on the way to a backend.
+func (w *walk) decideFor(b backend, direction netpol.Direction, connection netpol.Connection) netpol.Decision {
+	if b.Pod == connection.Client.Pod && w.reachesItself(connection) {
+		return netpol.Decision{Answer: netpol.Yes, Ground: netpol.Itself}
+	}
+	decision := w.decide(direction, connection)
+	subject := connection.Client.Pod
+	if direction == netpol.Ingress {
+		subject = b.Pod
+	}
+	isolation := w.policies.Isolating(direction, subject)
+	mesh := w.policies.MeshOf(subject)
+	switch {
+	case b.Pod == nil && b.name != "":
+		return w.towardsUnreadPod(direction, decision)
+	case w.to.external && len(isolation) > 0:
+		return maybe("the way through a node port or a load balancer may change the addresses that policies see")
+	case decision.Answer == netpol.Yes && mesh != "":
+		return maybe("NetworkPolicies let it pass, but " + mesh + " has rules of its own, which are not evaluated")
+	case decision.Answer == netpol.No && w.mayTunnel(direction, connection):
+		return maybe("NetworkPolicies deny the port, but admit the tunnel of the service mesh")
+	}
+	return decision
+}
+
+// reachesItself is for a client that is its own backend. By the specification, a Pod cannot
+// be shut off from itself. Through a cluster IP it is all the same, if both directions deny it.
+func (w *walk) reachesItself(connection netpol.Connection) bool {
+	return w.to.isDirect() || w.policies.Decide(netpol.Egress, connection).Answer != netpol.No ||
+		w.policies.Decide(netpol.Ingress, connection).Answer != netpol.No
+}
+
+// towardsUnreadPod decides for a backend whose labels are not known.
+func (w *walk) towardsUnreadPod(direction netpol.Direction, byAddress netpol.Decision) netpol.Decision {
+	namespace := w.to.service.Object.Namespace
+	open := byAddress.Answer == netpol.Yes
+	if direction == netpol.Ingress {
+		open = w.Snap.Need(snapshot.In(kinds.NetworkPolicy, namespace)) &&
+			len(snapshot.List[snapshot.Object](w.Snap, kinds.NetworkPolicy, namespace)) == 0
+	}
+	if open {
+		return byAddress
+	}
+	return maybe("the Service's Pods were not read, so it is not known which policies select them")
+}
+
+func (w *walk) mayTunnel(direction netpol.Direction, connection netpol.Connection) bool {
+	isMeshed := w.policies.MeshOf(connection.Server.Pod) != ""
+	return isMeshed && slices.ContainsFunc(netpol.TunnelPorts, func(port netpol.Port) bool {
+		connection.Port = port
+		return w.policies.Decide(direction, connection).Answer != netpol.No
+	})
+}
+
+// decide is the answer of NetworkPolicies, doubted where something else could change it.
+func (w *walk) decide(direction netpol.Direction, connection netpol.Connection) netpol.Decision {
+	subject, peer := connection.Client.Pod, connection.Server.Pod
+	if direction == netpol.Ingress {
+		subject, peer = peer, subject
+	}
+	decision := w.policies.Decide(direction, connection)
+	if subject == nil || subject.Spec.HostNetwork {
+		return decision
+	}
+	if !w.hasPoliciesOf(subject) {
+		return maybe("the NetworkPolicies of namespace " + subject.Namespace + " were not read")
+	}
+	if other := w.policies.Other(direction, subject); other != "" {
+		return maybe(other + " may allow or deny it; only NetworkPolicies are evaluated")
+	}
+	if decision.Answer == netpol.Yes && decision.Ground == netpol.ByAddress && peer != nil && w.policies.RunsCilium() {
+		return maybe("NetworkPolicy/" + decision.Policy.Name +
+			" has only an ipBlock for it, by which Cilium matches no Pod")
+	}
+	return decision
+}
+
+// hasPoliciesOf takes manifests to come with all their policies, and a dump not to.
+func (w *walk) hasPoliciesOf(pod *corev1.Pod) bool {
+	scope := snapshot.In(kinds.NetworkPolicy, pod.Namespace)
+	if _, tried := w.Snap.Access(scope); !tried && !w.Snap.FromServer() && !w.isDeployed(pod) {
+		return true
+	}
+	return w.Snap.Need(scope)
+}
+
+// isDeployed goes by the client's workload for a Pod that was made from its template.
+func (w *walk) isDeployed(pod *corev1.Pod) bool {
+	if pod.Name != "" {
+		return !w.Snap.IsUndeployed(pod)
+	}
+	workload := w.Snap.Namespace(pod.Namespace).Workload(w.client.Ref.Kind, w.client.Ref.Name)
+	return workload == nil || workload.Object == nil || !w.Snap.IsUndeployed(workload.Object)
+}
+
+func (w *walk) egress() outcome {
+	w.passage = w.cross()
+	return w.judge(w.passage.egress, "the client")
+}
+
+func (w *walk) ingress() outcome {
+	if !slices.ContainsFunc(w.backends, func(b backend) bool { return b.name != "" }) {
+		return skipped("the address is no Pod's")
+	}
+	g := w.passage.ingress
+	if !w.passage.egress.leaky { // nothing gets this far, so say what would happen
+		g.leaky = len(g.gap.Servers) < len(w.backends) || len(g.gap.Clients) < len(w.client.Pods)
+	}
+	return w.judge(g, w.serverName())
+}
+
+func (w *walk) judge(g gate, subject string) outcome {
+	switch shown := g.shown; {
+	case !g.gap.IsEmpty():
+		return w.denied(g)
+	case shown.Answer == netpol.Maybe:
+		return unknown(shown.Doubt)
+	case shown.Policy != nil && g.gap.Direction == netpol.Egress:
+		return passed("NetworkPolicy/" + shown.Policy.Name + " allows it")
+	case shown.Policy != nil:
+		return passed("NetworkPolicy/" + shown.Policy.Name + " admits it")
+	case shown.Ground == netpol.OwnNode:
+		return passed("the client is on the host network of the same Node, which no policy stops")
+	case shown.Ground == netpol.Itself:
+		return passed("the client is its own backend")
+	}
+	return passed("no policy isolates " + subject)
+}
+
+func (w *walk) denied(g gate) outcome {
+	dialled := netpol.Dialled{Port: w.dialled, Server: w.serverName()}
+	if !w.to.isDirect() {
+		dialled.End.IP, _ = netip.ParseAddr(w.to.service.Object.Spec.ClusterIP)
+	}
+	denial := w.policies.Explain(g.gap.Direction, g.gap.First, dialled)
+	some := cmp.Or(share(len(g.gap.Clients), len(w.client.Pods), "client Pod"),
+		share(len(g.gap.Servers), len(w.backends), "backend"))
+	finding := report.Finding{
+		Code: report.PolicyDeniesIngress, Severity: severityOf(g.leaky), Facts: denial.Facts,
+		Objects: w.objects(denial.Policies...),
+		Message: fmt.Sprintf("%s is not admitted to %s on %s: %s%s.",
+			w.client.Ref, dialled.Server, g.gap.First.Port, some, denial.Summary),
+	}
+	if g.gap.Direction == netpol.Egress {
+		finding.Code = report.PolicyDeniesEgress
+		finding.Message = fmt.Sprintf("%s is not let out to %s on %s: %s%s.",
+			w.client.Ref, dialled.Server, g.gap.First.Port, some, denial.Summary)
+	}
+	found := failed(some+denial.Summary, finding)
+	found.partly = g.leaky
+	return found
+}

@@ -1,0 +1,198 @@
+package trace
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/netpol"
+	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/report"
+)
+
+// webPorts are taken for TCP when the target does not say, whatever the Service offers.
+var webPorts = []int32{80, 443, 8080, 8443}
+
+// port finds whether the port that the client dials leads anywhere.
+func (w *walk) port() outcome {
+	w.dialled = netpol.Port{Number: w.target.Port, Protocol: cmp.Or(w.target.Protocol, corev1.ProtocolTCP)}
+	if w.to.isDirect() {
+		return w.directPort()
+	}
+	service := w.to.service.Object
+	offered := lists.Map(service.Spec.Ports, w.numberOf)
+	i := w.choose(offered)
+	if i < 0 {
+		return w.notOffered()
+	}
+	w.servicePort = service.Spec.Ports[i]
+	return passed(fmt.Sprintf("%s → %s%s", w.dialled, w.servicePort.TargetPort.String(), w.unsaid(offered)))
+}
+
+func (w *walk) numberOf(port corev1.ServicePort) netpol.Port {
+	if w.to.node != "" {
+		return netpol.Port{Number: port.NodePort, Protocol: port.Protocol}
+	}
+	return netpol.Port{Number: port.Port, Protocol: port.Protocol}
+}
+
+// choose fills in what the target leaves unsaid, and returns the index of the dialled port, or -1.
+func (w *walk) choose(offered []netpol.Port) int {
+	if w.target.Port == 0 {
+		fitting := lists.Filter(offered, func(p netpol.Port) bool {
+			return w.target.Protocol == "" || p.Protocol == w.target.Protocol
+		})
+		w.dialled.Number = 80
+		if len(fitting) > 0 && !slices.Contains(fitting, w.dialled) {
+			w.dialled = fitting[0]
+		}
+	}
+	other, sameNumber := lists.Find(offered, func(p netpol.Port) bool { return p.Number == w.dialled.Number })
+	meansTCP := w.target.Protocol != "" || slices.Contains(webPorts, w.dialled.Number)
+	if sameNumber && !meansTCP && !slices.Contains(offered, w.dialled) {
+		w.dialled = other
+	}
+	return slices.Index(offered, w.dialled)
+}
+
+// unsaid owns up to a choice among several ports.
+func (w *walk) unsaid(offered []netpol.Port) string {
+	others := lists.Filter(offered, func(p netpol.Port) bool { return p != w.dialled })
+	if w.target.Port != 0 || len(others) == 0 {
+		return ""
+	}
+	return " (no port was given; not traced: " + portsText(others) + ")"
+}
+
+func portsText(ports []netpol.Port) string {
+	return cmp.Or(prose.Few(lists.Map(ports, netpol.Port.String)), "no ports")
+}
+
+func (w *walk) notOffered() outcome {
+	service := w.to.service.Object
+	offered := portsText(lists.Map(service.Spec.Ports, w.numberOf))
+	message := fmt.Sprintf("The client dials %s; Service %s offers %s.", w.dialled, service.Name, offered)
+	finding := w.portFinding(message, "Use a port that the Service offers, or add this one to it.")
+	for _, port := range service.Spec.Ports {
+		switch {
+		case port.Port == w.dialled.Number:
+			finding.Fix.Summary = fmt.Sprintf("Port %d is %s. If the Pods speak %s, change its protocol.",
+				port.Port, port.Protocol, w.dialled.Protocol)
+		case slices.Contains(w.targetsOf(port), w.dialled):
+			finding.Fix.Summary = fmt.Sprintf("Use %s:%d. %d is the Pods' port, and a client dials the Service's.",
+				w.target.Host, port.Port, w.dialled.Number)
+		}
+	}
+	return failed(fmt.Sprintf("%s is not among %s", w.dialled, offered), finding).asDeadEnd()
+}
+
+func (w *walk) portFinding(message, advice string) report.Finding {
+	finding := report.Finding{
+		Code: report.PortNotOffered, Severity: report.SeverityError, Message: message, Objects: w.objects(),
+		Fix: &report.Fix{Summary: advice},
+	}
+	for _, port := range w.to.service.Object.Spec.Ports {
+		finding.Facts = append(finding.Facts, findings.Factf("port "+w.numberOf(port).String(), "leads to %s",
+			port.TargetPort.String()))
+	}
+	return finding
+}
+
+// targetsOf returns the ports of the backends that a Service port leads to.
+func (w *walk) targetsOf(port corev1.ServicePort) []netpol.Port {
+	var targets []netpol.Port
+	add := func(number int32) {
+		if target := (netpol.Port{Number: number, Protocol: port.Protocol}); !slices.Contains(targets, target) {
+			targets = append(targets, target)
+		}
+	}
+	for _, address := range w.to.service.Effective {
+		if published, ok := publishedPort(address, port); ok {
+			add(published.Number)
+		}
+	}
+	if len(targets) == 0 && port.TargetPort.Type == intstr.Int {
+		add(port.TargetPort.IntVal)
+	}
+	return targets
+}
+
+// directPort judges a port that nothing remaps. The Pods may listen on one that nobody declares.
+func (w *walk) directPort() outcome {
+	known := w.knownPorts()
+	if w.target.Port == 0 && w.to.service == nil && w.to.pod == nil {
+		return skipped("no port was given").asDeadEnd()
+	}
+	if w.target.Port == 0 && len(known) == 0 {
+		return unknown("no port was given, and none is declared; give one as NAME:PORT").asDeadEnd()
+	}
+	isKnown := w.choose(known) >= 0
+	if w.to.service == nil && (isKnown || len(known) == 0) {
+		return passed(w.dialled.String() + w.unsaid(known))
+	}
+	if w.to.service == nil {
+		return unknownUntilProbed(fmt.Sprintf("the Pod declares %s, not %s", portsText(known), w.dialled))
+	}
+	why := "a headless Service does not remap ports"
+	if w.to.backend != "" {
+		why = "a Pod's own name leads past the Service's ports"
+	}
+	if isKnown || len(known) == 0 {
+		return passed(w.dialled.String() + " on the Pods themselves" + w.unsaid(known))
+	}
+	for _, port := range w.to.service.Object.Spec.Ports {
+		if targets := w.targetsOf(port); w.numberOf(port) == w.dialled && len(targets) > 0 {
+			message := fmt.Sprintf("The client dials %s, but %s: the Pods have %s.", w.dialled, why, portsText(targets))
+			finding := w.portFinding(message, fmt.Sprintf("Use %s:%d.", w.target.Host, targets[0].Number))
+			return failed(w.dialled.String()+" is the Service's port, and "+why, finding).asDeadEnd()
+		}
+	}
+	return unknownUntilProbed(fmt.Sprintf("%s, and the Pods declare %s, not %s", why, portsText(known), w.dialled))
+}
+
+func unknownUntilProbed(summary string) outcome {
+	found := unknown(summary + "; --probe would tell")
+	found.untilProbed = true
+	return found
+}
+
+// knownPorts returns the ports that the backends are said to have, by the Service or by themselves.
+func (w *walk) knownPorts() []netpol.Port {
+	var known []netpol.Port
+	var pods []*corev1.Pod
+	if w.to.pod != nil {
+		pods = append(pods, w.to.pod)
+	}
+	if w.to.service != nil {
+		pods = w.to.service.Pods
+		for _, port := range w.to.service.Object.Spec.Ports {
+			known = append(known, w.targetsOf(port)...)
+		}
+	}
+	for _, pod := range pods {
+		for _, container := range snapshot.LongRunning(&pod.Spec) {
+			for _, declared := range container.Ports {
+				port := netpol.Port{Number: declared.ContainerPort, Protocol: declared.Protocol}
+				if !slices.Contains(known, port) {
+					known = append(known, port)
+				}
+			}
+		}
+	}
+	return known
+}
+
+// publishedPort returns the port of an address that the proxy joins to a Service port.
+func publishedPort(address resolve.Address, port corev1.ServicePort) (netpol.Port, bool) {
+	published, found := lists.Find(address.Ports, func(p resolve.Port) bool {
+		return p.Name == port.Name && p.Protocol == string(port.Protocol)
+	})
+	return netpol.Port{Number: published.Port, Protocol: port.Protocol}, found
+}

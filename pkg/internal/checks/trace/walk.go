@@ -1,0 +1,222 @@
+package trace
+
+import (
+	"net/netip"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/dns"
+	"kubectl-es-services/pkg/internal/rules/netpol"
+	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/report"
+)
+
+// request is what a walk starts from.
+type request struct {
+	Tracer
+	steps  []step
+	zone   dns.Zone
+	client Client
+	target Target
+	// brief is true if no Service is to be examined, because the walk is part of examining one.
+	brief bool
+	// entrance is set for a request from outside. Its client is the route's controller, if that is known.
+	entrance *entrance
+}
+
+// walk is one request on its way. Each step reads what those before it have set.
+type walk struct {
+	request
+	policies *netpol.Index
+
+	// name, dns
+	to          destination
+	asksCluster bool
+	withoutDNS  map[*corev1.Pod]bool
+	// port
+	dialled     netpol.Port
+	servicePort corev1.ServicePort
+	// endpoints
+	backends  []backend
+	explained []report.Finding
+	// egress, ingress
+	passage *passage
+	gaps    []*netpol.Gap
+
+	outcomes []outcome
+}
+
+// destination is where a name or an address leads.
+type destination struct {
+	// service is nil if the request goes past Services, to pod or to ip.
+	service *resolve.Service
+	// backend is the one backend of the Service that the name picks out, if it does.
+	backend string
+	pod     *corev1.Pod
+	// ip is the address that the client dials, if that is known.
+	ip netip.Addr
+	// node is the Node whose address ip is, for a node port.
+	node string
+	// external is true if ip is a Node's or a load balancer's.
+	external bool
+	// byRoute is true if a route's controller picks the backend, in place of the proxy.
+	byRoute bool
+}
+
+// isDirect reports whether the client dials a backend itself, so that no port is remapped.
+func (d destination) isDirect() bool {
+	return d.service == nil || d.backend != "" || !d.byRoute && resolve.IsHeadless(d.service.Object)
+}
+
+// backend is an address and a port that the request may end at.
+type backend struct {
+	netpol.End
+	port netpol.Port
+	// name is that of its Pod, even if that was not read.
+	name, node string
+}
+
+// outcome is what a step found.
+type outcome struct {
+	step    report.StepName
+	result  report.StepResult
+	summary string
+	// findings has the cause first, if the step failed.
+	findings []report.Finding
+	// partly is true if a failed step lets some requests through.
+	partly bool
+	// deadEnd is true if the next steps have nothing to go on.
+	deadEnd bool
+	// harmless is true if a step that is unknown casts no doubt on the verdict.
+	harmless bool
+	// untilProbed is true if the only doubt is whether the Pods listen.
+	untilProbed bool
+}
+
+func passed(summary string) outcome { return outcome{result: report.StepOK, summary: summary} }
+
+func skipped(summary string) outcome { return outcome{result: report.StepSkipped, summary: summary} }
+
+func unknown(summary string) outcome { return outcome{result: report.StepUnknown, summary: summary} }
+
+func failed(summary string, cause report.Finding) outcome {
+	return outcome{result: report.StepFailed, summary: summary, findings: []report.Finding{cause}}
+}
+
+func (o outcome) asDeadEnd() outcome {
+	o.deadEnd = true
+	return o
+}
+
+func (o outcome) blocks() bool { return o.result == report.StepFailed && !o.partly }
+
+type step struct {
+	name report.StepName
+	take func(*walk) outcome
+}
+
+var (
+	toThePods = []step{
+		{report.StepHostName, (*walk).name}, {report.StepDNS, (*walk).dns}, {report.StepPort, (*walk).port},
+		{report.StepEndpoints, (*walk).endpoints}, {report.StepEgress, (*walk).egress},
+		{report.StepIngress, (*walk).ingress},
+	}
+	fromClient = append(slices.Clip(toThePods), step{report.StepListener, (*walk).listener})
+)
+
+func (r request) walk(policies *netpol.Index) *walk {
+	w := &walk{request: r, policies: policies, withoutDNS: map[*corev1.Pod]bool{}}
+	w.take(r.steps)
+	return w
+}
+
+// take goes on past a policy that denies, so that one fix can open all that is closed.
+func (w *walk) take(steps []step) {
+	for _, next := range steps {
+		found := skipped("not reached")
+		if !slices.ContainsFunc(w.outcomes, func(o outcome) bool { return o.deadEnd }) {
+			found = next.take(w)
+		}
+		found.step = next.name
+		w.outcomes = append(w.outcomes, found)
+	}
+}
+
+func (w *walk) verdict() report.Verdict {
+	has := func(holds func(outcome) bool) bool { return slices.ContainsFunc(w.outcomes, holds) }
+	switch {
+	case has(outcome.blocks):
+		return report.VerdictBlocked
+	case has(func(o outcome) bool { return o.result == report.StepFailed }):
+		return report.VerdictPartial
+	case has(func(o outcome) bool { return o.result == report.StepUnknown && !o.harmless }):
+		return report.VerdictUnknown
+	}
+	return report.VerdictReachable
+}
+
+func (w *walk) report() report.Trace {
+	trace := report.Trace{Target: w.target.String(), Verdict: w.verdict(), Findings: []report.Finding{}}
+	if w.to.service != nil {
+		trace.Service = ptr.To(snapshot.Ref(w.to.service.Object))
+	}
+	stopped := false
+	for _, o := range w.outcomes {
+		shown := report.Step{Step: o.step, Result: o.result, Summary: o.summary}
+		if stopped && o.result != report.StepSkipped {
+			shown.Result = report.StepSkipped
+			shown.Summary = "not reached"
+		}
+		if stopped && o.result == report.StepFailed {
+			shown.Summary = "would stop it too: " + o.summary
+		}
+		trace.Steps = append(trace.Steps, shown)
+		stopped = stopped || o.blocks()
+	}
+	// One at a time, since the order is that of the way and not of the catalogue.
+	for _, finding := range w.findings() {
+		trace.Findings = append(trace.Findings, findings.Arrange([]report.Finding{finding}, nil)...)
+	}
+	return trace
+}
+
+// findings returns the cause, then the other faults, and then remarks on the part of the way that is open.
+func (w *walk) findings() []report.Finding {
+	var causes, remarks []report.Finding
+	stopped := false
+	for _, o := range w.outcomes {
+		switch {
+		case o.blocks() && !stopped:
+			causes = slices.Concat(o.findings, causes)
+		case o.result == report.StepFailed:
+			causes = append(causes, o.findings...)
+		case !stopped:
+			remarks = append(remarks, o.findings...)
+		}
+		stopped = stopped || o.blocks()
+	}
+	return slices.Concat(causes, remarks)
+}
+
+// objects returns the client and the Service, for a finding.
+func (w *walk) objects(more ...report.Object) []report.Object {
+	var objects []report.Object
+	if w.to.service != nil {
+		objects = append(objects, snapshot.Ref(w.to.service.Object))
+	}
+	if len(w.client.Pods) > 0 {
+		objects = append(objects, w.client.Ref)
+	}
+	return append(objects, more...)
+}
+
+func severityOf(partly bool) report.Severity {
+	if partly {
+		return report.SeverityWarning
+	}
+	return report.SeverityError
+}

@@ -1,0 +1,142 @@
+package eck
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/blang/semver/v4"
+
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/spelling"
+)
+
+// Reference is a resource's link to another.
+type Reference struct {
+	// Field is the path under spec.
+	Field string
+	// Index is the link's place in the list at Field, or -1 if that holds only one.
+	Index int
+	// Target has no name where the link leaves ECK, through a Secret.
+	Target ID
+	// Service is the Service of the target's namespace that the link goes through.
+	Service string
+	// annotation is the name, or the start of the name, of the link's annotation.
+	annotation string
+}
+
+var referenceFields = []struct {
+	path, annotation string
+	product          *Product
+}{
+	{"elasticsearchRef", "es-conf", Elasticsearch},
+	{"elasticsearchRefs", "es-conf-", Elasticsearch},
+	{"kibanaRef", "kb-conf", Kibana},
+	{"enterpriseSearchRef", "ent-conf", EnterpriseSearch},
+	{"packageRegistryRef", "epr-conf", PackageRegistry},
+	{"fleetServerRef", "fs-conf", Agent},
+	{"monitoring.metrics.elasticsearchRefs", "es-conf-", Elasticsearch},
+	{"monitoring.logs.elasticsearchRefs", "es-conf-", Elasticsearch},
+}
+
+// References returns the links that are set.
+func (r *Resource) References() []Reference {
+	var references []Reference
+	for _, field := range referenceFields {
+		for i, ref := range r.Maps(strings.Split("spec."+field.path, ".")...) {
+			namespace := cmp.Or(snapshot.Text(ref, "namespace"), r.Namespace)
+			target := ID{field.product, namespace, snapshot.Text(ref, "name")}
+			reference := Reference{
+				Field: field.path, Index: -1, Target: target, annotation: AssociationPrefix + field.annotation,
+			}
+			if strings.HasSuffix(field.path, "Refs") {
+				reference.Index = i
+			}
+			if target.Name != "" {
+				reference.Service = cmp.Or(snapshot.Text(ref, "serviceName"), target.HTTPService())
+			} else if snapshot.Text(ref, "secretName") == "" {
+				continue
+			}
+			references = append(references, reference)
+		}
+	}
+	return references
+}
+
+// Allows reports whether the operator deploys the wanted version of a resource
+// whose link leads to the referenced one. The patch level never blocks, and no version always does.
+func Allows(referenced, wanted string) bool {
+	have, err := semver.Parse(referenced)
+	want, _ := semver.Parse(wanted)
+	return err == nil && (have.GE(want) || have.Major == want.Major && have.Minor == want.Minor)
+}
+
+// Association is what the operator last learnt about the target of a link.
+type Association struct {
+	URL        string `json:"url,omitempty"`
+	Version    string `json:"version,omitempty"`
+	Serverless bool   `json:"serverless,omitempty"`
+}
+
+// Association returns the operator's record of a link, if it has made one.
+func (r *Resource) Association(ref Reference) (Association, bool) {
+	annotations := r.Object.GetAnnotations()
+	for _, key := range slices.Sorted(maps.Keys(annotations)) {
+		var association Association
+		if !strings.HasPrefix(key, ref.annotation) || json.Unmarshal([]byte(annotations[key]), &association) != nil {
+			continue
+		}
+		// Links in a list have a hash in the annotation's name; the URL tells them apart.
+		hashed := strings.HasSuffix(ref.annotation, "-")
+		if !hashed && key == ref.annotation || hashed && ref.leadsTo(association.URL) {
+			return association, true
+		}
+	}
+	return Association{}, false
+}
+
+func (ref Reference) leadsTo(url string) bool {
+	if ref.Target.Name == "" {
+		return !strings.Contains(url, ".svc:")
+	}
+	return strings.Contains(url, "//"+ref.Service+"."+ref.Target.Namespace+".svc:")
+}
+
+// NearMiss returns the resource that a link was surely meant for, given that its
+// target does not exist. That takes a slip of one letter, or the name of the
+// resource's Service or Pods in place of its own, and no second candidate.
+func (r *Resource) NearMiss(snap *snapshot.Snapshot, ref Reference) (ID, bool) {
+	var near []ID
+	for _, other := range snapshot.List[snapshot.Object](snap, ref.Target.Product.Kind, ref.Target.Namespace) {
+		id := ID{ref.Target.Product, other.GetNamespace(), other.GetName()}
+		linked := slices.ContainsFunc(r.References(), func(sibling Reference) bool {
+			return sibling.Target == id && sibling.Field == ref.Field
+		})
+		if id != r.ID && !linked && isSlipFor(ref.Target.Name, id) {
+			near = append(near, id)
+		}
+	}
+	if len(near) != 1 {
+		return ID{}, false
+	}
+	return near[0], true
+}
+
+func isSlipFor(typed string, id ID) bool {
+	if typed == id.HTTPService() || typed+"-" == id.Prefix() {
+		return true
+	}
+	return spelling.Distance(typed, id.Name) == 1 && !differsInMark(typed, id.Name)
+}
+
+// differsInMark reports whether two names are those of siblings, as es-a and es-b, or es1 and es2.
+func differsInMark(a, b string) bool {
+	unmarked := func(name string) []string {
+		words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
+		return slices.DeleteFunc(words, func(word string) bool { return len(word) == 1 })
+	}
+	return slices.Equal(unmarked(a), unmarked(b))
+}

@@ -1,0 +1,147 @@
+package eck
+
+import (
+	"cmp"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
+)
+
+// Annotations on a resource.
+const (
+	AssociationPrefix  = "association.k8s.elastic.co/"
+	AllowDowngrade     = "eck.k8s.elastic.co/disable-downgrade-validation"
+	Managed            = "eck.k8s.elastic.co/managed"
+	LegacyPause        = "common.k8s.elastic.co/pause"
+	PauseOrchestration = "eck.k8s.elastic.co/pause-orchestration"
+)
+
+// Resource is an ECK resource that was read.
+type Resource struct {
+	ID
+	Object *unstructured.Unstructured
+}
+
+// Read returns a resource. If that is nil, known says whether it truly does not exist.
+func Read(snap *snapshot.Snapshot, id ID) (resource *Resource, known bool) {
+	known = snap.Need(snapshot.In(id.Product.Kind, id.Namespace))
+	if object := snapshot.Get[*unstructured.Unstructured](snap, id.Product.Kind, id.Namespace, id.Name); object != nil {
+		return &Resource{id, object}, true
+	}
+	return nil, known
+}
+
+// ReadAll returns the resources of every product in a namespace, or in all.
+func ReadAll(snap *snapshot.Snapshot, namespace string) []*Resource {
+	for _, product := range Products {
+		snap.Want(snapshot.In(product.Kind, namespace))
+	}
+	return TryAll(snap, namespace)
+}
+
+// TryAll is ReadAll without a note on what may not be read, for users who may have nothing to do with ECK.
+func TryAll(snap *snapshot.Snapshot, namespace string) []*Resource {
+	var resources []*Resource
+	for _, product := range Products {
+		snap.Try(snapshot.In(product.Kind, namespace))
+		for _, object := range snapshot.List[*unstructured.Unstructured](snap, product.Kind, namespace) {
+			resources = append(resources, &Resource{ID{product, object.GetNamespace(), object.GetName()}, object})
+		}
+	}
+	return resources
+}
+
+// Field returns the value at a path, or nil.
+func (r *Resource) Field(path ...string) any { return snapshot.Field(r.Object.Object, path...) }
+
+// Text returns the string at a path, or "".
+func (r *Resource) Text(path ...string) string { return snapshot.Text(r.Object.Object, path...) }
+
+// Maps returns the objects at a path.
+func (r *Resource) Maps(path ...string) []map[string]any {
+	return snapshot.Maps(r.Object.Object, path...)
+}
+
+// Desired returns spec.version.
+func (r *Resource) Desired() string { return r.Text("spec", "version") }
+
+// Reported returns status.version.
+func (r *Resource) Reported() string { return r.Text("status", "version") }
+
+// replacedAnnotation holds the version of the resource that a proposed manifest replaces.
+const replacedAnnotation = "es-services/replaces-version"
+
+// RememberVersion lets the manifest of an ECK resource keep the version that the old one runs.
+// If the old one is a manifest too, that is the version that it asks for.
+func RememberVersion(manifest, old snapshot.Object, oldIsDeployed bool) {
+	running, ok := old.(*unstructured.Unstructured)
+	if !ok || ProductOf(snapshot.KindOf(old)) == nil {
+		return
+	}
+	part := "spec"
+	if oldIsDeployed {
+		part = "status"
+	}
+	version := map[string]string{replacedAnnotation: snapshot.Text(running.Object, part, "version")}
+	manifest.SetAnnotations(labels.Merge(manifest.GetAnnotations(), version))
+}
+
+// Replaces returns the version from which a proposed manifest would upgrade, or "".
+func (r *Resource) Replaces() string { return r.Object.GetAnnotations()[replacedAnnotation] }
+
+// PausedBy returns the annotation that keeps the operator from changing the workload, or "".
+func (r *Resource) PausedBy() string {
+	annotations := r.Object.GetAnnotations()
+	for _, pause := range [][2]string{{Managed, "false"}, {LegacyPause, "true"}, {PauseOrchestration, "true"}} {
+		if annotations[pause[0]] == pause[1] {
+			return pause[0] + "=" + pause[1]
+		}
+	}
+	return ""
+}
+
+// IsUnmanaged reports whether the operator does not even update the status.
+func (r *Resource) IsUnmanaged() bool {
+	pause := r.PausedBy()
+	return pause != "" && !strings.HasPrefix(pause, PauseOrchestration)
+}
+
+// AllowsDowngrade reports whether the operator was told to let a lower version through.
+func (r *Resource) AllowsDowngrade() bool { return r.Object.GetAnnotations()[AllowDowngrade] == "true" }
+
+// Containers returns what the podTemplates say of the product's main container.
+func (r *Resource) Containers() []map[string]any {
+	spec, _ := r.Field("spec").(map[string]any)
+	holders := []map[string]any{spec}
+	for _, field := range []string{"nodeSets", "daemonSet", "deployment", "statefulSet"} {
+		holders = append(holders, snapshot.Maps(spec, field)...)
+	}
+	var containers []map[string]any
+	for _, holder := range holders {
+		for _, container := range snapshot.Maps(holder, "podTemplate", "spec", "containers") {
+			if snapshot.Text(container, "name") == r.MainContainer() {
+				containers = append(containers, container)
+			}
+		}
+	}
+	return containers
+}
+
+// MainContainer returns the name of the container that runs the product.
+func (r *Resource) MainContainer() string { return cmp.Or(r.Product.Container, r.Text("spec", "type")) }
+
+// MakesSecret reports whether a name is of the form that the operator gives its own Secrets.
+func (r *Resource) MakesSecret(name string) bool {
+	return strings.HasPrefix(name, r.Prefix()) && name != r.CustomCertificate()
+}
+
+// HasDeployedPeers reports whether a snapshot shows what is deployed of a resource's kind in its namespace.
+// A ref from a manifest can then not be meant for something that runs there unseen.
+func HasDeployedPeers(snap *snapshot.Snapshot, id ID) bool {
+	peers := snapshot.List[snapshot.Object](snap, id.Product.Kind, id.Namespace)
+	return !lists.Every(peers, snap.IsUndeployed)
+}

@@ -1,0 +1,96 @@
+package eck
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/blang/semver/v4"
+
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/prose"
+)
+
+// The longest names that leave room for the operator's suffixes.
+const (
+	longestName        = 36
+	longestNodeSetName = 23
+)
+
+// misspeltName has a capital or an underscore. One with still other signs may be a placeholder.
+var misspeltName = regexp.MustCompile(`^[\w.-]*[A-Z_][\w.-]*$`)
+
+// Refusal is something in a spec for which the operator refuses the resource.
+type Refusal struct {
+	Field   string
+	Problem string
+	Advice  string
+}
+
+// Refusals applies those of the operator's validations that need only the spec.
+// What is absent is let through, since the resource may be a patch for another.
+func (r *Resource) Refusals(snap *snapshot.Snapshot) []Refusal {
+	var found []Refusal
+	if len(r.Name) > longestName {
+		problem := fmt.Sprintf("the name has %d characters, and ECK allows %d", len(r.Name), longestName)
+		found = append(found, Refusal{"metadata.name", problem, "Choose a shorter name."})
+	}
+	version, err := semver.Parse(r.Desired())
+	if err != nil {
+		if _, err := semver.ParseTolerant(r.Desired()); err == nil { // anything else may be a placeholder
+			problem := fmt.Sprintf("%q is not of the form 8.19.4", r.Desired())
+			found = append(found, Refusal{"spec.version", problem, "Write all three numbers, and nothing before them."})
+		}
+		return found
+	}
+	if r.Product == Elasticsearch {
+		found = append(found, nodeSetRefusals(r.AutoscaledNodeSets(snap), version)...)
+	}
+	return found
+}
+
+func nodeSetRefusals(sets []NodeSet, version semver.Version) []Refusal {
+	var found []Refusal
+	if len(sets) > 0 && !slices.ContainsFunc(sets, NodeSet.canBeMaster) {
+		found = append(found, Refusal{
+			"spec.nodeSets", "no node is master-eligible",
+			"Give a node set with a count above 0 the role master, without voting_only.",
+		})
+	}
+	named := map[string]bool{}
+	for i, set := range sets {
+		field := fmt.Sprintf("spec.nodeSets[%d]", i)
+		switch {
+		case named[set.Name]:
+			found = append(found, Refusal{field, "two node sets are called " + set.Name, "Rename one of them."})
+		case len(set.Name) > longestNodeSetName:
+			problem := fmt.Sprintf("the name %s has more than %d characters", set.Name, longestNodeSetName)
+			found = append(found, Refusal{field, problem, "Choose a shorter name."})
+		case misspeltName.MatchString(set.Name):
+			problem := fmt.Sprintf("the name %s cannot be part of a Pod's name", set.Name)
+			found = append(found, Refusal{field, problem, "Use small letters, digits and hyphens."})
+		}
+		named[set.Name] = true
+		found = append(found, set.roleRefusals(field+".config", version)...)
+	}
+	return found
+}
+
+func (s NodeSet) canBeMaster() bool {
+	return s.Count > 0 && hasRole(s.Settings, "master") && !hasRole(s.Settings, "voting_only")
+}
+
+func (s NodeSet) roleRefusals(field string, version semver.Version) []Refusal {
+	if s.Settings["node.roles"] == nil {
+		return nil
+	}
+	version.Pre = nil
+	if version.LT(semver.Version{Major: 7, Minor: 9}) {
+		return []Refusal{{field, "node.roles needs Elasticsearch 7.9", "Use node.master, node.data and the like."}}
+	}
+	others := s.RoleFlags()
+	if len(others) > 0 && len(listedRoles(s.Settings["node.roles"])) > 0 {
+		return []Refusal{{field, "node.roles is mixed with " + prose.List(others), "Use node.roles alone."}}
+	}
+	return nil
+}

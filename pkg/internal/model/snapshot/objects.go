@@ -1,0 +1,53 @@
+package snapshot
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/report"
+)
+
+// Object is any Kubernetes object, with its apiVersion and kind set.
+type Object = kinds.Object
+
+// Key identifies an object.
+type Key struct {
+	Kind      kinds.Kind
+	Namespace string
+	Name      string
+}
+
+// KindOf returns the kind of an object.
+func KindOf(object Object) kinds.Kind { return object.GetObjectKind().GroupVersionKind().GroupKind() }
+
+// KeyOf returns the key of an object.
+func KeyOf(object Object) Key { return Key{KindOf(object), object.GetNamespace(), object.GetName()} }
+
+// Ref names an object in a report.
+func Ref(object Object) report.Object {
+	apiVersion, kind := object.GetObjectKind().GroupVersionKind().ToAPIVersionAndKind()
+	return report.Object{APIVersion: apiVersion, Kind: kind, Namespace: object.GetNamespace(), Name: object.GetName()}
+}
+
+// Refs names objects in a report.
+func Refs[T Object](objects []T) []report.Object {
+	refs := make([]report.Object, len(objects))
+	for i, object := range objects {
+		refs[i] = Ref(object)
+	}
+	return refs
+}
+
+// Names returns the names of objects.
+func Names[T Object](objects []T) []string {
+	names := make([]string, len(objects))
+	for i, object := range objects {
+		names[i] = object.GetName()
+	}
+	return names
+}
+
+// OwnerRef names the owner of an object in a namespace.
+func OwnerRef(namespace string, owner *metav1.OwnerReference) report.Object {
+	return report.Object{APIVersion: owner.APIVersion, Kind: owner.Kind, Namespace: namespace, Name: owner.Name}
+}

@@ -1,0 +1,182 @@
+// Package snapshot holds the objects that were read, indexed and read-only, with
+// when they were read and what could not be. A Snapshot is for one goroutine.
+package snapshot
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"kubectl-es-services/pkg/internal/model/kinds"
+)
+
+// Contents is what a reader found.
+type Contents struct {
+	// Objects may hold an object twice. The last one counts.
+	Objects  []Object
+	Coverage map[Scope]Access
+	Release  Release
+	// Time is the snapshot's "now".
+	Time time.Time
+	Live bool
+	// Probing is true if the topics of probing may be asked about.
+	Probing bool
+	// WasLive is true of a snapshot file that was taken from a server.
+	WasLive bool
+	// TakenOf is the one namespace that a snapshot file is about. Of others it has only evidence.
+	TakenOf string
+	// OnlyManifests is true if no object was ever on a server. Nobody expects those to hold every kind.
+	OnlyManifests bool
+	// Proposed is true if manifests have taken the place of objects that are deployed.
+	Proposed bool
+	// Undeployed maps each object that never was on a server to its file.
+	Undeployed map[Key]string
+	// Lines has the line on which each of those starts.
+	Lines map[Key]int
+	// PatchedBy has the kustomization that changed the spec of one, so that its file is not the whole story.
+	PatchedBy map[Key]string
+	// StandIns are objects made up for what a deployment would create, and the
+	// Services whose endpoints it would change.
+	StandIns map[Key]bool
+	// InFlux are the Services whose endpoints changed while they were read.
+	InFlux map[Key]bool
+	// Held is what a snapshot file kept of each kind. It is empty for any other source.
+	Held map[kinds.Kind]Held
+	// Answers are what was learnt beyond objects. They never enter a snapshot file.
+	Answers map[Question]Answer
+	Notes   []string
+}
+
+// FromServer reports whether the objects were read from a server, now or for a snapshot
+// file. Then the time is exact, and what was read is whole. Of a dump, neither is known.
+func (c Contents) FromServer() bool { return c.Live || c.WasLive }
+
+// Snapshot is Contents with indexes.
+type Snapshot struct {
+	Contents
+
+	objects    map[kinds.Kind]map[string][]Object // by namespace, sorted by name
+	namespaces map[string]*Namespace
+	uses       *useIndex
+	missed     map[Scope]bool // asked for and not read; true if worth a note
+	parts      map[part]bool  // asked for by Holds; true if held
+	unanswered []Question
+	asked      map[Question]bool
+}
+
+// New indexes contents.
+func New(contents Contents) *Snapshot {
+	s := &Snapshot{
+		Contents:   contents,
+		objects:    map[kinds.Kind]map[string][]Object{},
+		namespaces: map[string]*Namespace{},
+		missed:     map[Scope]bool{},
+		parts:      map[part]bool{},
+		asked:      map[Question]bool{},
+	}
+	for _, object := range contents.Objects {
+		kind, namespace := KindOf(object), object.GetNamespace()
+		byNamespace := s.objects[kind]
+		if byNamespace == nil {
+			byNamespace = map[string][]Object{}
+			s.objects[kind] = byNamespace
+		}
+		byNamespace[namespace] = append(byNamespace[namespace], object)
+	}
+	var scratch []named
+	for _, byNamespace := range s.objects {
+		for namespace, objects := range byNamespace {
+			scratch = slices.Grow(scratch[:0], len(objects))
+			byNamespace[namespace] = sortKeepingLast(objects, scratch)
+		}
+	}
+	return s
+}
+
+// named spares a sort from following a pointer to each name at every comparison.
+type named struct {
+	name     string
+	position int
+	object   Object
+}
+
+// sortKeepingLast sorts objects by name, in place, and keeps the last one of each name.
+func sortKeepingLast(objects []Object, entries []named) []Object {
+	for i, object := range objects {
+		entries = append(entries, named{object.GetName(), i, object})
+	}
+	slices.SortFunc(entries, func(a, b named) int {
+		return cmp.Or(strings.Compare(a.name, b.name), b.position-a.position)
+	})
+	entries = slices.CompactFunc(entries, func(a, b named) bool { return a.name == b.name })
+	for i, entry := range entries {
+		objects[i] = entry.object
+	}
+	return objects[:len(entries)]
+}
+
+// Kinds returns the kinds of which the snapshot holds an object, sorted.
+func (s *Snapshot) Kinds() []kinds.Kind {
+	return slices.SortedFunc(maps.Keys(s.objects), func(a, b kinds.Kind) int {
+		return cmp.Compare(a.String(), b.String())
+	})
+}
+
+// NamespacesWith returns the namespaces that hold an object of the kinds, sorted.
+func (s *Snapshot) NamespacesWith(wantedKinds ...kinds.Kind) []string {
+	var names []string
+	for _, kind := range wantedKinds {
+		names = slices.AppendSeq(names, maps.Keys(s.objects[kind]))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// List returns the objects of a kind, sorted. An empty namespace means all.
+func List[T Object](s *Snapshot, kind kinds.Kind, namespace string) []T {
+	namespaces := []string{namespace}
+	if namespace == "" {
+		namespaces = s.NamespacesWith(kind)
+	}
+	var list []T
+	for _, name := range namespaces {
+		for _, object := range s.objects[kind][name] {
+			if typed, ok := object.(T); ok {
+				list = append(list, typed)
+			}
+		}
+	}
+	return list
+}
+
+// Get returns one object, or nil.
+func Get[T Object](s *Snapshot, kind kinds.Kind, namespace, name string) T {
+	objects := s.objects[kind][namespace]
+	i, found := slices.BinarySearchFunc(objects, name, func(o Object, name string) int {
+		return cmp.Compare(o.GetName(), name)
+	})
+	var typed T
+	if found {
+		typed, _ = objects[i].(T)
+	}
+	return typed
+}
+
+// IsUndeployed reports whether an object is a manifest, or stands in for what one would create.
+func (s *Snapshot) IsUndeployed(object Object) bool {
+	if len(s.Undeployed) == 0 {
+		return false
+	}
+	key := KeyOf(object)
+	_, undeployed := s.Undeployed[key]
+	return undeployed || s.StandIns[key]
+}
+
+// Note adds a remark for the reader of the report, once.
+func (s *Snapshot) Note(text string) {
+	if !slices.Contains(s.Notes, text) {
+		s.Notes = append(slices.Clip(s.Notes), text)
+	}
+}

@@ -1,0 +1,104 @@
+package snapshot
+
+import (
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/report"
+)
+
+// Use is one reference of a route, a webhook or the like to a Service.
+type Use struct {
+	// User is the object that holds the reference.
+	User    Object
+	Role    kinds.Role
+	Rule    kinds.Rule
+	Backend kinds.Backend
+}
+
+// Ref names the object that holds the reference.
+func (u Use) Ref() report.Object { return Ref(u.User) }
+
+// Service returns the key of the Service, which need not exist.
+func (u Use) Service() Key { return Key{kinds.Service, u.Backend.Namespace, u.Backend.Name} }
+
+// UsesIn returns the references to Services that an object holds.
+func UsesIn(object Object) []Use {
+	var uses []Use
+	for _, rule := range kinds.RulesOf(object) {
+		for _, backend := range rule.Backends {
+			if backend.Name != "" {
+				uses = append(uses, Use{object, kinds.Of(KindOf(object)).Role, rule, backend})
+			}
+		}
+	}
+	return uses
+}
+
+// useIndex holds every reference in a snapshot.
+type useIndex struct {
+	all       []Use
+	byService map[Key][]Use
+	// asked are the namespaces whose consumers were asked for.
+	asked map[string]bool
+}
+
+// Uses returns the references that stand in a namespace or lead into it, or all if it is empty.
+func (s *Snapshot) Uses(namespace string) []Use {
+	var uses []Use
+	for _, use := range s.useIndex(namespace).all {
+		if namespace == "" || use.User.GetNamespace() == namespace || use.Backend.Namespace == namespace {
+			uses = append(uses, use)
+		}
+	}
+	return uses
+}
+
+// UsesOf returns the references to a Service, from any namespace.
+func (s *Snapshot) UsesOf(service Key) []Use { return s.useIndex(service.Namespace).byService[service] }
+
+func (s *Snapshot) useIndex(namespace string) *useIndex {
+	if s.uses == nil {
+		s.uses = &useIndex{byService: map[Key][]Use{}, asked: map[string]bool{}}
+		for _, kind := range kinds.Consumers() {
+			for _, object := range List[Object](s, kind, "") {
+				s.uses.all = append(s.uses.all, UsesIn(object)...)
+			}
+		}
+		for _, use := range s.uses.all {
+			s.uses.byService[use.Service()] = append(s.uses.byService[use.Service()], use)
+		}
+	}
+	if !s.uses.asked[namespace] {
+		s.uses.asked[namespace] = true
+		s.askForConsumers(namespace)
+	}
+	return s.uses
+}
+
+// askForConsumers asks for what can use the Services of a namespace. Many users have
+// rights in their own namespace alone, so being refused the rest is not worth a note.
+func (s *Snapshot) askForConsumers(namespace string) {
+	s.Try(In(kinds.Gateway, "")) // they are few, and asking once the routes are known would cost a round trip
+	for _, kind := range kinds.Consumers() {
+		descriptor := kinds.Of(kind)
+		switch {
+		case descriptor.Reading != kinds.Always:
+		case kind == kinds.Ingress:
+			s.Need(In(kind, namespace))
+		case descriptor.ClusterScoped:
+			s.Try(In(kind, ""))
+		case s.Try(Reaching(kind, namespace)):
+		case descriptor.Role == kinds.Scrapes: // no request depends on a monitor
+			s.Try(In(kind, namespace))
+		default:
+			s.Want(In(kind, namespace))
+		}
+	}
+}
+
+// Reaching returns the scope of all objects of a kind that can bear on a namespace.
+func Reaching(kind kinds.Kind, namespace string) Scope {
+	if descriptor := kinds.Of(kind); descriptor.ClusterScoped || descriptor.CrossesNamespaces {
+		return In(kind, "")
+	}
+	return In(kind, namespace)
+}

@@ -1,0 +1,122 @@
+package calls
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
+)
+
+// Caller is a workload with one of its calls.
+type Caller struct {
+	Workload *snapshot.Workload
+	Call
+}
+
+// Index holds the callers of each Service, among all the workloads that were read.
+type Index struct {
+	snap      *snapshot.Snapshot
+	all       []Caller
+	byService map[snapshot.Key][]Caller
+	// wanted are the namespaces and the ConfigMaps that were asked for.
+	wanted     map[string]bool
+	configMaps map[snapshot.Scope]bool
+}
+
+// Each ConfigMap costs a request, since a list would bring all the others too.
+// These are the most that one run asks for, in one namespace and in all.
+const (
+	configMapsInNamespace = 48
+	configMapsInCluster   = 16
+)
+
+// NewIndex indexes a snapshot. It asks for nothing: see WantCallersIn.
+func NewIndex(snap *snapshot.Snapshot) *Index {
+	x := &Index{
+		snap: snap, byService: map[snapshot.Key][]Caller{},
+		wanted: map[string]bool{}, configMaps: map[snapshot.Scope]bool{},
+	}
+	for _, namespace := range snap.NamespacesWith(append(slices.Clip(kinds.Workloads), kinds.Pod)...) {
+		for _, w := range snap.Namespace(namespace).Workloads() {
+			if w.Ref.Kind == kinds.Job.Kind && w.Wanted == 0 && !slices.ContainsFunc(w.Pods, snapshot.IsActive) {
+				continue // it has finished
+			}
+			for _, call := range Of(snap, w) {
+				x.all = append(x.all, Caller{w, call})
+				x.byService[call.Service] = append(x.byService[call.Service], Caller{w, call})
+			}
+		}
+	}
+	return x
+}
+
+// Callers returns the workloads that name a Service, which may be missing, once for each port.
+func (x *Index) Callers(service snapshot.Key) []Caller { return x.byService[service] }
+
+// All returns every call of every workload.
+func (x *Index) All() []Caller { return x.all }
+
+// WantCalleesOf asks for the Services of other namespaces that the workloads of one name.
+func (x *Index) WantCalleesOf(namespace string) {
+	for _, w := range x.snap.Namespace(namespace).Workloads() {
+		WantServices(x.snap, namespace, SpecOf(w))
+	}
+}
+
+// IsInherited reports whether a workload names a Service only in a ConfigMap that it loads whole.
+func IsInherited(snap *snapshot.Snapshot, caller Caller) bool {
+	namespace, spec := caller.Workload.Ref.Namespace, SpecOf(caller.Workload)
+	singleKeys := lists.Filter(derived(spec, Loaded), func(loaded string) bool { return strings.Contains(loaded, "/") })
+	chosen := append(derived(spec, Named), loadedHosts(snap, namespace, singleKeys)...)
+	return !slices.ContainsFunc(parseHosts(chosen), func(host Host) bool {
+		call, _ := Resolve(snap, namespace, host)
+		return call.Service == caller.Service
+	})
+}
+
+// WantCallersIn asks for the ConfigMaps that the workloads of a namespace load.
+// That costs requests, so it is not for a Service that is healthy.
+func (x *Index) WantCallersIn(namespace string) {
+	if x.wanted[namespace] || !x.snap.Live {
+		return
+	}
+	x.wanted[namespace] = true
+	limit := configMapsInNamespace
+	if everywhere, tried := x.snap.Access(snapshot.In(kinds.Pod, "")); tried && everywhere.Problem == "" {
+		limit = configMapsInCluster
+	}
+	for _, w := range x.snap.Namespace(namespace).Workloads() {
+		for _, scope := range configMapsOf(namespace, SpecOf(w)) {
+			if len(x.configMaps) == limit && !x.configMaps[scope] {
+				x.snap.Note(fmt.Sprintf("Only %d ConfigMaps were read, so some callers may not be shown.", limit))
+				return
+			}
+			x.configMaps[scope] = true
+			x.snap.Want(scope)
+		}
+	}
+}
+
+// Of returns the calls of a workload. Those to a Service of its own are left out:
+// that is how peers find each other, and how a server learns its own name.
+func Of(snap *snapshot.Snapshot, w *snapshot.Workload) []Call {
+	own := w.TemplateLabels()
+	if len(w.Pods) > 0 {
+		own = w.Pods[0].Labels
+	}
+	return lists.Filter(From(snap, w.Ref.Namespace, SpecOf(w)), func(call Call) bool {
+		return !Selects(snap, call.Service, w.Ref.Namespace, own)
+	})
+}
+
+// Selects reports whether a Service selects the Pods of a namespace that have some labels.
+func Selects(snap *snapshot.Snapshot, key snapshot.Key, namespace string, podLabels map[string]string) bool {
+	service := serviceAt(snap, key)
+	return service != nil && key.Namespace == namespace && len(service.Spec.Selector) > 0 &&
+		labels.ValidatedSetSelector(service.Spec.Selector).Matches(labels.Set(podLabels))
+}

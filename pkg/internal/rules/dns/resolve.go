@@ -1,0 +1,215 @@
+package dns
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/report"
+)
+
+// Outcome is what becomes of a lookup.
+type Outcome int
+
+// The outcomes.
+const (
+	Found    Outcome = iota
+	NotFound         // for certain
+	Outside          // the name is not the cluster's
+	Unread           // what would tell was not read
+)
+
+// Answer is what a Pod gets for a name.
+type Answer struct {
+	Outcome Outcome
+	// Record is what the name leads to in the end. Its Name is set for Outside too.
+	Record
+	// Aliases are the ExternalName Services on the way.
+	Aliases []*corev1.Service
+	// AsksCluster is true if the query goes to the cluster's DNS.
+	AsksCluster bool
+	// Doubt is what a Found answer rests on and is not known.
+	Doubt string
+	// Problem says why the name was NotFound or is Unread, and Advice what would help.
+	Problem, Advice string
+	Facts           []report.Fact
+	// BetterPolicy is a dnsPolicy under which the name would be found, if that is the fault.
+	BetterPolicy corev1.DNSPolicy
+}
+
+// Resolve returns what DNS gives a Pod for a name.
+func (z Zone) Resolve(pod *corev1.Pod, name string) Answer {
+	config := ConfigOf(pod, z.AssumedDomain())
+	asks, doubt := z.asksCluster(config)
+	if !asks {
+		return z.resolveElsewhere(pod, config, name)
+	}
+	answer := z.search(config, pod.Namespace, name)
+	answer.AsksCluster = doubt == ""
+	if answer.Outcome != Found {
+		return answer
+	}
+	if doubt != "" {
+		answer.Doubt = doubt
+	} else if z.needsSecondTry(config, name) && runsMusl(pod) {
+		answer.Doubt = fmt.Sprintf("with ndots:%d, Alpine's resolver does not search for a name with dots",
+			config.Ndots)
+	}
+	return answer
+}
+
+// asksCluster reports whether queries go to the cluster's DNS, or may.
+func (z Zone) asksCluster(config Config) (asks bool, doubt string) {
+	if config.Policy == corev1.DNSClusterFirst {
+		return true, ""
+	}
+	for i, nameserver := range config.Nameservers {
+		ip, _ := netip.ParseAddr(nameserver)
+		server := z.Server()
+		isServer := server != nil &&
+			(server.Spec.ClusterIP == nameserver || slices.Contains(server.Spec.ClusterIPs, nameserver))
+		switch {
+		case isServer && i == 0 && config.Policy == corev1.DNSNone:
+			return true, ""
+		case isServer:
+			return true, "the cluster's DNS is asked only if the nameservers before it do not answer"
+		case ip.IsLoopback() || ip.IsLinkLocalUnicast() || server == nil && ip.IsPrivate():
+			return true, "nameserver " + nameserver + " of dnsConfig may or may not ask the cluster's DNS"
+		}
+	}
+	return false, ""
+}
+
+func (z Zone) needsSecondTry(config Config, name string) bool {
+	_, asIs := z.lookUp(canonical(name))
+	return config.triesAsIsFirst(name) && !asIs
+}
+
+func runsMusl(pod *corev1.Pod) bool {
+	return slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool {
+		return strings.Contains(c.Image, "alpine")
+	})
+}
+
+// resolveElsewhere answers for a Pod whose nameserver knows nothing of Services.
+func (z Zone) resolveElsewhere(pod *corev1.Pod, config Config, name string) Answer {
+	better := pod.DeepCopy()
+	better.Spec.DNSPolicy = corev1.DNSClusterFirst
+	if pod.Spec.HostNetwork {
+		better.Spec.DNSPolicy = corev1.DNSClusterFirstWithHostNet
+	}
+	would := z.search(ConfigOf(better, z.AssumedDomain()), pod.Namespace, name)
+	if len(would.Aliases) == 0 && (would.Outcome == Outside || would.Outcome == Unread) {
+		return would
+	}
+	if would.Outcome == NotFound && would.Advice == createIt && config.Policy == corev1.DNSDefault {
+		return Answer{Outcome: Outside, Record: Record{Name: canonical(name)}} // the Node may know it
+	}
+	answer := Answer{Outcome: NotFound, Advice: would.Advice}
+	switch {
+	case config.Policy == corev1.DNSNone:
+		answer.Problem = "dnsPolicy is None, and nameserver " + prose.Few(config.Nameservers) +
+			" is not the cluster's DNS"
+	case pod.Spec.DNSPolicy == corev1.DNSDefault:
+		answer.Problem = "dnsPolicy is Default, which asks the Node's resolver and not the cluster's"
+	default:
+		answer.Problem = "with hostNetwork, dnsPolicy ClusterFirst asks the Node's resolver and not the cluster's"
+	}
+	if would.Outcome != NotFound {
+		answer.BetterPolicy = better.Spec.DNSPolicy
+		answer.Facts = []report.Fact{findings.Fact("the cluster's DNS has", would.Name)}
+	}
+	return answer
+}
+
+// search goes down the search path, and on through ExternalNames.
+func (z Zone) search(config Config, home, name string) Answer {
+	for _, candidate := range config.Candidates(name) {
+		if record, found := z.lookUp(candidate); found {
+			return z.follow(record)
+		}
+	}
+	for _, candidate := range config.Candidates(name) {
+		if answer, found := z.underOtherDomain(candidate); found {
+			return answer
+		}
+	}
+	answer := z.miss(config, home, name)
+	answer.Facts = append([]report.Fact{findings.Fact("tried", prose.Few(config.Candidates(name)))}, answer.Facts...)
+	return answer
+}
+
+// Alias returns what an ExternalName Service leads to in the end.
+func (z Zone) Alias(service *corev1.Service) Answer { return z.follow(Record{Service: service}) }
+
+// follow resolves a chain of ExternalNames. Their targets are full names: no search path applies.
+func (z Zone) follow(record Record) Answer {
+	var aliases []*corev1.Service
+	answer := Answer{Outcome: Found, Record: record}
+	for answer.Outcome == Found && answer.Service != nil && answer.Service.Spec.Type == corev1.ServiceTypeExternalName {
+		alias := answer.Service
+		if slices.Contains(aliases, alias) {
+			names := lists.Map(append(aliases, alias), (*corev1.Service).GetName)
+			return Answer{
+				Outcome: NotFound, Aliases: aliases, Advice: "Point one of these ExternalNames at the real Service.",
+				Problem: "the ExternalNames go round in a circle: " + strings.Join(names, " → "),
+			}
+		}
+		aliases = append(aliases, alias)
+		answer = z.aliased(alias)
+	}
+	answer.Aliases = append(aliases, answer.Aliases...)
+	if answer.IP.IsValid() {
+		answer.Doubt = "not every cluster's DNS serves names under pod." + z.AssumedDomain()
+	}
+	return answer
+}
+
+func (z Zone) aliased(alias *corev1.Service) Answer {
+	target := canonical(alias.Spec.ExternalName)
+	if record, found := z.lookUp(target); found {
+		return Answer{Outcome: Found, Record: record}
+	}
+	if _, err := netip.ParseAddr(target); err == nil {
+		return Answer{
+			Outcome: NotFound,
+			Problem: fmt.Sprintf("Service %s is an ExternalName for %s, which DNS takes for a name",
+				alias.Name, target),
+			Advice: "For an address, use a Service without a selector, and an EndpointSlice that lists the address.",
+		}
+	}
+	if answer, found := z.underOtherDomain(target); found {
+		return answer
+	}
+	answer := z.miss(Config{}, alias.Namespace, target)
+	if answer.Problem != "" {
+		answer.Problem = fmt.Sprintf("Service %s is an ExternalName for %s, and %s", alias.Name, target, answer.Problem)
+		answer.Advice = strings.Replace(answer.Advice, "Use ", "Set its externalName to ", 1)
+	}
+	return answer
+}
+
+// underOtherDomain takes a Service's full name under a domain that may be this cluster's.
+func (z Zone) underOtherDomain(name string) (answer Answer, found bool) {
+	_, domain, _ := strings.Cut(name, ".svc.")
+	searched := strings.HasSuffix(domain, "."+DefaultDomain)
+	if z.Domain != "" || searched || domain == multiClusterDomain || isSlipFor(DefaultDomain, domain) {
+		return Answer{}, false
+	}
+	other := Zone{Snap: z.Snap, Domain: domain}
+	record, found := other.lookUp(name)
+	if !found {
+		return Answer{}, false
+	}
+	answer = other.follow(record)
+	answer.Doubt = "only if the cluster's domain is " + domain + "; say so with --cluster-domain"
+	return answer, true
+}
+
+const multiClusterDomain = "clusterset.local"

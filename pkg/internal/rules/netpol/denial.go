@@ -1,0 +1,219 @@
+package netpol
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	networkingv1 "k8s.io/api/networking/v1"
+
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/internal/text/spelling"
+	"kubectl-es-services/pkg/report"
+)
+
+// rulesWeighed bounds the search for the nearest rule, which is only a hint.
+const rulesWeighed = 100
+
+// Denial says why a connection is denied.
+type Denial struct {
+	// Summary is one clause that sets the nearest rule against the connection.
+	Summary  string
+	Facts    []report.Fact
+	Policies []report.Object
+}
+
+// Dialled is what the client asked for, before a Service translated it. A rule
+// that names this in place of the server's own is a common mistake.
+type Dialled struct {
+	End  End
+	Port Port
+	// Server is what to call the server in a sentence.
+	Server string
+}
+
+// Explain says why Decide denies a connection.
+func (x *Index) Explain(direction Direction, connection Connection, dialled Dialled) Denial {
+	subject, peer := connection.sides(direction)
+	subjectName, peerName := "the client", dialled.Server
+	if direction == Ingress {
+		subjectName, peerName = peerName, subjectName
+	}
+	isolation := x.Isolating(direction, subject.Pod)
+	denial := Denial{
+		Policies: snapshot.Refs(isolation.Named()),
+		Facts: []report.Fact{
+			findings.Factf("isolated by", "%s in %s", isolation, subject.Pod.Namespace),
+			findings.Factf("needed", "%s %s on %s", preposition(direction), endText(peer), connection.Port),
+		},
+	}
+	rule := x.nearest(isolation, connection, peer, dialled)
+	if rule == nil {
+		verbs := prose.Agree(isolation.Count(), "isolates %s and has", "isolate %s and have")
+		denial.Summary = fmt.Sprintf("%s "+verbs+" no %s rule", isolation, subjectName, lower(direction))
+		return denial
+	}
+	if ref := snapshot.Ref(rule.Policy); !slices.Contains(denial.Policies, ref) {
+		denial.Policies = append(denial.Policies, ref)
+	}
+	denial.Facts = append(denial.Facts, findings.Factf("nearest rule", "%s: %s %s on %s",
+		rule.Policy.Name, preposition(direction), rule.PeersText(), rule.PortsText()))
+	contrast := x.contrast(direction, rule, connection, dialled, peerName)
+	denial.Summary = "NetworkPolicy/" + rule.Policy.Name + " " + contrast
+	return denial
+}
+
+func lower(direction Direction) string { return strings.ToLower(string(direction)) }
+
+func preposition(direction Direction) string {
+	if direction == Egress {
+		return "to"
+	}
+	return "from"
+}
+
+func endText(end End) string {
+	known := end.IP.IsValid() && !end.IP.IsUnspecified()
+	switch {
+	case end.selectable():
+		return prose.Labels(lasting(end.Pod.Labels)) + " in " + end.Pod.Namespace
+	case known:
+		return end.IP.String()
+	case end.Pod != nil:
+		return "a Node's address"
+	}
+	return "an address outside the cluster"
+}
+
+// contrast says what a rule lets through, and how the connection differs.
+func (x *Index) contrast(direction Direction, rule *Rule, connection Connection, dialled Dialled, name string) string {
+	verb := "admits "
+	if direction == Egress {
+		verb = "allows "
+	}
+	_, peer := connection.sides(direction)
+	portFits := rule.covers(connection.Port, namesOf(connection.Server.Pod, connection.Port))
+	peerFits := x.admits(rule, peer).Answer != No
+	switch {
+	case peerFits && rule.covers(dialled.Port, nil):
+		return fmt.Sprintf("%s%s, the Service's port; a policy sees the Pod's, %s", verb, dialled.Port, connection.Port)
+	case peerFits:
+		return fmt.Sprintf("%s%s, not %s", verb, rule.PortsText(), connection.Port)
+	case direction == Egress && dialled.End.IP.IsValid() && x.admits(rule, dialled.End).Answer == Yes:
+		return fmt.Sprintf("%sthe Service's address, %s; a policy sees the Pod's", verb, dialled.End.IP)
+	case !portFits:
+		return fmt.Sprintf("%s%s on %s, and no rule has %s on %s", verb, rule.PeersText(), rule.PortsText(), name,
+			connection.Port)
+	}
+	closest := slices.MaxFunc(rule.Peers, func(a, b Peer) int { return likeness(a, peer) - likeness(b, peer) })
+	return verb + rule.PeersText() + "; " + x.difference(closest, rule.Policy, peer, name)
+}
+
+// difference says why a peer is not an end.
+func (x *Index) difference(peer Peer, policy *networkingv1.NetworkPolicy, end End, name string) string {
+	switch {
+	case end.Pod != nil && peer.IPBlock != nil && end.IP.IsUnspecified():
+		return name + " is inside the cluster"
+	case end.Pod != nil && peer.IPBlock != nil:
+		return name + " is at " + end.IP.String()
+	case end.Pod == nil:
+		return name + " is " + endText(end)
+	case end.Pod.Spec.HostNetwork:
+		return name + " is on the host network, where selectors do not see it"
+	case !peer.pods.matches(end.Pod.Labels):
+		return name + " has " + peer.pods.failing(end.Pod.Labels)
+	case peer.NamespaceSelector == nil:
+		return name + " is in namespace " + end.Pod.Namespace + ", not " + policy.Namespace
+	case peer.namespaceNames() != nil && !slices.Contains(peer.namespaceNames(), end.Pod.Namespace):
+		return name + " is in namespace " + end.Pod.Namespace
+	}
+	labels, known := x.namespaceLabels(end.Pod.Namespace)
+	if failing := peer.namespaces.failing(labels); known && failing != "" {
+		return "namespace " + end.Pod.Namespace + " has " + failing
+	}
+	return name + " is in namespace " + end.Pod.Namespace
+}
+
+// nearest returns the rule that was most likely meant for a connection, or nil if there is none.
+func (x *Index) nearest(isolation Isolation, connection Connection, peer End, dialled Dialled) *Rule {
+	candidates := slices.Concat(
+		first(isolation.RulesFor(connection.Server.Pod, connection.Port), rulesWeighed),
+		first(isolation.RulesFor(nil, dialled.Port), rulesWeighed),
+		first(isolation.Rules(), rulesWeighed))
+	if len(candidates) == 0 {
+		return nil
+	}
+	scores := lists.Map(candidates, func(rule *Rule) int {
+		return portScore(rule, connection, dialled.Port) + x.peerScore(rule, peer, dialled.End)
+	})
+	return candidates[slices.Index(scores, slices.Max(scores))]
+}
+
+// A rule that names the very port or peer says more of its author's intent than one that is open to any.
+const (
+	namesIt   = 10
+	nearMiss  = 7
+	openToAny = 3
+)
+
+func portScore(rule *Rule, connection Connection, dialled Port) int {
+	port := connection.Port
+	otherProtocol := func(listed networkingv1.NetworkPolicyPort) bool {
+		return listed.Port != nil && listed.Port.IntVal == port.Number
+	}
+	switch {
+	case len(rule.Ports) == 0:
+		return openToAny
+	case rule.covers(port, namesOf(connection.Server.Pod, port)) || rule.covers(dialled, nil):
+		return namesIt
+	case slices.ContainsFunc(rule.Ports, otherProtocol):
+		return nearMiss
+	}
+	return 0
+}
+
+func (x *Index) peerScore(rule *Rule, peer, dialled End) int {
+	switch {
+	case len(rule.Peers) == 0:
+		return openToAny
+	case x.admits(rule, peer).Answer == Yes:
+		return namesIt
+	case dialled.IP.IsValid() && x.admits(rule, dialled).Answer == Yes:
+		return nearMiss
+	}
+	return slices.Max(lists.Map(rule.Peers, func(listed Peer) int { return likeness(listed, peer) }))
+}
+
+// likeness is from 0 to 4: how much a peer's Pod selector looks as if it were meant for an end.
+func likeness(peer Peer, end End) int {
+	if end.Pod == nil || len(peer.pods) == 0 {
+		return 0
+	}
+	sum := 0
+	for _, r := range peer.pods {
+		value, has := end.Pod.Labels[r.Key]
+		switch {
+		case holds(r, end.Pod.Labels):
+			sum += 4
+		case has && len(spelling.Nearest(value, r.Values)) > 0:
+			sum += 3
+		case has:
+			sum++
+		}
+	}
+	return sum / len(peer.pods)
+}
+
+func first(rules func(func(*Rule) bool), most int) []*Rule {
+	var taken []*Rule
+	for rule := range rules {
+		if len(taken) == most {
+			break
+		}
+		taken = append(taken, rule)
+	}
+	return taken
+}

@@ -1,0 +1,150 @@
+package netpol
+
+import (
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/spelling"
+)
+
+// IsVacant reports whether a rule is sure to name no Pod, and no workload that
+// could make one. It asks for more only once what was read shows none.
+func (x *Index) IsVacant(rule *Rule) bool {
+	vacant, known := x.vacant[rule]
+	if !known {
+		vacant = len(rule.Peers) > 0 && lists.Every(rule.Peers, func(peer Peer) bool {
+			return x.namesNobody(peer, rule.Policy.Namespace)
+		})
+		x.vacant[rule] = vacant
+	}
+	return vacant
+}
+
+func (x *Index) namesNobody(peer Peer, home string) bool {
+	namespaces, known := x.namespacesOf(peer, home)
+	if !known || peer.IPBlock != nil {
+		return false
+	}
+	return lists.Every(namespaces, func(namespace string) bool {
+		return x.hasAllPods(namespace) && !x.hasMatch(namespace, peer.pods) && x.hasAllWorkloads(namespace)
+	})
+}
+
+// namespacesOf returns the namespaces in which a peer names Pods. "" stands for all.
+func (x *Index) namespacesOf(peer Peer, home string) (namespaces []string, known bool) {
+	switch {
+	case peer.NamespaceSelector == nil:
+		return []string{home}, true
+	case peer.namespaceNames() != nil:
+		return peer.namespaceNames(), true
+	case len(peer.namespaces) == 0 || !x.snap.FromServer() || !x.wasRead(snapshot.In(kinds.Namespace, "")):
+		return []string{""}, x.snap.FromServer()
+	}
+	for _, namespace := range snapshot.List[snapshot.Object](x.snap, kinds.Namespace, "") {
+		if x.namespaceMatches(peer.namespaces, namespace.GetName()) != No {
+			namespaces = append(namespaces, namespace.GetName())
+		}
+	}
+	return namespaces, true
+}
+
+func (x *Index) wasRead(scope snapshot.Scope) bool {
+	access, tried := x.snap.Access(scope)
+	return tried && access.Problem == ""
+}
+
+// hasAllPods does not trust files about a namespace of which they hold no Pod.
+func (x *Index) hasAllPods(namespace string) bool {
+	return x.wasRead(snapshot.In(kinds.Pod, namespace)) &&
+		(x.snap.FromServer() || len(x.snap.Namespace(namespace).Pods) > 0)
+}
+
+// hasAllWorkloads asks for what may make Pods later, such as CronJobs. Files are taken to hold them.
+func (x *Index) hasAllWorkloads(namespace string) bool {
+	return x.snap.WantWorkloads(namespace) || !x.snap.FromServer()
+}
+
+// hasMatch takes a selector that asks for no label's value to match something.
+func (x *Index) hasMatch(name string, wanted selector) bool {
+	namespace := x.snap.Namespace(name)
+	seeds := seedsOf(wanted)
+	if seeds == nil {
+		return len(namespace.Pods) > 0 || len(namespace.Workloads()) > 0
+	}
+	for _, seed := range seeds {
+		for _, pod := range namespace.PodsMatching(seed) {
+			if wanted.matches(pod.Labels) {
+				return true
+			}
+		}
+	}
+	homes := []string{name}
+	if name == "" {
+		homes = x.snap.NamespacesWith(kinds.Workloads...)
+	}
+	makesMatch := func(w *snapshot.Workload) bool { return wanted.matches(w.TemplateLabels()) }
+	for _, home := range homes {
+		for _, seed := range seeds {
+			if slices.ContainsFunc(x.snap.Namespace(home).TemplatesMatching(seed), makesMatch) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// seedsOf returns sets of labels, of which whatever a selector matches has one. An
+// index of labels can look those up. Labels that only a controller sets are left out.
+func seedsOf(wanted selector) []map[string]string {
+	common := lasting(wanted.written().MatchLabels)
+	if len(common) > 0 {
+		return []map[string]string{common}
+	}
+	r, _ := lists.Find(wanted, func(r requirement) bool {
+		return r.Operator == metav1.LabelSelectorOpIn && !slices.Contains(passingLabels, r.Key)
+	})
+	return lists.Map(r.Values, func(value string) map[string]string { return map[string]string{r.Key: value} })
+}
+
+// workloadsCompared bounds the search of MeantBy, which is made for each vacant rule.
+const workloadsCompared = 200
+
+// MeantBy returns a workload beside a vacant rule's policy that the rule misses
+// by a slip of the pen in one label's value, or nil.
+func (x *Index) MeantBy(rule *Rule) *snapshot.Workload {
+	for _, workload := range lists.First(x.snap.Namespace(rule.Policy.Namespace).Workloads(), workloadsCompared) {
+		labels := LabelsOf(workload)
+		for _, peer := range rule.Peers {
+			failing := lists.Filter(peer.pods, func(r requirement) bool { return !holds(r, labels) })
+			if peer.NamespaceSelector == nil && len(failing) == 1 && isSlip(failing[0], labels) {
+				return workload
+			}
+		}
+	}
+	return nil
+}
+
+// isSlip leaves out a difference in digits, by which siblings are told apart.
+func isSlip(r requirement, labels map[string]string) bool {
+	const shortest = 3
+	if !isEquality(r) {
+		return false
+	}
+	wanted, has := spelling.Fold(r.Values[0]), spelling.Fold(labels[r.Key])
+	letters := func(text string) string { return strings.Trim(text, "0123456789") }
+	oneOff := spelling.Distance(wanted, has) == 1 && letters(wanted) != letters(has)
+	return len(has) >= shortest && (wanted == has || oneOff)
+}
+
+// LabelsOf returns the labels that a workload gives its Pods.
+func LabelsOf(workload *snapshot.Workload) map[string]string {
+	if workload.Template == nil && len(workload.Pods) > 0 {
+		return lasting(workload.Pods[0].Labels)
+	}
+	return workload.TemplateLabels()
+}

@@ -1,0 +1,202 @@
+package cluster
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/base64"
+	"encoding/json"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/esapi"
+)
+
+// The password of the elastic user is known to this file alone. It is read for one
+// conversation, goes into the requests of that, and is part of no answer and no error.
+
+var elasticsearchAnswerer = &answerer{answer: askElasticsearch, most: 96, together: 8, within: 20 * time.Second}
+
+const (
+	elasticUser = "elastic"
+	// requestTime is a little more than the time-outs in the requests themselves.
+	requestTime = 5 * time.Second
+	// maxResponseBytes holds the decisions for a shard on a thousand nodes.
+	maxResponseBytes = 8 << 20
+)
+
+func askElasticsearch(ctx context.Context, c *client, question snapshot.Question) (string, error) {
+	scheme, name, _ := strings.Cut(question.Detail, "://")
+	id := eck.ID{Product: eck.Elasticsearch, Namespace: question.Namespace, Name: name}
+	transport := &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+		return dialPod(ctx, c.config, question.Namespace, question.Pod, eck.Elasticsearch.HTTPPort)
+	}}
+	defer transport.CloseIdleConnections()
+	host := id.HTTPService() + "." + id.Namespace + ".svc"
+	if scheme == "https" {
+		public, err := c.secret(ctx, id.Namespace, id.PublicCertificate())
+		if err != nil {
+			return "", err
+		}
+		transport.TLSClientConfig = trusting(public, host)
+	}
+	user, err := c.secret(ctx, id.Namespace, id.Prefix()+"elastic-user")
+	if err != nil {
+		return "", err
+	}
+	if len(user[elasticUser]) == 0 {
+		return "", problem("Secret " + id.Prefix() + "elastic-user has no password")
+	}
+	// A bare transport follows no redirect and knows no proxy.
+	talk := conversation{transport: transport, address: scheme + "://" + host, password: string(user[elasticUser])}
+	cluster, err := talk.hold(ctx)
+	if err != nil {
+		return "", err
+	}
+	text, err := json.Marshal(cluster)
+	return string(text), err
+}
+
+// secret returns the data of a Secret. It is not kept.
+func (c *client) secret(ctx context.Context, namespace, name string) (map[string][]byte, error) {
+	var secret corev1.Secret
+	request := c.rest.Get().AbsPath("/api/v1").Namespace(namespace).Resource("secrets").Name(name).
+		SetHeader("Accept", "application/json")
+	err := c.get(ctx, request, requestTime, func(body *bufio.Reader) error {
+		return json.NewDecoder(body).Decode(&secret)
+	})
+	switch {
+	case apierrors.IsNotFound(err):
+		return nil, problem("Secret " + name + " does not exist")
+	case err != nil:
+		return nil, problem(fmt.Sprintf("Secret %s could not be read (%s)", name, problemOf(err)))
+	}
+	return secret.Data, nil
+}
+
+// trusting trusts ECK's CA and no other. Where the user's own certificate came without a CA, it trusts that alone.
+func trusting(public map[string][]byte, host string) *tls.Config {
+	roots := x509.NewCertPool()
+	if !roots.AppendCertsFromPEM(public[corev1.ServiceAccountRootCAKey]) {
+		roots.AppendCertsFromPEM(public[corev1.TLSCertKey])
+	}
+	return &tls.Config{
+		RootCAs: roots, ServerName: certifiedName(public[corev1.TLSCertKey], host), MinVersion: tls.VersionTLS12,
+	}
+}
+
+// certifiedName returns the Service's name, unless the published certificate is for another.
+func certifiedName(certificate []byte, host string) string {
+	block, _ := pem.Decode(certificate)
+	if block == nil {
+		return host
+	}
+	leaf, err := x509.ParseCertificate(block.Bytes)
+	switch {
+	case err != nil || leaf.VerifyHostname(host) == nil:
+	case len(leaf.DNSNames) > 0:
+		return strings.Replace(leaf.DNSNames[0], "*", "any", 1)
+	case len(leaf.IPAddresses) > 0:
+		return leaf.IPAddresses[0].String()
+	}
+	return host
+}
+
+// conversation is the requests to one node.
+type conversation struct {
+	transport http.RoundTripper
+	address   string
+	password  string
+}
+
+// hold asks each API that is worth asking. It fails only if the node gives nothing at all.
+func (c conversation) hold(ctx context.Context) (*esapi.Cluster, error) {
+	cluster := &esapi.Cluster{}
+	for i, api := range esapi.APIs {
+		if !cluster.Wants(api) {
+			continue
+		}
+		body, err := c.get(ctx, api)
+		switch {
+		case err == nil:
+			cluster.Add(api, body)
+		case i == 0:
+			return nil, err
+		default:
+			cluster.Fail(api, problemOf(err))
+		}
+	}
+	return cluster, nil
+}
+
+// get returns the body of a result, or of an error that Elasticsearch explains.
+func (c conversation) get(ctx context.Context, api esapi.API) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTime)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.address+api.Path(), nil)
+	if err != nil {
+		return nil, err
+	}
+	request.SetBasicAuth(elasticUser, c.password)
+	request.Header.Set("Accept", "application/json")
+	response, err := c.transport.RoundTrip(request)
+	if err != nil {
+		return nil, whyNoResponse(ctx, err)
+	}
+	defer response.Body.Close() //nolint:errcheck // it was only read
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxResponseBytes))
+	switch code := response.StatusCode; {
+	case err != nil:
+		return nil, whyNoResponse(ctx, err)
+	case code == http.StatusUnauthorized:
+		return nil, problem("it refuses the password of the elastic user (401 Unauthorized)")
+	case code == http.StatusForbidden, code != http.StatusOK && !json.Valid(body):
+		return nil, problem(fmt.Sprintf("it answered %d %s", code, http.StatusText(code)))
+	}
+	return c.withoutPassword(body), nil
+}
+
+// withoutPassword guards against a proxy that echoes the request.
+func (c conversation) withoutPassword(body []byte) []byte {
+	body = bytes.ReplaceAll(body, []byte(base64.StdEncoding.EncodeToString([]byte(elasticUser+":"+c.password))), nil)
+	const shortest = 8 // a shorter one may well be a part of a field's name
+	if len(c.password) >= shortest {
+		body = bytes.ReplaceAll(body, []byte(c.password), []byte("***"))
+	}
+	return body
+}
+
+// whyNoResponse words a failure without its text, which may quote what the other side sent.
+func whyNoResponse(ctx context.Context, err error) problem {
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	_, plain := errors.AsType[tls.RecordHeaderError](err)
+	network, failed := errors.AsType[*net.OpError](err)
+	switch {
+	case untrusted:
+		return "its certificate does not verify with ECK's CA, so the password was not sent"
+	case problemOf(err) == forbidden:
+		return "port-forwarding to its Pods is forbidden"
+	case failed && network.Op == "remote error":
+		return "it refuses the TLS connection, and may want a client certificate"
+	case plain:
+		return snapshot.PodDoesNotAnswer + " with TLS"
+	case ctx.Err() != nil:
+		return snapshot.PodDoesNotAnswer + " in time"
+	case errors.Is(err, errPortClosed):
+		return snapshot.PodDoesNotAnswer + ": nothing listens on port 9200"
+	}
+	return problem(snapshot.PodDoesNotAnswer + ": " + problemOf(err))
+}

@@ -1,0 +1,183 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
+	"k8s.io/klog/v2"
+
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/source/ingest"
+)
+
+const (
+	// The pause after a failure doubles from the shortest to the longest.
+	shortestPause = 250 * time.Millisecond
+	longestPause  = 10 * time.Second
+	// redialPause is between attempts to resume a watch on a server that is away, or says that it is busy.
+	redialPause = 2 * time.Second
+	// loginPatience outlasts a credential plugin that renews a token, and a server that restarts.
+	loginPatience = 5 * time.Second
+)
+
+// follower keeps one slot current. client-go's reflector does the listing, watching and
+// resuming; this is its source and its store, and writes down what goes wrong.
+type follower struct {
+	reader *Reader
+	scope  snapshot.Scope
+	api    *ingest.API
+	// version is that of the API which the last list was served in.
+	version string
+	// tried is closed when the first list has arrived or failed.
+	tried     chan struct{}
+	markTried func()
+	stop      func()
+	// rejectedSince is when lists began to fail for want of credentials.
+	rejectedSince time.Time
+}
+
+func (r *Reader) follow(ctx context.Context, scope snapshot.Scope) *follower {
+	f := &follower{reader: r, scope: scope, api: ingest.APIOf(scope.Kind), tried: make(chan struct{})}
+	f.markTried = sync.OnceFunc(func() { close(f.tried) })
+	r.mutex.Lock()
+	r.slots[scope] = newSlot(listing{}, errLate)
+	r.mutex.Unlock()
+
+	ctx, f.stop = context.WithCancel(klog.NewContext(ctx, klog.Logger{})) // failures become notes
+	go f.run(ctx)
+	return f
+}
+
+func (f *follower) run(ctx context.Context) {
+	source := &cache.ListWatch{ListWithContextFunc: f.list, WatchFuncWithContext: f.watch}
+	reflector := cache.NewReflectorWithOptions(
+		cache.ToListWatcherWithWatchListSemantics(source, f), nil, f,
+		cache.ReflectorOptions{Name: f.api.Resource, Backoff: &wait.Backoff{Duration: redialPause}})
+	// The reflector's own loop does not tell when it is between two watches, and the slot falls behind.
+	for pause := shortestPause; ; pause = min(2*pause, longestPause) {
+		started := time.Now()
+		_ = reflector.ListAndWatchWithContext(ctx) // list and watch have recorded it
+		f.reader.mutex.Lock()
+		f.reader.slots[f.scope].pausing = true
+		f.reader.mutex.Unlock()
+		if time.Since(started) > time.Minute {
+			pause = shortestPause
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pause):
+		}
+	}
+}
+
+// IsWatchListSemanticsUnSupported makes the reflector start from a list, which needs no right to watch.
+func (*follower) IsWatchListSemanticsUnSupported() bool { return true }
+
+// update changes the slot, and has a new report made.
+func (f *follower) update(change func(*slot)) {
+	f.reader.mutex.Lock()
+	change(f.reader.slots[f.scope])
+	f.reader.mutex.Unlock()
+	select {
+	case f.reader.changed <- struct{}{}:
+	default:
+	}
+}
+
+// list ignores the reflector's options, which would allow an answer from a cache that lags.
+func (f *follower) list(ctx context.Context, _ metav1.ListOptions) (runtime.Object, error) {
+	result, err := f.reader.read(ctx, f.scope)
+	f.noteLogin(err)
+	if err == nil {
+		f.version = result.version
+		return &result.List, nil
+	}
+	f.update(func(current *slot) {
+		if current.err != nil {
+			*current = *newSlot(listing{}, err)
+		} else { // old objects are better than none
+			current.interrupted = err
+		}
+	})
+	f.markTried()
+	if errors.Is(err, errUnserved) && f.version == "" || isReadByName(f.scope.Kind) {
+		f.stop()
+	}
+	return nil, err
+}
+
+// noteLogin ends all following once the credentials have stopped working for good.
+func (f *follower) noteLogin(err error) {
+	switch {
+	case !isLoginFailure(err):
+		f.rejectedSince = time.Time{}
+	case f.rejectedSince.IsZero():
+		f.rejectedSince = time.Now()
+	case time.Since(f.rejectedSince) >= loginPatience:
+		f.update(func(*slot) { f.reader.loggedOut = f.reader.client.explain(err) })
+	}
+}
+
+func (f *follower) watch(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+	events, err := f.reader.client.watch(ctx, reading{scope: f.scope, api: f.api, version: f.version}, options)
+	f.update(func(current *slot) {
+		switch {
+		case err == nil:
+			current.trouble = trouble{}
+		case utilnet.IsConnectionRefused(err), apierrors.IsTooManyRequests(err): // the reflector tries the watch again
+			current.interrupted = err
+		default: // it lists again
+			current.watchFailure = err
+			current.watchFailures++
+		}
+	})
+	return events, err
+}
+
+// Replace stores a list.
+func (f *follower) Replace(items []any, _ string) error {
+	f.update(func(current *slot) {
+		current.objects = byKey(items)
+		current.err, current.interrupted, current.pausing = nil, nil, false
+	})
+	f.markTried()
+	if isReadByName(f.scope.Kind) {
+		f.stop()
+	}
+	return nil
+}
+
+// Add stores the object of a watch event.
+func (f *follower) Add(item any) error { return f.store(item, true) }
+
+// Update is Add.
+func (f *follower) Update(item any) error { return f.store(item, true) }
+
+// Delete drops the object of a watch event.
+func (f *follower) Delete(item any) error { return f.store(item, false) }
+
+// Resync has nothing to do.
+func (*follower) Resync() error { return nil }
+
+func (f *follower) store(item any, exists bool) error {
+	object, _ := item.(snapshot.Object)
+	useful := ingest.Useful(object)
+	f.update(func(current *slot) {
+		if exists && useful {
+			current.objects[snapshot.KeyOf(object)] = object
+		} else {
+			delete(current.objects, snapshot.KeyOf(object))
+		}
+	})
+	return nil
+}

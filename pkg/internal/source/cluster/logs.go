@@ -1,0 +1,61 @@
+package cluster
+
+import (
+	"context"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"kubectl-es-services/pkg/internal/model/snapshot"
+)
+
+var logAnswerer = &answerer{answer: readLog, most: 64, together: 32, within: 3 * time.Second}
+
+// maxLogBytes is the most that one request for a log reads.
+const maxLogBytes = 256 << 10
+
+// logTails are the numbers of lines to ask for. The first holds a long Java stack trace. The byte limit
+// cuts off the end of a tail, where the cause is, so a log with very long lines is asked again for fewer.
+var logTails = []int{400, 20, 1}
+
+// readLog returns the end of a container's log.
+func readLog(ctx context.Context, c *client, question snapshot.Question) (string, error) {
+	var text string
+	for _, lines := range logTails {
+		var err error
+		text, err = c.logTail(ctx, question, lines)
+		switch {
+		case apierrors.IsBadRequest(err), apierrors.IsNotFound(err): // the container has not run, or the Pod is gone
+			return "", problem("there is no such log")
+		case err != nil:
+			return "", err
+		}
+		if len(text) < maxLogBytes {
+			break
+		}
+	}
+	// The kubelet has sent its 200 by the time that it finds the file missing.
+	if strings.HasPrefix(text, "unable to retrieve container logs for ") {
+		return "", problem("the Node no longer has it")
+	}
+	return text, nil
+}
+
+func (c *client) logTail(ctx context.Context, question snapshot.Question, lines int) (string, error) {
+	request := c.rest.Get().AbsPath("/api/v1").Namespace(question.Namespace).
+		Resource("pods").Name(question.Pod).SubResource("log").
+		Param("container", question.Container).
+		Param("previous", strconv.FormatBool(question.Topic == snapshot.PreviousLog)).
+		Param("tailLines", strconv.Itoa(lines)).
+		Param("limitBytes", strconv.Itoa(maxLogBytes))
+	body, err := request.MaxRetries(0).Stream(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer body.Close() //nolint:errcheck // it was only read
+	text, err := io.ReadAll(io.LimitReader(body, maxLogBytes))
+	return string(text), err
+}

@@ -1,0 +1,194 @@
+package files
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/source/ingest"
+	"kubectl-es-services/pkg/internal/text/spelling"
+)
+
+var listIndex = regexp.MustCompile(`\[\d+\]`)
+
+// noteUnknownFields names each field that was ignored. A server does not write
+// typos, so on a deployed object they are summed up in one note, miscased ones aside.
+func (r *fileReader) noteUnknownFields(object snapshot.Object, api *ingest.API, paths []string, deployed bool) {
+	note := func(path, likely string) {
+		hint := ""
+		if likely != "" {
+			hint = " Did you mean " + likely + "?"
+		}
+		r.Remark("field", fmt.Sprintf("%s/%s: unknown field %s is ignored.%s",
+			api.Kind.Kind, object.GetName(), path, hint))
+	}
+	if custom, ok := object.(*unstructured.Unstructured); ok && !deployed && eck.ProductOf(api.Kind) != nil {
+		misspelt(custom.Object, "", ingest.ECKFields, note)
+	}
+	for _, path := range paths {
+		general := listIndex.ReplaceAllString(path, "")
+		steps := strings.Split(general, ".")
+		name := steps[len(steps)-1]
+		known := fieldsAt(reflect.TypeOf(object), steps[:len(steps)-1])
+		miscased := slices.ContainsFunc(known, func(field string) bool { return strings.EqualFold(field, name) })
+		switch {
+		case api.Kind == kinds.EndpointSlice && name == "topology": // of v1beta1, and not used
+		case deployed && !miscased:
+			r.remarks.newerField(api.Kind.Kind + " " + general)
+		default:
+			note(path, likelyField(name, known))
+		}
+	}
+}
+
+// misspelt looks for near misses of the fields that are read from a kind whose schema is not at hand.
+func misspelt(value any, at string, paths []string, note func(path, likely string)) {
+	switch value := value.(type) {
+	case []any:
+		for i, element := range value {
+			misspelt(element, fmt.Sprintf("%s[%d].", strings.TrimSuffix(at, "."), i), paths, note)
+		}
+	case map[string]any:
+		var known []string
+		for _, path := range paths {
+			first, _, _ := strings.Cut(path, ".")
+			known = append(known, first)
+		}
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			near := func(field string) bool { return isOneSlipFrom(key, field) }
+			if slices.Contains(known, key) {
+				misspelt(value[key], at+key+".", ingest.PathsBelow(paths, key), note)
+			} else if i := slices.IndexFunc(known, near); i >= 0 {
+				note(at+key, known[i])
+			}
+		}
+	}
+}
+
+func isOneSlipFrom(written, known string) bool {
+	const longestName = 63 // comparing costs the product of the lengths
+	return len(written) <= longestName && spelling.Distance(spelling.Fold(written), spelling.Fold(known)) <= 1
+}
+
+var renamedFields = map[string]string{
+	"hostDir": "hostPath", "portalIP": "clusterIP",
+	"serviceName": "service", "servicePort": "service", "backend": "defaultBackend",
+}
+
+func likelyField(name string, known []string) string {
+	if slices.Contains(known, renamedFields[name]) {
+		return renamedFields[name]
+	}
+	if nearest := spelling.Nearest(name, known); len(nearest) > 0 {
+		return nearest[0]
+	}
+	return ""
+}
+
+func elementOf(t reflect.Type) reflect.Type {
+	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
+		t = t.Elem()
+	}
+	return t
+}
+
+// jsonFieldsOf returns the fields of a struct by their JSON names.
+func jsonFieldsOf(t reflect.Type) map[string]reflect.Type {
+	fields := map[string]reflect.Type{}
+	if t == nil || elementOf(t).Kind() != reflect.Struct {
+		return fields
+	}
+	for field := range elementOf(t).Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if name == "" && field.Anonymous {
+			maps.Copy(fields, jsonFieldsOf(field.Type))
+		} else if name != "" && name != "-" {
+			fields[name] = field.Type
+		}
+	}
+	return fields
+}
+
+func fieldsAt(t reflect.Type, steps []string) []string {
+	for _, step := range steps {
+		t = jsonFieldsOf(t)[step]
+	}
+	return slices.Sorted(maps.Keys(jsonFieldsOf(t)))
+}
+
+// explainMismatch rewords a decoding error, which names Go types and not the key at fault.
+func explainMismatch(data []byte, into any, err error) error {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	if decoder.Decode(&value) == nil {
+		if mismatch := findMismatch(value, reflect.TypeOf(into), ""); mismatch != nil {
+			return mismatch
+		}
+	}
+	return err
+}
+
+func findMismatch(value any, t reflect.Type, path string) error {
+	data, _ := json.Marshal(value) // it came from JSON
+	err := json.Unmarshal(data, reflect.New(t).Interface())
+	if err == nil {
+		return nil
+	}
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if elements, ok := value.([]any); ok && t.Kind() == reflect.Slice {
+		for i, element := range elements {
+			if mismatch := findMismatch(element, t.Elem(), fmt.Sprintf("%s[%d]", path, i)); mismatch != nil {
+				return mismatch
+			}
+		}
+	}
+	fields, _ := value.(map[string]any)
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		fieldType := jsonFieldsOf(t)[key]
+		if t.Kind() == reflect.Map {
+			fieldType = t.Elem()
+		}
+		if fieldType != nil && t.Kind() != reflect.Slice {
+			below := strings.TrimPrefix(path+"."+key, ".")
+			if mismatch := findMismatch(fields[key], fieldType, below); mismatch != nil {
+				return mismatch
+			}
+		}
+	}
+	return describeMismatch(path, data, t, err)
+}
+
+func describeMismatch(path string, data []byte, want reflect.Type, err error) error {
+	composite := data[0] == '{' || data[0] == '['
+	isMatcher := strings.HasSuffix(path, "selector.matchLabels") || strings.HasSuffix(path, "selector.matchExpressions")
+	switch kind := want.Kind(); {
+	case kind == reflect.String && isMatcher:
+		return fmt.Errorf("%s: this selector is a plain map; put the labels directly under selector", path)
+	case kind == reflect.String && !composite:
+		return fmt.Errorf("%s: %s is not a string; put it in quotes", path, data)
+	case kind == reflect.String:
+		return fmt.Errorf("%s: must be a string", path)
+	case kind == reflect.Int32 || kind == reflect.Int64:
+		return fmt.Errorf("%s: %.40s must be a whole number, without quotes", path, data)
+	case kind == reflect.Bool:
+		return fmt.Errorf("%s: %.40s must be true or false, without quotes", path, data)
+	case kind == reflect.Slice:
+		return fmt.Errorf("%s: must be a list", path)
+	case kind == reflect.Map || len(jsonFieldsOf(want)) > 0:
+		return fmt.Errorf("%s: must be a map", path)
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}

@@ -1,0 +1,153 @@
+// Package files reads a snapshot from files, folders and archives. Input is told by
+// its content and is streamed, so memory follows the objects that are kept.
+//
+// Package archive finds the files, stream cuts each into documents, and kustomize
+// renders a kustomization. This package makes objects of the documents. Package
+// snapfile writes a snapshot file, and reads what one says of itself.
+package files
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/source/files/archive"
+	"kubectl-es-services/pkg/internal/text/prose"
+)
+
+// Options say how to read.
+type Options struct {
+	// Stdin is read for the path "-".
+	Stdin io.Reader
+	// Namespace is given to objects that have none.
+	Namespace string
+	// Release overrides what the input says, unless it is zero.
+	Release snapshot.Release
+	// Kustomization is a folder to build, before the paths are read.
+	Kustomization string
+	// AsManifests takes every object for one that is yet to be applied, even if it was saved from a server.
+	AsManifests bool
+	// SkipLogs leaves the logs of containers unread.
+	SkipLogs bool
+}
+
+// Input is what was read.
+type Input struct {
+	// Written holds the objects as they stand in the files, for a snapshot file.
+	Written snapshot.Contents
+	// Completed also has what undeployed manifests would lead to.
+	Completed snapshot.Contents
+}
+
+// collector gathers the objects of all inputs.
+type collector struct {
+	options Options
+	walker  archive.Walker
+	objects []snapshot.Object
+	index   map[snapshot.Key]int
+	// undeployed maps the objects that never were on a server to their file, and lines to their line in it.
+	undeployed map[snapshot.Key]string
+	lines      map[snapshot.Key]int
+	patched    map[snapshot.Key]string
+	revisions  revisions
+	// dumps are the files that hold deployed objects, and superseded those objects of which there is a manifest too.
+	dumps      map[string]bool
+	superseded map[snapshot.Key]snapshot.Object
+	// listed is what the input says outright was read, or was not.
+	listed map[snapshot.Scope]snapshot.Access
+	// recorded are the files that a snapshot wrote, which say exactly what was read and kept.
+	recorded map[string]map[kinds.Kind]snapshot.Held
+	// wasLive is true if all of those were taken from a server.
+	wasLive bool
+	// takenOf is the namespace of the last of them, if it is of one alone.
+	takenOf string
+	// inferable is true once an object comes from any other file.
+	inferable bool
+	inFlux    map[snapshot.Key]bool
+	release   snapshot.Release
+	time      time.Time
+	remarks   remarks
+	logs      logs
+	// diagnostics are the folders that have proved to be the top of what eck-diagnostics wrote.
+	diagnostics []string
+	unfilled    unfilled
+	siblings    siblings
+
+	// seen counts every document and item; recognized, those that are Kubernetes objects or lists.
+	seen, recognized int
+}
+
+// Read reads every path. An error names the file and the cause.
+func Read(paths []string, options Options) (*Input, error) {
+	c := &collector{
+		options:    options,
+		index:      map[snapshot.Key]int{},
+		undeployed: map[snapshot.Key]string{},
+		lines:      map[snapshot.Key]int{},
+		patched:    map[snapshot.Key]string{},
+		revisions:  revisions{copies: map[snapshot.Key]int{}},
+		dumps:      map[string]bool{},
+		superseded: map[snapshot.Key]snapshot.Object{},
+		listed:     map[snapshot.Scope]snapshot.Access{},
+		recorded:   map[string]map[kinds.Kind]snapshot.Held{},
+		inFlux:     map[snapshot.Key]bool{},
+		logs:       logs{answers: map[snapshot.Question]snapshot.Answer{}, unnamed: map[snapshot.Question][]string{}},
+	}
+	c.walker = archive.Walker{TurnOf: c.turnOf, Read: c.readFile}
+	var names []string
+	if options.Kustomization != "" {
+		if err := c.readNamedKustomization(options.Kustomization); err != nil {
+			return nil, err
+		}
+		names = append(names, options.Kustomization)
+	}
+	for _, path := range paths {
+		if err := c.readPath(path); err != nil {
+			return nil, err
+		}
+		names = append(names, displayName(path))
+	}
+	if c.recognized == 0 && c.unfilled.first == nil {
+		return nil, fmt.Errorf("%s: no Kubernetes objects found; "+
+			"give the output of kubectl get -o yaml, a manifest, or a folder or archive of them",
+			strings.Join(names, ", "))
+	}
+	return c.finish()
+}
+
+func (c *collector) finish() (*Input, error) {
+	if !c.options.AsManifests {
+		c.keepSanitizedDump()
+	}
+	written := snapshot.Contents{
+		Objects: c.objects, Undeployed: c.undeployed, Lines: c.lines, PatchedBy: c.patched, InFlux: c.inFlux,
+		Time: c.newestTime(), Release: c.chooseRelease(),
+		Held: c.held(), WasLive: c.wasLive && !c.inferable,
+	}
+	if len(c.recorded) == 1 && !c.inferable {
+		written.TakenOf = c.takenOf
+	}
+	completed, err := c.complete(written)
+	if err != nil {
+		return nil, err
+	}
+	snap := snapshot.New(completed)
+	if err := c.unfilled.blocks(snap); err != nil {
+		return nil, err
+	}
+	completed.Coverage = c.coverage(snap)
+	completed.OnlyManifests = len(c.undeployed) > 0 && len(c.undeployed) == len(c.objects) && len(c.superseded) == 0
+	completed.Answers = c.answers()
+	if links := c.walker.Unfollowed; len(links) > 0 {
+		c.remarks.add("links", "Passed over links to folders; name them to have them read: %s.", prose.Few(links))
+	}
+	completed.Notes = c.remarks.all(c.isInDiagnostics)
+	written.Coverage = completed.Coverage
+	if err := c.checkRevisions(written, snap); err != nil {
+		return nil, err
+	}
+	return &Input{Written: written, Completed: completed}, nil
+}

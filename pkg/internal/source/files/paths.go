@@ -1,0 +1,84 @@
+package files
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"kubectl-es-services/pkg/internal/source/files/archive"
+	"kubectl-es-services/pkg/internal/source/files/kustomize"
+	"kubectl-es-services/pkg/internal/source/files/stream"
+)
+
+// This file decides which files are read, and as what.
+
+func displayName(path string) string {
+	if path == "-" {
+		return "standard input"
+	}
+	return path
+}
+
+func (c *collector) readPath(path string) error {
+	if path == "-" {
+		if c.options.Stdin == nil {
+			return nil
+		}
+		return c.walker.Stream(displayName(path), c.options.Stdin)
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil && strings.Contains(path, "://"):
+		return fmt.Errorf("%s: URLs are not read; download it and pipe it in, with - for the path", path)
+	case err != nil:
+		return archive.Named(path, err)
+	case info.IsDir():
+		return c.readFolder(path)
+	case kustomize.IsFile(path):
+		return c.readKustomization(filepath.Dir(path))
+	}
+	return c.walker.File(path)
+}
+
+// turnOf puts first what says how the rest is laid out, and logs last, when it is known which Pods fail.
+func (c *collector) turnOf(file archive.File) archive.Turn {
+	if question, _, isLog := logOfFile(file); isLog {
+		if c.wantsLog(question) {
+			return archive.Last
+		}
+		return archive.Never
+	}
+	if _, isAnswer := answerOfFile(file); isAnswer {
+		return archive.Last
+	}
+	extension := path.Ext(strings.TrimSuffix(strings.ToLower(file.Path), ".gz"))
+	switch base := path.Base(file.Path); {
+	case !slices.Contains([]string{".yaml", ".yml", ".json", ".manifest"}, extension), c.isProductFile(file):
+		return archive.Never
+	case base == "version.json" || base == "manifest.json":
+		return archive.First
+	}
+	return archive.Middle
+}
+
+func (c *collector) readFile(file archive.File, content *bufio.Reader) error {
+	r := &fileReader{collector: c, file: file, name: file.Name()}
+	if kustomize.IsFile(file.Path) {
+		return errUnbuilt
+	}
+	if question, marked, isLog := logOfFile(file); isLog {
+		return r.readLogFile(question, marked, content)
+	}
+	if question, isAnswer := answerOfFile(file); isAnswer {
+		return c.readAnswer(question, content)
+	}
+	if head, _ := content.Peek(1); len(head) == 0 { // the walker has met any other error
+		c.noteEmptyFile(file)
+		return nil
+	}
+	return stream.Read(content, r)
+}

@@ -1,0 +1,221 @@
+// Package stream cuts a text into documents. YAML, JSON, logs and what kubectl
+// says beside them may alternate. A list of any length is taken an item at a time.
+package stream
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"kubectl-es-services/pkg/internal/source/files/limit"
+)
+
+// Document is a value that is no list: a whole document, or an item of a list.
+type Document struct {
+	// JSON is valid and within the limits, and has the line breaks of the text. It is
+	// overwritten once the handler returns.
+	JSON []byte
+	Line int
+	// TypeMeta is the document's own, or what its list implies. It may be empty.
+	metav1.TypeMeta
+	// ReleaseNamespace is where Helm would install the document, if its output says so.
+	ReleaseNamespace string
+}
+
+// Handler takes what a text holds. An error from it ends the reading.
+type Handler interface {
+	Document(Document) error
+	// EmptyList is given the type of the list, which an array lacks.
+	EmptyList(listType metav1.TypeMeta)
+	Log(Log)
+	Remark(topic, text string)
+	// Invalid is given a document that cannot be parsed, or as much of it as is at hand. If it
+	// returns nil, reading goes on after a YAML document, and ends without error after any other.
+	Invalid(text []byte, err error) error
+}
+
+// ErrTable refuses what kubectl prints by default.
+var ErrTable = errors.New("this is kubectl's table output, which lacks most fields; " +
+	"run kubectl get again with -o yaml")
+
+var (
+	errDescription = errors.New("this is the output of kubectl describe, which lacks most fields; " +
+		"use kubectl get -o yaml")
+	errBinary = errors.New("this is neither YAML nor JSON, in UTF-8 or with a byte order mark, " +
+		"nor a zip, tar or gzip of them")
+	errObjectSize = limit.Size("one object", limit.ObjectBytes)
+	errValues     = limit.Count("values in one object", limit.ObjectValues)
+	errNesting    = limit.Count("levels of nesting", limit.Nesting)
+	// errGivenUp ends a text whose handler excused a document that has no known end.
+	errGivenUp = errors.New("the rest of the text is passed over")
+)
+
+// lookAhead is how much text is enough to tell what comes next.
+const lookAhead = 1024
+
+var (
+	byteOrderMark = []byte("\uFEFF") // in mid-text where files were joined
+	codeFence     = []byte("```")    // pasted from a ticket
+	newline       = []byte("\n")
+
+	// JSON is told from YAML's flow style by its first key, which has quotes.
+	startsJSON = regexp.MustCompile(`^\s*(\[\s*)*(\{\s*["}]|\])`)
+	// noData is a line that is blank, a comment or a YAML directive.
+	noData = regexp.MustCompile(`^(\s*(#[^\r]*)?|%[^\r]*)\r?$`)
+	// chatter is what kubectl and Helm say beside their output, which 2>&1 captures with it.
+	chatter = regexp.MustCompile(`^(Warning: |WARNING: |[IWE]\d{4} \d\d:\d\d:|No resources found|` +
+		`Flag --\S+ has been deprecated|Cluster info dumped to |Pulled: |Digest: sha256:|` +
+		`\w+\.go:\d+: .*\[debug\]|Release "\S+" (has been upgraded|does not exist))`)
+	serverError = regexp.MustCompile(`^(Error from server|error: )`)
+	tableHeader = regexp.MustCompile(`^(NAMESPACE|NAME|LAST SEEN)\s+[A-Z][A-Z(-]+`)
+	description = regexp.MustCompile(`^Name:\s+\S+\s+(Namespace|Labels|Roles):`)
+)
+
+// scanner walks one text.
+type scanner struct {
+	handler Handler
+	in      *bufio.Reader
+	line    int
+	// documents counts what the handler was given.
+	documents int
+	// inHelmRelease is true after the head that `helm install --dry-run` prints.
+	inHelmRelease    bool
+	releaseNamespace string
+	types            typeReader
+}
+
+func newScanner(text io.Reader, handler Handler) *scanner {
+	decoded := transform.NewReader(text, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	return &scanner{handler: handler, in: bufio.NewReaderSize(decoded, 16<<10), line: 1}
+}
+
+// Read hands all that a text holds to the handler.
+func Read(text io.Reader, handler Handler) error {
+	s := newScanner(text, handler)
+	idle := 0 // bytes since the last document, so that endless blank lines end too
+	for idle <= limit.ObjectBytes {
+		ahead, err := s.peek(lookAhead)
+		if err != nil || len(ahead) == 0 {
+			return err
+		}
+		const leastCost = 16
+		idle += max(len(firstLine(ahead)), leastCost)
+		before := s.documents
+		err = s.readNext(ahead)
+		if errors.Is(err, errGivenUp) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if s.documents > before {
+			idle = 0
+		}
+	}
+	return AtLine(s.line, limit.Size("the text between two objects", limit.ObjectBytes))
+}
+
+// readNext reads or skips whatever starts here.
+func (s *scanner) readNext(ahead []byte) error {
+	line := firstLine(ahead)
+	switch {
+	case bytes.HasPrefix(ahead, byteOrderMark), isMarker(line):
+		return s.discard(3) // either is three bytes long, and text may follow it
+	case len(line) == len(ahead) && len(bytes.TrimSpace(line)) == 0:
+		return s.discard(len(line)) // the line may go on
+	case noData.Match(line), bytes.HasPrefix(line, codeFence), isChatter(line):
+		return s.skipChatter(line)
+	case bytes.HasPrefix(line, logStart):
+		return s.readLog(line)
+	case helmHead.Match(ahead), s.isHelmHeading(line):
+		return s.skipHelmSection(ahead)
+	case bytes.IndexByte(line, 0) >= 0:
+		return s.giveUp(line, errBinary)
+	case tableHeader.Match(line):
+		return ErrTable
+	case description.Match(ahead):
+		return errDescription
+	case startsJSON.Match(ahead):
+		return s.readJSON(ahead)
+	}
+	return s.readYAML()
+}
+
+// giveUp reports a document whose end cannot be found.
+func (s *scanner) giveUp(text []byte, err error) error {
+	if err := s.handler.Invalid(text, err); err != nil {
+		return err
+	}
+	return errGivenUp
+}
+
+// AtLine starts an error with its line.
+func AtLine(line int, err error) error { return fmt.Errorf("line %d: %w", line, err) }
+
+func firstLine(text []byte) []byte {
+	line, _, _ := bytes.Cut(text, newline)
+	return line
+}
+
+// isMarker reports whether a line starts or ends a YAML document.
+func isMarker(line []byte) bool {
+	marked := bytes.HasPrefix(line, []byte("---")) || bytes.HasPrefix(line, []byte("..."))
+	return marked && (len(line) == 3 || line[3] <= ' ')
+}
+
+func isChatter(line []byte) bool { return chatter.Match(line) || serverError.Match(line) }
+
+// skipChatter skips a line, and tells the handler if it says that objects are missing.
+func (s *scanner) skipChatter(line []byte) error {
+	if serverError.Match(line) {
+		s.handler.Remark("error", "kubectl failed in part when this was saved: "+string(bytes.TrimSpace(line)))
+	}
+	return s.skipLine()
+}
+
+// peek returns the next bytes, or fewer at the end, and leaves them unread.
+func (s *scanner) peek(count int) ([]byte, error) {
+	ahead, err := s.in.Peek(count)
+	if errors.Is(err, io.EOF) {
+		return ahead, nil
+	}
+	return ahead, err
+}
+
+func (s *scanner) discard(count int) error {
+	_, err := s.in.Discard(count)
+	return err
+}
+
+// appendLine appends the next line to text, and stops early once text is longer than an object may be.
+func (s *scanner) appendLine(text []byte) ([]byte, error) {
+	for len(text) <= limit.ObjectBytes {
+		part, err := s.in.ReadSlice('\n')
+		text = append(text, part...)
+		switch {
+		case err == nil:
+			s.line++
+			return text, nil
+		case errors.Is(err, io.EOF):
+			return text, nil
+		case !errors.Is(err, bufio.ErrBufferFull):
+			return nil, err
+		}
+	}
+	return text, nil
+}
+
+func (s *scanner) skipLine() error {
+	line, err := s.appendLine(nil)
+	if len(line) > limit.ObjectBytes {
+		return AtLine(s.line, errObjectSize)
+	}
+	return err
+}

@@ -1,0 +1,218 @@
+package stream
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"kubectl-es-services/pkg/internal/source/files/limit"
+)
+
+// A YAML parser needs some fifty times a document's size in memory, so a long list
+// is cut between its items and parsed in pieces. A shorter one is parsed whole,
+// which lets its items share anchors.
+const (
+	wholeListBytes = limit.Mebibyte
+	pieceBytes     = 32 << 10
+)
+
+var (
+	topLevelKey = regexp.MustCompile(`^([A-Za-z]\w*):(?:\s+["']?([\w./-]+))?`)
+	startsItem  = regexp.MustCompile(`^ *-(\s|$)`)
+	errorLine   = regexp.MustCompile(`line (\d+): `)
+
+	// kubectl get -o kyaml opens its items with the first of these lines, and parts them with the second.
+	kyamlItems   = []byte("  items: [{")
+	kyamlBetween = []byte("  }, {")
+)
+
+// yamlText is a document as far as it has been read, less the pieces already parsed.
+type yamlText struct {
+	list
+	text []byte
+	// line is where text would start, were it whole.
+	line     int
+	firstKey string
+	// itemsAt is where the unparsed items start in text, or -1 outside a list.
+	itemsAt, itemsLine int
+	// between starts the line at which the list can be cut: an item's indentation and dash, or kyamlBetween.
+	between []byte
+}
+
+func (s *scanner) readYAML() error {
+	doc := &yamlText{list: list{fromYAML: true}, line: s.line, itemsAt: -1}
+	for len(doc.text) <= limit.ObjectBytes {
+		ahead, err := s.peek(128)
+		if err != nil {
+			return err
+		}
+		line := firstLine(ahead)
+		atTopLevel := len(line) > 0 && line[0] > ' '
+		switch {
+		case len(ahead) == 0, atTopLevel && len(doc.text) > 0 && s.endsBefore(doc, line):
+			return s.parseYAML(doc.text, doc.line, &doc.list, s.readValue)
+		case atTopLevel && line[0] != '-' && isChatter(line):
+			doc.text = append(doc.text, '\n')
+			err = s.skipChatter(line)
+		case doc.isFullBefore(line):
+			err = s.parsePiece(doc)
+		default:
+			doc.track(line, s.line)
+			doc.text, err = s.appendLine(doc.text)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return s.giveUp(doc.text, AtLine(doc.line, errObjectSize))
+}
+
+// endsBefore also ends a document where its first key comes again: the outputs
+// of two kubectl commands were joined, and YAML would silently keep only the last.
+func (s *scanner) endsBefore(doc *yamlText, line []byte) bool {
+	for _, start := range [][]byte{logStart, byteOrderMark, codeFence} {
+		if bytes.HasPrefix(line, start) {
+			return true
+		}
+	}
+	isObject := doc.firstKey == "apiVersion" || doc.firstKey == "kind"
+	return isMarker(line) || s.isHelmHeading(line) || isObject && bytes.HasPrefix(line, []byte(doc.firstKey+":"))
+}
+
+// track follows the top level of the document, to know where its items are.
+func (doc *yamlText) track(line []byte, number int) {
+	switch {
+	case len(line) > 0 && line[0] > '-' && topLevelKey.Match(line):
+		key := topLevelKey.FindSubmatch(line)
+		doc.noteKey(string(key[1]), string(key[2]))
+	case doc.between != nil:
+	case bytes.Equal(bytes.TrimRight(line, "\r"), kyamlItems) && doc.firstKey == "":
+		doc.between = kyamlBetween
+		doc.itemsAt = len(doc.text) + len(line) + len(newline)
+		doc.itemsLine = number + 1
+	case (doc.itemsAt >= 0 || len(doc.text) == 0) && startsItem.Match(line):
+		doc.between = bytes.Clone(line[:bytes.IndexByte(line, '-')+1])
+		doc.itemsAt = len(doc.text)
+		doc.itemsLine = number
+	}
+}
+
+func (doc *yamlText) noteKey(key, value string) {
+	if doc.firstKey == "" {
+		doc.firstKey = key
+	}
+	doc.itemsAt = -1
+	doc.between = nil
+	switch key {
+	case "items":
+		doc.itemsAt = len(doc.text)
+	case "kind":
+		doc.Kind = value
+	case "apiVersion":
+		doc.APIVersion = value
+	}
+}
+
+// isFullBefore reports whether the unparsed items make a piece, and the line starts another item.
+func (doc *yamlText) isFullBefore(line []byte) bool {
+	full := wholeListBytes
+	if doc.items > 0 {
+		full = pieceBytes
+	}
+	return doc.between != nil && len(doc.text)-doc.itemsAt >= full && bytes.HasPrefix(line, doc.between)
+}
+
+// parsePiece parses the items that have been read, and takes them out of the document.
+func (s *scanner) parsePiece(doc *yamlText) error {
+	piece, line := doc.text[doc.itemsAt:], doc.itemsLine
+	if bytes.Equal(doc.between, kyamlBetween) {
+		piece = slices.Concat([]byte("[{\n"), piece, []byte("}]"))
+		line--
+		if err := s.skipLine(); err != nil {
+			return err
+		}
+	}
+	err := s.parseYAML(piece, line, &doc.list, s.readItems)
+	doc.text = doc.text[:doc.itemsAt]
+	doc.line += s.line - doc.itemsLine
+	doc.itemsLine = s.line
+	return err
+}
+
+// parseYAML turns a text that starts on a line into JSON, and gives that to read.
+func (s *scanner) parseYAML(text []byte, line int, into *list, read func(*decoder, *list) error) error {
+	if hasTooManyValues(text) {
+		return s.handler.Invalid(text, AtLine(line, errValues))
+	}
+	parser := yaml.NewDecoder(bytes.NewReader(text))
+	for { // only where lines end in a lone CR does a text hold several documents
+		var root yaml.Node
+		err := parser.Decode(&root)
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return s.handler.Invalid(text, explainYAML(err, text, line))
+		}
+		data, err := toJSON(&root, line, len(text), s.handler)
+		switch {
+		case err != nil:
+			return s.handler.Invalid(text, err)
+		case bytes.ContainsAny(bytes.TrimSpace(data)[:1], "{["):
+			err = read(decoderOf(data, line), into)
+		default:
+			err = s.checkAndHand(Document{JSON: bytes.TrimSpace(data), Line: line})
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// hasTooManyValues refuses a document that would swell in memory, before it does.
+// The count is rough; the JSON that the document becomes is counted exactly.
+func hasTooManyValues(text []byte) bool {
+	if len(text) < limit.ObjectValues {
+		return false
+	}
+	values := 0
+	for _, separator := range []string{"\n", ",", "[", "{", "- ", ": ", "? "} {
+		values += bytes.Count(text, []byte(separator))
+	}
+	return values > 2*limit.ObjectValues
+}
+
+// explainYAML rewords the parser's complaint, with the line in the file and the likely cause.
+func explainYAML(err error, text []byte, start int) error {
+	if found := unquotedPlaceholder(text, start); found != nil {
+		return found
+	}
+	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	line := start
+	if match := errorLine.FindStringSubmatch(message); match != nil {
+		offset, _ := strconv.Atoi(match[1]) // it is digits
+		line += offset - 1
+		message = strings.Replace(message, match[0], "", 1)
+	}
+	return AtLine(line, fmt.Errorf("invalid YAML: %.200s%s", message, likelyCause(text)))
+}
+
+// likelyCause names what breaks YAML and looks fine in an editor.
+func likelyCause(text []byte) string {
+	switch {
+	case bytes.Contains(text, []byte("\u00a0")):
+		return "; the document has a non-breaking space, as text copied from a web page does"
+	case bytes.HasPrefix(text, []byte("//")), bytes.HasPrefix(text, []byte("/*")):
+		return "; JSON has no comments"
+	case bytes.Contains(text, []byte("\n\t")):
+		return "; YAML is indented with spaces, not tabs"
+	}
+	return ""
+}

@@ -1,0 +1,26 @@
+package ingest
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/rules/calls"
+	"kubectl-es-services/pkg/internal/rules/dns"
+)
+
+// noteConfigMap writes what checks need of a ConfigMap's data into annotations, before the data is dropped.
+func noteConfigMap(configMap *corev1.ConfigMap) {
+	if hosts := calls.DeriveFromConfigMap(configMap.Data); hosts != "" {
+		metav1.SetMetaDataAnnotation(&configMap.ObjectMeta, calls.ConfigMapAnnotation, hosts)
+	}
+	if domain := dns.DeriveDomain(configMap); domain != "" {
+		metav1.SetMetaDataAnnotation(&configMap.ObjectMeta, kinds.ClusterDomainAnnotation, domain)
+	}
+}
+
+// hasNotes reports whether noteConfigMap found anything.
+func hasNotes(configMap *corev1.ConfigMap) bool {
+	return configMap.Annotations[calls.ConfigMapAnnotation] != "" ||
+		configMap.Annotations[kinds.ClusterDomainAnnotation] != ""
+}

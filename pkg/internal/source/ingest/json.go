@@ -1,0 +1,23 @@
+package ingest
+
+import (
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	kjson "sigs.k8s.io/json"
+
+	"kubectl-es-services/pkg/internal/model/snapshot"
+)
+
+// DecodeJSON fills an object as the API server would, minding the case of names,
+// and returns the paths of the fields that its type lacks.
+func DecodeJSON(data []byte, into snapshot.Object) (unknownFields []string, err error) {
+	if custom, ok := into.(*unstructured.Unstructured); ok {
+		return nil, kjson.UnmarshalCaseSensitivePreserveInts(data, &custom.Object)
+	}
+	strictErrors, err := kjson.UnmarshalStrict(data, into, kjson.DisallowUnknownFields)
+	for _, strictError := range strictErrors {
+		if field, ok := strictError.(kjson.FieldError); ok { //nolint:errorlint // the library returns these unwrapped
+			unknownFields = append(unknownFields, field.FieldPath())
+		}
+	}
+	return unknownFields, err
+}

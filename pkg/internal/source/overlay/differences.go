@@ -1,0 +1,131 @@
+package overlay
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+)
+
+// Difference is a field that two copies of an object disagree on. A side that lacks it is empty.
+type Difference struct {
+	Field, Before, After string
+}
+
+// whatever stands for any value that a server or a controller chooses.
+const whatever = "*"
+
+// filledIn gives, by the end of its path, the value that a field gets when a manifest leaves it out.
+var filledIn = map[string]string{
+	".protocol": "TCP", ".scheme": "HTTP", ".httpGet.path": "/",
+	".timeoutSeconds": "1", ".periodSeconds": "10", ".successThreshold": "1", ".failureThreshold": "3",
+	".dnsPolicy": "ClusterFirst", "spec.restartPolicy": "Always",
+	"spec.type": "ClusterIP", ".nodePort": whatever, ".sessionAffinity": "None",
+	"TrafficPolicy": "Cluster", ".podManagementPolicy": "OrderedReady", ".progressDeadlineSeconds": "600",
+	"trategy.type": "RollingUpdate", ".maxSurge": whatever, ".maxUnavailable": whatever, ".partition": "0",
+	".parallelism": "1", ".completions": "1", ".completionMode": "NonIndexed", ".suspend": "false",
+	".group": whatever, ".kind": whatever, ".weight": "1", ".policyTypes": whatever,
+	"controller-uid": whatever, "job-name": whatever,
+}
+
+func isFilledIn(field, value string) bool {
+	for end, usual := range filledIn {
+		if strings.HasSuffix(field, end) && (usual == whatever || usual == value) {
+			return true
+		}
+	}
+	return false
+}
+
+// Differences compares the labels and the spec of two copies of an object, as far as they are kept.
+// A default on one side equals nothing on the other.
+func Differences(before, after snapshot.Object) []Difference {
+	old, current := flatten(before), flatten(after)
+	fields := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(current))
+	slices.Sort(fields)
+	var differences []Difference
+	for _, field := range slices.Compact(fields) {
+		was, is := old[field], current[field]
+		if was == is || is == "" && isFilledIn(field, was) || was == "" && isFilledIn(field, is) {
+			continue
+		}
+		differences = append(differences, Difference{field, was, is})
+	}
+	return differences
+}
+
+// flatten maps the path of each value to its text.
+func flatten(object snapshot.Object) map[string]string {
+	fields, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(object) // it was decoded from this form
+	flat := map[string]string{}
+	addValues(flat, "metadata.labels", snapshot.Field(fields, "metadata", "labels"))
+	for name, value := range fields {
+		if !slices.Contains([]string{"apiVersion", "kind", "metadata", "status"}, name) {
+			addValues(flat, name, value)
+		}
+	}
+	return flat
+}
+
+func addValues(flat map[string]string, path string, value any) {
+	switch value := value.(type) {
+	case nil:
+	case map[string]any:
+		// In a policy, an empty selector is far from none.
+		if len(value) == 0 && (strings.HasSuffix(path, "Selector") || strings.HasSuffix(path, "]")) {
+			flat[path] = "{}"
+		}
+		for name, field := range value {
+			addValues(flat, path+"."+name, field)
+		}
+	case []any:
+		addElements(flat, path, value)
+	case string:
+		if value == "" && (strings.Contains(path, "abels.") || strings.Contains(path, "selector.")) {
+			value = `""`
+		}
+		flat[path] = value
+	default:
+		flat[path] = fmt.Sprint(value)
+	}
+}
+
+// addElements takes a list of words as one value, and knows containers and variables by name, not by place.
+func addElements(flat map[string]string, path string, elements []any) {
+	var words []string
+	byName := strings.HasSuffix(path, "ontainers") || strings.HasSuffix(path, ".env")
+	for i, element := range elements {
+		fields, isMap := element.(map[string]any)
+		switch {
+		case !isMap:
+			words = append(words, fmt.Sprint(element))
+		case byName:
+			addValues(flat, fmt.Sprintf("%s[%s]", path, snapshot.Text(fields, "name")), fields)
+		default:
+			addValues(flat, fmt.Sprintf("%s[%d]", path, i), fields)
+		}
+	}
+	flat[path] = strings.Join(words, ",")
+}
+
+var (
+	listItem        = regexp.MustCompile(`\[[^\]]*\]`)
+	derivedVariable = regexp.MustCompile(`\.env\[(es-services\.\w+)\]`)
+)
+
+// wasHeld is false of a field that is empty in a workload only because a snapshot file left it out.
+// That must not pass for a change, which would replace its Pods with ones that are taken to be ready.
+func wasHeld(before *snapshot.Snapshot, kind kinds.Kind, field string) bool {
+	if derived := derivedVariable.FindStringSubmatch(field); derived != nil {
+		return before.HoldsDerived(snapshot.Derivation(derived[1]))
+	}
+	isConsumer := kinds.OrCustom(kind).Role != "" // its manifest has the hosts and paths, and replaces no Pod
+	return isConsumer || strings.HasPrefix(field, "metadata.") ||
+		before.Holds(kind, listItem.ReplaceAllString(field, ""))
+}

@@ -1,0 +1,244 @@
+package overlay
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/report"
+)
+
+// draft is a state that is being made from the one before.
+type draft struct {
+	before   *snapshot.Snapshot
+	change   snapshot.Contents
+	contents snapshot.Contents
+	added    []snapshot.Object
+	// gone are the objects of the state before that this one lacks, or has another copy of.
+	gone    map[snapshot.Key]bool
+	newPods bool
+	// replaced are the workloads, as they were, whose Pods make way for stand-ins.
+	replaced map[report.Object]*snapshot.Workload
+	// resources are ECK's, before and in the change. It is nil until they are first asked for.
+	resources []snapshot.Object
+}
+
+func newDraft(before *snapshot.Snapshot, change snapshot.Contents) *draft {
+	contents := before.Contents
+	contents.Undeployed = cloned(contents.Undeployed)
+	contents.Lines = cloned(contents.Lines)
+	contents.PatchedBy = cloned(contents.PatchedBy)
+	contents.StandIns = cloned(contents.StandIns)
+	contents.Coverage = cloned(contents.Coverage)
+	return &draft{
+		before: before, change: change, contents: contents,
+		gone: map[snapshot.Key]bool{}, replaced: map[report.Object]*snapshot.Workload{},
+	}
+}
+
+// cloned never returns nil.
+func cloned[K comparable, V any](original map[K]V) map[K]V {
+	clone := make(map[K]V, len(original))
+	maps.Copy(clone, original)
+	return clone
+}
+
+func (d *draft) put(object snapshot.Object) {
+	key := snapshot.KeyOf(object)
+	d.gone[key] = true
+	d.unsettle(key)
+	if old := snapshot.Get[snapshot.Object](d.before, key.Kind, key.Namespace, key.Name); old != nil {
+		d.contents.Proposed = d.contents.Proposed || !d.before.IsUndeployed(old)
+	}
+	d.added = append(d.added, object)
+	d.contents.Undeployed[key] = d.change.Undeployed[key]
+	d.contents.Lines[key] = d.change.Lines[key]
+	d.contents.PatchedBy[key] = d.change.PatchedBy[key]
+	// As in any input from files, a kind that is there counts as read.
+	scope := snapshot.In(key.Kind, key.Namespace)
+	if _, tried := d.before.Access(scope); !tried && !d.before.Live && !kinds.IsReadByName(key.Kind) {
+		d.contents.Coverage[scope] = snapshot.Access{}
+	}
+}
+
+func (d *draft) remove(object snapshot.Object) {
+	key := snapshot.KeyOf(object)
+	d.gone[key] = true
+	delete(d.contents.StandIns, key)
+	if pod, ok := object.(*corev1.Pod); ok {
+		d.predictServicesOf(pod)
+	}
+}
+
+// unsettle marks the Services whose endpoints follow from an object that is replaced.
+func (d *draft) unsettle(key snapshot.Key) {
+	switch key.Kind {
+	case kinds.Pod:
+		if old := snapshot.Get[*corev1.Pod](d.before, key.Kind, key.Namespace, key.Name); old != nil {
+			d.predictServicesOf(old)
+		}
+	case kinds.Endpoints:
+		d.contents.StandIns[snapshot.Key{Kind: kinds.Service, Namespace: key.Namespace, Name: key.Name}] = true
+		for _, slice := range d.before.Namespace(key.Namespace).SlicesOf(key.Name) {
+			if slice.Labels[discoveryv1.LabelManagedBy] == resolve.MirrorController {
+				d.remove(slice)
+			}
+		}
+	}
+}
+
+// predictServicesOf marks the Services for which what is published will no longer hold.
+func (d *draft) predictServicesOf(pod *corev1.Pod) {
+	for _, service := range d.before.Namespace(pod.Namespace).ServicesSelecting(pod) {
+		d.contents.StandIns[snapshot.KeyOf(service)] = true
+	}
+}
+
+// rollOut removes the Pods that a changed object replaces. finish makes the new ones.
+func (d *draft) rollOut(object, old snapshot.Object, differences []Difference) {
+	key := snapshot.KeyOf(object)
+	changes := func(start string) bool {
+		return old == nil || slices.ContainsFunc(differences, func(d Difference) bool {
+			return strings.HasPrefix(d.Field, start)
+		})
+	}
+	if eck.ProductOf(key.Kind) != nil {
+		if changes("spec") && !d.operatorStops(key) {
+			d.removeOperatorOutput(key)
+		}
+		return
+	}
+	running := d.before.Namespace(key.Namespace).Workload(key.Kind.Kind, key.Name)
+	wanted := snapshot.AsWorkload(object)
+	switch {
+	case running == nil || len(running.Pods) == 0:
+		d.newPods = d.newPods || wanted.Wanted > 0
+	case !changes("spec.template") && !changes("spec.replicas"), keepsItsPods(object) && wanted.Wanted > 0:
+	case !changes("spec.template.spec") && wanted.Wanted > 0 && !slices.ContainsFunc(running.Pods, snapshot.IsReady):
+		d.relabel(running, wanted) // the same containers would fail in the same way
+	default:
+		d.removePodsOf(running)
+		d.replaced[running.Ref] = running
+		d.newPods = d.newPods || wanted.Wanted > 0
+	}
+}
+
+// operatorStops reports whether ECK would leave what runs as it is, as it refuses the spec or waits for another.
+func (d *draft) operatorStops(key snapshot.Key) bool {
+	after := d.resourcesAfter()
+	resource, _ := eck.Read(after, idOf(key))
+	o := operator{Resource: resource, before: after}
+	return resource != nil && (o.makesNothing() || o.Product != eck.Elasticsearch && o.heldBack())
+}
+
+func idOf(resource snapshot.Key) eck.ID {
+	return eck.ID{Product: eck.ProductOf(resource.Kind), Namespace: resource.Namespace, Name: resource.Name}
+}
+
+// resourcesAfter returns the ECK resources as the whole change leaves them, and what has been read and put so far.
+func (d *draft) resourcesAfter() *snapshot.Snapshot {
+	if d.resources == nil {
+		d.resources = lists.Filter(slices.Concat(d.before.Objects, d.change.Objects), func(o snapshot.Object) bool {
+			kind := snapshot.KindOf(o)
+			return eck.ProductOf(kind) != nil || kind == kinds.ElasticsearchAutoscaler
+		})
+	}
+	contents := d.contents
+	contents.Objects = d.resources
+	return snapshot.New(contents)
+}
+
+func (d *draft) stillFailing() []string {
+	var names []string
+	for _, manifest := range lists.Filter(d.change.Objects, makesPods) {
+		ref := snapshot.Ref(manifest)
+		running := d.before.Namespace(ref.Namespace).Workload(ref.Kind, ref.Name)
+		if running == nil || d.replaced[running.Ref] != nil || slices.ContainsFunc(running.Pods, snapshot.IsReady) {
+			continue
+		}
+		isStarted := func(pod *corev1.Pod) bool { return pod.Status.Phase == corev1.PodRunning }
+		if slices.ContainsFunc(running.Pods, isStarted) {
+			names = append(names, ref.String())
+		}
+	}
+	return names
+}
+
+// keepsItsPods reports whether a workload leaves the rollout of a new template to someone else.
+func keepsItsPods(object snapshot.Object) bool {
+	switch object := object.(type) {
+	case *appsv1.Deployment:
+		return object.Spec.Paused
+	case *appsv1.StatefulSet:
+		return object.Spec.UpdateStrategy.Type == appsv1.OnDeleteStatefulSetStrategyType
+	case *appsv1.DaemonSet:
+		return object.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType
+	}
+	return false
+}
+
+func (d *draft) removePodsOf(workload *snapshot.Workload) {
+	for _, pod := range workload.Pods {
+		d.remove(pod)
+	}
+	for _, replicaSet := range workload.ReplicaSets {
+		d.remove(replicaSet)
+	}
+}
+
+func (d *draft) relabel(running, wanted *snapshot.Workload) {
+	for _, pod := range running.Pods {
+		d.remove(pod)
+		pod = pod.DeepCopy()
+		maps.DeleteFunc(pod.Labels, func(key, _ string) bool {
+			_, fromTemplate := running.TemplateLabels()[key]
+			return fromTemplate
+		})
+		pod.Labels = merged(pod.Labels, wanted.TemplateLabels())
+		d.added = append(d.added, pod)
+	}
+}
+
+// removeOperatorOutput removes the Services and the workloads of an ECK resource, which finish makes anew.
+func (d *draft) removeOperatorOutput(resource snapshot.Key) {
+	isResource := func(owner metav1.OwnerReference) bool {
+		return owner.Kind == resource.Kind.Kind && owner.Name == resource.Name
+	}
+	isOwned := func(object snapshot.Object) bool {
+		return object != nil && slices.ContainsFunc(object.GetOwnerReferences(), isResource)
+	}
+	for _, workload := range d.before.Namespace(resource.Namespace).Workloads() {
+		if isOwned(workload.Object) {
+			d.removePodsOf(workload)
+			d.remove(workload.Object)
+		}
+	}
+	if old, _ := eck.Read(d.before, idOf(resource)); old != nil {
+		for _, pod := range d.before.Namespace(resource.Namespace).PodsMatching(old.Selector()) {
+			d.remove(pod)
+		}
+	}
+	services := snapshot.List[snapshot.Object](d.before, kinds.Service, resource.Namespace)
+	for _, service := range lists.Filter(services, isOwned) {
+		d.remove(service)
+	}
+	d.newPods = true
+}
+
+func (d *draft) finish() (snapshot.Contents, error) {
+	kept := lists.Filter(d.before.Objects, func(object snapshot.Object) bool { return !d.gone[snapshot.KeyOf(object)] })
+	d.contents.Objects = slices.Concat(kept, d.added)
+	err := Complete(&d.contents)
+	d.carryOverAdditions()
+	return d.contents, err
+}

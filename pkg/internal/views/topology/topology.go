@@ -1,0 +1,231 @@
+// Package topology builds the graph from routes through Services and workloads to Pods.
+package topology
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"kubectl-es-services/pkg/internal/checks/consumers"
+	"kubectl-es-services/pkg/internal/checks/podstate"
+	"kubectl-es-services/pkg/internal/checks/stack"
+	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/report"
+)
+
+// Builder collects a graph.
+type Builder struct {
+	snap  *snapshot.Snapshot
+	users *consumers.Checker
+	// only, unless empty, narrows the graph to what concerns these Pods.
+	only  []*corev1.Pod
+	nodes map[string]report.Node
+	edges []report.Edge
+	// workloads and awaited are by the ID of a node, for AddCalls.
+	workloads map[string]*snapshot.Workload
+	awaited   map[string]bool
+}
+
+// New starts a graph, around some Pods if any are given.
+func New(snap *snapshot.Snapshot, users *consumers.Checker, only []*corev1.Pod) *Builder {
+	b := &Builder{
+		snap: snap, users: users, only: only, nodes: map[string]report.Node{},
+		workloads: map[string]*snapshot.Workload{}, awaited: map[string]bool{},
+	}
+	for _, pod := range only {
+		b.addPod(pod)
+	}
+	return b
+}
+
+func (b *Builder) concerns(pod *corev1.Pod) bool {
+	return len(b.only) == 0 || slices.Contains(b.only, pod)
+}
+
+func nodeFor(layer report.Layer, ref report.Object) report.Node {
+	return report.Node{
+		ID:    ref.Kind + "/" + ref.Namespace + "/" + ref.Name,
+		Layer: layer, Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name,
+	}
+}
+
+func (b *Builder) add(node report.Node) string {
+	b.nodes[node.ID] = node
+	return node.ID
+}
+
+func serviceNode(service *corev1.Service, verdict report.Service) report.Node {
+	node := nodeFor(report.LayerService, snapshot.Ref(service))
+	node.Status, node.Ports = verdict.Status, verdict.Ports
+	node.Address = verdict.ExternalName
+	if len(verdict.Findings) > 0 && verdict.Findings[0].Severity != report.SeverityInfo {
+		node.Cause = verdict.Findings[0].Code
+	}
+	return node
+}
+
+// AddService adds a Service with its verdict, and all that it touches.
+func (b *Builder) AddService(resolved *resolve.Service, verdict report.Service) {
+	node := serviceNode(resolved.Object, verdict)
+	b.noteAwaited(verdict)
+	edges := slices.Concat(b.selections(node, resolved), b.nearMisses(node, verdict), b.handWritten(node, resolved))
+	if len(b.only) > 0 && len(edges) == 0 {
+		return
+	}
+	b.add(node)
+	b.edges = append(b.edges, edges...)
+	b.addUsers(resolved.Object, verdict, node.ID)
+}
+
+func (b *Builder) selections(from report.Node, resolved *resolve.Service) []report.Edge {
+	namespace := b.snap.Namespace(from.Namespace)
+	serving := resolved.Effective.Receiving(resolved.Object)
+	var edges []report.Edge
+	index := map[*snapshot.Workload]int{}
+	edgeTo := func(w *snapshot.Workload) *report.Edge {
+		if _, seen := index[w]; !seen {
+			index[w] = len(edges)
+			edge := report.Edge{From: from.ID, To: b.addWorkload(w), Link: report.LinkBroken, Cause: from.Cause}
+			edges = append(edges, edge)
+		}
+		return &edges[index[w]]
+	}
+	for _, pod := range resolved.Pods {
+		if !b.concerns(pod) {
+			continue
+		}
+		edge, id := edgeTo(namespace.WorkloadOf(pod)), b.addPod(pod)
+		edge.Selected = append(edge.Selected, id)
+		if serving[pod.Name] {
+			edge.Serving, edge.Link, edge.Cause = append(edge.Serving, id), report.LinkOK, ""
+		} else if edge.Link == report.LinkBroken && from.Status != report.StatusDown {
+			edge.Cause = cmp.Or(b.nodes[id].Cause, from.Cause) // the Service's own cause may be about other Pods
+		}
+	}
+	for _, w := range namespace.TemplatesMatching(resolved.Object.Spec.Selector) {
+		if len(b.only) == 0 && len(w.Pods) == 0 && !w.IsBatch() {
+			if edge := edgeTo(w); w.Wanted == 0 {
+				edge.Cause = report.ScaledToZero
+			}
+		}
+	}
+	return edges
+}
+
+var missCodes = []report.Code{report.SelectorMismatch, report.LabelsOnWorkloadOnly, report.PodsInOtherNamespace}
+
+func (b *Builder) nearMisses(from report.Node, verdict report.Service) []report.Edge {
+	var edges []report.Edge
+	for _, finding := range verdict.Findings {
+		if !slices.Contains(missCodes, finding.Code) {
+			continue
+		}
+		for _, ref := range finding.Objects {
+			namespace := b.snap.Namespace(ref.Namespace)
+			w := namespace.Workload(ref.Kind, ref.Name)
+			pod := snapshot.Get[*corev1.Pod](b.snap, kinds.Pod, ref.Namespace, ref.Name)
+			if pod != nil && ref.Kind == kinds.Pod.Kind {
+				w = namespace.WorkloadOf(pod)
+			}
+			if w == nil || len(b.only) > 0 && !slices.ContainsFunc(w.Pods, b.concerns) {
+				continue
+			}
+			edge := report.Edge{From: from.ID, To: b.addWorkload(w), Link: report.LinkNearMiss, Cause: finding.Code}
+			if slices.ContainsFunc(edges, func(other report.Edge) bool { return other.To == edge.To }) {
+				continue
+			}
+			edges = append(edges, edge)
+			for _, pod := range w.Pods {
+				if b.concerns(pod) {
+					b.addPod(pod)
+				}
+			}
+		}
+	}
+	return edges
+}
+
+func (b *Builder) handWritten(from report.Node, resolved *resolve.Service) []report.Edge {
+	if resolved.HasSelector() && resolved.PodsRead {
+		return nil
+	}
+	serving := resolved.Effective.Receiving(resolved.Object)
+	var edges []report.Edge
+	for backend, addresses := range resolved.Effective.ByBackend() {
+		if !b.concerns(snapshot.Get[*corev1.Pod](b.snap, kinds.Pod, from.Namespace, backend)) {
+			continue
+		}
+		node := nodeFor(report.LayerAddress, report.Object{Kind: "Address", Namespace: from.Namespace, Name: backend})
+		node.Address, node.Ready = addresses[0].IP, ptr.To(addresses.Ready() > 0)
+		edge := report.Edge{From: from.ID, To: b.add(node), Link: report.LinkOK}
+		if !serving[backend] || from.Status == report.StatusDown {
+			edge.Link, edge.Cause = report.LinkBroken, from.Cause
+		}
+		edges = append(edges, edge)
+	}
+	return edges
+}
+
+func (b *Builder) addWorkload(w *snapshot.Workload) string {
+	node := nodeFor(report.LayerWorkload, w.Ref)
+	if w.Ref.Kind == kinds.Pod.Kind { // Pods without an owner, and not the Pod that they are named after
+		node.ID, node.Kind = "Pods"+strings.TrimPrefix(node.ID, kinds.Pod.Kind), "Pods"
+	}
+	b.workloads[node.ID] = w
+	template := w.Template
+	if len(w.Pods) > 0 {
+		template = &corev1.PodTemplateSpec{ObjectMeta: w.Pods[0].ObjectMeta, Spec: w.Pods[0].Spec}
+	}
+	if template == nil {
+		return b.add(node)
+	}
+	if id, ok := eck.Identify(w.Ref.Namespace, template.Labels); ok {
+		node.Group, node.NodeSet, node.Roles = id.String(), eck.NodeSetOf(template.Labels), eck.Roles(template.Labels)
+	} else if cluster, roles := eck.ChartNode(&template.Spec); cluster != "" {
+		node.Group, node.Roles = "Cluster/"+cluster, roles
+	}
+	return b.add(node)
+}
+
+func (b *Builder) addPod(pod *corev1.Pod) string {
+	node := nodeFor(report.LayerPod, snapshot.Ref(pod))
+	if _, seen := b.nodes[node.ID]; seen {
+		return node.ID
+	}
+	node.Cause, node.NodeName, node.Version = podstate.Of(b.snap, pod).Code, pod.Spec.NodeName, stack.PodVersion(pod)
+	node.Ready = ptr.To(node.Cause == "")
+	if !b.snap.IsUndeployed(pod) {
+		node.Address = strings.Join(resolve.PodIPs(pod), ",")
+	}
+	if host, _ := b.snap.NodeOf(pod); host != nil {
+		node.Zone = cmp.Or(host.Labels[corev1.LabelTopologyZone], host.Labels[corev1.LabelFailureDomainBetaZone])
+	}
+	workload := b.addWorkload(b.snap.Namespace(pod.Namespace).WorkloadOf(pod))
+	b.edges = append(b.edges, report.Edge{From: workload, To: node.ID, Link: report.LinkOK})
+	return b.add(node)
+}
+
+// Graph returns the nodes layer by layer, and the edges, both sorted.
+func (b *Builder) Graph() report.Topology {
+	layers := []report.Layer{
+		report.LayerRoute, report.LayerService, report.LayerWorkload, report.LayerPod, report.LayerAddress,
+	}
+	graph := report.Topology{Nodes: []report.Node{}, Edges: append([]report.Edge{}, b.edges...)}
+	for _, node := range b.nodes {
+		graph.Nodes = append(graph.Nodes, node)
+	}
+	slices.SortFunc(graph.Nodes, func(x, y report.Node) int {
+		return cmp.Or(slices.Index(layers, x.Layer)-slices.Index(layers, y.Layer),
+			cmp.Compare(x.Namespace, y.Namespace), cmp.Compare(x.Name, y.Name), cmp.Compare(x.Kind, y.Kind))
+	})
+	slices.SortFunc(graph.Edges, func(x, y report.Edge) int {
+		return cmp.Or(cmp.Compare(x.From, y.From), cmp.Compare(x.To, y.To), cmp.Compare(x.Port, y.Port))
+	})
+	return graph
+}
