@@ -58,7 +58,7 @@ func TestWithCountsOnlyWhatItBreaks(t *testing.T) {
 	for name, test := range map[string]struct{ before, change, want string }{
 		"nothing": {good, good, "exit 0; web healthy>healthy"},
 		"breaks":  {good, broken, "exit 1; web healthy>down worse NamedPortUnresolved"},
-		"mends":   {broken, good, "exit 0; web down>healthy better"},
+		"fixes":   {broken, good, "exit 0; web down>healthy better"},
 		"leaves":  {broken, strings.Replace(broken, "web:1", "web:2", 1), "exit 0; web down>down"},
 		"adds":    {broken, fmt.Sprintf(extra, "api"), "exit 0; extra >healthy added; web down>down"},
 		"adds a fault": {

@@ -28,7 +28,7 @@ func (a *app) explainCommand() *cobra.Command {
 	f := &serviceFlags{}
 	command := &cobra.Command{
 		Use:   "explain [TARGET...]",
-		Short: "Say why a Service lacks endpoints, and what mends it",
+		Short: "Say why a Service lacks endpoints, and what fixes it",
 		Long: argumentsHelp + `
 
 Fixes are printed and never run. Each patch was first applied to a copy of what

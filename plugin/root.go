@@ -84,7 +84,7 @@ func (a *app) rootCommand(version string) *cobra.Command {
 		Use:         "kubectl-es_services",
 		Annotations: map[string]string{cobra.CommandDisplayNameAnnotation: displayName},
 		Short:       "Say why a Service does not work, and what holds an Elastic Stack upgrade",
-		Example: `  # Why has the Service web no endpoints, and what mends it?
+		Example: `  # Why has the Service web no endpoints, and what fixes it?
   kubectl es-services explain web
 
   # What is wrong anywhere in the cluster?

@@ -70,7 +70,7 @@ func TestNamespaceIsLookedUpOnlyWhenNothingIsFound(t *testing.T) {
 		t.Errorf("an empty namespace: %+v", got)
 	}
 	if got := runOn(t, server, "list -n shpo"); got.status != 2 || !strings.Contains(got.stderr, "did you mean shop?") {
-		t.Errorf("a slip: %+v", got)
+		t.Errorf("a typo: %+v", got)
 	}
 	server.Break("/namespaces?", fakeapi.Refuse(http.StatusForbidden))
 	got := runOn(t, server, "list -n shpo")

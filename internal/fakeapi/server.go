@@ -120,8 +120,8 @@ func (s *Server) Break(text string, fault Fault) {
 	s.fault = Where(text, fault)
 }
 
-// Mend takes the fault away.
-func (s *Server) Mend() { s.Break("", Delay(0)) }
+// Fix takes the fault away.
+func (s *Server) Fix() { s.Break("", Delay(0)) }
 
 // EndWatches closes the watches that are open.
 func (s *Server) EndWatches() {

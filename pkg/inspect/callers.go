@@ -17,30 +17,30 @@ import (
 
 // This file traces the workloads whose settings name a Service.
 
-func (n *session) callers(snap *snapshot.Snapshot, doctor *diagnose.Doctor) trace.Callers {
-	return trace.Tracer{Snap: snap, Doctor: doctor, Commands: n.commands()}.Callers()
+func (n *session) callers(snap *snapshot.Snapshot, checker *diagnose.Checker) trace.Callers {
+	return trace.Tracer{Snap: snap, Checker: checker, Commands: n.commands()}.Callers()
 }
 
-// newDoctor returns a Doctor that also finds the callers which policies shut out.
-func (n *session) newDoctor(snap *snapshot.Snapshot) *diagnose.Doctor {
-	doctor := diagnose.New(snap, n.commands(), n.query.Ignore)
-	callers := n.callers(snap, doctor)
-	doctor.AddCheck(func(service *resolve.Service) []report.Finding {
+// newChecker returns a Checker that also finds the callers which policies shut out.
+func (n *session) newChecker(snap *snapshot.Snapshot) *diagnose.Checker {
+	checker := diagnose.New(snap, n.commands(), n.query.Ignore)
+	callers := n.callers(snap, checker)
+	checker.AddCheck(func(service *resolve.Service) []report.Finding {
 		if slices.Contains(n.query.Names, service.Object.Name) && callers.IsGuarded(service) {
-			doctor.Calls().WantCallersIn(service.Object.Namespace)
+			checker.Calls().WantCallersIn(service.Object.Namespace)
 		}
 		return callers.ShutOut(service)
 	})
-	return doctor
+	return checker
 }
 
 // addLostCallers adds to a report the known callers that get through in the state before, and not now.
 func (n *session) addLostCallers(ctx context.Context, before provider, now compare.State) error {
 	var failing, lost []trace.FailedCall
 	snap, err := n.answer(ctx, func(snap *snapshot.Snapshot) {
-		doctor := diagnose.New(snap, n.commands(), nil)
-		n.wantCallers(snap, doctor)
-		failing = n.callers(snap, doctor).Failing(n.query.Namespace)
+		checker := diagnose.New(snap, n.commands(), nil)
+		n.wantCallers(snap, checker)
+		failing = n.callers(snap, checker).Failing(n.query.Namespace)
 	})
 	if err != nil {
 		return err
@@ -49,7 +49,7 @@ func (n *session) addLostCallers(ctx context.Context, before provider, now compa
 		now.Snapshot.Note(note)
 	}
 	_, err = n.over(before).answer(ctx, func(snap *snapshot.Snapshot) {
-		lost = lists.Filter(failing, n.callers(snap, diagnose.New(snap, n.commands(), nil)).FaresBetter)
+		lost = lists.Filter(failing, n.callers(snap, diagnose.New(snap, n.commands(), nil)).WorksBetter)
 	})
 	n.reportLost(snap, lost, now.Report)
 	return err
@@ -59,7 +59,7 @@ func (n *session) addLostCallers(ctx context.Context, before provider, now compa
 var callerKinds = []kinds.Kind{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.CronJob}
 
 // wantCallers looks into all namespaces, since a policy most often cuts off a caller in another.
-func (n *session) wantCallers(snap *snapshot.Snapshot, doctor *diagnose.Doctor) {
+func (n *session) wantCallers(snap *snapshot.Snapshot, checker *diagnose.Checker) {
 	for _, kind := range callerKinds {
 		snap.Try(snapshot.In(kind, ""))
 	}
@@ -68,8 +68,8 @@ func (n *session) wantCallers(snap *snapshot.Snapshot, doctor *diagnose.Doctor) 
 	}
 	for _, namespace := range append(n.ChangedNamespaces(), n.query.Namespace) {
 		if namespace != "" {
-			doctor.Calls().WantCallersIn(namespace)
-			doctor.Calls().WantCalleesOf(namespace)
+			checker.Calls().WantCallersIn(namespace)
+			checker.Calls().WantCalleesOf(namespace)
 		}
 	}
 }

@@ -162,7 +162,7 @@ func TestTraceWithAChange(t *testing.T) {
 		want           string
 	}{
 		{"it breaks", shop(), []any{admitOnly("web")}, "reachable, then blocked: error PolicyDeniesIngress"},
-		{"it mends", shop(admitOnly("web")), []any{admitOnly("client")}, "blocked, then reachable: "},
+		{"it fixes", shop(admitOnly("web")), []any{admitOnly("client")}, "blocked, then reachable: "},
 		{"old Pods lose their way", guarded, []any{relabelled, admitOnly("shopper")},
 			"reachable, then partial: error OutageDuringRollout"},
 		{"the client is new", shop()[1:], []any{clientWith("")}, ", then reachable: "},

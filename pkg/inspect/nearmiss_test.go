@@ -68,7 +68,7 @@ func TestNearMisses(t *testing.T) {
 			"outdated version", "x", "app=web,app.kubernetes.io/version=1.4.1",
 			one("y", "app=web,app.kubernetes.io/version=1.4.2"), `{"app.kubernetes.io/version":null}`,
 		},
-		{"two slips", "x", "name=web,env=Prod", one("y", "app=web,env=prod"), `{"app":"web","env":"prod","name":null}`},
+		{"two typos", "x", "name=web,env=Prod", one("y", "app=web,env=prod"), `{"app":"web","env":"prod","name":null}`},
 		{
 			"Pods without an owner", "x", "name=web",
 			[]any{barePod("web-1", "app=web", ready), barePod("web-2", "app=web", ready)}, `{"app":"web","name":null}`,

@@ -126,7 +126,7 @@ func unselectedObjects(e examination, _ string) []report.Finding {
 	var found []report.Finding
 	for _, subject := range e.subjects(e.snap) {
 		if subject.Object == nil || eck.ProductOf(snapshot.KindOf(subject.Object)) == nil {
-			found = append(found, e.doctor.Unselected(subject)...)
+			found = append(found, e.checker.Unselected(subject)...)
 		}
 	}
 	return found

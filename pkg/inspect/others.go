@@ -13,8 +13,8 @@ import (
 // examination is one pass over a snapshot, for the faults that belong to no existing Service.
 type examination struct {
 	*session
-	snap   *snapshot.Snapshot
-	doctor *diagnose.Doctor
+	snap    *snapshot.Snapshot
+	checker *diagnose.Checker
 	// services are the verdicts on the Services of the query.
 	services []report.Service
 	// named are the objects whose own faults were asked for.
@@ -32,7 +32,7 @@ var otherChecks = []otherCheck{
 }
 
 func faultyConsumers(e examination, namespace string) []report.Finding {
-	return e.doctor.Consumers().Others(namespace, e.services)
+	return e.checker.Consumers().Others(namespace, e.services)
 }
 
 // others runs the checks if the query covers a namespace as a whole, or names objects that are no Services.

@@ -52,7 +52,7 @@ func (n *session) requireNames(ctx context.Context, snap *snapshot.Snapshot, kin
 		return nil
 	}
 	missing := notFound(kind.Kind, n.query.Namespace, names[i], existing)
-	// The wrong namespace is as common a slip as the wrong name.
+	// The wrong namespace is as common a typo as the wrong name.
 	_, err := n.answer(ctx, func(snap *snapshot.Snapshot) {
 		missing.Elsewhere = namespacesThatHave(snap, kind, missing.Name)
 	})
@@ -79,16 +79,16 @@ func (s *Source) askOfServices(
 
 func (n *session) explainInto(result *report.Services) serviceQuestion {
 	return func(snap *snapshot.Snapshot, services iter.Seq[*resolve.Service]) {
-		doctor := n.newDoctor(snap)
+		checker := n.newChecker(snap)
 		result.Services = []report.Service{}
 		for service := range services {
-			result.Services = append(result.Services, doctor.Examine(service))
+			result.Services = append(result.Services, checker.Examine(service))
 		}
 		result.Named = n.describeObjects(snap)
-		result.Others = examination{n, snap, doctor, result.Services, n.namedIn(snap)}.others()
+		result.Others = examination{n, snap, checker, result.Services, n.namedIn(snap)}.others()
 		n.noteUnseenBackends(snap, result.Others)
-		doctor.NoteUnprobed()
-		result.Causes = doctor.Follow(result.Services)
+		checker.NoteUnprobed()
+		result.Causes = checker.Follow(result.Services)
 		result.Notes = serviceNotes(snap)
 	}
 }
@@ -143,15 +143,15 @@ func (s *Source) Topology(ctx context.Context, query TopologyQuery) (*report.Top
 				pods := snapshot.List[*corev1.Pod](snap, kinds.Pod, n.query.Namespace)
 				only = lists.Filter(pods, func(pod *corev1.Pod) bool { return pod.Name == query.Pod })
 			}
-			doctor := n.newDoctor(snap)
-			builder := topology.New(snap, doctor.Consumers(), only)
+			checker := n.newChecker(snap)
+			builder := topology.New(snap, checker.Consumers(), only)
 			for service := range services {
-				builder.AddService(service, doctor.Examine(service))
+				builder.AddService(service, checker.Examine(service))
 			}
 			if query.coversAll() && query.Pod == "" {
 				builder.AddDanglingRoutes(n.query.Namespace)
 			}
-			builder.AddCalls(doctor)
+			builder.AddCalls(checker)
 			graph = builder.Graph()
 			graph.Notes = serviceNotes(snap)
 		}

@@ -69,7 +69,7 @@ func (n *session) trace(
 	var failure error
 	_, err := n.answerResolving(ctx, func(snap *snapshot.Snapshot, resolveService resolver) {
 		tracer := trace.Tracer{
-			Snap: snap, Doctor: diagnose.New(snap, n.commands(), nil), Commands: n.commands(),
+			Snap: snap, Checker: diagnose.New(snap, n.commands(), nil), Commands: n.commands(),
 			Resolve: resolveService, Domain: query.ClusterDomain,
 		}
 		if query.From == "" {
@@ -77,7 +77,7 @@ func (n *session) trace(
 		} else {
 			result, failure = n.traceFromClient(tracer, client, target)
 		}
-		tracer.Doctor.NoteUnprobed()
+		tracer.Checker.NoteUnprobed()
 		result.Notes = serviceNotes(snap)
 	})
 	return &result, cmp.Or(err, failure)

@@ -62,7 +62,7 @@ func TestTraceMatchesAnIngress(t *testing.T) {
 		{"is one label", "https://c.b.example.com/shop", sites(), noRoute, "No route has the host"},
 		{"and not none", "https://example.com/shop", sites(), noRoute, "No route has the host"},
 		{"no path", "https://b.example.com/x", sites(), noRoute, "/shop"},
-		{"a slip", "https://a.exmaple.com/", sites(), noRoute, "a.example.com"},
+		{"a typo", "https://a.exmaple.com/", sites(), noRoute, "a.example.com"},
 		{"a pattern", "https://z.test/V2/x", pattern("nginx", useRegex, "/v[12]/"), "reachable", ""},
 		{"that is not turned on", "https://z.test/v2/x", pattern("nginx", "", "/v[12]/"), "unknown", "use-regex"},
 		{"a glob", "https://z.test/v/x", pattern("alb", "", "/v/*"), "reachable", ""},

@@ -27,12 +27,12 @@ var catalogue = []CodeInfo{
 	{
 		ResourceInvalid, "error",
 		"The ECK operator refuses the spec of a resource, or will, or Elasticsearch cannot start with it.",
-		"Mend the field that the finding names.",
+		"Fix the field that the finding names.",
 	},
 	{
 		RefMissing, "error; warning where the resource runs without it",
 		"An ECK resource refers to a resource, a Service or a Secret that does not exist. " +
-			"Among manifests, only a name that is a slip for another counts.",
+			"Among manifests, only a name that is a typo for another counts.",
 		"Correct the name, or create what is missing.",
 	},
 	{
@@ -101,7 +101,7 @@ var catalogue = []CodeInfo{
 	{
 		NotSelected, "warning if a Service that selects nothing seems meant for it, else info",
 		"No Service selects a workload or a Pod that was named, as in `explain deploy/web`.",
-		"Mend the selector of the nearest Service, or create a Service. Nothing is wrong if it takes no requests.",
+		"Fix the selector of the nearest Service, or create a Service. Nothing is wrong if it takes no requests.",
 	},
 	{
 		NamedPortUnresolved, "error or warning; info if each port has Pods of its own",
@@ -281,22 +281,22 @@ var catalogue = []CodeInfo{
 	{
 		InitContainerBlocked, byImpact,
 		"An init container fails or does not finish.",
-		"Mend what its log names, or the Service that it waits for.",
+		"Fix what its log names, or the Service that it waits for.",
 	},
 	{
 		ContainerCrashing, byImpact,
 		"A container keeps exiting. The reason says how, where that is known.",
-		"Mend what its reason or its log names, or the Service that it waits for.",
+		"Fix what its reason or its log names, or the Service that it waits for.",
 	},
 	{
 		PodStarting, byImpact,
 		"A Pod is scheduled but its containers have not started: sandbox, network, mounts.",
-		"If it lasts, mend what the Pod's Event names: a Secret, a volume or the Node's network.",
+		"If it lasts, fix what the Pod's Event names: a Secret, a volume or the Node's network.",
 	},
 	{
 		ReadinessProbeFailing, byImpact,
 		"A container runs and does not pass its readiness or startup probe.",
-		"Mend what its log names, or the probe's port, path, scheme or timeout.",
+		"Fix what its log names, or the probe's port, path, scheme or timeout.",
 	},
 	{
 		ReadinessGateUnmet, byImpact,
@@ -306,7 +306,7 @@ var catalogue = []CodeInfo{
 	{
 		OrderedStartBlocked, byImpact,
 		"An OrderedReady StatefulSet creates no more Pods until an unready one is ready.",
-		"Mend that Pod. If the Pods need each other to get ready, use `podManagementPolicy: Parallel`.",
+		"Fix that Pod. If the Pods need each other to get ready, use `podManagementPolicy: Parallel`.",
 	},
 	{
 		PodsTerminating, "error if nothing else is left, else info",
@@ -332,7 +332,7 @@ var catalogue = []CodeInfo{
 	{
 		DNSUnreachable, "error in a blocked trace; else warning",
 		"The cluster's DNS has no ready address, or a NetworkPolicy keeps the client from it.",
-		"Mend the DNS Service, or apply the printed policy, which opens port 53 for this client.",
+		"Fix the DNS Service, or apply the printed policy, which opens port 53 for this client.",
 	},
 	{
 		NoRouteMatches, "error",
@@ -352,13 +352,13 @@ var catalogue = []CodeInfo{
 	{
 		ServiceMissing, "error or warning",
 		"A route, a webhook or an APIService names a Service that does not exist. " +
-			"Among manifests, only what looks like a slip counts.",
+			"Among manifests, only what looks like a typo counts.",
 		"Correct the name, create the Service, or remove what was left behind.",
 	},
 	{
 		RouteNotAccepted, "error or warning; info for a Gateway that is new",
 		"No working Gateway, listener or router takes a route, or it has a backend that it cannot use.",
-		"Mend what the finding names: the route's `parentRefs` or host, the Gateway, or the ReferenceGrant.",
+		"Fix what the finding names: the route's `parentRefs` or host, the Gateway, or the ReferenceGrant.",
 	},
 	{
 		IngressClassMissing, "error or warning",

@@ -105,7 +105,7 @@ func TestECKFixes(t *testing.T) {
 	patch := func(l *lab, namespace, object, kind, body string) {
 		l.kubectl("patch", "-n", namespace, object, "--type", kind, "-p", body)
 	}
-	mend := func(l *lab, namespace, name string, code report.Code, severity report.Severity, target string) {
+	fix := func(l *lab, namespace, name string, code report.Code, severity report.Severity, target string) {
 		finding := l.awaitFinding(namespace, name, code, severity)
 		if finding.Fix.Target == nil || finding.Fix.Target.String() != target {
 			l.t.Fatalf("want a patch for %s, got %+v", target, finding.Fix)
@@ -116,20 +116,20 @@ func TestECKFixes(t *testing.T) {
 	stage("ports", func(l *lab) {
 		patch(l, "ports", "service/logs-es-http", "json",
 			`[{"op":"add","path":"/spec/ports/0/targetPort","value":"http"}]`)
-		mend(l, "ports", "logs-es-http", report.NamedPortUnresolved, report.SeverityError, "Elasticsearch/logs")
+		fix(l, "ports", "logs-es-http", report.NamedPortUnresolved, report.SeverityError, "Elasticsearch/logs")
 
 		patch(l, "ports", "service/logs-es-http", "json", `[{"op":"add","path":"/spec/ports/0/name","value":"rest"}]`)
-		mend(l, "ports", "logs-es-http", report.AssociationPortName, report.SeverityError, "Elasticsearch/logs")
+		fix(l, "ports", "logs-es-http", report.AssociationPortName, report.SeverityError, "Elasticsearch/logs")
 
 		patch(l, "ports", "service/logs-es-masters", "json",
 			`[{"op":"add","path":"/spec/ports/0/name","value":"rest"}]`)
 		patch(l, "ports", "kibana/logs", "merge", `{"spec":{"elasticsearchRef":{"serviceName":"logs-es-masters"}}}`)
-		mend(l, "ports", "logs-es-masters", report.AssociationPortName, report.SeverityError, "Service/logs-es-masters")
+		fix(l, "ports", "logs-es-masters", report.AssociationPortName, report.SeverityError, "Service/logs-es-masters")
 
 		// ECK leaves a hand-edited targetPort alone, and this Service has no place in the resource.
 		patch(l, "ports", "service/logs-es-internal-http", "json",
 			`[{"op":"add","path":"/spec/ports/0/targetPort","value":"http"}]`)
-		mend(l, "ports", "logs-es-internal-http", report.NamedPortUnresolved, report.SeverityError,
+		fix(l, "ports", "logs-es-internal-http", report.NamedPortUnresolved, report.SeverityError,
 			"Service/logs-es-internal-http")
 	})
 
@@ -137,7 +137,7 @@ func TestECKFixes(t *testing.T) {
 		l.kubectl("label", "-n", "coordinating", "pod", "logs-es-ingest-0", "--overwrite",
 			"elasticsearch.k8s.elastic.co/node-ingest=false")
 		l.awaitReady("coordinating", "logs-es-coordinating", 3)
-		mend(l, "coordinating", "logs-es-coordinating", report.SelectorTooBroad, report.SeverityWarning,
+		fix(l, "coordinating", "logs-es-coordinating", report.SelectorTooBroad, report.SeverityWarning,
 			"Service/logs-es-coordinating")
 	})
 

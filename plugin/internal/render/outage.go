@@ -139,7 +139,7 @@ func (o outages) abridged(service report.Service, finding report.Finding) report
 	}
 	root := way[len(way)-1]
 	if own := commandOf(finding); own == "" || len(root.Findings) > 0 && own == commandOf(root.Findings[0]) {
-		finding.Fix = &report.Fix{Summary: "Mend " + teller + ", which is the root of this."}
+		finding.Fix = &report.Fix{Summary: "Fix " + teller + ", which is the root of this."}
 	}
 	return finding
 }

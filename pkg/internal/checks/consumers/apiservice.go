@@ -71,7 +71,7 @@ func (c *Checker) availability(user snapshot.Object) []report.Finding {
 		Message: fmt.Sprintf("The API server cannot use %s, so the API %s is not served.", uses[0].Ref(), apiOf(user)),
 		Facts:   []report.Fact{available.fact(), findings.Fact("also", "namespaces cannot finish deleting")},
 		Since:   available.since,
-		Fix:     c.mendAvailability(uses[0], available),
+		Fix:     c.fixAvailability(uses[0], available),
 	})
 }
 
@@ -89,7 +89,7 @@ var discoveryFailures = []struct{ words, advice string }{
 	{"connection refused", "Nothing listens there. Check the Service's targetPort."},
 }
 
-func (c *Checker) mendAvailability(use snapshot.Use, available condition) *report.Fix {
+func (c *Checker) fixAvailability(use snapshot.Use, available condition) *report.Fix {
 	if available.reason != "FailedDiscoveryCheck" {
 		return &report.Fix{
 			Summary:         fmt.Sprintf("Give Service %s ready endpoints on its port.", use.Backend.Name),

@@ -130,8 +130,8 @@ type scenario struct {
 	want    string
 	// mention is text in the report, as JSON.
 	mention string
-	// mends is true if the first finding has a patch or a manifest, after which its code is gone.
-	mends bool
+	// fixes is true if the first finding has a patch or a manifest, after which its code is gone.
+	isFixed bool
 	// namespace is the one that is examined. The default is all.
 	namespace string
 }
@@ -150,10 +150,10 @@ func run(t *testing.T, scenarios []scenario) {
 				return
 			}
 			fix := all[0].Fix
-			if mends := fix != nil && (fix.Patch != nil || fix.Manifest != ""); mends != s.mends {
-				t.Fatalf("mends is %t for %s", mends, asJSON(fix))
+			if fixes := fix != nil && (fix.Patch != nil || fix.Manifest != ""); fixes != s.fixes {
+				t.Fatalf("fixes is %t for %s", fixes, asJSON(fix))
 			}
-			if !s.mends {
+			if !s.isFixed {
 				return
 			}
 			after, _ := gist(explain(t, query, apply(t, s.objects, fix)))

@@ -37,14 +37,14 @@ func (c *Checker) missingService(uses []snapshot.Use) []report.Finding {
 	}
 	sure := c.IsKnownAbsent(key) && !use.Backend.MayBeForeign
 	if !sure {
-		sign := c.signOfSlip(uses, meant)
+		sign := c.signOfTypo(uses, meant)
 		if sign == "" {
 			return nil
 		}
 		if meant == nil || use.Backend.MayBeForeign {
 			finding.Severity = report.SeverityWarning
 		}
-		finding.Facts = append(finding.Facts, findings.Fact("likely a slip", sign))
+		finding.Facts = append(finding.Facts, findings.Fact("likely a typo", sign))
 	}
 	absence := "does not exist"
 	if !c.snap.FromServer() {
@@ -61,7 +61,7 @@ func (c *Checker) missingService(uses []snapshot.Use) []report.Finding {
 		finding.Facts = append(finding.Facts,
 			findings.Fact("not checked", "whether requests go there; the snapshot file lacks weights and redirects"))
 	}
-	finding.Fix = c.mendMissing(uses, meant, sure)
+	finding.Fix = c.fixMissing(uses, meant, sure)
 	return one(finding)
 }
 
@@ -128,8 +128,8 @@ func (c *Checker) namesake(key snapshot.Key) *snapshot.Workload {
 	return w
 }
 
-// signOfSlip says why a Service that may be installed elsewhere was more likely meant to be in the input.
-func (c *Checker) signOfSlip(uses []snapshot.Use, meant *corev1.Service) string {
+// signOfTypo says why a Service that may be installed elsewhere was more likely meant to be in the input.
+func (c *Checker) signOfTypo(uses []snapshot.Use, meant *corev1.Service) string {
 	use, key := uses[0], uses[0].Service()
 	switch {
 	case meant != nil:
@@ -169,7 +169,7 @@ func differsByFiller(a, b string) bool {
 	return len(core(a)) > 0 && slices.Equal(core(a), core(b))
 }
 
-func (c *Checker) mendMissing(uses []snapshot.Use, meant *corev1.Service, sure bool) *report.Fix {
+func (c *Checker) fixMissing(uses []snapshot.Use, meant *corev1.Service, sure bool) *report.Fix {
 	use, key := uses[0], uses[0].Service()
 	deployed := sure && !c.snap.IsUndeployed(use.User)
 	switch {

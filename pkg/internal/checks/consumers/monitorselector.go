@@ -67,11 +67,11 @@ func (c *Checker) monitorWithoutService(
 		own := findings.Fact(snapshot.Ref(service).String(), prose.Labels(service.Labels))
 		finding.Facts = append(finding.Facts, own)
 	}
-	finding.Fix = c.mendSelector(m, meant)
+	finding.Fix = c.fixSelector(m, meant)
 	return one(finding), meant
 }
 
-func (c *Checker) mendSelector(m monitor, meant []*corev1.Service) *report.Fix {
+func (c *Checker) fixSelector(m monitor, meant []*corev1.Service) *report.Fix {
 	const general = "A ServiceMonitor selects by the labels of the Service itself, not by its name or its Pods."
 	if len(meant) == 1 && len(m.spec.Selector.MatchExpressions) == 0 {
 		return c.selectService(m, meant[0], general)

@@ -27,7 +27,7 @@ func (c *Checker) unreadyGateway(p parentRef, route snapshot.Object) []report.Fi
 	finding := report.Finding{
 		Severity: report.SeverityError, Reason: report.ReasonGatewayNotReady,
 		Message: fmt.Sprintf("%s attaches to %s, which its controller refuses.", snapshot.Ref(route), p),
-		Fix:     advice("Mend the Gateway, or the controller of its GatewayClass."),
+		Fix:     advice("Fix the Gateway, or the controller of its GatewayClass."),
 	}
 	if accepted, isFalse := falseCondition(status, "Accepted"); isFalse && accepted.reason != "Pending" {
 		finding.Facts = []report.Fact{accepted.fact()}
@@ -67,7 +67,7 @@ func (c *Checker) admission(route snapshot.Object) []report.Finding {
 		Code: report.RouteNotAccepted, Severity: report.SeverityError, Since: rejections[0].since,
 		Message: fmt.Sprintf("A router has rejected %s.", snapshot.Ref(route)),
 		Facts:   lists.Map(rejections, condition.fact), Objects: objectsOf(route, liveUses(route)),
-		Fix: advice("Mend what the router names. Of two Routes for one host and path, the older one wins."),
+		Fix: advice("Fix what the router names. Of two Routes for one host and path, the older one wins."),
 	}
 	if len(rejections) < len(routers) { // another router carries it
 		finding.Severity = report.SeverityWarning

@@ -41,7 +41,7 @@ func blame(f *facts, pod *corev1.Pod, state podstate.State) awaited {
 	for _, suspect := range suspects {
 		isOwn := calls.Selects(f.snap, suspect.Service, pod.Namespace, pod.Labels)
 		// Manifests may leave out a Service that is installed apart from them.
-		if !isOwn && (suspect.Missing && !f.snap.IsUndeployed(pod) || failsOn(f.Doctor, suspect.Call)) {
+		if !isOwn && (suspect.Missing && !f.snap.IsUndeployed(pod) || failsOn(f.Checker, suspect.Call)) {
 			return suspect
 		}
 	}
@@ -91,7 +91,7 @@ func namedInLoop(f *facts, pod *corev1.Pod, state podstate.State) []awaited {
 
 // serviceWithIP looks in other namespaces only for an address that is near the cluster IPs that are known.
 func serviceWithIP(f *facts, address netip.Addr) *corev1.Service {
-	index := once(f.Doctor, "", func() clusterIPs { return indexClusterIPs(f.snap) })
+	index := once(f.Checker, "", func() clusterIPs { return indexClusterIPs(f.snap) })
 	service := index.services[address]
 	if service == nil && index.networks[networkOf(address)] {
 		f.snap.Want(snapshot.In(kinds.Service, ""))
@@ -125,7 +125,7 @@ func networkOf(address netip.Addr) netip.Prefix {
 }
 
 // failsOn reports whether a Service has nothing to answer a call.
-func failsOn(d *Doctor, call calls.Call) bool {
+func failsOn(d *Checker, call calls.Call) bool {
 	service := snapshot.Get[*corev1.Service](d.snap, kinds.Service, call.Service.Namespace, call.Service.Name)
 	if service == nil {
 		return false
@@ -137,7 +137,7 @@ func failsOn(d *Doctor, call calls.Call) bool {
 	}))
 }
 
-func isUnanswered(d *Doctor, resolved *resolve.Service, number int32) bool {
+func isUnanswered(d *Checker, resolved *resolve.Service, number int32) bool {
 	if resolved.IsExternal() || resolved.Basis == "" {
 		return false
 	}
@@ -157,7 +157,7 @@ func isUnanswered(d *Doctor, resolved *resolve.Service, number int32) bool {
 }
 
 // refusesAll reports whether probing has shown that no ready Pod listens behind a port. Zero stands for every port.
-func refusesAll(d *Doctor, resolved *resolve.Service, number int32) bool {
+func refusesAll(d *Checker, resolved *resolve.Service, number int32) bool {
 	service := resolved.Object
 	called := lists.Filter(service.Spec.Ports, func(p corev1.ServicePort) bool {
 		return number == 0 || p.Port == number
@@ -178,7 +178,7 @@ func (a awaited) explain(f *facts, finding *report.Finding) {
 	}
 	name := a.Service.Namespace + "/" + a.Service.Name
 	condition := "is down"
-	finding.Fix.Summary = "Mend Service " + name + " first."
+	finding.Fix.Summary = "Fix Service " + name + " first."
 	if a.Missing {
 		condition = "does not exist"
 		finding.Fix.Summary = adviceOnMissing(f, a.Service)

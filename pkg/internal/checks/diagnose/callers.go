@@ -10,7 +10,7 @@ import (
 )
 
 // Calls returns who calls whom in the snapshot.
-func (d *Doctor) Calls() *calls.Index {
+func (d *Checker) Calls() *calls.Index {
 	return once(d, "", func() *calls.Index { return calls.NewIndex(d.snap) })
 }
 

@@ -14,7 +14,7 @@ import (
 
 // Follow goes from each finding that waits for a Service to the root of its chain, and
 // puts the root's fix into it. It returns the Services on the way that were not among those given.
-func (d *Doctor) Follow(services []report.Service) (causes []report.Service) {
+func (d *Checker) Follow(services []report.Service) (causes []report.Service) {
 	all := slices.Clip(services)
 	known := map[report.Object]bool{}
 	for _, service := range services {
@@ -67,7 +67,7 @@ func fixAtRoot(finding report.Finding, root *report.Service) *report.Fix {
 		fix.Summary = fmt.Sprintf("Bring up Service %s/%s, which is %s.", root.Namespace, root.Name, root.Status)
 	default:
 		atRoot := root.Findings[0].Fix
-		fix.Summary = fmt.Sprintf("Mend Service %s/%s first. %s", root.Namespace, root.Name, atRoot.Summary)
+		fix.Summary = fmt.Sprintf("Fix Service %s/%s first. %s", root.Namespace, root.Name, atRoot.Summary)
 		fix.Command = atRoot.Command
 		fix.CommandLine = atRoot.CommandLine
 		fix.Warnings = atRoot.Warnings

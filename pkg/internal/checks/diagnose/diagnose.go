@@ -1,4 +1,4 @@
-// Package diagnose finds why a Service does not work, and what mends it. A check
+// Package diagnose finds why a Service does not work, and what fixes it. A check
 // is a function from read-only facts to findings, and stays silent when unsure.
 // Each file holds one family of checks, or one way of writing a fix.
 package diagnose
@@ -17,8 +17,8 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// Doctor examines the Services of one snapshot, and keeps the indexes that they share.
-type Doctor struct {
+// Checker examines the Services of one snapshot, and keeps the indexes that they share.
+type Checker struct {
 	snap     *snapshot.Snapshot
 	commands kubectl.Writer
 	ignore   []report.Code
@@ -27,9 +27,9 @@ type Doctor struct {
 	added []check
 }
 
-// New returns a Doctor that leaves out the findings with an ignored code.
-func New(snap *snapshot.Snapshot, commands kubectl.Writer, ignore []report.Code) *Doctor {
-	return &Doctor{snap: snap, commands: commands, ignore: ignore, indexes: map[indexKey]any{}}
+// New returns a Checker that leaves out the findings with an ignored code.
+func New(snap *snapshot.Snapshot, commands kubectl.Writer, ignore []report.Code) *Checker {
+	return &Checker{snap: snap, commands: commands, ignore: ignore, indexes: map[indexKey]any{}}
 }
 
 type indexKey struct {
@@ -38,7 +38,7 @@ type indexKey struct {
 }
 
 // once builds an index on first use. Its type and a name, such as a namespace, identify it.
-func once[T any](d *Doctor, name string, build func() T) T {
+func once[T any](d *Checker, name string, build func() T) T {
 	key := indexKey{(*T)(nil), name}
 	index, built := d.indexes[key].(T)
 	if !built {
@@ -49,7 +49,7 @@ func once[T any](d *Doctor, name string, build func() T) T {
 }
 
 // Examine returns the status and the findings of a Service.
-func (d *Doctor) Examine(resolved *resolve.Service) report.Service {
+func (d *Checker) Examine(resolved *resolve.Service) report.Service {
 	f := d.gather(resolved)
 	var found []report.Finding
 	for _, run := range slices.Concat(checksFor(f), d.added) {
@@ -60,7 +60,7 @@ func (d *Doctor) Examine(resolved *resolve.Service) report.Service {
 	inDoubt := f.doubt.why != "" && !explained
 	if inDoubt {
 		d.snap.Note(fmt.Sprintf("%s/%s cannot be predicted: %s.", f.service.Namespace, f.service.Name, f.doubt.why))
-	} else if f.starved && !explained && !f.idle && resolved.Basis != "" {
+	} else if f.hasEmptyPort && !explained && !f.idle && resolved.Basis != "" {
 		found = append(found, unexplained(f))
 	}
 	result := describe(f)

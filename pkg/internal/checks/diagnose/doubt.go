@@ -124,7 +124,7 @@ func mayMakePods(kind kinds.Kind) bool {
 // operatorResources are the objects of a namespace whose operators we do not know.
 type operatorResources []snapshot.Object
 
-func operatorResourcesIn(d *Doctor, namespace string) operatorResources {
+func operatorResourcesIn(d *Checker, namespace string) operatorResources {
 	return once(d, namespace, func() operatorResources {
 		var found operatorResources
 		for _, kind := range lists.Filter(d.snap.Kinds(), mayMakePods) {
@@ -142,7 +142,7 @@ func operatorResourcesIn(d *Doctor, namespace string) operatorResources {
 func likeliestOperatorResources(f *facts) []report.Object {
 	var likeliest []report.Object
 	most := 0
-	for _, resource := range operatorResourcesIn(f.Doctor, f.service.Namespace) {
+	for _, resource := range operatorResourcesIn(f.Checker, f.service.Namespace) {
 		mentions := mentionsOf(resource, f.service)
 		if mentions > most {
 			likeliest, most = nil, mentions

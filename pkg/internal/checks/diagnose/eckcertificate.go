@@ -127,7 +127,7 @@ func customCertificate(f *facts, resource *eck.Resource) []report.Finding {
 type tlsFronts map[eck.ID][]*corev1.Service
 
 func tlsFrontsIn(f *facts) tlsFronts {
-	return once(f.Doctor, f.namespace.Name, func() tlsFronts {
+	return once(f.Checker, f.namespace.Name, func() tlsFronts {
 		fronts := tlsFronts{}
 		for _, service := range snapshot.List[*corev1.Service](f.snap, kinds.Service, f.namespace.Name) {
 			if len(service.Spec.Selector) == 0 || service.Spec.Type == corev1.ServiceTypeExternalName {

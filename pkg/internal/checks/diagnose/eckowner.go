@@ -111,7 +111,7 @@ func overriddenSelector(f *facts) []report.Finding {
 	restored.Spec.Selector = owner.Selector()
 	fix := patchOwner(f, "Remove the selector from the resource. ECK's own then applies.", fields{"selector": nil})
 	return one(report.Finding{
-		Code: report.SelectorMismatch, Severity: impact(f.starved), Objects: f.with(owner.Ref()),
+		Code: report.SelectorMismatch, Severity: impact(f.hasEmptyPort), Objects: f.with(owner.Ref()),
 		Message: fmt.Sprintf("The selector in %s of %s replaces ECK's own, and matches no Pod.", place, owner),
 		Facts: []report.Fact{
 			selectorFact(f), findings.Factf("its Pods", "%s; %s", prose.Labels(owner.Selector()), podSummary(pods)),
@@ -120,7 +120,7 @@ func overriddenSelector(f *facts) []report.Finding {
 	})
 }
 
-// isNarrowedOnPurpose reports whether the selector, once a slip is corrected, picks some nodes of its own cluster.
+// isNarrowedOnPurpose reports whether the selector, once a typo is corrected, picks some nodes of its own cluster.
 func isNarrowedOnPurpose(f *facts) bool {
 	if f.owned.Owner.Product != eck.Elasticsearch || len(f.neighbours.Misses) == 0 {
 		return false

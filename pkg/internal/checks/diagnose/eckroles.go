@@ -78,7 +78,7 @@ func noNodeWithRole(f *facts) []report.Finding {
 		return nil
 	}
 	finding := report.Finding{
-		Code: report.NoNodeWithRole, Severity: impact(f.starved), Objects: f.with(),
+		Code: report.NoNodeWithRole, Severity: impact(f.hasEmptyPort), Objects: f.with(),
 		Message: "No Elasticsearch node has " + prose.Labels(asked) + ".",
 		Facts:   nodeSetFacts(sets),
 		Fix:     advice("Add a node set with these roles, or select one that exists."),
@@ -146,11 +146,11 @@ func equivalentRole(f *facts, sets []nodeSet) (why string, fix *report.Fix) {
 
 // swapRole returns a patch that selects one role in place of another, or nil if that is not safe.
 func swapRole(f *facts, sets []nodeSet, from, to string) *report.Fix {
-	mended := narrowed(f, map[string]string{eck.RolePrefix + to: "true"})
-	delete(mended, eck.RolePrefix+from)
-	reached, found := lists.Find(sets, func(set nodeSet) bool { return snapshot.Matches(mended, set.labels) })
-	if !found || f.match.Overreach(reached.workload, mended) != "" {
+	fixed := narrowed(f, map[string]string{eck.RolePrefix + to: "true"})
+	delete(fixed, eck.RolePrefix+from)
+	reached, found := lists.Find(sets, func(set nodeSet) bool { return snapshot.Matches(fixed, set.labels) })
+	if !found || f.match.Overreach(reached.workload, fixed) != "" {
 		return nil
 	}
-	return patchSelector(f, fmt.Sprintf("Select node-%s in place of node-%s.", to, from), mended)
+	return patchSelector(f, fmt.Sprintf("Select node-%s in place of node-%s.", to, from), fixed)
 }

@@ -55,7 +55,7 @@ func awaitsOperator(f *facts) []report.Finding {
 		return nil
 	}
 	if found := stack.WhyNoPods(f.snap, f.commands, id); len(found) > 0 {
-		found[0].Severity = impact(f.starved)
+		found[0].Severity = impact(f.hasEmptyPort)
 		found[0].Facts = append(found[0].Facts, findings.Fact("meanwhile", "ECK makes no Pods"))
 		for i := range found {
 			found[i].Objects = f.with(found[i].Objects...)
@@ -79,7 +79,7 @@ func awaitsOperator(f *facts) []report.Finding {
 		}
 	}
 	return one(report.Finding{
-		Code: report.NoMatchingPods, Severity: impact(f.starved), Facts: evidence, Objects: f.with(id.Ref()),
+		Code: report.NoMatchingPods, Severity: impact(f.hasEmptyPort), Facts: evidence, Objects: f.with(id.Ref()),
 		Message: "ECK has made no Pods for " + id.String() + ".", Fix: fix,
 	})
 }

@@ -73,7 +73,8 @@ func isFromProvider(event *corev1.Event) bool {
 // Nodes without a backend, so it fails only if it may use none of those that have one.
 func localForOutsiders(f *facts) []report.Finding {
 	spec := f.service.Spec
-	if spec.ExternalTrafficPolicy != corev1.ServiceExternalTrafficPolicyLocal || f.starved || f.endpoints.Undeployed {
+	isLocal := spec.ExternalTrafficPolicy == corev1.ServiceExternalTrafficPolicyLocal
+	if !isLocal || f.hasEmptyPort || f.endpoints.Undeployed {
 		return nil
 	}
 	pods := f.receiving()

@@ -20,7 +20,7 @@ import (
 // facts are what is known of one Service. gather works them out before any
 // check runs, and checks only read them.
 type facts struct {
-	*Doctor
+	*Checker
 	service   *corev1.Service
 	namespace *snapshot.Namespace
 	owned     *eck.OwnedService // nil unless ECK made the Service
@@ -33,10 +33,10 @@ type facts struct {
 	addresses resolve.Addresses
 	// listeners are what probing found on each port. Without probing there are none.
 	listeners []listener.Outcome
-	// emptyPorts have no ready address. starved is true if there is such a
+	// emptyPorts have no ready address. hasEmptyPort is true if there is such a
 	// port, or if a Service without ports has no ready address.
-	emptyPorts []corev1.ServicePort
-	starved    bool
+	emptyPorts   []corev1.ServicePort
+	hasEmptyPort bool
 
 	// pods are all that the selector matches, and servers those that are meant to answer.
 	pods, servers []*corev1.Pod
@@ -55,11 +55,11 @@ type facts struct {
 	doubt doubt
 }
 
-func (d *Doctor) gather(resolved *resolve.Service) *facts {
+func (d *Checker) gather(resolved *resolve.Service) *facts {
 	service := resolved.Object
 	namespace := d.snap.Namespace(service.Namespace)
 	f := &facts{
-		Doctor:    d,
+		Checker:   d,
 		service:   service,
 		namespace: namespace,
 		owned:     eck.Owned(service),
@@ -73,7 +73,7 @@ func (d *Doctor) gather(resolved *resolve.Service) *facts {
 	f.addresses = resolved.Effective
 	f.listeners = probePorts(f)
 	f.emptyPorts = lists.Filter(service.Spec.Ports, func(port corev1.ServicePort) bool { return f.readyOn(port) == 0 })
-	f.starved = len(f.emptyPorts) > 0 || f.addresses.Ready() == 0
+	f.hasEmptyPort = len(f.emptyPorts) > 0 || f.addresses.Ready() == 0
 	if !resolved.PodsRead {
 		f.idle = onlyNamesPods(f)
 		return f
@@ -100,7 +100,9 @@ func (f *facts) readyOn(port corev1.ServicePort) int {
 }
 
 // isDown reports whether no port has a ready address.
-func (f *facts) isDown() bool { return f.starved && len(f.emptyPorts) == len(f.service.Spec.Ports) }
+func (f *facts) isDown() bool {
+	return f.hasEmptyPort && len(f.emptyPorts) == len(f.service.Spec.Ports)
+}
 
 // receiving returns the selected Pods that get traffic now.
 func (f *facts) receiving() []*corev1.Pod {

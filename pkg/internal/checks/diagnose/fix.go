@@ -29,7 +29,7 @@ func patchService(f *facts, summary string, direct patch, inResource fields) *re
 	var fix *report.Fix
 	switch {
 	case f.owned == nil:
-		fix = patchObject(f.Doctor, summary, f.service, direct)
+		fix = patchObject(f.Checker, summary, f.service, direct)
 	case inResource == nil:
 		fix = f.fixes().InPlace(summary, f.service, direct.encoded())
 	default:
@@ -101,7 +101,7 @@ func patchEndpoints(f *facts, summary string, p patch) *report.Fix {
 		return slice.Labels[discoveryv1.LabelManagedBy] != resolve.MirrorController
 	})
 	after := append(resolve.FromSlices(unmirrored), resolve.FromEndpoints(patched)...)
-	return promiseFrom(f, patchObject(f.Doctor, summary, f.endpoints.EndpointsObject, p), after)
+	return promiseFrom(f, patchObject(f.Checker, summary, f.endpoints.EndpointsObject, p), after)
 }
 
 func patchSlice(f *facts, summary string, slice *discoveryv1.EndpointSlice, p patch) *report.Fix {
@@ -110,7 +110,7 @@ func patchSlice(f *facts, summary string, slice *discoveryv1.EndpointSlice, p pa
 		return advice(summary)
 	}
 	after := slices.Concat(f.addresses, resolve.FromSlices([]*discoveryv1.EndpointSlice{patched}))
-	return promiseFrom(f, patchObject(f.Doctor, summary, slice, p), after)
+	return promiseFrom(f, patchObject(f.Checker, summary, slice, p), after)
 }
 
 // promise predicts for the Service as it would be, and writes the outcome into the fix.
@@ -145,7 +145,7 @@ func promiseCount(fix *report.Fix, ready int) {
 	fix.Summary += " " + prose.Count(ready, "address") + " would be ready."
 }
 
-// nextFault says why a mended Service would still have an empty port.
+// nextFault says why a fixed Service would still have an empty port.
 func nextFault(f *facts, service *corev1.Service, pods []*corev1.Pod) string {
 	if len(pods) == 0 {
 		return "the workload has no Pods"

@@ -27,7 +27,7 @@ func onlyNamesPods(f *facts) bool {
 // handWritten explains a Service without a selector whose endpoints do not reach the proxy.
 func handWritten(f *facts) []report.Finding {
 	switch {
-	case !f.starved, f.idle, f.endpoints.Basis == "":
+	case !f.hasEmptyPort, f.idle, f.endpoints.Basis == "":
 		return nil
 	case len(f.addresses) > 0:
 		return portNameMismatch(f)
@@ -144,7 +144,7 @@ type orphans []*discoveryv1.EndpointSlice
 
 func orphanSlices(f *facts) orphans {
 	controllers := []string{resolve.SliceController, resolve.MirrorController}
-	return once(f.Doctor, f.service.Namespace, func() orphans {
+	return once(f.Checker, f.service.Namespace, func() orphans {
 		all := snapshot.List[*discoveryv1.EndpointSlice](f.snap, kinds.EndpointSlice, f.service.Namespace)
 		return lists.Filter(all, func(slice *discoveryv1.EndpointSlice) bool {
 			byController := slices.Contains(controllers, slice.Labels[discoveryv1.LabelManagedBy])

@@ -151,7 +151,7 @@ func refusalFacts(outcome listener.Outcome) []report.Fact {
 // unprobed holds the Services that probing could not settle, by the reason.
 type unprobed map[string][]string
 
-func (d *Doctor) unprobed() unprobed { return once(d, "", func() unprobed { return unprobed{} }) }
+func (d *Checker) unprobed() unprobed { return once(d, "", func() unprobed { return unprobed{} }) }
 
 func recordUnprobed(f *facts, outcomes []listener.Outcome) {
 	reasons := map[string]bool{}
@@ -173,7 +173,7 @@ func recordUnprobed(f *facts, outcomes []listener.Outcome) {
 }
 
 // NoteUnprobed says in the snapshot's notes what probing left open, for all Services examined so far.
-func (d *Doctor) NoteUnprobed() {
+func (d *Checker) NoteUnprobed() {
 	for _, reason := range slices.Sorted(maps.Keys(d.unprobed())) {
 		services := slices.Compact(slices.Sorted(slices.Values(d.unprobed()[reason])))
 		d.snap.Note(fmt.Sprintf("Not fully probed (%s): %s.", reason, prose.Few(services)))

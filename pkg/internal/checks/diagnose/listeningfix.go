@@ -14,7 +14,7 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// listeningFix mends the port at an index, on which some Pods refuse.
+// listeningFix fixes the port at an index, on which some Pods refuse.
 func listeningFix(f *facts, index int) *report.Fix {
 	outcome := f.listeners[index]
 	first := outcome.In(listener.Refusing)[0]

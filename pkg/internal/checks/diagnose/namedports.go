@@ -20,12 +20,12 @@ import (
 type unresolvedPort struct {
 	corev1.ServicePort
 	lacking []*corev1.Pod
-	// edit mends it, if change, which says how, is not empty.
+	// edit fixes it, if change, which says how, is not empty.
 	edit   portEdit
 	change string
 }
 
-// namedPorts gives one finding for all unresolved names, so that one patch mends them together.
+// namedPorts gives one finding for all unresolved names, so that one patch fixes them together.
 func namedPorts(f *facts) []report.Finding {
 	ports := unresolvedPorts(f)
 	if len(ports) == 0 {
@@ -77,15 +77,15 @@ func unresolvedPorts(f *facts) []unresolvedPort {
 	for i, port := range f.service.Spec.Ports {
 		lacking := lists.Filter(f.servers, func(pod *corev1.Pod) bool { return !f.resolves(pod, port) })
 		if len(lacking) > 0 {
-			edit, change := mendPort(f, i)
+			edit, change := fixPort(f, i)
 			ports = append(ports, unresolvedPort{port, lacking, edit, change})
 		}
 	}
 	return ports
 }
 
-// mendPort returns the edit that makes a port reach the same port on every Pod, if one is clearly meant.
-func mendPort(f *facts, index int) (edit portEdit, change string) {
+// fixPort returns the edit that makes a port reach the same port on every Pod, if one is clearly meant.
+func fixPort(f *facts, index int) (edit portEdit, change string) {
 	port := f.service.Spec.Ports[index]
 	meant, found := f.match.MeantPort(port, f.servers)
 	if !found {

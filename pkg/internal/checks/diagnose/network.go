@@ -51,7 +51,7 @@ func podFamilies(f *facts) []report.Finding {
 		return nil
 	}
 	whose := prose.Count(len(lacking), "Pod") + prose.Agree(len(lacking), " has", " have")
-	severity := impact(f.starved && len(families) == 1)
+	severity := impact(f.hasEmptyPort && len(families) == 1)
 	return familyMismatch(f, severity, whose, resolve.PodIPs(lacking[0])[0], sample(lacking))
 }
 
@@ -65,7 +65,7 @@ func publishedFamily(f *facts) []report.Finding {
 
 func localEndpoints(f *facts) []report.Finding {
 	local := ptr.Deref(f.service.Spec.InternalTrafficPolicy, "") == corev1.ServiceInternalTrafficPolicyLocal
-	if !local || resolve.IsHeadless(f.service) || f.starved || f.endpoints.Undeployed {
+	if !local || resolve.IsHeadless(f.service) || f.hasEmptyPort || f.endpoints.Undeployed {
 		return nil
 	}
 	if !f.snap.Need(snapshot.In(kinds.Node, "")) {

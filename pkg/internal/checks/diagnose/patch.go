@@ -69,10 +69,10 @@ func (p patch) encoded() fixes.Patch {
 	return fixes.Patch{Type: p.kind, Body: p.bytes(), Field: p.field}
 }
 
-func (d *Doctor) fixes() fixes.Writer { return fixes.Writer{Snap: d.snap, Commands: d.commands} }
+func (d *Checker) fixes() fixes.Writer { return fixes.Writer{Snap: d.snap, Commands: d.commands} }
 
 // patchObject returns a fix that patches an object, or advice if an operator would undo that.
-func patchObject(d *Doctor, summary string, object snapshot.Object, p patch) *report.Fix {
+func patchObject(d *Checker, summary string, object snapshot.Object, p patch) *report.Fix {
 	return d.fixes().Patch(summary, object, p.encoded())
 }
 

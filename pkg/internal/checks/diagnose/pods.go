@@ -110,15 +110,15 @@ func podSeverity(f *facts) func(*corev1.Pod, podstate.State) report.Severity {
 	return func(pod *corev1.Pod, state podstate.State) report.Severity {
 		switch {
 		case state.Code == report.NodeMissing && f.endpoints.Predicted.Frozen:
-			return impact(f.starved)
+			return impact(f.hasEmptyPort)
 		case !snapshot.IsActive(pod):
-			if len(servers) == 0 && f.starved && !f.idle {
+			if len(servers) == 0 && f.hasEmptyPort && !f.idle {
 				return report.SeverityError
 			}
 			return report.SeverityInfo
 		case isJobPod(pod) && !onlyJobs:
 			return report.SeverityInfo
-		case f.starved && (len(serving) == 0 || wouldFillEmptyPort(f, pod)):
+		case f.hasEmptyPort && (len(serving) == 0 || wouldFillEmptyPort(f, pod)):
 			return report.SeverityError
 		case len(serving) == 0 && !state.Starting:
 			return report.SeverityWarning

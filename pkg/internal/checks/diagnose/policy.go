@@ -17,7 +17,7 @@ import (
 )
 
 // Policies returns the index of NetworkPolicies.
-func (d *Doctor) Policies() *netpol.Index {
+func (d *Checker) Policies() *netpol.Index {
 	return once(d, "", func() *netpol.Index { return netpol.New(d.snap) })
 }
 
@@ -129,7 +129,7 @@ func admitsNobody(f *facts, isolation netpol.Isolation, pod *corev1.Pod, target 
 }
 
 // vacantPort is for a port that is open only to Pods that do not exist. Manifests
-// often admit what is installed elsewhere, so there it takes a slip of the pen.
+// often admit what is installed elsewhere, so there it takes a typo of the pen.
 func vacantPort(f *facts, closed closedPort) []report.Finding {
 	finding := closed.finding(f, report.PolicyAdmitsNoPod)
 	finding.Message = fmt.Sprintf("Every rule that admits port %s names Pods that do not exist.", closed.target)

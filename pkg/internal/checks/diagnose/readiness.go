@@ -77,10 +77,10 @@ func toleratesUnready(f *facts) []report.Finding {
 			published.Endpoints.Ready(), published.Slices.Ready()))
 	}
 	wouldHelp := func(pod *corev1.Pod) bool { return len(f.emptyPorts) == 0 || wouldFillEmptyPort(f, pod) }
-	if f.starved && slices.ContainsFunc(held, wouldHelp) {
+	if f.hasEmptyPort && slices.ContainsFunc(held, wouldHelp) {
 		finding.Severity = report.SeverityError
 	}
-	// Publishing Pods that crash would hide an outage, not mend it.
+	// Publishing Pods that crash would hide an outage, not fix it.
 	allRun := lists.Every(f.servers, func(pod *corev1.Pod) bool {
 		return f.states[pod].Code == "" || f.states[pod].FailsOnReadinessAlone()
 	})

@@ -26,7 +26,7 @@ func offerUndo(f *facts, group *podGroup, finding *report.Finding) {
 	}
 	w := f.namespace.WorkloadOf(group.pods[0])
 	// Several groups, under several Services, may be of one workload.
-	rollout := once(f.Doctor, fmt.Sprint(w.Ref.Namespace, w.Ref), func() *podstate.Rollout {
+	rollout := once(f.Checker, fmt.Sprint(w.Ref.Namespace, w.Ref), func() *podstate.Rollout {
 		return podstate.FailedRollout(f.snap, w)
 	})
 	if rollout == nil || !rollout.Brought(group.pods[0], finding.Since) {

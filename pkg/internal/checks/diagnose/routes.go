@@ -24,7 +24,7 @@ func routePorts(f *facts) []report.Finding {
 	for _, uses := range brokenRoutes(f) {
 		finding := f.Consumers().MissingPort(uses, f.service)
 		finding.Objects = f.with(uses[0].Ref())
-		if fix := mendRoute(f, uses); fix != nil && finding.Fix.Patch == nil && finding.Reason == "" {
+		if fix := fixRoute(f, uses); fix != nil && finding.Fix.Patch == nil && finding.Reason == "" {
 			finding.Fix = fix
 		}
 		found = append(found, finding)
@@ -32,8 +32,8 @@ func routePorts(f *facts) []report.Finding {
 	return found
 }
 
-// mendRoute returns the fix that the Pods suggest, or nil.
-func mendRoute(f *facts, uses []snapshot.Use) *report.Fix {
+// fixRoute returns the fix that the Pods suggest, or nil.
+func fixRoute(f *facts, uses []snapshot.Use) *report.Fix {
 	use, asked := uses[0], uses[0].Backend.Port
 	declared, found := lists.Find(sharedPorts(f), func(p corev1.ContainerPort) bool {
 		return asked == intstr.FromInt32(p.ContainerPort) || asked == intstr.FromString(p.Name)

@@ -41,7 +41,7 @@ func selectorMismatch(f *facts) []report.Finding {
 		return nil
 	}
 	finding := report.Finding{
-		Code: report.SelectorMismatch, Severity: impact(f.starved), Message: mismatchMessage(best),
+		Code: report.SelectorMismatch, Severity: impact(f.hasEmptyPort), Message: mismatchMessage(best),
 		Facts: []report.Fact{selectorFact(f)}, Objects: f.with(), Fix: advice(objection),
 	}
 	for _, miss := range lists.First(f.neighbours.Rivals(), 3) {
@@ -100,7 +100,7 @@ func labelsOnWorkloadOnly(f *facts) []report.Finding {
 		fix = patchSelector(f, "Select the Pods of "+w.Ref.String()+" by their own labels.", found.Selector)
 	}
 	return one(report.Finding{
-		Code: report.LabelsOnWorkloadOnly, Severity: impact(f.starved), Objects: f.with(w.Ref), Fix: fix,
+		Code: report.LabelsOnWorkloadOnly, Severity: impact(f.hasEmptyPort), Objects: f.with(w.Ref), Fix: fix,
 		Message: fmt.Sprintf("%s is on %s itself, not on its Pods.", missing, w.Ref),
 		Facts: []report.Fact{
 			selectorFact(f),
@@ -119,7 +119,7 @@ type podsElsewhere struct {
 func searchAllNamespaces(f *facts) podsElsewhere {
 	selector := labels.Set(f.service.Spec.Selector)
 	// Many tenants have the same selector, so the search is done once for each.
-	return once(f.Doctor, selector.String(), func() podsElsewhere {
+	return once(f.Checker, selector.String(), func() podsElsewhere {
 		f.snap.Want(snapshot.Scope{Kind: kinds.Pod, Selector: selector.String()})
 		byNamespace := map[string][]*corev1.Pod{}
 		for _, pod := range lists.Filter(f.snap.Namespace("").PodsMatching(selector), snapshot.IsActive) {
@@ -139,7 +139,7 @@ func podsInOtherNamespace(f *facts) []report.Finding {
 		return nil
 	}
 	finding := report.Finding{
-		Code: report.PodsInOtherNamespace, Severity: impact(f.starved),
+		Code: report.PodsInOtherNamespace, Severity: impact(f.hasEmptyPort),
 		Message: fmt.Sprintf("The Pods that match are in %s, and a Service selects only in its own namespace.",
 			prose.Few(found.namespaces)),
 		Facts: []report.Fact{selectorFact(f)}, Objects: f.with(),
@@ -158,7 +158,7 @@ func noMatchingPods(f *facts) []report.Finding {
 		return nil
 	}
 	finding := report.Finding{
-		Code: report.NoMatchingPods, Severity: impact(f.starved),
+		Code: report.NoMatchingPods, Severity: impact(f.hasEmptyPort),
 		Message: "No Pod matches the selector, and no workload is close.",
 		Facts:   []report.Fact{selectorFact(f)}, Objects: f.with(),
 		Fix: advice("Deploy the workload, or delete the Service if it is left over."),

@@ -41,7 +41,7 @@ func unexplained(f *facts) report.Finding {
 // unreadyEndpoints keeps a Service with failing Pods from passing as healthy only because they could not be read.
 func unreadyEndpoints(f *facts) []report.Finding {
 	unready := unreadyBackends(f)
-	if len(unready) == 0 || f.starved {
+	if len(unready) == 0 || f.hasEmptyPort {
 		return nil
 	}
 	return one(report.Finding{

@@ -21,7 +21,7 @@ import (
 
 // Unselected reports a workload or a Pod that was named, and that no Service
 // selects. Since no Service then tells of its Pods, their faults come with it.
-func (d *Doctor) Unselected(subject subjects.Subject) []report.Finding {
+func (d *Checker) Unselected(subject subjects.Subject) []report.Finding {
 	if !subject.RunsPods() || len(subjects.Selecting(d.snap, subject)) > 0 {
 		return nil
 	}
@@ -32,7 +32,7 @@ func (d *Doctor) Unselected(subject subjects.Subject) []report.Finding {
 	return found
 }
 
-func (d *Doctor) notSelected(subject subjects.Subject) report.Finding {
+func (d *Checker) notSelected(subject subjects.Subject) report.Finding {
 	finding := report.Finding{
 		Code: report.NotSelected, Severity: report.SeverityInfo, Objects: []report.Object{subject.Ref},
 		Message: fmt.Sprintf("No Service selects %s.", subject.Ref),
@@ -60,13 +60,13 @@ func (d *Doctor) notSelected(subject subjects.Subject) report.Finding {
 }
 
 // faultsOfPods runs the checks of Pods, with a nameless Service in front of them.
-func (d *Doctor) faultsOfPods(subject subjects.Subject) []report.Finding {
+func (d *Checker) faultsOfPods(subject subjects.Subject) []report.Finding {
 	service := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: subject.Ref.Namespace}}
 	if !d.snap.Need(snapshot.In(kinds.Pod, service.Namespace)) {
 		return nil
 	}
 	f := &facts{
-		Doctor: d, service: service, namespace: d.snap.Namespace(service.Namespace),
+		Checker: d, service: service, namespace: d.snap.Namespace(service.Namespace),
 		endpoints: &resolve.Service{Object: service},
 		pods:      lists.Filter(subject.Pods, func(pod *corev1.Pod) bool { return !d.snap.IsUndeployed(pod) }),
 		states:    map[*corev1.Pod]podstate.State{},
@@ -82,7 +82,7 @@ func (d *Doctor) faultsOfPods(subject subjects.Subject) []report.Finding {
 		}
 	}
 	isFailing := func(pod *corev1.Pod) bool { return f.states[pod].Code != "" && !f.states[pod].Starting }
-	f.starved = lists.Every(f.servers, isFailing)
+	f.hasEmptyPort = lists.Every(f.servers, isFailing)
 	found := slices.Concat(unreadyPods(f), relapsingPods(f), missingPods(f))
 	isOther := func(ref report.Object) bool { return ref != f.ref() && ref != subject.Ref }
 	for i, finding := range found {

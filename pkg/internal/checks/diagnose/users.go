@@ -19,7 +19,7 @@ import (
 // This file has the checks of what uses a Service: routes, webhooks, APIServices and monitors.
 
 // Consumers returns the checker of what uses the Services in the snapshot.
-func (d *Doctor) Consumers() *consumers.Checker {
+func (d *Checker) Consumers() *consumers.Checker {
 	return once(d, "", func() *consumers.Checker { return consumers.New(d.snap, d.commands) })
 }
 
@@ -34,7 +34,7 @@ func faultyUsers(f *facts) []report.Finding {
 
 // breaksOf says what fails for want of the Service's endpoints.
 func breaksOf(f *facts, status report.Status) []string {
-	if !f.starved || status != report.StatusDown && status != report.StatusDegraded {
+	if !f.hasEmptyPort || status != report.StatusDown && status != report.StatusDegraded {
 		return nil
 	}
 	return f.Consumers().Breaks(f.service, f.emptyPorts)
@@ -104,11 +104,11 @@ func protocolMismatch(f *facts, use snapshot.Use, port corev1.ServicePort, heard
 		Message: fmt.Sprintf("%s speaks %s to port %d, which expects %s.",
 			consumers.NameOf(use), f.Consumers().Speaks(use), port.Port, heard.protocol),
 		Facts: []report.Fact{findings.Fact("the port", heard.evidence)},
-		Fix:   mendProtocol(f, use, heard.protocol),
+		Fix:   fixProtocol(f, use, heard.protocol),
 	}
 }
 
-func mendProtocol(f *facts, use snapshot.Use, expected kinds.Protocol) *report.Fix {
+func fixProtocol(f *facts, use snapshot.Use, expected kinds.Protocol) *report.Fix {
 	scheme := "HTTP"
 	if expected == kinds.TLS {
 		scheme = "HTTPS"
@@ -124,16 +124,16 @@ func mendProtocol(f *facts, use snapshot.Use, expected kinds.Protocol) *report.F
 		return advice(fmt.Sprintf("Have %s speak %s to this backend.", use.Ref(), expected))
 	}
 	summary := fmt.Sprintf("Set the annotation %s to %s.", consumers.BackendProtocol, scheme)
-	isAlike := func(other snapshot.Use) bool { return expects(f.Doctor, other) == expected }
+	isAlike := func(other snapshot.Use) bool { return expects(f.Checker, other) == expected }
 	if !lists.Every(snapshot.UsesIn(use.User), isAlike) {
 		return advice(summary + " It holds for all backends of an Ingress, so first move this one to its own.")
 	}
 	change := mergePatch(scheme, "metadata", "annotations", consumers.BackendProtocol)
-	return patchObject(f.Doctor, summary, use.User, change)
+	return patchObject(f.Checker, summary, use.User, change)
 }
 
 // expects returns what the backend of any reference is known to speak, or "".
-func expects(d *Doctor, use snapshot.Use) kinds.Protocol {
+func expects(d *Checker, use snapshot.Use) kinds.Protocol {
 	service := snapshot.Get[*corev1.Service](d.snap, kinds.Service, use.Backend.Namespace, use.Backend.Name)
 	if service == nil {
 		return ""

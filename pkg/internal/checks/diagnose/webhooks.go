@@ -87,7 +87,7 @@ func softenDeadlock(f *facts, finding *report.Finding, webhook report.Object, w 
 	if f.isDown() && !f.endpoints.Undeployed {
 		finding.Severity = report.SeverityWarning
 		finding.Message = fmt.Sprintf("While the Service is down, %s refuses new Pods of %s too, "+
-			"so a mended version cannot start.", webhook, w.Ref)
+			"so a fixed version cannot start.", webhook, w.Ref)
 		return
 	}
 	finding.Severity = report.SeverityInfo
@@ -124,9 +124,9 @@ func blameWebhook(f *facts, finding *report.Finding, w *snapshot.Workload, refus
 		}
 	case key == snapshot.KeyOf(f.service) && f.isDown(): // selfBlocking tells of that
 		return
-	case exists && failsOn(f.Doctor, calls.Call{Service: key}), !exists && saidEmpty:
+	case exists && failsOn(f.Checker, calls.Call{Service: key}), !exists && saidEmpty:
 		finding.Fix = &report.Fix{
-			Summary:         "Mend Service " + name + " first.",
+			Summary:         "Fix Service " + name + " first.",
 			InvestigateLine: f.commands.Plugin(key.Namespace, "explain", key.Name),
 		}
 	case saidEmpty || saidMissing:

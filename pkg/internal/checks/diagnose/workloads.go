@@ -53,7 +53,7 @@ func creationFailed(f *facts, w *snapshot.Workload, refusal string, noneActive b
 		summary = "Unless it is brand new, check quotas, admission webhooks, and that kube-controller-manager runs."
 	}
 	return report.Finding{
-		Code: report.PodCreationFailed, Severity: impact(f.starved && noneActive), Objects: f.with(w.Ref),
+		Code: report.PodCreationFailed, Severity: impact(f.hasEmptyPort && noneActive), Objects: f.with(w.Ref),
 		Message: message,
 		Facts:   []report.Fact{findings.Fact("refusal", refusal)},
 		Fix:     &report.Fix{Summary: summary, InvestigateLine: f.commands.On("describe", w.Ref)},
@@ -66,14 +66,15 @@ func orderedStart(f *facts, w *snapshot.Workload, blocker *corev1.Pod) []report.
 		return nil
 	}
 	finding := report.Finding{
-		Code: report.OrderedStartBlocked, Severity: impact(f.starved), Objects: f.with(w.Ref, snapshot.Ref(blocker)),
+		Code: report.OrderedStartBlocked, Severity: impact(f.hasEmptyPort),
+		Objects: f.with(w.Ref, snapshot.Ref(blocker)),
 		Message: fmt.Sprintf("%s has %d of %d Pods, and makes no more until %s is ready.",
 			w.Ref, len(w.Pods), w.Wanted, blocker.Name),
 		Facts: []report.Fact{findings.Fact("podManagementPolicy", "OrderedReady")},
-		Fix: advice("Mend that Pod. If the Pods need each other to get ready, " +
+		Fix: advice("Fix that Pod. If the Pods need each other to get ready, " +
 			"create the StatefulSet again with podManagementPolicy: Parallel."),
 	}
-	if state.Starting && !f.starved {
+	if state.Starting && !f.hasEmptyPort {
 		finding.Severity, finding.Fix = report.SeverityInfo, nil
 	}
 	return one(finding)

@@ -136,7 +136,7 @@ func scaledToZero(f *facts) []report.Finding {
 	refs := workloadRefs(f.backers)
 	names, w := prose.Few(namesOf(refs)), f.backers[0]
 	finding := report.Finding{
-		Code: report.ScaledToZero, Severity: impact(f.starved), Objects: f.with(refs...),
+		Code: report.ScaledToZero, Severity: impact(f.hasEmptyPort), Objects: f.with(refs...),
 		Message: fmt.Sprintf("%s %s scaled to zero.", names, prose.Agree(len(refs), "is", "are")),
 		Facts:   []report.Fact{selectorFact(f), findings.Fact(w.Ref.String(), "wants 0 Pods")},
 		Fix:     advice("Scale it up, unless it was stopped on purpose."),
@@ -166,7 +166,7 @@ func scaledToZero(f *facts) []report.Finding {
 		failing := scalerOf(f, w)
 		finding.Message += " Its autoscaler is not ready, so nothing will wake it."
 		finding.Facts = append(finding.Facts, findings.Fact(failing.name, "not ready: "+failing.failure))
-		finding.Fix = advice("Mend the triggers of " + failing.name + ", or what they connect to.")
+		finding.Fix = advice("Fix the triggers of " + failing.name + ", or what they connect to.")
 	}
 	if !w.IsBatch() && !f.idle && !holdsAutoscalers(f) {
 		finding.Facts = append(finding.Facts,

@@ -33,7 +33,7 @@ type Gap struct {
 	HaveKey, HaveValue string
 }
 
-// cost ranks candidates: the likelier a slip, the lower.
+// cost ranks candidates: the likelier a typo, the lower.
 func (g Gap) cost() int {
 	switch g.kind {
 	case respelled, movedKey, outdated:
@@ -51,12 +51,12 @@ func (g Gap) cost() int {
 	return 6
 }
 
-// isSlip reports whether the label is plainly the Pod's, misspelt.
-func (g Gap) isSlip() bool { return g.kind == respelled || g.kind == movedKey }
+// isTypo reports whether the label is plainly the Pod's, misspelt.
+func (g Gap) isTypo() bool { return g.kind == respelled || g.kind == movedKey }
 
 // resembles reports whether the Pod has something like the label.
 func (g Gap) resembles() bool {
-	return g.isSlip() || g.kind == typo || g.kind == shortened || g.kind == strayKey
+	return g.isTypo() || g.kind == typo || g.kind == shortened || g.kind == strayKey
 }
 
 func gapsBetween(selector, labels map[string]string) []Gap {

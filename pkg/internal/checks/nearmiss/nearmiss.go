@@ -109,14 +109,14 @@ func (s Service) isClose(miss NearMiss) bool {
 		return false
 	}
 	return sharesSpecific || lists.Every(miss.Gaps, func(g Gap) bool {
-		return g.isSlip() || spelling.Transposed(g.Value, g.HaveValue)
+		return g.isTypo() || spelling.Transposed(g.Value, g.HaveValue)
 	})
 }
 
 // isPlausible rules out a look-alike: Service cart, which selects app=cart, does
 // not mean the workload card that has a Service of its own.
 func (s Service) isPlausible(miss NearMiss, g Gap) bool {
-	if g.isSlip() || miss.sameName {
+	if g.isTypo() || miss.sameName {
 		return true
 	}
 	if g.kind != strayKey {
@@ -165,18 +165,18 @@ func (s Service) namesOtherPart(miss NearMiss, g Gap) bool {
 	return false
 }
 
-// mended returns the selector with every gap closed.
-func (miss NearMiss) mended(selector map[string]string) map[string]string {
-	mended := maps.Clone(selector)
+// fixed returns the selector with every gap closed.
+func (miss NearMiss) fixed(selector map[string]string) map[string]string {
+	fixed := maps.Clone(selector)
 	for _, g := range miss.Gaps {
-		delete(mended, g.Key)
+		delete(fixed, g.Key)
 	}
 	for _, g := range miss.Gaps {
 		if g.resembles() {
-			mended[g.HaveKey] = g.HaveValue
+			fixed[g.HaveKey] = g.HaveValue
 		}
 	}
-	return mended
+	return fixed
 }
 
 // MayBeLabelledLater reports whether a template lacks only labels that Pods get

@@ -22,19 +22,19 @@ func (s Service) Correction(neighbours Neighbours) (selector map[string]string, 
 		return nil, fmt.Sprintf("Find out why no Pod has %s=%s. That label picks some Pods out of several, "+
 			"so changing it could send traffic to the wrong ones.", g.Key, g.Value)
 	}
-	mended := miss.mended(s.selector)
+	fixed := miss.fixed(s.selector)
 	isClear := lists.Every(miss.Gaps, func(g Gap) bool { return s.isClearly(miss, g) })
-	if !isClear || !s.couldServe(miss.Candidate, mended) {
+	if !isClear || !s.couldServe(miss.Candidate, fixed) {
 		return nil, fmt.Sprintf("If %s is the right workload, correct the selector. "+
 			"The labels alone do not prove that it is.", miss.Workload.Ref)
 	}
-	if advice := s.Overreach(miss.Workload, mended); advice != "" {
+	if advice := s.Overreach(miss.Workload, fixed); advice != "" {
 		return nil, advice
 	}
 	if len(neighbours.Rivals()) > 1 || neighbours.crowded {
 		return nil, "Several workloads are about as close. Correct the selector for the one that is meant."
 	}
-	return mended, ""
+	return fixed, ""
 }
 
 func picksPeers(w *snapshot.Workload, g Gap) bool {
@@ -161,7 +161,7 @@ func (s Service) mayDrop(miss NearMiss, g Gap) bool {
 	}
 	switch {
 	case isNameKey(g.Key):
-		return hasNameKey(miss.mended(s.selector))
+		return hasNameKey(miss.fixed(s.selector))
 	case partKeys[name] || placeKeys[name]:
 		return true
 	}

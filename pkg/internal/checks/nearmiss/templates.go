@@ -32,17 +32,17 @@ func (s Service) Mislabelled(neighbours Neighbours) *Mislabelled {
 		return nil
 	}
 	found := &Mislabelled{Workload: w, Missing: map[string]string{}}
-	mended := LastingLabels(w.Selector)
+	fixed := LastingLabels(w.Selector)
 	for key, value := range s.selector {
 		if w.Template.Labels[key] == value {
-			mended[key] = value
+			fixed[key] = value
 			continue
 		}
 		found.Missing[key] = value
 		sure = sure && !tellsPeersApart(key, value) && !setAtRunTime(w, key)
 	}
-	if sure && s.Overreach(w, mended) == "" {
-		found.Selector = mended
+	if sure && s.Overreach(w, fixed) == "" {
+		found.Selector = fixed
 	}
 	return found
 }

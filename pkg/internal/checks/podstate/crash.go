@@ -54,7 +54,7 @@ func (e examination) crashing(c container) State {
 	state.Advice = "The log of its last run should say why."
 	state.log = logRequest{
 		kind: endedLog, previous: c.status.State.Terminated == nil, lastWords: end.Message,
-		likeness: fmt.Sprint(c.spec.Image, " ", end.ExitCode), advice: "Mend what its log names.",
+		likeness: fmt.Sprint(c.spec.Image, " ", end.ExitCode), advice: "Fix what its log names.",
 	}
 	e.explainEnd(&state, c, end)
 	return state

@@ -69,7 +69,7 @@ func (e examination) failingProbe(c container) State {
 	state.log = logRequest{kind: runningLog, likeness: c.spec.Image}
 	if state.Advice == "" {
 		state.Advice = "Its log should say why. Check the probe's port and path too."
-		state.log.advice = "Mend what its log names. If that is beside the point, check the probe's port and path."
+		state.log.advice = "Fix what its log names. If that is beside the point, check the probe's port and path."
 	}
 	return state
 }
@@ -98,25 +98,25 @@ func (e examination) killer(c container, end *corev1.ContainerStateTerminated) *
 func (e examination) killedByProbe(state *State, c container, p *probe) {
 	reason := report.LivenessProbe
 	advice := fmt.Sprintf("It is killed if it does not answer within about %s of its start. If it needs longer, "+
-		"add a startupProbe. If it hangs later, mend that or raise failureThreshold.", p.patience())
+		"add a startupProbe. If it hangs later, fix that or raise failureThreshold.", p.patience())
 	switch {
 	case p.kind == "startup":
 		reason = report.StartupProbe
 		advice = fmt.Sprintf("It gets about %s to start. If it needs longer, raise the startupProbe's "+
 			"failureThreshold.", p.patience())
 	case c.spec.StartupProbe != nil:
-		advice = "It passes its startupProbe and then stops answering. Mend that, or raise the livenessProbe's " +
+		advice = "It passes its startupProbe and then stops answering. Fix that, or raise the livenessProbe's " +
 			"failureThreshold."
 	}
 	state.restate(reason, "is killed because it fails its "+p.kind+" probe")
-	flaw, mend := e.judgeProbe(state, c, *p)
+	flaw, fix := e.judgeProbe(state, c, *p)
 	switch flaw {
 	case "":
 		state.Advice = advice
 	case report.ProbeTimeout:
-		state.Advice = mend + " " + advice
+		state.Advice = fix + " " + advice
 	default:
-		state.Advice = mend
+		state.Advice = fix
 	}
 	state.log.kind = runningLog
 	state.log.advice = ""

@@ -25,7 +25,7 @@ func (m *member) invalid() []report.Finding {
 		return nil
 	}
 	finding := m.finding(report.ResourceInvalid, fmt.Sprintf("ECK refuses %s, and applies none of its spec.", m.ref))
-	finding.Fix = advice("Mend what ECK names in the spec. It then goes on by itself.")
+	finding.Fix = advice("Fix what ECK names in the spec. It then goes on by itself.")
 	if len(refusals) > 0 {
 		verb := "will refuse"
 		if marked || len(events) > 0 {

@@ -133,7 +133,7 @@ func TestEvents(t *testing.T) {
 			"refused while it runs", editedAt(hour, said(eventValidation, refusal, 0, 0)),
 			"steady, error ResourceInvalid", "",
 		},
-		{"refused, and mended since", editedAt(minute, said(eventValidation, refusal, hour, 2*minute)), "steady", ""},
+		{"refused, and fixed since", editedAt(minute, said(eventValidation, refusal, hour, 2*minute)), "steady", ""},
 		{"only warned", append(kibana("", said(eventValidation, "Version 7 is EOL", 0, 0)), running), "steady", ""},
 		{"a missing Secret", kibana("", noSecret), "unknown, error " + fails, `Secret "tls"`},
 		{"overcome", append(kibana("", said(eventReconciliation, "no", 3*hour, 2*hour)), running), "steady", ""},
@@ -170,7 +170,7 @@ func TestRefs(t *testing.T) {
 	run(t, []scenario{
 		{"just made", referring(eck.Kibana, "elasticsearchRef: {name: logs}"), "unknown", ""},
 		{
-			"a slip", referring(eck.Kibana, "elasticsearchRef: {name: lgos}"), missing,
+			"a typo", referring(eck.Kibana, "elasticsearchRef: {name: lgos}"), missing,
 			`{"elasticsearchRef":{"name":"logs"}}`,
 		},
 		{"its Service", referring(eck.Kibana, "elasticsearchRef: {name: logs-es-http}"), missing, `{"name":"logs"}`},

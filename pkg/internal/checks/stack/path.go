@@ -139,7 +139,7 @@ func (m *member) forbids(target semver.Version) string {
 	case m.desired.GT(target):
 		return fmt.Sprintf("%s already asks for %s, and %s would be a downgrade.", m.ref, m.desired, target)
 	case m.id.Product == eck.Elasticsearch && !isOneStep(*lowest, *m.desired):
-		return fmt.Sprintf("%s asks for %s, which it cannot reach from %s. Mend that first.", m.ref, m.desired, lowest)
+		return fmt.Sprintf("%s asks for %s, which it cannot reach from %s. Fix that first.", m.ref, m.desired, lowest)
 	}
 	return ""
 }

@@ -60,7 +60,7 @@ func (m *member) stalledReconciliation(state report.UpgradeState, explained bool
 	return found
 }
 
-// knownError is an error of the operator's that no waiting mends.
+// knownError is an error of the operator's that no waiting fixes.
 type knownError struct {
 	pattern *regexp.Regexp
 	advice  string

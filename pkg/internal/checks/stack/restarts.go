@@ -51,7 +51,7 @@ func (m *member) heldRestart(code report.Code) []report.Finding {
 		return nil
 	}
 	fix := &report.Fix{
-		Summary:         "If shards are still recovering, wait. Otherwise mend what keeps them unassigned.",
+		Summary:         "If shards are still recovering, wait. Otherwise fix what keeps them unassigned.",
 		InvestigateLine: m.commands.Plugin(m.ref.Namespace, "versions", m.shortName(), "--ask-elasticsearch"),
 	}
 	switch {

@@ -39,13 +39,13 @@ func (t Tracer) Callers() Callers {
 		}
 		return resolved[service]
 	}
-	return Callers{t, t.Doctor.Policies()}
+	return Callers{t, t.Checker.Policies()}
 }
 
 // ShutOut returns a finding for each known caller that policies keep from a Service altogether.
 func (c Callers) ShutOut(service *resolve.Service) []report.Finding {
 	var sure, unsure []*walk
-	callers := lists.Filter(c.Doctor.Calls().Callers(snapshot.KeyOf(service.Object)), isRunning)
+	callers := lists.Filter(c.Checker.Calls().Callers(snapshot.KeyOf(service.Object)), isRunning)
 	for _, caller := range callers {
 		if !c.mayBeDenied(caller, service) {
 			continue

@@ -123,7 +123,7 @@ func (w *walk) empty() outcome {
 	if !w.to.isDirect() && slices.ContainsFunc(service.SliceObjects, servesWhileTerminating) {
 		return unknown("only terminating Pods are left, which get requests until they stop")
 	}
-	if !w.brief && w.Doctor.Examine(service).Status == report.StatusUnknown {
+	if !w.brief && w.Checker.Examine(service).Status == report.StatusUnknown {
 		return unknown("the input has no Pods for it, but something else may make them")
 	}
 	summary := "no ready address"
@@ -167,7 +167,7 @@ func (w *walk) causeOfEmpty(service *resolve.Service, pod string) (cause report.
 	if w.brief {
 		return cause, false
 	}
-	causes := lists.Filter(w.Doctor.Examine(service).Findings, func(f report.Finding) bool {
+	causes := lists.Filter(w.Checker.Examine(service).Findings, func(f report.Finding) bool {
 		return !slices.Contains(notAboutEndpoints, f.Code)
 	})
 	isPod := func(object report.Object) bool { return object.Kind == kinds.Pod.Kind && object.Name == pod }
@@ -184,7 +184,7 @@ func (w *walk) examined(codes ...report.Code) []report.Finding {
 		return nil
 	}
 	if w.explained == nil {
-		w.explained = w.Doctor.Examine(w.to.service).Findings
+		w.explained = w.Checker.Examine(w.to.service).Findings
 	}
 	return lists.Filter(w.explained, func(f report.Finding) bool {
 		return slices.Contains(codes, f.Code) && f.Severity != report.SeverityInfo

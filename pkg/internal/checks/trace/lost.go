@@ -23,7 +23,7 @@ type FailedCall struct {
 // those to a Service without endpoints, whose own findings say that.
 func (c Callers) Failing(namespace string) []FailedCall {
 	var failing []FailedCall
-	for _, caller := range c.Doctor.Calls().All() {
+	for _, caller := range c.Checker.Calls().All() {
 		isNear := namespace == "" || caller.Service.Namespace == namespace || caller.Workload.Ref.Namespace == namespace
 		if !isNear || caller.Missing || !isRunning(caller) {
 			continue
@@ -40,8 +40,8 @@ func (w *walk) fails() bool {
 	return w.verdict() == report.VerdictBlocked || w.verdict() == report.VerdictPartial
 }
 
-// FaresBetter reports whether a call that fails in another snapshot is made in this one, and fails less.
-func (c Callers) FaresBetter(call FailedCall) bool {
+// WorksBetter reports whether a call that fails in another snapshot is made in this one, and fails less.
+func (c Callers) WorksBetter(call FailedCall) bool {
 	home := call.Caller.Namespace
 	for _, kind := range kinds.Workloads {
 		if kind.Kind == call.Caller.Kind {

@@ -139,7 +139,7 @@ func (w *walk) setDNSPolicy(policy corev1.DNSPolicy) *report.Fix {
 	if workload == nil || workload.Object == nil || !slices.Contains(patchable, workload.Ref.Kind) {
 		return &report.Fix{Summary: summary}
 	}
-	fix := w.Doctor.SetField(summary, workload.Object, policy, "spec", "template", "spec", "dnsPolicy")
+	fix := w.Checker.SetField(summary, workload.Object, policy, "spec", "template", "spec", "dnsPolicy")
 	if len(fix.CommandLine.Words) > 0 {
 		fix.Warnings = append(fix.Warnings, "This restarts the client's Pods.")
 	}

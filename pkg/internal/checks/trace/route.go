@@ -66,7 +66,7 @@ func (w *walk) route() outcome {
 
 // routeFaults returns the route's findings with these codes, less those that are about its other Services.
 func (w *walk) routeFaults(codes ...report.Code) []report.Finding {
-	return lists.Filter(w.Doctor.Consumers().FaultsOf(w.entrance.match.route), func(fault report.Finding) bool {
+	return lists.Filter(w.Checker.Consumers().FaultsOf(w.entrance.match.route), func(fault report.Finding) bool {
 		namesNoService := len(fault.Objects) == 1
 		return slices.Contains(codes, fault.Code) && (namesNoService || w.namesBackend(fault))
 	})
@@ -85,7 +85,7 @@ func (w *walk) stopsThisRequest(fault report.Finding) bool {
 
 // isRefused reports whether no controller takes a route at all, so that it hides no other.
 func (t Tracer) isRefused(match ruleMatch) bool {
-	return slices.ContainsFunc(t.Doctor.Consumers().FaultsOf(match.route), func(fault report.Finding) bool {
+	return slices.ContainsFunc(t.Checker.Consumers().FaultsOf(match.route), func(fault report.Finding) bool {
 		byStatus := len(fault.Facts) > 0 && slices.Contains([]string{"Accepted", "Admitted"}, fault.Facts[0].Label)
 		unattached := fault.Reason == report.ReasonNoListener || fault.Reason == report.ReasonGatewayMissing
 		return fault.Severity == report.SeverityError &&
@@ -105,17 +105,17 @@ func (w *walk) noteUnclaimed() {
 // routePort finds the Service's port that the route names, and whether they speak the same protocol.
 func (w *walk) routePort() outcome {
 	service, use := w.to.service.Object, w.entrance.use()
-	port, found := w.Doctor.Consumers().PortOf(use, service)
+	port, found := w.Checker.Consumers().PortOf(use, service)
 	if !found {
 		port, found = w.likelyPort(use.Backend)
 	}
 	if !found {
 		offered := portsText(lists.Map(service.Spec.Ports, w.numberOf))
 		summary := fmt.Sprintf("%s is not among %s", use.Backend.Port.String(), offered)
-		if w.Doctor.Consumers().Fits(use, service) {
+		if w.Checker.Consumers().Fits(use, service) {
 			return unknown("it is not known which of " + offered + " the route means").asDeadEnd()
 		}
-		return failed(summary, w.Doctor.Consumers().MissingPort([]snapshot.Use{use}, service)).asDeadEnd()
+		return failed(summary, w.Checker.Consumers().MissingPort([]snapshot.Use{use}, service)).asDeadEnd()
 	}
 	w.servicePort = port
 	w.dialled = w.numberOf(port)

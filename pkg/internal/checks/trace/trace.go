@@ -22,7 +22,7 @@ import (
 // Tracer follows requests through one snapshot.
 type Tracer struct {
 	Snap     *snapshot.Snapshot
-	Doctor   *diagnose.Doctor
+	Checker  *diagnose.Checker
 	Commands kubectl.Writer
 	// Resolve works out a Service. A live caller learns from it which ones to read again.
 	Resolve func(*corev1.Service) *resolve.Service

@@ -86,7 +86,7 @@ func TestPropagatedLabels(t *testing.T) {
 	}
 }
 
-func TestSlips(t *testing.T) {
+func TestTypos(t *testing.T) {
 	for _, test := range []struct {
 		typed, existing string
 		want            bool
@@ -100,7 +100,7 @@ func TestSlips(t *testing.T) {
 		{"logs2", "logs", false},
 		{"logs-monitoring", "logs", false},
 	} {
-		if got := isSlipFor(test.typed, ID{Elasticsearch, "", test.existing}); got != test.want {
+		if got := isTypoFor(test.typed, ID{Elasticsearch, "", test.existing}); got != test.want {
 			t.Errorf("%+v: got %v", test, got)
 		}
 	}

@@ -106,7 +106,7 @@ func (ref Reference) leadsTo(url string) bool {
 }
 
 // NearMiss returns the resource that a link was surely meant for, given that its
-// target does not exist. That takes a slip of one letter, or the name of the
+// target does not exist. That takes a typo of one letter, or the name of the
 // resource's Service or Pods in place of its own, and no second candidate.
 func (r *Resource) NearMiss(snap *snapshot.Snapshot, ref Reference) (ID, bool) {
 	var near []ID
@@ -115,7 +115,7 @@ func (r *Resource) NearMiss(snap *snapshot.Snapshot, ref Reference) (ID, bool) {
 		linked := slices.ContainsFunc(r.References(), func(sibling Reference) bool {
 			return sibling.Target == id && sibling.Field == ref.Field
 		})
-		if id != r.ID && !linked && isSlipFor(ref.Target.Name, id) {
+		if id != r.ID && !linked && isTypoFor(ref.Target.Name, id) {
 			near = append(near, id)
 		}
 	}
@@ -125,7 +125,7 @@ func (r *Resource) NearMiss(snap *snapshot.Snapshot, ref Reference) (ID, bool) {
 	return near[0], true
 }
 
-func isSlipFor(typed string, id ID) bool {
+func isTypoFor(typed string, id ID) bool {
 	if typed == id.HTTPService() || typed+"-" == id.Prefix() {
 		return true
 	}

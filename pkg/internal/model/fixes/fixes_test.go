@@ -103,7 +103,7 @@ func TestFixSuitsWhoeverOwnsTheObject(t *testing.T) {
 		if c.file != "" {
 			contents.Undeployed[snapshot.KeyOf(service)] = c.file
 		}
-		fix := Writer{Snap: snapshot.New(contents)}.Patch("Mend it.", service, Merge("NodePort", "spec", "type"))
+		fix := Writer{Snap: snapshot.New(contents)}.Patch("Fix it.", service, Merge("NodePort", "spec", "type"))
 		said := fix.Summary + strings.Join(fix.Warnings, " ")
 		if !strings.Contains(said, c.says) || (fix.CommandLine.String() != "") != c.hasCommand {
 			t.Errorf("%s: got %+v", name, fix)

@@ -60,10 +60,10 @@ func (z Zone) miss(config Config, home, name string) Answer {
 	if len(others) > 0 {
 		answer.Advice = "Use " + strings.Join(lists.First(others, 3), " or ") + ", if that is what was meant."
 	}
-	// Manifests lack what is installed elsewhere, but a name close by shows a slip.
+	// Manifests lack what is installed elsewhere, but a name close by shows a typo.
 	present := snapshot.List[*corev1.Service](z.Snap, kinds.Service, meant.namespace)
-	isSlip := len(others) > 0 && (len(present) > 0 || meant.namespace == home)
-	if !z.Snap.FromServer() && !z.isWhole(present) && !isSlip {
+	isTypo := len(others) > 0 && (len(present) > 0 || meant.namespace == home)
+	if !z.Snap.FromServer() && !z.isWhole(present) && !isTypo {
 		answer.Outcome = Unread
 		answer.Problem = fmt.Sprintf("the input has no Service %s in namespace %s", meant.service, meant.namespace)
 	}
@@ -102,14 +102,14 @@ func (z Zone) meaningOf(name, home string) (meant meaning, inside bool) {
 func (z Zone) withoutDomain(name string) (short string, marked bool) {
 	short, domain, hasSvc := strings.Cut(name+".", ".svc.")
 	domain = canonical(domain)
-	if hasSvc && (domain == "" || isSlipFor(z.AssumedDomain(), domain) || domain == DefaultDomain) {
+	if hasSvc && (domain == "" || isTypoFor(z.AssumedDomain(), domain) || domain == DefaultDomain) {
 		return short, true
 	}
 	return strings.CutSuffix(name, "."+z.AssumedDomain())
 }
 
-// isSlipFor reports whether typed is a domain, the start of it, or one letter off.
-func isSlipFor(domain, typed string) bool {
+// isTypoFor reports whether typed is a domain, the start of it, or one letter off.
+func isTypoFor(domain, typed string) bool {
 	return strings.HasPrefix(domain, typed) || spelling.Distance(domain, typed) <= 1
 }
 

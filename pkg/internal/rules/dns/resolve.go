@@ -199,7 +199,7 @@ func (z Zone) aliased(alias *corev1.Service) Answer {
 func (z Zone) underOtherDomain(name string) (answer Answer, found bool) {
 	_, domain, _ := strings.Cut(name, ".svc.")
 	searched := strings.HasSuffix(domain, "."+DefaultDomain)
-	if z.Domain != "" || searched || domain == multiClusterDomain || isSlipFor(DefaultDomain, domain) {
+	if z.Domain != "" || searched || domain == multiClusterDomain || isTypoFor(DefaultDomain, domain) {
 		return Answer{}, false
 	}
 	other := Zone{Snap: z.Snap, Domain: domain}

@@ -89,7 +89,7 @@ func (n NodeDecision) refusals() []Decision {
 	return lists.Filter(n.Deciders, func(d Decision) bool { return d.Decision == "NO" })
 }
 
-// urgency puts first what stays until someone acts, and the node's version, which an upgrade mends, after it.
+// urgency puts first what stays until someone acts, and the node's version, which an upgrade fixes, after it.
 func urgency(decider string) int {
 	return slices.Index([]string{IndexVersion, NodeVersion, MaxRetry, DiskThreshold, Enable}, decider)
 }

@@ -123,7 +123,7 @@ func TestARefusedWatchIsReplacedByRareLists(t *testing.T) {
 				r.t.Fatal(err)
 			}
 			r.expect(shopPods, 3, "")
-			r.Mend()
+			r.Fix()
 			time.Sleep(longestPause)
 			r.expectNote("")
 		})
@@ -163,7 +163,7 @@ func TestOldObjectsOutlastAnOutage(t *testing.T) {
 			if requests := len(r.Requests("/pods")); requests > 60 {
 				r.t.Errorf("%d requests in a minute", requests)
 			}
-			r.Mend()
+			r.Fix()
 			time.Sleep(longestPause + time.Second)
 			r.expect(shopPods, 2, "")
 			r.expectNote("")

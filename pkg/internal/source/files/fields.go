@@ -65,7 +65,7 @@ func misspelt(value any, at string, paths []string, note func(path, likely strin
 			known = append(known, first)
 		}
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			near := func(field string) bool { return isOneSlipFrom(key, field) }
+			near := func(field string) bool { return isOneTypoFrom(key, field) }
 			if slices.Contains(known, key) {
 				misspelt(value[key], at+key+".", ingest.PathsBelow(paths, key), note)
 			} else if i := slices.IndexFunc(known, near); i >= 0 {
@@ -75,7 +75,7 @@ func misspelt(value any, at string, paths []string, note func(path, likely strin
 	}
 }
 
-func isOneSlipFrom(written, known string) bool {
+func isOneTypoFrom(written, known string) bool {
 	const longestName = 63 // comparing costs the product of the lengths
 	return len(written) <= longestName && spelling.Distance(spelling.Fold(written), spelling.Fold(known)) <= 1
 }

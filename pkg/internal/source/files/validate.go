@@ -58,7 +58,7 @@ func checkBuiltInKind(gvk schema.GroupVersionKind, deployed bool) error {
 		return nil
 	}
 	for _, api := range ingest.APIs {
-		if api.BuiltIn() && isOneSlipFrom(gvk.Kind, api.Kind.Kind) {
+		if api.BuiltIn() && isOneTypoFrom(gvk.Kind, api.Kind.Kind) {
 			return fmt.Errorf("there is no kind %s in %s; write apiVersion: %s and kind: %s", gvk.Kind,
 				gvk.GroupVersion(), api.Kind.WithVersion("v1").GroupVersion(), api.Kind.Kind)
 		}

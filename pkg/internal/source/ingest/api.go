@@ -19,15 +19,15 @@ import (
 // API decodes and trims the objects of one kind.
 type API struct {
 	*kinds.Descriptor
-	sieve *sieve
-	cut   func() cut
+	fieldFilter *fieldFilter
+	cut         func() cut
 }
 
 // APIs are the kinds that checks can ask for.
 var APIs = lists.Map(kinds.All(), func(descriptor *kinds.Descriptor) *API {
 	return &API{
-		Descriptor: descriptor,
-		sieve:      newSieve(descriptor, descriptor.Keep),
+		Descriptor:  descriptor,
+		fieldFilter: newFieldFilter(descriptor, descriptor.Keep),
 		cut: sync.OnceValue(func() cut {
 			return cutOf(reflect.TypeOf(descriptor.Type), treeOf(pathsRead(descriptor)))
 		}),

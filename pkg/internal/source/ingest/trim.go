@@ -13,9 +13,9 @@ import (
 )
 
 var (
-	readyPodSieve       = newSieve(kinds.Of(kinds.Pod), kinds.ReadyPod)
-	customWorkloadSieve = newSieve(kinds.CustomWorkload, kinds.CustomWorkload.Keep)
-	metadataSieve       = newSieve(&kinds.Descriptor{}, nil)
+	readyPodFieldFilter       = newFieldFilter(kinds.Of(kinds.Pod), kinds.ReadyPod)
+	customWorkloadFieldFilter = newFieldFilter(kinds.CustomWorkload, kinds.CustomWorkload.Keep)
+	metadataFieldFilter       = newFieldFilter(&kinds.Descriptor{}, nil)
 )
 
 // Trim cuts an object down to what its descriptor names. That keeps memory small,
@@ -29,10 +29,10 @@ func Trim(object snapshot.Object) {
 	shorten(object)
 	if pod, ok := object.(*corev1.Pod); ok && !needsExplaining(pod) {
 		pod.Status.Conditions = []corev1.PodCondition{*snapshot.Condition(pod, corev1.PodReady)}
-		readyPodSieve.apply(pod)
+		readyPodFieldFilter.apply(pod)
 		return
 	}
-	api.sieve.apply(object)
+	api.fieldFilter.apply(object)
 }
 
 // shorten does what a list of fields cannot say: it keeps a part of a value, or some items of a list.
@@ -65,10 +65,10 @@ func shorten(object snapshot.Object) {
 func trimUnknown(object snapshot.Object) {
 	custom, ok := object.(*unstructured.Unstructured)
 	if ok && shortenCustomTemplate(custom) {
-		customWorkloadSieve.apply(object)
+		customWorkloadFieldFilter.apply(object)
 		return
 	}
-	metadataSieve.apply(object)
+	metadataFieldFilter.apply(object)
 }
 
 func shortenCustomTemplate(object *unstructured.Unstructured) (hasTemplate bool) {

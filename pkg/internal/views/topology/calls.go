@@ -16,8 +16,8 @@ import (
 )
 
 // AddCalls adds what the workloads in the graph call, and who calls its Services. It comes last.
-func (b *Builder) AddCalls(doctor *diagnose.Doctor) {
-	index := doctor.Calls()
+func (b *Builder) AddCalls(checker *diagnose.Checker) {
+	index := checker.Calls()
 	var callers []calls.Caller
 	for _, id := range slices.Sorted(maps.Keys(b.nodes)) {
 		node := b.nodes[id]
@@ -40,12 +40,12 @@ func (b *Builder) AddCalls(doctor *diagnose.Doctor) {
 	for _, caller := range callers {
 		if !drawn[caller] {
 			drawn[caller] = true
-			b.addCall(doctor, caller)
+			b.addCall(checker, caller)
 		}
 	}
 }
 
-func (b *Builder) addCall(doctor *diagnose.Doctor, caller calls.Caller) {
+func (b *Builder) addCall(checker *diagnose.Checker, caller calls.Caller) {
 	key := caller.Service
 	callee := nodeFor(report.LayerService, report.Object{Kind: key.Kind.Kind, Namespace: key.Namespace, Name: key.Name})
 	inGraph, found := b.nodes[callee.ID]
@@ -56,7 +56,7 @@ func (b *Builder) addCall(doctor *diagnose.Doctor, caller calls.Caller) {
 	case found:
 		callee = inGraph
 	case service != nil:
-		callee = serviceNode(service, doctor.Examine(resolve.Resolve(b.snap, service)))
+		callee = serviceNode(service, checker.Examine(resolve.Resolve(b.snap, service)))
 		callee.OnlyCalled = true
 	case !caller.Qualified && !b.awaited[callee.ID]:
 		return // it may be an outside host

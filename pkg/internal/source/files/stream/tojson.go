@@ -234,5 +234,5 @@ func (c *converter) scalar(node *yaml.Node) error {
 }
 
 func (c *converter) quote(text string) {
-	c.out, _ = jsontext.AppendQuote(c.out, text) // it mends invalid UTF-8, and has no other error
+	c.out, _ = jsontext.AppendQuote(c.out, text) // it fixes invalid UTF-8, and has no other error
 }

@@ -13,16 +13,16 @@ import (
 	"kubectl-es-services/pkg/internal/model/snapshot"
 )
 
-// sieve drops the fields and annotations of an object that its descriptor does not name.
+// fieldFilter drops the fields and annotations of an object that its descriptor does not name.
 // It is built on first use, since most runs meet few kinds.
-type sieve struct {
+type fieldFilter struct {
 	annotations []string
 	paths       func() *tree
 	typed       func() trimmer
 }
 
-func newSieve(descriptor *kinds.Descriptor, keep []string) *sieve {
-	s := &sieve{annotations: slices.Concat(kinds.CommonAnnotations, descriptor.Annotations)}
+func newFieldFilter(descriptor *kinds.Descriptor, keep []string) *fieldFilter {
+	s := &fieldFilter{annotations: slices.Concat(kinds.CommonAnnotations, descriptor.Annotations)}
 	s.paths = sync.OnceValue(func() *tree {
 		return treeOf(slices.Concat(kinds.Metadata, []string{"metadata.annotations"}, keep))
 	})
@@ -30,7 +30,7 @@ func newSieve(descriptor *kinds.Descriptor, keep []string) *sieve {
 	return s
 }
 
-func (s *sieve) apply(object snapshot.Object) {
+func (s *fieldFilter) apply(object snapshot.Object) {
 	annotations := object.GetAnnotations()
 	maps.DeleteFunc(annotations, func(key, _ string) bool { return !kinds.NamesAnnotation(s.annotations, key) })
 	if len(annotations) == 0 {
