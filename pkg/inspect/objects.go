@@ -15,6 +15,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/targets"
 	"kubectl-es-services/pkg/internal/source/cluster"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
@@ -23,14 +24,14 @@ import (
 // This file answers for the objects in a query that are no Services.
 
 // ObjectKinds returns the words that may stand for KIND in Query.Objects. kubectl's other spellings work too.
-func ObjectKinds() []string { return subjects.Words() }
+func ObjectKinds() []string { return targets.KindWords() }
 
 // IsObjectKind reports whether a word may stand for KIND in Query.Objects.
-func IsObjectKind(word string) bool { return len(subjects.KindsCalled(word)) > 0 }
+func IsObjectKind(word string) bool { return len(targets.KindsCalled(word)) > 0 }
 
 // Names returns the names that a kind has in a namespace, or in all. The kind is "svc", or one of ObjectKinds.
 func (s *Source) Names(ctx context.Context, kind, namespace string) ([]string, error) {
-	name := subjects.Name{Kinds: subjects.KindsCalled(kind)}
+	name := targets.Object{Kinds: targets.KindsCalled(kind)}
 	if named, _ := kinds.Named(kind); named == kinds.Service {
 		name.Kinds = []kinds.Kind{named}
 	}
@@ -39,7 +40,7 @@ func (s *Source) Names(ctx context.Context, kind, namespace string) ([]string, e
 	}
 	opened, err := s.connect(ctx, cluster.Options{})
 	if err == nil {
-		_, err = opened.Fetch(ctx, cluster.Wanted{Scopes: name.Scopes(namespace)})
+		_, err = opened.Fetch(ctx, cluster.Wanted{Scopes: subjects.Scopes(name, namespace)})
 	}
 	if err != nil {
 		return nil, err
@@ -47,10 +48,10 @@ func (s *Source) Names(ctx context.Context, kind, namespace string) ([]string, e
 	return subjects.Existing(snapshot.New(opened.Contents()), namespace, name.Kinds), nil
 }
 
-func (q Query) objectNames() ([]subjects.Name, error) {
-	var names []subjects.Name
+func (q Query) objectNames() ([]targets.Object, error) {
+	var names []targets.Object
 	for _, text := range q.Objects {
-		name, err := subjects.Parse(text)
+		name, err := targets.ParseObject(text)
 		if err != nil {
 			return nil, err
 		}
@@ -167,8 +168,8 @@ func (n *session) requireObjects(ctx context.Context, snap *snapshot.Snapshot) e
 	return nil
 }
 
-func (n *session) whyNotFound(ctx context.Context, snap *snapshot.Snapshot, name subjects.Name) error {
-	kind, scopes := name.Kinds[0], name.Scopes(n.query.Namespace)
+func (n *session) whyNotFound(ctx context.Context, snap *snapshot.Snapshot, name targets.Object) error {
+	kind, scopes := name.Kinds[0], subjects.Scopes(name, n.query.Namespace)
 	if err := errors.Join(lists.Map(scopes, n.provider.Failure)...); err != nil {
 		return err
 	}
@@ -191,7 +192,7 @@ func (n *session) whyNotFound(ctx context.Context, snap *snapshot.Snapshot, name
 }
 
 // namesakes returns KIND/NAME of the workloads of another kind that have a name.
-func (n *session) namesakes(snap *snapshot.Snapshot, name subjects.Name) []string {
+func (n *session) namesakes(snap *snapshot.Snapshot, name targets.Object) []string {
 	var found []string
 	for _, kind := range kinds.Workloads {
 		if slices.Contains(subjects.Existing(snap, n.query.Namespace, []kinds.Kind{kind}), name.Name) {

@@ -9,9 +9,9 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"kubectl-es-services/pkg/internal/checks/subjects"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/targets"
 	"kubectl-es-services/pkg/internal/source/cluster"
 	"kubectl-es-services/pkg/internal/text/lists"
 )
@@ -24,7 +24,7 @@ type session struct {
 	query    Query
 	selector labels.Selector
 	// objects are what the query names beside Services.
-	objects []subjects.Name
+	objects []targets.Object
 	// topics are what may be asked about Pods. A question on any other is never tried.
 	topics []snapshot.Topic
 	notes  []string

@@ -15,6 +15,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/targets"
 	"kubectl-es-services/pkg/internal/source/cluster"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
@@ -36,11 +37,11 @@ type TraceQuery struct {
 
 // Trace follows one request step by step, and says which step stops it.
 func (s *Source) Trace(ctx context.Context, query TraceQuery) (*report.Trace, error) {
-	target, err := trace.ParseTarget(query.Target)
+	target, err := parseAddress(query.Target)
 	if err != nil {
 		return nil, err
 	}
-	client, err := trace.ParseClient(query.From)
+	client, err := targets.ParseClient(query.From)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +64,7 @@ func (s *Source) Trace(ctx context.Context, query TraceQuery) (*report.Trace, er
 }
 
 func (n *session) trace(
-	ctx context.Context, query TraceQuery, client trace.ClientName, target trace.Target,
+	ctx context.Context, query TraceQuery, client targets.Client, target targets.Address,
 ) (*report.Trace, error) {
 	var result report.Trace
 	var failure error
@@ -111,7 +112,7 @@ func (n *session) traceChange(opened changed, end *report.Trace, ask func(*sessi
 var dnsKinds = append(slices.Clip(volatileKinds), kinds.NetworkPolicy)
 
 func (n *session) traceFromClient(
-	tracer trace.Tracer, name trace.ClientName, target trace.Target,
+	tracer trace.Tracer, name targets.Client, target targets.Address,
 ) (report.Trace, error) {
 	snap, namespace := tracer.Snap, n.query.Namespace
 	// Asked for all at once, what most traces need takes one round trip.
@@ -132,12 +133,20 @@ func (n *session) traceFromClient(
 	return report.Trace{}, fmt.Errorf("%s may be %s; give its kind and its namespace", name.Name, prose.Few(places))
 }
 
-func (n *session) noClient(snap *snapshot.Snapshot, name trace.ClientName) error {
+func (n *session) noClient(snap *snapshot.Snapshot, name targets.Client) error {
 	if err := n.failure(kinds.Pod); err != nil {
 		return err
 	}
 	missing := &NotFoundError{Kind: cmp.Or(name.Kind, "Pod or workload"), Namespace: n.query.Namespace, Name: name.Name}
-	missing.Nearest = lists.Map(trace.NearestClients(snap, n.query.Namespace, name), trace.ClientName.String)
+	missing.Nearest = lists.Map(trace.NearestClients(snap, n.query.Namespace, name), targets.Client.String)
 	missing.Elsewhere = trace.HomesOf(snap, name)
 	return missing
+}
+
+func parseAddress(text string) (targets.Address, error) {
+	target, err := targets.Parse(text)
+	if err != nil || target.IsAddress() {
+		return target.Address, err
+	}
+	return targets.ParseAddress(text)
 }

@@ -1,3 +1,5 @@
+// Package subjects goes from what a user has in hand, such as a
+// Deployment, an Ingress or an ECK resource, to the Services concerned.
 package subjects
 
 import (
@@ -9,6 +11,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/targets"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
@@ -27,10 +30,10 @@ type Subject struct {
 func (s Subject) RunsPods() bool { return len(s.Pods) > 0 || len(s.Workloads) > 0 }
 
 // Scopes returns what must have been read before a name can be called absent.
-func (n Name) Scopes(namespace string) []snapshot.Scope {
-	return lists.Map(n.Kinds, func(kind kinds.Kind) snapshot.Scope {
+func Scopes(name targets.Object, namespace string) []snapshot.Scope {
+	return lists.Map(name.Kinds, func(kind kinds.Kind) snapshot.Scope {
 		switch {
-		case kind == rollout:
+		case kind == targets.Rollout:
 			return snapshot.In(kinds.ReplicaSet, namespace)
 		case kinds.IsClusterScoped(kind):
 			return snapshot.In(kind, "")
@@ -40,8 +43,8 @@ func (n Name) Scopes(namespace string) []snapshot.Scope {
 }
 
 // Find returns what has a name in a namespace, or in any if that is empty.
-func Find(snap *snapshot.Snapshot, namespace string, name Name) []Subject {
-	for _, scope := range name.Scopes(namespace) {
+func Find(snap *snapshot.Snapshot, namespace string, name targets.Object) []Subject {
+	for _, scope := range Scopes(name, namespace) {
 		snap.Want(scope)
 	}
 	var found []Subject
@@ -82,11 +85,11 @@ func findIn(snap *snapshot.Snapshot, key snapshot.Key) (subject Subject, exists 
 		subject.Workloads = namespace.WorkloadsOf(subject.Pods)
 	case key.Kind == kinds.Pod && subject.Object != nil:
 		subject.Pods = []*corev1.Pod{snapshot.Get[*corev1.Pod](snap, kinds.Pod, key.Namespace, key.Name)}
-	case key.Kind == rollout || slices.Contains(kinds.Workloads, key.Kind):
+	case key.Kind == targets.Rollout || slices.Contains(kinds.Workloads, key.Kind):
 		subject.addWorkload(namespace)
 	}
 	// Pods may outlive their owner. They speak for it only where it could not be seen itself.
-	unseen := key.Kind == rollout || !snap.FromServer() || !snap.Try(snapshot.In(key.Kind, key.Namespace))
+	unseen := key.Kind == targets.Rollout || !snap.FromServer() || !snap.Try(snapshot.In(key.Kind, key.Namespace))
 	return subject, subject.Object != nil || unseen && subject.RunsPods()
 }
 

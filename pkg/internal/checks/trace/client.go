@@ -13,6 +13,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/targets"
 	"kubectl-es-services/pkg/internal/rules/netpol"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/spelling"
@@ -25,30 +26,11 @@ type Client struct {
 	Pods []*corev1.Pod
 }
 
-// ClientName is KIND/NAME as kubectl takes it. Its Kind is empty for a bare name.
-type ClientName struct{ Kind, Name string }
-
-// ParseClient reads deploy/api, pod/api-0, kibana/logs, or a bare name.
-func ParseClient(text string) (ClientName, error) {
-	typed, name, qualified := strings.Cut(text, "/")
-	if !qualified {
-		return ClientName{Name: text}, nil
-	}
-	if typed == "" || name == "" || strings.Contains(name, "/") {
-		return ClientName{}, fmt.Errorf("the client must be KIND/NAME, such as deploy/api, not %q", text)
-	}
-	kind, known := kinds.Named(typed)
-	if kind == kinds.Service {
-		return ClientName{}, fmt.Errorf("a Service sends no requests; name its workload, such as deploy/%s", name)
-	}
-	if known {
-		return ClientName{kind.Kind, name}, nil
-	}
-	return ClientName{typed, name}, nil
-}
+// Target is what a client was given to connect to.
+type Target = targets.Address
 
 // FindClients returns the clients that have a name, in a namespace or in all.
-func FindClients(snap *snapshot.Snapshot, namespace string, name ClientName) []Client {
+func FindClients(snap *snapshot.Snapshot, namespace string, name targets.Client) []Client {
 	namespaces := []string{namespace}
 	if namespace == "" {
 		namespaces = slices.DeleteFunc(snap.NamespacesWith(snap.Kinds()...), func(n string) bool { return n == "" })
@@ -67,7 +49,7 @@ func FindClients(snap *snapshot.Snapshot, namespace string, name ClientName) []C
 	return found
 }
 
-func clientsIn(snap *snapshot.Snapshot, namespace *snapshot.Namespace, name ClientName) []Client {
+func clientsIn(snap *snapshot.Snapshot, namespace *snapshot.Namespace, name targets.Client) []Client {
 	var found []Client
 	for _, workload := range namespace.Workloads() {
 		kindFits := name.Kind == "" || strings.EqualFold(name.Kind, workload.Ref.Kind)
@@ -86,7 +68,7 @@ func clientsIn(snap *snapshot.Snapshot, namespace *snapshot.Namespace, name Clie
 }
 
 // ownerOfPods finds a client that is no workload of its own: an ECK resource, or a Deployment's ReplicaSet.
-func ownerOfPods(snap *snapshot.Snapshot, namespace *snapshot.Namespace, name ClientName) Client {
+func ownerOfPods(snap *snapshot.Snapshot, namespace *snapshot.Namespace, name targets.Client) Client {
 	ref := report.Object{Kind: name.Kind, Namespace: namespace.Name, Name: name.Name}
 	pods := lists.Filter(namespace.Pods, func(pod *corev1.Pod) bool {
 		id, fromECK := eck.Identify(pod.Namespace, pod.Labels)
@@ -110,7 +92,7 @@ func clientOf(snap *snapshot.Snapshot, ref report.Object, pods []*corev1.Pod, wo
 }
 
 // HomesOf returns the namespaces that have a Pod or a workload of a name. It lists no kind whole.
-func HomesOf(snap *snapshot.Snapshot, name ClientName) []string {
+func HomesOf(snap *snapshot.Snapshot, name targets.Client) []string {
 	var homes []string
 	for _, kind := range []kinds.Kind{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.CronJob, kinds.Pod} {
 		if name.Kind != "" && name.Kind != kind.Kind {
@@ -126,7 +108,7 @@ func HomesOf(snap *snapshot.Snapshot, name ClientName) []string {
 }
 
 // NearestClients returns the workloads and Pods that may have been meant by a name that none has.
-func NearestClients(snap *snapshot.Snapshot, namespace string, name ClientName) []ClientName {
+func NearestClients(snap *snapshot.Snapshot, namespace string, name targets.Client) []targets.Client {
 	kindOf := map[string]string{}
 	for _, each := range snap.NamespacesWith(append([]kinds.Kind{kinds.Pod}, kinds.Workloads...)...) {
 		if namespace != "" && each != namespace {
@@ -137,7 +119,7 @@ func NearestClients(snap *snapshot.Snapshot, namespace string, name ClientName) 
 		}
 	}
 	nearest := spelling.Nearest(name.Name, slices.Collect(maps.Keys(kindOf)))
-	return lists.Map(nearest, func(near string) ClientName { return ClientName{kindOf[near], near} })
+	return lists.Map(nearest, func(near string) targets.Client {
+		return targets.Client{Kind: kindOf[near], Name: near}
+	})
 }
-
-func (n ClientName) String() string { return strings.ToLower(n.Kind) + "/" + n.Name }

@@ -117,7 +117,7 @@ func (t Tracer) gatewayDoor(route snapshot.Object, parent map[string]any, target
 
 // listenersFor returns the listeners that can take a request, the one with the most specific host first.
 func listenersFor(all []gatewayListener, target Target) (taking []gatewayListener, doubt string) {
-	rank := func(l gatewayListener) int { return rankAmong(l.hosts, target.canonicalHost(), false) }
+	rank := func(l gatewayListener) int { return rankAmong(l.hosts, target.CanonicalHost(), false) }
 	withProtocol := func(protocols ...string) []gatewayListener {
 		return lists.Filter(all, func(l gatewayListener) bool {
 			return rank(l) != noHost && slices.Contains(protocols, l.protocol)
@@ -125,7 +125,7 @@ func listenersFor(all []gatewayListener, target Target) (taking []gatewayListene
 	}
 	plain, secure := withProtocol("HTTP"), withProtocol("HTTPS", "TLS")
 	switch {
-	case target.isPlain(), !target.isSecure() && len(secure) == 0:
+	case target.IsPlain(), !target.IsSecure() && len(secure) == 0:
 		taking = plain
 	case len(secure) > 0:
 		taking = secure

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/text/lists"
@@ -38,7 +40,7 @@ type ruleMatch struct {
 const (
 	noHost    = -1
 	anyHost   = 0
-	exactHost = longestName + 1
+	exactHost = validation.DNS1123SubdomainMaxLength + 1
 )
 
 // matchFronts returns, for each front that the host may lead to, the rules that take the request.

@@ -19,7 +19,7 @@ func noRoute(rules []routeRule, gap string, target Target) outcome {
 	if gap != "" {
 		return unknown("no route that was read takes it, and " + gap)
 	}
-	host, path := target.canonicalHost(), target.requestPath()
+	host, path := target.CanonicalHost(), target.RequestPath()
 	finding := report.Finding{Code: report.NoRouteMatches, Severity: report.SeverityError}
 	withHost := lists.Filter(rules, func(r routeRule) bool { return r.rankOf(host) > anyHost })
 	unattached := lists.Filter(rules, func(r routeRule) bool {

@@ -37,7 +37,7 @@ var ErrNeedsClient = errors.New("to trace it inside the cluster, name the client
 // FromOutside follows a request that comes by the route for a URL. Routes are looked
 // for in all namespaces, or in one if no more may be read.
 func (t Tracer) FromOutside(namespace string, target Target) (report.Trace, error) {
-	host := target.canonicalHost()
+	host := target.CanonicalHost()
 	rules, gap := t.readRules(namespace, target)
 	named := slices.ContainsFunc(rules, func(r routeRule) bool { return r.rankOf(host) > anyHost })
 	if !named && t.isServiceName(target) {
@@ -71,12 +71,12 @@ func (t Tracer) isServiceName(target Target) bool {
 	case target.Scheme == "":
 		return target.Port != 0 && target.Path == "" && !slices.Contains(webPorts, target.Port)
 	}
-	return !target.isPlain() && !target.isSecure()
+	return !target.IsPlain() && !target.IsSecure()
 }
 
 // entrances returns each way that the request may take, or one that says why there is none.
 func (t Tracer) entrances(rules []routeRule, gap string, target Target) []*entrance {
-	fronts := matchFronts(rules, target.canonicalHost(), target.requestPath())
+	fronts := matchFronts(rules, target.CanonicalHost(), target.RequestPath())
 	if len(fronts) == 0 {
 		return stopAt(noRoute(rules, gap, target))
 	}

@@ -53,7 +53,7 @@ func (t Tracer) rulesOf(route snapshot.Object, target Target) []routeRule {
 	kind := snapshot.KindOf(route)
 	passesTLS := kind == kinds.TLSRoute || strings.HasSuffix(kind.Kind, "TCP")
 	carriesHTTP := kind != kinds.TCPRoute && !strings.Contains(kind.Kind, "UDP")
-	if !carriesHTTP || passesTLS && target.isPlain() || isForMesh(route) {
+	if !carriesHTTP || passesTLS && target.IsPlain() || isForMesh(route) {
 		return nil
 	}
 	isCanary := route.GetAnnotations()[kinds.NginxPrefix+"canary"] == "true"
@@ -61,8 +61,8 @@ func (t Tracer) rulesOf(route snapshot.Object, target Target) []routeRule {
 	for _, door := range t.doorsOf(route, target) {
 		for _, rule := range kinds.RulesOf(route) {
 			rule.Conditional = rule.Conditional || isCanary
-			otherScheme := rule.Serves == kinds.TLS && target.isPlain() ||
-				rule.Serves == kinds.PlainHTTP && target.isSecure()
+			otherScheme := rule.Serves == kinds.TLS && target.IsPlain() ||
+				rule.Serves == kinds.PlainHTTP && target.IsSecure()
 			if !passesTLS || len(rule.Hosts)+len(door.hosts) > 0 {
 				rules = append(rules, routeRule{rule, route, door, otherScheme})
 			}

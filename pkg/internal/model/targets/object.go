@@ -1,6 +1,4 @@
-// Package subjects goes from what a user has in hand, such as a
-// Deployment, an Ingress or an ECK resource, to the Services concerned.
-package subjects
+package targets
 
 import (
 	"fmt"
@@ -12,31 +10,31 @@ import (
 	"kubectl-es-services/pkg/internal/text/lists"
 )
 
-// Name is KIND/NAME as kubectl takes it.
-type Name struct {
+// Object is KIND/NAME as kubectl takes it.
+type Object struct {
 	// Kinds has more than one where several groups have a kind of that name, as Traefik's do.
 	Kinds []kinds.Kind
 	Name  string
 }
 
-// rollout is known only by its ReplicaSets and Pods, or by its manifest.
-var rollout = kinds.Kind{Group: "argoproj.io", Kind: "Rollout"}
+// Rollout is Argo's kind. It is known only by its ReplicaSets and Pods, or by its manifest.
+var Rollout = kinds.Kind{Group: "argoproj.io", Kind: "Rollout"}
 
-// Parse reads deploy/web, es/logs or ingresses.networking.k8s.io/site.
-func Parse(text string) (Name, error) {
+// ParseObject reads deploy/web, es/logs or ingresses.networking.k8s.io/site.
+func ParseObject(text string) (Object, error) {
 	word, name, _ := strings.Cut(text, "/")
 	meant := KindsCalled(word)
 	if len(meant) == 0 || name == "" || strings.Contains(name, "/") {
-		return Name{}, fmt.Errorf(
+		return Object{}, fmt.Errorf(
 			"%q is not KIND/NAME of a workload, a Pod, an ECK resource or what uses a Service", text)
 	}
-	return Name{meant, name}, nil
+	return Object{meant, name}, nil
 }
 
 // KindsCalled returns the kinds that a word means, if they lead to Services.
 func KindsCalled(word string) []kinds.Kind {
 	if slices.Contains([]string{"rollout", "rollouts", "rollout.argoproj.io"}, strings.ToLower(word)) {
-		return []kinds.Kind{rollout}
+		return []kinds.Kind{Rollout}
 	}
 	return lists.Filter(kinds.AllNamed(word), leadsToServices)
 }
@@ -46,8 +44,8 @@ func leadsToServices(kind kinds.Kind) bool {
 		slices.Contains(kinds.Workloads, kind) || eck.ProductOf(kind) != nil || kinds.Of(kind).Role != ""
 }
 
-// Words returns the words for those kinds: in the singular, and short.
-func Words() []string {
+// KindWords returns the words for those kinds: in the singular, and short.
+func KindWords() []string {
 	var words []string
 	for _, kind := range kinds.Where(func(d *kinds.Descriptor) bool { return leadsToServices(d.Kind) }) {
 		words = append(append(words, strings.ToLower(kind.Kind)), kinds.Of(kind).ShortNames...)

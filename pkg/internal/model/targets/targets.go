@@ -1,0 +1,109 @@
+// Package targets reads what a user names on the command line: a Service, an object that
+// leads to Services, an address or a URL, and the client of a request.
+package targets
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"kubectl-es-services/pkg/internal/model/kinds"
+)
+
+// Target is one argument of a command. Some texts can be read in two ways: web.shop is a Service's
+// name or a public host, and ingress/site an Ingress or a Service of the namespace "ingress".
+// Both readings are then set, and what exists decides between them.
+type Target struct {
+	// Service is the name of a Service. Namespace is empty unless the text names one.
+	Service, Namespace string
+	// Object is set for KIND/NAME.
+	Object Object
+	// Address is set for a DNS name, an IP address or a URL.
+	Address Address
+}
+
+// IsObject reports whether the text can be read as KIND/NAME.
+func (t Target) IsObject() bool { return t.Object.Name != "" }
+
+// IsAddress reports whether the text is something that a client can connect to.
+func (t Target) IsAddress() bool { return t.Address.Host != "" }
+
+var serviceSpellings = []string{"svc", "service", "services"}
+
+// Parse reads any target. Its error does not repeat the text, which may hold a password.
+func Parse(text string) (Target, error) {
+	prefix, rest, hasSlash := strings.Cut(text, "/")
+	if hasSlash && slices.Contains(serviceSpellings, strings.ToLower(prefix)) {
+		return parseAsAddress(rest)
+	}
+	isKind := len(KindsCalled(prefix)) > 0
+	if !hasSlash || !isKind && strings.ContainsAny(prefix, ".:@") {
+		return parseAsAddress(text)
+	}
+	if prefix == "" || !hostName.MatchString(rest) && (!isKind || rest == "" || strings.Contains(rest, "/")) {
+		return parseAsAddress(text) // such as web/api/health
+	}
+	target := Target{Namespace: prefix, Service: rest}
+	if isKind {
+		target.Object = Object{Kinds: KindsCalled(prefix), Name: rest}
+	}
+	return target, nil
+}
+
+func parseAsAddress(text string) (Target, error) {
+	address, err := ParseAddress(text)
+	if err != nil {
+		return Target{}, err
+	}
+	target := Target{Address: address}
+	if proxied, isProxied := address.Proxied(); isProxied {
+		target.Namespace, target.Service = proxied.Namespace, proxied.Service
+	} else {
+		target.Service, target.Namespace = serviceIn(address.CanonicalHost())
+	}
+	return target, nil
+}
+
+// serviceIn reads web, web.shop, and web.shop.svc with any domain after it and a Pod's name before it.
+// It returns no name for any other host.
+func serviceIn(host string) (name, namespace string) {
+	if _, err := netip.ParseAddr(host); err == nil {
+		return "", ""
+	}
+	labels := strings.Split(host, ".")
+	switch len(labels) {
+	case 1:
+		return labels[0], ""
+	case 2:
+		return labels[0], labels[1]
+	}
+	if svc := slices.Index(labels[2:], "svc"); svc >= 0 {
+		return labels[svc], labels[svc+1]
+	}
+	return "", ""
+}
+
+// Client names the Pods that send a request. Its Kind is empty for a bare name.
+type Client struct{ Kind, Name string }
+
+func (c Client) String() string { return strings.ToLower(c.Kind) + "/" + c.Name }
+
+// ParseClient reads deploy/api, pod/api-0, kibana/logs, or a bare name.
+func ParseClient(text string) (Client, error) {
+	typed, name, qualified := strings.Cut(text, "/")
+	if !qualified {
+		return Client{Name: text}, nil
+	}
+	if typed == "" || name == "" || strings.Contains(name, "/") {
+		return Client{}, fmt.Errorf("the client must be KIND/NAME, such as deploy/api, not %q", text)
+	}
+	kind, known := kinds.Named(typed)
+	if kind == kinds.Service {
+		return Client{}, fmt.Errorf("a Service sends no requests; name its workload, such as deploy/%s", name)
+	}
+	if known {
+		return Client{kind.Kind, name}, nil
+	}
+	return Client{typed, name}, nil
+}
