@@ -47,6 +47,8 @@ type Access struct {
 	Problem string
 	// Unserved is true if the server has no such kind. There are then truly none.
 	Unserved bool
+	// Listed is true if a file says that it holds the whole scope, as an empty list does.
+	Listed bool
 }
 
 // Access returns what is known about the narrowest scope that contains this one.

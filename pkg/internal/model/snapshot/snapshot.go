@@ -40,6 +40,8 @@ type Contents struct {
 	// StandIns are objects made up for what a deployment would create, and the
 	// Services whose endpoints it would change.
 	StandIns map[Key]bool
+	// Deleted are the objects that proposed manifests would remove. Objects no longer has them.
+	Deleted map[Key]bool
 	// InFlux are the Services whose endpoints changed while they were read.
 	InFlux map[Key]bool
 	// Held is what a snapshot file kept of each kind. It is empty for any other source.
@@ -62,6 +64,7 @@ type Snapshot struct {
 	uses       *useIndex
 	missed     map[Scope]bool // asked for and not read; true if worth a note
 	parts      map[part]bool  // asked for by Holds; true if held
+	deployed   map[Scope]bool // the answers of hasDeployed
 	unanswered []Question
 	asked      map[Question]bool
 }
@@ -74,6 +77,7 @@ func New(contents Contents) *Snapshot {
 		namespaces: map[string]*Namespace{},
 		missed:     map[Scope]bool{},
 		parts:      map[part]bool{},
+		deployed:   map[Scope]bool{},
 		asked:      map[Question]bool{},
 	}
 	for _, object := range contents.Objects {

@@ -1,0 +1,91 @@
+package snapshot
+
+import (
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"kubectl-es-services/pkg/internal/model/kinds"
+)
+
+// Presence says whether an object exists in the cluster.
+type Presence int
+
+const (
+	// Unknown means that the snapshot lacks the object, and the cluster may still have it.
+	Unknown Presence = iota
+	// Present means that the snapshot has the object.
+	Present
+	// Absent means that the object is known not to exist.
+	Absent
+)
+
+// Presence says whether an object exists. No check may call an object missing on other grounds.
+// It asks for what it needs as Try does, so call Need first if a gap deserves a note.
+func (s *Snapshot) Presence(key Key) Presence {
+	if Get[Object](s, key.Kind, key.Namespace, key.Name) != nil {
+		return Present
+	}
+	scope := In(key.Kind, key.Namespace)
+	if kinds.IsReadByName(key.Kind) {
+		scope.Name = key.Name
+	}
+	switch {
+	case s.Deleted[key]:
+		return Absent
+	case !s.HasAll(scope), s.wasLeftOut(key):
+		return Unknown
+	}
+	return Absent
+}
+
+// IsAbsent reports whether an object is known not to exist.
+func (s *Snapshot) IsAbsent(key Key) bool { return s.Presence(key) == Absent }
+
+// HasAll reports whether the snapshot has every object that the cluster has in a scope.
+// It asks for the scope as Try does.
+//
+// A server's list is whole. Files do not say what they leave out: manifests lack what is
+// installed apart from them, and a dump may lack a namespace. So files count as whole only
+// where they hold a deployed object of the kind, or are a dump of the whole cluster.
+func (s *Snapshot) HasAll(scope Scope) bool {
+	if !s.Try(scope) {
+		return false
+	}
+	if access, _ := s.Access(scope); s.FromServer() || access.Listed {
+		return true
+	}
+	if scope.Namespace == "" && !kinds.IsClusterScoped(scope.Kind) {
+		return s.spansCluster()
+	}
+	return s.hasDeployed(scope.Kind, scope.Namespace) || s.spansCluster() && s.hasDeployed(scope.Kind, "")
+}
+
+// spansCluster reports whether files are a dump of all namespaces. Every cluster has
+// kube-system and default, and nobody dumps those two by name.
+func (s *Snapshot) spansCluster() bool {
+	system := Get[Object](s, kinds.Namespace, "", metav1.NamespaceSystem)
+	if system != nil && !s.IsUndeployed(system) {
+		return true
+	}
+	return s.hasDeployed(kinds.Service, metav1.NamespaceSystem) && s.hasDeployed(kinds.Service, metav1.NamespaceDefault)
+}
+
+// hasDeployed reports whether an object of a kind came from a server. An empty namespace means any.
+func (s *Snapshot) hasDeployed(kind kinds.Kind, namespace string) bool {
+	scope := In(kind, namespace)
+	found, known := s.deployed[scope]
+	if !known {
+		found = slices.ContainsFunc(List[Object](s, kind, namespace), func(object Object) bool {
+			return !s.IsUndeployed(object)
+		})
+		s.deployed[scope] = found
+	}
+	return found
+}
+
+// wasLeftOut reports whether a dump shows that a Service exists, though it lacks the Service itself.
+// EndpointSlices are deleted with their Service.
+func (s *Snapshot) wasLeftOut(key Key) bool {
+	return key.Kind == kinds.Service && !s.FromServer() && len(s.Namespace(key.Namespace).SlicesOf(key.Name)) > 0
+}

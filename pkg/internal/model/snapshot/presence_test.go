@@ -1,0 +1,53 @@
+package snapshot
+
+import (
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"kubectl-es-services/pkg/internal/model/kinds"
+)
+
+func serviceNamed(namespace, name string) Object {
+	return &corev1.Service{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Service"},
+		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name},
+	}
+}
+
+func TestPresence(t *testing.T) {
+	api, web := serviceNamed("shop", "api"), serviceNamed("shop", "web")
+	kubernetes, dns := serviceNamed("default", "kubernetes"), serviceNamed("kube-system", "kube-dns")
+	sliceOfAPI := &discoveryv1.EndpointSlice{
+		TypeMeta: metav1.TypeMeta{APIVersion: "discovery.k8s.io/v1", Kind: "EndpointSlice"},
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: "shop", Name: "api-x", Labels: map[string]string{discoveryv1.LabelServiceName: "api"},
+		},
+	}
+	read := map[Scope]Access{In(kinds.Service, ""): {}}
+	failed := map[Scope]Access{In(kinds.Service, ""): {Problem: "the connection failed"}}
+	listed := map[Scope]Access{In(kinds.Service, "shop"): {Listed: true}}
+	manifests := map[Key]string{KeyOf(web): "web.yaml"}
+	for name, c := range map[string]struct {
+		contents Contents
+		want     Presence
+	}{
+		"there":                       {Contents{Objects: []Object{api}}, Present},
+		"not in a server's list":      {Contents{Live: true, Coverage: read}, Absent},
+		"the list failed":             {Contents{Live: true, Coverage: failed}, Unknown},
+		"not asked for yet":           {Contents{Live: true}, Unknown},
+		"a dump of its namespace":     {Contents{Coverage: read, Objects: []Object{web}}, Absent},
+		"a dump of another namespace": {Contents{Coverage: read, Objects: []Object{kubernetes}}, Unknown},
+		"a dump of the cluster":       {Contents{Coverage: read, Objects: []Object{kubernetes, dns}}, Absent},
+		"a dump with its endpoints":   {Contents{Coverage: read, Objects: []Object{web, sliceOfAPI}}, Unknown},
+		"an empty list":               {Contents{Coverage: listed}, Absent},
+		"manifests":                   {Contents{Coverage: read, Objects: []Object{web}, Undeployed: manifests}, Unknown},
+		"deleted by a change":         {Contents{Deleted: map[Key]bool{KeyOf(api): true}}, Absent},
+	} {
+		if got := New(c.contents).Presence(KeyOf(api)); got != c.want {
+			t.Errorf("%s: got %d, want %d", name, got, c.want)
+		}
+	}
+}
