@@ -34,10 +34,10 @@ test:
 e2e:
 	go test -tags e2e -count=1 -timeout 20m ./plugin/e2e $(ARGS)
 
-# A whole cluster with a kubelet, sealed in namespaces of its own.
+# A whole cluster with a kubelet, sealed in namespaces of its own. ONLY=probe runs one subtest.
 e2e-node:
 	@[ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null || { echo 'make e2e-node needs root on Debian or Ubuntu'; exit 1; }
-	go test -tags e2e,node -count=1 -timeout 25m -run '^TestNode$$' ./plugin/e2e $(ARGS)
+	go test -tags e2e,node -count=1 -timeout 40m -run '^TestNode$$/$(ONLY)' ./plugin/e2e $(ARGS)
 
 bench:
 	go test -tags e2e,bench -count=1 -timeout 30m -v -run TestBenchmark ./plugin/e2e $(ARGS)

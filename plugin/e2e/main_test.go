@@ -47,6 +47,8 @@ func TestMain(m *testing.M) {
 // lab is a control plane for one test.
 type lab struct {
 	*controlplane.Plane
+	// cluster is set for a lab with a kubelet.
+	cluster *controlplane.Node
 	t       *testing.T
 	home    string
 	client  kubernetes.Interface

@@ -21,6 +21,7 @@ func TestNode(t *testing.T) {
 	l.run("cases", testLiveCases)
 	l.run("probe", testProbe)
 	l.run("policies", testRandomPolicies)
+	l.run("traefik", testTraefikServes)
 }
 
 func startNodeLab(t *testing.T) *lab {
@@ -31,7 +32,7 @@ func startNodeLab(t *testing.T) *lab {
 	}
 	t.Cleanup(node.Stop)
 	return &lab{
-		Plane: node.Plane, t: t, home: t.TempDir(),
+		Plane: node.Plane, cluster: node, t: t, home: t.TempDir(),
 		client: kubernetes.NewForConfigOrDie(node.Config), dynamic: dynamic.NewForConfigOrDie(node.Config),
 	}
 }

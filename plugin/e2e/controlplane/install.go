@@ -52,3 +52,28 @@ func hasPrograms(bin string) bool {
 	}
 	return true
 }
+
+// TraefikVersion is the release that the rules for Traefik are tested with.
+const TraefikVersion = "3.7.1"
+
+// InstallTraefik returns the folder that holds Traefik, under bin.
+func InstallTraefik() (string, error) {
+	return installPackages("traefik-"+TraefikVersion, "traefik", "traefik="+TraefikVersion)
+}
+
+// installPackages installs packages of conda-forge into a folder of the cache, unless that has the program.
+func installPackages(folder, program string, packages ...string) (string, error) {
+	tools, err := toolsDir()
+	if err != nil {
+		return "", err
+	}
+	prefix := filepath.Join(tools, folder)
+	if _, err := os.Stat(filepath.Join(prefix, "bin", program)); err == nil {
+		return prefix, nil
+	}
+	args := append([]string{"create", "--quiet", "--yes", "--prefix", prefix, "--channel", "conda-forge"}, packages...)
+	if output, err := exec.Command("micromamba", args...).CombinedOutput(); err != nil {
+		return "", fmt.Errorf("cannot install %s: %w\n%s", program, err, output)
+	}
+	return prefix, nil
+}

@@ -1,12 +1,5 @@
 package controlplane
 
-import (
-	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
-)
-
 // OpenSearchVersion is the release that stands in for Elasticsearch, which conda-forge does not have.
 const OpenSearchVersion = "2.19.1"
 
@@ -15,18 +8,6 @@ const javaVersion = "21"
 
 // InstallOpenSearch returns the folder that holds OpenSearch, under libexec, and its Java, under lib.
 func InstallOpenSearch() (string, error) {
-	tools, err := toolsDir()
-	if err != nil {
-		return "", err
-	}
-	prefix := filepath.Join(tools, "opensearch-"+OpenSearchVersion+"-java-"+javaVersion)
-	if _, err := os.Stat(filepath.Join(prefix, "bin", "opensearch")); err == nil {
-		return prefix, nil
-	}
-	output, err := exec.Command("micromamba", "create", "--quiet", "--yes", "--prefix", prefix,
-		"--channel", "conda-forge", "opensearch="+OpenSearchVersion, "openjdk="+javaVersion).CombinedOutput()
-	if err != nil {
-		return "", fmt.Errorf("cannot install OpenSearch: %w\n%s", err, output)
-	}
-	return prefix, nil
+	return installPackages("opensearch-"+OpenSearchVersion+"-java-"+javaVersion, "opensearch",
+		"opensearch="+OpenSearchVersion, "openjdk="+javaVersion)
 }

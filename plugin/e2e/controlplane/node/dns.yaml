@@ -16,6 +16,16 @@ metadata: {name: coredns}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: coredns}
 subjects: [{kind: ServiceAccount, name: coredns, namespace: kube-system}]
 ---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: coredns}
+data:
+  Corefile: |
+    .:53 {
+        ready
+        kubernetes cluster.local
+    }
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata: {name: coredns}
@@ -25,13 +35,13 @@ spec:
     metadata: {labels: {k8s-app: kube-dns}}
     spec:
       serviceAccountName: coredns
+      terminationGracePeriodSeconds: 1
+      volumes: [{name: config, configMap: {name: coredns}}]
       containers:
         - name: coredns
           image: ${IMAGE}
-          command:
-            - sh
-            - -c
-            - printf '.:53 {\n ready\n kubernetes cluster.local\n}\n' >/tmp/Corefile; exec coredns -conf /tmp/Corefile
+          command: [coredns, -conf, /etc/coredns/Corefile]
+          volumeMounts: [{name: config, mountPath: /etc/coredns}]
           ports: [{name: dns, containerPort: 53, protocol: UDP}, {name: dns-tcp, containerPort: 53}]
           # A busy machine must not take DNS away in the middle of a test.
           readinessProbe: {httpGet: {path: /ready, port: 8181}, periodSeconds: 1, timeoutSeconds: 5, failureThreshold: 60}

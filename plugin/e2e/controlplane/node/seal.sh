@@ -1,10 +1,9 @@
 #!/usr/bin/env bash
-# Process 1 of the cluster's own network, mount, PID, UTS and IPC namespaces. It makes them
-# look like a Node, prints "sealed", and ends when its input does. The kernel then ends
-# every process of the cluster and drops its mounts, links and firewall rules.
-#   seal.sh ADDRESS
+# Process 1 of a Node's own network, mount, PID, UTS and IPC namespaces. It makes them
+# look like a machine, prints "sealed", and ends when its input does. The kernel then ends
+# every process of the Node and drops its mounts, links and firewall rules.
+#   seal.sh NAME
 set -euo pipefail
-address=$1
 [[ $$ == 1 ]] || { echo 'seal.sh runs only in namespaces of its own' >&2; exit 1; }
 
 # Whatever a Node writes stays in memory.
@@ -26,14 +25,8 @@ for setting in vm/overcommit_memory=1 vm/panic_on_oom=0 kernel/panic=10 kernel/p
   [[ ! -e /proc/sys/${setting%=*} ]] || mount --bind "$file" "/proc/sys/${setting%=*}"
 done
 
-# Both ends of the Node's only link are in here, so no packet can leave.
-hostname node-1
+hostname "$1"
 ip link set lo up
-ip link add eth0 type veth peer nowhere
-ip address add "$address/24" dev eth0
-ip link set eth0 up
-ip link set nowhere up
-ip route add default dev eth0
 
 # These two belong to the network namespace.
 echo 1 >/proc/sys/net/ipv4/ip_forward
