@@ -84,6 +84,7 @@ func (a *app) prepare(ctx context.Context, f *serviceFlags, args []string) (*ope
 		return nil, inspect.Query{}, err
 	}
 	f.source.skipLogs = !f.logs
+	f.source.readyLogs = len(args) > 0
 	source, query, err := a.openServices(ctx, &f.source, args)
 	query.Ignore = ignore
 	query.SkipLogs = !f.logs

@@ -27,6 +27,8 @@ type sourceFlags struct {
 	selector      string
 	change        changeFlags
 	skipLogs      bool
+	// readyLogs is true if the command reads the logs of ready Pods too.
+	readyLogs bool
 	// awaited is true if what the arguments name need not exist yet.
 	awaited bool
 }
@@ -70,7 +72,7 @@ func (a *app) open(f *sourceFlags) (*opened, error) {
 		paceCollector(filePace)
 		result.Source, err = inspect.Files(f.files, inspect.FileOptions{
 			Stdin: a.In, Namespace: namespace, KubeVersion: f.kubeVersion,
-			Kustomization: f.kustomization, SkipLogs: f.skipLogs,
+			Kustomization: f.kustomization, SkipLogs: f.skipLogs, SkipReadyLogs: !f.readyLogs,
 		})
 	case f.kubeVersion != "":
 		err = usagef("--kube-version goes with -f; a cluster says its own release")

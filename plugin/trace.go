@@ -63,6 +63,7 @@ func (a *app) runTrace(command *cobra.Command, f *traceFlags, target string) err
 		return err
 	}
 	f.source.skipLogs = !f.logs
+	f.source.readyLogs = true
 	source, err := a.open(&f.source)
 	if err != nil {
 		return err

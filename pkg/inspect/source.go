@@ -70,13 +70,15 @@ type FileOptions struct {
 	Kustomization string
 	// SkipLogs leaves the logs in dumps and bundles unread.
 	SkipLogs bool
+	// SkipReadyLogs does that only for ready Pods. Only Trace, and Explain of named targets, use their logs.
+	SkipReadyLogs bool
 }
 
 // Files reads files, folders and archives. It contacts no server.
 func Files(paths []string, options FileOptions) (*Source, error) {
 	read := files.Options{
 		Stdin: options.Stdin, Namespace: options.Namespace,
-		Kustomization: options.Kustomization, SkipLogs: options.SkipLogs,
+		Kustomization: options.Kustomization, SkipLogs: options.SkipLogs, SkipReadyLogs: options.SkipReadyLogs,
 	}
 	var err error
 	if options.KubeVersion != "" {
@@ -111,7 +113,7 @@ type Query struct {
 	Selector string
 	// Ignore are codes whose findings are left out.
 	Ignore []report.Code
-	// SkipLogs leaves the logs of failing containers unread.
+	// SkipLogs leaves the logs of containers unread.
 	SkipLogs bool
 	// Probe also finds what the ready Pods listen on, by exec, port-forward and the Pod proxy.
 	// It has no effect on files.
@@ -122,7 +124,7 @@ type Query struct {
 func (q Query) topics() []snapshot.Topic {
 	var topics []snapshot.Topic
 	if !q.SkipLogs {
-		topics = append(topics, snapshot.CurrentLog, snapshot.PreviousLog)
+		topics = append(topics, snapshot.CurrentLog, snapshot.PreviousLog, snapshot.RecentLog)
 	}
 	if q.Probe {
 		topics = append(topics, snapshot.Sockets, snapshot.LoopbackPort, snapshot.HTTPPort)

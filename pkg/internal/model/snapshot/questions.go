@@ -1,5 +1,7 @@
 package snapshot
 
+import "time"
+
 // Topic is something that can be asked about a Pod, beyond its object.
 type Topic string
 
@@ -8,11 +10,21 @@ const (
 	// CurrentLog and PreviousLog are the end of a container's log.
 	CurrentLog  Topic = "log"
 	PreviousLog Topic = "previous log"
+	// RecentLog is the end of a running container's log on a live cluster, with the time before each line.
+	RecentLog Topic = "recent log"
 )
+
+// LogStart says how far back a RecentLog is read: for some time before now, or to a given time.
+// The zero value sets no limit.
+type LogStart struct {
+	Age  time.Duration
+	Time time.Time
+}
 
 // Question asks a provider about one topic of one Pod.
 type Question struct {
 	Topic     Topic
+	Start     LogStart
 	Namespace string
 	Pod       string
 	Container string

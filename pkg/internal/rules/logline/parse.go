@@ -30,13 +30,17 @@ type parser struct {
 func parse(log string) []entry {
 	p := &parser{}
 	for _, line := range splitLines(log) {
-		if structured, ok := parseStructured(line); ok {
-			p.add(structured)
-		} else {
-			p.read(shortened(withoutQuotes(line)))
-		}
+		p.take(line)
 	}
 	return p.entries
+}
+
+func (p *parser) take(line string) {
+	if structured, ok := parseStructured(line); ok {
+		p.add(structured)
+	} else {
+		p.read(shortened(withoutQuotes(line)))
+	}
 }
 
 var terminalCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]") })

@@ -14,6 +14,9 @@ import (
 
 var logAnswerer = &answerer{answer: readLog, most: 64, together: 32, within: 3 * time.Second}
 
+// recentLogAnswerer has limits of its own, so that ready Pods never use up those of the Pods that fail.
+var recentLogAnswerer = &answerer{answer: readLog, most: 96, together: 32, within: 5 * time.Second}
+
 // maxLogBytes is the most that one request for a log reads.
 const maxLogBytes = 256 << 10
 
@@ -51,6 +54,17 @@ func (c *client) logTail(ctx context.Context, question snapshot.Question, lines 
 		Param("previous", strconv.FormatBool(question.Topic == snapshot.PreviousLog)).
 		Param("tailLines", strconv.Itoa(lines)).
 		Param("limitBytes", strconv.Itoa(maxLogBytes))
+	if question.Topic == snapshot.RecentLog {
+		request.Param("timestamps", "true")
+	}
+	if start := question.Start; start != (snapshot.LogStart{}) {
+		age := start.Age
+		if age == 0 {
+			age = time.Since(start.Time)
+		}
+		// An age, unlike a time, does not depend on the Node's clock agreeing with ours.
+		request.Param("sinceSeconds", strconv.Itoa(max(0, int(age.Seconds()))+1))
+	}
 	body, err := request.MaxRetries(0).Stream(ctx)
 	if err != nil {
 		return "", err

@@ -35,6 +35,7 @@ type answerer struct {
 var answerers = map[snapshot.Topic]*answerer{
 	snapshot.CurrentLog:  logAnswerer,
 	snapshot.PreviousLog: logAnswerer,
+	snapshot.RecentLog:   recentLogAnswerer,
 
 	snapshot.Sockets:      probeAnswerer,
 	snapshot.LoopbackPort: probeAnswerer,

@@ -32,6 +32,8 @@ type Options struct {
 	AsManifests bool
 	// SkipLogs leaves the logs of containers unread.
 	SkipLogs bool
+	// SkipReadyLogs does that only for the Pods that are ready.
+	SkipReadyLogs bool
 }
 
 // Input is what was read.

@@ -18,7 +18,7 @@ import (
 	"kubectl-es-services/pkg/internal/text/lists"
 )
 
-// logs are the ends of the logs of Pods that are not ready, and other answers beyond objects.
+// logs are the ends of the logs of Pods, and other answers beyond objects.
 type logs struct {
 	answers map[snapshot.Question]snapshot.Answer
 	// unnamed are logs whose marks name the Pod and not the container, as eck-diagnostics writes them.
@@ -50,7 +50,11 @@ func (c *collector) podOf(question snapshot.Question) *corev1.Pod {
 // wantsLog is true of a Pod that is not known yet, since a tar may hold its log first.
 func (c *collector) wantsLog(question snapshot.Question) bool {
 	pod := c.podOf(question)
-	return !c.options.SkipLogs && (pod == nil || !snapshot.IsReady(pod))
+	if pod != nil && snapshot.IsReady(pod) {
+		// Half of the room stays for the Pods that fail.
+		return !c.options.SkipLogs && !c.options.SkipReadyLogs && c.logs.bytes < limit.HeldBytes/2
+	}
+	return !c.options.SkipLogs
 }
 
 func (r *fileReader) readLogFile(question snapshot.Question, marked bool, content io.Reader) error {
