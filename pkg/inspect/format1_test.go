@@ -71,19 +71,13 @@ func flattenIngress(ingress map[string]any) {
 }
 
 func prune(value any, prefix string, held snapshot.Held) {
-	isDerived := func(variable any) bool {
-		fields, _ := variable.(map[string]any)
-		return strings.HasPrefix(snapshot.Text(fields, "name"), "es-services.")
-	}
 	switch value := value.(type) {
 	case []any:
 		for _, item := range value {
 			prune(item, prefix, held)
 		}
 	case map[string]any:
-		if variables, found := value["env"].([]any); found {
-			value["env"] = slices.DeleteFunc(variables, isDerived)
-		}
+		delete(value, kinds.SettingsAnnotation)
 		for key, child := range value {
 			path := prefix + key
 			isAbove := func(field string) bool { return strings.HasPrefix(field, path+".") }

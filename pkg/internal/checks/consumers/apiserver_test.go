@@ -47,14 +47,14 @@ func TestWebhooks(t *testing.T) {
 			objects: deployed(web, stuck, hook(""), blog, refusedWorkload("blog/p", noEndpoints)),
 		},
 		{
-			name: "its selector is kept", want: "web error WebhookBlocksItself", mention: `"key":"skip"`, fixes: true,
+			name: "its selector is kept", want: "web error WebhookBlocksItself", mention: `"key":"skip"`, isFixed: true,
 			objects: deployed(
 				web, stuck, hook("objectSelector: {matchExpressions: [{key: skip, operator: DoesNotExist}]}"),
 			),
 		},
 		{name: "its configuration was not read", objects: deployed(web, stuck), want: "web error WebhookBlocksItself"},
 		{
-			name: "a deadlock to come", want: "web info WebhookBlocksItself", fixes: true,
+			name: "a deadlock to come", want: "web info WebhookBlocksItself", isFixed: true,
 			objects: []string{web, manifest, hook("")},
 		},
 		{name: "its namespace is exempt", objects: []string{web, manifest, hook(notShop)}},
@@ -84,7 +84,7 @@ func TestWebhooks(t *testing.T) {
 			objects: deployed(append(running, refusedWorkload("blog/p", failedCall+"x509"))...),
 		},
 		{
-			name: "it was uninstalled", fixes: true, want: "ValidatingWebhookConfiguration/guard error ServiceMissing",
+			name: "it was uninstalled", isFixed: true, want: "ValidatingWebhookConfiguration/guard error ServiceMissing",
 			mention: "every creation of pods",
 			objects: deployed(service("other", webPort), pod, hook("")),
 		},
@@ -130,11 +130,11 @@ func TestMonitors(t *testing.T) {
 		{name: "fine", objects: deployed(web, pod, monitor("m", selects+"endpoints: [{port: http}, {port: off}]"))},
 		{name: "by targetPort", objects: deployed(web, pod, monitor("m", selects+"endpoints: [{targetPort: 9090}]"))},
 		{
-			name: "the Pods' labels", want: both, fixes: true,
+			name: "the Pods' labels", want: both, isFixed: true,
 			objects: []string{service("web", webPort), pod, monitor("m", selects+scrapes)},
 		},
 		{
-			name: "a number for a name", want: both, mention: "NoSuchPort", fixes: true,
+			name: "a number for a name", want: both, mention: "NoSuchPort", isFixed: true,
 			objects: deployed(web, pod, monitor("m", selects+"endpoints: [{port: '8080'}]")),
 		},
 		{

@@ -31,7 +31,7 @@ func TestLoadBalancers(t *testing.T) {
 		},
 		{name: "local", objects: deployed(local, pod, node("worker"))},
 		{
-			name: "local, on a Node that is left out", want: "web warning NoLocalEndpoints", fixes: true,
+			name: "local, on a Node that is left out", want: "web warning NoLocalEndpoints", isFixed: true,
 			objects: deployed(local, pod, node("node.kubernetes.io/exclude-from-external-load-balancers")),
 		},
 		{

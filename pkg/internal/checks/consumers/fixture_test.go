@@ -130,7 +130,7 @@ type scenario struct {
 	want    string
 	// mention is text in the report, as JSON.
 	mention string
-	// fixes is true if the first finding has a patch or a manifest, after which its code is gone.
+	// isFixed is true if the first finding has a patch or a manifest, after which its code is gone.
 	isFixed bool
 	// namespace is the one that is examined. The default is all.
 	namespace string
@@ -150,8 +150,8 @@ func run(t *testing.T, scenarios []scenario) {
 				return
 			}
 			fix := all[0].Fix
-			if fixes := fix != nil && (fix.Patch != nil || fix.Manifest != ""); fixes != s.fixes {
-				t.Fatalf("fixes is %t for %s", fixes, asJSON(fix))
+			if isFixed := fix != nil && (fix.Patch != nil || fix.Manifest != ""); isFixed != s.isFixed {
+				t.Fatalf("isFixed is %t for %s", isFixed, asJSON(fix))
 			}
 			if !s.isFixed {
 				return

@@ -96,14 +96,14 @@ func TestReferenceGrants(t *testing.T) {
 	}
 	refused := deployed(web, pod, judged(site, "type: ResolvedRefs, status: 'False', reason: RefNotPermitted"))
 	run(t, []scenario{
-		{name: "none", objects: []string{web, pod, site}, want: "web warning RouteNotAccepted", fixes: true},
+		{name: "none", objects: []string{web, pod, site}, want: "web warning RouteNotAccepted", isFixed: true},
 		{name: "for all Services", objects: []string{web, pod, site, grant("edge", "")}},
 		{
-			name: "for another Service", want: "web warning RouteNotAccepted", fixes: true,
+			name: "for another Service", want: "web warning RouteNotAccepted", isFixed: true,
 			objects: []string{web, pod, site, grant("edge", "name: db")},
 		},
 		{
-			name: "for another namespace", want: "web warning RouteNotAccepted", fixes: true,
+			name: "for another namespace", want: "web warning RouteNotAccepted", isFixed: true,
 			objects: []string{web, pod, site, grant("blog", "")},
 		},
 		{name: "a mesh needs none", objects: []string{web, pod, route("edge/site", "{kind: Service, name: web}")}},
@@ -115,12 +115,12 @@ func TestReferenceGrants(t *testing.T) {
 	run(t, []scenario{
 		{
 			name: "from the Service's side", namespace: "shop", want: "web error RouteNotAccepted",
-			mention: "GrantMissing", fixes: true,
+			mention: "GrantMissing", isFixed: true,
 			objects: refused,
 		},
 		{
 			name: "from the route's side", namespace: "edge", want: "HTTPRoute/site error RouteNotAccepted",
-			mention: "GrantMissing", fixes: true,
+			mention: "GrantMissing", isFixed: true,
 			objects: refused,
 		},
 	})

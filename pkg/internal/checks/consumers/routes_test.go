@@ -70,7 +70,7 @@ func TestMissingServices(t *testing.T) {
 			),
 		},
 		{
-			name: "a plural that nothing uses", want: missing, fixes: true,
+			name: "a plural that nothing uses", want: missing, isFixed: true,
 			objects: []string{service("images", webPort), pod, ingress("site", "", "image:80")},
 		},
 		{
@@ -83,11 +83,11 @@ func TestMissingServices(t *testing.T) {
 		},
 		{name: "a mesh may have it elsewhere", objects: deployed(web, pod, virtualService("ledger"))},
 		{
-			name: "a typo in a mesh", want: "VirtualService/site warning ServiceMissing", fixes: true,
+			name: "a typo in a mesh", want: "VirtualService/site warning ServiceMissing", isFixed: true,
 			objects: deployed(web, pod, virtualService("wbe")),
 		},
 		{
-			name: "Traefik", want: "IngressRoute/site error ServiceMissing", fixes: true,
+			name: "Traefik", want: "IngressRoute/site error ServiceMissing", isFixed: true,
 			objects: deployed(web, pod, traefik("IngressRoute", "{name: Web, port: 80}")),
 		},
 		{name: "Traefik's own", objects: deployed(web, pod, traefik("IngressRoute", "{name: api@internal}"))},
@@ -125,15 +125,15 @@ func TestMissingPorts(t *testing.T) {
 	unnamed := service("web", "ports: [{port: 80, targetPort: 8080}]")
 	run(t, []scenario{
 		{
-			name: "the Pods' number", want: missing, fixes: true,
+			name: "the Pods' number", want: missing, isFixed: true,
 			objects: deployed(web, pod, ingress("site", "", "web:8080")),
 		},
 		{
-			name: "the Pods' name", want: missing, fixes: true,
+			name: "the Pods' name", want: missing, isFixed: true,
 			objects: deployed(unnamed, pod, ingress("site", "", "web:http")),
 		},
 		{
-			name: "the only port", want: missing, fixes: true,
+			name: "the only port", want: missing, isFixed: true,
 			objects: deployed(web, pod, ingress("site", "", "web:3000")),
 		},
 		{
@@ -146,7 +146,7 @@ func TestMissingPorts(t *testing.T) {
 		},
 		{name: "ingress-nginx by default", objects: deployed(web, pod, defaultNginx, ingress("site", "", "web:8080"))},
 		{
-			name: "another controller called nginx", want: missing, fixes: true,
+			name: "another controller called nginx", want: missing, isFixed: true,
 			objects: deployed(
 				web, pod, class("nginx", "nginx.org/ingress-controller", ""),
 				ingress("site", "ingressClassName: nginx", "web:8080"),
@@ -158,11 +158,11 @@ func TestMissingPorts(t *testing.T) {
 		},
 		{name: "OpenShift names the Pods' port", objects: deployed(web, pod, openShift("port: {targetPort: 8080}"))},
 		{
-			name: "OpenShift with the Service's", want: missing, fixes: true,
+			name: "OpenShift with the Service's", want: missing, isFixed: true,
 			objects: deployed(web, pod, openShift("port: {targetPort: 80}")),
 		},
 		{
-			name: "seen from the route's namespace", namespace: "edge", fixes: true,
+			name: "seen from the route's namespace", namespace: "edge", isFixed: true,
 			want:    "IngressRoute/site error RoutePortMissing",
 			objects: deployed(web, pod, outsider),
 		},
@@ -175,7 +175,7 @@ func TestIngressClasses(t *testing.T) {
 	classless := ingress("site", "", "web:80")
 	run(t, []scenario{
 		{
-			name: "a typo", want: "web error IngressClassMissing", fixes: true,
+			name: "a typo", want: "web error IngressClassMissing", isFixed: true,
 			objects: deployed(web, pod, nginx, of("ngnix")),
 		},
 		{
@@ -190,7 +190,7 @@ func TestIngressClasses(t *testing.T) {
 		{name: "classes were not read", objects: deployed(web, pod, of("alb"))},
 		{name: "manifests with another class", objects: []string{web, pod, nginx, of("alb")}},
 		{
-			name: "none", want: "web warning IngressClassMissing", fixes: true,
+			name: "none", want: "web warning IngressClassMissing", isFixed: true,
 			objects: deployed(web, pod, nginx, classless),
 		},
 		{name: "none, but a default", objects: deployed(web, pod, defaultNginx, classless)},
@@ -256,8 +256,8 @@ func TestBackendProtocols(t *testing.T) {
 	probed := podWith("web-0",
 		"ports: [{name: s, containerPort: 8080}], readinessProbe: {httpGet: {port: s, scheme: HTTPS}}")
 	run(t, []scenario{
-		{name: "plain to TLS", objects: []string{secure, to("use-regex: 'true'")}, want: mismatch, fixes: true},
-		{name: "TLS to plain", objects: []string{plain, to("backend-protocol: HTTPS")}, want: mismatch, fixes: true},
+		{name: "plain to TLS", objects: []string{secure, to("use-regex: 'true'")}, want: mismatch, isFixed: true},
+		{name: "TLS to plain", objects: []string{plain, to("backend-protocol: HTTPS")}, want: mismatch, isFixed: true},
 		{name: "TLS to TLS", objects: []string{secure, to("backend-protocol: https")}},
 		{name: "plain to plain", objects: []string{plain, to("use-regex: 'true'")}},
 		{name: "passed through", objects: []string{secure, to("ssl-passthrough: 'true'")}},

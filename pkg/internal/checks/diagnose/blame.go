@@ -3,7 +3,6 @@ package diagnose
 import (
 	"fmt"
 	"net/netip"
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -77,10 +76,8 @@ func namedInLoop(f *facts, pod *corev1.Pod, state podstate.State) []awaited {
 	if !state.MayBeWaiting {
 		return nil
 	}
-	container, _ := lists.Find(slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers),
-		func(container corev1.Container) bool { return container.Name == state.Container })
 	var suspects []awaited
-	for _, host := range calls.AwaitedBy(&container) {
+	for _, host := range calls.WaitedForBy(pod, state.Container) {
 		calls.WantServiceOf(f.snap, pod.Namespace, host)
 		if call, found := calls.Resolve(f.snap, pod.Namespace, host); found {
 			suspects = append(suspects, awaited{call, "a loop in its command names it"})

@@ -18,7 +18,7 @@ func (d *Checker) Calls() *calls.Index {
 func callersOf(f *facts, status report.Status) []report.Object {
 	if status == report.StatusDown || status == report.StatusDegraded {
 		f.Calls().WantCallersIn(f.service.Namespace)
-		f.snap.HoldsDerived(calls.Named) // if not, a note says why no caller is shown
+		f.snap.HoldsSetting(snapshot.SettingHosts) // if not, a note says why no caller is shown
 	}
 	callers := f.Calls().Callers(snapshot.KeyOf(f.service))
 	return slices.Compact(lists.Map(callers, func(caller calls.Caller) report.Object { return caller.Workload.Ref }))

@@ -12,6 +12,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/source/ingest"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
@@ -81,7 +82,7 @@ func whyInstalledElsewhere(f *facts) string {
 		return ""
 	}
 	ports := f.service.Spec.Ports
-	onlyMetrics := lists.Every(ports, func(port corev1.ServicePort) bool { return nearmiss.IsMetrics(port.Name) })
+	onlyMetrics := lists.Every(ports, func(port corev1.ServicePort) bool { return traits.IsMetrics(port.Name) })
 	switch {
 	case f.service.Namespace == metav1.NamespaceSystem:
 		return "the cluster itself may run such Pods in " + metav1.NamespaceSystem

@@ -8,8 +8,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"kubectl-es-services/pkg/internal/checks/nearmiss"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/rules/listener"
 	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/rules/settings"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
@@ -116,7 +118,7 @@ func meantSocket(f *facts, port corev1.ServicePort, o listener.Observation) (lis
 
 // leadsToUpkeep reports whether a Service's port is itself for metrics or the like, and not for the application.
 func leadsToUpkeep(service *corev1.Service, port corev1.ServicePort, target int32) bool {
-	if nearmiss.IsAuxiliary(port.Name) || nearmiss.IsMetrics(service.Name) {
+	if traits.IsAuxiliary(port.Name) || traits.IsMetrics(service.Name) {
 		return true
 	}
 	return isUpkeepPort(target) && !isForWebClients(port)
@@ -126,7 +128,7 @@ func leadsToUpkeep(service *corev1.Service, port corev1.ServicePort, target int3
 func servesUpkeep(pod *corev1.Pod, number int32) bool {
 	name := listener.NameOf(pod, number)
 	isMain := slices.Contains([]string{"http", "https", "web", "grpc"}, name)
-	return nearmiss.IsAuxiliary(name) || nearmiss.IsToldForUpkeep(&pod.Spec, number) || isUpkeepPort(number) && !isMain
+	return traits.IsAuxiliary(name) || settings.IsToldForUpkeep(pod, number) || isUpkeepPort(number) && !isMain
 }
 
 // hasOtherJob reports whether a listener is, or may be, for something else than a port's traffic.
@@ -155,9 +157,9 @@ func hasOtherJob(f *facts, port corev1.ServicePort, o listener.Observation, sock
 // A declared target counts for little against a setting: it is often copied from elsewhere.
 func knowsBoth(pod *corev1.Pod, port corev1.ServicePort, target int32, socket listener.Socket) bool {
 	asTarget := corev1.ServicePort{Protocol: socket.Protocol, TargetPort: intstr.FromInt32(socket.Port)}
-	if nearmiss.IsTold(&pod.Spec, socket.Port) {
+	if settings.IsTold(pod, socket.Port) {
 		declaresBoth := nearmiss.Declares(&pod.Spec, port) && nearmiss.Declares(&pod.Spec, asTarget)
-		return declaresBoth || nearmiss.IsTold(&pod.Spec, target)
+		return declaresBoth || settings.IsTold(pod, target)
 	}
 	return nearmiss.Declares(&pod.Spec, port) && showsPort(pod, asTarget)
 }
@@ -167,7 +169,7 @@ func isTargetedForUpkeep(f *facts, pod *corev1.Pod, number int32) bool {
 	for _, service := range f.namespace.ServicesSelecting(pod) {
 		for _, port := range service.Spec.Ports {
 			target, _ := resolve.TargetOn(&pod.Spec, port, true)
-			if target == number && (nearmiss.IsAuxiliary(port.Name) || nearmiss.IsMetrics(service.Name)) {
+			if target == number && (traits.IsAuxiliary(port.Name) || traits.IsMetrics(service.Name)) {
 				return true
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"kubectl-es-services/pkg/internal/checks/nearmiss"
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
@@ -135,7 +136,7 @@ func mayBeOptional(f *facts, port unresolvedPort) bool {
 		return false
 	}
 	forPeers := resolve.IsHeadless(f.service) || nearmiss.PicksOnePod(f.service.Spec.Selector)
-	return forPeers || nearmiss.IsMetrics(name)
+	return forPeers || traits.IsMetrics(name)
 }
 
 // portsHaveOwnPods recognises one Service in front of several workloads, each on its own ports.

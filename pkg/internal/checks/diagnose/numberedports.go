@@ -10,7 +10,9 @@ import (
 	"kubectl-es-services/pkg/internal/checks/nearmiss"
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/rules/settings"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
@@ -75,7 +77,7 @@ func otherNumber(f *facts, port corev1.ServicePort) []report.Finding {
 	}
 	unused := lists.Filter(f.match.Untargeted(pod), func(declared corev1.ContainerPort) bool {
 		// Applications often declare just the ports that Prometheus or the kubelet dial directly.
-		sameUse := !nearmiss.IsAuxiliary(declared.Name) || nearmiss.IsAuxiliary(port.Name)
+		sameUse := !traits.IsAuxiliary(declared.Name) || traits.IsAuxiliary(port.Name)
 		return declared.Protocol == port.Protocol && sameUse
 	})
 	if len(unused) == 0 {
@@ -89,7 +91,7 @@ func otherNumber(f *facts, port corev1.ServicePort) []report.Finding {
 	fix := advice(fmt.Sprintf("If connections are refused, set targetPort to %d. "+
 		"A process may listen on a port that it does not declare.", unused[0].ContainerPort))
 	finding := undeclaredTarget(f, port, message, fix)
-	if !f.snap.HoldsDerived(nearmiss.ToldPorts) {
+	if !f.snap.HoldsSetting(snapshot.SettingPorts) {
 		finding.Facts = append(finding.Facts,
 			findings.Fact("not checked", "whether their arguments name the port; the snapshot file lacks them"))
 	}
@@ -130,7 +132,7 @@ func listensUndeclared(pod *corev1.Pod, port corev1.ServicePort) bool {
 			}
 		}
 	}
-	return nearmiss.IsTold(&pod.Spec, port.TargetPort.IntVal)
+	return settings.IsTold(pod, port.TargetPort.IntVal)
 }
 
 func probedPort(probe *corev1.Probe) intstr.IntOrString {

@@ -11,6 +11,7 @@ import (
 	"kubectl-es-services/pkg/internal/checks/nearmiss"
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
@@ -75,7 +76,7 @@ func toOnlyPort(f *facts, uses []snapshot.Use) *report.Fix {
 	isRight := func(other snapshot.Use) bool {
 		return other.User == uses[0].User && f.Consumers().Fits(other, f.service)
 	}
-	if nearmiss.IsMetrics(ports[0].Name) || slices.ContainsFunc(f.uses(), isRight) {
+	if traits.IsMetrics(ports[0].Name) || slices.ContainsFunc(f.uses(), isRight) {
 		return nil
 	}
 	return repoint(f, uses, ports[0], "the only one that the Service and its Pods have")

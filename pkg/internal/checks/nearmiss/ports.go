@@ -20,10 +20,7 @@ var (
 	injectedProxies = spelling.SetOf(`istio-proxy linkerd-proxy envoy-sidecar consul-dataplane
 		consul-connect-envoy-sidecar kuma-sidecar daprd queue-proxy vault-agent cloud-sql-proxy cloudsql-proxy`)
 
-	tlsWords     = spelling.SetOf("https tls ssl secure websecure grpcs wss")
-	metricsWords = spelling.SetOf("metrics metric prom prometheus exporter telemetry monitoring stats")
-	upkeepWords  = spelling.SetOf(`health healthz healthcheck probe probes readiness liveness ready readyz livez
-		admin management mgmt debug jdwp pprof profiling jmx shutdown drain reload reloader`)
+	tlsWords       = spelling.SetOf("https tls ssl secure websecure grpcs wss")
 	usualPortNames = spelling.SetOf("http https web api grpc tcp udp metrics http-metrics webhook")
 )
 
@@ -50,15 +47,6 @@ func OwnPorts(spec *corev1.PodSpec) []corev1.ContainerPort {
 
 // IsTLS reports whether the name of a port says that it speaks TLS.
 func IsTLS(portName string) bool { return tlsWords.HasAny(spelling.Words(portName)) }
-
-// IsMetrics reports whether the name of a port says that it serves metrics.
-func IsMetrics(portName string) bool { return metricsWords.HasAny(spelling.Words(portName)) }
-
-// IsAuxiliary reports whether the name of a port says that it is not for the
-// application's users, but for metrics, probes or upkeep.
-func IsAuxiliary(portName string) bool {
-	return IsMetrics(portName) || upkeepWords.HasAny(spelling.Words(portName))
-}
 
 // Declares reports whether a Pod declares what a Service port targets.
 func Declares(spec *corev1.PodSpec, port corev1.ServicePort) bool {

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/rules/listener"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/spelling"
@@ -88,7 +89,7 @@ func (s Service) renamed(port corev1.ServicePort, pod *corev1.Pod) []corev1.Cont
 	// Services are on 80 and 443 whatever their Pods listen on, so those numbers rule out no other port.
 	if len(hinted) == 1 && !isVariantOf(hinted[0].Name, name) && isWebPort(hinted[0].ContainerPort) {
 		rivals := lists.Filter(s.Untargeted(pod), func(p corev1.ContainerPort) bool {
-			return p != hinted[0] && p.Protocol == port.Protocol && !IsAuxiliary(p.Name)
+			return p != hinted[0] && p.Protocol == port.Protocol && !traits.IsAuxiliary(p.Name)
 		})
 		return append(hinted, rivals...)
 	}
@@ -96,12 +97,12 @@ func (s Service) renamed(port corev1.ServicePort, pod *corev1.Pod) []corev1.Cont
 		return hinted
 	}
 	// The only port is not meant if the Service leads there already: metrics is not the website.
-	if len(own) != 1 || Targets(s.object, pod, own[0]) || IsAuxiliary(name) != IsAuxiliary(own[0].Name) {
+	if len(own) != 1 || Targets(s.object, pod, own[0]) || traits.IsAuxiliary(name) != traits.IsAuxiliary(own[0].Name) {
 		return nil
 	}
 	// Nor is it if it is a database's and HTTP is wanted, or if the application itself declares none.
 	wantsHTTP := webWords.HasAny(spelling.Words(name + "-" + port.Name))
-	if wantsHTTP && listener.IsDataPort(pod, own[0].ContainerPort) || !IsAuxiliary(name) && isOfSidecar(own[0], pod) {
+	if wantsHTTP && listener.IsDataPort(pod, own[0].ContainerPort) || !traits.IsAuxiliary(name) && isOfSidecar(own[0], pod) {
 		return nil
 	}
 	return free

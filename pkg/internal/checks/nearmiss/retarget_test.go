@@ -70,32 +70,3 @@ func TestNoPortOfASidecar(t *testing.T) {
 		t.Errorf("users are sent to %v", meant)
 	}
 }
-
-func TestToldPorts(t *testing.T) {
-	variable := func(name, value string) corev1.Container {
-		return corev1.Container{Env: []corev1.EnvVar{{Name: name, Value: value}}}
-	}
-	arguments := func(all ...string) corev1.Container { return corev1.Container{Args: all} }
-	tests := []struct {
-		container corev1.Container
-		want      []string
-	}{
-		{arguments("--port", "7080"), []string{"7080"}},
-		{variable("JAVA_OPTS", "-Xmx1g -Dserver.port=9090 -Ddb.port=5432"), []string{"9090"}},
-		{arguments("--web.listen-address=:9100", "--grpc=7070"), []string{"7070", "9100"}},
-		{arguments("sh", "-c", "exec gunicorn -b 0.0.0.0:8000 app"), []string{"8000"}},
-		{arguments("--upstream=db:5432", "--listen=127.0.0.1:80", "--workers", "80"), nil},
-		{variable("PORT", "3000"), []string{"3000"}},
-		{variable("ASPNETCORE_URLS", "http://+:8080"), []string{"8080"}},
-		{variable("MANAGEMENT_SERVER_PORT", "8081"), []string{"8081", "upkeep:8081"}},
-		{variable("DB_PORT", "5432"), nil},
-		{variable("PIN", "1234"), nil},
-		{variable("SUPPORT_PIN", "1234"), nil},
-		{variable("SERVER_PASSWORD", "1234"), nil},
-	}
-	for _, test := range tests {
-		if got := DeriveToldPorts(&test.container); !slices.Equal(got, test.want) {
-			t.Errorf("%v %v: got %v, want %v", test.container.Args, test.container.Env, got, test.want)
-		}
-	}
-}

@@ -47,11 +47,6 @@ func lastEnd(status corev1.ContainerStatus) *corev1.ContainerStateTerminated {
 	return cmp.Or(status.State.Terminated, status.LastTerminationState.Terminated)
 }
 
-// wasLost reports whether a run ended with its Node or its runtime, and not by a fault of its own.
-func wasLost(end *corev1.ContainerStateTerminated) bool {
-	return end != nil && (end.Reason == "Unknown" || end.Reason == "ContainerStatusUnknown")
-}
-
 // suspendContainer keeps running while ECK's suspend annotation names the Pod.
 const suspendContainer = "elastic-internal-suspend"
 
@@ -145,7 +140,7 @@ func (e examination) fault(c container) State {
 		return e.notCreated(c)
 	case reason == "RunContainerError", reason == "PostStartHookError":
 		return e.crashing(c)
-	case wasLost(lastEnd(c.status)):
+	case snapshot.WasLost(lastEnd(c.status)):
 		return State{}
 	case reason == "CrashLoopBackOff", c.status.State.Terminated != nil, e.isBetweenCrashes(c):
 		return e.crashing(c)

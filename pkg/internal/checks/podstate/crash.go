@@ -77,7 +77,7 @@ func (e examination) crashingSince(c container) time.Time {
 func (e examination) explainEnd(state *State, c container, end *corev1.ContainerStateTerminated) {
 	killer := e.killer(c, end)
 	switch {
-	case end.Reason == "OOMKilled", end.ExitCode == exitKilled && heapExceedsLimit(c.spec):
+	case end.Reason == "OOMKilled", end.ExitCode == exitKilled && e.heapExceedsLimit(c.spec):
 		e.outOfMemory(state, c)
 	case e.hookFailed(c, end):
 		e.postStartFailed(state, c)

@@ -18,15 +18,12 @@ type examination struct {
 	pod  *corev1.Pod
 }
 
-// startAllowance is how long a Pod may take to start before that is a fault.
-const startAllowance = 2 * time.Minute
-
 func (e examination) startTime() time.Time {
 	return cmp.Or(e.pod.Status.StartTime, &e.pod.CreationTimestamp).Time
 }
 
 func (e examination) young(extra time.Duration) bool {
-	return e.within(e.startTime(), startAllowance+extra)
+	return e.within(e.startTime(), snapshot.StartAllowance+extra)
 }
 
 // within reports whether a time is known, and less than a span ago.

@@ -48,9 +48,9 @@ func (e examination) failingProbe(c container) State {
 		allowance = p.patience()
 	}
 	// The container's own start counts, since a large image takes long to pull.
-	justStarted := e.within(c.status.State.Running.StartedAt.Time, startAllowance+allowance)
+	justStarted := e.within(c.status.State.Running.StartedAt.Time, snapshot.StartAllowance+allowance)
 	starting := c.status.RestartCount == 0 && (e.young(allowance) || justStarted) ||
-		wasLost(lastEnd(c.status)) && justStarted
+		snapshot.WasLost(lastEnd(c.status)) && justStarted
 	state := c.state(report.ReadinessProbeFailing, "fails its "+p.kind+" probe")
 	if starting {
 		state = c.state(report.ReadinessProbeFailing, "has not passed its "+p.kind+" probe yet")

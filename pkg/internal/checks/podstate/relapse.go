@@ -1,7 +1,6 @@
 package podstate
 
 import (
-	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -12,28 +11,17 @@ import (
 // A container without a readiness probe is ready from its start to its crash.
 // This file keeps a look in that moment from calling a crash loop healthy.
 
-// HasShortRuns reports whether a container of a Pod has ended often, and the last time soon after its start.
-func HasShortRuns(pod *corev1.Pod) bool {
-	return slices.ContainsFunc(pod.Status.ContainerStatuses, hasShortRuns)
-}
-
-func hasShortRuns(status corev1.ContainerStatus) bool {
-	last := status.LastTerminationState.Terminated
-	return status.RestartCount > 1 && last != nil && !wasLost(last) && !last.StartedAt.IsZero() &&
-		last.FinishedAt.Sub(last.StartedAt.Time) < startAllowance
-}
-
 // Relapsing returns the state of a ready Pod with a container that has yet to outlast
 // the run before, which ended in a crash loop. Its Code is empty for any other Pod.
 func Relapsing(snap *snapshot.Snapshot, pod *corev1.Pod) State {
 	// The time of a dump is its newest timestamp, which may be the very start of a run that has lasted for days.
-	if !snap.FromServer() || !HasShortRuns(pod) || !snapshot.IsReady(pod) || !snapshot.IsActive(pod) {
+	if !snap.FromServer() || !snapshot.IsReady(pod) || !snapshot.IsActive(pod) {
 		return State{}
 	}
 	e := examination{snap, pod}
 	for i := range pod.Spec.Containers {
 		c := e.withStatus(&pod.Spec.Containers[i])
-		if !hasShortRuns(c.status) || !c.isRunning() {
+		if !snapshot.HasShortRuns(c.status) || !c.isRunning() {
 			continue
 		}
 		const margin = 3 * time.Second

@@ -40,7 +40,7 @@ func (e examination) lostSandbox() State {
 	}
 	endedSince := func(status corev1.ContainerStatus) bool {
 		end := lastEnd(status)
-		return end != nil && !wasLost(end) && !end.FinishedAt.Time.Before(snapshot.EventTime(obstacle))
+		return end != nil && !snapshot.WasLost(end) && !end.FinishedAt.Time.Before(snapshot.EventTime(obstacle))
 	}
 	if slices.ContainsFunc(statuses, endedSince) {
 		return State{}
@@ -111,11 +111,11 @@ func sameVolume(a, b *corev1.Event) bool {
 func (e examination) notStarted() State {
 	state := State{Code: report.PodStarting, Problem: "the containers have not started", Starting: e.young(0)}
 	state.add("scheduled", "to "+e.pod.Spec.NodeName+e.forHowLong(e.startTime()))
-	lost, wasStopped := lists.Find(lists.Map(e.statuses(), lastEnd), wasLost)
+	lost, wasStopped := lists.Find(lists.Map(e.statuses(), lastEnd), snapshot.WasLost)
 	if wasStopped {
 		state.Problem = "the containers have not started again"
 		state.add("stopped", "from outside, as when the Node or its runtime restarts")
-		state.Starting = e.within(lost.FinishedAt.Time, startAllowance)
+		state.Starting = e.within(lost.FinishedAt.Time, snapshot.StartAllowance)
 	}
 	obstacle := e.obstacle()
 	switch {

@@ -52,7 +52,7 @@ func (c Callers) WorksBetter(call FailedCall) bool {
 	if workload == nil {
 		return false
 	}
-	calls.Want(c.Snap, home, calls.SpecOf(workload))
+	calls.Want(c.Snap, home, calls.SettingsOf(workload))
 	made := lists.Filter(calls.Of(c.Snap, workload), func(each calls.Call) bool {
 		return each.Service == call.Service && !each.Missing && isRunning(calls.Caller{Workload: workload})
 	})

@@ -9,7 +9,7 @@ import (
 var anyContainer = []string{"containers.", "initContainers."}
 
 // podSpec is what is kept of the spec of a Pod or a template. Of env, only the
-// variables that ingest names or derives are left by then.
+// variables that ingest names are left by then.
 var podSpec = slices.Concat(
 	[]string{
 		"nodeName", "hostNetwork", "restartPolicy", "readinessGates", "schedulingGates",
@@ -22,8 +22,14 @@ var podSpec = slices.Concat(
 		"initialDelaySeconds", "timeoutSeconds", "periodSeconds", "successThreshold", "failureThreshold"),
 )
 
+// SettingsAnnotation holds the snapshot.Settings of a Pod or a Pod template.
+const SettingsAnnotation = "es-services/settings"
+
 // Template is what is kept of a Pod template.
-var Template = slices.Concat([]string{"metadata.labels"}, under("spec.", podSpec...))
+var Template = slices.Concat(
+	[]string{"metadata.labels", "metadata.annotations." + SettingsAnnotation},
+	under("spec.", podSpec...),
+)
 
 // ReadyPod is what is kept of a Pod that is ready. Nobody asks why it is.
 var ReadyPod = slices.Concat(
@@ -51,7 +57,8 @@ var unreadyPod = slices.Concat(
 var Pod = describe(Descriptor{
 	Kind: Kind{Kind: "Pod"}, Resource: "pods", Plural: "Pods", ShortNames: []string{"po"},
 	Versions: v1, Type: &corev1.Pod{}, Reading: Always,
-	Keep: slices.Concat(ReadyPod, unreadyPod),
+	Keep:        slices.Concat(ReadyPod, unreadyPod),
+	Annotations: []string{SettingsAnnotation},
 	// What a container wrote as it died can be the end of its log.
 	Private: each(anyContainerStatus, "state.terminated.message", "lastState.terminated.message"),
 	Events: []string{

@@ -23,8 +23,8 @@ type Held struct {
 	KeysOnly    []string `json:"keysOnly,omitempty"`
 	// Events are the reasons of the Events about such objects.
 	Events []string `json:"events,omitempty"`
-	// Derived are the derivations that were made from containers. Those of Pods stand for all kinds.
-	Derived []Derivation `json:"derived,omitempty"`
+	// Settings are the fields of Settings that were filled in. Those of Pods stand for all kinds.
+	Settings []Setting `json:"derived,omitempty"`
 	// Unknown is true if the build that wrote the file did not know the kind at all.
 	Unknown bool `json:"unknown,omitempty"`
 }
@@ -49,7 +49,7 @@ func (h Held) And(other Held) Held {
 		Fields:      common(h.Fields, other.Fields, coversField),
 		Annotations: common(h.Annotations, other.Annotations, kinds.NamesAnnotation),
 		Events:      common(h.Events, other.Events, coversEvents),
-		Derived:     common(h.Derived, other.Derived, slices.Contains[[]Derivation]),
+		Settings:    common(h.Settings, other.Settings, slices.Contains[[]Setting]),
 		Unknown:     h.Unknown || other.Unknown,
 	}
 	both.KeysOnly = lists.Filter(common(keysOf(h), keysOf(other), kinds.NamesAnnotation), func(key string) bool {
@@ -103,10 +103,10 @@ func (s *Snapshot) HoldsEvents(kind kinds.Kind, eventType, reason string) bool {
 	})
 }
 
-// HoldsDerived is Holds for a derivation.
-func (s *Snapshot) HoldsDerived(name Derivation) bool {
+// HoldsSetting is Holds for a field of Settings.
+func (s *Snapshot) HoldsSetting(name Setting) bool {
 	held, recorded := s.Held[kinds.Pod]
-	if !recorded || slices.Contains(held.Derived, name) {
+	if !recorded || slices.Contains(held.Settings, name) {
 		return true
 	}
 	s.parts[part{kinds.Pod, "the arguments and environment"}] = false

@@ -42,16 +42,16 @@ func TestHolds(t *testing.T) {
 func TestAndHoldsOnlyWhatBothDo(t *testing.T) {
 	a := Held{
 		Fields: []string{"status", "spec.a"}, Annotations: []string{"x/*"}, Events: []string{kinds.AnyWarning},
-		Derived: []Derivation{"one", "two"},
+		Settings: []Setting{"one", "two"},
 	}
 	b := Held{
 		Fields: []string{"status.phase", "spec.b"}, Annotations: []string{"x/a", "y"}, KeysOnly: []string{"x/b"},
-		Events: []string{kinds.AnyEvent}, Derived: []Derivation{"two"},
+		Events: []string{kinds.AnyEvent}, Settings: []Setting{"two"},
 	}
 	for _, both := range []Held{a.And(b), b.And(a)} {
 		got := slices.Concat(both.Fields, both.Annotations, both.KeysOnly, both.Events)
 		want := []string{"status.phase", "x/a", "x/b", kinds.AnyWarning}
-		if !slices.Equal(got, want) || len(both.KeysOnly) != 1 || !slices.Equal(both.Derived, b.Derived) {
+		if !slices.Equal(got, want) || len(both.KeysOnly) != 1 || !slices.Equal(both.Settings, b.Settings) {
 			t.Errorf("got %+v", both)
 		}
 	}

@@ -1,6 +1,8 @@
 package snapshot
 
 import (
+	"time"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -67,4 +69,19 @@ func (s *Snapshot) NodeOf(pod *corev1.Pod) (node *corev1.Node, known bool) {
 	}
 	known = s.Need(Scope{Kind: kinds.Node, Name: pod.Spec.NodeName})
 	return Get[*corev1.Node](s, kinds.Node, "", pod.Spec.NodeName), known
+}
+
+// StartAllowance is how long a Pod may take to start before that is a fault.
+const StartAllowance = 2 * time.Minute
+
+// WasLost reports whether a run ended with its Node or its runtime, and not by a fault of its own.
+func WasLost(end *corev1.ContainerStateTerminated) bool {
+	return end != nil && (end.Reason == "Unknown" || end.Reason == "ContainerStatusUnknown")
+}
+
+// HasShortRuns reports whether a container has ended often, and the last time soon after its start.
+func HasShortRuns(status corev1.ContainerStatus) bool {
+	last := status.LastTerminationState.Terminated
+	return status.RestartCount > 1 && last != nil && !WasLost(last) && !last.StartedAt.IsZero() &&
+		last.FinishedAt.Sub(last.StartedAt.Time) < StartAllowance
 }

@@ -10,7 +10,6 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
-	"kubectl-es-services/pkg/internal/text/lists"
 )
 
 // Call is a Service that a workload names.
@@ -62,21 +61,21 @@ func serviceAt(snap *snapshot.Snapshot, key snapshot.Key) *corev1.Service {
 	return snapshot.Get[*corev1.Service](snap, kinds.Service, key.Namespace, key.Name)
 }
 
-// SpecOf returns the spec of a workload's Pods, or nil if none was read.
-func SpecOf(w *snapshot.Workload) *corev1.PodSpec {
+// SettingsOf returns the settings of a workload's Pods.
+func SettingsOf(w *snapshot.Workload) snapshot.PodSettings {
 	switch {
 	case w.Template != nil:
-		return &w.Template.Spec
+		return snapshot.SettingsOf(w.Template)
 	case len(w.Pods) > 0:
-		return &w.Pods[0].Spec
+		return snapshot.SettingsOf(w.Pods[0])
 	}
 	return nil
 }
 
-// From returns the Services that Pods with a spec call, as far as was read: see Want.
-func From(snap *snapshot.Snapshot, namespace string, spec *corev1.PodSpec) []Call {
+// From returns the Services that Pods with these settings call, as far as was read: see Want.
+func From(snap *snapshot.Snapshot, namespace string, settings snapshot.PodSettings) []Call {
 	var calls []Call
-	for _, host := range hostsOf(snap, namespace, spec) {
+	for _, host := range hostsOf(snap, namespace, settings) {
 		if call, found := Resolve(snap, namespace, host); found && !slices.Contains(calls, call) {
 			calls = append(calls, call)
 		}
@@ -89,66 +88,60 @@ func From(snap *snapshot.Snapshot, namespace string, spec *corev1.PodSpec) []Cal
 }
 
 // Want asks for what From needs in order to be complete: the ConfigMaps that
-// a spec loads, and the Services of the other namespaces that it names.
-func Want(snap *snapshot.Snapshot, namespace string, spec *corev1.PodSpec) {
-	for _, scope := range configMapsOf(namespace, spec) {
+// settings load, and the Services of the other namespaces that they name.
+func Want(snap *snapshot.Snapshot, namespace string, settings snapshot.PodSettings) {
+	for _, scope := range configMapsOf(namespace, settings) {
 		snap.Want(scope)
 	}
-	WantServices(snap, namespace, spec)
+	WantServices(snap, namespace, settings)
 }
 
-// WantServices asks for the Services of the other namespaces that a spec names.
-func WantServices(snap *snapshot.Snapshot, namespace string, spec *corev1.PodSpec) {
-	for _, host := range hostsOf(snap, namespace, spec) {
+// WantServices asks for the Services of the other namespaces that settings name.
+func WantServices(snap *snapshot.Snapshot, namespace string, settings snapshot.PodSettings) {
+	for _, host := range hostsOf(snap, namespace, settings) {
 		WantServiceOf(snap, namespace, host)
 	}
 }
 
-func configMapsOf(namespace string, spec *corev1.PodSpec) []snapshot.Scope {
-	return lists.Map(derived(spec, Loaded), func(loaded string) snapshot.Scope {
-		name, _, _ := strings.Cut(loaded, "/")
-		return snapshot.Scope{Kind: kinds.ConfigMap, Namespace: namespace, Name: name}
-	})
+func configMapsOf(namespace string, settings snapshot.PodSettings) []snapshot.Scope {
+	var scopes []snapshot.Scope
+	for _, container := range settings {
+		for _, loaded := range container.ConfigMaps {
+			scopes = append(scopes, snapshot.Scope{Kind: kinds.ConfigMap, Namespace: namespace, Name: loaded.Name})
+		}
+	}
+	return scopes
 }
 
-// AwaitedBy returns the hosts that a loop in a container's command waits for.
-func AwaitedBy(container *corev1.Container) []Host {
-	return parseHosts(snapshot.Derived(container, Awaited))
+// WaitedForBy returns the hosts that a loop in a container's command waits for.
+func WaitedForBy(pod *corev1.Pod, container string) []Host {
+	return parseHosts(snapshot.SettingsOf(pod).Of(container).WaitsFor)
 }
 
-func hostsOf(snap *snapshot.Snapshot, namespace string, spec *corev1.PodSpec) []Host {
-	return parseHosts(append(derived(spec, Named), loadedHosts(snap, namespace, derived(spec, Loaded))...))
+func hostsOf(snap *snapshot.Snapshot, namespace string, settings snapshot.PodSettings) []Host {
+	var named, loaded []string
+	for _, container := range settings {
+		named = append(named, container.Hosts...)
+		loaded = append(loaded, loadedHosts(snap, namespace, container.ConfigMaps)...)
+	}
+	return parseHosts(append(named, loaded...))
 }
 
-// loadedHosts returns the hosts in ConfigMaps, or in single keys of them, as Loaded names those.
-func loadedHosts(snap *snapshot.Snapshot, namespace string, sources []string) []string {
+// loadedHosts returns the hosts in ConfigMaps, or in single keys of them.
+func loadedHosts(snap *snapshot.Snapshot, namespace string, sources []snapshot.ConfigMapRef) []string {
 	var texts []string
-	for _, loaded := range sources {
-		name, onlyKey, _ := strings.Cut(loaded, "/")
-		configMap := snapshot.Get[*corev1.ConfigMap](snap, kinds.ConfigMap, namespace, name)
+	for _, source := range sources {
+		configMap := snapshot.Get[*corev1.ConfigMap](snap, kinds.ConfigMap, namespace, source.Name)
 		if configMap == nil {
 			continue
 		}
 		for pair := range strings.FieldsSeq(configMap.Annotations[ConfigMapAnnotation]) {
-			if key, host, _ := strings.Cut(pair, "="); onlyKey == "" || key == onlyKey {
+			if key, host, _ := strings.Cut(pair, "="); source.Key == "" || key == source.Key {
 				texts = append(texts, host)
 			}
 		}
 	}
 	return texts
-}
-
-func derived(spec *corev1.PodSpec, name snapshot.Derivation) []string {
-	if spec == nil {
-		return nil
-	}
-	var facts []string
-	for _, containers := range [][]corev1.Container{spec.InitContainers, spec.Containers} {
-		for i := range containers {
-			facts = append(facts, snapshot.Derived(&containers[i], name)...)
-		}
-	}
-	return facts
 }
 
 func parseHosts(texts []string) []Host {

@@ -54,7 +54,7 @@ func TestNamedHosts(t *testing.T) {
 	}
 }
 
-func TestAwaitedHosts(t *testing.T) {
+func TestHostsThatALoopWaitsFor(t *testing.T) {
 	for _, c := range [][]string{
 		{"db.shop.svc", "$ until nslookup db.shop.svc.cluster.local; do sleep 2; done"},
 		{"db", "$ until nslookup db.$(cat /run/namespace).svc.cluster.local; do sleep 2; done"},
@@ -65,7 +65,7 @@ func TestAwaitedHosts(t *testing.T) {
 		{"db:80", "$ until wget http://db/; do sleep 1; done >/dev/null 2>&1 && exec server"},
 		{"", "DB_HOST=db", "$ migrate --url postgres://db:5432"},
 	} {
-		if got := strings.Join(DeriveAwaited(containerOf(c[1:]...)), " "); got != c[0] {
+		if got := strings.Join(DeriveWaitsFor(containerOf(c[1:]...)), " "); got != c[0] {
 			t.Errorf("%q waits for %q, want %q", c[1:], got, c[0])
 		}
 	}
@@ -140,11 +140,13 @@ func TestResolve(t *testing.T) {
 }
 
 func TestOnlyServicesAreShared(t *testing.T) {
-	variable := map[string]any{"name": string(Named), "value": "api:80 mainframe:23 example.dev db.data.svc"}
-	annotations := map[string]any{ConfigMapAnnotation: "A=api B=mainframe"}
-	KeepOnlyServices(snapshotWith("shop/api"), "shop", map[string]any{"env": []any{variable}, "a": annotations})
-	got := fmt.Sprint(variable["value"], "; ", annotations[ConfigMapAnnotation])
-	if got != "api:80 db.data.svc; A=api" {
+	annotations := map[string]any{
+		kinds.SettingsAnnotation: `[{"container":"app","hosts":["api:80","mainframe:23","example.dev","db.data.svc"]}]`,
+		ConfigMapAnnotation:      "A=api B=mainframe",
+	}
+	KeepOnlyServices(snapshotWith("shop/api"), "shop", map[string]any{"templates": []any{annotations}})
+	got := fmt.Sprint(annotations[kinds.SettingsAnnotation], "; ", annotations[ConfigMapAnnotation])
+	if got != `[{"container":"app","hosts":["api:80","db.data.svc"]}]; A=api` {
 		t.Errorf("what is left is %q", got)
 	}
 }
@@ -157,7 +159,7 @@ func BenchmarkDerive(b *testing.B) {
 	}
 	for b.Loop() {
 		DeriveNamed(container)
-		DeriveAwaited(container)
+		DeriveWaitsFor(container)
 		DeriveLoaded(container)
 	}
 }

@@ -14,15 +14,6 @@ import (
 	"kubectl-es-services/pkg/internal/text/lists"
 )
 
-// What is kept of a container's command, arguments and environment.
-const (
-	// Named are the hosts that it names, and Awaited those that a loop in its command waits for.
-	Named   snapshot.Derivation = "es-services.calls"
-	Awaited snapshot.Derivation = "es-services.waits"
-	// Loaded are the ConfigMaps in its environment, as "name" or "name/key".
-	Loaded snapshot.Derivation = "es-services.configmaps"
-)
-
 // The bounds on what is read and kept of one container or ConfigMap.
 const (
 	longestValue = 4 << 10
@@ -39,8 +30,8 @@ func DeriveNamed(container *corev1.Container) []string {
 	return kept(append(hosts, scan(commandLine(container), anything)...))
 }
 
-// DeriveAwaited returns the hosts that a container waits for before it goes on.
-func DeriveAwaited(container *corev1.Container) []string {
+// DeriveWaitsFor returns the hosts that a container waits for before it goes on.
+func DeriveWaitsFor(container *corev1.Container) []string {
 	command := commandLine(container)
 	if command == "" {
 		return nil
@@ -69,19 +60,20 @@ var inBackground = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // DeriveLoaded returns the ConfigMaps that a container loads into its environment.
-func DeriveLoaded(container *corev1.Container) []string {
-	var loaded []string
+func DeriveLoaded(container *corev1.Container) []snapshot.ConfigMapRef {
+	var loaded []snapshot.ConfigMapRef
 	for _, source := range container.EnvFrom {
 		if source.ConfigMapRef != nil {
-			loaded = append(loaded, source.ConfigMapRef.Name)
+			loaded = append(loaded, snapshot.ConfigMapRef{Name: source.ConfigMapRef.Name})
 		}
 	}
 	for _, variable := range container.Env {
 		if from := variable.ValueFrom; from != nil && from.ConfigMapKeyRef != nil {
-			loaded = append(loaded, from.ConfigMapKeyRef.Name+"/"+from.ConfigMapKeyRef.Key)
+			key := from.ConfigMapKeyRef
+			loaded = append(loaded, snapshot.ConfigMapRef{Name: key.Name, Key: key.Key})
 		}
 	}
-	return lists.Filter(loaded, func(name string) bool { return name != "" && !strings.ContainsAny(name, " \t\n") })
+	return slices.DeleteFunc(loaded, func(ref snapshot.ConfigMapRef) bool { return ref.Name == "" })
 }
 
 // ConfigMapAnnotation holds all that is kept of a ConfigMap's data: "key=host" for each host.

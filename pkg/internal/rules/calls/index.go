@@ -3,7 +3,6 @@ package calls
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -64,15 +63,18 @@ func (x *Index) All() []Caller { return x.all }
 // WantCalleesOf asks for the Services of other namespaces that the workloads of one name.
 func (x *Index) WantCalleesOf(namespace string) {
 	for _, w := range x.snap.Namespace(namespace).Workloads() {
-		WantServices(x.snap, namespace, SpecOf(w))
+		WantServices(x.snap, namespace, SettingsOf(w))
 	}
 }
 
 // IsInherited reports whether a workload names a Service only in a ConfigMap that it loads whole.
 func IsInherited(snap *snapshot.Snapshot, caller Caller) bool {
-	namespace, spec := caller.Workload.Ref.Namespace, SpecOf(caller.Workload)
-	singleKeys := lists.Filter(derived(spec, Loaded), func(loaded string) bool { return strings.Contains(loaded, "/") })
-	chosen := append(derived(spec, Named), loadedHosts(snap, namespace, singleKeys)...)
+	namespace := caller.Workload.Ref.Namespace
+	var chosen []string
+	for _, container := range SettingsOf(caller.Workload) {
+		singleKeys := lists.Filter(container.ConfigMaps, func(ref snapshot.ConfigMapRef) bool { return ref.Key != "" })
+		chosen = slices.Concat(chosen, container.Hosts, loadedHosts(snap, namespace, singleKeys))
+	}
 	return !slices.ContainsFunc(parseHosts(chosen), func(host Host) bool {
 		call, _ := Resolve(snap, namespace, host)
 		return call.Service == caller.Service
@@ -91,7 +93,7 @@ func (x *Index) WantCallersIn(namespace string) {
 		limit = configMapsInCluster
 	}
 	for _, w := range x.snap.Namespace(namespace).Workloads() {
-		for _, scope := range configMapsOf(namespace, SpecOf(w)) {
+		for _, scope := range configMapsOf(namespace, SettingsOf(w)) {
 			if len(x.configMaps) == limit && !x.configMaps[scope] {
 				x.snap.Note(fmt.Sprintf("Only %d ConfigMaps were read, so some callers may not be shown.", limit))
 				return
@@ -109,7 +111,7 @@ func Of(snap *snapshot.Snapshot, w *snapshot.Workload) []Call {
 	if len(w.Pods) > 0 {
 		own = w.Pods[0].Labels
 	}
-	return lists.Filter(From(snap, w.Ref.Namespace, SpecOf(w)), func(call Call) bool {
+	return lists.Filter(From(snap, w.Ref.Namespace, SettingsOf(w)), func(call Call) bool {
 		return !Selects(snap, call.Service, w.Ref.Namespace, own)
 	})
 }

@@ -3,6 +3,9 @@ package calls
 import (
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/text/lists"
 )
@@ -16,11 +19,11 @@ func KeepOnlyServices(snap *snapshot.Snapshot, namespace string, value any) {
 			KeepOnlyServices(snap, namespace, item)
 		}
 	case map[string]any:
-		if name := value["name"]; name == string(Named) || name == string(Awaited) {
-			value["value"] = onlyServices(snap, namespace, snapshot.Text(value, "value"))
+		if text, found := value[kinds.SettingsAnnotation].(string); found {
+			value[kinds.SettingsAnnotation] = settingsWithOnlyServices(snap, namespace, text)
 		}
-		if _, found := value[ConfigMapAnnotation]; found {
-			value[ConfigMapAnnotation] = onlyServices(snap, namespace, snapshot.Text(value, ConfigMapAnnotation))
+		if text, found := value[ConfigMapAnnotation].(string); found {
+			value[ConfigMapAnnotation] = strings.Join(onlyServices(snap, namespace, strings.Fields(text)), " ")
 		}
 		for _, child := range value {
 			KeepOnlyServices(snap, namespace, child)
@@ -28,13 +31,25 @@ func KeepOnlyServices(snap *snapshot.Snapshot, namespace string, value any) {
 	}
 }
 
-func onlyServices(snap *snapshot.Snapshot, namespace, facts string) string {
-	return strings.Join(lists.Filter(strings.Fields(facts), func(fact string) bool {
-		host, ok := parseHost(fact[strings.Index(fact, "=")+1:])
+func settingsWithOnlyServices(snap *snapshot.Snapshot, namespace, annotation string) string {
+	meta := &metav1.ObjectMeta{Annotations: map[string]string{kinds.SettingsAnnotation: annotation}}
+	settings := snapshot.SettingsOf(meta)
+	for i := range settings {
+		settings[i].Hosts = onlyServices(snap, namespace, settings[i].Hosts)
+		settings[i].WaitsFor = onlyServices(snap, namespace, settings[i].WaitsFor)
+	}
+	settings.SetOn(meta)
+	return meta.Annotations[kinds.SettingsAnnotation]
+}
+
+// onlyServices takes hosts, or the "key=host" pairs of a ConfigMap.
+func onlyServices(snap *snapshot.Snapshot, namespace string, hosts []string) []string {
+	return lists.Filter(hosts, func(text string) bool {
+		host, ok := parseHost(text[strings.Index(text, "=")+1:])
 		if !ok {
 			return false
 		}
 		call, found := Resolve(snap, namespace, host)
 		return found && (call.Qualified || !call.Missing)
-	}), " ")
+	})
 }

@@ -229,7 +229,7 @@ var refused = map[string][2]string{
 	"a bad entry": {zipped("k8s/elasticsearch/base/a.yaml", "kind: Pod: c", "b.yaml", cleanYAML),
 		"k8s/elasticsearch/base/a.yaml: line 1"},
 	"a newer snapshot": {"{apiVersion: v1, kind: ConfigMap, metadata: {name: es-services-snapshot}, " +
-		"data: {format: '3'}}", "upgrade the plugin"},
+		"data: {format: '4'}}", "upgrade the plugin"},
 	"deep JSON":         {`{"a":` + strings.Repeat("[", 1000) + strings.Repeat("]", 1000) + "}", "levels of nesting"},
 	"deep YAML":         {"a: " + strings.Repeat("[", 1000) + strings.Repeat("]", 1000), "levels of nesting"},
 	"Lists without end": {strings.Repeat("[", 20) + strings.Repeat("]", 20), "lists inside each other"},

@@ -11,7 +11,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/kinds"
 )
 
-// containerSources are the fields of a container that derivations read, though they are not kept.
+// containerSources are the fields of a container that settings come from, though they are not kept.
 var containerSources = []string{"command", "args", "env", "envFrom"}
 
 // pathsRead returns the fields that Trim looks at.

@@ -24,7 +24,7 @@ func Shared(kind kinds.Kind) snapshot.Held {
 		}
 	}
 	if kind == kinds.Pod {
-		held.Derived = lists.Map(derivations, func(d derivation) snapshot.Derivation { return d.name })
+		held.Settings = settingNames()
 	}
 	return held
 }

@@ -6,18 +6,18 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"kubectl-es-services/pkg/internal/checks/podstate"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 )
 
 // needsExplaining is false of most Pods, of which less is kept.
 func needsExplaining(pod *corev1.Pod) bool {
-	return !snapshot.IsReady(pod) || podstate.HasShortRuns(pod)
+	return !snapshot.IsReady(pod) || slices.ContainsFunc(pod.Status.ContainerStatuses, snapshot.HasShortRuns)
 }
 
 func shortenPod(pod *corev1.Pod) {
-	shortenPodSpec(&pod.Spec)
+	shortenPodSpec(&pod.ObjectMeta, &pod.Spec)
 	if !needsExplaining(pod) {
 		return
 	}
@@ -40,7 +40,8 @@ func mayBeMissing(volume corev1.Volume) bool {
 		volume.Secret != nil || volume.ConfigMap != nil
 }
 
-func shortenPodSpec(spec *corev1.PodSpec) {
+func shortenPodSpec(meta *metav1.ObjectMeta, spec *corev1.PodSpec) {
+	noteSettings(meta, spec)
 	for i := range spec.InitContainers {
 		shortenContainer(&spec.InitContainers[i])
 	}

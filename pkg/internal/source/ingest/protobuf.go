@@ -9,7 +9,9 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 )
 
@@ -61,6 +63,7 @@ func (d *ProtobufDecoder) decodePod(encoded []byte, pod *corev1.Pod) error {
 		if maps.Equal(pod.Labels, d.sibling.Labels) {
 			pod.Labels = d.sibling.Labels
 		}
+		d.copySettings(pod)
 		return nil
 	}
 	if err := pod.Spec.Unmarshal(d.containers); err != nil {
@@ -72,6 +75,18 @@ func (d *ProtobufDecoder) decodePod(encoded []byte, pod *corev1.Pod) error {
 		d.siblingContainers = append(d.siblingContainers[:0], d.containers...)
 	}
 	return nil
+}
+
+// copySettings gives a Pod the settings of its sibling, which has the same containers.
+func (d *ProtobufDecoder) copySettings(pod *corev1.Pod) {
+	settings, found := d.sibling.Annotations[kinds.SettingsAnnotation]
+	switch {
+	case !found:
+	case len(pod.Annotations) == 0 && len(d.sibling.Annotations) == 1:
+		pod.Annotations = d.sibling.Annotations // which saves a map for most Pods
+	default:
+		metav1.SetMetaDataAnnotation(&pod.ObjectMeta, kinds.SettingsAnnotation, settings)
+	}
 }
 
 // The field numbers of a Pod and of its spec.

@@ -56,7 +56,7 @@ func shorten(object snapshot.Object) {
 		}
 	default:
 		if workload := snapshot.AsWorkload(object); workload != nil {
-			shortenPodSpec(&workload.Template.Spec)
+			shortenPodSpec(&workload.Template.ObjectMeta, &workload.Template.Spec)
 		}
 	}
 }
@@ -76,7 +76,7 @@ func shortenCustomTemplate(object *unstructured.Unstructured) (hasTemplate bool)
 	if template == nil {
 		return false
 	}
-	shortenPodSpec(&template.Spec)
+	shortenPodSpec(&template.ObjectMeta, &template.Spec)
 	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(template)
 	if err != nil {
 		return false

@@ -47,6 +47,11 @@ func addFrom(pod, old *corev1.Pod, oldTemplate *corev1.PodTemplateSpec) {
 	pod.Spec.Containers = withInjected(pod.Spec.Containers, old.Spec.Containers, oldTemplate.Spec.Containers)
 	pod.Spec.InitContainers = withInjected(
 		pod.Spec.InitContainers, old.Spec.InitContainers, oldTemplate.Spec.InitContainers)
+	written := snapshot.SettingsOf(oldTemplate)
+	injected := lists.Filter(snapshot.SettingsOf(old), func(settings snapshot.Settings) bool {
+		return written.Of(settings.Container).Container == ""
+	})
+	append(snapshot.SettingsOf(pod), injected...).SetOn(pod)
 }
 
 func withInjected(own, old, oldTemplate []corev1.Container) []corev1.Container {

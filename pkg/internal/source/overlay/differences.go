@@ -1,6 +1,7 @@
 package overlay
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"regexp"
@@ -82,7 +83,11 @@ func addValues(flat map[string]string, path string, value any) {
 			flat[path] = "{}"
 		}
 		for name, field := range value {
-			addValues(flat, path+"."+name, field)
+			if name == kinds.SettingsAnnotation {
+				addSettings(flat, strings.TrimSuffix(path, "metadata.annotations"), fmt.Sprint(field))
+			} else {
+				addValues(flat, path+"."+name, field)
+			}
 		}
 	case []any:
 		addElements(flat, path, value)
@@ -93,6 +98,19 @@ func addValues(flat map[string]string, path string, value any) {
 		flat[path] = value
 	default:
 		flat[path] = fmt.Sprint(value)
+	}
+}
+
+// addSettings gives each of a template's settings a path, such as spec.template.settings[app].hosts.
+func addSettings(flat map[string]string, template, annotation string) {
+	var containers []map[string]any
+	_ = json.Unmarshal([]byte(annotation), &containers) // as for snapshot.SettingsOf, damaged is empty
+	for _, settings := range containers {
+		path := fmt.Sprintf("%ssettings[%s]", template, snapshot.Text(settings, "container"))
+		delete(settings, "container")
+		if len(settings) > 0 {
+			addValues(flat, path, settings)
+		}
 	}
 }
 
@@ -115,15 +133,15 @@ func addElements(flat map[string]string, path string, elements []any) {
 }
 
 var (
-	listItem        = regexp.MustCompile(`\[[^\]]*\]`)
-	derivedVariable = regexp.MustCompile(`\.env\[(es-services\.\w+)\]`)
+	listItem     = regexp.MustCompile(`\[[^\]]*\]`)
+	settingField = regexp.MustCompile(`\.settings\[[^\]]*\]\.(\w+)`)
 )
 
 // wasHeld is false of a field that is empty in a workload only because a snapshot file left it out.
 // That must not pass for a change, which would replace its Pods with ones that are taken to be ready.
 func wasHeld(before *snapshot.Snapshot, kind kinds.Kind, field string) bool {
-	if derived := derivedVariable.FindStringSubmatch(field); derived != nil {
-		return before.HoldsDerived(snapshot.Derivation(derived[1]))
+	if setting := settingField.FindStringSubmatch(field); setting != nil {
+		return before.HoldsSetting(snapshot.Setting(setting[1]))
 	}
 	isConsumer := kinds.OrCustom(kind).Role != "" // its manifest has the hosts and paths, and replaces no Pod
 	return isConsumer || strings.HasPrefix(field, "metadata.") ||

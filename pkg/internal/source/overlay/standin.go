@@ -114,7 +114,8 @@ func (b *builder) addPods(w *snapshot.Workload) error {
 		b.pods++
 		pod := &corev1.Pod{Spec: w.Template.Spec, ObjectMeta: metav1.ObjectMeta{
 			Namespace: w.Ref.Namespace, Name: fmt.Sprintf("%s-%d", w.Ref.Name, i),
-			Labels: w.Template.Labels, OwnerReferences: ownedBy(w.Ref.APIVersion, w.Ref.Kind, w.Ref.Name),
+			Labels: w.Template.Labels, Annotations: w.Template.Annotations,
+			OwnerReferences: ownedBy(w.Ref.APIVersion, w.Ref.Kind, w.Ref.Name),
 		}}
 		if set, ok := w.Object.(*appsv1.StatefulSet); ok {
 			ordinal := fmt.Sprint(int(ptr.Deref(set.Spec.Ordinals, appsv1.StatefulSetOrdinals{}).Start) + i)

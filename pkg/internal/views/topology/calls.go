@@ -31,7 +31,7 @@ func (b *Builder) AddCalls(checker *diagnose.Checker) {
 			continue
 		}
 		index.WantCallersIn(node.Namespace)
-		calls.WantServices(b.snap, node.Namespace, calls.SpecOf(w))
+		calls.WantServices(b.snap, node.Namespace, calls.SettingsOf(w))
 		for _, call := range calls.Of(b.snap, w) {
 			callers = append(callers, calls.Caller{Workload: w, Call: call})
 		}

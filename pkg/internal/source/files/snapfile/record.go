@@ -27,7 +27,7 @@ import (
 // RecordName is the name of the ConfigMap.
 const RecordName = "es-services-snapshot"
 
-const newestFormat = "2"
+const newestFormat = "3"
 
 // record is what a snapshot knows beyond its objects.
 type record struct {
@@ -109,9 +109,9 @@ func ReadRecord(data []byte) (snapshot.Contents, error) {
 		return snapshot.Contents{}, err
 	}
 	format := holder.Data["format"]
-	if format != "1" && format != newestFormat {
+	if !slices.Contains([]string{"1", "2", newestFormat}, format) {
 		return snapshot.Contents{}, fmt.Errorf(
-			"this snapshot has format %q, and this build reads formats 1 and %s; upgrade the plugin",
+			"this snapshot has format %q, and this build reads formats 1 to %s; upgrade the plugin",
 			format, newestFormat)
 	}
 	contents, err := decodeRecord(holder.Data["record"])
@@ -123,7 +123,24 @@ func ReadRecord(data []byte) (snapshot.Contents, error) {
 	if err != nil {
 		return snapshot.Contents{}, fmt.Errorf("the snapshot's record is corrupt: %w", err)
 	}
+	if format == "2" {
+		renameFormat2Settings(contents.Held)
+	}
 	return contents, nil
+}
+
+// renameFormat2Settings puts the names of settings in place of those of the variables that held them.
+func renameFormat2Settings(held map[kinds.Kind]snapshot.Held) {
+	pods, found := held[kinds.Pod]
+	if !found {
+		return
+	}
+	var settings []snapshot.Setting
+	for _, variable := range pods.Settings {
+		settings = append(settings, ingest.Format2Settings[string(variable)]...)
+	}
+	pods.Settings = settings
+	held[kinds.Pod] = pods
 }
 
 func decodeRecord(text string) (snapshot.Contents, error) {

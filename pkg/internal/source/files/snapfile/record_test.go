@@ -52,7 +52,7 @@ func TestRecordComesBackAsItWent(t *testing.T) {
 func TestDamagedRecordsAreRefused(t *testing.T) {
 	const record = `{"kubeVersion": "1.34"}`
 	for want, data := range map[string]map[string]string{
-		"upgrade the plugin":       {"format": "3", "record": record},
+		"upgrade the plugin":       {"format": "4", "record": record},
 		"list of what was kept":    {"format": "2", "record": record},
 		"record is corrupt":        {"format": "1", "record": "{"},
 		"not a Kubernetes release": {"format": "2", "record": "{}", "kept": "{}"},

@@ -1,4 +1,4 @@
-package podstate
+package settings
 
 import (
 	"slices"
@@ -6,15 +6,11 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-
-	"kubectl-es-services/pkg/internal/model/snapshot"
 )
 
-// Heap is the size in bytes that a container's options give to its Java heap.
-const Heap snapshot.Derivation = "es-services.heap"
-
-// DeriveHeap reads -Xmx, or else -Xms, from variables such as ES_JAVA_OPTS and from the command line.
-func DeriveHeap(container *corev1.Container) []string {
+// Heap returns the size in bytes of a Java heap, or 0 if none is set.
+// It reads -Xmx, or else -Xms, from variables such as ES_JAVA_OPTS and from the command line.
+func Heap(container *corev1.Container) int64 {
 	var options []string
 	for _, variable := range container.Env {
 		if strings.Contains(variable.Value, "-Xm") {
@@ -28,24 +24,18 @@ func DeriveHeap(container *corev1.Container) []string {
 			}
 		}
 	}
-	return nil
+	return 0
 }
 
 // heapSize reads the "4g" that a text starts with.
-func heapSize(text string) []string {
+func heapSize(text string) int64 {
 	unit := strings.TrimLeft(text, "0123456789")
 	size, err := strconv.ParseInt(strings.TrimSuffix(text, unit), 10, 32)
 	if err != nil {
-		return nil
+		return 0
 	}
 	if unit != "" {
 		size <<= 10 * (strings.Index("kmg", strings.ToLower(unit[:1])) + 1)
 	}
-	return []string{strconv.FormatInt(size, 10)}
-}
-
-// heapOf returns 0 where the heap is not set.
-func heapOf(container *corev1.Container) int64 {
-	size, _ := strconv.ParseInt(strings.Join(snapshot.Derived(container, Heap), ""), 10, 64)
 	return size
 }
