@@ -23,6 +23,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/esapi"
+	"kubectl-es-services/pkg/internal/source/send"
 )
 
 // The password of the elastic user is known to this file alone. It is read for one
@@ -42,7 +43,7 @@ func askElasticsearch(ctx context.Context, c *client, question snapshot.Question
 	scheme, name, _ := strings.Cut(question.Detail, "://")
 	id := eck.ID{Product: eck.Elasticsearch, Namespace: question.Namespace, Name: name}
 	transport := &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-		return dialPod(ctx, c.config, question.Namespace, question.Pod, eck.Elasticsearch.HTTPPort)
+		return c.pod(question).Dial(ctx, eck.Elasticsearch.HTTPPort)
 	}}
 	defer transport.CloseIdleConnections()
 	host := id.HTTPService() + "." + id.Namespace + ".svc"
@@ -195,7 +196,7 @@ func whyNoResponse(ctx context.Context, err error) problem {
 		return snapshot.PodDoesNotAnswer + " with TLS"
 	case ctx.Err() != nil:
 		return snapshot.PodDoesNotAnswer + " in time"
-	case errors.Is(err, errPortClosed):
+	case errors.Is(err, send.ErrRefused):
 		return snapshot.PodDoesNotAnswer + ": nothing listens on port 9200"
 	}
 	return problem(snapshot.PodDoesNotAnswer + ": " + problemOf(err))

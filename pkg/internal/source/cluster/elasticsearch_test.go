@@ -23,6 +23,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/rest"
 
+	"kubectl-es-services/internal/fakeapi"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 )
 
@@ -94,7 +95,7 @@ func (l *elasticLab) forwardTo(address string) http.HandlerFunc {
 			w.WriteHeader(http.StatusForbidden)
 			return
 		}
-		streams := acceptStreams(w, r, "portforward.k8s.io")
+		streams := fakeapi.AcceptStreams(w, r, "portforward.k8s.io")
 		node, err := net.Dial("tcp", address)
 		if streams == nil || err != nil {
 			return

@@ -16,6 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 
+	"kubectl-es-services/internal/fakeapi"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 )
 
@@ -83,7 +84,7 @@ func TestReadingSockets(t *testing.T) {
 				if query := r.URL.Query(); !slices.Equal(query["command"], want) || query.Has("stdin") {
 					t.Errorf("the request is %s", r.URL)
 				}
-				streams := acceptStreams(w, r, "v4.channel.k8s.io")
+				streams := fakeapi.AcceptStreams(w, r, "v4.channel.k8s.io")
 				_, _ = io.WriteString(streams[corev1.StreamTypeStdout], test.output)
 				_ = streams[corev1.StreamTypeStdout].Close()
 				_ = json.NewEncoder(streams[corev1.StreamTypeError]).Encode(test.status)
@@ -99,10 +100,10 @@ func TestReadingSockets(t *testing.T) {
 	}
 }
 
-func TestKnockingOnLoopbackSendsNothing(t *testing.T) {
+func TestConnectingOnLoopbackSendsNothing(t *testing.T) {
 	var heard atomic.Int64
 	reader := probeReader(t, "POST "+probedPodPath+"db/portforward", func(w http.ResponseWriter, r *http.Request) {
-		streams := acceptStreams(w, r, "portforward.k8s.io")
+		streams := fakeapi.AcceptStreams(w, r, "portforward.k8s.io")
 		data := streams[corev1.StreamTypeData]
 		complaints := streams[corev1.StreamTypeError]
 		switch data.Headers().Get(corev1.PortHeader) {
@@ -132,7 +133,7 @@ func TestKnockingOnLoopbackSendsNothing(t *testing.T) {
 	}
 }
 
-func TestKnockingWithHTTP(t *testing.T) {
+func TestProbingByProxy(t *testing.T) {
 	status := func(message string) string { return fmt.Sprintf(`{"kind": "Status", "message": %q}`, message) }
 	open := snapshot.Answer{Text: snapshot.PortOpen}
 	closed := snapshot.Answer{Text: snapshot.PortClosed}

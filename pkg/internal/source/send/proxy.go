@@ -1,4 +1,4 @@
-package cluster
+package send
 
 import (
 	"context"
@@ -12,31 +12,11 @@ import (
 	"k8s.io/client-go/rest"
 )
 
-// Both knocks return nil for an open port, and errPortClosed for one that refused.
-
-// knockOnLoopback has the container runtime connect to a port inside a Pod, and hang up without a word.
-func knockOnLoopback(ctx context.Context, config *rest.Config, namespace, pod string, port int32) error {
-	forward, err := forwardPort(ctx, config, namespace, pod, port)
-	if err != nil {
-		return err
-	}
-	defer forward.close()
-	stopWaiting := context.AfterFunc(ctx, forward.close)
-	defer stopWaiting()
-	if err := forward.data.Close(); err != nil {
-		return err
-	}
-	go func() { _, _ = io.Copy(io.Discard, forward.data) }() // a greeting that nobody reads would block the rest
-	err = forward.outcome()
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	return err
-}
-
-// knockWithHTTP has the API server send "GET /" to a Pod's address. Any answer from the Pod will do.
-func knockWithHTTP(ctx context.Context, config *rest.Config, namespace, pod, scheme, port string) error {
-	address, err := podURL(config, namespace, scheme+":"+pod+":"+port, "proxy/")
+// GetByProxy has the API server send "GET /" to the Pod's address. It returns nil
+// for any answer of the Pod, and ErrRefused for a closed port.
+func (p Pod) GetByProxy(ctx context.Context, scheme, port string) error {
+	p.Name = scheme + ":" + p.Name + ":" + port
+	address, err := p.url("proxy/")
 	if err != nil {
 		return err
 	}
@@ -44,7 +24,7 @@ func knockWithHTTP(ctx context.Context, config *rest.Config, namespace, pod, sch
 	if err != nil {
 		return err
 	}
-	transport, err := rest.TransportFor(config)
+	transport, err := rest.TransportFor(p.Config)
 	if err != nil {
 		return err
 	}
@@ -67,7 +47,7 @@ func proxyFailure(response *http.Response) error {
 	ofServer := status.Kind == "Status"
 	switch {
 	case ofServer && strings.Contains(status.Message, "connection refused"):
-		return errPortClosed
+		return ErrRefused
 	// The API server stamps all that passes through it, so a page without the stamp is a gateway's.
 	case ofServer, response.Header.Get("Audit-Id") == "":
 		status.Code = int32(response.StatusCode) //nolint:gosec // it has three digits

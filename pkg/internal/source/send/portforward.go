@@ -1,4 +1,4 @@
-package cluster
+package send
 
 import (
 	"context"
@@ -10,20 +10,16 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/portforward"
 	"k8s.io/client-go/transport/spdy"
 	"k8s.io/streaming/pkg/httpstream"
 )
 
-// errPortClosed is what reading from a forwarded port gives if the Pod refused the connection.
-var errPortClosed = errors.New("the Pod refused the connection")
-
-// dialPod connects to a TCP port of a Pod, through the API server's port-forward.
+// Dial opens a connection that ends at a TCP port of the Pod, by port-forward.
 // The container runtime dials localhost inside the Pod, and does so only after this
 // returns: if that fails, it is Read that says why. The context bounds only the dialing.
-func dialPod(ctx context.Context, config *rest.Config, namespace, pod string, port int32) (net.Conn, error) {
-	forward, err := forwardPort(ctx, config, namespace, pod, port)
+func (p Pod) Dial(ctx context.Context, port int32) (net.Conn, error) {
+	forward, err := p.forward(ctx, port)
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +40,28 @@ func dialPod(ctx context.Context, config *rest.Config, namespace, pod string, po
 	return connection, nil
 }
 
-// podConn ends with the runtime's complaint, if it had one, in place of a bare EOF.
+// Connect has the container runtime connect to a port on the Pod's localhost, and sends nothing.
+// It returns nil for an open port, and ErrRefused for a closed one.
+func (p Pod) Connect(ctx context.Context, port int32) error {
+	forward, err := p.forward(ctx, port)
+	if err != nil {
+		return err
+	}
+	defer forward.close()
+	stopWaiting := context.AfterFunc(ctx, forward.close)
+	defer stopWaiting()
+	if err := forward.data.Close(); err != nil {
+		return err
+	}
+	go func() { _, _ = io.Copy(io.Discard, forward.data) }() // a greeting that nobody reads would block the rest
+	err = forward.outcome()
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
+}
+
+// podConn ends with the error of the runtime, if it had one, in place of a bare EOF.
 type podConn struct {
 	net.Conn
 	failure chan error
@@ -77,25 +94,27 @@ func (c *podConn) cause(err error) error {
 type forwardedPort struct {
 	connection httpstream.Connection
 	data       httpstream.Stream
-	complaints httpstream.Stream
+	problems   httpstream.Stream
 }
 
 func (f *forwardedPort) close() { _ = f.connection.Close() }
 
-// outcome waits until the runtime is done with the connection, and returns its complaint.
+// outcome waits until the runtime is done with the connection, and returns its error.
 func (f *forwardedPort) outcome() error {
-	complaint, err := io.ReadAll(io.LimitReader(f.complaints, 4<<10))
+	problem, err := io.ReadAll(io.LimitReader(f.problems, 4<<10))
 	switch {
-	case strings.Contains(strings.ToLower(string(complaint)), "connection refused"):
-		return errPortClosed
-	case len(complaint) > 0:
-		return errors.New(string(complaint))
+	case strings.Contains(strings.ToLower(string(problem)), "connection refused"):
+		return ErrRefused
+	case strings.Contains(string(problem), "connection reset"), strings.Contains(string(problem), "broken pipe"):
+		return nil // the Pod accepted the connection, and then ended it
+	case len(problem) > 0:
+		return errors.New(string(problem))
 	}
 	return err
 }
 
-func forwardPort(ctx context.Context, config *rest.Config, namespace, pod string, port int32) (*forwardedPort, error) {
-	dialer, err := portForwardDialer(config, namespace, pod)
+func (p Pod) forward(ctx context.Context, port int32) (*forwardedPort, error) {
+	dialer, err := p.portForwardDialer()
 	if err != nil {
 		return nil, err
 	}
@@ -124,16 +143,16 @@ func forwardPort(ctx context.Context, config *rest.Config, namespace, pod string
 	}
 }
 
-func portForwardDialer(config *rest.Config, namespace, pod string) (httpstream.Dialer, error) {
-	address, err := podURL(config, namespace, pod, "portforward")
+func (p Pod) portForwardDialer() (httpstream.Dialer, error) {
+	address, err := p.url("portforward")
 	if err != nil {
 		return nil, err
 	}
-	overWebSocket, err := portforward.NewSPDYOverWebsocketDialerForStreaming(address, config)
+	overWebSocket, err := portforward.NewSPDYOverWebsocketDialerForStreaming(address, p.Config)
 	if err != nil {
 		return nil, err
 	}
-	transport, upgrader, err := spdyTransport(config)
+	transport, upgrader, err := spdyTransport(p.Config)
 	if err != nil {
 		return nil, err
 	}
@@ -154,7 +173,7 @@ func openStreams(dialer httpstream.Dialer, port int32) (*forwardedPort, error) {
 		return connection.CreateStream(headers)
 	}
 	forward := &forwardedPort{connection: connection}
-	forward.complaints, err = open(corev1.StreamTypeError)
+	forward.problems, err = open(corev1.StreamTypeError)
 	if err == nil {
 		forward.data, err = open(corev1.StreamTypeData)
 	}
