@@ -22,7 +22,7 @@ type examination struct {
 }
 
 // otherCheck returns the faults of a namespace, or of all if that is empty.
-// The first of a finding's Objects is the one at fault.
+// Each finding has a Subject.
 type otherCheck func(e examination, namespace string) []report.Finding
 
 var otherChecks = []otherCheck{
@@ -50,7 +50,7 @@ func (e examination) others() []report.Other {
 		found = append(found, check(e, namespace)...)
 	}
 	if !whole {
-		found = lists.Filter(found, func(finding report.Finding) bool { return e.isNamed(finding.Objects[0]) })
+		found = lists.Filter(found, func(finding report.Finding) bool { return e.isNamed(finding.Subject) })
 	}
 	return findings.Others(e.snap, found, e.query.Ignore)
 }

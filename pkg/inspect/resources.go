@@ -49,7 +49,8 @@ func stuckResources(e examination, namespace string) []report.Finding {
 			if isShownBy(services, fault) {
 				continue
 			}
-			if fault.Objects[0] != ref {
+			if fault.Subject != ref {
+				fault.Subject = ref
 				fault.Objects = append([]report.Object{ref}, fault.Objects...)
 			}
 			found = append(found, fault)
@@ -63,14 +64,14 @@ func unversioned(object report.Object) report.Object {
 	return object
 }
 
-// isShownBy reports whether a resource's Services tell of a fault: in the same words, or of the same Pod or workload.
+// isShownBy reports whether a resource's Services tell of a fault: as the same finding, or of the same Pod or workload.
 func isShownBy(services []report.Service, fault report.Finding) bool {
 	return slices.ContainsFunc(services, func(service report.Service) bool {
-		subject := unversioned(fault.Objects[0])
+		subject := unversioned(fault.Subject)
 		aboutResource := subject == unversioned(*service.Owner)
 		return slices.ContainsFunc(service.Findings, func(shown report.Finding) bool {
 			if aboutResource {
-				return shown.Message == fault.Message
+				return shown.Code == fault.Code && shown.Reason == fault.Reason && shown.Subject == fault.Subject
 			}
 			return slices.Contains(lists.Map(shown.Objects, unversioned), subject)
 		})

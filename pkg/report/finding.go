@@ -42,10 +42,26 @@ type Finding struct {
 	New bool `json:"new,omitempty"`
 	// Facts are the lines of Evidence before they were joined, for laying out.
 	Facts []Fact `json:"-"`
+
+	// The fields below say what the finding is about. Code reads them, and never the texts or the order of Objects.
+
+	// Subject is the object at fault, such as a route or an ECK resource. It is empty if that is the Service.
+	Subject Object `json:"-"`
+	// Pods are the first few Pods whose own state is the fault.
+	Pods []Object `json:"-"`
+	// Ports are the ports of the Service that the fault is on, and TargetPorts those of the Pods.
+	Ports       []int32 `json:"-"`
+	TargetPorts []int32 `json:"-"`
+	// Step is where a trace met the fault.
+	Step StepName `json:"-"`
 }
 
-// Reason is a finer cause under a Code.
-type Reason string
+// Location is where the manifest of an object starts.
+type Location struct {
+	Object Object `json:"object"`
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+}
 
 // Fact is one line of evidence. Its Label may be empty.
 type Fact struct {

@@ -33,6 +33,8 @@ type Step struct {
 	Step    StepName   `json:"step"`
 	Result  StepResult `json:"result"`
 	Summary string     `json:"summary"`
+	// Untried is true if the step needs a flag or a cluster that was not given.
+	Untried bool `json:"-"`
 }
 
 // StepName names a step.

@@ -28,22 +28,6 @@ const (
 	UpgradeStateIncomplete UpgradeState = "incomplete"
 )
 
-// The finer causes of findings about ECK resources and upgrades.
-const (
-	ReasonRollbackRefused     Reason = "RollbackRefused"
-	ReasonReconcileFails      Reason = "ReconcileFails"
-	ReasonUnreachable         Reason = "ElasticsearchUnreachable"
-	ReasonRestartHeld         Reason = "RestartHeld"
-	ReasonShutdownStalled     Reason = "ShutdownStalled"
-	ReasonAssociationPending  Reason = "AssociationPending"
-	ReasonNoMaster            Reason = "NoMaster"
-	ReasonOperatorDown        Reason = "OperatorDown"
-	ReasonNamespaceNotWatched Reason = "NamespaceNotWatched"
-	ReasonOlderNode           Reason = "OlderNode"
-	ReasonDiskWatermark       Reason = "DiskWatermark"
-	ReasonAllocationOff       Reason = "AllocationOff"
-)
-
 // Resource is an ECK resource, or a workload that runs an Elastic Stack image.
 type Resource struct {
 	Kind      string `json:"kind"`

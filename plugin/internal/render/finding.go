@@ -31,7 +31,7 @@ func (s Style) findings(findings []report.Finding) string {
 		if i == findingsShown && !s.Wide && len(findings) > findingsShown+1 {
 			var codes []string
 			for _, rest := range findings[i:] {
-				if !strings.Contains(strings.Join(codes, " "), string(rest.Code)) {
+				if !slices.Contains(codes, string(rest.Code)) {
 					codes = append(codes, string(rest.Code))
 				}
 			}

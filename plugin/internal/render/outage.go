@@ -57,14 +57,14 @@ func isOfRoute(finding report.Finding) bool {
 
 // podFaults returns nothing for a finding that is about neither the state of Pods nor a whole route.
 func podFaults(finding report.Finding) []podFault {
-	if isOfRoute(finding) && len(finding.Objects) > 1 {
-		return []podFault{{finding.Objects[1], finding.Code}}
+	if isOfRoute(finding) {
+		return []podFault{{finding.Subject, finding.Code}}
+	}
+	if finding.Severity == report.SeverityInfo {
+		return nil
 	}
 	var faults []podFault
-	for _, object := range finding.Objects {
-		if object.Kind != "Pod" || finding.Severity == report.SeverityInfo {
-			break
-		}
+	for _, object := range finding.Pods {
 		faults = append(faults, podFault{object, finding.Code})
 	}
 	return faults

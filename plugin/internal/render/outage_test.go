@@ -11,7 +11,7 @@ import (
 func failing(name, pod, waitsFor string) report.Service {
 	finding := report.Finding{
 		Code: report.ContainerCrashing, Severity: report.SeverityError, Message: "Fault of " + pod + ".",
-		Objects: []report.Object{{Kind: "Pod", Namespace: "shop", Name: pod}},
+		Pods: []report.Object{{Kind: "Pod", Namespace: "shop", Name: pod}},
 		Fix:     &report.Fix{Summary: "Cure " + pod + "."},
 	}
 	if waitsFor != "" {

@@ -19,10 +19,6 @@ var (
 	stepMark = map[report.StepResult]string{
 		report.StepOK: "✓", report.StepFailed: "✗", report.StepUnknown: "?", report.StepSkipped: "-",
 	}
-	// denials are the findings of which the step says all that matters, by their steps.
-	denials = map[report.Code]report.StepName{
-		report.PolicyDeniesEgress: report.StepEgress, report.PolicyDeniesIngress: report.StepIngress,
-	}
 )
 
 // Trace draws the verdict, one line for each step that says something, and the fix.
@@ -60,7 +56,7 @@ func (s Style) Trace(trace *report.Trace) string {
 
 // isDenial includes a policy that keeps the client from DNS, and not a DNS that is down.
 func isDenial(finding report.Finding) bool {
-	return denials[finding.Code] != "" || finding.Code == report.DNSUnreachable && finding.CausedBy == nil
+	return finding.Code.Class() == report.ClassDenial && finding.CausedBy == nil
 }
 
 // traceFindings calls a finding the cause only if it is.
@@ -82,11 +78,10 @@ func (s Style) stepsShown(trace *report.Trace) []report.Step {
 	for _, step := range trace.Steps {
 		last := len(shown) - 1
 		closedToo := slices.ContainsFunc(trace.Findings, func(f report.Finding) bool {
-			return denials[f.Code] == step.Step
+			return isDenial(f) && f.Step == step.Step
 		})
-		untried := step.Step == report.StepListener && strings.HasPrefix(step.Summary, "not tried")
 		switch {
-		case step.Result == report.StepSkipped && !closedToo && !untried:
+		case step.Result == report.StepSkipped && !closedToo && !step.Untried:
 		case step.Result == report.StepOK && step.Step == report.StepDNS:
 		case step.Result == report.StepOK && step.Step == report.StepEndpoints && last >= 0 &&
 			shown[last].Result == report.StepOK:

@@ -38,8 +38,19 @@ func New(snap *snapshot.Snapshot, commands kubectl.Writer) *Checker {
 // FaultsOf returns what is wrong with a route, a webhook or an APIService. The Objects of each
 // finding start with it, and go on with the Services that lose requests, which need not exist.
 func (c *Checker) FaultsOf(user snapshot.Object) []report.Finding {
-	uses := liveUses(user)
-	return slices.Concat(c.missingServices(uses), c.missingPorts(uses), c.ownFaults(user))
+	return c.faultsOfUses(user, liveUses(user))
+}
+
+func (c *Checker) faultsOfUses(user snapshot.Object, uses []snapshot.Use) []report.Finding {
+	return about(user, slices.Concat(c.missingServices(uses), c.missingPorts(uses), c.ownFaults(user)))
+}
+
+// about makes a user the subject of findings.
+func about(user snapshot.Object, found []report.Finding) []report.Finding {
+	for i := range found {
+		found[i].Subject = snapshot.Ref(user)
+	}
+	return found
 }
 
 // ownFaults are those that can be told without reading the Services of another namespace.
@@ -49,7 +60,7 @@ func (c *Checker) ownFaults(user snapshot.Object) []report.Finding {
 	if !known {
 		found = slices.Concat(c.ingressClass(user), c.nodeTargets(user),
 			c.acceptance(user), c.admission(user), c.availability(user))
-		c.faults[key] = found
+		c.faults[key] = about(user, found)
 	}
 	return found
 }
@@ -87,7 +98,7 @@ func (c *Checker) Others(namespace string, examined []report.Service) []report.F
 		uses := lists.Filter(liveUses(user), func(use snapshot.Use) bool {
 			return isHere(use.Ref()) || use.Backend.Namespace == namespace
 		})
-		for _, finding := range slices.Concat(c.missingServices(uses), c.missingPorts(uses), c.ownFaults(user)) {
+		for _, finding := range c.faultsOfUses(user, uses) {
 			if slices.ContainsFunc(finding.Objects, isHere) && !slices.ContainsFunc(finding.Objects, isTold) {
 				found = append(found, finding)
 			}

@@ -175,7 +175,7 @@ func (c *Checker) monitorFault(m monitor) (found []report.Finding, meant []*core
 	}
 	finding := report.Finding{
 		Code: report.MonitorMatchesNothing, Severity: report.SeverityWarning,
-		Objects: []report.Object{snapshot.Ref(m.object)},
+		Subject: snapshot.Ref(m.object), Objects: []report.Object{snapshot.Ref(m.object)},
 	}
 	if selected := lists.Filter(inReach, m.matches); len(selected) > 0 {
 		return c.monitorWithoutPort(m, selected, finding)
@@ -196,7 +196,7 @@ func (c *Checker) monitorWithoutPort(
 	}
 	finding.Reason = report.ReasonNoSuchPort
 	finding.Message = fmt.Sprintf("%s scrapes the port named %s, and no Service that it selects has one.",
-		finding.Objects[0], prose.Few(asked))
+		finding.Subject, prose.Few(asked))
 	for _, service := range lists.First(selected, 3) {
 		has := cmp.Or(prose.Few(lists.Map(service.Spec.Ports, portText)), "no ports")
 		finding.Facts = append(finding.Facts, findings.Fact(snapshot.Ref(service).String(), has))

@@ -61,7 +61,7 @@ func (c *Checker) monitorWithoutService(
 	}
 	finding.Reason = report.ReasonNoSuchService
 	finding.Message = fmt.Sprintf("%s selects no Service in %s, so Prometheus has no target for it.",
-		finding.Objects[0], where)
+		finding.Subject, where)
 	finding.Facts = []report.Fact{findings.Fact("selector", m.selector.String())}
 	for _, service := range lists.First(meant, 3) {
 		own := findings.Fact(snapshot.Ref(service).String(), prose.Labels(service.Labels))

@@ -71,17 +71,11 @@ func (d *Checker) Examine(resolved *resolve.Service) report.Service {
 	return result
 }
 
-// faultsOfUsers are errors in what uses a Service. They do not say why it is empty.
-var faultsOfUsers = []report.Code{
-	report.RoutePortMissing, report.AssociationPortName, report.RouteNotAccepted, report.IngressClassMissing,
-	report.BackendProtocolMismatch, report.APIServiceUnavailable,
-}
-
 func explainsEmptyPort(finding report.Finding) bool {
 	if finding.Reason == report.ReasonOptionalPort {
 		return true
 	}
-	return finding.Severity == report.SeverityError && !slices.Contains(faultsOfUsers, finding.Code)
+	return finding.Severity == report.SeverityError && !finding.Code.Class().IsAboutClient()
 }
 
 func statusOf(f *facts, inDoubt bool, arranged []report.Finding) report.Status {

@@ -66,6 +66,8 @@ func productPorts(f *facts) []report.Finding {
 		if target.Type != intstr.Int || known || anyShowsPort(f.servers, port) || f.probed(port).AllListen() {
 			continue
 		}
+		finding.Ports = append(finding.Ports, port.Port)
+		finding.TargetPorts = append(finding.TargetPorts, target.IntVal)
 		numbers = append(numbers, strconv.Itoa(int(target.IntVal)))
 		finding.Facts = append(finding.Facts, targetFact(port))
 		if isForWebClients(port) || len(f.service.Spec.Ports) == 1 && isHTTPService(f) {

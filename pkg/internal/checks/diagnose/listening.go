@@ -89,7 +89,8 @@ func notListening(f *facts) []report.Finding {
 		finding := report.Finding{
 			Code: report.PortNotListening, Reason: first.Reason, Severity: impact(outcome.AllRefuse()),
 			Message: refusalMessage(f, outcome, first), Facts: refusalFacts(outcome), Objects: f.with(sample(pods)...),
-			Fix: listeningFix(f, index),
+			Fix: listeningFix(f, index), Ports: []int32{f.service.Spec.Ports[index].Port},
+			TargetPorts: lists.Map(refusing, func(o listener.Observation) int32 { return o.Target.Port }),
 		}
 		if isPlaceholder(f, outcome) {
 			finding.Severity = report.SeverityInfo

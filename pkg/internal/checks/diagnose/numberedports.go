@@ -42,6 +42,7 @@ func undeclaredTarget(f *facts, port corev1.ServicePort, message string, fix *re
 	return report.Finding{
 		Code: report.TargetPortUndeclared, Severity: report.SeverityWarning, Message: message, Fix: fix,
 		Facts: []report.Fact{targetFact(port), portsFact(f.servers[0])}, Objects: f.with(sample(f.servers)...),
+		Ports: []int32{port.Port}, TargetPorts: []int32{port.TargetPort.IntVal},
 	}
 }
 

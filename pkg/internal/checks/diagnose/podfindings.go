@@ -26,7 +26,7 @@ func podFinding(f *facts, group *podGroup) report.Finding {
 		Code: state.Code, Reason: state.Reason, Severity: group.severity, Since: state.Since,
 		Message: podMessage(f, group, state.Problem),
 		Facts:   slices.Concat(state.Facts, consequences(f, group)),
-		Objects: append(sample(group.pods), state.Related...),
+		Objects: append(sample(group.pods), state.Related...), Pods: sample(group.pods),
 	}
 	if isFault {
 		finding.Fix = &report.Fix{Summary: state.Advice, InvestigateLine: state.Investigate(f.commands, first)}

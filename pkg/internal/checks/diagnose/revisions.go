@@ -12,16 +12,10 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// faultsOfTemplates are those that a change to a Pod template can bring.
-var faultsOfTemplates = []report.Code{
-	report.ImagePullFailed, report.ContainerConfigError, report.InitContainerBlocked, report.ContainerCrashing,
-	report.PodStarting, report.ReadinessProbeFailing, report.PodUnschedulable, report.ClaimUnbound,
-}
-
 // offerUndo says what changed, if the Pods of a finding came with a rollout, and how to take that back.
 func offerUndo(f *facts, group *podGroup, finding *report.Finding) {
 	ofTheNode := finding.Reason == report.SandboxFailed || finding.Reason == report.VolumeAttach
-	if !slices.Contains(faultsOfTemplates, finding.Code) || ofTheNode {
+	if finding.Code.Class() != report.ClassPodTemplate || ofTheNode {
 		return
 	}
 	w := f.namespace.WorkloadOf(group.pods[0])

@@ -29,6 +29,9 @@ func (d *Checker) Unselected(subject subjects.Subject) []report.Finding {
 	if d.snap.Need(snapshot.In(kinds.Service, subject.Ref.Namespace)) {
 		found = append(found, d.notSelected(subject))
 	}
+	for i := range found {
+		found[i].Subject = subject.Ref
+	}
 	return found
 }
 

@@ -101,6 +101,7 @@ func backendProtocols(f *facts) []report.Finding {
 func protocolMismatch(f *facts, use snapshot.Use, port corev1.ServicePort, heard dialect) report.Finding {
 	return report.Finding{
 		Code: report.BackendProtocolMismatch, Severity: impact(heard.only), Objects: f.with(use.Ref()),
+		Subject: use.Ref(), Ports: []int32{port.Port},
 		Message: fmt.Sprintf("%s speaks %s to port %d, which expects %s.",
 			consumers.NameOf(use), f.Consumers().Speaks(use), port.Port, heard.protocol),
 		Facts: []report.Fact{findings.Fact("the port", heard.evidence)},

@@ -18,7 +18,8 @@ func advice(summary string) *report.Fix { return &report.Fix{Summary: summary} }
 // finding returns an error about the member itself.
 func (m *member) finding(code report.Code, message string, facts ...report.Fact) report.Finding {
 	return report.Finding{
-		Code: code, Severity: report.SeverityError, Message: message, Facts: facts, Objects: []report.Object{m.ref},
+		Code: code, Severity: report.SeverityError, Message: message, Facts: facts,
+		Subject: m.ref, Objects: []report.Object{m.ref},
 	}
 }
 

@@ -72,7 +72,7 @@ func (m *member) failingPods(code report.Code, counts func(holder) bool) []repor
 		}
 		found = append(found, report.Finding{
 			Code: code, Severity: report.SeverityError, Message: message, Objects: []report.Object{snapshot.Ref(h.pod)},
-			Facts: state.Facts, Reason: state.Reason, Since: state.Since,
+			Subject: snapshot.Ref(h.pod), Facts: state.Facts, Reason: state.Reason, Since: state.Since,
 			Fix: &report.Fix{Summary: state.Advice, InvestigateLine: state.Investigate(m.commands, h.pod)},
 		})
 	}
@@ -99,7 +99,7 @@ func (m *member) refusedPods(code report.Code) []report.Finding {
 		return nil
 	}
 	finding := m.finding(code, "The API server refuses the Pods of "+prose.Few(names)+".", quoted("refusal", reason))
-	finding.Objects = refused
+	finding.Subject, finding.Objects = refused[0], refused
 	finding.Fix = advice(removeRefusal)
 	return one(finding)
 }

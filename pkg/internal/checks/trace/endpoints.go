@@ -56,7 +56,7 @@ func (w *walk) endpoints() outcome {
 	if len(w.examined(report.StaleEndpoints)) > 0 && found.result == report.StepOK {
 		found = unknown(summary + ", but some are those of Pods that are gone")
 	}
-	found.findings = append(found.findings, w.examined(misleadingBackends...)...)
+	found.findings = append(found.findings, w.wrongBackends()...)
 	return found
 }
 
@@ -147,28 +147,13 @@ func servesWhileTerminating(slice *discoveryv1.EndpointSlice) bool {
 	})
 }
 
-var (
-	// notAboutEndpoints are the findings of explain that never say why a port is empty.
-	notAboutEndpoints = []report.Code{
-		report.RoutePortMissing, report.AssociationPortName, report.NetworkPolicyBlocksPort, report.NoLocalEndpoints,
-		report.CertificateNameMissing, report.HeadlessWithoutPorts, report.TargetPortUndeclared,
-		report.PolicyDeniesIngress, report.PolicyDeniesEgress, report.PortNotListening,
-		report.RouteNotAccepted, report.IngressClassMissing, report.BackendProtocolMismatch,
-		report.APIServiceUnavailable, report.LoadBalancerPending, report.LeftToOtherProxy, report.PolicyAdmitsNoPod,
-	}
-	// misleadingBackends say that a ready address may not be what the client is after.
-	misleadingBackends = []report.Code{
-		report.SelectorTooBroad, report.StaleEndpoints, report.EndpointsOutOfSync, report.PublishesUnreadyPods,
-	}
-)
-
 // causeOfEmpty returns explain's own finding: about one Pod, if it is named and there is one.
 func (w *walk) causeOfEmpty(service *resolve.Service, pod string) (cause report.Finding, found bool) {
 	if w.brief {
 		return cause, false
 	}
 	causes := lists.Filter(w.Checker.Examine(service).Findings, func(f report.Finding) bool {
-		return !slices.Contains(notAboutEndpoints, f.Code)
+		return f.Code.Class().IsAboutEndpoints()
 	})
 	isPod := func(object report.Object) bool { return object.Kind == kinds.Pod.Kind && object.Name == pod }
 	cause, found = lists.Find(causes, func(f report.Finding) bool { return slices.ContainsFunc(f.Objects, isPod) })
@@ -178,17 +163,25 @@ func (w *walk) causeOfEmpty(service *resolve.Service, pod string) (cause report.
 	return causes[0], true
 }
 
-// examined returns explain's warnings and errors with these codes.
-func (w *walk) examined(codes ...report.Code) []report.Finding {
+// examined returns explain's warnings and errors with a code.
+func (w *walk) examined(code report.Code) []report.Finding {
+	return lists.Filter(w.faults(), func(f report.Finding) bool { return f.Code == code })
+}
+
+// wrongBackends returns the findings which say that a ready address may not be what the client wants.
+func (w *walk) wrongBackends() []report.Finding {
+	return lists.Filter(w.faults(), func(f report.Finding) bool { return f.Code.Class() == report.ClassWrongBackends })
+}
+
+// faults returns explain's warnings and errors.
+func (w *walk) faults() []report.Finding {
 	if w.to.service == nil || w.brief {
 		return nil
 	}
 	if w.explained == nil {
 		w.explained = w.Checker.Examine(w.to.service).Findings
 	}
-	return lists.Filter(w.explained, func(f report.Finding) bool {
-		return slices.Contains(codes, f.Code) && f.Severity != report.SeverityInfo
-	})
+	return lists.Filter(w.explained, func(f report.Finding) bool { return f.Severity != report.SeverityInfo })
 }
 
 // isLocal reports whether the proxy picks only among the backends on the client's Node.

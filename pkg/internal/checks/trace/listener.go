@@ -1,8 +1,6 @@
 package trace
 
 import (
-	"fmt"
-	"regexp"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -47,11 +45,12 @@ func (w *walk) listener() outcome {
 
 func (w *walk) untried() outcome {
 	found := skipped("not tried; use --probe")
+	found.untried = true
 	if !w.Snap.Live {
 		found.summary = "not tried; that takes a cluster and --probe"
 	}
 	found.findings = w.aboutThisPort(w.examined(report.TargetPortUndeclared))
-	if len(found.findings) > 0 && found.findings[0].Severity == report.SeverityError {
+	if len(found.findings) > 0 && found.findings[0].Reason == report.ReasonNotAProductPort {
 		found.result = report.StepUnknown
 		found.summary = "the Pods are not known to have this port; " + found.summary
 	}
@@ -79,9 +78,6 @@ func (w *walk) refused(probed listener.Outcome) outcome {
 
 // aboutThisPort leaves out the findings of explain on the Service's other ports.
 func (w *walk) aboutThisPort(found []report.Finding) []report.Finding {
-	return lists.Filter(found, func(f report.Finding) bool { return mentionsPort(f, w.backends[0].port.Number) })
-}
-
-func mentionsPort(finding report.Finding, number int32) bool {
-	return regexp.MustCompile(fmt.Sprintf(`\b%d\b`, number)).MatchString(finding.Message)
+	number := w.backends[0].port.Number
+	return lists.Filter(found, func(f report.Finding) bool { return slices.Contains(f.TargetPorts, number) })
 }

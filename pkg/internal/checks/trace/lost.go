@@ -76,15 +76,13 @@ func Causes(lost []FailedCall) []report.Finding {
 // OnCaller returns the finding on a call that was lost, as one about the caller.
 func (f FailedCall) OnCaller() report.Finding {
 	finding := f.walk.cause(report.SeverityError)
+	finding.Subject = f.Caller
 	others := lists.Filter(finding.Objects, func(object report.Object) bool { return object != f.Caller })
 	finding.Objects = append([]report.Object{f.Caller}, others...)
 	return finding
 }
 
-// denials are the codes that ShutOut gives.
-var denials = []report.Code{report.DNSUnreachable, report.PolicyDeniesEgress, report.PolicyDeniesIngress}
-
 // Repeats reports whether ShutOut made a finding about the same caller.
 func (f FailedCall) Repeats(finding report.Finding) bool {
-	return slices.Contains(denials, finding.Code) && slices.Contains(finding.Objects, f.Caller)
+	return finding.Code.Class() == report.ClassDenial && slices.Contains(finding.Objects, f.Caller)
 }

@@ -121,7 +121,7 @@ func (w *walk) routePort() outcome {
 	w.dialled = w.numberOf(port)
 	summary := w.dialled.String() + " → " + port.TargetPort.String()
 	mismatch, found := lists.Find(w.examined(report.BackendProtocolMismatch), func(finding report.Finding) bool {
-		return slices.Contains(finding.Objects, use.Ref()) && mentionsPort(finding, port.Port)
+		return finding.Subject == use.Ref() && slices.Contains(finding.Ports, port.Port)
 	})
 	switch {
 	case !found:

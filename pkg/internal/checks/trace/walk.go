@@ -82,6 +82,8 @@ type backend struct {
 
 // outcome is what a step found.
 type outcome struct {
+	// untried is true if the step needs a flag or a cluster that was not given.
+	untried bool
 	step    report.StepName
 	result  report.StepResult
 	summary string
@@ -166,7 +168,7 @@ func (w *walk) report() report.Trace {
 	}
 	stopped := false
 	for _, o := range w.outcomes {
-		shown := report.Step{Step: o.step, Result: o.result, Summary: o.summary}
+		shown := report.Step{Step: o.step, Result: o.result, Summary: o.summary, Untried: o.untried}
 		if stopped && o.result != report.StepSkipped {
 			shown.Result = report.StepSkipped
 			shown.Summary = "not reached"
@@ -189,6 +191,9 @@ func (w *walk) findings() []report.Finding {
 	var causes, remarks []report.Finding
 	stopped := false
 	for _, o := range w.outcomes {
+		for i := range o.findings {
+			o.findings[i].Step = o.step
+		}
 		switch {
 		case o.blocks() && !stopped:
 			causes = slices.Concat(o.findings, causes)

@@ -9,11 +9,11 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// Others files each finding under the first of its objects, arranged as ArrangeIn does.
+// Others files each finding under its Subject, arranged as ArrangeIn does.
 func Others(snap *snapshot.Snapshot, found []report.Finding, ignore []report.Code) []report.Other {
 	byObject := map[report.Object][]report.Finding{}
 	for _, finding := range found {
-		ref := finding.Objects[0]
+		ref := finding.Subject
 		ref.APIVersion = ""
 		byObject[ref] = append(byObject[ref], finding)
 	}

@@ -118,12 +118,10 @@ func (b *Builder) selections(from report.Node, resolved *resolve.Service) []repo
 	return edges
 }
 
-var missCodes = []report.Code{report.SelectorMismatch, report.LabelsOnWorkloadOnly, report.PodsInOtherNamespace}
-
 func (b *Builder) nearMisses(from report.Node, verdict report.Service) []report.Edge {
 	var edges []report.Edge
 	for _, finding := range verdict.Findings {
-		if !slices.Contains(missCodes, finding.Code) {
+		if finding.Code.Class() != report.ClassNearMiss {
 			continue
 		}
 		for _, ref := range finding.Objects {

@@ -1,8 +1,6 @@
 package topology
 
 import (
-	"slices"
-
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
@@ -12,12 +10,6 @@ import (
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
-
-// cutting are the faults of a user that keep all its requests from a Service.
-var cutting = []report.Code{
-	report.RouteNotAccepted, report.IngressClassMissing, report.BackendProtocolMismatch,
-	report.APIServiceUnavailable, report.MonitorMatchesNothing,
-}
 
 // addUsers adds the routes, webhooks, APIServices and monitors of a Service.
 func (b *Builder) addUsers(service *corev1.Service, verdict report.Service, id string) {
@@ -39,7 +31,7 @@ func (b *Builder) addUsers(service *corev1.Service, verdict report.Service, id s
 
 func causeFor(user report.Object, verdict report.Service) report.Code {
 	finding, _ := lists.Find(verdict.Findings, func(finding report.Finding) bool {
-		return slices.Contains(cutting, finding.Code) && slices.Contains(finding.Objects, user)
+		return finding.Code.Class() == report.ClassUser && finding.Subject == user
 	})
 	return finding.Code
 }

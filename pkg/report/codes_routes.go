@@ -1,0 +1,72 @@
+package report
+
+// The codes about routes, webhooks and other users of a Service.
+const (
+	ServiceMissing          Code = "ServiceMissing"
+	RouteNotAccepted        Code = "RouteNotAccepted"
+	IngressClassMissing     Code = "IngressClassMissing"
+	BackendProtocolMismatch Code = "BackendProtocolMismatch"
+	APIServiceUnavailable   Code = "APIServiceUnavailable"
+	LoadBalancerPending     Code = "LoadBalancerPending"
+	MonitorMatchesNothing   Code = "MonitorMatchesNothing"
+)
+
+// The reasons under RouteNotAccepted, MonitorMatchesNothing and NoLocalEndpoints.
+const (
+	// ReasonGatewayMissing is a route whose Gateway does not exist.
+	ReasonGatewayMissing Reason = "GatewayMissing"
+	// ReasonGatewayNotReady is a route whose Gateway says that it is not accepted or not programmed.
+	ReasonGatewayNotReady Reason = "GatewayNotReady"
+	// ReasonNoNodePort is an Ingress whose load balancer sends to Nodes, with a Service that has no port there.
+	ReasonNoNodePort Reason = "NoNodePort"
+	// ReasonNoListener is a route that no listener of its Gateway takes.
+	ReasonNoListener Reason = "NoListener"
+	// ReasonGrantMissing is a backend in another namespace that no ReferenceGrant allows.
+	ReasonGrantMissing Reason = "GrantMissing"
+	// ReasonNoSuchService is a monitor that selects no Service.
+	ReasonNoSuchService Reason = "NoSuchService"
+	// ReasonNoSuchPort is a monitor whose Services lack the ports that it names.
+	ReasonNoSuchPort Reason = "NoSuchPort"
+	// ReasonExternalTraffic is about externalTrafficPolicy, and not the internal one.
+	ReasonExternalTraffic Reason = "ExternalTraffic"
+)
+
+// routeCodes are faults in what uses a Service, or exposes it.
+var routeCodes = []CodeInfo{
+	{
+		ServiceMissing, ClassUser, "error or warning",
+		"A route, a webhook or an APIService names a Service that does not exist. " +
+			"Among manifests, only what looks like a typo counts.",
+		"Correct the name, create the Service, or remove what was left behind.",
+	},
+	{
+		RouteNotAccepted, ClassUser, "error or warning; info for a Gateway that is new",
+		"No working Gateway, listener or router takes a route, or it has a backend that it cannot use.",
+		"Fix what the finding names: the route's `parentRefs` or host, the Gateway, or the ReferenceGrant.",
+	},
+	{
+		IngressClassMissing, ClassUser, "error or warning",
+		"No controller takes an Ingress: its class does not exist, or it has none and none is the default.",
+		"Set `spec.ingressClassName`, or install the controller.",
+	},
+	{
+		BackendProtocolMismatch, ClassUser, "error; warning if only a probe shows it",
+		"A route speaks plain HTTP to a port that speaks TLS, or the reverse.",
+		"Tell the route which protocol the backend speaks.",
+	},
+	{
+		APIServiceUnavailable, ClassUser, "error",
+		"The API server reports an APIService as not available, so its API is not served.",
+		"Follow the API server's complaint, which the finding quotes.",
+	},
+	{
+		LoadBalancerPending, ClassTraffic, "warning",
+		"A LoadBalancer has no address after five minutes, or its provider says why it has none.",
+		"Remove the cause that the provider names, or install a provider.",
+	},
+	{
+		MonitorMatchesNothing, ClassUser, "warning; info on the Service that was meant",
+		"A ServiceMonitor selects no Service, or none that has a port which it names.",
+		"Select the labels of the Service itself, and name the port as the Service does.",
+	},
+}
