@@ -46,7 +46,7 @@ func listeningFix(f *facts, index int) *report.Fix {
 	default:
 		fix = advice("The server has not opened its port. A readiness probe would hold traffic back until it does.")
 	}
-	container := listener.Applications(first.Pod)[0]
+	container := traits.Applications(&first.Pod.Spec)[0]
 	fix.InvestigateLine = f.commands.Logs(first.Pod.Namespace, first.Pod.Name, container.Name, false)
 	return fix
 }
@@ -111,8 +111,8 @@ func meantSocket(f *facts, port corev1.ServicePort, o listener.Observation) (lis
 		return listener.Socket{}, false
 	}
 	meant := candidates[0]
-	wantsTLS := nearmiss.IsTLS(port.Name) || isTLSPort(port.Port)
-	speaksTLS := nearmiss.IsTLS(listener.NameOf(o.Pod, meant.Port)) || isTLSPort(meant.Port)
+	wantsTLS := traits.SuggestsTLS(port.Name, port.Port)
+	speaksTLS := traits.SuggestsTLS(traits.PortName(&o.Pod.Spec, meant.Port), meant.Port)
 	return meant, wantsTLS == speaksTLS || meant.Port == port.Port
 }
 
@@ -126,7 +126,7 @@ func leadsToUpkeep(service *corev1.Service, port corev1.ServicePort, target int3
 
 // servesUpkeep judges a Pod's port by its name and its setting, and by its number unless it is named as the main one.
 func servesUpkeep(pod *corev1.Pod, number int32) bool {
-	name := listener.NameOf(pod, number)
+	name := traits.PortName(&pod.Spec, number)
 	isMain := slices.Contains([]string{"http", "https", "web", "grpc"}, name)
 	return traits.IsAuxiliary(name) || settings.IsToldForUpkeep(pod, number) || isUpkeepPort(number) && !isMain
 }
@@ -140,13 +140,13 @@ func hasOtherJob(f *facts, port corev1.ServicePort, o listener.Observation, sock
 		return true
 	case nearmiss.Targets(f.service, pod, declared), isTargetedForUpkeep(f, pod, socket.Port):
 		return true
-	case isForWebClients(port) && listener.IsDataPort(pod, socket.Port):
+	case isForWebClients(port) && traits.IsDataPort(&pod.Spec, socket.Port):
 		return true
 	case knowsBoth(pod, port, o.Target.Port, socket):
 		return true
 	}
 	// The tables do not say which container listens. The first is taken for the application.
-	applications := listener.Applications(pod)
+	applications := traits.Applications(&pod.Spec)
 	declaredByFirst := slices.ContainsFunc(applications[0].Ports, func(p corev1.ContainerPort) bool {
 		return p.ContainerPort == socket.Port
 	})
@@ -188,5 +188,3 @@ func isUpkeepPort(number int32) bool {
 	ofExporters := number >= 9100 && number <= 9999 && number != 9200 && number != 9443
 	return ofExporters || slices.Contains(upkeepPorts, number)
 }
-
-func isTLSPort(number int32) bool { return number%1000 == 443 }

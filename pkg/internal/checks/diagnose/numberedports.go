@@ -120,7 +120,7 @@ func targetFact(port corev1.ServicePort) report.Fact {
 }
 
 func portsFact(pod *corev1.Pod) report.Fact {
-	return findings.Fact("Pod/"+pod.Name, describePorts(nearmiss.OwnPorts(&pod.Spec)))
+	return findings.Fact("Pod/"+pod.Name, describePorts(traits.OwnPorts(&pod.Spec)))
 }
 
 // listensUndeclared reports whether a probe or an argument shows that something listens on a numeric target.

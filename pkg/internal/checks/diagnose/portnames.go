@@ -7,9 +7,9 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"kubectl-es-services/pkg/internal/checks/nearmiss"
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
@@ -53,7 +53,8 @@ func renames(f *facts, unjoined []corev1.ServicePort, published []resolve.Port) 
 	for _, port := range unjoined {
 		meant := lists.Filter(stray, func(p resolve.Port) bool {
 			sameNumber := p.Port == port.TargetPort.IntVal || p.Port == port.Port
-			onlyPair := len(stray) == 1 && len(unjoined) == 1 && nearmiss.IsTLS(port.Name) == nearmiss.IsTLS(p.Name)
+			sameTLS := traits.SuggestsTLS(port.Name, 0) == traits.SuggestsTLS(p.Name, 0)
+			onlyPair := len(stray) == 1 && len(unjoined) == 1 && sameTLS
 			return p.Protocol == string(port.Protocol) && (sameNumber || onlyPair)
 		})
 		if len(meant) == 1 {

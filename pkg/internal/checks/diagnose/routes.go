@@ -8,7 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"kubectl-es-services/pkg/internal/checks/consumers"
-	"kubectl-es-services/pkg/internal/checks/nearmiss"
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/model/traits"
@@ -96,9 +95,9 @@ func sharedPorts(f *facts) []corev1.ContainerPort {
 	if len(servers) == 0 {
 		return nil
 	}
-	return lists.Filter(nearmiss.OwnPorts(&servers[0].Spec), func(port corev1.ContainerPort) bool {
+	return lists.Filter(traits.OwnPorts(&servers[0].Spec), func(port corev1.ContainerPort) bool {
 		return lists.Every(servers, func(pod *corev1.Pod) bool {
-			return slices.Contains(nearmiss.OwnPorts(&pod.Spec), port)
+			return slices.Contains(traits.OwnPorts(&pod.Spec), port)
 		})
 	})
 }

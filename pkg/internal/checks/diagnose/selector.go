@@ -13,6 +13,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
@@ -167,7 +168,7 @@ func noMatchingPods(f *facts) []report.Finding {
 		w := namesake.Workload
 		finding.Message = "No Pod matches the selector. " + w.Ref.String() +
 			" has the Service's name, but other labels."
-		finding.Facts = append(finding.Facts, workloadFact(w, nearmiss.LastingLabels(namesake.Labels)))
+		finding.Facts = append(finding.Facts, workloadFact(w, traits.LastingLabels(namesake.Labels)))
 		finding.Fix = advice("If that is the workload, select its labels. Otherwise deploy the one that is missing.")
 	}
 	return one(finding)

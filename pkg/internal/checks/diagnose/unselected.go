@@ -7,12 +7,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"kubectl-es-services/pkg/internal/checks/nearmiss"
 	"kubectl-es-services/pkg/internal/checks/podstate"
 	"kubectl-es-services/pkg/internal/checks/subjects"
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
@@ -47,7 +47,7 @@ func (d *Checker) notSelected(subject subjects.Subject) report.Finding {
 	}
 	nearest := snapshot.Ref(misses[0].Service)
 	finding.Message += fmt.Sprintf(" The nearest is %s.", nearest)
-	finding.Facts = []report.Fact{findings.Fact("its labels", prose.Labels(nearmiss.LastingLabels(misses[0].Labels)))}
+	finding.Facts = []report.Fact{findings.Fact("its labels", prose.Labels(traits.LastingLabels(misses[0].Labels)))}
 	for _, miss := range misses {
 		ref := snapshot.Ref(miss.Service)
 		finding.Objects = append(finding.Objects, ref)

@@ -11,6 +11,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
@@ -65,16 +66,8 @@ func dialectOf(f *facts, port corev1.ServicePort) dialect {
 		}
 		return dialect{}
 	}
-	for _, container := range pod.Spec.Containers {
-		for _, probe := range []*corev1.Probe{container.ReadinessProbe, container.LivenessProbe} {
-			if probe == nil || probe.HTTPGet == nil || probe.HTTPGet.Scheme != corev1.URISchemeHTTPS {
-				continue
-			}
-			probed := corev1.ServicePort{Protocol: corev1.ProtocolTCP, TargetPort: probe.HTTPGet.Port}
-			if number, resolves := resolve.TargetOn(&pod.Spec, probed, false); resolves && number == target {
-				return dialect{kinds.TLS, "the kubelet probes container " + container.Name + " there by HTTPS", false}
-			}
-		}
+	if traits.ProbedScheme(&pod.Spec, target) == "https" {
+		return dialect{kinds.TLS, "the kubelet probes it by HTTPS", false}
 	}
 	return dialect{}
 }

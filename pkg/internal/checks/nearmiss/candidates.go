@@ -12,6 +12,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/internal/text/spelling"
@@ -69,7 +70,7 @@ func variants(w *snapshot.Workload) []Candidate {
 			continue
 		}
 		shared := maps.Clone(pod.Labels)
-		maps.DeleteFunc(shared, func(key, _ string) bool { return podKeys[keyName(key)] })
+		maps.DeleteFunc(shared, func(key, _ string) bool { return namesOnePod(key) })
 		text := prose.Labels(shared)
 		if !seen[text] {
 			seen[text] = true
@@ -101,7 +102,7 @@ func (x *Index) add(c Candidate) {
 // the value less any one letter, its words, and its first letters.
 func cluesOf(name string, labels map[string]string) []string {
 	clues := []string{coreName(name)}
-	for _, value := range LastingLabels(labels) {
+	for _, value := range traits.LastingLabels(labels) {
 		folded := spelling.Fold(value)
 		clues = append(clues, folded, folded[:min(3, len(folded))])
 		clues = append(clues, spelling.Words(value)...)

@@ -92,7 +92,7 @@ func classify(key string, selector, labels map[string]string) Gap {
 		if !present && keysMeanTheSame(key, other) {
 			return Gap{movedKey, key, value, other, labels[other]}
 		}
-		if g.kind != strayKey && !isFlag(value) && !podKeys[keyName(other)] {
+		if g.kind != strayKey && !isFlag(value) && !namesOnePod(other) {
 			g = Gap{strayKey, key, value, other, labels[other]}
 		}
 	}

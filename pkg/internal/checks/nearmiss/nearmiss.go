@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/spelling"
 )
@@ -145,7 +146,7 @@ func (s Service) isSibling(miss NearMiss) bool {
 }
 
 func (s Service) namesOtherPart(miss NearMiss, g Gap) bool {
-	if slices.Contains(keyWords(g.Key), "role") && g.kind == otherPeer {
+	if slices.Contains(traits.KeyWords(g.Key), "role") && g.kind == otherPeer {
 		// A role that a template sets names a part, unless an operator may change it later.
 		w := miss.Workload
 		isFixed := w.Object != nil && len(w.Object.GetOwnerReferences()) == 0 && !setAtRunTime(w, g.Key)

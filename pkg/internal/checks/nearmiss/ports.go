@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/spelling"
@@ -15,12 +16,6 @@ import (
 // This file is what the ports of a Pod are for.
 
 var (
-	// injectedProxies are containers whose ports are not the application's.
-	// A plain "envoy" is not among them: it is as often the application itself.
-	injectedProxies = spelling.SetOf(`istio-proxy linkerd-proxy envoy-sidecar consul-dataplane
-		consul-connect-envoy-sidecar kuma-sidecar daprd queue-proxy vault-agent cloud-sql-proxy cloudsql-proxy`)
-
-	tlsWords       = spelling.SetOf("https tls ssl secure websecure grpcs wss")
 	usualPortNames = spelling.SetOf("http https web api grpc tcp udp metrics http-metrics webhook")
 )
 
@@ -32,21 +27,6 @@ func DeclaredPorts(spec *corev1.PodSpec) []corev1.ContainerPort {
 	}
 	return ports
 }
-
-// OwnPorts is DeclaredPorts without those of injected proxies.
-func OwnPorts(spec *corev1.PodSpec) []corev1.ContainerPort {
-	var ports []corev1.ContainerPort
-	containers := snapshot.LongRunning(spec)
-	for _, container := range containers {
-		if len(containers) == 1 || !injectedProxies[container.Name] {
-			ports = append(ports, container.Ports...)
-		}
-	}
-	return ports
-}
-
-// IsTLS reports whether the name of a port says that it speaks TLS.
-func IsTLS(portName string) bool { return tlsWords.HasAny(spelling.Words(portName)) }
 
 // Declares reports whether a Pod declares what a Service port targets.
 func Declares(spec *corev1.PodSpec, port corev1.ServicePort) bool {
@@ -73,7 +53,7 @@ func Targets(service *corev1.Service, pod *corev1.Pod, declared corev1.Container
 // Untargeted returns the application's ports of a Pod that no Service leads to.
 func (s Service) Untargeted(pod *corev1.Pod) []corev1.ContainerPort {
 	services := s.namespace.ServicesSelecting(pod)
-	return lists.Filter(OwnPorts(&pod.Spec), func(declared corev1.ContainerPort) bool {
+	return lists.Filter(traits.OwnPorts(&pod.Spec), func(declared corev1.ContainerPort) bool {
 		return !slices.ContainsFunc(services, func(other *corev1.Service) bool { return Targets(other, pod, declared) })
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/spelling"
 )
@@ -90,7 +91,7 @@ func (s Service) couldServe(c Candidate, selector map[string]string) bool {
 			return false
 		}
 	}
-	if len(OwnPorts(c.Spec)) == 0 || len(s.object.Spec.Ports) == 0 {
+	if len(traits.OwnPorts(c.Spec)) == 0 || len(s.object.Spec.Ports) == 0 {
 		// Pods need not declare ports. Then the workload must at least bear its application's name.
 		return namesItself(c) || s.declaresEveryTarget(c.Spec)
 	}

@@ -8,7 +8,6 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/traits"
-	"kubectl-es-services/pkg/internal/rules/listener"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/spelling"
 )
@@ -78,7 +77,7 @@ func (s Service) Offers(number int32, protocol corev1.Protocol) bool {
 // that share the name are judged together, so that a patch never parts them.
 func (s Service) renamed(port corev1.ServicePort, pod *corev1.Pod) []corev1.ContainerPort {
 	name := port.TargetPort.StrVal
-	own := OwnPorts(&pod.Spec)
+	own := traits.OwnPorts(&pod.Spec)
 	// A port that some Service finds by its name is not the one that lost its name.
 	free := lists.Filter(own, func(p corev1.ContainerPort) bool {
 		return p.Protocol == port.Protocol && (len(own) == 1 || !s.isFoundByName(p, pod))
@@ -102,7 +101,8 @@ func (s Service) renamed(port corev1.ServicePort, pod *corev1.Pod) []corev1.Cont
 	}
 	// Nor is it if it is a database's and HTTP is wanted, or if the application itself declares none.
 	wantsHTTP := webWords.HasAny(spelling.Words(name + "-" + port.Name))
-	if wantsHTTP && listener.IsDataPort(pod, own[0].ContainerPort) || !traits.IsAuxiliary(name) && isOfSidecar(own[0], pod) {
+	if wantsHTTP && traits.IsDataPort(&pod.Spec, own[0].ContainerPort) ||
+		!traits.IsAuxiliary(name) && isOfSidecar(own[0], pod) {
 		return nil
 	}
 	return free
@@ -111,7 +111,7 @@ func (s Service) renamed(port corev1.ServicePort, pod *corev1.Pod) []corev1.Cont
 var webWords = spelling.SetOf("http https web www ui")
 
 func isOfSidecar(port corev1.ContainerPort, pod *corev1.Pod) bool {
-	containers := lists.Filter(pod.Spec.Containers, func(c corev1.Container) bool { return !injectedProxies[c.Name] })
+	containers := traits.Applications(&pod.Spec)
 	return len(containers) > 0 && !slices.Contains(containers[0].Ports, port)
 }
 
@@ -152,8 +152,8 @@ func isWebPort(number int32) bool { return number == httpPort || number == https
 // keepsTLS is false if clients that speak TLS would be sent to a port that may not.
 func keepsTLS(port corev1.ServicePort, meant corev1.ContainerPort, pod *corev1.Pod) bool {
 	name := port.TargetPort.StrVal
-	wantsTLS := IsTLS(name) || IsTLS(port.Name) || port.Port == httpsPort
-	if !wantsTLS || IsTLS(meant.Name) || isVariantOf(meant.Name, name) {
+	wantsTLS := traits.SuggestsTLS(name, 0) || traits.SuggestsTLS(port.Name, port.Port)
+	if !wantsTLS || traits.SuggestsTLS(meant.Name, 0) || isVariantOf(meant.Name, name) {
 		return true
 	}
 	if id, ofECK := eck.Identify(pod.Namespace, pod.Labels); ofECK && eck.Scheme(id.Product, pod) == "http" {

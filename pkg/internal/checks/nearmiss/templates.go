@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/text/lists"
 )
 
@@ -32,7 +33,7 @@ func (s Service) Mislabelled(neighbours Neighbours) *Mislabelled {
 		return nil
 	}
 	found := &Mislabelled{Workload: w, Missing: map[string]string{}}
-	fixed := LastingLabels(w.Selector)
+	fixed := traits.LastingLabels(w.Selector)
 	for key, value := range s.selector {
 		if w.Template.Labels[key] == value {
 			fixed[key] = value
@@ -67,7 +68,7 @@ func (s Service) LabelOnlyOf(servers, others []*corev1.Pod) string {
 			workloads = append(workloads, w)
 		}
 	}
-	labels := LastingLabels(servers[0].Labels)
+	labels := traits.LastingLabels(servers[0].Labels)
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
 		value := labels[key]
 		has := func(pod *corev1.Pod) bool { return pod.Labels[key] == value }

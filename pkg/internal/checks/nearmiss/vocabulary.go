@@ -2,11 +2,11 @@ package nearmiss
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/spelling"
 )
@@ -26,11 +26,6 @@ var (
 		tenant costcenter department org namespace cluster provider watched`)
 	// placeKeys are the shared keys that tell one installation from another.
 	placeKeys = spelling.SetOf("env environment stage tenant cluster")
-	// releaseKeys change with each release of the same application.
-	releaseKeys = spelling.SetOf(`chart chartversion podtemplatehash controllerrevisionhash podtemplategeneration
-		confighash templatehash checksum commit gitcommit gitsha sha build hash`)
-	// podKeys are set by controllers and differ from Pod to Pod.
-	podKeys = spelling.SetOf("podname podindex controlleruid jobcompletionindex")
 
 	// peerKeyWords and peerValueWords tell like Pods apart.
 	peerKeyWords = spelling.SetOf(`role roles leader active track primary master standby replica color colour slot
@@ -49,17 +44,10 @@ var (
 	// nameFiller pads the name of an object without saying whose it is.
 	nameFiller = spelling.SetOf(`svc service headless hl lb nodeport clusterip deploy deployment sts statefulset
 		ds daemonset rc`)
-
-	releaseValue = regexp.MustCompile(`\d+\.\d+|^[0-9a-f]{7,}$`)
-	camelHump    = regexp.MustCompile(`([a-z])([A-Z])`)
 )
 
 // keyName is a label key without its prefix, case and separators.
 func keyName(key string) string { return spelling.Fold(path.Base(key)) }
-
-func keyWords(key string) []string {
-	return spelling.Words(camelHump.ReplaceAllString(path.Base(key), "$1-$2"))
-}
 
 func isNameKey(key string) bool {
 	name := keyName(key)
@@ -92,29 +80,26 @@ func isGeneric(key, value string) bool {
 		return false
 	}
 	name := keyName(key)
-	return partKeys[name] || sharedKeys[name] || releaseKeys[name] || name == "version" || tellsPeersApart(key, value)
+	return partKeys[name] || sharedKeys[name] || changesWithRelease(key, value) || tellsPeersApart(key, value)
 }
 
-// changesWithRelease reports whether a label has a new value in each release.
-// version=1.4.2 does; version=v2 names a subset that runs beside v1.
+// changesWithRelease reports whether a label has a new value in each release, so that a selector can do without it.
+// The hash of Argo Rollouts is left out: its controller puts it in selectors to pick the canary or the stable Pods.
 func changesWithRelease(key, value string) bool {
-	name := keyName(key)
-	if releaseKeys[name] {
-		return !peerValueWords[strings.ToLower(value)] // build=canary names a subset
-	}
-	isVersion := strings.HasSuffix(name, "version") || name == "revision"
-	return isVersion && releaseValue.MatchString(value) || key == eck.SchemeLabel
+	return traits.LifetimeOf(key, value) == traits.PerDeploy && key != traits.RolloutsHashLabel
 }
+
+func namesOnePod(key string) bool { return traits.LifetimeOf(key, "") == traits.PerPod }
 
 // tellsPeersApart reports whether a label picks some Pods out of several alike.
 func tellsPeersApart(key, value string) bool {
 	switch {
 	case isNameKey(key) || changesWithRelease(key, value):
 		return false
-	case podKeys[keyName(key)] || keyName(key) == "version" || strings.HasPrefix(key, eck.RolePrefix):
+	case namesOnePod(key) || keyName(key) == "version" || strings.HasPrefix(key, eck.RolePrefix):
 		return true
 	}
-	return peerKeyWords.HasAny(keyWords(key)) || peerValueWords.HasAny(spelling.Words(value)) || isFlag(value)
+	return peerKeyWords.HasAny(traits.KeyWords(key)) || peerValueWords.HasAny(spelling.Words(value)) || isFlag(value)
 }
 
 // IsLeader reports whether the labels of a Pod mark it as the elected one.
@@ -129,22 +114,11 @@ func IsLeader(labels map[string]string) bool {
 
 // marksLeader is true for leader=yes and for role=primary.
 func marksLeader(key, value string) bool {
-	words, value := keyWords(key), strings.ToLower(value)
+	words, value := traits.KeyWords(key), strings.ToLower(value)
 	if leaderWords.HasAny(words) && yesWords[value] {
 		return !strings.HasPrefix(key, eck.RolePrefix) // node-master=true means eligible, not elected
 	}
 	return peerKeyWords.HasAny(words) && leaderWords[value]
-}
-
-// LastingLabels returns the labels that stay the same from Pod to Pod and from release to release.
-func LastingLabels(labels map[string]string) map[string]string {
-	lasting := map[string]string{}
-	for key, value := range labels {
-		if !changesWithRelease(key, value) && !podKeys[keyName(key)] {
-			lasting[key] = value
-		}
-	}
-	return lasting
 }
 
 // OnlySharedLabels is true for a selector that every workload of a team would match.
@@ -160,7 +134,7 @@ func OnlySharedLabels(selector map[string]string) bool {
 // PicksOnePod reports whether a selector names a single Pod of a set.
 func PicksOnePod(selector map[string]string) bool {
 	for key := range selector {
-		if podKeys[keyName(key)] {
+		if namesOnePod(key) {
 			return true
 		}
 	}

@@ -3,7 +3,6 @@ package podstate
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
@@ -141,7 +141,8 @@ func (e examination) judgeProbe(state *State, c container, p probe) (flaw report
 		}
 	}
 	get := p.spec.HTTPGet
-	plainToTLS := get != nil && get.Scheme != corev1.URISchemeHTTPS && looksLikeTLS(declared)
+	plainToTLS := get != nil && get.Scheme != corev1.URISchemeHTTPS &&
+		traits.SuggestsTLS(declared.Name, declared.ContainerPort)
 	switch {
 	case !hasPort && containsAny(failure, "executable file") && containsAny(failure, "not found"):
 		return report.CommandNotFound, "The image lacks the program that " + field + " runs. " +
@@ -198,10 +199,6 @@ func (e examination) declaredPort(c container, port intstr.IntOrString) (corev1.
 		return corev1.ContainerPort{}, false
 	}
 	return lists.Find(c.spec.Ports, func(declared corev1.ContainerPort) bool { return declared.Name == port.StrVal })
-}
-
-func looksLikeTLS(port corev1.ContainerPort) bool {
-	return containsAny(port.Name, "https", "tls") || slices.Contains([]int32{443, 8443, 9443}, port.ContainerPort)
 }
 
 func describePort(port corev1.ContainerPort) string {

@@ -11,6 +11,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
@@ -31,7 +32,7 @@ func knockOn(snap *snapshot.Snapshot, pod *corev1.Pod, port int32, scheme string
 	question.Detail = strconv.Itoa(int(port))
 	var k knocks
 	k.loopback, k.tried = snap.Ask(question)
-	if scheme == "" || isMeshed(pod) { // a sidecar accepts whether the application does or not
+	if scheme == "" || traits.IsBehindProxy(&pod.Spec) { // a sidecar accepts whether the application does or not
 		return k
 	}
 	question.Topic = snapshot.HTTPPort
@@ -47,7 +48,7 @@ func knock(snap *snapshot.Snapshot, o Observation, servicePort corev1.ServicePor
 	if o.Target.Protocol != corev1.ProtocolTCP {
 		return o.unknown(noTables + "; nothing else shows a UDP listener")
 	}
-	k := knockOn(snap, o.Pod, o.Target.Port, schemeOf(o.Pod, o.Target.Port, servicePort))
+	k := knockOn(snap, o.Pod, o.Target.Port, traits.Scheme(&o.Pod.Spec, o.Target.Port, servicePort))
 	switch {
 	case !k.tried:
 		return o
@@ -92,13 +93,13 @@ const declaredTried = 4
 
 // knockOnDeclared looks for the listener on the ports that a refusing Pod declares.
 func knockOnDeclared(snap *snapshot.Snapshot, o Observation) Observation {
-	others := lists.Filter(Declared(o.Pod), func(port corev1.ContainerPort) bool {
+	others := lists.Filter(traits.OwnPorts(&o.Pod.Spec), func(port corev1.ContainerPort) bool {
 		return port.Protocol == corev1.ProtocolTCP && port.ContainerPort != o.Target.Port
 	})
 	var open []Socket
 	for _, port := range lists.First(others, declaredTried) {
 		socket := Socket{Protocol: corev1.ProtocolTCP, Port: port.ContainerPort}
-		k := knockOn(snap, o.Pod, socket.Port, schemeOf(o.Pod, socket.Port, corev1.ServicePort{}))
+		k := knockOn(snap, o.Pod, socket.Port, traits.Scheme(&o.Pod.Spec, socket.Port, corev1.ServicePort{}))
 		switch {
 		case k.address.Text == snapshot.PortOpen:
 			socket.Address = o.Target.Address

@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
@@ -119,7 +120,7 @@ func judgeSockets(o Observation, sockets []Socket) Observation {
 	own := lists.Filter(sockets, func(s Socket) bool { return s.Port == target.Port || isApplications(s, o.Pod) })
 	isLoopback := func(s Socket) bool { return s.Address.IsLoopback() }
 	switch {
-	case isMeshed(o.Pod) && (len(onPort) > 0 || slices.ContainsFunc(own, isLoopback)):
+	case traits.IsBehindProxy(&o.Pod.Spec) && (len(onPort) > 0 || slices.ContainsFunc(own, isLoopback)):
 		return o.unknown("the application listens on loopback, where its mesh sidecar may deliver")
 	case len(onPort) > 0 && lists.Every(onPort, isLoopback):
 		return o.refusing(report.ReasonLoopbackOnly, onPort)
@@ -135,13 +136,13 @@ func judgeSockets(o Observation, sockets []Socket) Observation {
 
 // isApplications tells the sockets that the Pod serves on from those of a mesh, a client or the Node.
 func isApplications(socket Socket, pod *corev1.Pod) bool {
-	declared := slices.ContainsFunc(Declared(pod), func(port corev1.ContainerPort) bool {
+	declared := slices.ContainsFunc(traits.OwnPorts(&pod.Spec), func(port corev1.ContainerPort) bool {
 		return port.ContainerPort == socket.Port && port.Protocol == socket.Protocol
 	})
 	switch {
 	case declared:
 		return true
-	case pod.Spec.HostNetwork, isMeshPort(socket.Port):
+	case pod.Spec.HostNetwork, traits.IsMeshPort(socket.Port):
 		return false
 	}
 	return socket.Protocol == corev1.ProtocolTCP || socket.Port < firstEphemeralPort
@@ -158,3 +159,6 @@ func loopbackFor(address netip.Addr) netip.Addr {
 	}
 	return netip.IPv6Loopback()
 }
+
+// holdsMachine recognises KubeVirt, whose Pod passes traffic on to a kernel that has tables of its own.
+func holdsMachine(pod *corev1.Pod) bool { return pod.Labels["kubevirt.io"] == "virt-launcher" }

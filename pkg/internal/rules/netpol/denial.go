@@ -79,7 +79,7 @@ func endText(end End) string {
 	known := end.IP.IsValid() && !end.IP.IsUnspecified()
 	switch {
 	case end.selectable():
-		return prose.Labels(lasting(end.Pod.Labels)) + " in " + end.Pod.Namespace
+		return prose.Labels(withoutControllerLabels(end.Pod.Labels)) + " in " + end.Pod.Namespace
 	case known:
 		return end.IP.String()
 	case end.Pod != nil:

@@ -158,11 +158,8 @@ func (o *opener) pick(s side) []selector {
 		if workload := namespace.WorkloadOf(stuck); workload != nil {
 			name = workload.Ref.String()
 		}
-		o.Obstacle = fmt.Sprintf("No label tells %s from other Pods in %s. Give it one of its own, and trace again.",
-			name, namespace.Name)
-	}
-	if slices.ContainsFunc(picked, selector.isPassing) {
-		o.warn("Only a label that changes with each rollout tells the Pods from others. Give them one that lasts.")
+		o.Obstacle = fmt.Sprintf("No label tells %s from other Pods in %s and stays the same after a deploy. "+
+			"Give it one of its own, and trace again.", name, namespace.Name)
 	}
 	return picked
 }

@@ -4,36 +4,19 @@ import (
 	"maps"
 	"slices"
 
-	appsv1 "k8s.io/api/apps/v1"
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/text/lists"
 )
 
-// passingLabels are set by controllers, and differ from one Pod or rollout to the next.
-var passingLabels = []string{
-	appsv1.DefaultDeploymentUniqueLabelKey, appsv1.ControllerRevisionHashLabelKey, appsv1.StatefulSetPodNameLabel,
-	appsv1.PodIndexLabel, batchv1.ControllerUidLabel, batchv1.JobNameLabel, batchv1.JobCompletionIndexAnnotation,
-	"controller-uid", "job-name", "pod-template-generation", "rollouts-pod-template-hash",
-}
-
-// releaseLabels change with an upgrade, so they are used only where no other label will do.
-var releaseLabels = []string{"app.kubernetes.io/version", "helm.sh/chart", "chart", "version"}
-
-func lasting(labels map[string]string) map[string]string {
+// withoutControllerLabels returns the labels that a Pod has from its template.
+func withoutControllerLabels(labels map[string]string) map[string]string {
 	kept := maps.Clone(labels)
-	maps.DeleteFunc(kept, func(key, _ string) bool { return slices.Contains(passingLabels, key) })
+	maps.DeleteFunc(kept, func(key, _ string) bool { return traits.IsSetByController(key) })
 	return kept
-}
-
-// isPassing reports whether a selector would stop matching after a rollout.
-func (s selector) isPassing() bool {
-	return slices.ContainsFunc(s, func(r requirement) bool {
-		return !isNegative(r) && r.Key != appsv1.StatefulSetPodNameLabel && slices.Contains(passingLabels, r.Key)
-	})
 }
 
 // picker finds selectors for some Pods of a namespace that match no stranger.
@@ -62,15 +45,17 @@ func (p picker) selectors(pods []*corev1.Pod) (picked []selector, stuck *corev1.
 }
 
 // selectorFor starts from the usual labels, and adds requirements until no stranger is left.
+// It uses only labels that last, because a policy that stops matching after a deploy is the next outage.
 func (p picker) selectorFor(pod *corev1.Pod) selector {
-	seed := p.seed(pod)
+	lasting := p.lastingLabels(pod)
+	seed := p.seed(pod, lasting)
 	if len(seed) == 0 {
 		return nil
 	}
 	picked := selectorOf(&metav1.LabelSelector{MatchLabels: seed})
 	strangers := p.strangers(pod, seed)
 	for len(strangers) > 0 {
-		next, found := telling(pod.Labels, strangers[0])
+		next, found := telling(pod.Labels, lasting, strangers[0])
 		if !found {
 			return nil
 		}
@@ -80,15 +65,41 @@ func (p picker) selectorFor(pod *corev1.Pod) selector {
 	return picked
 }
 
-func (p picker) seed(pod *corev1.Pod) map[string]string {
+// lastingLabels returns the labels that a Pod will still have after the next deploy.
+func (p picker) lastingLabels(pod *corev1.Pod) map[string]string {
+	workload := p.namespace.WorkloadOf(pod)
+	lasting := maps.Clone(pod.Labels)
+	maps.DeleteFunc(lasting, func(key, value string) bool {
+		switch traits.LifetimeOf(key, value) {
+		case traits.Lasting:
+			return false
+		case traits.MayChange: // unless it is in the workload's selector, which cannot be changed
+			return workload == nil || workload.Selector[key] != value
+		case traits.PerPod: // unless it is the name of a StatefulSet's Pod, or of a Job
+			return value != pod.Name && (workload == nil || value != workload.Ref.Name)
+		}
+		return true
+	})
+	return lasting
+}
+
+// seed returns the labels to start from: the usual ones, the workload's selector, or all that last.
+func (p picker) seed(pod *corev1.Pod, lasting map[string]string) map[string]string {
 	choices := []map[string]string{p.usual}
 	if workload := p.namespace.WorkloadOf(pod); workload != nil {
-		choices = append(choices, lasting(workload.Selector))
+		choices = append(choices, workload.Selector)
 	}
-	seed, _ := lists.Find(append(choices, lasting(pod.Labels), pod.Labels), func(labels map[string]string) bool {
-		return len(labels) > 0 && snapshot.Matches(labels, pod.Labels)
-	})
-	return seed
+	for _, choice := range append(choices, withoutControllerLabels(lasting), lasting) {
+		seed := maps.Clone(choice)
+		maps.DeleteFunc(seed, func(key, _ string) bool {
+			_, lasts := lasting[key]
+			return !lasts
+		})
+		if len(seed) > 0 && snapshot.Matches(choice, pod.Labels) {
+			return seed
+		}
+	}
+	return nil
 }
 
 // strangers returns the labels of what a seed matches and must not, be it a Pod
@@ -118,30 +129,22 @@ func PodOf(workload *snapshot.Workload) *corev1.Pod {
 	}}
 }
 
-// telling returns the most lasting requirement that holds for own and not for other.
-func telling(own, other map[string]string) (requirement, bool) {
+// telling returns a requirement that holds for a Pod's own labels and not for the other ones.
+// It prefers a label of the template to one that names a single Pod.
+func telling(own, lasting, other map[string]string) (requirement, bool) {
 	var choices []requirement
-	for _, key := range slices.Sorted(maps.Keys(own)) {
+	for _, key := range slices.Sorted(maps.Keys(lasting)) {
 		choices = append(choices, equals(key, own[key]))
 	}
 	for _, key := range slices.Sorted(maps.Keys(other)) {
 		choices = append(choices, requirement{Key: key, Operator: metav1.LabelSelectorOpDoesNotExist})
 	}
 	choices = lists.Filter(choices, func(r requirement) bool { return holds(r, own) && !holds(r, other) })
+	if best, found := lists.Find(choices, func(r requirement) bool { return !traits.IsSetByController(r.Key) }); found {
+		return best, true
+	}
 	if len(choices) == 0 {
 		return requirement{}, false
 	}
-	return slices.MinFunc(choices, func(a, b requirement) int { return frailty(a) - frailty(b) }), true
-}
-
-func frailty(r requirement) int {
-	switch {
-	case r.Key == appsv1.StatefulSetPodNameLabel:
-		return 2
-	case slices.Contains(passingLabels, r.Key):
-		return 3
-	case slices.Contains(releaseLabels, r.Key):
-		return 1
-	}
-	return 0
+	return choices[0], true
 }

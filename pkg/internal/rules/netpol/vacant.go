@@ -8,6 +8,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/spelling"
 )
@@ -101,12 +102,12 @@ func (x *Index) hasMatch(name string, wanted selector) bool {
 // seedsOf returns sets of labels, of which whatever a selector matches has one. An
 // index of labels can look those up. Labels that only a controller sets are left out.
 func seedsOf(wanted selector) []map[string]string {
-	common := lasting(wanted.written().MatchLabels)
+	common := withoutControllerLabels(wanted.written().MatchLabels)
 	if len(common) > 0 {
 		return []map[string]string{common}
 	}
 	r, _ := lists.Find(wanted, func(r requirement) bool {
-		return r.Operator == metav1.LabelSelectorOpIn && !slices.Contains(passingLabels, r.Key)
+		return r.Operator == metav1.LabelSelectorOpIn && !traits.IsSetByController(r.Key)
 	})
 	return lists.Map(r.Values, func(value string) map[string]string { return map[string]string{r.Key: value} })
 }
@@ -144,7 +145,7 @@ func isTypo(r requirement, labels map[string]string) bool {
 // LabelsOf returns the labels that a workload gives its Pods.
 func LabelsOf(workload *snapshot.Workload) map[string]string {
 	if workload.Template == nil && len(workload.Pods) > 0 {
-		return lasting(workload.Pods[0].Labels)
+		return withoutControllerLabels(workload.Pods[0].Labels)
 	}
 	return workload.TemplateLabels()
 }

@@ -1,0 +1,88 @@
+package traits
+
+import (
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
+
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/spelling"
+)
+
+// OwnPorts returns the ports that the applications of a Pod declare, without those of proxies.
+func OwnPorts(spec *corev1.PodSpec) []corev1.ContainerPort {
+	var ports []corev1.ContainerPort
+	for _, container := range Applications(spec) {
+		ports = append(ports, container.Ports...)
+	}
+	return ports
+}
+
+// PortName returns the name under which an application of a Pod declares a port, or "".
+func PortName(spec *corev1.PodSpec, number int32) string {
+	port, _ := lists.Find(OwnPorts(spec), func(port corev1.ContainerPort) bool { return port.ContainerPort == number })
+	return port.Name
+}
+
+var tlsWords = spelling.SetOf("https tls ssl secure websecure grpcs wss")
+
+// SuggestsTLS reports whether the name or the number of a port is a usual one for TLS,
+// such as https, 443 or 8443. Pass "" or 0 for the one that must not count.
+func SuggestsTLS(name string, number int32) bool {
+	return tlsWords.HasAny(spelling.Words(name)) || number%1000 == 443
+}
+
+// Scheme returns "http" or "https" if a port of a Pod is known to speak it, or else "".
+// Pass the Service's port that leads there, or the zero value if none does.
+func Scheme(spec *corev1.PodSpec, number int32, servicePort corev1.ServicePort) string {
+	if scheme := ProbedScheme(spec, number); scheme != "" {
+		return scheme
+	}
+	// A Service that says "http" and leads to a database is one of the faults to find.
+	if IsDataPort(spec, number) {
+		return ""
+	}
+	for _, name := range []string{PortName(spec, number), ptr.Deref(servicePort.AppProtocol, servicePort.Name)} {
+		first, _, _ := strings.Cut(strings.ToLower(name), "-")
+		if first == "http" || first == "https" {
+			return first
+		}
+	}
+	return ""
+}
+
+// ProbedScheme returns "http" or "https" if the kubelet sends such requests to a port, or else "".
+func ProbedScheme(spec *corev1.PodSpec, number int32) string {
+	byNumber, byName := intstr.FromInt32(number), intstr.FromString(PortName(spec, number))
+	for _, container := range Applications(spec) {
+		probes := []*corev1.Probe{container.ReadinessProbe, container.LivenessProbe, container.StartupProbe}
+		for _, probe := range probes {
+			if probe == nil || probe.HTTPGet == nil || probe.HTTPGet.Port != byNumber && probe.HTTPGet.Port != byName {
+				continue
+			}
+			if probe.HTTPGet.Scheme == corev1.URISchemeHTTPS {
+				return "https"
+			}
+			return "http"
+		}
+	}
+	return ""
+}
+
+// dataPorts and dataWords are usual for databases, queues and other servers that do not speak HTTP.
+var (
+	dataPorts = []int32{
+		22, 25, 53, 389, 1433, 1521, 1883, 2181, 3306, 4222, 5044, 5432, 5671, 5672, 6379, 6432, 7687, 9042, 9092,
+		9300, 11211, 26257, 26379, 27017,
+	}
+	dataWords = spelling.SetOf(`db sql postgres postgresql pg mysql mariadb mssql redis mongo mongodb memcache
+		memcached kafka amqp cql transport tcp grpc`)
+)
+
+// IsDataPort reports whether the number or the name of a Pod's port says that it does not speak HTTP.
+func IsDataPort(spec *corev1.PodSpec, number int32) bool {
+	return slices.Contains(dataPorts, number) || dataWords.HasAny(spelling.Words(PortName(spec, number)))
+}
