@@ -190,3 +190,19 @@ func TestUsersAreListedDrawnAndBroken(t *testing.T) {
 		t.Errorf("edges %s", asJSON(inward))
 	}
 }
+
+func TestAWebhookWithoutRulesIsNeverCalled(t *testing.T) {
+	const reference = "clientConfig: {service: {namespace: shop, name: gone}}"
+	guard := func(second string) []string {
+		return deployed(web, pod, object("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "guard",
+			"webhooks: [{name: idle.example.com, "+reference+"}, {name: b.example.com, "+reference+", "+second+"}]"))
+	}
+	run(t, []scenario{
+		{name: "none has rules", objects: guard("rules: []"), mention: "healthy"},
+		{
+			name: "one has rules", want: "ValidatingWebhookConfiguration/guard error ServiceMissing",
+			mention: `"patch":[{"op":"test","path":"/webhooks/1/name"`, isFixed: true,
+			objects: guard("rules: [{apiGroups: [''], operations: [CREATE], resources: [pods]}]"),
+		},
+	})
+}

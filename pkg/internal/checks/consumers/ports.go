@@ -3,6 +3,7 @@ package consumers
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -11,6 +12,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/internal/text/spelling"
@@ -22,6 +24,13 @@ func (c *Checker) PortOf(use snapshot.Use, service *corev1.Service) (port corev1
 	ports := usablePorts(use, service)
 	if !namesPort(use) {
 		return lists.Find(ports, func(corev1.ServicePort) bool { return len(ports) == 1 })
+	}
+	if namesPodPort(use) {
+		// An OpenShift router compares the number with the endpoints. Without a selector, targetPort plays no part.
+		name, isPublished := c.endpointPorts(service)[use.Backend.Port.IntVal]
+		if isPublished || len(service.Spec.Selector) == 0 {
+			return lists.Find(ports, func(port corev1.ServicePort) bool { return isPublished && port.Name == name })
+		}
 	}
 	port, found = lists.Find(ports, func(port corev1.ServicePort) bool { return isNamedBy(use, port) })
 	if found || !slices.ContainsFunc(ports, hasTarget(use.Backend.Port)) || !c.IsNginx(use.User) {
@@ -35,8 +44,13 @@ func (c *Checker) Fits(use snapshot.Use, service *corev1.Service) bool {
 	if service.Spec.Type == corev1.ServiceTypeExternalName || !namesPort(use) {
 		return true
 	}
+	if namesPodPort(use) && len(service.Spec.Selector) == 0 {
+		published := c.endpointPorts(service)
+		_, isPublished := published[use.Backend.Port.IntVal]
+		return isPublished || len(published) == 0
+	}
 	isByName := func(port corev1.ServicePort) bool { return port.TargetPort.Type == intstr.String }
-	if use.Backend.PodPort && use.Backend.Port.Type == intstr.Int && slices.ContainsFunc(service.Spec.Ports, isByName) {
+	if namesPodPort(use) && slices.ContainsFunc(service.Spec.Ports, isByName) {
 		return true // only the Pods know the number
 	}
 	_, found := c.PortOf(use, service)
@@ -50,6 +64,22 @@ func (c *Checker) WouldFit(use snapshot.Use, port intstr.IntOrString, service *c
 }
 
 func namesPort(use snapshot.Use) bool { return use.Backend.Port != intstr.FromInt32(0) }
+
+// namesPodPort reports whether a reference has the number of a port of the endpoints, and not of the Service.
+func namesPodPort(use snapshot.Use) bool {
+	return use.Backend.PodPort && use.Backend.Port.Type == intstr.Int
+}
+
+// endpointPorts returns the name of each port number that the endpoints of a Service have.
+func (c *Checker) endpointPorts(service *corev1.Service) map[int32]string {
+	names := map[int32]string{}
+	for _, address := range resolve.Resolve(c.snap, service).Effective {
+		for _, port := range address.Ports {
+			names[port.Port] = port.Name
+		}
+	}
+	return names
+}
 
 func isNamedBy(use snapshot.Use, port corev1.ServicePort) bool {
 	switch named := use.Backend.Port; {
@@ -122,7 +152,14 @@ func (c *Checker) MissingPort(uses []snapshot.Use, service *corev1.Service) repo
 	other, isOfOtherProtocol := lists.Find(service.Spec.Ports, func(port corev1.ServicePort) bool {
 		return isNamedBy(use, port)
 	})
-	if isOfOtherProtocol {
+	if namesPodPort(use) && len(service.Spec.Selector) == 0 {
+		numbers := lists.Map(slices.Sorted(maps.Keys(c.endpointPorts(service))), func(number int32) string {
+			return fmt.Sprint(number)
+		})
+		finding.Message = fmt.Sprintf("%s sends traffic to port %s, which no endpoint has.", NameOf(use), asked)
+		finding.Facts[1] = findings.Fact("endpoints", "port "+prose.Few(numbers))
+		finding.Fix = advice("Set spec.port.targetPort to the port of the endpoints, or correct the endpoints.")
+	} else if isOfOtherProtocol {
 		finding.Reason = report.ReasonProtocolDiffers
 		finding.Message = fmt.Sprintf("%s sends %s to port %s, which the Service has only for %s.",
 			NameOf(use), transportOf(use), asked, other.Protocol)

@@ -62,3 +62,16 @@ func TestLoadBalancerThatSendsToNodes(t *testing.T) {
 		{name: "another controller", objects: to(web, "nginx", "instance")},
 	})
 }
+
+func TestOpenShiftRouteToHandWrittenEndpoints(t *testing.T) {
+	to := func(port string) []string {
+		return deployed(
+			object("v1", "Service", "web", "spec: {ports: [{port: 8080, targetPort: 80}]}"),
+			object("v1", "Endpoints", "web", "subsets: [{addresses: [{ip: 192.0.2.10}], ports: [{port: 8080}]}]"),
+			openShift("host: a.test, port: {targetPort: "+port+"}"))
+	}
+	run(t, []scenario{
+		{name: "the port of the endpoints", objects: to("8080"), mention: `"kind":"Route"`},
+		{name: "the unused targetPort", objects: to("80"), want: "web error RoutePortMissing", mention: "port 8080"},
+	})
+}

@@ -42,7 +42,7 @@ func webhookOf(use snapshot.Use) webhook {
 
 // FailsClosed reports whether a use is an admission webhook that refuses writes while it does not answer.
 func FailsClosed(use snapshot.Use) bool {
-	if use.Role != kinds.Admits {
+	if use.Role != kinds.Admits || use.Backend.Unused {
 		return false
 	}
 	if policy := webhookOf(use).FailurePolicy; policy != nil {
@@ -62,7 +62,10 @@ func (w webhook) isSelective() bool {
 // SeesPodCreation reports whether a webhook's rules take in the creation of Pods.
 func SeesPodCreation(use snapshot.Use) bool {
 	return slices.ContainsFunc(webhookOf(use).Rules, func(rule admissionv1.RuleWithOperations) bool {
-		isPods := func(resource string) bool { return resource == "pods" || resource == "*" || resource == "*/*" }
+		// The subresource "*" includes the resource itself.
+		isPods := func(resource string) bool {
+			return slices.Contains([]string{"pods", "pods/*", "*", "*/*"}, resource)
+		}
 		return (slices.Contains(rule.Operations, admissionv1.Create) || slices.Contains(rule.Operations, "*")) &&
 			(slices.Contains(rule.APIGroups, "") || slices.Contains(rule.APIGroups, "*")) &&
 			slices.ContainsFunc(rule.Resources, isPods) &&

@@ -57,7 +57,10 @@ func webhooks(name, resource string) Kind {
 func webhookRules(object Object) []Rule {
 	var rules []Rule
 	for _, webhook := range fieldsOf(object).list("webhooks") {
-		rules = append(rules, calledRule(object, webhook.text("name"), webhook.at("clientConfig").at("service"))...)
+		for _, rule := range calledRule(object, webhook.text("name"), webhook.at("clientConfig").at("service")) {
+			rule.Backends[0].Unused = len(webhook.list("rules")) == 0 // such a webhook is never called
+			rules = append(rules, rule)
+		}
 	}
 	return rules
 }
