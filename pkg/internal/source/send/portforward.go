@@ -23,21 +23,16 @@ func (p Pod) Dial(ctx context.Context, port int32) (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A pipe has the deadlines that the streams lack.
-	near, far := net.Pipe()
-	connection := &podConn{Conn: near, failure: make(chan error, 1)}
+	near, far := newPipe()
 	go func() {
 		_, _ = io.Copy(forward.data, far)
 		forward.close()
 	}()
 	go func() {
 		_, _ = io.Copy(far, forward.data)
-		if err := forward.outcome(); err != nil {
-			connection.failure <- err
-		}
-		_ = far.Close()
+		far.end(forward.outcome())
 	}()
-	return connection, nil
+	return near, nil
 }
 
 // Connect has the container runtime connect to a port on the Pod's localhost, and sends nothing.
@@ -59,35 +54,6 @@ func (p Pod) Connect(ctx context.Context, port int32) error {
 		return context.Cause(ctx)
 	}
 	return err
-}
-
-// podConn ends with the error of the runtime, if it had one, in place of a bare EOF.
-type podConn struct {
-	net.Conn
-	failure chan error
-}
-
-func (c *podConn) Read(p []byte) (int, error) {
-	n, err := c.Conn.Read(p)
-	return n, c.cause(err)
-}
-
-func (c *podConn) Write(p []byte) (int, error) {
-	n, err := c.Conn.Write(p)
-	return n, c.cause(err)
-}
-
-func (c *podConn) cause(err error) error {
-	if err == nil {
-		return nil
-	}
-	select {
-	case failure := <-c.failure:
-		c.failure <- failure // for the next call
-		return failure
-	default:
-		return err
-	}
 }
 
 // forwardedPort is one connection in the port-forward protocol, which takes two streams.
