@@ -1,8 +1,10 @@
 package mask
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 func TestHidesCredentials(t *testing.T) {
@@ -21,13 +23,13 @@ func TestHidesCredentials(t *testing.T) {
 		{"https://hooks.slack.com/services/T0/B0/hunter2 404", "https://hooks.slack.com/services/*** 404"},
 		{"Authorization: Bearer hunter", "Authorization: Bearer ***"},
 		{"sent Basic c2hvcDpodW50ZXIy to db", "sent Basic *** to db"},
-		{`{"authorization":"ApiKey aHVudGVyMg=="}`, `{"authorization":"ApiKey ***"}`},
+		{`{"authorization":"ApiKey aHVudGVyMg=="}`, `{"authorization":"***"}`},
 		{"Cookie: sid=hunter2; a=b", "Cookie: ***"},
 		{"host=db password=hunter2 user=shop", "host=db password=*** user=shop"},
 		{`invalid environment variable "X=hunter 2\x00": no`, `invalid environment variable "X=***`},
 		{`{"jwtKey":"s3cr3tsigning","topologyKey":"hostname"}`, `{"jwtKey":"***","topologyKey":"hostname"}`},
 		{"'stripe_key': 'hunter2Abc' StripeKey:rk9f8e7d6c", "'stripe_key': '***' StripeKey:***"},
-		{"Server=db;Pwd=hunter2;", "Server=db;Pwd=***"},
+		{"Server=db;Pwd=hunter2;", "Server=db;Pwd=***;"},
 		{"PGPASSWORD='hunter 2' psql", "PGPASSWORD='***' psql"},
 		{"DB_PASS=hunter2 AWS_SECRET_ACCESS_KEY=a/b+c", "DB_PASS=*** AWS_SECRET_ACCESS_KEY=***"},
 		{`{"user":"shop","password":"hun\"ter 2","a":1}`, `{"user":"shop","password":"***","a":1}`},
@@ -50,6 +52,39 @@ func TestHidesCredentials(t *testing.T) {
 		{"got eyJ" + long + ".eyJ" + long + "." + long + " back", "got *** back"},
 		{"id AKIA" + strings.Repeat("A1", 8), "id ***"},
 		{"use ghp_" + long, "use ***"},
+		{`>>> 'requirepass "hunter" "--appendonly"'`, `>>> 'requirepass "***" "--appendonly"'`},
+		{"masterauth hunter", "masterauth ***"},
+		{"dbPass=hunter DB_PASSWORD_PROD=other", "dbPass=*** DB_PASSWORD_PROD=***"},
+		{"password=correct horse battery user=shop", "password=*** user=shop"},
+		{"login with pw=hunter failed: timeout", "login with pw=*** failed: timeout"},
+		{`Config { password: Some("hunter"), host: "db" }`, `Config { password: ***, host: "db" }`},
+		{"Client(basic_auth=('shop', 'hunter'), port=1)", "Client(basic_auth=***, port=1)"},
+		{"HTTPBasicAuth('shop', 'hunter') failed", "HTTPBasicAuth*** failed"},
+		{"dial shop:hunter@db:5432 refused", "dial shop:***@db:5432 refused"},
+		{`{"dsn":"postgres:\/\/shop:hunter@db\/a"}`, `{"dsn":"postgres:\/\/shop:***@db\/a"}`},
+		{"+ curl -sku shop:hunter https://es", "+ curl -sku shop:*** https://es"},
+		{"['curl', '-u', 'shop:hunter', 'https://es']", "['curl', '-u', 'shop:***', 'https://es']"},
+		{"['app', '--token', 'hunter', '-p', 'other']", "['app', '--token', '***', '-p', '***']"},
+		{"ldapsearch -w 'hun ter' -p 389", "ldapsearch -w '***' -p 389"},
+		{"Authorization: Token hunter", "Authorization: Token ***"},
+		{"the password for user shop is hunter", "the password for user shop is ***"},
+		{"wrong password for user 'shop': 'hunter'", "wrong password for user 'shop': '***'"},
+		{`invalid value "hunter" for flag -db-password: short`, `invalid value "***" for flag -db-password: ***`},
+		{"assigning DB_TOKEN to Port: converting 'hunter' to", "assigning DB_TOKEN to ***: converting '***' to"},
+		{"ERR unknown command 'AUTH', with args: 'hunter'", "ERR unknown command 'AUTH', with args: '***'"},
+		{"ALTER USER shop IDENTIFIED BY 'hunter'", "ALTER USER shop IDENTIFIED BY '***'"},
+		{`<property name="password" value="hunter"/>`, `<property name="password" value="***"/>`},
+		{"DB_PASSWORD\n  not permitted [input_value='hunter']", "DB_PASSWORD\n  not permitted [input_value='***']"},
+		{"generated password:\nhunter\nstarting", "generated password:\n***\nstarting"},
+		{`parse "amqp://shop:hun/ter@mq": invalid port ":hun"`, `parse "amqp://shop:***@mq": invalid port ":***"`},
+		{`parse "amqp://shop:hunter": invalid port ":hunter"`, `parse "amqp://shop:***": invalid port ":***"`},
+		{"hunter was refused, as PASS=hunter", "*** was refused, as PASS=***"},
+		{"password=elastic for elasticsearch", "password=*** for elasticsearch"},
+		{`spec.nodeSets: Invalid value: []v1.NodeSet{v1.NodeSet{Name:"}", X:"hunter"}}: needs a master`,
+			"spec.nodeSets: Invalid value: ***: needs a master"},
+		{`spec: Invalid value: [{"name":"a","x":"hunt`, "spec: Invalid value: ***"},
+		{`env[0].value: Invalid value: "hunter": too long`, `env[0].value: Invalid value: "***": too long`},
+		{`cannot apply {"env":[{"name":"A","value":"hunter"}]}: no`, `cannot apply {"env":***}: no`},
 		{"-----BEGIN RSA PRIVATE KEY-----\nabc\n-----END RSA", "-----BEGIN RSA PRIVATE KEY-----***-----END RSA"},
 		{"-----BEGIN PRIVATE KEY-----\nabc\ncut off", "-----BEGIN PRIVATE KEY-----***"},
 	} {
@@ -83,9 +118,51 @@ func TestKeepsWhatExplains(t *testing.T) {
 		"Is the server running on that host and accepting TCP/IP connections?",
 		"0/3 nodes are available: 3 node(s) had untolerated taint {key: value}",
 		"bypass=1 compass: north",
+		`secret "db" not found`,
+		"couldn't get secret shop/db: failed to sync secret cache: timed out waiting for the condition",
+		"references non-existent secret key: admin-user",
+		"Unable to retrieve some image pull secrets (registry); attempting to pull the image may not succeed.",
+		`MountVolume.SetUp failed for volume "default-token-x2x4q" : object "shop"/"ca" not registered`,
+		"dial tcp auth:8080: connect: connection refused",
+		`Get "http://token-api.shop.svc:80/token": lookup token-api on 10.96.0.10:53: no such host`,
+		`Back-off pulling image "registry.example/auth:1.2.3"`,
+		"open /var/run/secrets/token: permission denied",
+		"getting credentials: exec: executable aws not found",
+		"Could not resolve placeholder 'DB_PASSWORD' in value \"${DB_PASSWORD}\"",
+		"missing variables: ['DB_PASSWORD', 'DB_HOST']",
+		"BadCredentialsException: Realm corp is down",
+		"keystore password was incorrect",
+		`spec.version: Invalid value: "9.9": Unsupported version`,
+		"mkdir -p /data/db; nc -w 2 db 5432",
 	} {
 		if got := Text(text); got != text {
 			t.Errorf("Text(%q) = %q", text, got)
+		}
+	}
+}
+
+func TestHidesWhatAnotherTextGaveAway(t *testing.T) {
+	secrets := Find("+ DB_PASSWORD=hunter%402")
+	if got := secrets.Hide("+ login shop hunter@2: refused"); got != "+ login shop ***: refused" {
+		t.Errorf("got %q", got)
+	}
+}
+
+// Random texts reach the edges: a name at the very end, an open quote, an empty value.
+func TestAnyTextCanBeMasked(t *testing.T) {
+	parts := []string{
+		"password", "DB_TOKEN", "key", "secret", "value", " ", " ", "\n", "=", ":", `"`, "'", `\`, "(", "}", "[", ",",
+		"x1", "-p", "-u", "@", "://", "?", ">", "</", "Invalid value: ", "env:", "é",
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 5000 {
+		var text strings.Builder
+		for range random.IntN(10) {
+			text.WriteString(parts[random.IntN(len(parts))])
+		}
+		got := Text(text.String() + "\n\nAPI_PASSWORD=hunter")
+		if strings.Contains(got, "hunter") || !strings.Contains(got, Hidden) || !utf8.ValidString(Text(text.String())) {
+			t.Fatalf("Text(%q) = %q", text.String(), got)
 		}
 	}
 }
