@@ -4,5 +4,5 @@ import "github.com/spf13/cobra"
 
 // addLogsFlag is for every command that says why a Pod fails.
 func addLogsFlag(command *cobra.Command, logs *bool) {
-	command.Flags().BoolVar(logs, "logs", true, "Quote the logs of failing containers; --logs=false reads none")
+	command.Flags().BoolVar(logs, "logs", true, "Quote the logs and termination messages of failing containers")
 }

@@ -17,6 +17,7 @@ import (
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 	_ "k8s.io/client-go/plugin/pkg/client/auth" // the same logins as kubectl
 
+	"kubectl-es-services/pkg/inspect"
 	"kubectl-es-services/plugin/internal/render"
 )
 
@@ -72,8 +73,9 @@ func Run(ctx context.Context, args []string, streams genericiooptions.IOStreams,
 	return exitFailed
 }
 
+// errorLine masks the text, since an error may repeat an argument, such as a URL with its password.
 func errorLine(text string) string {
-	return "error: " + render.Text(strings.ReplaceAll(text, "\n", ": "))
+	return "error: " + render.Text(strings.ReplaceAll(inspect.HideCredentials(text), "\n", ": "))
 }
 
 // say writes a line to standard error. There is nowhere to report a failure of that.

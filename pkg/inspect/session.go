@@ -13,6 +13,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/model/targets"
 	"kubectl-es-services/pkg/internal/source/cluster"
+	"kubectl-es-services/pkg/internal/source/ingest"
 	"kubectl-es-services/pkg/internal/text/lists"
 )
 
@@ -98,6 +99,9 @@ func (n *session) contents() snapshot.Contents {
 	contents.Notes = slices.Concat(contents.Notes, n.notes)
 	if n.inFlux != nil {
 		contents.InFlux = n.inFlux
+	}
+	if n.query.SkipLogs {
+		contents.Objects = ingest.WithoutTerminationMessages(contents.Objects)
 	}
 	contents.Probing = n.query.Probe && contents.Live
 	contents.Answers = maps.Clone(contents.Answers)

@@ -16,6 +16,7 @@ import (
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/source/cluster"
 	"kubectl-es-services/pkg/internal/source/files/snapfile"
+	"kubectl-es-services/pkg/internal/text/mask"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -125,4 +126,16 @@ func (s *Snapshot) Encode(out io.Writer) (int, error) { return snapfile.Write(ou
 
 // WriteFile writes the snapshot whole or not at all, and returns the number of objects.
 // It is YAML if the name ends in .yaml or .yml, else JSON; .gz after that compresses it.
-func (s *Snapshot) WriteFile(path string) (int, error) { return snapfile.WriteFile(path, s.contents) }
+// It replaces only an earlier snapshot or an empty file.
+func (s *Snapshot) WriteFile(ctx context.Context, path string) (int, error) {
+	return snapfile.WriteFile(ctx, path, s.contents)
+}
+
+// CheckSnapshotPath returns the error that WriteFile would give for a file that it must not replace.
+func CheckSnapshotPath(path string) error {
+	_, err := snapfile.CheckTarget(path)
+	return err
+}
+
+// HideCredentials masks a text as reports and snapshots mask the logs and messages that they quote.
+func HideCredentials(text string) string { return mask.Text(text) }

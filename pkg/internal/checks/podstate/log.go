@@ -86,8 +86,7 @@ func (s *State) readLog(snap *snapshot.Snapshot, pod *corev1.Pod) (text string, 
 		if !tried && snap.Live {
 			return "", false
 		}
-		// For a run that is gone, the kubelet sends these words in place of an error.
-		if tried && answer.Problem == "" && !strings.HasPrefix(answer.Text, "unable to retrieve container logs for") {
+		if tried && answer.Problem == "" {
 			s.log.previous = previous
 			return answer.Text, true
 		}

@@ -21,6 +21,8 @@ type entry struct {
 	causes []string
 	// background is what else belongs to it, and is not worth quoting.
 	background []string
+	// before are the few entries before it, which may give away a secret that it repeats.
+	before []entry
 }
 
 // linesKept bounds each list of an entry.
@@ -126,11 +128,23 @@ var leadingTime = sync.OnceValue(func() *regexp.Regexp {
 		`(?:Z| ?[+-]\d\d:?\d\d| UTC| GMT)?\]?\s*(?:\[\d+\] )?|[IWEF]\d{4} [\d:.]+ +\d+ \S+\] )+`)
 })
 
-// presentable masks a line, and only then shortens it: half a secret is not recognised.
-func presentable(line string) string {
+// secretsOf returns the values that are to be hidden wherever they occur in a quote of some entries.
+func secretsOf(quoted ...entry) mask.Secrets {
+	var lines []string
+	for _, e := range slices.Concat(quoted[0].before, quoted) {
+		lines = append(lines, e.lines()...)
+	}
+	return mask.Find(strings.Join(lines, "\n"))
+}
+
+// maskedLines are for checks to search, not to print. A host keeps its name in them even if it is also the password.
+func (e entry) maskedLines() []string { return lists.Map(e.lines(), mask.Secrets{}.Hide) }
+
+// presentable masks a line, and only then shortens it, since half a secret is not recognized.
+func presentable(line string, secrets mask.Secrets) string {
 	const longest = 300
 	line = leadingTime().ReplaceAllString(strings.TrimSpace(line), "")
-	line = strings.Join(strings.Fields(mask.Text(line)), " ")
+	line = strings.Join(strings.Fields(secrets.Hide(line)), " ")
 	runes := []rune(line)
 	if len(runes) <= longest {
 		return line

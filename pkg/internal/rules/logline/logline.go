@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"kubectl-es-services/pkg/internal/text/lists"
-	"kubectl-es-services/pkg/internal/text/mask"
 )
 
 // Excerpt is what a log says about a fault.
@@ -17,7 +16,7 @@ type Excerpt struct {
 	// Telling is false if no line speaks of a fault, and Lines is merely the last one.
 	Telling bool
 	// Context is the whole account of the fault, with the links of an exception
-	// that Lines leaves out. It holds no error that the program got over.
+	// that Lines leaves out. It holds no error that the program got over. It is not for printing.
 	Context []string
 	// Known is the cause, if it is one with a known remedy.
 	Known *Cause
@@ -153,14 +152,16 @@ func excerptAt(entries []entry, at int) Excerpt {
 // excerptOf quotes entries, of which the last matters most.
 func excerptOf(entries ...entry) Excerpt {
 	excerpt := Excerpt{Telling: true}
+	secrets := secretsOf(entries...)
+	present := func(line string) string { return presentable(line, secrets) }
 	for _, e := range slices.Backward(entries) {
-		quoted := lists.Filter(lists.Map(e.quote(), presentable), func(line string) bool {
+		quoted := lists.Filter(lists.Map(e.quote(), present), func(line string) bool {
 			return !slices.ContainsFunc(excerpt.Lines, func(other string) bool { return repeats(line, other) })
 		})
 		if len(quoted)+len(excerpt.Lines) <= linesQuoted {
 			excerpt.Lines = slices.Concat(quoted, excerpt.Lines)
 		}
-		excerpt.Context = append(excerpt.Context, lists.Map(e.lines(), mask.Text)...)
+		excerpt.Context = append(excerpt.Context, e.maskedLines()...)
 	}
 	return excerpt
 }
@@ -173,5 +174,5 @@ func lastLine(entries []entry) Excerpt {
 	if last < 0 {
 		last = len(entries) - 1
 	}
-	return Excerpt{Lines: []string{presentable(entries[last].text)}}
+	return Excerpt{Lines: []string{presentable(entries[last].text, secretsOf(entries[last]))}}
 }

@@ -97,11 +97,13 @@ func TestSecretsStayOut(t *testing.T) {
 		"ERROR login to postgres://shop:hunter2@db/shop failed",
 		`{"level":"fatal","msg":"bad config","error":"password=hunter2 is too short"}`,
 		"FATAL " + strings.Repeat("x", 130) + " postgres://shop:hunter2@db " + strings.Repeat("y", 400),
+		"+ DB_PASSWORD=hunter2\n+ login shop hunter2\nERROR hunter2 was refused",
+		"ValidationError: 1 validation error for Settings\nDB_TOKEN\n  Too short [input_value='hunter2']",
 		"-----BEGIN PRIVATE KEY-----\nhunter2\nhunter2",
 		"\x1b[31mERROR\x1b[0m token=\x1b[1mhunter2",
 	} {
 		got := WhyItEnded(log)
-		all := strings.Join(slices.Concat(got.Lines, got.Context), "\n")
+		all := strings.Join(got.Lines, "\n")
 		if strings.Contains(all, "hunter") || all == "" {
 			t.Errorf("of %q it says %q", log, all)
 		}
@@ -147,6 +149,20 @@ func TestEndsAWait(t *testing.T) {
 	} {
 		if EndsAWait(line) != want {
 			t.Errorf("%q: got %t", line, !want)
+		}
+	}
+}
+
+func TestTheKubeletsErrorIsNotALog(t *testing.T) {
+	for log, want := range map[string]bool{
+		"unable to retrieve container logs for containerd://1f":                                  true,
+		`failed to try resolving symlinks in path "/var/log/pods/a/app/6.log": no such file`:     true,
+		`failed to tail 400 lines of log file "/var/log/pods/a/app/6.log": input/output error`:   true,
+		`failed to open log file "/var/log/app.log": permission denied`:                          false,
+		"failed to open log file \"/var/log/pods/a/app/6.log\": skipped\nFATAL no output is set": false,
+	} {
+		if got := KubeletProblem(log) != ""; got != want {
+			t.Errorf("%q: got %t", log, got)
 		}
 	}
 }

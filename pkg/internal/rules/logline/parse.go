@@ -50,9 +50,7 @@ func splitLines(log string) []string {
 		_, log, _ = strings.Cut(log[len(log)-bytesRead:], "\n")
 	}
 	log = terminalCodes().ReplaceAllString(strings.ToValidUTF8(log, "?"), "")
-	if strings.Contains(log, "PRIVATE KEY") { // it spans lines, and none of them alone looks like a key
-		log = mask.Text(log)
-	}
+	log = mask.PrivateKeys(log)
 	lines := strings.FieldsFunc(log, func(r rune) bool { return r == '\n' || r == '\r' })
 	return lists.Filter(lines, func(line string) bool { return !strings.Contains(line, "kube-probe/") })
 }
@@ -75,6 +73,7 @@ func withoutQuotes(line string) string {
 }
 
 func (p *parser) add(e entry) {
+	e.before = p.entries[max(0, len(p.entries)-hintReach):]
 	p.entries = append(p.entries, e)
 	p.inCauses = false
 }

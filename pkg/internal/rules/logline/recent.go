@@ -12,7 +12,6 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/text/lists"
-	"kubectl-es-services/pkg/internal/text/mask"
 )
 
 // This file reads the log of a Pod that runs, where it matters when each line was written.
@@ -50,8 +49,8 @@ func (m Message) Mentions(text string) bool {
 	return slices.ContainsFunc(m.entry.lines(), func(line string) bool { return strings.Contains(line, text) })
 }
 
-// Lines returns the whole message, with its credentials masked.
-func (m Message) Lines() []string { return lists.Map(m.entry.lines(), mask.Text) }
+// Lines returns the whole message, for a check to search. To print it, use Quote.
+func (m Message) Lines() []string { return m.entry.maskedLines() }
 
 // Quote returns at most three lines that say most. They are masked, and short enough to print.
 func (m Message) Quote() []string { return excerptOf(m.entry).Lines }

@@ -76,9 +76,10 @@ func (c *Cause) excerpt(e entry) Excerpt {
 		return excerpt
 	}
 	sign := shown[len(shown)-1]
-	excerpt.Lines = []string{presentable(sign)}
+	secrets := secretsOf(e)
+	excerpt.Lines = []string{presentable(sign, secrets)}
 	if len(e.causes) > 0 && e.causes[len(e.causes)-1] != sign {
-		excerpt.Lines = append(excerpt.Lines, presentable(e.causes[len(e.causes)-1]))
+		excerpt.Lines = append(excerpt.Lines, presentable(e.causes[len(e.causes)-1], secrets))
 	}
 	return excerpt
 }

@@ -4,12 +4,12 @@ import (
 	"context"
 	"io"
 	"strconv"
-	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/logline"
 )
 
 var logAnswerer = &answerer{answer: readLog, most: 64, together: 32, within: 3 * time.Second}
@@ -40,9 +40,8 @@ func readLog(ctx context.Context, c *client, question snapshot.Question) (string
 			break
 		}
 	}
-	// The kubelet has sent its 200 by the time that it finds the file missing.
-	if strings.HasPrefix(text, "unable to retrieve container logs for ") {
-		return "", problem("the Node no longer has it")
+	if why := logline.KubeletProblem(text); why != "" {
+		return "", problem(why)
 	}
 	return text, nil
 }

@@ -38,12 +38,22 @@ func TestLogsOfEachTool(t *testing.T) {
 		},
 		"eck-diagnostics with previous logs": {
 			"shop/pod/p/logs.txt", marked("shop/p", "starting\n"), "shop/pod/p/previous-logs.txt",
-			marked("shop/p", fatal),
+			marked("shop/sidecar", "other\n") + marked("shop/app", fatal),
 			"shop/pods.json", crashingPod,
 		},
 		"must-gather": {
 			gathered + "pods/p/app/app/logs/previous.log", "2026-01-02T03:04:05.123456789Z " + fatal,
 			gathered + "core/pods.yaml", crashingPod,
+		},
+		"must-gather's second try": {
+			gathered + "pods/p/app/app/logs/previous.insecure.log", fatal,
+			gathered + "pods/p/app/app/logs/previous.log", "",
+			gathered + "core/pods.yaml", crashingPod,
+		},
+		"a previous log that the kubelet has lost": {
+			"bundle/cluster-resources/pods/logs/shop/p/app-previous.log", `failed to open log file "/var/log/pods/a"`,
+			"bundle/cluster-resources/pods/logs/shop/p/app.log", fatal,
+			"bundle/cluster-resources/pods/shop.json", "[{" + crashingBody + "}]",
 		},
 		"troubleshoot.sh": {
 			"bundle/cluster-resources/pods/logs/shop/p/app-previous.log", fatal,

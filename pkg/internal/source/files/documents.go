@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/source/files/archive"
 	"kubectl-es-services/pkg/internal/source/files/limit"
 	"kubectl-es-services/pkg/internal/source/files/snapfile"
@@ -23,9 +24,9 @@ type fileReader struct {
 	name string
 	// hadObjects is true once the file has proved to hold Kubernetes objects.
 	hadObjects bool
-	// previousLogs is true if the logs in the file are of the runs before the current ones.
-	previousLogs bool
-	inTemplate   bool
+	// logOfPath is what the file's path says about the marked logs in it.
+	logOfPath  snapshot.Question
+	inTemplate bool
 	// isBuilt is true of what a kustomization made of the file, and patchedBy names it if it changed the spec.
 	isBuilt   bool
 	patchedBy string

@@ -19,7 +19,11 @@ import (
 	"kubectl-es-services/pkg/internal/text/spelling"
 )
 
-var listIndex = regexp.MustCompile(`\[\d+\]`)
+var (
+	listIndex = regexp.MustCompile(`\[\d+\]`)
+	// publicField matches the fields whose value an error may repeat. Any other could hold a secret.
+	publicField = regexp.MustCompile(`(?i)(labels|selector)\.|(port|version|replicas|count)$`)
+)
 
 // noteUnknownFields names each field that was ignored. A server does not write
 // typos, so on a deployed object they are summed up in one note, miscased ones aside.
@@ -173,6 +177,9 @@ func findMismatch(value any, t reflect.Type, path string) error {
 
 func describeMismatch(path string, data []byte, want reflect.Type, err error) error {
 	composite := data[0] == '{' || data[0] == '['
+	if !publicField.MatchString(path) {
+		data = []byte("the value")
+	}
 	isMatcher := strings.HasSuffix(path, "selector.matchLabels") || strings.HasSuffix(path, "selector.matchExpressions")
 	switch kind := want.Kind(); {
 	case kind == reflect.String && isMatcher:

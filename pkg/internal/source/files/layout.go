@@ -28,7 +28,7 @@ var (
 
 	markedLog     = regexp.MustCompile(`(?:^|/)(?:([^/]+)/(?:pod/)?)?([^/]+)/(previous-)?logs\.txt$`)
 	mustGatherLog = regexp.MustCompile(`(?:^|/)namespaces/([^/]+)/pods/([^/]+)/([^/]+)/[^/]+/logs/` +
-		`(?:current|(previous))\.log$`)
+		`(?:current|(previous))(?:\.insecure)?\.log$`)
 	bundleLog = regexp.MustCompile(`(?:^|/)cluster-resources/pods/logs/([^/]+)/([^/]+)/([^/]+?)(-previous)?\.log$`)
 
 	elasticsearchFile = regexp.MustCompile(`(?:^|/)([^/]+)/elasticsearch/([^/]+)/(.+)$`)

@@ -13,6 +13,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/logline"
 	"kubectl-es-services/pkg/internal/source/files/limit"
 	"kubectl-es-services/pkg/internal/source/files/stream"
 	"kubectl-es-services/pkg/internal/text/lists"
@@ -59,7 +60,7 @@ func (c *collector) wantsLog(question snapshot.Question) bool {
 
 func (r *fileReader) readLogFile(question snapshot.Question, marked bool, content io.Reader) error {
 	if marked {
-		r.previousLogs = question.Topic == snapshot.PreviousLog
+		r.logOfPath = question
 		err := stream.ReadLogs(content, r)
 		if errors.Is(err, stream.ErrLogCutShort) { // its end would mislead, and the objects are whole
 			return nil
@@ -79,8 +80,12 @@ func (r *fileReader) Log(log stream.Log) {
 	question := snapshot.Question{
 		Topic: snapshot.CurrentLog, Namespace: log.Namespace, Pod: log.Pod, Container: log.Container,
 	}
-	if r.previousLogs {
+	if r.logOfPath.Topic == snapshot.PreviousLog {
 		question.Topic = snapshot.PreviousLog
+		// In this file, eck-diagnostics marks a log as NAMESPACE/CONTAINER. Only the path names the Pod.
+		if log.Container == "" && log.Pod != r.logOfPath.Pod {
+			question.Pod, question.Container = r.logOfPath.Pod, log.Pod
+		}
 	}
 	if r.wantsLog(question) {
 		r.logs.keep(question, log.Tail)
@@ -107,13 +112,17 @@ func (l *logs) makeRoom(size int) bool {
 
 func (l *logs) keep(question snapshot.Question, text []byte) {
 	refused := bytes.HasPrefix(text, []byte("Request log error: ")) // from cluster-info dump
+	lost := logline.KubeletProblem(string(text))
 	switch {
+	case len(text) == 0 && l.answers[question].Text != "": // must-gather's failed try leaves an empty file
 	case !l.makeRoom(len(text)):
 		if len(l.answers) < limit.Entries {
 			l.answers[question] = snapshot.Answer{Problem: tooManyLogs}
 		}
 	case refused:
 		l.answers[question] = snapshot.Answer{Problem: "it could not be read when the input was saved"}
+	case lost != "":
+		l.answers[question] = snapshot.Answer{Problem: lost}
 	case question.Container == "":
 		l.unnamed[question] = append(l.unnamed[question], string(text))
 	default:

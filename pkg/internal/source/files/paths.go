@@ -12,6 +12,7 @@ import (
 	"kubectl-es-services/pkg/internal/source/files/archive"
 	"kubectl-es-services/pkg/internal/source/files/kustomize"
 	"kubectl-es-services/pkg/internal/source/files/stream"
+	"kubectl-es-services/pkg/internal/text/mask"
 )
 
 // This file decides which files are read, and as what.
@@ -33,7 +34,7 @@ func (c *collector) readPath(path string) error {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil && strings.Contains(path, "://"):
-		return fmt.Errorf("%s: URLs are not read; download it and pipe it in, with - for the path", path)
+		return fmt.Errorf("%s: URLs are not read; download it and pipe it in, with - for the path", mask.Text(path))
 	case err != nil:
 		return archive.Named(path, err)
 	case info.IsDir():

@@ -12,15 +12,15 @@ var (
 	gap = lazily(`^(?:\\*["'],[ \t]*|(?:\\*["'])?[ \t]+(?:(?:is|was|as|of|by|to|set to):? +)?)`)
 	// scheme comes between the name of an HTTP header and its secret.
 	scheme       = lazily(`^(?i:bearer|basic|apikey|token|digest|negotiate) +`)
-	otherSetting = lazily(`^(?:--|[a-z_]+=[^=])`)
+	otherSetting = lazily(`^(?:--|[a-z_]+=(?:[^=]|$))`)
 	xmlContent   = lazily(`^>([^<\n]+)</`)
 	// valueLabel is what validators and lists of variables call a value whose name they gave earlier.
 	valueLabel = lazily(`(?i)\b(?:\w+_)?(?:value|input|got|given)(?:\\*["']?[ \t]*[:=][ \t]*| +["'])`)
 	// longGap is a few words and then "is", a colon or an equals sign.
 	longGap = lazily(`^(?: +[^\s:=]+){1,6}?(?: is:?|:| =) +`)
 	// harmlessLabel comes before a quoted text that is something other than a secret.
-	harmlessLabel = lazily(`(?i)(?:(?:user|username|role|account|host|server|database|volume|container|pod|namespace|` +
-		`secret|configmap|file|bean|name|field|key|property|module|index)[:=]? ?|@)\\*["']$`)
+	harmlessLabel = lazily(`(?i)(?:(?:user|username|role|account|host|server|database|volume|container|pod|` +
+		`namespace|secret|configmap|file|bean|name|field|key|property|module|index)[:=]? ?|@)\\*["']$`)
 	// objectNews is what Kubernetes says after the name of an object.
 	objectNews = lazily(`^\\*["']? *(?:(?:was )?not (?:found|registered)|is (?:forbidden|missing)|already|does|has no|` +
 		`in namespace)`)
@@ -142,7 +142,7 @@ func (n name) assignedValue(operator string) (value span, found bool) {
 	isQuoted := value.start > start
 	port, _, _ := strings.Cut(word, "/")
 	switch {
-	case isSwitch(word), n.suspicion == maybeSecret && strings.ContainsAny(word, "./"):
+	case isSwitch(word), n.suspicion == maybeSecret && (isProse(word) || strings.ContainsAny(word, "./")):
 		return span{}, true
 	case isEquals:
 	case n.isInPath(), operator == ":" && n.suspicion != password && isPort(port):

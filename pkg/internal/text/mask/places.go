@@ -25,8 +25,21 @@ type place struct {
 // afterFlag leads from a flag to its value, in a shell or in a list of arguments.
 const afterFlag = `(?:[ =]+|\\*["'], *)\\*["']?`
 
+var privateKey = lazily(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(.+?)(?:-----END|$)`)
+
+// PrivateKeys hides only those. Call it before a text is cut into lines, since no line alone looks like a key.
+func PrivateKeys(text string) string {
+	var keys []span
+	if strings.Contains(text, "PRIVATE KEY") {
+		for _, at := range privateKey().FindAllStringSubmatchIndex(text, -1) {
+			keys = append(keys, span{at[2], at[3]})
+		}
+	}
+	return Secrets{}.replace(text, keys)
+}
+
 var places = []place{
-	{"PRIVATE KEY", lazily(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(.+?)(?:-----END|$)`), nil},
+	{"PRIVATE KEY", privateKey, nil},
 
 	// A password may hold @ and /, so it ends at the last @. Without a scheme, "user:password@host" is one too.
 	{"@", lazily(`:(?:\\*/){2}[^\s/:"'\[]*:([^\s"]+)@`), isPortOrTag},

@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/resmap"
 	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 )
@@ -55,14 +56,14 @@ func Build(folder string) ([]Manifest, error) {
 		return nil, err
 	}
 	disk := &localFiles{FileSystem: filesys.MakeFsOnDisk()}
-	built, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(disk, root)
+	built, err := run(disk, root)
 	switch {
 	case disk.refusal != nil:
 		return nil, needsKustomize(folder, disk.refusal)
 	case err != nil && strings.Contains(err.Error(), "external plugins disabled"):
 		return nil, needsKustomize(folder, errors.New("it needs a kustomize plugin, and none is run"))
 	case err != nil:
-		return nil, fmt.Errorf("kustomize: %s", strings.Join(strings.Fields(err.Error()), " "))
+		return nil, fmt.Errorf("kustomize: %s", withoutContent(err.Error(), disk.texts))
 	}
 	var manifests []Manifest
 	sources := sources{}
@@ -82,6 +83,16 @@ func Build(folder string) ([]Manifest, error) {
 		manifests = append(manifests, manifest)
 	}
 	return manifests, nil
+}
+
+// run turns a panic into an error. The library panics on some mistakes, such as a comma in a namespace.
+func run(disk filesys.FileSystem, root string) (built resmap.ResMap, err error) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			err = fmt.Errorf("it cannot build this; check the names and namespaces that it sets (%v)", failure)
+		}
+	}()
+	return krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(disk, root)
 }
 
 func needsKustomize(folder string, cause error) error {

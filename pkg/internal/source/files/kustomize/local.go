@@ -38,6 +38,8 @@ type localFiles struct {
 	refusal error
 	// pastRoot is true once the first kustomization has been read.
 	pastRoot bool
+	// texts are the files that were read, which an error must not repeat.
+	texts [][]byte
 }
 
 func (f *localFiles) ReadFile(path string) ([]byte, error) {
@@ -45,6 +47,7 @@ func (f *localFiles) ReadFile(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	f.texts = append(f.texts, text)
 	if err := checkText(text, IsFile(path)); err != nil {
 		f.refusal = cmp.Or(f.refusal, err)
 		return nil, err

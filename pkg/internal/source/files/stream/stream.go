@@ -15,6 +15,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"kubectl-es-services/pkg/internal/source/files/limit"
+	"kubectl-es-services/pkg/internal/text/mask"
 )
 
 // Document is a value that is no list: a whole document, or an item of a list.
@@ -175,7 +176,8 @@ func isChatter(line []byte) bool { return chatter.Match(line) || serverError.Mat
 // skipChatter skips a line, and tells the handler if it says that objects are missing.
 func (s *scanner) skipChatter(line []byte) error {
 	if serverError.Match(line) {
-		s.handler.Remark("error", "kubectl failed in part when this was saved: "+string(bytes.TrimSpace(line)))
+		failure := mask.Text(string(bytes.TrimSpace(line)))
+		s.handler.Remark("error", "kubectl failed in part when this was saved: "+failure)
 	}
 	return s.skipLine()
 }

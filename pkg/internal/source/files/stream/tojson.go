@@ -223,7 +223,7 @@ func (c *converter) scalar(node *yaml.Node) error {
 	}
 	var value any
 	if err := node.Decode(&value); err != nil {
-		return AtLine(c.lineOf(node), fmt.Errorf("invalid YAML: %.40q is no %s", node.Value, node.Tag))
+		return AtLine(c.lineOf(node), errors.New("invalid YAML: a value does not fit the !!type before it"))
 	}
 	data, err := json.Marshal(value, AsKubernetes)
 	if err != nil {

@@ -24,9 +24,10 @@ const (
 )
 
 var (
-	topLevelKey = regexp.MustCompile(`^([A-Za-z]\w*):(?:\s+["']?([\w./-]+))?`)
-	startsItem  = regexp.MustCompile(`^ *-(\s|$)`)
-	errorLine   = regexp.MustCompile(`line (\d+): `)
+	topLevelKey   = regexp.MustCompile(`^([A-Za-z]\w*):(?:\s+["']?([\w./-]+))?`)
+	startsItem    = regexp.MustCompile(`^ *-(\s|$)`)
+	unknownAnchor = regexp.MustCompile(`unknown anchor '(.*)'`)
+	errorLine     = regexp.MustCompile(`line (\d+): `)
 
 	// kubectl get -o kyaml opens its items with the first of these lines, and parts them with the second.
 	kyamlItems   = []byte("  items: [{")
@@ -195,6 +196,12 @@ func explainYAML(err error, text []byte, start int) error {
 		return found
 	}
 	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	// The name of the anchor is not repeated, since it may be a password that starts with a star.
+	if anchor := unknownAnchor.FindStringSubmatch(message); anchor != nil {
+		before, _, _ := bytes.Cut(text, []byte("*"+anchor[1]))
+		return AtLine(start+bytes.Count(before, newline),
+			errors.New("invalid YAML: a value starts with * and names no anchor; if it is text, put it in quotes"))
+	}
 	line := start
 	if match := errorLine.FindStringSubmatch(message); match != nil {
 		offset, _ := strconv.Atoi(match[1]) // it is digits
