@@ -44,7 +44,7 @@ func (s *Source) Snapshot(ctx context.Context, namespace string) (*Snapshot, err
 			snap.Try(scope)
 		}
 		n.wantCalls(snap)
-		dns.ZoneOf(snap, "")
+		dns.NewZone(snap, "").Domain()
 		stack.Versions(snap, stack.Options{Namespace: namespace})
 		n.explainInto(result)(snap, services)
 	})
@@ -90,7 +90,7 @@ func (n *session) dnsEvidence(ctx context.Context) ([]snapshot.Scope, error) {
 	var scopes []snapshot.Scope
 	_, err = aside.answer(ctx, func(snap *snapshot.Snapshot) {
 		scopes = nil
-		server := dns.Zone{Snap: snap}.Server()
+		server := dns.NewZone(snap, "").Server()
 		if server == nil || !isolated && !mayRefuse(snap, server.Namespace, server.Name) {
 			return
 		}

@@ -100,7 +100,7 @@ func TestTraceNames(t *testing.T) {
 		{"a final dot", "web.", shop(), missing, "final dot"},
 		{"in another namespace", "db:8080", data(), missing, "Use db.data"},
 		{"a namespace that is also a top-level domain", "cache.data:80", data(), missing, "no Service cache"},
-		{"a namespace that the dump lacks", "db.team-a:80", data(), "unknown", "the input has no Service"},
+		{"a namespace that the dump lacks", "db.team-a:80", withoutDNS(), "unknown", "the input has no Service"},
 		{"outside", "https://web.example.com", shop(), "unknown", "outside the cluster"},
 		{"another domain", "web.default.svc.corp.example", shop(), "unknown", "--cluster-domain"},
 		{"a Pod's name", "db-0.db.data:8080", data(), "reachable", ""},
@@ -154,7 +154,7 @@ func TestTraceReadsTheClusterDomain(t *testing.T) {
 		{"its own", own, with(serving), "reachable", ""},
 		{"short", "web", with(serving), "reachable", own},
 		{"the usual one", usual, with(serving), "blocked: NameNotResolved", "ends in .svc.corp.example"},
-		{"a rewrite", usual, with("rewrite name suffix cluster.local corp.example\n" + serving), "reachable", ""},
+		{"a rewrite", usual, with("rewrite name suffix cluster.local corp.example\n" + serving), "unknown", "rewrite"},
 		{"both", usual, with("kubernetes corp.example cluster.local"), "reachable", ""},
 	})
 }

@@ -5,6 +5,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/calls"
+	"kubectl-es-services/pkg/internal/rules/dns"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
@@ -12,6 +13,11 @@ import (
 // Calls returns who calls whom in the snapshot.
 func (d *Checker) Calls() *calls.Index {
 	return once(d, "", func() *calls.Index { return calls.NewIndex(d.snap) })
+}
+
+// Zone returns the records of the cluster's DNS.
+func (d *Checker) Zone() *dns.Zone {
+	return once(d, "", func() *dns.Zone { return dns.NewZone(d.snap, "") })
 }
 
 // callersOf returns the workloads that name a Service. Only for one that fails are ConfigMaps fetched.

@@ -170,8 +170,8 @@ func danglingAlias(f *facts) []report.Finding {
 	if _, err := netip.ParseAddr(target); err == nil { // some DNS servers and ingress controllers take an address
 		return nil
 	}
-	answer := dns.Zone{Snap: f.snap}.Alias(f.service)
-	if answer.Outcome != dns.NotFound {
+	answer := f.Zone().Alias(f.service)
+	if answer.Outcome != dns.NotFound || answer.Doubt != "" {
 		return nil
 	}
 	lead := fmt.Sprintf("Service %s is an ExternalName for %s, and ", f.service.Name, target)

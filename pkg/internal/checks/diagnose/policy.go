@@ -85,6 +85,7 @@ func blockedPort(f *facts, closed closedPort) report.Finding {
 		finding.Fix = advice(fmt.Sprintf("Admit %d in place of %d. A policy sees the Pod's port, not the Service's.",
 			number, closed.port.Port))
 	}
+	closed.blameMistyped(f, &finding)
 	if other := closed.otherWayIn(f); other != "" {
 		finding.Severity = report.SeverityInfo
 		finding.Facts = append(finding.Facts, findings.Fact("may admit it", other))
@@ -104,6 +105,18 @@ func (c *closedPort) finding(f *facts, code report.Code) report.Finding {
 			findings.Factf("port "+servicePortText(c.port), "leads to %d on %s", c.target.Number, prose.Few(workloads)),
 		},
 	}
+}
+
+// blameMistyped adds the policy that would open the port but for a typo, and reports whether there is one.
+func (c *closedPort) blameMistyped(f *facts, finding *report.Finding) bool {
+	mistyped, found := f.Policies().MeantFor(netpol.Ingress, c.pods[0], c.target)
+	if found {
+		finding.Facts = append(finding.Facts, mistyped.Fact())
+		finding.Objects = append(finding.Objects, snapshot.Ref(mistyped.Policy))
+		finding.Fix = advice("Correct the podSelector of NetworkPolicy/" + mistyped.Policy.Name +
+			", if it was meant for these Pods.")
+	}
+	return found
 }
 
 // otherWayIn names what may admit the port all the same, or returns "".
@@ -129,7 +142,7 @@ func admitsNobody(f *facts, isolation netpol.Isolation, pod *corev1.Pod, target 
 }
 
 // vacantPort is for a port that is open only to Pods that do not exist. Manifests
-// often admit what is installed elsewhere, so there it takes a typo of the pen.
+// often admit what is installed elsewhere, so there it takes a typo.
 func vacantPort(f *facts, closed closedPort) []report.Finding {
 	finding := closed.finding(f, report.PolicyAdmitsNoPod)
 	finding.Message = fmt.Sprintf("Every rule that admits port %s names Pods that do not exist.", closed.target)
@@ -138,8 +151,12 @@ func vacantPort(f *facts, closed closedPort) []report.Finding {
 		finding.Facts = append(finding.Facts, findings.Fact("policy "+rule.Policy.Name, "admits "+rule.PeersText()))
 		meant = cmp.Or(meant, f.Policies().MeantBy(rule))
 	}
-	if meant == nil && f.endpoints.Undeployed || closed.otherWayIn(f) != "" {
+	isMistyped := closed.blameMistyped(f, &finding)
+	if meant == nil && !isMistyped && f.endpoints.Undeployed || closed.otherWayIn(f) != "" {
 		return nil
+	}
+	if isMistyped {
+		return one(finding)
 	}
 	finding.Fix = advice("Nothing is wrong if the client is yet to come. For one that exists, " +
 		"`trace --from` writes the policy that admits it.")

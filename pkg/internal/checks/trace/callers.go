@@ -128,7 +128,7 @@ func portsCalled(caller calls.Caller, service *corev1.Service, address resolve.A
 func (c Callers) follow(caller calls.Caller) *walk {
 	c.Snap.Try(snapshot.In(kinds.Pod, caller.Workload.Ref.Namespace))
 	r := request{
-		Tracer: c.Tracer, steps: toThePods, brief: true, zone: dns.ZoneOf(c.Snap, c.Domain),
+		Tracer: c.Tracer, steps: toThePods, brief: true, zone: dns.NewZone(c.Snap, c.Domain),
 		client: Client{caller.Workload.Ref, podsOf(caller.Workload)},
 	}
 	r.target = Target{Host: hostOf(caller, r.zone), Port: caller.Port}
@@ -149,11 +149,11 @@ func (c Callers) follow(caller calls.Caller) *walk {
 }
 
 // hostOf returns the name that a caller has for a Service.
-func hostOf(caller calls.Caller, zone dns.Zone) string {
+func hostOf(caller calls.Caller, zone *dns.Zone) string {
 	service := caller.Service
 	switch {
 	case caller.Qualified:
-		return service.Name + "." + service.Namespace + ".svc." + zone.AssumedDomain()
+		return service.Name + "." + service.Namespace + ".svc." + zone.Domain()
 	case service.Namespace != caller.Workload.Ref.Namespace:
 		return service.Name + "." + service.Namespace
 	}

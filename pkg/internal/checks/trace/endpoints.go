@@ -190,21 +190,22 @@ func (w *walk) isLocal() bool {
 		ptr.Deref(w.to.service.Object.Spec.InternalTrafficPolicy, "") == corev1.ServiceInternalTrafficPolicyLocal
 }
 
-// backendsFor returns the backends that one client Pod's requests may go to.
-func (w *walk) backendsFor(client *corev1.Pod) []backend {
-	if !w.isLocal() {
-		return w.backends
-	}
-	return lists.Filter(w.backends, func(b backend) bool {
-		return b.node == client.Spec.NodeName || b.node == "" || client.Spec.NodeName == ""
-	})
+// mayPick reports whether a client Pod's requests may go to a backend.
+func (w *walk) mayPick(client *corev1.Pod, b backend) bool {
+	return !w.isLocal() || b.node == client.Spec.NodeName || b.node == "" || client.Spec.NodeName == ""
 }
 
 func (w *walk) onOwnNode(summary string) outcome {
 	if !w.isLocal() {
 		return passed(summary)
 	}
-	stranded := lists.Filter(w.client.Pods, func(pod *corev1.Pod) bool { return len(w.backendsFor(pod)) == 0 })
+	hasBackend := map[string]bool{}
+	for _, b := range w.backends {
+		hasBackend[b.node] = true
+	}
+	stranded := lists.Filter(w.client.Pods, func(pod *corev1.Pod) bool {
+		return pod.Spec.NodeName != "" && !hasBackend[pod.Spec.NodeName] && !hasBackend[""]
+	})
 	if len(stranded) > 0 {
 		return w.noLocalEndpoints(stranded)
 	}

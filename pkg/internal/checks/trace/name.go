@@ -23,7 +23,7 @@ func (w *walk) name() outcome {
 	if !w.knowsResolver() {
 		return w.usualName(pod)
 	}
-	alias, own := dns.HostsEntry(pod, w.target.Host, w.zone.AssumedDomain())
+	alias, own := dns.HostsEntry(pod, w.target.Host, w.zone.Domain())
 	switch {
 	case own:
 		w.to.pod = pod
@@ -33,8 +33,11 @@ func (w *walk) name() outcome {
 		found.summary = "by the hosts file, " + found.summary
 		return found
 	}
-	answer := w.zone.Resolve(pod, w.target.Host)
+	answer := w.zone.Resolve(pod, w.target.Host, w.target.Port)
 	w.asksCluster = answer.AsksCluster
+	if mesh := w.policies.MeshOf(pod); mesh != "" && answer.Missing.Name != "" {
+		answer.Doubt = mesh + " may answer for names of its own, which are not evaluated"
+	}
 	found := w.follow(answer)
 	if found.result == report.StepOK && answer.Doubt != "" {
 		found = unknown(found.summary + ", but " + answer.Doubt)
@@ -62,7 +65,7 @@ func (w *walk) usualName(pod *corev1.Pod) outcome {
 	const why = ", but the snapshot file lacks the client's DNS settings"
 	usual := pod.DeepCopy()
 	usual.Spec.DNSPolicy = corev1.DNSClusterFirstWithHostNet
-	answer := w.zone.Resolve(usual, w.target.Host)
+	answer := w.zone.Resolve(usual, w.target.Host, w.target.Port)
 	if answer.Outcome == dns.NotFound {
 		return unknown("for most Pods " + w.target.Host + " does not resolve" + why).asDeadEnd()
 	}
@@ -79,6 +82,12 @@ func (w *walk) follow(answer dns.Answer) outcome {
 		way += "ExternalName " + alias.Name + " → "
 	}
 	switch {
+	case answer.Outcome == dns.NotFound && answer.Doubt != "":
+		doubted := unknown(answer.Problem + ", but " + answer.Doubt).asDeadEnd()
+		if answer.Meant != nil {
+			doubted.summary += ". " + answer.Advice
+		}
+		return doubted
 	case answer.Outcome == dns.NotFound:
 		return failed(w.target.Host+" does not resolve", w.notResolved(answer)).asDeadEnd()
 	case answer.Outcome == dns.Unread:
@@ -93,6 +102,12 @@ func (w *walk) follow(answer dns.Answer) outcome {
 	}
 	w.arriveAt(answer.Service)
 	w.to.backend = answer.Backend
+	if port := answer.Port; port != nil { // a client that asks for an SRV record takes the port from it
+		w.target.Port, w.target.Protocol = port.Port, port.Protocol
+		if targets := w.targetsOf(*port); w.to.isDirect() && len(targets) > 0 {
+			w.target.Port = targets[0].Number
+		}
+	}
 	return passed(way + answer.Name)
 }
 

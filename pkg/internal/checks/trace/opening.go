@@ -6,6 +6,7 @@ import (
 
 	networkingv1 "k8s.io/api/networking/v1"
 
+	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/rules/netpol"
 	"kubectl-es-services/pkg/internal/text/lists"
@@ -25,19 +26,47 @@ func (w *walk) offerOpening() {
 	if writable := lists.Filter(gaps, hasAddress); len(writable) > 0 {
 		gaps = writable
 	}
+	fix := w.repair(gaps)
+	if fix == nil {
+		fix = w.newPolicies(gaps)
+	}
+	// The fix goes with the denial that the report will have first.
+	i := slices.IndexFunc(w.outcomes, func(o outcome) bool { return o.isDenial() && o.blocks() })
+	if i < 0 {
+		i = slices.IndexFunc(w.outcomes, outcome.isDenial)
+	}
+	w.outcomes[i].findings[0].Fix = fix
+}
+
+// repair returns a change to an existing object that opens the whole way, or nil.
+func (w *walk) repair(gaps []*netpol.Gap) *report.Fix {
+	for _, repair := range w.policies.Repairs(gaps[0]) {
+		after := w.request.walk(repair.After)
+		if slices.ContainsFunc(after.outcomes, outcome.isDenial) {
+			continue
+		}
+		writer := fixes.Writer{Snap: w.Snap, Commands: w.Commands}
+		fix := writer.Patch(repair.Summary+" "+after.outlook(), repair.Object, repair.Patch)
+		if repair.Warning != "" {
+			fix.Warnings = append(fix.Warnings, repair.Warning)
+		}
+		return fix
+	}
+	return nil
+}
+
+func (w *walk) newPolicies(gaps []*netpol.Gap) *report.Fix {
 	opening := w.policies.Open(w.admitted().Name, gaps)
 	summary := w.describe(gaps)
 	if opening.Obstacle == "" {
 		summary += " " + w.request.walk(w.policies.With(opening.Policies)).outlook()
 	}
-	fix := opening.Fix(summary, w.Commands, lists.Every(gaps, w.isClosedToday))
-	// The fix goes with the denial that the report will have first.
-	isDenial := func(o outcome) bool { return o.result == report.StepFailed && slices.Contains(policySteps, o.step) }
-	i := slices.IndexFunc(w.outcomes, func(o outcome) bool { return isDenial(o) && o.blocks() })
-	if i < 0 {
-		i = slices.IndexFunc(w.outcomes, isDenial)
-	}
-	w.outcomes[i].findings[0].Fix = fix
+	return opening.Fix(summary, w.Commands, lists.Every(gaps, w.isClosedToday))
+}
+
+// isDenial reports whether a policy stops requests at this step.
+func (o outcome) isDenial() bool {
+	return o.result == report.StepFailed && slices.Contains(policySteps, o.step) && !o.deadEnd
 }
 
 // isClosedToday reports whether a gap is in the cluster, and not only in manifests. Applied

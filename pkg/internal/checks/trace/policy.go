@@ -11,6 +11,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/netpol"
+	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -30,38 +31,112 @@ type gate struct {
 	leaky bool
 }
 
-func (g *gate) note(decision netpol.Decision, connection netpol.Connection) {
-	if decision.Answer == netpol.No {
-		g.gap.Add(connection)
-		return
-	}
+// note takes a decision that is no denial.
+func (g *gate) note(decision netpol.Decision) {
 	saysMore := g.shown.Policy == nil && (g.shown.Answer == netpol.No || decision.Ground != netpol.Itself)
 	if g.shown.Answer != netpol.Maybe && (decision.Answer == netpol.Maybe || saysMore) {
 		g.shown = decision
 	}
 }
 
+// cross judges each client Pod against each backend. Pods that policies cannot tell apart are judged once.
 func (w *walk) cross() *passage {
 	p := &passage{reached: map[string]bool{}}
 	p.egress.gap = w.newGap(netpol.Egress)
 	p.ingress.gap = w.newGap(netpol.Ingress)
-	for _, pod := range w.client.Pods {
-		for _, b := range w.backendsFor(pod) {
-			connection := w.connection(pod, b)
-			out, in := w.decideFor(b, netpol.Egress, connection), w.decideFor(b, netpol.Ingress, connection)
-			p.egress.note(out, connection)
-			p.ingress.note(in, connection)
-			// Where DNS stops every client, the rest is judged as if it did not.
-			resolves := !w.withoutDNS[pod] || len(w.withoutDNS) == len(w.client.Pods)
-			leaves := resolves && out.Answer != netpol.No
-			p.egress.leaky = p.egress.leaky || leaves
-			if leaves && in.Answer != netpol.No {
-				p.ingress.leaky = true
-				p.reached[b.name] = true
+	clientGroups, backendGroups := w.groupAlike()
+	for _, clients := range clientGroups {
+		for _, backends := range backendGroups {
+			if client, b, found := pairOfTwoPods(clients, backends); found && w.mayPick(client, b) {
+				w.crossFor(p, w.connection(client, b), clients, backends)
 			}
 		}
 	}
+	for _, b := range w.backends {
+		if w.isClient(b.Pod) {
+			w.crossFor(p, w.connection(b.Pod, b), []*corev1.Pod{b.Pod}, []backend{b})
+		}
+	}
 	return p
+}
+
+// crossFor judges one connection, and counts the result for all the Pods that it stands for.
+func (w *walk) crossFor(p *passage, connection netpol.Connection, clients []*corev1.Pod, backends []backend) {
+	out := w.decideFor(backends[0].name, netpol.Egress, connection)
+	in := w.decideFor(backends[0].name, netpol.Ingress, connection)
+	for g, decision := range map[*gate]netpol.Decision{&p.egress: out, &p.ingress: in} {
+		if decision.Answer != netpol.No {
+			g.note(decision)
+			continue
+		}
+		g.gap.Add(connection)
+		for _, client := range clients {
+			g.gap.Add(w.connection(client, backends[0]))
+		}
+		for _, b := range backends {
+			g.gap.Add(w.connection(clients[0], b))
+		}
+	}
+	// Where DNS stops every client, the rest is judged as if it did not.
+	resolves := !w.withoutDNS[clients[0]] || len(w.withoutDNS) == len(w.client.Pods)
+	leaves := resolves && out.Answer != netpol.No
+	p.egress.leaky = p.egress.leaky || leaves
+	if leaves && in.Answer != netpol.No {
+		p.ingress.leaky = true
+		for _, b := range backends {
+			p.reached[b.name] = true
+		}
+	}
+}
+
+// groupAlike puts together the client Pods, and the backends, that are the same for every policy on the way.
+func (w *walk) groupAlike() (clients [][]*corev1.Pod, backends [][]backend) {
+	namespaces := []string{w.client.Pods[0].Namespace}
+	isBackend := map[*corev1.Pod]bool{}
+	for _, b := range w.backends {
+		isBackend[b.Pod] = true
+		if b.Pod != nil && !slices.Contains(namespaces, b.Pod.Namespace) {
+			namespaces = append(namespaces, b.Pod.Namespace)
+		}
+	}
+	nodeMatters := w.isLocal() || slices.ContainsFunc(w.client.Pods, func(pod *corev1.Pod) bool {
+		return pod.Spec.HostNetwork
+	})
+	likeness := func(end netpol.End, node string) string {
+		if !nodeMatters {
+			node = ""
+		}
+		isBoth := isBackend[end.Pod] && w.isClient(end.Pod)
+		return fmt.Sprintln(w.policies.Likeness(end, namespaces...), node, isBoth)
+	}
+	clients = lists.GroupBy(w.client.Pods, func(pod *corev1.Pod) string {
+		end := w.policies.EndOf(pod, w.backends[0].IP.Is6())
+		return fmt.Sprintln(likeness(end, pod.Spec.NodeName), w.withoutDNS[pod])
+	})
+	backends = lists.GroupBy(w.backends, func(b backend) string {
+		return fmt.Sprintln(likeness(b.End, b.node), b.port, b.name == "")
+	})
+	return clients, backends
+}
+
+// pairOfTwoPods returns a client and a backend that are not the same Pod.
+func pairOfTwoPods(clients []*corev1.Pod, backends []backend) (*corev1.Pod, backend, bool) {
+	for _, client := range lists.First(clients, 2) {
+		if b, found := lists.Find(backends, func(b backend) bool { return b.Pod != client }); found {
+			return client, b, true
+		}
+	}
+	return nil, backend{}, false
+}
+
+func (w *walk) isClient(pod *corev1.Pod) bool {
+	if w.clientSet == nil {
+		w.clientSet = map[*corev1.Pod]bool{}
+		for _, client := range w.client.Pods {
+			w.clientSet[client] = true
+		}
+	}
+	return w.clientSet[pod]
 }
 
 func (w *walk) newGap(direction netpol.Direction) *netpol.Gap {
@@ -89,20 +164,21 @@ func (w *walk) connection(client *corev1.Pod, b backend) netpol.Connection {
 
 func maybe(doubt string) netpol.Decision { return netpol.Decision{Answer: netpol.Maybe, Doubt: doubt} }
 
-// decideFor adds what depends on the way to a backend.
-func (w *walk) decideFor(b backend, direction netpol.Direction, connection netpol.Connection) netpol.Decision {
-	if b.Pod == connection.Client.Pod && w.reachesItself(connection) {
+// decideFor adds what depends on the way to the backend of a name.
+func (w *walk) decideFor(name string, direction netpol.Direction, connection netpol.Connection) netpol.Decision {
+	server := connection.Server.Pod
+	if server == connection.Client.Pod && w.reachesItself(connection) {
 		return netpol.Decision{Answer: netpol.Yes, Ground: netpol.Itself}
 	}
 	decision := w.decide(direction, connection)
 	subject := connection.Client.Pod
 	if direction == netpol.Ingress {
-		subject = b.Pod
+		subject = server
 	}
 	isolation := w.policies.Isolating(direction, subject)
 	mesh := w.policies.MeshOf(subject)
 	switch {
-	case b.Pod == nil && b.name != "":
+	case server == nil && name != "":
 		return w.towardsUnreadPod(direction, decision)
 	case w.to.external && len(isolation) > 0:
 		return maybe("the way through a node port or a load balancer may change the addresses that policies see")

@@ -32,9 +32,9 @@ type Tracer struct {
 
 // From follows a request that a client sends.
 func (t Tracer) From(client Client, target Target) report.Trace {
-	zone := dns.ZoneOf(t.Snap, t.Domain)
+	zone := dns.NewZone(t.Snap, t.Domain)
 	policies := netpol.New(t.Snap)
-	groups := groupByResolver(client.Pods, target.Host, zone.AssumedDomain())
+	groups := groupByResolver(client.Pods, target.Host, zone.Domain())
 	traces := lists.Map(groups, func(pods []*corev1.Pod) report.Trace {
 		request := request{Tracer: t, steps: fromClient, zone: zone, client: Client{client.Ref, pods}, target: target}
 		walked := request.walk(policies)
@@ -52,21 +52,13 @@ func (t Tracer) From(client Client, target Target) report.Trace {
 
 // groupByResolver puts together the Pods to which a name means the same. They differ during a rollout.
 func groupByResolver(pods []*corev1.Pod, name, domain string) [][]*corev1.Pod {
-	var groups [][]*corev1.Pod
-	places := map[string]int{}
-	for _, pod := range pods {
+	return lists.GroupBy(pods, func(pod *corev1.Pod) string {
 		alias, own := dns.HostsEntry(pod, name, domain)
-		key := fmt.Sprint(dns.ConfigOf(pod, domain), alias)
 		if own {
-			key = pod.Name
+			return pod.Name
 		}
-		if _, placed := places[key]; !placed {
-			places[key] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[places[key]] = append(groups[places[key]], pod)
-	}
-	return groups
+		return fmt.Sprint(dns.ConfigOf(pod, domain), alias)
+	})
 }
 
 var worstFirst = []report.Verdict{

@@ -19,7 +19,7 @@ import (
 type request struct {
 	Tracer
 	steps  []step
-	zone   dns.Zone
+	zone   *dns.Zone
 	client Client
 	target Target
 	// brief is true if no Service is to be examined, because the walk is part of examining one.
@@ -44,8 +44,9 @@ type walk struct {
 	backends  []backend
 	explained []report.Finding
 	// egress, ingress
-	passage *passage
-	gaps    []*netpol.Gap
+	passage   *passage
+	gaps      []*netpol.Gap
+	clientSet map[*corev1.Pod]bool
 
 	outcomes []outcome
 }

@@ -66,6 +66,11 @@ func Append(object map[string]any, list []string, entry any) Patch {
 	if snapshot.Field(object, list...) == nil {
 		return Merge([]any{entry}, list...)
 	}
+	return AppendTo(list, entry)
+}
+
+// AppendTo returns the patch that adds an entry to a list that exists.
+func AppendTo(list []string, entry any) Patch {
 	add := map[string]any{"op": "add", "path": "/" + strings.Join(list, "/") + "/-", "value": entry}
 	return Patch{"json", encode([]any{add}), strings.Join(list, ".")}
 }

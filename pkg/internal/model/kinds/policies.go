@@ -11,8 +11,11 @@ var NetworkPolicy = describe(Descriptor{
 })
 
 const (
-	ciliumGroup      = "cilium.io"
-	calicoGroup      = "crd.projectcalico.org"
+	ciliumGroup = "cilium.io"
+	calicoGroup = "crd.projectcalico.org"
+	// calicoAPIGroup is the one that people write. The Calico API server stores its objects in calicoGroup.
+	calicoAPIGroup   = "projectcalico.org"
+	antreaGroup      = "crd.antrea.io"
 	adminPolicyGroup = "policy.networking.k8s.io"
 )
 
@@ -37,6 +40,14 @@ var (
 			Kind:     Kind{Group: calicoGroup, Kind: "NetworkPolicy"},
 			Resource: "networkpolicies", Plural: "Calico NetworkPolicies", Versions: v1,
 		}),
+		describe(Descriptor{
+			Kind:     Kind{Group: calicoAPIGroup, Kind: "NetworkPolicy"},
+			Resource: "networkpolicies", Plural: "Calico NetworkPolicies", Versions: []string{"v3"},
+		}),
+		describe(Descriptor{
+			Kind:     Kind{Group: antreaGroup, Kind: "NetworkPolicy"},
+			Resource: "networkpolicies", Plural: "Antrea NetworkPolicies", Versions: []string{"v1beta1"},
+		}),
 	}
 	OtherClusterPolicies = []Kind{
 		describe(Descriptor{
@@ -47,6 +58,16 @@ var (
 		describe(Descriptor{
 			Kind:     Kind{Group: calicoGroup, Kind: "GlobalNetworkPolicy"},
 			Resource: "globalnetworkpolicies", Plural: "GlobalNetworkPolicies", Versions: v1, ClusterScoped: true,
+		}),
+		describe(Descriptor{
+			Kind:     Kind{Group: calicoAPIGroup, Kind: "GlobalNetworkPolicy"},
+			Resource: "globalnetworkpolicies", Plural: "GlobalNetworkPolicies",
+			Versions: []string{"v3"}, ClusterScoped: true,
+		}),
+		describe(Descriptor{
+			Kind:     Kind{Group: antreaGroup, Kind: "ClusterNetworkPolicy"},
+			Resource: "clusternetworkpolicies", Plural: "Antrea ClusterNetworkPolicies",
+			Versions: []string{"v1beta1"}, ClusterScoped: true,
 		}),
 		describe(Descriptor{
 			Kind:     Kind{Group: adminPolicyGroup, Kind: "AdminNetworkPolicy"},

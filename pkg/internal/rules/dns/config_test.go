@@ -31,19 +31,26 @@ func TestCandidates(t *testing.T) {
 	}
 }
 
-func TestDeriveDomain(t *testing.T) {
-	for corefile, want := range map[string]string{
-		"kubernetes cluster.local in-addr.arpa ip6.arpa {\n}": "cluster.local",
-		"\tkubernetes Corp.Example. 10.96.0.0/12 # not k8s":   "corp.example",
-		"kubernetes {\n}":                        "",
-		"kubernetes {$DOMAIN}":                   "",
-		"kubernetes a.test\nkubernetes b.test":   "",
-		"kubernetes a.test\nrewrite name suffix": "",
+func TestSummarizeCorefile(t *testing.T) {
+	const usual = "kubernetes cluster.local in-addr.arpa {\n pods insecure\n}\nforward . /etc/resolv.conf\ncache 30\n"
+	const served = `{"domains":["cluster.local"]`
+	for _, test := range []struct{ plugins, more, want string }{
+		{usual, "", served + "}"},
+		{"kubernetes Corp.Example. 10.96.0.0/12 # not k8s", "", `{"domains":["corp.example"]}`},
+		{"kubernetes {$DOMAIN}", "", `{"unknown":["kubernetes"]}`},
+		{usual, "ldap.dc1:53 {\n file db.ldap\n}", served + `,"endings":["dc1"]}`},
+		{usual, "old.svc.cluster.local {\n}", served + `,"endings":["local"],"unknown":["a server block"]}`},
+		{usual + "rewrite name login.example.com web.shop.svc.cluster.local", "", served + `,"endings":["com"]}`},
+		{usual + "rewrite name regex (.*) {1}.x", "", served + `,"unknown":["rewrite"]}`},
+		{usual + "hosts {\n 192.0.2.1 mainframe\n fallthrough\n}", "", served + `,"endings":["mainframe"]}`},
+		{usual + "import /etc/coredns/custom/*.override", "", served + `,"importsCustom":true}`},
+		{usual + "k8s_gateway example.com", "", served + `,"unknown":["k8s_gateway"]}`},
 	} {
-		config := &corev1.ConfigMap{Data: map[string]string{"Corefile": corefile}}
+		text := ".:53 {\n" + test.plugins + "\n}\n" + test.more
+		config := &corev1.ConfigMap{Data: map[string]string{"Corefile": text}}
 		config.Name = configName
-		if got := DeriveDomain(config); got != want {
-			t.Errorf("%q: got %q, want %q", corefile, got, want)
+		if got := SummarizeCorefile(config); got != test.want {
+			t.Errorf("%s\n got %s\nwant %s", config.Data["Corefile"], got, test.want)
 		}
 	}
 }

@@ -8,12 +8,12 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/internal/text/spelling"
@@ -26,68 +26,88 @@ import (
 // meaning is the Service, and the host under it, that a name was meant for.
 type meaning struct{ host, service, namespace string }
 
+func (m meaning) key() snapshot.Key {
+	return snapshot.Key{Kind: kinds.Service, Namespace: m.namespace, Name: m.service}
+}
+
 // privateSuffixes end the names of company networks.
 var privateSuffixes = []string{
 	"consul", "corp", "example", "home", "internal", "intranet", "lan", "local", "localdomain", "private", "test",
 }
 
-// createIt is the advice where no other name comes to mind.
-const createIt = "Create the Service, or correct the name."
-
-func (z Zone) miss(config Config, home, name string) Answer {
+func (z *Zone) miss(config Config, home, name string, port int32) Answer {
 	meant, inside := z.meaningOf(canonical(name), home)
 	if !inside {
 		return Answer{Outcome: Outside, Record: Record{Name: canonical(name)}}
 	}
 	service := z.service(meant.namespace, meant.service)
 	switch {
+	case service != nil && strings.HasPrefix(meant.host, "_"):
+		return missingSRV(service, meant.host)
 	case service != nil && meant.host != "" && z.hostsUnder(service)[meant.host] == "":
 		return z.missingHost(service, meant.host)
 	case service != nil:
 		return Answer{
 			Outcome: NotFound, Problem: z.whyNotSearched(config, name), Advice: "Use " + z.spell(config, meant) + ".",
+			Meant: service,
 		}
 	}
-	answer := Answer{
-		Outcome: NotFound, Problem: fmt.Sprintf("namespace %s has no Service %s", meant.namespace, meant.service),
-		Advice: createIt,
-	}
-	scope := snapshot.In(kinds.Service, meant.namespace)
-	if !z.Snap.Need(scope) {
+	return z.missingService(config, home, meant, port)
+}
+
+func (z *Zone) missingService(config Config, home string, meant meaning, port int32) Answer {
+	if !z.snap.Need(snapshot.In(kinds.Service, meant.namespace)) {
 		return Answer{Outcome: Unread, Problem: "the Services of namespace " + meant.namespace + " were not read"}
 	}
-	others := lists.Map(z.alternatives(meant), func(other meaning) string { return z.spell(config, other) })
+	answer := Answer{
+		Outcome: NotFound, Missing: meant.key(), Advice: "Create the Service, or correct the name.",
+		Problem: fmt.Sprintf("namespace %s has no Service %s", meant.namespace, meant.service),
+	}
+	others := lists.First(z.alternatives(meant, port), 3)
 	if len(others) > 0 {
-		answer.Advice = "Use " + strings.Join(lists.First(others, 3), " or ") + ", if that is what was meant."
+		names := lists.Map(others, func(other meaning) string { return z.spell(config, other) })
+		answer.Advice = "Use " + strings.Join(names, " or ") + ", if that is what was meant."
+		if port == 0 || z.offers(others[0], port) {
+			answer.Meant = z.service(others[0].namespace, others[0].service)
+		}
 	}
 	// Manifests lack what is installed elsewhere, but a name close by shows a typo.
-	present := snapshot.List[*corev1.Service](z.Snap, kinds.Service, meant.namespace)
-	isTypo := len(others) > 0 && (len(present) > 0 || meant.namespace == home)
-	if !z.Snap.FromServer() && !z.isWhole(present) && !isTypo {
+	isTypo := len(others) > 0 && (z.snap.Count(kinds.Service, meant.namespace) > 0 || meant.namespace == home)
+	if !z.snap.IsAbsent(meant.key()) && !isTypo {
 		answer.Outcome = Unread
 		answer.Problem = fmt.Sprintf("the input has no Service %s in namespace %s", meant.service, meant.namespace)
 	}
 	return answer
 }
 
-// isWhole reports whether the Services that files hold of a namespace are a dump of all that it has.
-func (z Zone) isWhole(services []*corev1.Service) bool {
-	allNamespaces := snapshot.Get[snapshot.Object](z.Snap, kinds.Namespace, "", metav1.NamespaceSystem) != nil
-	isDeployed := func(service *corev1.Service) bool { return !z.Snap.IsUndeployed(service) }
-	return allNamespaces || slices.ContainsFunc(services, isDeployed)
+func missingSRV(service *corev1.Service, prefix string) Answer {
+	answer := Answer{
+		Outcome: NotFound, Record: Record{Service: service},
+		Problem: fmt.Sprintf("Service %s has no port that gives the SRV record %s", service.Name, prefix),
+		Advice:  "An SRV record has the name and the protocol of a port. A port without a name has none.",
+	}
+	named := lists.Filter(service.Spec.Ports, func(port corev1.ServicePort) bool { return port.Name != "" })
+	if len(named) > 0 {
+		answer.Facts = []report.Fact{findings.Fact("its SRV records", prose.Few(lists.Map(named, srvPrefix)))}
+	}
+	return answer
 }
 
-func (z Zone) meaningOf(name, home string) (meant meaning, inside bool) {
+func (z *Zone) meaningOf(name, home string) (meant meaning, inside bool) {
 	short, marked := z.withoutDomain(name)
 	labels := strings.Split(short, ".")
 	last := labels[len(labels)-1]
 	switch {
 	case len(labels) == 1:
 		return meaning{"", short, home}, true
-	case len(labels) == 2 && !marked && z.service(home, last) != nil && !z.hasNamespace(last):
-		// api.com is no Pod's name, even where a Service is called com.
-		isHeadless := z.service(home, last).Spec.ClusterIP == corev1.ClusterIPNone
-		return meaning{labels[0], last, home}, isHeadless || !isOutsideSuffix(last)
+	case len(labels) > 2 && strings.HasPrefix(labels[1], "_"): // an SRV record
+		meant, inside = z.meaningOf(strings.SplitN(name, ".", 3)[2], home)
+		meant.host = labels[0] + "." + labels[1]
+		return meant, inside
+	case len(labels) == 2 && z.service(last, labels[0]) != nil:
+		return meaning{"", labels[0], last}, true
+	case len(labels) == 2 && !marked && z.isNameOfPod(labels[0], last, home):
+		return meaning{labels[0], last, home}, true
 	case len(validation.IsDNS1123Label(last)) > 0:
 		return meaning{}, false
 	case len(labels) == 2:
@@ -98,14 +118,26 @@ func (z Zone) meaningOf(name, home string) (meant meaning, inside bool) {
 	return meant, marked || len(labels) == 3 && known
 }
 
+// isNameOfPod tells db-0.db from a Service in the namespace db, and from a public host such as api.com.
+func (z *Zone) isNameOfPod(host, serviceName, home string) bool {
+	service := z.service(home, serviceName)
+	switch {
+	case service == nil:
+		return false
+	case z.hasNamespace(serviceName):
+		return snapshot.Get[*corev1.Pod](z.snap, kinds.Pod, home, host) != nil
+	}
+	return resolve.IsHeadless(service) || !isOutsideSuffix(serviceName)
+}
+
 // withoutDomain cuts off what marks a name as the cluster's, even if that is misspelt.
-func (z Zone) withoutDomain(name string) (short string, marked bool) {
+func (z *Zone) withoutDomain(name string) (short string, marked bool) {
 	short, domain, hasSvc := strings.Cut(name+".", ".svc.")
 	domain = canonical(domain)
-	if hasSvc && (domain == "" || isTypoFor(z.AssumedDomain(), domain) || domain == DefaultDomain) {
+	if hasSvc && (domain == "" || isTypoFor(z.Domain(), domain) || domain == DefaultDomain) {
 		return short, true
 	}
-	return strings.CutSuffix(name, "."+z.AssumedDomain())
+	return strings.CutSuffix(name, "."+z.Domain())
 }
 
 // isTypoFor reports whether typed is a domain, the start of it, or one letter off.
@@ -118,20 +150,22 @@ func isOutsideSuffix(label string) bool {
 	return public || slices.Contains(privateSuffixes, label)
 }
 
-func (z Zone) hasNamespace(name string) bool {
-	if len(snapshot.List[snapshot.Object](z.Snap, kinds.Service, name)) > 0 {
+func (z *Zone) hasNamespace(name string) bool {
+	if z.snap.Count(kinds.Service, name) > 0 {
 		return true
 	}
-	z.Snap.Try(snapshot.Scope{Kind: kinds.Namespace, Name: name})
-	return snapshot.Get[snapshot.Object](z.Snap, kinds.Namespace, "", name) != nil
+	if !z.passive {
+		z.snap.Try(snapshot.Scope{Kind: kinds.Namespace, Name: name})
+	}
+	return snapshot.Get[snapshot.Object](z.snap, kinds.Namespace, "", name) != nil
 }
 
 // whyNotSearched says why a name does not reach the Service that it names.
-func (z Zone) whyNotSearched(config Config, name string) string {
+func (z *Zone) whyNotSearched(config Config, name string) string {
 	_, marked := z.withoutDomain(canonical(name))
 	switch {
 	case marked && !strings.HasSuffix(canonical(name), ".svc"):
-		return "a Service's full name ends in .svc." + z.AssumedDomain()
+		return "a Service's full name ends in .svc." + z.Domain()
 	case config.Policy == "":
 		return "that must be a full name"
 	case strings.HasSuffix(name, "."):
@@ -141,55 +175,26 @@ func (z Zone) whyNotSearched(config Config, name string) string {
 }
 
 // spell returns the shortest name that works from any namespace.
-func (z Zone) spell(config Config, meant meaning) string {
+func (z *Zone) spell(config Config, meant meaning) string {
 	name := strings.TrimPrefix(meant.host+"."+meant.service+"."+meant.namespace, ".")
-	if slices.Contains(config.Search, "svc."+z.AssumedDomain()) && !config.triesAsIsFirst(name) {
+	if slices.Contains(config.Search, "svc."+z.Domain()) && !config.triesAsIsFirst(name) {
 		return name
 	}
-	return name + ".svc." + z.AssumedDomain()
-}
-
-// alternatives returns what may have been meant, best first.
-func (z Zone) alternatives(meant meaning) []meaning {
-	var found []meaning
-	z.Snap.Try(snapshot.Scope{Kind: kinds.Service, Name: meant.service})
-	for _, namespace := range z.Snap.NamespacesWith(kinds.Service) {
-		if snapshot.Get[*corev1.Service](z.Snap, kinds.Service, namespace, meant.service) != nil {
-			found = append(found, meaning{meant.host, meant.service, namespace})
-		}
-	}
-	slices.SortStableFunc(found, func(a, b meaning) int {
-		return spelling.Distance(a.namespace, meant.namespace) - spelling.Distance(b.namespace, meant.namespace)
-	})
-	pod := snapshot.Get[*corev1.Pod](z.Snap, kinds.Pod, meant.namespace, meant.service)
-	if pod != nil && meant.host == "" {
-		hostname, subdomain := z.hostnameOf(pod)
-		if z.hostsUnder(z.service(meant.namespace, subdomain))[hostname] != "" {
-			return append(found, meaning{hostname, subdomain, meant.namespace})
-		}
-	}
-	neighbours := snapshot.Names(snapshot.List[*corev1.Service](z.Snap, kinds.Service, meant.namespace))
-	for _, near := range spelling.Nearest(meant.service, neighbours) {
-		found = append(found, meaning{meant.host, near, meant.namespace})
-	}
-	if len(found) == 0 && z.service(meant.service, meant.namespace) != nil {
-		found = append(found, meaning{meant.host, meant.namespace, meant.service})
-	}
-	return found
+	return name + ".svc." + z.Domain()
 }
 
 // missingHost answers for a name under a Service that none of its backends has.
-func (z Zone) missingHost(service *corev1.Service, host string) Answer {
+func (z *Zone) missingHost(service *corev1.Service, host string) Answer {
 	hosts := slices.Sorted(maps.Keys(z.hostsUnder(service)))
-	if !z.Snap.Need(snapshot.In(kinds.Pod, service.Namespace)) && len(hosts) == 0 {
+	if !z.snap.Need(snapshot.In(kinds.Pod, service.Namespace)) && len(hosts) == 0 {
 		return Answer{Outcome: Unread, Problem: "the Pods of Service " + service.Name + " were not read"}
 	}
-	if len(hosts) == 0 && len(z.Snap.Namespace(service.Namespace).PodsMatching(service.Spec.Selector)) == 0 {
+	if len(hosts) == 0 && len(z.snap.Namespace(service.Namespace).PodsMatching(service.Spec.Selector)) == 0 {
 		// The fault is that the Service is empty, which its endpoints will show.
-		name := host + "." + service.Name + "." + service.Namespace + ".svc." + z.AssumedDomain()
+		name := host + "." + service.Name + "." + service.Namespace + ".svc." + z.Domain()
 		return Answer{Outcome: Found, Record: Record{Name: name, Service: service, Backend: host}}
 	}
-	if undashed(host).IsValid() && z.Snap.IsUndeployed(service) {
+	if undashed(host).IsValid() && z.snap.IsUndeployed(service) {
 		return Answer{Outcome: Unread, Problem: "the name holds a Pod's address, which manifests do not have"}
 	}
 	answer := Answer{
@@ -200,7 +205,7 @@ func (z Zone) missingHost(service *corev1.Service, host string) Answer {
 	if len(hosts) > 0 {
 		answer.Facts = []report.Fact{findings.Fact("names under it", prose.Few(hosts))}
 	}
-	pod := snapshot.Get[*corev1.Pod](z.Snap, kinds.Pod, service.Namespace, host)
+	pod := snapshot.Get[*corev1.Pod](z.snap, kinds.Pod, service.Namespace, host)
 	if pod == nil {
 		return answer
 	}
@@ -208,7 +213,7 @@ func (z Zone) missingHost(service *corev1.Service, host string) Answer {
 	switch {
 	case z.hostsUnder(z.service(service.Namespace, subdomain))[host] != "":
 		answer.Advice = fmt.Sprintf("Use %s.%s.%s.svc.%s: a Pod is named only under the Service that is its subdomain.",
-			host, subdomain, service.Namespace, z.AssumedDomain())
+			host, subdomain, service.Namespace, z.Domain())
 	case subdomain != service.Name:
 		answer.Advice = "A Pod has a name under a Service only if it has a hostname, and that Service as its " +
 			"subdomain. A StatefulSet takes the subdomain from its serviceName."

@@ -17,16 +17,6 @@ import (
 	"kubectl-es-services/pkg/internal/rules/resolve"
 )
 
-// Zone is the records of a cluster.
-type Zone struct {
-	Snap *snapshot.Snapshot
-	// Domain is the cluster's domain, or empty if that is not known.
-	Domain string
-}
-
-// AssumedDomain returns the cluster's domain, or the usual one.
-func (z Zone) AssumedDomain() string { return cmp.Or(z.Domain, DefaultDomain) }
-
 // Record is what a full name stands for.
 type Record struct {
 	Name    string
@@ -35,17 +25,19 @@ type Record struct {
 	Backend string
 	// IP is set for a name that spells out an address, as 10-0-0-1.shop.pod.cluster.local does.
 	IP netip.Addr
+	// Port is set for an SRV record, such as _http._tcp.web.shop.svc.cluster.local.
+	Port *corev1.ServicePort
 }
 
 // lookUp returns the record of a full name.
-func (z Zone) lookUp(name string) (record Record, found bool) {
+func (z *Zone) lookUp(name string) (record Record, found bool) {
 	record = Record{Name: name}
-	if rest, ok := strings.CutSuffix(name, ".pod."+z.AssumedDomain()); ok && strings.Count(rest, ".") == 1 {
+	if rest, ok := strings.CutSuffix(name, ".pod."+z.Domain()); ok && strings.Count(rest, ".") == 1 {
 		dashed, _, _ := strings.Cut(rest, ".")
 		record.IP = undashed(dashed)
 		return record, record.IP.IsValid()
 	}
-	rest, ok := strings.CutSuffix(name, ".svc."+z.AssumedDomain())
+	rest, ok := strings.CutSuffix(name, ".svc."+z.Domain())
 	labels := strings.Split(rest, ".")
 	switch {
 	case ok && len(labels) == 2:
@@ -55,29 +47,54 @@ func (z Zone) lookUp(name string) (record Record, found bool) {
 		record.Service = z.service(labels[2], labels[1])
 		record.Backend = z.hostsUnder(record.Service)[labels[0]]
 		return record, record.Backend != ""
+	case ok && len(labels) == 4:
+		record.Service = z.service(labels[3], labels[2])
+		record.Port = portOfSRV(record.Service, labels[0]+"."+labels[1])
+		return record, record.Port != nil
 	}
 	return record, false
 }
 
-func (z Zone) service(namespace, name string) *corev1.Service {
-	if len(validation.IsDNS1123Label(namespace)) > 0 {
+// portOfSRV returns the port of a Service, which may be nil, that a prefix such as _http._tcp names.
+func portOfSRV(service *corev1.Service, prefix string) *corev1.ServicePort {
+	if service == nil {
 		return nil
 	}
-	// Most of the names on a search path are idle tries, not worth a note.
-	z.Snap.Try(snapshot.In(kinds.Service, namespace))
-	return snapshot.Get[*corev1.Service](z.Snap, kinds.Service, namespace, name)
+	for i, port := range service.Spec.Ports {
+		if port.Name != "" && prefix == srvPrefix(port) {
+			return &service.Spec.Ports[i]
+		}
+	}
+	return nil
+}
+
+func srvPrefix(port corev1.ServicePort) string {
+	return "_" + port.Name + "._" + strings.ToLower(string(port.Protocol))
+}
+
+func (z *Zone) service(namespace, name string) *corev1.Service {
+	service := snapshot.Get[*corev1.Service](z.snap, kinds.Service, namespace, name)
+	if service == nil && !z.passive && len(validation.IsDNS1123Label(namespace)) == 0 {
+		// Most of the names on a search path are only tries, so this is not worth a note.
+		z.snap.Try(snapshot.In(kinds.Service, namespace))
+	}
+	return service
 }
 
 // hostsUnder returns the backends of a Service, which may be nil, by their names
 // under it. Those that are not ready are among them, though DNS leaves them out.
-func (z Zone) hostsUnder(service *corev1.Service) map[string]string {
+func (z *Zone) hostsUnder(service *corev1.Service) map[string]string {
 	if service == nil || service.Spec.Type == corev1.ServiceTypeExternalName {
 		return nil
 	}
+	if hosts, known := z.hosts[service]; known {
+		return hosts
+	}
 	for _, kind := range []kinds.Kind{kinds.Pod, kinds.EndpointSlice, kinds.Endpoints} {
-		z.Snap.Try(snapshot.In(kind, service.Namespace))
+		z.snap.Try(snapshot.In(kind, service.Namespace))
 	}
 	hosts := map[string]string{}
+	z.hosts[service] = hosts
 	add := func(hostname, ip string, target *corev1.ObjectReference) {
 		backend := ip
 		if target != nil && target.Kind == kinds.Pod.Kind {
@@ -85,7 +102,7 @@ func (z Zone) hostsUnder(service *corev1.Service) map[string]string {
 		}
 		hosts[cmp.Or(hostname, dashed(ip))] = backend
 	}
-	namespace := z.Snap.Namespace(service.Namespace)
+	namespace := z.snap.Namespace(service.Namespace)
 	for _, slice := range namespace.SlicesOf(service.Name) {
 		for _, endpoint := range slice.Endpoints {
 			if len(endpoint.Addresses) > 0 {
@@ -93,7 +110,7 @@ func (z Zone) hostsUnder(service *corev1.Service) map[string]string {
 			}
 		}
 	}
-	written := snapshot.Get[*corev1.Endpoints](z.Snap, kinds.Endpoints, service.Namespace, service.Name)
+	written := snapshot.Get[*corev1.Endpoints](z.snap, kinds.Endpoints, service.Namespace, service.Name)
 	if written != nil {
 		for _, subset := range written.Subsets {
 			for _, address := range slices.Concat(subset.Addresses, subset.NotReadyAddresses) {
@@ -105,7 +122,7 @@ func (z Zone) hostsUnder(service *corev1.Service) map[string]string {
 		hostname, subdomain := z.hostnameOf(pod)
 		if hostname != "" && subdomain == service.Name {
 			hosts[hostname] = pod.Name
-		} else if ips := resolve.PodIPs(pod); len(ips) > 0 && !z.Snap.IsUndeployed(pod) {
+		} else if ips := resolve.PodIPs(pod); len(ips) > 0 && !z.snap.IsUndeployed(pod) {
 			hosts[dashed(ips[0])] = pod.Name
 		}
 	}
@@ -113,10 +130,10 @@ func (z Zone) hostsUnder(service *corev1.Service) map[string]string {
 }
 
 // hostnameOf fills in what a StatefulSet's controller would, for a Pod that stands in for a real one.
-func (z Zone) hostnameOf(pod *corev1.Pod) (hostname, subdomain string) {
+func (z *Zone) hostnameOf(pod *corev1.Pod) (hostname, subdomain string) {
 	owner := metav1.GetControllerOfNoCopy(pod)
-	if pod.Spec.Subdomain == "" && owner != nil && owner.Kind == kinds.StatefulSet.Kind {
-		if set := snapshot.Get[*appsv1.StatefulSet](z.Snap, kinds.StatefulSet, pod.Namespace, owner.Name); set != nil {
+	if pod.Spec.Hostname != pod.Name && owner != nil && owner.Kind == kinds.StatefulSet.Kind {
+		if set := snapshot.Get[*appsv1.StatefulSet](z.snap, kinds.StatefulSet, pod.Namespace, owner.Name); set != nil {
 			return pod.Name, set.Spec.ServiceName
 		}
 	}
@@ -132,20 +149,3 @@ func undashed(label string) netip.Addr {
 	}
 	return ip
 }
-
-// Server returns the Service of the cluster's DNS, or nil if it is not to be seen.
-func (z Zone) Server() *corev1.Service {
-	for _, namespace := range []string{metav1.NamespaceSystem, "openshift-dns"} {
-		if !z.Snap.Try(snapshot.In(kinds.Service, namespace)) {
-			return nil
-		}
-		for _, name := range serverNames {
-			if service := snapshot.Get[*corev1.Service](z.Snap, kinds.Service, namespace, name); service != nil {
-				return service
-			}
-		}
-	}
-	return nil
-}
-
-var serverNames = []string{"kube-dns", "coredns", "rke2-coredns-rke2-coredns", "dns-default"}

@@ -1,6 +1,7 @@
 package dns
 
 import (
+	"cmp"
 	"fmt"
 	"net/netip"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
@@ -19,10 +21,10 @@ type Outcome int
 
 // The outcomes.
 const (
-	Found    Outcome = iota
-	NotFound         // for certain
-	Outside          // the name is not the cluster's
-	Unread           // what would tell was not read
+	Found Outcome = iota
+	NotFound
+	Outside // the name is not the cluster's
+	Unread  // what would tell was not read
 )
 
 // Answer is what a Pod gets for a name.
@@ -34,28 +36,35 @@ type Answer struct {
 	Aliases []*corev1.Service
 	// AsksCluster is true if the query goes to the cluster's DNS.
 	AsksCluster bool
-	// Doubt is what a Found answer rests on and is not known.
+	// Doubt says why a name that is Found may not resolve, or why one that is NotFound may.
 	Doubt string
 	// Problem says why the name was NotFound or is Unread, and Advice what would help.
 	Problem, Advice string
 	Facts           []report.Fact
+	// Missing is the Service that the name stands for, if the fault is that there is none.
+	Missing snapshot.Key
+	// Meant is the Service that was most likely meant by a name that is NotFound. It has the client's port.
+	Meant *corev1.Service
 	// BetterPolicy is a dnsPolicy under which the name would be found, if that is the fault.
 	BetterPolicy corev1.DNSPolicy
 }
 
-// Resolve returns what DNS gives a Pod for a name.
-func (z Zone) Resolve(pod *corev1.Pod, name string) Answer {
-	config := ConfigOf(pod, z.AssumedDomain())
+// Resolve returns what DNS gives a Pod for a name. The port, which may be 0, helps to tell what was meant.
+func (z *Zone) Resolve(pod *corev1.Pod, name string, port int32) Answer {
+	config := ConfigOf(pod, z.Domain())
 	asks, doubt := z.asksCluster(config)
 	if !asks {
-		return z.resolveElsewhere(pod, config, name)
+		return z.resolveElsewhere(pod, config, name, port)
 	}
-	answer := z.search(config, pod.Namespace, name)
+	answer := z.search(config, pod.Namespace, name, port)
 	answer.AsksCluster = doubt == ""
+	if answer.Outcome == NotFound {
+		answer.Doubt = z.doubtAboutMiss(config, name)
+	}
 	if answer.Outcome != Found {
 		return answer
 	}
-	if doubt != "" {
+	if doubt = cmp.Or(doubt, z.doubtAboutRecords()); doubt != "" {
 		answer.Doubt = doubt
 	} else if z.needsSecondTry(config, name) && runsMusl(pod) {
 		answer.Doubt = fmt.Sprintf("with ndots:%d, Alpine's resolver does not search for a name with dots",
@@ -65,7 +74,7 @@ func (z Zone) Resolve(pod *corev1.Pod, name string) Answer {
 }
 
 // asksCluster reports whether queries go to the cluster's DNS, or may.
-func (z Zone) asksCluster(config Config) (asks bool, doubt string) {
+func (z *Zone) asksCluster(config Config) (asks bool, doubt string) {
 	if config.Policy == corev1.DNSClusterFirst {
 		return true, ""
 	}
@@ -86,7 +95,7 @@ func (z Zone) asksCluster(config Config) (asks bool, doubt string) {
 	return false, ""
 }
 
-func (z Zone) needsSecondTry(config Config, name string) bool {
+func (z *Zone) needsSecondTry(config Config, name string) bool {
 	_, asIs := z.lookUp(canonical(name))
 	return config.triesAsIsFirst(name) && !asIs
 }
@@ -98,17 +107,17 @@ func runsMusl(pod *corev1.Pod) bool {
 }
 
 // resolveElsewhere answers for a Pod whose nameserver knows nothing of Services.
-func (z Zone) resolveElsewhere(pod *corev1.Pod, config Config, name string) Answer {
+func (z *Zone) resolveElsewhere(pod *corev1.Pod, config Config, name string, port int32) Answer {
 	better := pod.DeepCopy()
 	better.Spec.DNSPolicy = corev1.DNSClusterFirst
 	if pod.Spec.HostNetwork {
 		better.Spec.DNSPolicy = corev1.DNSClusterFirstWithHostNet
 	}
-	would := z.search(ConfigOf(better, z.AssumedDomain()), pod.Namespace, name)
+	would := z.search(ConfigOf(better, z.Domain()), pod.Namespace, name, port)
 	if len(would.Aliases) == 0 && (would.Outcome == Outside || would.Outcome == Unread) {
 		return would
 	}
-	if would.Outcome == NotFound && would.Advice == createIt && config.Policy == corev1.DNSDefault {
+	if would.Missing.Name != "" && would.Meant == nil && config.Policy == corev1.DNSDefault {
 		return Answer{Outcome: Outside, Record: Record{Name: canonical(name)}} // the Node may know it
 	}
 	answer := Answer{Outcome: NotFound, Advice: would.Advice}
@@ -122,6 +131,7 @@ func (z Zone) resolveElsewhere(pod *corev1.Pod, config Config, name string) Answ
 		answer.Problem = "with hostNetwork, dnsPolicy ClusterFirst asks the Node's resolver and not the cluster's"
 	}
 	if would.Outcome != NotFound {
+		answer.Meant = would.Service
 		answer.BetterPolicy = better.Spec.DNSPolicy
 		answer.Facts = []report.Fact{findings.Fact("the cluster's DNS has", would.Name)}
 	}
@@ -129,7 +139,7 @@ func (z Zone) resolveElsewhere(pod *corev1.Pod, config Config, name string) Answ
 }
 
 // search goes down the search path, and on through ExternalNames.
-func (z Zone) search(config Config, home, name string) Answer {
+func (z *Zone) search(config Config, home, name string, port int32) Answer {
 	for _, candidate := range config.Candidates(name) {
 		if record, found := z.lookUp(candidate); found {
 			return z.follow(record)
@@ -140,16 +150,22 @@ func (z Zone) search(config Config, home, name string) Answer {
 			return answer
 		}
 	}
-	answer := z.miss(config, home, name)
+	answer := z.miss(config, home, name, port)
 	answer.Facts = append([]report.Fact{findings.Fact("tried", prose.Few(config.Candidates(name)))}, answer.Facts...)
 	return answer
 }
 
 // Alias returns what an ExternalName Service leads to in the end.
-func (z Zone) Alias(service *corev1.Service) Answer { return z.follow(Record{Service: service}) }
+func (z *Zone) Alias(service *corev1.Service) Answer {
+	answer := z.follow(Record{Service: service})
+	if answer.Outcome == NotFound {
+		answer.Doubt = z.doubtAboutMiss(Config{}, service.Spec.ExternalName)
+	}
+	return answer
+}
 
 // follow resolves a chain of ExternalNames. Their targets are full names: no search path applies.
-func (z Zone) follow(record Record) Answer {
+func (z *Zone) follow(record Record) Answer {
 	var aliases []*corev1.Service
 	answer := Answer{Outcome: Found, Record: record}
 	for answer.Outcome == Found && answer.Service != nil && answer.Service.Spec.Type == corev1.ServiceTypeExternalName {
@@ -166,12 +182,12 @@ func (z Zone) follow(record Record) Answer {
 	}
 	answer.Aliases = append(aliases, answer.Aliases...)
 	if answer.IP.IsValid() {
-		answer.Doubt = "not every cluster's DNS serves names under pod." + z.AssumedDomain()
+		answer.Doubt = "not every cluster's DNS serves names under pod." + z.Domain()
 	}
 	return answer
 }
 
-func (z Zone) aliased(alias *corev1.Service) Answer {
+func (z *Zone) aliased(alias *corev1.Service) Answer {
 	target := canonical(alias.Spec.ExternalName)
 	if record, found := z.lookUp(target); found {
 		return Answer{Outcome: Found, Record: record}
@@ -187,7 +203,7 @@ func (z Zone) aliased(alias *corev1.Service) Answer {
 	if answer, found := z.underOtherDomain(target); found {
 		return answer
 	}
-	answer := z.miss(Config{}, alias.Namespace, target)
+	answer := z.miss(Config{}, alias.Namespace, target, 0)
 	if answer.Problem != "" {
 		answer.Problem = fmt.Sprintf("Service %s is an ExternalName for %s, and %s", alias.Name, target, answer.Problem)
 		answer.Advice = strings.Replace(answer.Advice, "Use ", "Set its externalName to ", 1)
@@ -196,13 +212,13 @@ func (z Zone) aliased(alias *corev1.Service) Answer {
 }
 
 // underOtherDomain takes a Service's full name under a domain that may be this cluster's.
-func (z Zone) underOtherDomain(name string) (answer Answer, found bool) {
+func (z *Zone) underOtherDomain(name string) (answer Answer, found bool) {
 	_, domain, _ := strings.Cut(name, ".svc.")
 	searched := strings.HasSuffix(domain, "."+DefaultDomain)
-	if z.Domain != "" || searched || domain == multiClusterDomain || isTypoFor(DefaultDomain, domain) {
+	if z.knownDomain() != "" || searched || domain == multiClusterDomain || isTypoFor(DefaultDomain, domain) {
 		return Answer{}, false
 	}
-	other := Zone{Snap: z.Snap, Domain: domain}
+	other := NewZone(z.snap, domain)
 	record, found := other.lookUp(name)
 	if !found {
 		return Answer{}, false

@@ -50,7 +50,16 @@ func (x *Index) Explain(direction Direction, connection Connection, dialled Dial
 			findings.Factf("needed", "%s %s on %s", preposition(direction), endText(peer), connection.Port),
 		},
 	}
-	rule := x.nearest(isolation, connection, peer, dialled)
+	if mistyped, found := x.MeantFor(direction, subject.Pod, connection.Port); found {
+		denial.Summary = "NetworkPolicy/" + mistyped.Policy.Name + " " + mistyped.Difference
+		denial.Policies = append(denial.Policies, snapshot.Ref(mistyped.Policy))
+		denial.Facts = append(denial.Facts, mistyped.Fact())
+		return denial
+	}
+	rule, label, hasLostLabel := x.lostLabel(isolation, connection, peer)
+	if !hasLostLabel {
+		rule = x.nearest(isolation, connection, peer, dialled)
+	}
 	if rule == nil {
 		verbs := prose.Agree(isolation.Count(), "isolates %s and has", "isolate %s and have")
 		denial.Summary = fmt.Sprintf("%s "+verbs+" no %s rule", isolation, subjectName, lower(direction))
@@ -62,6 +71,10 @@ func (x *Index) Explain(direction Direction, connection Connection, dialled Dial
 	denial.Facts = append(denial.Facts, findings.Factf("nearest rule", "%s: %s %s on %s",
 		rule.Policy.Name, preposition(direction), rule.PeersText(), rule.PortsText()))
 	contrast := x.contrast(direction, rule, connection, dialled, peerName)
+	if hasLostLabel {
+		contrast = fmt.Sprintf("selects namespaces with %s; namespace %s has no label %s",
+			selector{label}, peer.Pod.Namespace, label.Key)
+	}
 	denial.Summary = "NetworkPolicy/" + rule.Policy.Name + " " + contrast
 	return denial
 }

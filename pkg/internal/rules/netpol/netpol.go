@@ -100,10 +100,15 @@ type Index struct {
 	sets map[scope]*policySet
 	// added are the policies of a fix that is being tried.
 	added map[scope]*policySet
-	// marks, others and vacant remember the answers of marksOf, Other and IsVacant.
-	marks  map[*corev1.Pod][]mark
-	others map[string][]otherPolicy
-	vacant map[*Rule]bool
+	// relabeled are the labels that namespaces have in such a fix.
+	relabeled map[string]map[string]string
+
+	// The rest remembers what was worked out for a Pod, a namespace or a rule.
+	unused       map[string][]*networkingv1.NetworkPolicy
+	distinctions map[string]*distinctions
+	marks        map[*corev1.Pod][]mark
+	others       map[string][]otherPolicy
+	vacant       map[*Rule]bool
 }
 
 type scope struct {
@@ -115,7 +120,8 @@ type scope struct {
 func New(snap *snapshot.Snapshot) *Index {
 	return &Index{
 		snap: snap, sets: map[scope]*policySet{}, others: map[string][]otherPolicy{}, vacant: map[*Rule]bool{},
-		marks: map[*corev1.Pod][]mark{},
+		marks: map[*corev1.Pod][]mark{}, unused: map[string][]*networkingv1.NetworkPolicy{},
+		distinctions: map[string]*distinctions{},
 	}
 }
 

@@ -3,6 +3,7 @@ package netpol
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
@@ -19,6 +20,8 @@ type Rule struct {
 	Policy *networkingv1.NetworkPolicy
 	Ports  []networkingv1.NetworkPolicyPort
 	Peers  []Peer
+	// position is its index among the policy's rules of one direction.
+	position int
 }
 
 // Peer is an entry of a rule's from or to.
@@ -28,14 +31,17 @@ type Peer struct {
 }
 
 func rulesOf(policy *networkingv1.NetworkPolicy, direction Direction) []*Rule {
+	var rules []*Rule
 	if direction == Ingress {
-		return lists.Map(policy.Spec.Ingress, func(rule networkingv1.NetworkPolicyIngressRule) *Rule {
-			return &Rule{policy, rule.Ports, lists.Map(rule.From, peerOf)}
-		})
+		for i, rule := range policy.Spec.Ingress {
+			rules = append(rules, &Rule{policy, rule.Ports, lists.Map(rule.From, peerOf), i})
+		}
+		return rules
 	}
-	return lists.Map(policy.Spec.Egress, func(rule networkingv1.NetworkPolicyEgressRule) *Rule {
-		return &Rule{policy, rule.Ports, lists.Map(rule.To, peerOf)}
-	})
+	for i, rule := range policy.Spec.Egress {
+		rules = append(rules, &Rule{policy, rule.Ports, lists.Map(rule.To, peerOf), i})
+	}
+	return rules
 }
 
 func peerOf(written networkingv1.NetworkPolicyPeer) Peer {
@@ -83,6 +89,8 @@ func (x *Index) admits(rule *Rule, end End) Decision {
 	}
 	switch {
 	case best.Answer != Maybe:
+	case best.Ground == BySelector && end.Pod.Spec.HostNetwork:
+		best.Doubt = "NetworkPolicy/" + rule.Policy.Name + " has a label by which OpenShift admits the host network"
 	case best.Ground == ByAddress:
 		best.Doubt = "NetworkPolicy/" + rule.Policy.Name + " goes by address, and the address is not known"
 	default:
@@ -94,6 +102,8 @@ func (x *Index) admits(rule *Rule, end End) Decision {
 
 func (x *Index) selects(peer Peer, home string, end End) Answer {
 	switch {
+	case end.Pod != nil && end.Pod.Spec.HostNetwork && slices.ContainsFunc(peer.namespaces, isOpenShiftGroup):
+		return Maybe
 	case !end.selectable() || !peer.pods.matches(end.Pod.Labels):
 		return No
 	case peer.NamespaceSelector != nil:
@@ -101,6 +111,12 @@ func (x *Index) selects(peer Peer, home string, end End) Answer {
 	}
 	// A peer with neither selector is refused by the API.
 	return answerOf(peer.PodSelector != nil && end.Pod.Namespace == home)
+}
+
+// isOpenShiftGroup recognizes the labels of the namespace that OpenShift counts host-network Pods to.
+func isOpenShiftGroup(r requirement) bool {
+	return strings.HasPrefix(r.Key, "policy-group.network.openshift.io/") ||
+		r.Key == "network.openshift.io/policy-group"
 }
 
 // namespaceMatches reads the Namespace only if its name does not settle the matter.
@@ -125,6 +141,9 @@ func (x *Index) namespaceMatches(wanted selector, name string) Answer {
 }
 
 func (x *Index) namespaceLabels(name string) (labels map[string]string, known bool) {
+	if labels, changed := x.relabeled[name]; changed {
+		return labels, true
+	}
 	namespace := snapshot.Get[snapshot.Object](x.snap, kinds.Namespace, "", name)
 	if namespace == nil {
 		x.snap.Want(snapshot.Scope{Kind: kinds.Namespace, Name: name})

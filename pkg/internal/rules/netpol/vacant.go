@@ -116,13 +116,12 @@ func seedsOf(wanted selector) []map[string]string {
 const workloadsCompared = 200
 
 // MeantBy returns a workload beside a vacant rule's policy that the rule misses
-// by a typo of the pen in one label's value, or nil.
+// by a typo in one label's value, or nil.
 func (x *Index) MeantBy(rule *Rule) *snapshot.Workload {
 	for _, workload := range lists.First(x.snap.Namespace(rule.Policy.Namespace).Workloads(), workloadsCompared) {
 		labels := LabelsOf(workload)
 		for _, peer := range rule.Peers {
-			failing := lists.Filter(peer.pods, func(r requirement) bool { return !holds(r, labels) })
-			if peer.NamespaceSelector == nil && len(failing) == 1 && isTypo(failing[0], labels) {
+			if peer.NamespaceSelector == nil && peer.pods.missesByTypo(labels) {
 				return workload
 			}
 		}

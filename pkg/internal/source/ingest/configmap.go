@@ -14,13 +14,14 @@ func noteConfigMap(configMap *corev1.ConfigMap) {
 	if hosts := calls.DeriveFromConfigMap(configMap.Data); hosts != "" {
 		metav1.SetMetaDataAnnotation(&configMap.ObjectMeta, calls.ConfigMapAnnotation, hosts)
 	}
-	if domain := dns.DeriveDomain(configMap); domain != "" {
-		metav1.SetMetaDataAnnotation(&configMap.ObjectMeta, kinds.ClusterDomainAnnotation, domain)
+	if summary := dns.SummarizeCorefile(configMap); summary != "" {
+		metav1.SetMetaDataAnnotation(&configMap.ObjectMeta, kinds.CorefileAnnotation, summary)
 	}
 }
 
 // hasNotes reports whether noteConfigMap found anything.
 func hasNotes(configMap *corev1.ConfigMap) bool {
 	return configMap.Annotations[calls.ConfigMapAnnotation] != "" ||
+		configMap.Annotations[kinds.CorefileAnnotation] != "" ||
 		configMap.Annotations[kinds.ClusterDomainAnnotation] != ""
 }

@@ -44,3 +44,18 @@ func Find[T any](items []T, holds func(T) bool) (item T, found bool) {
 
 // First returns at most the first n items.
 func First[S ~[]T, T any](items S, n int) S { return slices.Clip(items[:min(n, len(items))]) }
+
+// GroupBy puts together the items that have the same key. The groups are in the order of their first items.
+func GroupBy[T any, K comparable](items []T, keyOf func(T) K) [][]T {
+	var groups [][]T
+	places := map[K]int{}
+	for _, item := range items {
+		key := keyOf(item)
+		if _, placed := places[key]; !placed {
+			places[key] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[places[key]] = append(groups[places[key]], item)
+	}
+	return groups
+}

@@ -1,0 +1,100 @@
+package dns
+
+import (
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/spelling"
+)
+
+// This file finds the Services that a name without a record may have been meant for.
+
+// namesCompared bounds the search for a similar name, which is made for each name that is missing.
+const namesCompared = 64
+
+// alternatives returns what may have been meant, best first. port is 0 if the client named none.
+func (z *Zone) alternatives(meant meaning, port int32) []meaning {
+	var found []meaning
+	for _, service := range z.servicesNamed(meant.service) {
+		found = append(found, meaning{meant.host, meant.service, service.Namespace})
+	}
+	slices.SortStableFunc(found, func(a, b meaning) int {
+		return spelling.Distance(a.namespace, meant.namespace) - spelling.Distance(b.namespace, meant.namespace)
+	})
+	pod := snapshot.Get[*corev1.Pod](z.snap, kinds.Pod, meant.namespace, meant.service)
+	if pod != nil && meant.host == "" {
+		hostname, subdomain := z.hostnameOf(pod)
+		if z.hostsUnder(z.service(meant.namespace, subdomain))[hostname] != "" {
+			return append(found, meaning{hostname, subdomain, meant.namespace})
+		}
+	}
+	for _, name := range z.similarNames(meant, port) {
+		found = append(found, meaning{meant.host, name, meant.namespace})
+	}
+	if len(found) == 0 && z.service(meant.service, meant.namespace) != nil {
+		found = append(found, meaning{meant.host, meant.namespace, meant.service})
+	}
+	if fitting := lists.Filter(found, func(m meaning) bool { return z.offers(m, port) }); len(fitting) > 0 {
+		return fitting
+	}
+	return found
+}
+
+// servicesNamed returns the first few Services of a name, in any namespace.
+func (z *Zone) servicesNamed(name string) []*corev1.Service {
+	z.snap.Try(snapshot.Scope{Kind: kinds.Service, Name: name})
+	if z.namesakes == nil {
+		z.namesakes = map[string][]*corev1.Service{}
+		for _, service := range snapshot.List[*corev1.Service](z.snap, kinds.Service, "") {
+			z.namesakes[service.Name] = append(z.namesakes[service.Name], service)
+		}
+	}
+	return lists.First(z.namesakes[name], namesCompared)
+}
+
+// similarNames returns the Services that are spelled much like a name. Charts add words to
+// names, so a Service that has every word of the name counts too, if it alone has the port.
+func (z *Zone) similarNames(meant meaning, port int32) []string {
+	neighbors := z.servicesAround(meant)
+	similar := spelling.Nearest(meant.service, snapshot.Names(neighbors))
+	longer := lists.Filter(neighbors, func(service *corev1.Service) bool {
+		words := spelling.Words(service.Name)
+		hasWord := func(word string) bool { return slices.Contains(words, word) }
+		return port != 0 && hasPort(service, port) && lists.Every(spelling.Words(meant.service), hasWord)
+	})
+	if len(longer) == 1 && !slices.Contains(similar, longer[0].Name) {
+		similar = append(similar, longer[0].Name)
+	}
+	return similar
+}
+
+// servicesAround returns the Services of a namespace. Of very many, it returns those that sort next to the name.
+func (z *Zone) servicesAround(meant meaning) []*corev1.Service {
+	services, listed := z.services[meant.namespace]
+	if !listed {
+		services = snapshot.List[*corev1.Service](z.snap, kinds.Service, meant.namespace)
+		z.services[meant.namespace] = services
+	}
+	place, _ := slices.BinarySearchFunc(services, meant.service, func(service *corev1.Service, name string) int {
+		return strings.Compare(service.Name, name)
+	})
+	start := max(0, min(place-namesCompared/2, len(services)-namesCompared))
+	return lists.First(services[start:], namesCompared)
+}
+
+func (z *Zone) offers(meant meaning, port int32) bool {
+	return hasPort(z.service(meant.namespace, meant.service), port)
+}
+
+// hasPort takes a headless Service to have its target ports too, since clients connect to those.
+func hasPort(service *corev1.Service, number int32) bool {
+	return slices.ContainsFunc(service.Spec.Ports, func(port corev1.ServicePort) bool {
+		return port.Port == number || resolve.IsHeadless(service) && port.TargetPort.IntVal == number
+	})
+}
