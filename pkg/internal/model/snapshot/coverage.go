@@ -2,12 +2,10 @@ package snapshot
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
 	"kubectl-es-services/pkg/internal/model/kinds"
-	"kubectl-es-services/pkg/internal/text/prose"
 )
 
 // Scope is a set of objects that one request can read. An empty field means any.
@@ -51,104 +49,79 @@ type Access struct {
 	Listed bool
 }
 
+// The problems that are no failure. Any other problem means that a read failed.
+const (
+	// Forbidden means that the user may not read the scope.
+	Forbidden = "forbidden"
+	// NotInInput means that whoever made the files left the scope out.
+	NotInInput = "not in the input"
+)
+
+// Gap is a scope that was read only in part, as when a file with some of its objects was skipped.
+type Gap struct {
+	Scope   Scope
+	Problem string
+}
+
+func (g Gap) overlaps(scope Scope) bool {
+	overlap := func(a, b string) bool { return a == "" || b == "" || a == b }
+	return g.Scope.Kind == scope.Kind && overlap(g.Scope.Namespace, scope.Namespace) &&
+		overlap(g.Scope.Name, scope.Name)
+}
+
 // Access returns what is known about the narrowest scope that contains this one.
-func (s *Snapshot) Access(scope Scope) (access Access, tried bool) {
+func (s *Snapshot) Access(scope Scope) (access Access, attempted bool) {
 	for _, enclosing := range scope.Enclosing() {
-		access, tried = s.Coverage[enclosing]
-		if tried {
+		access, attempted = s.Coverage[enclosing]
+		if attempted {
 			break
 		}
 	}
-	return access, tried
+	return access, attempted
 }
 
-// Need reports whether a scope was read, so that an object missing from it is
-// truly absent. If not, the snapshot remembers the question: a live reader then
-// fetches the scope and has the checks run again, and AllNotes owns up to the rest.
-// That is how evidence is fetched only where a check calls for it.
-func (s *Snapshot) Need(scope Scope) bool { return s.ask(scope, true) }
+// interest says how much a check cares about a scope. The zero value is the least.
+type interest int
 
-// Want is Need for a scope whose absence from files deserves no note.
-func (s *Snapshot) Want(scope Scope) bool { return s.ask(scope, false) }
+const (
+	prefetched interest = iota
+	tried
+	wanted
+	needed
+)
 
-// Try is Need for a scope whose absence never deserves a note, even where it was refused.
-func (s *Snapshot) Try(scope Scope) bool {
-	access, tried := s.Access(scope)
-	if _, asked := s.missed[scope]; !asked && !tried {
-		s.missed[scope] = false
-	}
-	return tried && access.Problem == ""
-}
-
-func (s *Snapshot) ask(scope Scope, noteworthy bool) bool {
-	access, tried := s.Access(scope)
-	if tried && access.Problem == "" {
-		return true
-	}
+// Need reports whether a scope was read. If not, the snapshot remembers the question: a live
+// reader then fetches the scope and has the checks run again. That is how evidence is fetched
+// only where a check calls for it. AllNotes and Unread report what still could not be read.
+func (s *Snapshot) Need(scope Scope) bool {
+	// Nobody expects manifests to hold every kind.
 	if s.OnlyManifests && scope.Kind != kinds.Service && scope.Kind != kinds.Pod {
-		noteworthy = false
+		return s.Want(scope)
 	}
-	s.missed[scope] = s.missed[scope] || noteworthy || tried
-	return false
+	return s.ask(scope, needed)
+}
+
+// Want is Need for a scope that files often lack, so that this deserves no note.
+func (s *Snapshot) Want(scope Scope) bool { return s.ask(scope, wanted) }
+
+// Try is Want for a scope that many users may not read. If it is forbidden, the note is shorter.
+func (s *Snapshot) Try(scope Scope) bool { return s.ask(scope, tried) }
+
+// Prefetch has a scope read in case a check needs it. If that fails, nothing is said.
+func (s *Snapshot) Prefetch(scope Scope) { s.ask(scope, prefetched) }
+
+func (s *Snapshot) ask(scope Scope, level interest) bool {
+	if access, attempted := s.Access(scope); !attempted || access.Problem != "" {
+		s.missed[scope] = max(s.missed[scope], level)
+		return false
+	}
+	for _, gap := range s.Gaps {
+		if level > prefetched && gap.overlaps(scope) {
+			s.gapsMet[gap] = true
+		}
+	}
+	return true
 }
 
 // Missed returns the scopes that were asked for and not read, sorted.
 func (s *Snapshot) Missed() []Scope { return slices.SortedFunc(maps.Keys(s.missed), Scope.Compare) }
-
-// AllNotes returns the notes, and one for each reason why something was not read.
-func (s *Snapshot) AllNotes() []string {
-	places := map[string]map[string][]string{} // by problem, then by kind
-	readIn := s.namespacesRead()
-	for _, scope := range s.Missed() {
-		if !s.missed[scope] || s.Predates(scope.Kind) {
-			continue
-		}
-		access, tried := s.Access(scope)
-		problem, kind, place := cmp.Or(access.Problem, "not in the input"), kinds.Plural(scope.Kind), scope.Namespace
-		if scope.Kind == kinds.Secret {
-			kind = "Secret " + scope.Name
-		}
-		if read := readIn[scope.Kind]; !tried && len(read) > 0 && scope.Selector == "" {
-			kind, place = kind+" outside "+prose.Few(read), ""
-		} else if wide, _ := s.Access(scope.Widened()); wide == access {
-			place = ""
-		}
-		if places[problem] == nil {
-			places[problem] = map[string][]string{}
-		}
-		if scope.Selector != "" && scope.Namespace == "" {
-			kind += " in other namespaces"
-		}
-		places[problem][kind] = append(places[problem][kind], place)
-	}
-	notes := append([]string{}, s.Notes...)
-	for _, problem := range slices.Sorted(maps.Keys(places)) {
-		notes = append(notes, fmt.Sprintf("Not checked (%s): %s.", problem, describeKinds(places[problem])))
-	}
-	return append(notes, s.unheldNotes()...)
-}
-
-// namespacesRead returns the namespaces in which each kind was read on its own, sorted.
-func (s *Snapshot) namespacesRead() map[kinds.Kind][]string {
-	read := map[kinds.Kind][]string{}
-	for scope, access := range s.Coverage {
-		if scope.Namespace != "" && scope == In(scope.Kind, scope.Namespace) && access.Problem == "" {
-			read[scope.Kind] = append(read[scope.Kind], scope.Namespace)
-		}
-	}
-	for _, namespaces := range read {
-		slices.Sort(namespaces)
-	}
-	return read
-}
-
-func describeKinds(places map[string][]string) string {
-	var described []string
-	for _, kind := range slices.Sorted(maps.Keys(places)) {
-		if namespaces := slices.Compact(places[kind]); namespaces[0] != "" {
-			kind += " in " + prose.Few(namespaces)
-		}
-		described = append(described, kind)
-	}
-	return prose.List(described)
-}

@@ -46,7 +46,7 @@ func TestWhatDeservesANote(t *testing.T) {
 		"needed of manifests": {Contents{OnlyManifests: true}, (*Snapshot).Need, nil},
 		"wanted and absent":   {Contents{}, (*Snapshot).Want, nil},
 		"wanted and refused":  {refused, (*Snapshot).Want, []string{"Not checked (forbidden): Nodes."}},
-		"tried and refused":   {refused, (*Snapshot).Try, nil},
+		"tried and refused":   {refused, (*Snapshot).Try, []string{"Not checked (forbidden): Nodes."}},
 	} {
 		snap := New(c.contents)
 		c.ask(snap, nodes)

@@ -49,7 +49,7 @@ func (s *Snapshot) IsAbsent(key Key) bool { return s.Presence(key) == Absent }
 // installed apart from them, and a dump may lack a namespace. So files count as whole only
 // where they hold a deployed object of the kind, or are a dump of the whole cluster.
 func (s *Snapshot) HasAll(scope Scope) bool {
-	if !s.Try(scope) {
+	if !s.Try(scope) || slices.ContainsFunc(s.Gaps, func(gap Gap) bool { return gap.overlaps(scope) }) {
 		return false
 	}
 	if access, _ := s.Access(scope); s.FromServer() || access.Listed {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/report"
 )
 
 // Contents is what a reader found.
@@ -17,7 +18,11 @@ type Contents struct {
 	// Objects may hold an object twice. The last one counts.
 	Objects  []Object
 	Coverage map[Scope]Access
-	Release  Release
+	// Gaps are the scopes of which some objects were not read, though Coverage has them.
+	Gaps []Gap
+	// AskedAbout is the namespace that the user asked about. It is empty for all.
+	AskedAbout string
+	Release    Release
 	// Time is the snapshot's "now".
 	Time time.Time
 	Live bool
@@ -62,9 +67,12 @@ type Snapshot struct {
 	objects    map[kinds.Kind]map[string][]Object // by namespace, sorted by name
 	namespaces map[string]*Namespace
 	uses       *useIndex
-	missed     map[Scope]bool // asked for and not read; true if worth a note
-	parts      map[part]bool  // asked for by Holds; true if held
-	deployed   map[Scope]bool // the answers of hasDeployed
+	missed     map[Scope]interest // asked for and not read
+	gapsMet    map[Gap]bool
+	unchecked  []report.Unread
+	readIn     map[kinds.Kind][]string // the answers of namespacesRead
+	parts      map[part]bool           // asked for by Holds; true if held
+	deployed   map[Scope]bool          // the answers of hasDeployed
 	unanswered []Question
 	asked      map[Question]bool
 }
@@ -75,7 +83,8 @@ func New(contents Contents) *Snapshot {
 		Contents:   contents,
 		objects:    map[kinds.Kind]map[string][]Object{},
 		namespaces: map[string]*Namespace{},
-		missed:     map[Scope]bool{},
+		missed:     map[Scope]interest{},
+		gapsMet:    map[Gap]bool{},
 		parts:      map[part]bool{},
 		deployed:   map[Scope]bool{},
 		asked:      map[Question]bool{},

@@ -75,9 +75,9 @@ func (s *Snapshot) useIndex(namespace string) *useIndex {
 }
 
 // askForConsumers asks for what can use the Services of a namespace. Many users have
-// rights in their own namespace alone, so being refused the rest is not worth a note.
+// rights in their own namespace alone, so that is read if the whole cluster is forbidden.
 func (s *Snapshot) askForConsumers(namespace string) {
-	s.Try(In(kinds.Gateway, "")) // they are few, and asking once the routes are known would cost a round trip
+	s.Prefetch(In(kinds.Gateway, "")) // they are few, and asking once the routes are known would cost a round trip
 	for _, kind := range kinds.Consumers() {
 		descriptor := kinds.Of(kind)
 		switch {

@@ -14,6 +14,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
+
+	"kubectl-es-services/pkg/internal/model/snapshot"
 )
 
 type timeoutError struct{ after time.Duration }
@@ -69,7 +71,7 @@ const (
 )
 
 const (
-	forbidden        = "forbidden"
+	forbidden        = snapshot.Forbidden
 	connectionFailed = "the connection failed"
 )
 

@@ -20,7 +20,7 @@ import (
 // Files do not say what was left out of them. This file works out which kinds
 // can be taken as whole, so that a missing Pod is not called a deleted one.
 
-var notInInput = snapshot.Access{Problem: "not in the input"}
+var notInInput = snapshot.Access{Problem: snapshot.NotInInput}
 
 // noteEmptyFile records a failed request, of which eck-diagnostics leaves a file of no bytes.
 func (c *collector) noteEmptyFile(file archive.File) {
