@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
+	"kubectl-es-services/pkg/report"
 	"kubectl-es-services/plugin/internal/render"
 )
 
@@ -15,34 +17,54 @@ const firstLookGrace = 5 * time.Second
 
 var errWaitOver = errors.New("the wait is over")
 
-// await watches until a report lacks nothing or the time is up. It returns the
-// last report, and what was still lacking in it.
+// waited is how far a wait has come.
+type waited struct {
+	// lacking says what is still to come.
+	lacking []string
+	// unread is what was not read and could change that.
+	unread []report.Unread
+}
+
+func (f *waitFlags) outcomeOf(state waited) outcome {
+	return outcome{failing: len(state.lacking) > 0, unread: state.unread, gate: true, allowUnknown: f.allowUnknown}
+}
+
+// isOver reports whether there is nothing left to wait for. A read that failed or
+// is late is tried again. One that is forbidden will stay so.
+func (f *waitFlags) isOver(state waited) bool {
+	mayArrive := func(unread report.Unread) bool { return !unread.Forbidden }
+	return len(state.lacking) == 0 && !slices.ContainsFunc(f.outcomeOf(state).doubts(), mayArrive)
+}
+
+// await watches until the wait is over or the time is up. It returns the last report, and how far it had come.
 func await[Report any](
-	parent context.Context, timeout time.Duration,
-	watch func(context.Context, func(*Report) error) error, lacks func(*Report) []string,
-) (last *Report, lacking []string, err error) {
+	parent context.Context, f *waitFlags,
+	watch func(context.Context, func(*Report) error) error, judge func(*Report) waited,
+) (last *Report, state waited, err error) {
 	ctx, stop := context.WithCancel(parent)
 	defer stop()
-	deadline := time.Now().Add(timeout)
-	timer := time.AfterFunc(max(timeout, firstLookGrace), stop)
+	deadline := time.Now().Add(f.timeout)
+	timer := time.AfterFunc(max(f.timeout, firstLookGrace), stop)
 	defer timer.Stop()
 	err = watch(ctx, func(result *Report) error {
 		last = result
-		lacking = lacks(result)
-		if len(lacking) == 0 {
+		state = judge(result)
+		if f.isOver(state) {
 			return errWaitOver
 		}
-		timer.Reset(time.Until(deadline))
+		if len(state.lacking) > 0 { // otherwise the first read is not complete yet
+			timer.Reset(time.Until(deadline))
+		}
 		return nil
 	})
 	timedOut := ctx.Err() != nil && parent.Err() == nil
 	switch {
 	case errors.Is(err, errWaitOver), timedOut && last != nil:
-		return last, lacking, nil
+		return last, state, nil
 	case timedOut:
-		return nil, nil, errors.New("the cluster did not answer before the time-out")
+		return nil, state, errors.New("the cluster did not answer before the time-out")
 	}
-	return nil, nil, err
+	return nil, state, err
 }
 
 func (a *app) sayTimedOut(timeout time.Duration, lacking []string) {

@@ -88,6 +88,7 @@ func mergeServices(answers []clusterAnswer[covered[report.Services]]) *report.Se
 			merged.Others = append(merged.Others, other)
 		}
 		notes.add(answer.context, own.Notes)
+		merged.Unread = append(merged.Unread, inContext(answer.context, own.Unread)...)
 	}
 	merged.Notes = notes.lines()
 	return merged
@@ -141,6 +142,7 @@ func mergeVersions(answers []clusterAnswer[covered[report.Versions]]) *report.Ve
 		}
 		merged.Lowest = lowerOf(merged.Lowest, own.Lowest)
 		notes.add(answer.context, own.Notes)
+		merged.Unread = append(merged.Unread, inContext(answer.context, own.Unread)...)
 	}
 	merged.Notes = notes.lines()
 	return merged

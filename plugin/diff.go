@@ -51,6 +51,6 @@ func (a *app) runDiff(command *cobra.Command, f *serviceFlags, args []string) er
 		return err
 	}
 	isUnknown := func(service report.ServiceDiff) bool { return service.ResolvesTo == report.ResolvesToUnknown }
-	unknown := slices.ContainsFunc(result.Services, isUnknown) && !f.allowUnknown
-	return conclude(slices.ContainsFunc(result.Services, render.Differs), unknown)
+	unknown := slices.ContainsFunc(result.Services, isUnknown)
+	return f.outcome(slices.ContainsFunc(result.Services, render.Differs), unknown, result.Unread).conclude()
 }

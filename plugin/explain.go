@@ -149,5 +149,12 @@ func (f *serviceFlags) conclude(result *report.Services) error {
 	for _, other := range result.Others {
 		failing = failing || f.judge.fails(f.source.change.counted(other.Findings))
 	}
-	return conclude(failing, unknown && !f.allowUnknown)
+	return f.outcome(failing, unknown, result.Unread).conclude()
+}
+
+func (f *serviceFlags) outcome(failing, unknown bool, unread []report.Unread) outcome {
+	return outcome{
+		failing: failing, unknown: unknown, unread: unread,
+		gate: f.source.change.compares(), allowUnknown: f.allowUnknown,
+	}
 }

@@ -34,10 +34,6 @@ func (f *judgeFlags) addTo(command *cobra.Command) {
 	completeFlag(command, "fail-on", cobra.FixedCompletions(failOnChoices, cobra.ShellCompDirectiveNoFileComp))
 }
 
-func addAllowUnknown(command *cobra.Command, allow *bool) {
-	command.Flags().BoolVar(allow, "allow-unknown", false, "Do not exit 2 for a Service that cannot be judged")
-}
-
 // ignored checks both flags, and returns the codes to leave out.
 func (f *judgeFlags) ignored() ([]report.Code, error) {
 	if !slices.Contains(failOnChoices, f.failOn) {
@@ -56,15 +52,4 @@ func (f *judgeFlags) ignored() ([]report.Code, error) {
 
 func (f *judgeFlags) fails(findings []report.Finding) bool {
 	return f.failOn != failOnNone && len(findings) > 0 && findings[0].Severity.AtLeast(report.Severity(f.failOn))
-}
-
-// conclude is the same for every output format.
-func conclude(failing, unknown bool) error {
-	switch {
-	case failing:
-		return exitStatus(exitFindings)
-	case unknown:
-		return exitStatus(exitFailed)
-	}
-	return nil
 }

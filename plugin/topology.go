@@ -70,5 +70,5 @@ func (a *app) runTopology(command *cobra.Command, f *serviceFlags, args []string
 		return err
 	}
 	isUnknown := func(node report.Node) bool { return node.Status == report.StatusUnknown }
-	return conclude(false, slices.ContainsFunc(graph.Nodes, isUnknown) && !f.allowUnknown)
+	return f.outcome(false, slices.ContainsFunc(graph.Nodes, isUnknown), graph.Unread).conclude()
 }

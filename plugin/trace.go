@@ -15,6 +15,7 @@ type traceFlags struct {
 	clusterDomain string
 	probe         bool
 	logs          bool
+	allowUnknown  bool
 }
 
 func (a *app) traceCommand() *cobra.Command {
@@ -48,6 +49,7 @@ Exits 0 for reachable, 1 for blocked or partial, and 2 if it cannot tell.`,
 	addLogsFlag(command, &f.logs)
 	addProbeFlag(command, &f.probe)
 	f.output.addTo(command, "wide")
+	addAllowUnknown(command, &f.allowUnknown)
 	flags := command.Flags()
 	flags.StringVar(&f.from, "from", "", "The Pod or workload that sends the request, as `KIND/NAME`")
 	flags.StringVar(&f.clusterDomain, "cluster-domain", "", "The cluster's DNS `DOMAIN`, if CoreDNS does not show it")
@@ -81,5 +83,8 @@ func (a *app) runTrace(command *cobra.Command, f *traceFlags, target string) err
 		return err
 	}
 	stopped := result.Verdict == report.VerdictBlocked || result.Verdict == report.VerdictPartial
-	return conclude(stopped, result.Verdict == report.VerdictUnknown)
+	return outcome{
+		failing: stopped, unknown: result.Verdict == report.VerdictUnknown, unread: result.Unread,
+		gate: f.source.change.compares(), allowUnknown: f.allowUnknown,
+	}.conclude()
 }

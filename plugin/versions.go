@@ -50,6 +50,7 @@ Exits 1 if there is a finding at or above --fail-on.`,
 	a.addContextFlags(command, &f.contexts)
 	f.output.addTo(command, "wide", "name")
 	f.judge.addTo(command)
+	addAllowUnknown(command, &f.allowUnknown)
 	addLogsFlag(command, &f.logs)
 	addWatchFlag(command, &f.watch)
 	command.Flags().StringVar(&f.min, "min", "", "Report an error for whatever is below this `VERSION`")
@@ -96,5 +97,6 @@ func (f *versionsFlags) query(common inspect.Query, names []string) inspect.Vers
 
 func (f *versionsFlags) concludeVersions(result *report.Versions) error {
 	fails := func(resource report.Resource) bool { return f.judge.fails(resource.Findings) }
-	return conclude(slices.ContainsFunc(slices.Concat(result.Resources, result.OpenSearch), fails), false)
+	failing := slices.ContainsFunc(slices.Concat(result.Resources, result.OpenSearch), fails)
+	return outcome{failing: failing, unread: result.Unread, gate: f.min != "", allowUnknown: f.allowUnknown}.conclude()
 }

@@ -62,6 +62,7 @@ wait ends when all their Pods are ready at that version.`,
 	flags.Lookup("filename").Hidden = true // known only to be refused in plain words
 	f.output.addTo(command)
 	f.judge.addIgnore(command)
+	addAllowUnknown(command, &f.allowUnknown)
 	addLogsFlag(command, &f.logs)
 	addProbeFlag(command, &f.probe)
 	completeFlag(command, "for", cobra.FixedCompletions(waitConditions, cobra.ShellCompDirectiveNoFileComp))
@@ -108,17 +109,21 @@ func (a *app) runWait(parent context.Context, f *waitFlags, args []string) error
 		return source.WatchServices(ctx, query, update)
 	}
 	refused := refusals{}
-	last, lacking, err := await(parent, f.timeout, watch, func(result *report.Services) []string {
+	last, state, err := await(parent, f, watch, func(result *report.Services) waited {
 		source.progress.stop()
-		return append(refused.unconfirmed(result.Services), f.lacking(query, result)...)
+		state := waited{lacking: append(refused.unconfirmed(result.Services), f.lacking(query, result)...)}
+		if f.condition == forHealthy { // the other conditions are met by what was read, or not at all
+			state.unread = result.Unread
+		}
+		return state
 	})
 	source.progress.stop()
 	if err != nil {
 		return err
 	}
-	a.sayTimedOut(f.timeout, lacking)
+	a.sayTimedOut(f.timeout, state.lacking)
 	err = a.print(&f.output, last, last.Notes, func(style render.Style) string {
-		if len(lacking) > 0 {
+		if len(state.lacking) > 0 {
 			return style.Report(last, true)
 		}
 		if f.condition == forAddress {
@@ -129,5 +134,5 @@ func (a *app) runWait(parent context.Context, f *waitFlags, args []string) error
 	if err != nil {
 		return err
 	}
-	return conclude(len(lacking) > 0, false)
+	return f.outcomeOf(state).conclude()
 }

@@ -28,25 +28,26 @@ func (a *app) runWaitForVersion(ctx context.Context, f *waitFlags, version strin
 	watch := func(ctx context.Context, update func(*report.Versions) error) error {
 		return source.WatchVersions(ctx, inspect.VersionsQuery{Query: common}, update)
 	}
-	last, lacking, err := await(ctx, f.timeout, watch, func(result *report.Versions) (lacking []string) {
+	last, state, err := await(ctx, f, watch, func(result *report.Versions) waited {
 		source.progress.stop()
+		var lacking []string
 		for _, resource := range slices.Concat(result.Resources, result.OpenSearch) {
 			if shortfall := versionShortfall(resource, version); shortfall != "" {
 				lacking = append(lacking, resource.Kind+"/"+resource.Name+" "+shortfall)
 			}
 		}
-		return lacking
+		return waited{lacking, result.Unread}
 	})
 	source.progress.stop()
 	if err != nil {
 		return err
 	}
-	a.sayTimedOut(f.timeout, lacking)
+	a.sayTimedOut(f.timeout, state.lacking)
 	err = a.print(&f.output, last, last.Notes, func(style render.Style) string { return style.Versions(last, false) })
 	if err != nil {
 		return err
 	}
-	return conclude(len(lacking) > 0, false)
+	return f.outcomeOf(state).conclude()
 }
 
 // versionShortfall says what keeps a resource from being safely at a version, or returns "".

@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"kubectl-es-services/pkg/internal/checks/diagnose"
@@ -9,6 +10,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/calls"
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/views/compare"
@@ -48,6 +50,7 @@ func (n *session) addLostCallers(ctx context.Context, before provider, now compa
 	for _, note := range snap.Notes {
 		now.Snapshot.Note(note)
 	}
+	now.Snapshot.AddUnread(snap.Unread()...)
 	_, err = n.over(before).answer(ctx, func(snap *snapshot.Snapshot) {
 		lost = lists.Filter(failing, n.callers(snap, diagnose.New(snap, n.commands(), nil)).WorksBetter)
 	})
@@ -68,8 +71,35 @@ func (n *session) wantCallers(snap *snapshot.Snapshot, checker *diagnose.Checker
 	}
 	for _, namespace := range append(n.ChangedNamespaces(), n.query.Namespace) {
 		if namespace != "" {
-			checker.Calls().WantCallersIn(namespace)
 			checker.Calls().WantCalleesOf(namespace)
+		}
+	}
+	wantConfigMaps(snap, "")
+}
+
+// mostConfigMaps bounds the requests of wantConfigMaps. Each ConfigMap costs one.
+const mostConfigMaps = 5000
+
+// wantConfigMaps asks for every ConfigMap that a workload loads, in a namespace or in all.
+// Any of them may name a Service.
+func wantConfigMaps(snap *snapshot.Snapshot, namespace string) {
+	asked := map[snapshot.Scope]bool{}
+	for _, home := range snap.NamespacesWith(append(slices.Clip(kinds.Workloads), kinds.Pod)...) {
+		if namespace != "" && home != namespace {
+			continue
+		}
+		for _, workload := range snap.Namespace(home).Workloads() {
+			for _, scope := range calls.ConfigMapsOf(workload) {
+				asked[scope] = true
+				if len(asked) > mostConfigMaps {
+					snap.CouldNotCheck("some ConfigMaps", fmt.Sprintf("only %d are read", mostConfigMaps))
+					return
+				}
+				snap.Want(scope)
+				if _, attempted := snap.Access(scope); !attempted && snap.WasLive {
+					snap.CouldNotCheck("ConfigMaps in "+home, "not in the snapshot file")
+				}
+			}
 		}
 	}
 }

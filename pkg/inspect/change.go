@@ -135,6 +135,7 @@ func (n *session) compare(ctx context.Context, result *report.Services, snap *sn
 	}
 	compare.Mark(before, now)
 	result.Notes = snap.AllNotes()
+	result.Unread = snap.Unread()
 	return nil
 }
 
@@ -175,6 +176,7 @@ func (n *session) judgeChange(ctx context.Context, opened changed, end compare.S
 	if err := n.addLostCallers(ctx, opened.provider, end); err != nil {
 		return before, err
 	}
+	end.Snapshot.AddUnread(before.Snapshot.Unread()...)
 	outcome := opened.outcome()
 	if outcome.Moment != nil {
 		opened.atMoment = true
@@ -186,6 +188,7 @@ func (n *session) judgeChange(ctx context.Context, opened changed, end compare.S
 		if err != nil {
 			return before, err
 		}
+		end.Snapshot.AddUnread(moment.Snapshot.Unread()...)
 		compare.AddOutages(before, moment, end, n.query.Ignore)
 	}
 	refusals := compare.Refusals(outcome.Refused, snapshot.New(opened.change), n.query.Ignore)

@@ -90,6 +90,7 @@ func (n *session) explainInto(result *report.Services) serviceQuestion {
 		checker.NoteUnprobed()
 		result.Causes = checker.Follow(result.Services)
 		result.Notes = serviceNotes(snap)
+		result.Unread = snap.Unread()
 	}
 }
 
@@ -118,6 +119,7 @@ func (s *Source) Diff(ctx context.Context, query Query) (*report.Diff, error) {
 				result.Services = append(result.Services, service.Diff(snap))
 			}
 			result.Notes = serviceNotes(snap)
+			result.Unread = snap.Unread()
 		}
 	})
 	if err != nil {
@@ -154,6 +156,7 @@ func (s *Source) Topology(ctx context.Context, query TopologyQuery) (*report.Top
 			builder.AddCalls(checker)
 			graph = builder.Graph()
 			graph.Notes = serviceNotes(snap)
+			graph.Unread = snap.Unread()
 		}
 	})
 	if err == nil && query.Pod != "" {

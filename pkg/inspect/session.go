@@ -103,6 +103,7 @@ func (n *session) contents() snapshot.Contents {
 	if n.query.SkipLogs {
 		contents.Objects = ingest.WithoutTerminationMessages(contents.Objects)
 	}
+	contents.AskedAbout = n.query.Namespace
 	contents.Probing = n.query.Probe && contents.Live
 	contents.Answers = maps.Clone(contents.Answers)
 	maps.DeleteFunc(contents.Answers, func(question snapshot.Question, _ snapshot.Answer) bool {

@@ -66,10 +66,12 @@ func (s *Source) Snapshot(ctx context.Context, namespace string) (*Snapshot, err
 
 // wantCalls asks for what topology and trace need in order to tell who calls whom.
 func (n *session) wantCalls(snap *snapshot.Snapshot) {
+	if snap.Live {
+		wantConfigMaps(snap, n.query.Namespace)
+	}
 	index := calls.NewIndex(snap)
 	for _, namespace := range snap.NamespacesWith(kinds.Service) {
 		if n.query.Namespace == "" || namespace == n.query.Namespace {
-			index.WantCallersIn(namespace)
 			index.WantCalleesOf(namespace)
 		}
 	}

@@ -80,6 +80,7 @@ func (n *session) trace(
 		}
 		tracer.Checker.NoteUnprobed()
 		result.Notes = serviceNotes(snap)
+		result.Unread = snap.Unread()
 	})
 	return &result, cmp.Or(err, failure)
 }
@@ -117,10 +118,10 @@ func (n *session) traceFromClient(
 	snap, namespace := tracer.Snap, n.query.Namespace
 	// Asked for all at once, what most traces need takes one round trip.
 	for _, kind := range explainKinds {
-		snap.Try(snapshot.In(kind, namespace))
+		snap.Prefetch(snapshot.In(kind, namespace))
 	}
 	for _, kind := range dnsKinds {
-		snap.Try(snapshot.In(kind, metav1.NamespaceSystem))
+		snap.Prefetch(snapshot.In(kind, metav1.NamespaceSystem))
 	}
 	clients := trace.FindClients(snap, namespace, name)
 	switch len(clients) {

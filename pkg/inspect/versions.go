@@ -112,5 +112,6 @@ func (n *session) versions(ctx context.Context, options stack.Options) (*report.
 		}
 	}
 	result.Notes = snap.AllNotes()
+	result.Unread = snap.Unread()
 	return &result, nil
 }

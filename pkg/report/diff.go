@@ -4,6 +4,8 @@ package report
 type Diff struct {
 	Services []ServiceDiff `json:"services"`
 	Notes    []string      `json:"notes"`
+	// Unread is what was not read and could change the answer.
+	Unread []Unread `json:"unread,omitempty"`
 }
 
 // Resolution says what a Service publishes, ready or not.

@@ -12,6 +12,8 @@ type Services struct {
 	// Others are the faults that belong to no existing Service.
 	Others []Other  `json:"others,omitempty"`
 	Notes  []string `json:"notes"`
+	// Unread is what was not read and could change the answer.
+	Unread []Unread `json:"unread,omitempty"`
 	// Unanswered are the clusters that could not be read, in a report on many.
 	Unanswered []Unanswered `json:"unanswered,omitempty"`
 }

@@ -5,6 +5,8 @@ type Topology struct {
 	Nodes []Node   `json:"nodes"`
 	Edges []Edge   `json:"edges"`
 	Notes []string `json:"notes"`
+	// Unread is what was not read and could change the answer.
+	Unread []Unread `json:"unread,omitempty"`
 }
 
 // Layer is the place of a node in the graph.

@@ -15,6 +15,8 @@ type Trace struct {
 	// Findings has the cause first, if a step failed.
 	Findings []Finding `json:"findings"`
 	Notes    []string  `json:"notes"`
+	// Unread is what was not read and could change the answer.
+	Unread []Unread `json:"unread,omitempty"`
 }
 
 // Verdict says whether a request gets through.

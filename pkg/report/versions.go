@@ -9,6 +9,8 @@ type Versions struct {
 	OpenSearch []Resource `json:"openSearch,omitempty"`
 	Plan       *Plan      `json:"plan,omitempty"`
 	Notes      []string   `json:"notes"`
+	// Unread is what was not read and could change the answer.
+	Unread []Unread `json:"unread,omitempty"`
 	// Plans has the plan of each cluster in place of Plan, in a report on many.
 	Plans []Plan `json:"plans,omitempty"`
 	// Unanswered are the clusters that could not be read, in a report on many.

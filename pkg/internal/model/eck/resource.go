@@ -47,7 +47,10 @@ func ReadAll(snap *snapshot.Snapshot, namespace string) []*Resource {
 func TryAll(snap *snapshot.Snapshot, namespace string) []*Resource {
 	var resources []*Resource
 	for _, product := range Products {
-		snap.Try(snapshot.In(product.Kind, namespace))
+		scope := snapshot.In(product.Kind, namespace)
+		if access, _ := snap.Access(scope); access.Problem != snapshot.Forbidden {
+			snap.Try(scope)
+		}
 		for _, object := range snapshot.List[*unstructured.Unstructured](snap, product.Kind, namespace) {
 			resources = append(resources, &Resource{ID{product, object.GetNamespace(), object.GetName()}, object})
 		}

@@ -1,0 +1,67 @@
+package plugin
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"kubectl-es-services/pkg/report"
+)
+
+// This file decides, for every command, what it means for the exit status that something was not read.
+
+func addAllowUnknown(command *cobra.Command, allow *bool) {
+	command.Flags().BoolVar(allow, "allow-unknown", false, "Do not exit 2 for what could not be read or judged")
+}
+
+// outcome is what a report means for the exit status. That is the same for every output format.
+type outcome struct {
+	failing bool
+	// unknown is true if the report has a verdict of "unknown".
+	unknown bool
+	unread  []report.Unread
+	// gate is true if something is about to be done on the strength of the answer, as with --with or wait.
+	gate bool
+	// allowUnknown is the flag of that name.
+	allowUnknown bool
+}
+
+// doubts returns what was not read and keeps the command from passing. A plain report may
+// end where the user's rights end, and says so in a note. A gate may not.
+func (o outcome) doubts() []report.Unread {
+	var doubts []report.Unread
+	for _, unread := range o.unread {
+		if !o.allowUnknown && (o.gate || !unread.Forbidden) {
+			doubts = append(doubts, unread)
+		}
+	}
+	return doubts
+}
+
+// conclude returns the error that gives the exit status, or nil for 0.
+func (o outcome) conclude() error {
+	doubts := o.doubts()
+	switch {
+	case o.failing:
+		return exitStatus(exitFindings)
+	case len(doubts) > 0:
+		what := doubts[0].String()
+		if len(doubts) > 1 {
+			what += fmt.Sprintf(" and %d more", len(doubts)-1)
+		}
+		return fmt.Errorf("not checking %s could change the answer; --allow-unknown accepts that", what)
+	case o.unknown && !o.allowUnknown:
+		return exitStatus(exitFailed)
+	}
+	return nil
+}
+
+// inContext says which cluster each thing was not read in, for a report on many.
+func inContext(context string, unread []report.Unread) []report.Unread {
+	named := make([]report.Unread, len(unread))
+	for i, one := range unread {
+		one.What += " of context " + context
+		named[i] = one
+	}
+	return named
+}
