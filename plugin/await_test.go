@@ -7,6 +7,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"kubectl-es-services/pkg/report"
 )
 
 func TestAwait(t *testing.T) {
@@ -25,13 +27,14 @@ func TestAwait(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				started := time.Now()
-				_, lacking, err := await(t.Context(), test.timeout, tickAfter(test.firstReport), func(*int) []string {
+				flags := &waitFlags{timeout: test.timeout}
+				_, state, err := await(t.Context(), flags, tickAfter(test.firstReport), func(*int) waited {
 					if time.Since(started) < test.ready {
-						return []string{"web"}
+						return waited{lacking: []string{"web"}}
 					}
-					return nil
+					return waited{}
 				})
-				if got := fmt.Sprint(lacking, " ", err, " after ", time.Since(started)); got != test.want {
+				if got := fmt.Sprint(state.lacking, " ", err, " after ", time.Since(started)); got != test.want {
 					t.Errorf("got %q, want %q", got, test.want)
 				}
 			})
@@ -43,11 +46,30 @@ func TestAnInterruptionIsNoTimeOut(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, interrupt := context.WithCancel(t.Context())
 		time.AfterFunc(1500*time.Millisecond, interrupt)
-		_, _, err := await(ctx, time.Minute, tickAfter(0), func(*int) []string { return []string{"web"} })
+		lacking := func(*int) waited { return waited{lacking: []string{"web"}} }
+		_, _, err := await(ctx, &waitFlags{timeout: time.Minute}, tickAfter(0), lacking)
 		if !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v", err)
 		}
 	})
+}
+
+func TestAWaitGoesOnWhileAListIsLate(t *testing.T) {
+	for arrival, want := range map[time.Duration]string{7 * time.Second: "0 after 7s", time.Hour: "1 after 9.5s"} {
+		synctest.Test(t, func(t *testing.T) {
+			started := time.Now()
+			flags := &waitFlags{timeout: 9500 * time.Millisecond}
+			_, state, err := await(t.Context(), flags, tickAfter(0), func(*int) waited {
+				if time.Since(started) < arrival {
+					return waited{unread: []report.Unread{{What: "NetworkPolicies", Why: "no answer yet"}}}
+				}
+				return waited{}
+			})
+			if got := fmt.Sprint(len(state.unread), " after ", time.Since(started)); err != nil || got != want {
+				t.Errorf("got %q and %v, want %q", got, err, want)
+			}
+		})
+	}
 }
 
 // tickAfter is a watch that reports after a pause, and then every second.

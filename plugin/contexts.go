@@ -98,12 +98,13 @@ func (a *app) chosenContexts(f *contextFlags) ([]string, error) {
 func (a *app) inContext(name string, stdin []byte) *app {
 	kube := genericclioptions.NewConfigFlags(true)
 	kube.Context = &name
-	*kube.Namespace = *a.kube.Namespace // a copy, since an argument may set it
-	kube.KubeConfig, kube.CacheDir = a.kube.KubeConfig, a.kube.CacheDir
-	kube.Timeout, kube.DisableCompression = a.kube.Timeout, a.kube.DisableCompression
-	kube.ProxyURL, kube.Insecure = a.kube.ProxyURL, a.kube.Insecure
-	kube.Impersonate, kube.ImpersonateUID = a.kube.Impersonate, a.kube.ImpersonateUID
-	kube.ImpersonateGroup, kube.ImpersonateUserExtra = a.kube.ImpersonateGroup, a.kube.ImpersonateUserExtra
+	// The values are copied, since each context is read in a goroutine of its own.
+	*kube.Namespace = *a.kube.Namespace
+	*kube.KubeConfig, *kube.CacheDir = *a.kube.KubeConfig, *a.kube.CacheDir
+	*kube.Timeout, *kube.DisableCompression = *a.kube.Timeout, *a.kube.DisableCompression
+	*kube.ProxyURL, *kube.Insecure = *a.kube.ProxyURL, *a.kube.Insecure
+	*kube.Impersonate, *kube.ImpersonateUID = *a.kube.Impersonate, *a.kube.ImpersonateUID
+	*kube.ImpersonateGroup, *kube.ImpersonateUserExtra = *a.kube.ImpersonateGroup, *a.kube.ImpersonateUserExtra
 	one := &app{kube: kube, out: &stickyWriter{Writer: io.Discard}}
 	one.In, one.Out, one.ErrOut = bytes.NewReader(stdin), io.Discard, io.Discard
 	return one

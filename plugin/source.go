@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -147,34 +146,6 @@ func contextChoices(contexts []string) string {
 		return "the kubeconfig has none"
 	}
 	return "the kubeconfig has " + strings.Join(contexts[:min(len(contexts), 8)], ", ")
-}
-
-// connectionFlags returns the flags that decide which cluster is reached, and as whom. Never a credential.
-func (a *app) connectionFlags() []string {
-	server := *a.kube.APIServer
-	if address, err := url.Parse(server); err == nil && address.User != nil {
-		address.User = nil
-		server = address.String()
-	}
-	given := [][2]string{
-		{"--kubeconfig", *a.kube.KubeConfig}, {"--context", *a.kube.Context},
-		{"--cluster", *a.kube.ClusterName}, {"--user", *a.kube.AuthInfoName},
-		{"--server", server}, {"--tls-server-name", *a.kube.TLSServerName}, {"--certificate-authority", *a.kube.CAFile},
-		{"--as", *a.kube.Impersonate}, {"--as-uid", *a.kube.ImpersonateUID},
-	}
-	for _, group := range *a.kube.ImpersonateGroup {
-		given = append(given, [2]string{"--as-group", group})
-	}
-	var flags []string
-	for _, flag := range given {
-		if flag[1] != "" {
-			flags = append(flags, flag[:]...)
-		}
-	}
-	if *a.kube.Insecure {
-		flags = append(flags, "--insecure-skip-tls-verify")
-	}
-	return flags
 }
 
 // announceEmpty says on standard error that there is nothing to report on.

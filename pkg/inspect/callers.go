@@ -2,7 +2,6 @@ package inspect
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"kubectl-es-services/pkg/internal/checks/diagnose"
@@ -10,7 +9,6 @@ import (
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
-	"kubectl-es-services/pkg/internal/rules/calls"
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/views/compare"
@@ -74,34 +72,7 @@ func (n *session) wantCallers(snap *snapshot.Snapshot, checker *diagnose.Checker
 			checker.Calls().WantCalleesOf(namespace)
 		}
 	}
-	wantConfigMaps(snap, "")
-}
-
-// mostConfigMaps bounds the requests of wantConfigMaps. Each ConfigMap costs one.
-const mostConfigMaps = 5000
-
-// wantConfigMaps asks for every ConfigMap that a workload loads, in a namespace or in all.
-// Any of them may name a Service.
-func wantConfigMaps(snap *snapshot.Snapshot, namespace string) {
-	asked := map[snapshot.Scope]bool{}
-	for _, home := range snap.NamespacesWith(append(slices.Clip(kinds.Workloads), kinds.Pod)...) {
-		if namespace != "" && home != namespace {
-			continue
-		}
-		for _, workload := range snap.Namespace(home).Workloads() {
-			for _, scope := range calls.ConfigMapsOf(workload) {
-				asked[scope] = true
-				if len(asked) > mostConfigMaps {
-					snap.CouldNotCheck("some ConfigMaps", fmt.Sprintf("only %d are read", mostConfigMaps))
-					return
-				}
-				snap.Want(scope)
-				if _, attempted := snap.Access(scope); !attempted && snap.WasLive {
-					snap.CouldNotCheck("ConfigMaps in "+home, "not in the snapshot file")
-				}
-			}
-		}
-	}
+	checker.Calls().WantAllCallers("")
 }
 
 // reportLost puts a lost call under its Service, or under the caller if the Service is in another namespace.

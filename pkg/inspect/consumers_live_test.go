@@ -2,6 +2,7 @@ package inspect_test
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -46,11 +47,11 @@ func (c liveCluster) deployWithUsers(ready bool) {
 
 func TestUsersCostLittle(t *testing.T) {
 	const roundTrip = 80 * time.Millisecond
-	expect := func(c liveCluster, users, trips int) {
+	expect := func(c liveCluster, users, trips int, notes ...string) {
 		result, took := c.explain(shopWeb)
 		web := result.Services[0]
-		if verdictOf(web) != "healthy" || len(web.UsedBy) != users || len(result.Notes) > 0 {
-			c.t.Errorf("want healthy with %d users and no notes: %s", users, asJSON(result))
+		if verdictOf(web) != "healthy" || len(web.UsedBy) != users || !slices.Equal(result.Notes, notes) {
+			c.t.Errorf("want healthy with %d users and the notes %q: %s", users, notes, asJSON(result))
 		}
 		if took != time.Duration(trips)*roundTrip {
 			c.t.Errorf("%s, want %d round trips:\n%s", took, trips, strings.Join(c.Requests(""), "\n"))
@@ -76,8 +77,9 @@ func TestUsersCostLittle(t *testing.T) {
 			}
 			pass.ServeHTTP(w, r)
 		})
-		expect(c, 1, 3) // routes are asked for again, in the namespace alone
-		if whole, _ := c.explain(inspect.Query{Namespace: "shop"}); len(whole.Notes)+len(whole.Others) > 0 {
+		const note = "Not checked (forbidden): APIServices, IngressClasses, other namespaces and webhooks."
+		expect(c, 1, 3, note) // routes are asked for again, in the namespace alone
+		if whole, _ := c.explain(inspect.Query{Namespace: "shop"}); len(whole.Notes) != 1 || len(whole.Others) > 0 {
 			c.t.Errorf("the namespace gives %s", asJSON(whole))
 		}
 	})

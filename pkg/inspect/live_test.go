@@ -181,7 +181,10 @@ func TestWithRightsInOneNamespace(t *testing.T) {
 		c.deploy("shop", fakeapi.Pod("shop", "web", 0, true))
 		c.Break("", onlyShop)
 		result, _ := c.explain(inspect.Query{})
-		want := []string{"Listing Services in all namespaces is forbidden, so only namespace shop was read."}
+		want := []string{
+			"Listing Services in all namespaces is forbidden, so only namespace shop was read.",
+			"Not checked (forbidden): APIServices, other namespaces and webhooks.",
+		}
 		if verdictOf(result.Services[0]) != "healthy" || !slices.Equal(result.Notes, want) {
 			c.t.Errorf("got %s, with the notes %q", verdictOf(result.Services[0]), result.Notes)
 		}

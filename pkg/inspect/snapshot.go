@@ -66,10 +66,10 @@ func (s *Source) Snapshot(ctx context.Context, namespace string) (*Snapshot, err
 
 // wantCalls asks for what topology and trace need in order to tell who calls whom.
 func (n *session) wantCalls(snap *snapshot.Snapshot) {
-	if snap.Live {
-		wantConfigMaps(snap, n.query.Namespace)
-	}
 	index := calls.NewIndex(snap)
+	if snap.Live {
+		index.WantAllCallers(n.query.Namespace)
+	}
 	for _, namespace := range snap.NamespacesWith(kinds.Service) {
 		if n.query.Namespace == "" || namespace == n.query.Namespace {
 			index.WantCalleesOf(namespace)

@@ -150,7 +150,7 @@ func TestStrugglingServer(t *testing.T) {
 		var asked atomic.Int32
 		result := l.plugin("explain", "-n", namespace, "--request-timeout", "2s",
 			l.startProxy(onSecondPage(1000, &asked, hang)).flag())
-		if result.status != 0 || !strings.Contains(result.stderr, "no answer within 2s") {
+		if result.status != 2 || !strings.Contains(result.stderr, "no answer within 2s") {
 			l.t.Error(result)
 		}
 	})

@@ -28,11 +28,8 @@ type Index struct {
 }
 
 // Each ConfigMap costs a request, since a list would bring all the others too.
-// These are the most that one run asks for, in one namespace and in all.
-const (
-	configMapsInNamespace = 48
-	configMapsInCluster   = 16
-)
+// This is the most that one run asks for outside the namespace that it is about.
+const configMapsInCluster = 16
 
 // NewIndex indexes a snapshot. It asks for nothing: see WantCallersIn.
 func NewIndex(snap *snapshot.Snapshot) *Index {
@@ -88,10 +85,11 @@ func (x *Index) WantCallersIn(namespace string) {
 		return
 	}
 	x.wanted[namespace] = true
-	limit := configMapsInNamespace
-	if everywhere, tried := x.snap.Access(snapshot.In(kinds.Pod, "")); tried && everywhere.Problem == "" {
-		limit = configMapsInCluster
+	if namespace == x.snap.AskedAbout {
+		x.WantAllCallers(namespace)
+		return
 	}
+	const limit = configMapsInCluster
 	for _, w := range x.snap.Namespace(namespace).Workloads() {
 		for _, scope := range configMapsOf(namespace, SettingsOf(w)) {
 			if len(x.configMaps) == limit && !x.configMaps[scope] {

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/http"
 	"net/http/httptrace"
 	"sync/atomic"
 	"time"
@@ -30,9 +31,10 @@ const (
 var retryDelays = []time.Duration{100 * time.Millisecond, 400 * time.Millisecond, time.Second}
 
 const (
-	// throttledRetries is how often client-go itself waits out a Retry-After.
-	throttledRetries = 3
-	// patience ends the retries for a server that is slow even to refuse, or has been waited for already.
+	// longestThrottling is how long one read waits, in all, for a server that asks for a pause.
+	// Kubernetes asks for up to 32 seconds at a time.
+	longestThrottling = 40 * time.Second
+	// patience ends the retries for a server that is slow even to refuse.
 	patience = 3 * time.Second
 )
 
@@ -56,30 +58,38 @@ func newClient(config *rest.Config) (*client, error) {
 	if config.Dial == nil {
 		config.Dial = (&net.Dialer{Timeout: dialTimeout, KeepAlive: 30 * time.Second}).DialContext
 	}
-	var err error
-	c.rest, err = rest.UnversionedRESTClientFor(config)
+	inner, err := rest.TransportFor(config)
+	if err != nil {
+		return nil, err
+	}
+	c.rest, err = rest.UnversionedRESTClientForConfigAndClient(config, &http.Client{Transport: transport{inner}})
 	return c, err
 }
 
-// get hands a response to use, and tries again after a transient fault. client-go itself
-// repeats only what comes with a Retry-After. use must keep nothing from an attempt that it fails.
+// get hands a response to use, and tries again after a transient fault.
+// use must keep nothing from an attempt that it fails.
 func (c *client) get(
 	ctx context.Context, request *rest.Request, silence time.Duration, use func(*bufio.Reader) error,
 ) error {
-	request.MaxRetries(throttledRetries)
+	request.MaxRetries(0) // a pause inside client-go would look like a silent server
 	started := time.Now()
 	for attempt := 0; ; attempt++ {
-		err := c.getOnce(ctx, request, silence, use)
+		var pause time.Duration
+		err := c.getOnce(withRetryAfter(ctx, &pause), request, silence, use)
 		if err == nil || attempt == len(retryDelays) || !isTransient(err) {
 			return err
 		}
-		if isRefusal(err) && time.Since(started) > patience {
+		limit := patience
+		if pause > 0 {
+			limit = cmp.Or(c.timeout, longestThrottling)
+		}
+		if isRefusal(err) && time.Since(started)+pause > limit {
 			return err
 		}
 		select {
 		case <-ctx.Done():
 			return context.Cause(ctx)
-		case <-time.After(retryDelays[attempt]):
+		case <-time.After(max(pause, retryDelays[attempt])):
 		}
 	}
 }

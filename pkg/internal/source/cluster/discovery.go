@@ -60,12 +60,9 @@ func (c *client) release(ctx context.Context) (snapshot.Release, error) {
 	if err != nil {
 		return assumed, err
 	}
-	// A server may be told to behave as an older release.
-	for _, text := range []string{info.EmulationMajor + "." + info.EmulationMinor, info.GitVersion} {
-		release, err := snapshot.ParseRelease(text)
-		if err == nil {
-			return release, nil
-		}
+	// An emulated version changes only APIs and feature gates. The controllers' code is that of the binary.
+	if release, err := snapshot.ParseRelease(info.GitVersion); err == nil {
+		return release, nil
 	}
 	return assumed, nil
 }

@@ -29,7 +29,7 @@ func TestRelease(t *testing.T) {
 		"a vendor's": {sayJSON(`{"gitVersion": "v1.29.4-eks-036c24b"}`), snapshot.Release{Minor: 29}},
 		"emulated": {
 			sayJSON(`{"gitVersion": "v1.34.3", "emulationMajor": "1", "emulationMinor": "32"}`),
-			snapshot.Release{Minor: 32},
+			snapshot.Release{Minor: 34},
 		},
 		"not said":  {sayJSON(`{}`), assumed},
 		"forbidden": {fakeapi.Refuse(http.StatusForbidden), assumed},

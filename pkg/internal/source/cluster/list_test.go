@@ -173,3 +173,25 @@ func TestMarksPassOverPods(t *testing.T) {
 		})
 	}
 }
+
+func TestALongRetryAfterIsNoSilence(t *testing.T) {
+	pauseFor := func(seconds string) fakeapi.Fault {
+		return func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
+			w.Header().Set("Retry-After", seconds)
+			fakeapi.Refuse(http.StatusTooManyRequests)(w, r, pass)
+		}
+	}
+	withRig(t, "it is waited out", func(r *rig) {
+		r.putPods(1)
+		r.Break("/pods", fakeapi.Times(1, pauseFor("16")))
+		r.fetch(shopPods)
+		r.expect(shopPods, 1, "")
+		r.expectElapsed(16 * time.Second)
+	})
+	withRig(t, "one that is too long is named at once", func(r *rig) {
+		r.Break("/pods", pauseFor("600"))
+		r.fetch(shopPods)
+		r.expect(shopPods, 0, "the server answered 429 Too Many Requests")
+		r.expectElapsed(0)
+	})
+}
