@@ -16,6 +16,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/google/go-cmp/cmp"
+	discoveryv1 "k8s.io/api/discovery/v1"
 
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
@@ -115,7 +116,14 @@ var sameObjects = map[string]string{
 	"a YAML List":     "apiVersion: v1\nitems:\n" + asItem(serviceYAML) + asItem(podYAML) + "kind: List\n",
 	"two YAML Lists, joined": "apiVersion: v1\nitems:\n" + asItem(serviceYAML) +
 		"kind: List\napiVersion: v1\nitems:\n" + asItem(podYAML) + "kind: List\n",
-	"a YAML sequence": asItem(serviceYAML) + asItem(podYAML),
+	"joined, with the kind first": serviceYAML +
+		strings.Replace(podYAML, "apiVersion: v1\nkind: Pod", "kind: Pod\napiVersion: v1", 1),
+	"Helm 4's warning": "level=WARN msg=\"--dry-run is deprecated\"\n" + cleanYAML,
+	"copied from a terminal": "$ kubectl get svc web -o yaml\n" + serviceYAML +
+		"[jo@lab ~]$ k get pod web-0 -o yaml\n" + podYAML + "jo@lab:~/shop$ ",
+	"copied from PowerShell": "PS C:\\Users\\jo> kubectl get svc,pods -o yaml\n" + cleanYAML,
+	"copied from zsh":        "➜  shop git:(main) kubectl get svc,pods -o yaml\n" + cleanYAML,
+	"a YAML sequence":        asItem(serviceYAML) + asItem(podYAML),
 	"anchors across items": asItem(strings.Replace(serviceYAML, "selector:", "selector: &l", 1)) +
 		asItem(strings.Replace(podYAML, "    app: web", "    <<: *l", 1)),
 	"JSON back to back":         serviceJSON + podJSON,
@@ -152,6 +160,42 @@ func TestEveryFormGivesTheSameObjects(t *testing.T) {
 				t.Error(diff)
 			}
 		})
+	}
+}
+
+func TestJoinedOutputsKeepEveryObjectWhole(t *testing.T) {
+	const slice = "addressType: IPv4\napiVersion: discovery.k8s.io/v1\nkind: EndpointSlice\nmetadata:\n  name: a\n"
+	list := "apiVersion: v1\nitems:\n" + asItem(podYAML) + "kind: List\n"
+	for _, heading := range []string{"", "Next:\n", "The next one:\n", "# next\n"} {
+		outputs := []string{slice, serviceYAML, list, strings.Replace(slice, "name: a", "name: b", 1)}
+		for range outputs {
+			outputs = append(outputs[1:], outputs[0])
+			text := heading + strings.Join(outputs, heading)
+			input, err := read(text)
+			if err != nil || len(input.Written.Objects) != len(outputs) {
+				t.Fatalf("got %+v, %v of %s", input, err, text)
+			}
+			for _, object := range input.Written.Objects {
+				if slice, ok := object.(*discoveryv1.EndpointSlice); ok && slice.AddressType != "IPv4" {
+					t.Errorf("%s lost its addressType in %s", slice.Name, text)
+				}
+			}
+		}
+	}
+}
+
+func TestALongStringIsOneValue(t *testing.T) {
+	const configMap = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:"
+	numbers := strings.Repeat("1,", limit.Mebibyte/2)
+	for name, data := range map[string]string{
+		"a block":     "\n  a: |\n" + strings.Repeat("    [,\n", limit.Mebibyte/3),
+		"plain":       "\n  a: " + numbers,
+		"in quotes":   "\n  a: '[" + numbers + "\n    " + numbers + "]'",
+		"in brackets": " {\n  a: \"\\\"" + numbers + "\",\n}",
+	} {
+		if _, err := read(configMap + data + "\n---\n" + serviceYAML); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
 	}
 }
 
@@ -216,7 +260,15 @@ var refused = map[string][2]string{
 		"metadata: {name: a}, spec: {version: 8.1}}", "spec.version: 8.1 is not a string"},
 	"a selector off its own": {"{apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, " +
 		"spec: {selector: {matchLabels: {a: b}}, template: {}}}", "does not match"},
-	"bad YAML":              {podYAML + "---\na: b\n\tc: d\n", "line 12: invalid YAML"},
+	"bad YAML":                 {podYAML + "---\na: b\n\tc: d\n", "line 12: invalid YAML"},
+	"a heading":                {serviceYAML + "=== the Pods ===\n" + podYAML, "line 10: this line is not YAML"},
+	"a heading on top":         {"Saved on Monday\n" + podYAML, "line 1: this line is not YAML"},
+	"an item without its dash": {asItem(serviceYAML) + " " + asItem(podYAML)[1:], "line 11: kind comes a second time"},
+	"a second name":            {serviceYAML + "metadata: {name: db}\n", "line 10: metadata comes a second time"},
+	"items twice": {"items:\n" + asItem(serviceYAML) + "items: []\nkind: List\n",
+		"line 11: items comes a second"},
+	"two objects in one": {strings.TrimSuffix(serviceJSON, "}") + ",\n" + podJSON[1:],
+		"line 2: metadata comes a second"},
 	"a comment above JSON":  {"// saved today\n{\n \"kind\": \"Pod\"\n}", "JSON has no comments"},
 	"UTF-16 without a BOM":  {inUTF16(serviceJSON, binary.LittleEndian), "byte order mark"},
 	"bad JSON":              {"[\n" + podJSON + ",\n{\"a\":\n tru}]", "line 4: invalid JSON"},

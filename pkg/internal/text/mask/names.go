@@ -22,8 +22,8 @@ var (
 	harmlessLabel = lazily(`(?i)(?:(?:user|username|role|account|host|server|database|volume|container|pod|` +
 		`namespace|secret|configmap|file|bean|name|field|key|property|module|index)[:=]? ?|@)\\*["']$`)
 	// objectNews is what Kubernetes says after the name of an object.
-	objectNews = lazily(`^\\*["']? *(?:(?:was )?not (?:found|registered)|is (?:forbidden|missing)|already|does|has no|` +
-		`in namespace)`)
+	objectNews = lazily(`^\\*["']? *(?:(?:was )?not (?:found|registered)|is (?:forbidden|missing)|already|does|` +
+		`has no|in namespace)`)
 	objectName = lazily(`^[a-z0-9][a-z0-9./-]*$`)
 	// keyPurpose makes a secret of the word "key" after it.
 	keyPurpose = lazily(`(?i)(?:api|access|license|private|encryption|master|signing|secret) $`)

@@ -12,6 +12,8 @@ import (
 	"kubectl-es-services/pkg/internal/source/files/limit"
 )
 
+var errRepeatedMetadata = errors.New("metadata comes a second time in one object, and would hide the first")
+
 // list is a List, a typed list or an array that is being read.
 type list struct {
 	metav1.TypeMeta
@@ -80,6 +82,7 @@ func (s *scanner) readFields(d *decoder, into *list) (object Document, isList bo
 	}
 	object = Document{JSON: []byte("{"), Line: d.line()}
 	line := object.Line
+	hasMetadata := false
 	for d.PeekKind() != '}' {
 		quoted, _, err := d.value()
 		if err != nil {
@@ -100,6 +103,10 @@ func (s *scanner) readFields(d *decoder, into *list) (object Document, isList bo
 		if err != nil {
 			return object, false, err
 		}
+		if name == `"metadata"` && hasMetadata {
+			return object, false, invalidJSON{AtLine(fieldLine, errRepeatedMetadata), object.JSON}
+		}
+		hasMetadata = hasMetadata || name == `"metadata"`
 		noteType(&into.TypeMeta, name, field)
 		if !isList {
 			object.JSON = appendField(object.JSON, name, fieldLine-line, field)

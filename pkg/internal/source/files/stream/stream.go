@@ -73,8 +73,14 @@ var (
 	// chatter is what kubectl and Helm say beside their output, which 2>&1 captures with it.
 	chatter = regexp.MustCompile(`^(Warning: |WARNING: |[IWE]\d{4} \d\d:\d\d:|No resources found|` +
 		`Flag --\S+ has been deprecated|Cluster info dumped to |Pulled: |Digest: sha256:|` +
-		`\w+\.go:\d+: .*\[debug\]|Release "\S+" (has been upgraded|does not exist))`)
-	serverError = regexp.MustCompile(`^(Error from server|error: )`)
+		`\w+\.go:\d+: |(time=\S+ )?level=(WARN|INFO|DEBUG) |` +
+		`Release "\S+" (has been upgraded|does not exist))`)
+	serverError = regexp.MustCompile(`^(Error from server|error: |(time=\S+ )?level=ERROR )`)
+	// prompt is a line of a shell that was copied with its output: a prompt alone, or one with a command.
+	prompt = regexp.MustCompile(`^(\(\S+\) )?((\S+@\S+( \S+)? ?|[\w.-]+-[\d.]+|~\S* ?)?[$%❯]|\S+@\S+( \S+)?#|` +
+		`(PS )?[A-Z]:\\[^>]*>|PS /[^>]*>)(\s|$)|` +
+		`^([^\s#]*[^\s:#] +){0,5}(kubectl|oc|helm|k)(\.exe)? [^:]*\b(get|template)\b`)
+	plainKey    = regexp.MustCompile(`^([a-z]\w*:(\s|$)|[#{"])`)
 	tableHeader = regexp.MustCompile(`^(NAMESPACE|NAME|LAST SEEN)\s+[A-Z][A-Z(-]+`)
 	description = regexp.MustCompile(`^Name:\s+\S+\s+(Namespace|Labels|Roles):`)
 )
@@ -131,7 +137,7 @@ func (s *scanner) readNext(ahead []byte) error {
 		return s.discard(3) // either is three bytes long, and text may follow it
 	case len(line) == len(ahead) && len(bytes.TrimSpace(line)) == 0:
 		return s.discard(len(line)) // the line may go on
-	case noData.Match(line), bytes.HasPrefix(line, codeFence), isChatter(line):
+	case noData.Match(line), bytes.HasPrefix(line, codeFence), isChatter(line), isPrompt(line):
 		return s.skipChatter(line)
 	case bytes.HasPrefix(line, logStart):
 		return s.readLog(line)
@@ -171,7 +177,13 @@ func isMarker(line []byte) bool {
 	return marked && (len(line) == 3 || line[3] <= ' ')
 }
 
-func isChatter(line []byte) bool { return chatter.Match(line) || serverError.Match(line) }
+func isChatter(line []byte) bool {
+	return len(line) > 0 && line[0] > '-' && (chatter.Match(line) || serverError.Match(line))
+}
+
+func isPrompt(line []byte) bool {
+	return len(line) > 0 && line[0] > ' ' && line[0] != '-' && !plainKey.Match(line) && prompt.Match(line)
+}
 
 // skipChatter skips a line, and tells the handler if it says that objects are missing.
 func (s *scanner) skipChatter(line []byte) error {

@@ -88,6 +88,7 @@ func (c *converter) sequence(node *yaml.Node, depth int) error {
 type field struct {
 	name   string
 	value  *yaml.Node
+	line   int
 	merged bool
 }
 
@@ -96,8 +97,14 @@ func (c *converter) mapping(node *yaml.Node, depth int) error {
 	if err != nil {
 		return err
 	}
+	if mayRepeat(fields) {
+		if err := c.checkNoObjectIsLost(fields, depth); err != nil {
+			return err
+		}
+		fields = c.withoutRepeats(fields)
+	}
 	c.out = append(c.out, '{')
-	for i, field := range c.withoutRepeats(fields) {
+	for i, field := range fields {
 		if i > 0 {
 			c.out = append(c.out, ',')
 		}
@@ -125,7 +132,7 @@ func (c *converter) appendFields(fields []field, node *yaml.Node, depth int, mer
 		case key.Tag == "!!merge":
 			fields, err = c.appendMerged(fields, value, depth+1)
 		default:
-			fields = append(fields, field{nameOf(key), value, merged})
+			fields = append(fields, field{nameOf(key), value, key.Line, merged})
 		}
 		if err != nil {
 			return nil, err
@@ -153,16 +160,44 @@ func (c *converter) appendMerged(fields []field, node *yaml.Node, depth int) ([]
 	return fields, nil
 }
 
+// checkNoObjectIsLost refuses two objects that have run into one mapping, of which only the last would count.
+func (c *converter) checkNoObjectIsLost(fields []field, depth int) error {
+	isObject := slices.ContainsFunc(fields, func(f field) bool { return f.name == "apiVersion" })
+	first := map[string]*yaml.Node{}
+	for _, f := range fields {
+		if f.merged {
+			continue
+		}
+		earlier, repeated := first[f.name]
+		switch {
+		case !repeated:
+			first[f.name] = f.value
+		case f.name == "items" && depth == 0,
+			isObject && f.name == "kind" && earlier.Value != f.value.Value,
+			isObject && f.name == "metadata" && identityIn(earlier) != identityIn(f.value):
+			return errTwoObjects(c.start+f.line-1, f.name)
+		}
+	}
+	return nil
+}
+
+func identityIn(metadata *yaml.Node) (identity struct{ Name, Namespace string }) {
+	_ = metadata.Decode(&identity) // metadata of another shape names nothing
+	return identity
+}
+
+func errTwoObjects(line int, key string) error {
+	return AtLine(line, fmt.Errorf("%s comes a second time, and would hide the first; "+
+		"put --- between two objects, or a dash before each item of a list", key))
+}
+
 // withoutRepeats keeps the last field of each name.
 func (c *converter) withoutRepeats(fields []field) []field {
-	if !mayRepeat(fields) {
-		return fields
-	}
 	last := make(map[string]int, len(fields))
 	for i, field := range fields {
 		if earlier, repeated := last[field.name]; repeated && !field.merged && !fields[earlier].merged {
 			c.handler.Remark("repeated key", fmt.Sprintf("line %d: the key %.80q is repeated; the last value counts.",
-				c.lineOf(field.value), field.name))
+				c.start+field.line-1, field.name))
 		}
 		last[field.name] = i
 	}

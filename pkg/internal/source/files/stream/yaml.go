@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"kubectl-es-services/pkg/internal/source/files/limit"
 )
@@ -26,6 +27,7 @@ const (
 var (
 	topLevelKey   = regexp.MustCompile(`^([A-Za-z]\w*):(?:\s+["']?([\w./-]+))?`)
 	startsItem    = regexp.MustCompile(`^ *-(\s|$)`)
+	startsYAML    = regexp.MustCompile(`^[#\[\]{}"'?&!]|^-(\s|$)|:(\s|$)`)
 	unknownAnchor = regexp.MustCompile(`unknown anchor '(.*)'`)
 	errorLine     = regexp.MustCompile(`line (\d+): `)
 
@@ -39,16 +41,26 @@ type yamlText struct {
 	list
 	text []byte
 	// line is where text would start, were it whole.
-	line     int
-	firstKey string
+	line int
+	keys []topKey
 	// itemsAt is where the unparsed items start in text, or -1 outside a list.
 	itemsAt, itemsLine int
 	// between starts the line at which the list can be cut: an item's indentation and dash, or kyamlBetween.
 	between []byte
 }
 
+// topKey is a key at the top level of a document. It starts at an offset of the text, and on a line of the file.
+type topKey struct {
+	name, value  string
+	offset, line int
+}
+
+func newYAMLText(line int) *yamlText {
+	return &yamlText{list: list{fromYAML: true}, line: line, itemsAt: -1}
+}
+
 func (s *scanner) readYAML() error {
-	doc := &yamlText{list: list{fromYAML: true}, line: s.line, itemsAt: -1}
+	doc := newYAMLText(s.line)
 	for len(doc.text) <= limit.ObjectBytes {
 		ahead, err := s.peek(128)
 		if err != nil {
@@ -57,9 +69,13 @@ func (s *scanner) readYAML() error {
 		line := firstLine(ahead)
 		atTopLevel := len(line) > 0 && line[0] > ' '
 		switch {
-		case len(ahead) == 0, atTopLevel && len(doc.text) > 0 && s.endsBefore(doc, line):
+		case len(ahead) == 0, atTopLevel && len(doc.text) > 0 && s.endsDocument(line):
 			return s.parseYAML(doc.text, doc.line, &doc.list, s.readValue)
-		case atTopLevel && line[0] != '-' && isChatter(line):
+		case bytes.HasPrefix(line, []byte("apiVersion:")) && doc.isWholeObject():
+			next := doc.cutOffNext(s.line)
+			err = s.parseYAML(doc.text, doc.line, &doc.list, s.readValue)
+			doc = next
+		case isChatter(line):
 			doc.text = append(doc.text, '\n')
 			err = s.skipChatter(line)
 		case doc.isFullBefore(line):
@@ -75,16 +91,57 @@ func (s *scanner) readYAML() error {
 	return s.giveUp(doc.text, AtLine(doc.line, errObjectSize))
 }
 
-// endsBefore also ends a document where its first key comes again: the outputs
-// of two kubectl commands were joined, and YAML would silently keep only the last.
-func (s *scanner) endsBefore(doc *yamlText, line []byte) bool {
+func (s *scanner) endsDocument(line []byte) bool {
 	for _, start := range [][]byte{logStart, byteOrderMark, codeFence} {
 		if bytes.HasPrefix(line, start) {
 			return true
 		}
 	}
-	isObject := doc.firstKey == "apiVersion" || doc.firstKey == "kind"
-	return isMarker(line) || s.isHelmHeading(line) || isObject && bytes.HasPrefix(line, []byte(doc.firstKey+":"))
+	return isMarker(line) || s.isHelmHeading(line) || isPrompt(line)
+}
+
+// isWholeObject reports whether another apiVersion can only start another object. That happens where
+// the outputs of two kubectl commands were joined. YAML would silently keep only the last.
+func (doc *yamlText) isWholeObject() bool {
+	return hasKey(doc.keys, "apiVersion") && (hasKey(doc.keys, "metadata") || hasKey(doc.keys, "items"))
+}
+
+func hasKey(keys []topKey, name string) bool {
+	return slices.ContainsFunc(keys, func(key topKey) bool { return key.name == name })
+}
+
+// cutOffNext returns the start of the next object, whose apiVersion is on a line. It takes along the keys
+// that came before that: those that this object has already, and those that kubectl sorts to the front.
+func (doc *yamlText) cutOffNext(line int) *yamlText {
+	const mostMoved = 8
+	keys, text := doc.keys, doc.text
+	own := len(keys)
+	for own > max(1, len(keys)-mostMoved) && startsNext(keys[own-1].name, keys[:own-1]) {
+		own--
+	}
+	if own == len(keys) {
+		return newYAMLText(line)
+	}
+	start := keys[own]
+	next := newYAMLText(start.line)
+	next.text = bytes.Clone(text[start.offset:])
+	for _, key := range keys[own:] {
+		key.offset -= start.offset
+		next.noteKey(key)
+	}
+	doc.text, doc.keys, doc.TypeMeta = text[:start.offset], nil, metav1.TypeMeta{}
+	for _, key := range keys[:own] {
+		doc.noteKey(key)
+	}
+	return next
+}
+
+func startsNext(name string, before []topKey) bool {
+	if hasKey(before, name) {
+		return name != "items" // some may have been parsed already
+	}
+	isSlice := slices.ContainsFunc(before, func(key topKey) bool { return key.value == "EndpointSlice" })
+	return name < "apiVersion" && (name != "addressType" || !isSlice)
 }
 
 // track follows the top level of the document, to know where its items are.
@@ -92,9 +149,9 @@ func (doc *yamlText) track(line []byte, number int) {
 	switch {
 	case len(line) > 0 && line[0] > '-' && topLevelKey.Match(line):
 		key := topLevelKey.FindSubmatch(line)
-		doc.noteKey(string(key[1]), string(key[2]))
+		doc.noteKey(topKey{name: string(key[1]), value: string(key[2]), offset: len(doc.text), line: number})
 	case doc.between != nil:
-	case bytes.Equal(bytes.TrimRight(line, "\r"), kyamlItems) && doc.firstKey == "":
+	case bytes.Equal(bytes.TrimRight(line, "\r"), kyamlItems) && len(doc.keys) == 0:
 		doc.between = kyamlBetween
 		doc.itemsAt = len(doc.text) + len(line) + len(newline)
 		doc.itemsLine = number + 1
@@ -105,19 +162,20 @@ func (doc *yamlText) track(line []byte, number int) {
 	}
 }
 
-func (doc *yamlText) noteKey(key, value string) {
-	if doc.firstKey == "" {
-		doc.firstKey = key
+func (doc *yamlText) noteKey(key topKey) {
+	const mostKeys = 100 // no object has as many, and each apiVersion searches them
+	if len(doc.keys) < mostKeys {
+		doc.keys = append(doc.keys, key)
 	}
 	doc.itemsAt = -1
 	doc.between = nil
-	switch key {
+	switch key.name {
 	case "items":
-		doc.itemsAt = len(doc.text)
+		doc.itemsAt = key.offset
 	case "kind":
-		doc.Kind = value
+		doc.Kind = key.value
 	case "apiVersion":
-		doc.APIVersion = value
+		doc.APIVersion = key.value
 	}
 }
 
@@ -177,19 +235,6 @@ func (s *scanner) parseYAML(text []byte, line int, into *list, read func(*decode
 	}
 }
 
-// hasTooManyValues refuses a document that would swell in memory, before it does.
-// The count is rough; the JSON that the document becomes is counted exactly.
-func hasTooManyValues(text []byte) bool {
-	if len(text) < limit.ObjectValues {
-		return false
-	}
-	values := 0
-	for _, separator := range []string{"\n", ",", "[", "{", "- ", ": ", "? "} {
-		values += bytes.Count(text, []byte(separator))
-	}
-	return values > 2*limit.ObjectValues
-}
-
 // explainYAML rewords the parser's complaint, with the line in the file and the likely cause.
 func explainYAML(err error, text []byte, start int) error {
 	if found := unquotedPlaceholder(text, start); found != nil {
@@ -208,7 +253,19 @@ func explainYAML(err error, text []byte, start int) error {
 		line += offset - 1
 		message = strings.Replace(message, match[0], "", 1)
 	}
-	return AtLine(line, fmt.Errorf("invalid YAML: %.200s%s", message, likelyCause(text)))
+	cause := likelyCause(text)
+	if stray := strayLine(text); cause == "" && stray >= 0 && start+stray <= line {
+		return AtLine(start+stray, errors.New("this line is not YAML; if it is a heading or a remark, start it with #"))
+	}
+	return AtLine(line, fmt.Errorf("invalid YAML: %.200s%s", message, cause))
+}
+
+// strayLine returns the index of the first line that is plain text at the top level, or -1.
+// The parser complains only of the line after it.
+func strayLine(text []byte) int {
+	return slices.IndexFunc(bytes.Split(text, newline), func(line []byte) bool {
+		return len(line) > 0 && line[0] > ' ' && !startsYAML.Match(line)
+	})
 }
 
 // likelyCause names what breaks YAML and looks fine in an editor.
