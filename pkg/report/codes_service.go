@@ -5,6 +5,7 @@ const (
 	ChangeRefused             Code = "ChangeRefused"
 	OutageDuringRollout       Code = "OutageDuringRollout"
 	ServiceRemoved            Code = "ServiceRemoved"
+	ServiceTerminating        Code = "ServiceTerminating"
 	EndpointsOverwritten      Code = "EndpointsOverwritten"
 	NoNodeWithRole            Code = "NoNodeWithRole"
 	LabelsOnWorkloadOnly      Code = "LabelsOnWorkloadOnly"
@@ -62,6 +63,11 @@ var changeCodes = []CodeInfo{
 
 // serviceCodes are faults in a Service, or in what was published for it.
 var serviceCodes = []CodeInfo{
+	{
+		ServiceTerminating, ClassService, byImpact,
+		"The Service is being deleted, and a finalizer holds it. Kubernetes creates no new EndpointSlice for it.",
+		"Check the controller that owns the finalizer. Once the Service is gone, create it again if it is needed.",
+	},
 	{
 		EndpointsOverwritten, ClassService, "error",
 		"Manifests give a Service both a selector and hand-written Endpoints. The controller overwrites those.",

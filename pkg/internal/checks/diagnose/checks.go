@@ -56,13 +56,16 @@ var checksForAll = []check{
 	otherProxy,
 	pendingLoadBalancer,
 	routePorts,
+	terminatingService,
 	truncatedEndpoints,
 }
 
 func checksFor(f *facts) []check {
 	switch {
 	case f.endpoints.IsExternal():
-		return []check{danglingAlias}
+		return []check{danglingAlias, terminatingService}
+	case f.service.DeletionTimestamp != nil && f.isDown(): // a fix to anything else would not last
+		return []check{terminatingService}
 	case !f.endpoints.HasSelector():
 		return slices.Concat(checksWithoutSelector, checksForAll)
 	case f.endpoints.PodsRead:

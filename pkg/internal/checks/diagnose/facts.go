@@ -177,6 +177,10 @@ func isUnmatched(f *facts) bool {
 	if !lists.Every(f.pods, isSpent) {
 		return false
 	}
+	// The selector did match the Pods that the endpoints list, so it may be the dump that is incomplete.
+	if len(f.endpoints.PodsMissingFromFiles(f.snap)) > 0 {
+		return false
+	}
 	f.snap.WantWorkloads(f.service.Namespace) // an unread kind only narrows the search
 	// If a workload without Pods would match, the selector is right and the Pods are missing.
 	return !slices.ContainsFunc(f.backers, func(w *snapshot.Workload) bool {

@@ -79,7 +79,7 @@ func meantEdit(f *facts, index int) (edit portEdit, summary string, clear bool) 
 		return clear && socket == meant
 	}
 	switch {
-	case !clear || !lists.Every(outcome.Seen, agrees):
+	case !clear || !lists.Every(outcome.Seen, agrees) || isMeantTwice(f, outcome, meant):
 		return edit, "", false
 	case meant.Protocol == port.Protocol:
 		return portEdit{index, "targetPort", meant.Port}, fmt.Sprintf("Set targetPort to %d.", meant.Port), true
@@ -88,6 +88,17 @@ func meantEdit(f *facts, index int) (edit portEdit, summary string, clear bool) 
 	}
 	summary = fmt.Sprintf("Set the port's protocol to %s.", meant.Protocol)
 	return portEdit{index, "protocol", meant.Protocol}, summary, true
+}
+
+// isMeantTwice reports whether a port of the Service with another target could be meant for the same listener.
+func isMeantTwice(f *facts, outcome listener.Outcome, meant listener.Socket) bool {
+	return slices.ContainsFunc(f.listeners, func(other listener.Outcome) bool {
+		if other.Port.TargetPort == outcome.Port.TargetPort || !other.AllRefuse() {
+			return false
+		}
+		socket, _ := meantSocket(f, other.Port, other.Seen[0])
+		return socket == meant
+	})
 }
 
 // meantSocket returns the one listener of a Pod that a port may have meant, without its address.

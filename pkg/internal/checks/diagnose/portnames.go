@@ -50,6 +50,7 @@ func renames(f *facts, unjoined []corev1.ServicePort, published []resolve.Port) 
 		return lists.Every(f.service.Spec.Ports, func(port corev1.ServicePort) bool { return port.Name != p.Name })
 	})
 	names := map[resolve.Port]string{}
+	claimed := map[resolve.Port]bool{}
 	for _, port := range unjoined {
 		meant := lists.Filter(stray, func(p resolve.Port) bool {
 			sameNumber := p.Port == port.TargetPort.IntVal || p.Port == port.Port
@@ -57,8 +58,13 @@ func renames(f *facts, unjoined []corev1.ServicePort, published []resolve.Port) 
 			onlyPair := len(stray) == 1 && len(unjoined) == 1 && sameTLS
 			return p.Protocol == string(port.Protocol) && (sameNumber || onlyPair)
 		})
-		if len(meant) == 1 {
-			names[meant[0]] = port.Name
+		for _, p := range meant {
+			if len(meant) == 1 && !claimed[p] {
+				names[p] = port.Name
+			} else { // two Service ports may be meant for it, and it can have only one name
+				delete(names, p)
+			}
+			claimed[p] = true
 		}
 	}
 	return names

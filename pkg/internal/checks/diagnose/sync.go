@@ -55,6 +55,8 @@ func outOfSync(f *facts) []report.Finding {
 		finding.Fix = advice("Remove the cause that the Event names. The controller then tries again.")
 	case f.snap.FromServer():
 		finding.Message += " They were read again and have not moved."
+	case len(f.endpoints.PodsMissingFromFiles(f.snap)) > 0:
+		finding.Message += " The dump may leave out some Pods, or may have caught a change half-way."
 	default:
 		finding.Message += " The dump may have caught a change half-way."
 	}
@@ -99,6 +101,29 @@ func refusedWrite(f *facts) *corev1.Event {
 		return slices.Contains(writeFailures, event.Reason) && !lostRace
 	})
 	return event
+}
+
+// terminatingService reports a Service that was deleted, and still exists because of a finalizer.
+func terminatingService(f *facts) []report.Finding {
+	deleted := f.service.DeletionTimestamp
+	if deleted == nil {
+		return nil
+	}
+	finding := report.Finding{
+		Code: report.ServiceTerminating, Severity: impact(f.hasEmptyPort), Objects: f.with(), Since: deleted.Time,
+		Message: "The Service is being deleted, and a finalizer holds it.",
+		Facts:   []report.Fact{findings.Fact("finalizers", cmp.Or(prose.Few(f.service.Finalizers), "none left"))},
+		Fix: &report.Fix{
+			Summary: "A deletion cannot be undone. Check why the controller that owns the finalizer does not finish. " +
+				"Once the Service is gone, create it again if it is still needed.",
+			InvestigateLine: f.commands.On("describe", f.ref()),
+		},
+	}
+	if f.hasEmptyPort {
+		finding.Message += " Kubernetes creates no new EndpointSlice for it."
+	}
+	finding.Facts = append(finding.Facts, sinceFact(f, deleted.Time)...)
+	return one(finding)
 }
 
 // staleEndpoints finds what the controllers left behind when the selector was removed.

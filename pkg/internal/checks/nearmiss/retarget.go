@@ -42,12 +42,27 @@ func (s Service) meantOn(port corev1.ServicePort, pod *corev1.Pod) []corev1.Cont
 		return s.acrossProtocols(port, namesake, declared)
 	}
 	renamed := s.renamed(port, pod)
-	for _, sharing := range s.object.Spec.Ports {
-		if len(renamed) == 1 && sharing.TargetPort == port.TargetPort && !keepsTLS(sharing, renamed[0], pod) {
-			return nil
-		}
+	if len(renamed) == 1 && !s.suitsAllPorts(port, renamed[0], pod) {
+		return nil
 	}
 	return renamed
+}
+
+// suitsAllPorts judges the ports of the Service together. Those that share the target all move to
+// the new port, so it must suit each of them. A port with another target is for something else,
+// so it must not end up there too.
+func (s Service) suitsAllPorts(port corev1.ServicePort, meant corev1.ContainerPort, pod *corev1.Pod) bool {
+	return lists.Every(s.object.Spec.Ports, func(other corev1.ServicePort) bool {
+		switch {
+		case other.TargetPort == port.TargetPort:
+			return keepsTLS(other, meant, pod)
+		case isVariantOf(meant.Name, port.TargetPort.StrVal):
+			return true
+		case other.TargetPort.Type == intstr.String && !Declares(&pod.Spec, other):
+			return !slices.Contains(s.renamed(other, pod), meant)
+		}
+		return !leadsTo(other, &pod.Spec, meant)
+	})
 }
 
 // acrossProtocols is for a port that has the right name and another protocol.
@@ -73,14 +88,12 @@ func (s Service) Offers(number int32, protocol corev1.Protocol) bool {
 	})
 }
 
-// renamed returns the ports that may once have had the name. The Service's ports
-// that share the name are judged together, so that a patch never parts them.
+// renamed returns the ports that may once have had the name that a Service port targets.
 func (s Service) renamed(port corev1.ServicePort, pod *corev1.Pod) []corev1.ContainerPort {
 	name := port.TargetPort.StrVal
 	own := traits.OwnPorts(&pod.Spec)
-	// A port that some Service finds by its name is not the one that lost its name.
 	free := lists.Filter(own, func(p corev1.ContainerPort) bool {
-		return p.Protocol == port.Protocol && (len(own) == 1 || !s.isFoundByName(p, pod))
+		return p.Protocol == port.Protocol && (isTypo(name, p.Name) || !s.isTaken(p, port, pod))
 	})
 	hinted := lists.Filter(free, func(p corev1.ContainerPort) bool {
 		return isVariantOf(p.Name, name) || s.hasNumberFor(port.TargetPort, p)
@@ -95,30 +108,41 @@ func (s Service) renamed(port corev1.ServicePort, pod *corev1.Pod) []corev1.Cont
 	if len(hinted) > 0 {
 		return hinted
 	}
-	// The only port is not meant if the Service leads there already: metrics is not the website.
-	if len(own) != 1 || Targets(s.object, pod, own[0]) || traits.IsAuxiliary(name) != traits.IsAuxiliary(own[0].Name) {
-		return nil
+	if len(own) == 1 && couldBeAnyPort(own[0], port, pod) {
+		return free
 	}
-	// Nor is it if it is a database's and HTTP is wanted, or if the application itself declares none.
+	return nil
+}
+
+// couldBeAnyPort reports whether nothing speaks against taking a Pod's only port for the one
+// that is meant. The Pod may also listen on a port that it does not declare.
+func couldBeAnyPort(only corev1.ContainerPort, port corev1.ServicePort, pod *corev1.Pod) bool {
+	name := port.TargetPort.StrVal
+	if isTypo(name, only.Name) {
+		return true
+	}
+	isGeneral := func(word string) bool { return generalWords[word] || webWords[word] }
 	wantsHTTP := webWords.HasAny(spelling.Words(name + "-" + port.Name))
-	if wantsHTTP && traits.IsDataPort(&pod.Spec, own[0].ContainerPort) ||
-		!traits.IsAuxiliary(name) && isOfSidecar(own[0], pod) {
-		return nil
-	}
-	return free
+	return slices.Contains(traits.Applications(&pod.Spec)[0].Ports, only) &&
+		lists.Every(spelling.Words(only.Name), isGeneral) && !traits.IsAuxiliary(name) &&
+		(!wantsHTTP || !traits.IsDataPort(&pod.Spec, only.ContainerPort))
 }
 
-var webWords = spelling.SetOf("http https web www ui")
+var (
+	webWords = spelling.SetOf("http https web www ui")
+	// generalWords name a port without saying what it is for.
+	generalWords = spelling.SetOf("main app server service default port tcp udp")
+)
 
-func isOfSidecar(port corev1.ContainerPort, pod *corev1.Pod) bool {
-	containers := traits.Applications(&pod.Spec)
-	return len(containers) > 0 && !slices.Contains(containers[0].Ports, port)
-}
-
-func (s Service) isFoundByName(declared corev1.ContainerPort, pod *corev1.Pod) bool {
+// isTaken reports whether some Service uses a port of a Pod for another purpose than a given
+// Service port has. It does so if it finds the port by its name, since then that name is not new,
+// or if it offers the port under another name and another number.
+func (s Service) isTaken(declared corev1.ContainerPort, port corev1.ServicePort, pod *corev1.Pod) bool {
 	for _, service := range s.namespace.ServicesSelecting(pod) {
-		for _, port := range service.Spec.Ports {
-			if declared.Name != "" && port.TargetPort.StrVal == declared.Name {
+		for _, other := range service.Spec.Ports {
+			isAlike := other.TargetPort.Type == intstr.Int && (other.Name == port.Name || other.Port == port.Port)
+			isRenamed := other.TargetPort.Type == intstr.Int && isVariantOf(declared.Name, port.TargetPort.StrVal)
+			if leadsTo(other, &pod.Spec, declared) && !isAlike && !isRenamed {
 				return true
 			}
 		}
@@ -149,15 +173,15 @@ const httpPort, httpsPort = 80, 443
 
 func isWebPort(number int32) bool { return number == httpPort || number == httpsPort }
 
-// keepsTLS is false if clients that speak TLS would be sent to a port that may not.
+// keepsTLS is false if clients that speak TLS would be sent to a port that may not, or the reverse.
 func keepsTLS(port corev1.ServicePort, meant corev1.ContainerPort, pod *corev1.Pod) bool {
 	name := port.TargetPort.StrVal
 	wantsTLS := traits.SuggestsTLS(name, 0) || traits.SuggestsTLS(port.Name, port.Port)
-	if !wantsTLS || traits.SuggestsTLS(meant.Name, 0) || isVariantOf(meant.Name, name) {
+	if wantsTLS == traits.SuggestsTLS(meant.Name, 0) || isVariantOf(meant.Name, name) {
 		return true
 	}
-	if id, ofECK := eck.Identify(pod.Namespace, pod.Labels); ofECK && eck.Scheme(id.Product, pod) == "http" {
-		return true // TLS was switched off, which renames the port
+	if id, ofECK := eck.Identify(pod.Namespace, pod.Labels); ofECK && eck.Scheme(id.Product, pod) == meant.Name {
+		return true // TLS was switched on or off, which renames the port
 	}
 	return meant.ContainerPort == port.Port && !slices.Contains(spelling.Words(meant.Name), "http")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	netutils "k8s.io/utils/net"
 
 	"kubectl-es-services/pkg/report"
 )
@@ -137,10 +138,19 @@ func IsHeadless(service *corev1.Service) bool { return service.Spec.ClusterIP ==
 func PodIPs(pod *corev1.Pod) []string {
 	var ips []string
 	for _, ip := range pod.Status.PodIPs {
-		ips = append(ips, ip.IP)
+		ips = append(ips, canonical(ip.IP))
 	}
 	if len(ips) == 0 && pod.Status.PodIP != "" {
-		return []string{pod.Status.PodIP}
+		return []string{canonical(pod.Status.PodIP)}
 	}
 	return ips
+}
+
+// canonical returns the spelling in which the controllers write an address. People may
+// write 2001:0db8:0:0:0:0:0:10 where the controllers write 2001:db8::10.
+func canonical(ip string) string {
+	if parsed := netutils.ParseIPSloppy(ip); parsed != nil {
+		return parsed.String()
+	}
+	return ip
 }

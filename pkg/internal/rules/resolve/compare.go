@@ -101,7 +101,9 @@ func (s *Service) compare(snap *snapshot.Snapshot) {
 		return
 	}
 	written := s.controllerSlices()
-	for _, backend := range differingAddresses(s.Predicted.Slices, written, false) {
+	// The controller creates no slice for a Service that is being deleted, so addresses may be missing.
+	isBeingDeleted := s.Object.DeletionTimestamp != nil
+	for _, backend := range differingAddresses(s.Predicted.Slices, written, isBeingDeleted) {
 		_, alsoOff := slices.BinarySearch(offInEndpoints, backend)
 		if alsoOff || !s.nodeMayExplain(snap, backend, written) {
 			s.Differences = append(s.Differences, Difference{report.BasisEndpointSlices, backend})

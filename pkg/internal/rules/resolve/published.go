@@ -76,7 +76,7 @@ func FromSlices(all []*discoveryv1.EndpointSlice) Addresses {
 }
 
 func newAddress(namespace string, target *corev1.ObjectReference, ip string, ready bool, ports []Port) Address {
-	address := Address{IP: ip, Ready: ready, Ports: ports}
+	address := Address{IP: canonical(ip), Ready: ready, Ports: ports}
 	if target != nil && target.Kind == kinds.Pod.Kind && cmp.Or(target.Namespace, namespace) == namespace {
 		address.Pod = target.Name
 	}

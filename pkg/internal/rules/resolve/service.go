@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -53,13 +52,15 @@ func Resolve(snap *snapshot.Snapshot, service *corev1.Service) *Service {
 		s.PodsRead = snap.Need(snapshot.In(kinds.Pod, service.Namespace))
 		if s.PodsRead {
 			s.Pods = snap.Namespace(service.Namespace).PodsMatching(service.Spec.Selector)
-			s.PodsRead = len(s.Pods) > 0 || !podsWereLeftOut(snap, service)
 		}
 		isUndeployed := func(pod *corev1.Pod) bool { return snap.IsUndeployed(pod) }
 		s.Undeployed = s.Undeployed || slices.ContainsFunc(s.Pods, isUndeployed)
 	}
 	if !s.Undeployed || !s.HasSelector() {
 		s.readPublished(snap)
+	}
+	if s.PodsRead && s.podsWereLeftOut(snap) {
+		s.Pods, s.PodsRead = nil, false
 	}
 	s.predictAndCompare(snap)
 	if len(s.Differences) > 0 {
@@ -71,21 +72,6 @@ func Resolve(snap *snapshot.Snapshot, service *corev1.Service) *Service {
 	s.chooseBasis(snap)
 	s.noteAssumedRelease(snap)
 	return s
-}
-
-// podsWereLeftOut notices a dump that has some Pods, but none of a workload that reports having them.
-func podsWereLeftOut(snap *snapshot.Snapshot, service *corev1.Service) bool {
-	if snap.FromServer() {
-		return false
-	}
-	for _, w := range snap.Namespace(service.Namespace).TemplatesMatching(service.Spec.Selector) {
-		if w.Reported > 0 && len(w.Pods) == 0 {
-			snap.Note(fmt.Sprintf("Not checked (not in the input): the Pods of %s, which reports %d.",
-				w.Ref, w.Reported))
-			return true
-		}
-	}
-	return false
 }
 
 func (s *Service) readPublished(snap *snapshot.Snapshot) {
@@ -106,6 +92,24 @@ func (s *Service) readPublished(snap *snapshot.Snapshot) {
 		access, _ := snap.Access(scope)
 		s.Known.Slices = snap.Need(scope) && !access.Unserved
 	}
+	if s.Known.Endpoints && !s.Known.Slices && s.mayLackEndpointsController(snap) {
+		s.Known.Endpoints = false
+		snap.Note("No Service in " + namespace + " has Endpoints from the Endpoints controller, which may be " +
+			"switched off. Without EndpointSlices, addresses are predicted from the Pods.")
+	}
+}
+
+// mayLackEndpointsController reports whether the Service may have no Endpoints only because the
+// cluster runs without their controller. While it runs, it writes one for each Service with a selector.
+func (s *Service) mayLackEndpointsController(snap *snapshot.Snapshot) bool {
+	if !s.Rules.endpointsOptional || !s.HasSelector() || s.EndpointsObject != nil {
+		return false
+	}
+	all := snapshot.List[*corev1.Endpoints](snap, kinds.Endpoints, s.Object.Namespace)
+	return !slices.ContainsFunc(all, func(endpoints *corev1.Endpoints) bool {
+		service := snapshot.Get[*corev1.Service](snap, kinds.Service, endpoints.Namespace, endpoints.Name)
+		return service != nil && len(service.Spec.Selector) > 0
+	})
 }
 
 func (s *Service) predictAndCompare(snap *snapshot.Snapshot) {
