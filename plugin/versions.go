@@ -13,6 +13,7 @@ import (
 type versionsFlags struct {
 	serviceFlags
 	min, target string
+	via         []string
 	ask         bool
 }
 
@@ -41,8 +42,11 @@ Exits 1 if there is a finding at or above --fail-on.`,
   # Fail a pipeline if anything is older
   kubectl es-services versions -A --min 8.19.0
 
-  # In which order, and with which stops, do I get to 9.1.3?
-  kubectl es-services versions --target 9.1.3`,
+  # In which order, and with which stops, do I get to 9.1.5?
+  kubectl es-services versions --target 9.1.5
+
+  # The same, with the commands for the stop at 8.19
+  kubectl es-services versions --target 9.1.5 --via 8.19.5`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              func(command *cobra.Command, args []string) error { return a.runVersions(command, f, args) },
 	}
@@ -55,6 +59,8 @@ Exits 1 if there is a finding at or above --fail-on.`,
 	addWatchFlag(command, &f.watch)
 	command.Flags().StringVar(&f.min, "min", "", "Report an error for whatever is below this `VERSION`")
 	command.Flags().StringVar(&f.target, "target", "", "Print the order of upgrades that leads to this `VERSION`")
+	command.Flags().StringSliceVar(&f.via, "via", nil,
+		"With --target, the release to use at a stop; one `VERSION` for each")
 	command.Flags().BoolVar(&f.ask, "ask-elasticsearch", false,
 		"Also ask Elasticsearch, through a port-forward. Reads the elastic user's Secret")
 	return command
@@ -92,7 +98,7 @@ func (a *app) runVersions(command *cobra.Command, f *versionsFlags, args []strin
 
 func (f *versionsFlags) query(common inspect.Query, names []string) inspect.VersionsQuery {
 	common.Names = names
-	return inspect.VersionsQuery{Query: common, Min: f.min, Target: f.target, AskElasticsearch: f.ask}
+	return inspect.VersionsQuery{Query: common, Min: f.min, Target: f.target, Via: f.via, AskElasticsearch: f.ask}
 }
 
 func (f *versionsFlags) concludeVersions(result *report.Versions) error {

@@ -26,11 +26,14 @@ func (a *app) runWaitForVersion(ctx context.Context, f *waitFlags, version strin
 	defer source.progress.stop()
 	common.Names = names
 	watch := func(ctx context.Context, update func(*report.Versions) error) error {
-		return source.WatchVersions(ctx, inspect.VersionsQuery{Query: common}, update)
+		return source.WatchVersions(ctx, inspect.VersionsQuery{Query: common, Awaited: true}, update)
 	}
 	last, state, err := await(ctx, f, watch, func(result *report.Versions) waited {
 		source.progress.stop()
 		var lacking []string
+		for _, name := range result.Missing {
+			lacking = append(lacking, name+" does not exist")
+		}
 		for _, resource := range slices.Concat(result.Resources, result.OpenSearch) {
 			if shortfall := versionShortfall(resource, version); shortfall != "" {
 				lacking = append(lacking, resource.Kind+"/"+resource.Name+" "+shortfall)

@@ -142,15 +142,16 @@ func TestUpgrades(t *testing.T) {
 		// want is the last resource's lowest version, state and findings.
 		want string
 	}{
-		"a normal roll": {rolling("", predicate("one_master_at_a_time"), ready),
-			"8.9.2 upgrading"},
+		"red in a roll": {rolling("", predicate("one_master_at_a_time"), ready),
+			"8.9.2 upgrading error ClusterHealthRed"},
 		"a new Pod is starting": {
-			rolling("", predicate("only_restart_healthy_node_if_green_or_yellow"), starting), "8.9.2 upgrading",
+			rolling("", predicate("only_restart_healthy_node_if_green_or_yellow"), starting),
+			"8.9.2 upgrading warning ClusterHealthRed",
 		},
 		"a new Pod crashes": {rolling("", "", crashing), "8.9.2 upgrading error UpgradeStalled"},
 		"health blocks": {
 			rolling("", predicate("only_restart_healthy_node_if_green_or_yellow"), ready),
-			"8.9.2 upgrading error UpgradeStalled",
+			"8.9.2 upgrading error UpgradeStalled, error ClusterHealthRed",
 		},
 		"paused": {
 			rolling("annotations: {eck.k8s.elastic.co/pause-orchestration: 'true'}", "", ready),
@@ -162,10 +163,14 @@ func TestUpgrades(t *testing.T) {
 				esPod("a", "8.9.2", ready),
 			}, "8.9.2 steady",
 		},
-		"the last Pod does not come back":    {replaced(justNow), "8.10.4 upgrading error UpgradeStalled"},
-		"a crash long after an upgrade":      {replaced("2025-06-01T00:00:00Z"), "8.10.4 steady"},
-		"Kibana crashes once recreated":      {recreated("8.9.2"), "8.10.4 upgrading error UpgradeStalled"},
-		"Kibana crashes at the same version": {recreated("8.10.4"), "8.10.4 steady"},
+		"the last Pod does not come back": {replaced(justNow), "8.10.4 upgrading error UpgradeStalled"},
+		"a crash long after an upgrade": {
+			replaced("2025-06-01T00:00:00Z"), "8.10.4 steady error ContainerCrashing",
+		},
+		"Kibana crashes once recreated": {recreated("8.9.2"), "8.10.4 upgrading error UpgradeStalled"},
+		"Kibana crashes at the same version": {
+			recreated("8.10.4"), "8.10.4 steady error ContainerCrashing",
+		},
 		"a major from too far back": {
 			steady("9.0.0", "8.17.4"), "8.17.4 upgrading error UnsupportedUpgradePath",
 		},
@@ -192,7 +197,7 @@ func TestUpgrades(t *testing.T) {
 		"a monitoring cluster elsewhere": {
 			kibana("", "monitoring: {logs: {elasticsearchRefs: [{name: mon, namespace: a}]}}",
 				elasticsearch("mon", "namespace: a", "version: 8.9.2", "version: 8.9.2")),
-			"8.9.2 held-back warning UpgradeHeldBack",
+			"8.9.2 held-back error UpgradeHeldBack",
 		},
 		"a cluster outside ECK": {external(`{"version": "8.9.0"}`), "8.9.2 held-back warning UpgradeHeldBack"},
 		"a serverless one":      {external(`{"version": "8.9.0", "serverless": true}`), "8.9.2 upgrading"},

@@ -28,6 +28,7 @@ type otherCheck func(e examination, namespace string) []report.Finding
 var otherChecks = []otherCheck{
 	faultyConsumers,
 	stuckResources,
+	mismatchedVersions,
 	unselectedObjects,
 }
 

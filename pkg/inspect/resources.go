@@ -3,9 +3,14 @@ package inspect
 import (
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/checks/diagnose"
 	"kubectl-es-services/pkg/internal/checks/stack"
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
@@ -26,34 +31,53 @@ func stuckResources(e examination, namespace string) []report.Finding {
 	if len(resources) == 0 {
 		return nil
 	}
-	byOwner := map[report.Object][]report.Service{}
+	shown := shownBy(e.services)
+	owners := map[report.Object]bool{}
 	for _, service := range e.services {
 		if service.Owner != nil {
-			owner := unversioned(*service.Owner)
-			byOwner[owner] = append(byOwner[owner], service)
+			owners[unversioned(*service.Owner)] = true
 		}
 	}
 	var found []report.Finding
 	for _, resource := range resources {
 		ref := resource.Ref()
-		named := e.isNamed(ref)
-		if !named && (len(e.named) > 0 || e.snap.FromServer() && stack.LooksSettled(resource)) {
+		if !e.isNamed(ref) && (len(e.named) > 0 || e.snap.FromServer() && stack.LooksSettled(resource)) {
 			continue
 		}
-		services := byOwner[unversioned(ref)]
-		faults := stack.Faults(e.snap, e.commands(), resource)
-		if len(faults) == 0 && len(services) == 0 {
+		faults := stack.Faults(e.snap, e.commands(), resource.ID, faultsOnTheWay(e.snap, e.checker, resource))
+		if len(faults) == 0 && !owners[unversioned(ref)] {
 			faults = stack.NotStarted(e.snap, resource)
 		}
 		for _, fault := range faults {
-			if isShownBy(services, fault) {
+			if shown.has(ref, fault) {
 				continue
 			}
-			if fault.Subject != ref {
-				fault.Subject = ref
+			fault.Subject = ref
+			if !slices.Contains(fault.Objects, ref) {
 				fault.Objects = append([]report.Object{ref}, fault.Objects...)
 			}
 			found = append(found, fault)
+		}
+	}
+	return found
+}
+
+// mismatchedVersions returns the faults in the versions of a stack that runs without ECK.
+func mismatchedVersions(e examination, namespace string) []report.Finding {
+	return stack.WorkloadFaults(e.snap, e.commands(), namespace)
+}
+
+// faultsOnTheWay returns what keeps ECK from connecting a resource to those that it refers to.
+func faultsOnTheWay(snap *snapshot.Snapshot, checker *diagnose.Checker, resource *eck.Resource) []report.Finding {
+	if len(resource.UnreadyLinks()) == 0 {
+		return nil
+	}
+	var found []report.Finding
+	for _, ref := range resource.References() {
+		snap.Want(snapshot.In(kinds.Service, ref.Target.Namespace))
+		service := snapshot.Get[*corev1.Service](snap, kinds.Service, ref.Target.Namespace, ref.Service)
+		if service != nil {
+			found = append(found, checker.AssociationFaults(resolve.Resolve(snap, service))...)
 		}
 	}
 	return found
@@ -64,16 +88,28 @@ func unversioned(object report.Object) report.Object {
 	return object
 }
 
-// isShownBy reports whether a resource's Services tell of a fault: as the same finding, or of the same Pod or workload.
-func isShownBy(services []report.Service, fault report.Finding) bool {
-	return slices.ContainsFunc(services, func(service report.Service) bool {
-		subject := unversioned(fault.Subject)
-		aboutResource := subject == unversioned(*service.Owner)
-		return slices.ContainsFunc(service.Findings, func(shown report.Finding) bool {
-			if aboutResource {
-				return shown.Code == fault.Code && shown.Reason == fault.Reason && shown.Subject == fault.Subject
+// shownFindings are the findings of Services, by each object that they name.
+type shownFindings map[report.Object][]report.Finding
+
+func shownBy(services []report.Service) shownFindings {
+	shown := shownFindings{}
+	for _, service := range services {
+		for _, finding := range service.Findings {
+			for _, object := range finding.Objects {
+				shown[unversioned(object)] = append(shown[unversioned(object)], finding)
 			}
-			return slices.Contains(lists.Map(shown.Objects, unversioned), subject)
-		})
+		}
+	}
+	return shown
+}
+
+// has reports whether a Service tells of a resource's fault: as the same finding, or of the same Pod or workload.
+func (s shownFindings) has(resource report.Object, fault report.Finding) bool {
+	isNamed := func(object report.Object) bool { return len(s[unversioned(object)]) > 0 }
+	if slices.ContainsFunc(fault.Pods, isNamed) || fault.Subject != resource && isNamed(fault.Subject) {
+		return true
+	}
+	return slices.ContainsFunc(s[unversioned(resource)], func(shown report.Finding) bool {
+		return shown.Code == fault.Code && shown.Reason == fault.Reason
 	})
 }

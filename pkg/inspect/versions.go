@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/blang/semver/v4"
 
+	"kubectl-es-services/pkg/internal/checks/diagnose"
 	"kubectl-es-services/pkg/internal/checks/stack"
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -22,6 +24,10 @@ type VersionsQuery struct {
 	Min string
 	// Target adds the plan for upgrading the stack to it.
 	Target string
+	// Via are the releases to stop at on the way to Target. A stop that none of them names has no command.
+	Via []string
+	// Awaited lets Names match nothing. The report then lists those under Missing.
+	Awaited bool
 	// AskElasticsearch also asks each ECK cluster for its nodes, its health and why a
 	// shard is unassigned. That reads the elastic user's Secret, and forwards a port.
 	AskElasticsearch bool
@@ -51,13 +57,13 @@ func (s *Source) Versions(ctx context.Context, query VersionsQuery) (*report.Ver
 	return result, nil
 }
 
-func parseBound(name, text string) (*semver.Version, error) {
+func parseMinimum(text string) (*semver.Version, error) {
 	if text == "" {
 		return nil, nil
 	}
 	version, err := semver.ParseTolerant(text)
 	if err != nil {
-		return nil, fmt.Errorf("the %s version %q is not a version such as 8.19.4", name, text)
+		return nil, fmt.Errorf("the minimum version %q is not a version such as 8.19.4", text)
 	}
 	return &version, nil
 }
@@ -65,13 +71,15 @@ func parseBound(name, text string) (*semver.Version, error) {
 func (s *Source) openVersions(ctx context.Context, query VersionsQuery, follow bool) (*session, stack.Options, error) {
 	options := stack.Options{
 		Names: query.Names, Ignore: query.Ignore, Commands: s.commands(), Ask: query.AskElasticsearch,
+		Awaited: query.Awaited,
 	}
 	var err error
-	options.Min, err = parseBound("minimum", query.Min)
+	options.Min, err = parseMinimum(query.Min)
 	if err != nil {
 		return nil, options, err
 	}
-	options.Target, err = parseBound("target", query.Target)
+	options.TargetIsOpen = strings.Count(query.Target, ".") < 2
+	options.Target, options.Via, err = stack.ParseRoute(query.Target, query.Via)
 	if err != nil {
 		return nil, options, err
 	}
@@ -92,6 +100,11 @@ func (n *session) versions(ctx context.Context, options stack.Options) (*report.
 	var result report.Versions
 	var missing, existing []string
 	snap, err := n.answer(ctx, func(snap *snapshot.Snapshot) {
+		checker := diagnose.New(snap, options.Commands, options.Ignore)
+		options.OnTheWay = map[eck.ID][]report.Finding{}
+		for _, resource := range eck.TryAll(snap, options.Namespace) {
+			options.OnTheWay[resource.ID] = faultsOnTheWay(snap, checker, resource)
+		}
 		result, missing, existing = stack.Versions(snap, options)
 	})
 	if err != nil {
@@ -100,7 +113,9 @@ func (n *session) versions(ctx context.Context, options stack.Options) (*report.
 	if failure := n.failure(kinds.Pod); failure != nil && len(result.Resources) == 0 {
 		return nil, failure
 	}
-	if len(missing) > 0 {
+	if options.Awaited {
+		result.Missing = missing
+	} else if len(missing) > 0 {
 		return nil, notFound("Elastic Stack resource", options.Namespace, missing[0], existing)
 	}
 	// A check that passes because nothing could be seen would be a wrong answer.

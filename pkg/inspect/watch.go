@@ -33,7 +33,7 @@ func (s *Source) WatchServices(ctx context.Context, query Query, update func(*re
 	})
 }
 
-// WatchVersions is WatchServices for Versions. A named resource must exist.
+// WatchVersions is WatchServices for Versions. A named resource must exist, unless it is Awaited.
 func (s *Source) WatchVersions(ctx context.Context, query VersionsQuery, update func(*report.Versions) error) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()

@@ -11,6 +11,8 @@ const (
 	ShardsUnassigned       Code = "ShardsUnassigned"
 	UpgradeStalled         Code = "UpgradeStalled"
 	ReconciliationStalled  Code = "ReconciliationStalled"
+	ClusterHealthRed       Code = "ClusterHealthRed"
+	VersionSkew            Code = "VersionSkew"
 	BelowMinimumVersion    Code = "BelowMinimumVersion"
 	UnparsableVersion      Code = "UnparsableVersion"
 	NodeVersionMismatch    Code = "NodeVersionMismatch"
@@ -30,6 +32,11 @@ const (
 	ReasonNoMaster            Reason = "NoMaster"
 	ReasonOperatorDown        Reason = "OperatorDown"
 	ReasonNamespaceNotWatched Reason = "NamespaceNotWatched"
+	ReasonPaused              Reason = "Paused"
+	ReasonLicenseMissing      Reason = "LicenseMissing"
+	ReasonManagedSetting      Reason = "ManagedSetting"
+	ReasonNoContentTier       Reason = "NoContentTier"
+	ReasonClusterNameDiffers  Reason = "ClusterNameDiffers"
 	ReasonOlderNode           Reason = "OlderNode"
 	ReasonDiskWatermark       Reason = "DiskWatermark"
 	ReasonAllocationOff       Reason = "AllocationOff"
@@ -46,6 +53,7 @@ const (
 	DataTooNew                Reason = "DataTooNew"
 	NodeTooOld                Reason = "NodeTooOld"
 	MasterNotDiscovered       Reason = "MasterNotDiscovered"
+	OtherCluster              Reason = "OtherCluster"
 	ElasticsearchRefuses      Reason = "ElasticsearchRefuses"
 	ElasticsearchUntrusted    Reason = "ElasticsearchUntrusted"
 	ElasticsearchUnreachable  Reason = "ElasticsearchUnreachable"
@@ -55,8 +63,8 @@ const (
 // operatorCodes keep the ECK operator from making Pods at all.
 var operatorCodes = []CodeInfo{
 	{
-		ResourceInvalid, ClassStack, "error",
-		"The ECK operator refuses the spec of a resource, or will, or Elasticsearch cannot start with it.",
+		ResourceInvalid, ClassStack, "error; warning where it is not known to do harm yet",
+		"The ECK operator refuses the spec of a resource, or will, or Elasticsearch cannot work with it.",
 		"Fix the field that the finding names.",
 	},
 	{
@@ -72,7 +80,7 @@ var operatorCodes = []CodeInfo{
 		"Start the operator, or let it manage the namespace.",
 	},
 	{
-		UpgradeHeldBack, ClassStack, "warning; error on a Service that it leaves empty",
+		UpgradeHeldBack, ClassStack, "warning; error if what it waits for is not being upgraded",
 		"The ECK operator waits until a resource that this one refers to reaches the same major and minor " +
 			"version. Until then it neither creates nor updates the workload.",
 		"Upgrade the referenced resource first, or lower `spec.version` of the one that waits.",
@@ -86,6 +94,11 @@ var upgradeCodes = []CodeInfo{
 		"ECK or Elasticsearch refuses the step to the wanted version: a downgrade, a rollback across a major, " +
 			"or a new major from the wrong minor.",
 		"Stop at the last minor of the old major first. `versions --target` prints the way.",
+	},
+	{
+		VersionSkew, ClassStack, "error for Kibana; else warning",
+		"Without ECK, a product has a later minor version than the Elasticsearch that it calls.",
+		"Upgrade Elasticsearch first.",
 	},
 	{
 		NodeNotJoined, ClassStack, "error; info while a master restarts",
@@ -109,6 +122,11 @@ var upgradeCodes = []CodeInfo{
 		"The ECK operator works on a resource and does not get through: an error repeats, it cannot reach " +
 			"Elasticsearch, or a Pod, a restart or an association has been waited for too long.",
 		"Remove the cause that the finding quotes. The operator tries again by itself.",
+	},
+	{
+		ClusterHealthRed, ClassStack, "error; warning while ECK restarts a Pod",
+		"Elasticsearch is red: a primary shard is unassigned.",
+		"`versions --ask-elasticsearch` names the shard and the cause.",
 	},
 	{
 		BelowMinimumVersion, ClassStack, "error",

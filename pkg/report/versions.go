@@ -11,6 +11,8 @@ type Versions struct {
 	Notes      []string   `json:"notes"`
 	// Unread is what was not read and could change the answer.
 	Unread []Unread `json:"unread,omitempty"`
+	// Missing are the names that match nothing yet, where those are waited for.
+	Missing []string `json:"missing,omitempty"`
 	// Plans has the plan of each cluster in place of Plan, in a report on many.
 	Plans []Plan `json:"plans,omitempty"`
 	// Unanswered are the clusters that could not be read, in a report on many.
@@ -30,6 +32,21 @@ const (
 	UpgradeStateIncomplete UpgradeState = "incomplete"
 )
 
+// Condition says whether a resource works, whichever version it runs.
+type Condition string
+
+// The conditions of a resource.
+const (
+	// ConditionReady is as specified, with every Pod ready.
+	ConditionReady Condition = "ready"
+	// ConditionApplying is on its way to its spec, and nothing has gone wrong.
+	ConditionApplying Condition = "applying"
+	// ConditionStuck will not reach its spec until someone acts.
+	ConditionStuck Condition = "stuck"
+	// ConditionUnhealthy is red, or has Pods that fail, and no change waits for that.
+	ConditionUnhealthy Condition = "unhealthy"
+)
+
 // Resource is an ECK resource, or a workload that runs an Elastic Stack image.
 type Resource struct {
 	Kind      string `json:"kind"`
@@ -45,6 +62,10 @@ type Resource struct {
 	Desired    string       `json:"desired"`
 	Reported   string       `json:"reported"`
 	State      UpgradeState `json:"state"`
+	// Condition is empty for what is not deployed, and where the Pods were not read.
+	Condition Condition `json:"condition,omitempty"`
+	// Phase is status.phase, which only Elasticsearch has.
+	Phase string `json:"phase,omitempty"`
 	// Pods counts the Pods that have not finished, lowest version first.
 	Pods []VersionCount `json:"pods"`
 	// WantedPods is how many Pods there should be, or 0 if that is not known.
@@ -103,6 +124,8 @@ type Plan struct {
 	Steps  []PlanStep `json:"steps"`
 	// Blockers say what forbids the plan. It is safe to follow only without any.
 	Blockers []string `json:"blockers"`
+	// Warnings are about all of its commands.
+	Warnings []string `json:"warnings,omitempty"`
 	// Context is the cluster, in a report on many.
 	Context string `json:"context,omitempty"`
 }
@@ -112,9 +135,11 @@ type PlanStep struct {
 	Resource Object `json:"resource"`
 	From     string `json:"from"`
 	To       string `json:"to"`
-	// Stop is true if To is only the least version from which the next major is
-	// reached. Any later patch release of that minor does as well.
+	// Stop is true if To is not the target, but on the way to it.
 	Stop bool `json:"stop"`
+	// Open is true if To stands for its minor, of which the user has yet to choose
+	// a release. The step then has no Command.
+	Open bool `json:"open,omitempty"`
 	// Advice says what to do first, and what to change where there is no Command.
 	Advice string `json:"advice,omitempty"`
 	// Command starts the step, and Gate ends when the next may start. Both are

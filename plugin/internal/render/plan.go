@@ -1,14 +1,15 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
+	"strings"
 
 	"kubectl-es-services/pkg/report"
 )
 
-const aboutStops = "A new major is reached only through such a stop. " +
-	"Each step must go to a release that came out after the one that it leaves."
+const aboutOrder = "Each step must go to a release that came out after the one that it leaves. " +
+	"The plugin knows no release dates, so check that."
 
 // plan draws the steps as a table, and then each with its commands.
 func (s Style) plan(plan *report.Plan) string {
@@ -26,30 +27,43 @@ func (s Style) plan(plan *report.Plan) string {
 		return out + "\n  There is nothing to upgrade.\n"
 	}
 	rows := [][]string{{"STEP", "NAMESPACE", "RESOURCE", "FROM", "TO"}}
+	reached := map[report.Object]string{}
 	for i, step := range plan.Steps {
-		to := step.To
+		from := cmp.Or(reached[step.Resource], step.From)
+		to := destination(step)
+		reached[step.Resource] = to
 		if step.Stop {
 			to += " (a stop)"
 		}
 		rows = append(rows, []string{
-			fmt.Sprint(i + 1), cell(step.Resource.Namespace), cell(step.Resource.String()), cell(step.From), cell(to),
+			fmt.Sprint(i + 1), cell(step.Resource.Namespace), cell(step.Resource.String()), cell(from), cell(to),
 		})
 	}
 	out += "\n" + table(rows, true, "  ")
-	if slices.ContainsFunc(plan.Steps, func(step report.PlanStep) bool { return step.Stop }) {
-		out += wrap("  ", "  ", aboutStops)
-	}
+	out += wrap("  ", "  ", aboutOrder)
 	for i, step := range plan.Steps {
 		out += s.step(i+1, step)
 	}
+	for _, warning := range plan.Warnings {
+		out += "\n" + wrap("  ", "  ", Text(warning))
+	}
 	return out
+}
+
+// destination writes a stop whose release has yet to be chosen as 8.19.x.
+func destination(step report.PlanStep) string {
+	if step.Open {
+		return strings.TrimSuffix(step.To, "0") + "x"
+	}
+	return step.To
 }
 
 func (s Style) step(number int, step report.PlanStep) string {
 	if step.GateLine == nil {
 		return ""
 	}
-	out := "\n" + s.block(fmt.Sprint(number), bold, fmt.Sprintf("%s to %s. %s", step.Resource, step.To, step.Advice))
+	text := fmt.Sprintf("%s to %s. %s", step.Resource, destination(step), step.Advice)
+	out := "\n" + s.block(fmt.Sprint(number), bold, text)
 	if step.CommandLine != nil {
 		out += command(*step.CommandLine)
 	}

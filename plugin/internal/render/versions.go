@@ -17,6 +17,11 @@ var stateInk = map[report.UpgradeState]ink{
 	report.UpgradeStateHeldBack: yellow, report.UpgradeStateIncomplete: yellow,
 }
 
+var conditionInk = map[report.Condition]ink{
+	report.ConditionReady: green, report.ConditionApplying: yellow,
+	report.ConditionStuck: red, report.ConditionUnhealthy: red,
+}
+
 // upgraded is the Pods at the desired version, out of those that there are or should be.
 func upgraded(pods []report.VersionCount, wanted int, desired string) string {
 	var done, existing int
@@ -70,7 +75,7 @@ func (s Style) Versions(result *report.Versions, withNamespace bool) string {
 	}
 	all := slices.Concat(result.Resources, result.OpenSearch)
 	for _, resource := range all {
-		atRest := resource.State == report.UpgradeStateSteady || resource.State == report.UpgradeStateUnknown
+		atRest := isAtRest(resource.State) && resource.Condition != report.ConditionApplying
 		if !atRest || len(resource.Findings) > 0 || len(resource.Operator) > 0 || resource.Cluster != nil || s.Wide {
 			sections = append(sections, s.resourceDetail(resource, resourceName(resource, all)))
 		}
@@ -88,21 +93,66 @@ func (s Style) Versions(result *report.Versions, withNamespace bool) string {
 }
 
 func (s Style) versionTable(resources []report.Resource, withNamespace bool) string {
-	rows := [][]string{{"NAMESPACE", "RESOURCE", "LOWEST", "LIVE", "DESIRED", "REPORTED", "PODS", "STATE"}}
+	rows := [][]string{{"NAMESPACE", "RESOURCE", "LOWEST", "LIVE", "DESIRED", "REPORTED", "PODS", "STATE", "HEALTH"}}
 	for _, r := range resources {
 		rows = append(rows, []string{
 			cell(r.Namespace), cell(resourceName(r, resources)),
 			cell(r.Lowest), cell(r.LowestLive), cell(r.Desired), cell(r.Reported),
-			upgraded(r.Pods, r.WantedPods, r.Desired), s.paint(stateInk[r.State], string(r.State)),
+			upgraded(r.Pods, r.WantedPods, r.Desired), s.paint(stateInk[r.State], string(r.State)), s.health(r),
 		})
+	}
+	// The first two columns say what a row is about, and always stay.
+	for column := len(rows[0]) - 1; column > 1; column-- {
+		if !slices.ContainsFunc(rows[1:], func(row []string) bool { return row[column] != cell("") }) {
+			for i := range rows {
+				rows[i] = slices.Delete(rows[i], column, column+1)
+			}
+		}
 	}
 	return tableOfClusters(rows, withNamespace, func(i int) string { return resources[i].Context })
 }
 
-func (s Style) resourceDetail(r report.Resource, name string) string {
+// health is the color that ECK reports, and the condition where that says more.
+func (s Style) health(r report.Resource) string {
+	color := r.Health
+	if color == "unknown" {
+		color = ""
+	}
+	text := joined(", ", string(r.Condition), color)
+	if r.Condition == report.ConditionReady && color != "" {
+		text = color
+	}
+	if text == "" {
+		return cell("")
+	}
+	if text == "yellow" {
+		return s.paint(yellow, text)
+	}
+	return s.paint(conditionInk[r.Condition], cell(text))
+}
+
+// stateOf is the state of the versions, and the condition where that says more.
+func (s Style) stateOf(r report.Resource) string {
 	state := s.paint(stateInk[r.State], strings.ToUpper(string(r.State)))
+	condition := s.paint(conditionInk[r.Condition], strings.ToUpper(string(r.Condition)))
+	switch {
+	case r.Condition == "" || r.Condition == report.ConditionReady:
+		return state
+	case isAtRest(r.State):
+		return condition
+	case r.Condition == report.ConditionApplying:
+		return state
+	}
+	return state + ", " + condition
+}
+
+func isAtRest(state report.UpgradeState) bool {
+	return state == report.UpgradeStateSteady || state == report.UpgradeStateUnknown
+}
+
+func (s Style) resourceDetail(r report.Resource, name string) string {
 	title := s.paint(bold, Text(joined(" ", r.Context, r.Namespace, name)))
-	out := strings.TrimSpace(title+"  "+state+"  "+Text(progress(r))) + "\n\n"
+	out := strings.TrimSpace(title+"  "+s.stateOf(r)+"  "+Text(progress(r))) + "\n\n"
 	out += s.block("Pods", bold, podsPerVersion(r.Pods, r.WantedPods))
 	if len(r.NodeSets) > 1 && (r.State != report.UpgradeStateSteady || s.Wide) {
 		out += nodeSetTable(r)
@@ -118,7 +168,7 @@ func (s Style) resourceDetail(r report.Resource, name string) string {
 		out += s.block("Asked", bold, clusterState(r.Cluster))
 	}
 	// A finding quotes what matters of the operator's words.
-	hasCause := len(r.Findings) > 0 && r.Findings[0].Severity == report.SeverityError
+	hasCause := r.Condition == report.ConditionStuck || r.Condition == report.ConditionUnhealthy
 	if !hasCause || s.Wide {
 		for _, said := range r.Operator {
 			out += s.block("ECK", bold, s.shortened(said))
@@ -156,7 +206,9 @@ func progress(r report.Resource) string {
 		return "the rollback to " + r.Desired + " is refused"
 	case r.State == report.UpgradeStateIncomplete:
 		return pods + " Pods"
-	case r.Desired == "" || r.State == report.UpgradeStateSteady || r.State == report.UpgradeStateUnknown:
+	case isAtRest(r.State) && r.ReadyPods < r.WantedPods && r.Condition != "":
+		return fmt.Sprintf("%d/%d Pods ready", r.ReadyPods, r.WantedPods)
+	case r.Desired == "" || isAtRest(r.State):
 		return ""
 	case len(r.Pods) > 0 && isAbove(r.Pods[len(r.Pods)-1].Version, r.Desired):
 		return pods + " back at " + r.Desired

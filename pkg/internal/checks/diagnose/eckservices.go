@@ -84,17 +84,22 @@ func awaitsOperator(f *facts) []report.Finding {
 	})
 }
 
-// kibanaWithoutTLS finds a Kibana that can never pass ECK's probe.
-func kibanaWithoutTLS(f *facts) []report.Finding {
+// elasticSettings finds the settings of an ECK resource that keep its Pods from getting ready.
+func elasticSettings(f *facts) []report.Finding {
 	id, fronted := frontedResource(f)
-	if !fronted || id.Product != eck.Kibana || len(f.states) == 0 && !f.snap.IsUndeployed(f.servers[0]) {
+	if !fronted || len(f.states) == 0 && !f.snap.IsUndeployed(f.servers[0]) {
 		return nil
 	}
-	found := stack.ProbeMismatch(f.snap, f.commands, id)
+	found := stack.SettingFaults(f.snap, f.commands, id)
 	for i := range found {
 		found[i].Objects = f.with(found[i].Objects...)
 	}
 	return found
+}
+
+// AssociationFaults returns what keeps ECK from connecting resources through a Service.
+func (d *Checker) AssociationFaults(resolved *resolve.Service) []report.Finding {
+	return associationPort(d.gather(resolved))
 }
 
 func associationPort(f *facts) []report.Finding {

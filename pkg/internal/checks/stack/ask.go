@@ -25,26 +25,26 @@ func (m *member) ask(wanted bool) *esapi.Cluster {
 		return nil
 	}
 	var cluster *esapi.Cluster
-	var problem string
+	var whyNot string
 	switch {
 	case m.workload != nil:
-		problem = "only for a cluster of ECK's is it known where the password is"
+		whyNot = "only for a cluster of ECK's is it known where the password is"
 	case !m.snap.Live:
 		cluster = m.askArchive()
-		problem = "the input has no diagnostics of it"
+		whyNot = "the input has no diagnostics of it"
 	case wanted:
-		cluster, problem = m.askPods()
+		cluster, whyNot = m.askPods()
 	}
 	if cluster == nil {
-		if wanted && problem != "" {
-			m.snap.Note(fmt.Sprintf("%s was not asked: %s.", m.ref, problem))
+		if wanted && whyNot != "" {
+			m.snap.Note(fmt.Sprintf("%s was not asked: %s.", m.ref, whyNot))
 		}
 		return nil
 	}
 	for _, api := range esapi.APIs {
-		if problem := cluster.Problems[api]; problem != "" {
+		if whyNot := cluster.Problems[api]; whyNot != "" {
 			path, _, _ := strings.Cut(api.Path(), "?")
-			m.snap.Note(fmt.Sprintf("%s gave no %s: %s.", m.ref, path, problem))
+			m.snap.Note(fmt.Sprintf("%s gave no %s: %s.", m.ref, path, whyNot))
 		}
 	}
 	return cluster
@@ -68,8 +68,8 @@ func (m *member) askArchive() *esapi.Cluster {
 
 // askPods goes on to another Pod if one does not answer or has no master: it may be the only one that is cut off.
 // It returns neither a cluster nor a problem while a question is still open.
-func (m *member) askPods() (cluster *esapi.Cluster, problem string) {
-	problem = "no Pod of it runs"
+func (m *member) askPods() (cluster *esapi.Cluster, whyNot string) {
+	whyNot = "no Pod of it runs"
 	for _, h := range lists.First(m.podsToAsk(), podsToTry) {
 		answer, tried := m.snap.Ask(snapshot.Question{
 			Topic: snapshot.ElasticsearchNode, Namespace: m.ref.Namespace, Pod: h.pod.Name,
@@ -86,12 +86,12 @@ func (m *member) askPods() (cluster *esapi.Cluster, problem string) {
 			}
 			continue
 		}
-		problem = answer.Problem
-		if !strings.HasPrefix(problem, snapshot.PodDoesNotAnswer) {
+		whyNot = answer.Problem
+		if !strings.HasPrefix(whyNot, snapshot.PodDoesNotAnswer) {
 			break
 		}
 	}
-	return cluster, problem
+	return cluster, whyNot
 }
 
 // podsToAsk returns the running Pods of the resource's own StatefulSets: ready ones first, and among them masters.

@@ -2,6 +2,7 @@ package stack
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -55,3 +56,28 @@ func firstSeen(events []*corev1.Event) time.Time {
 	}
 	return first
 }
+
+// failingByEvents is for the kinds that have no conditions, and tell of errors only in Events.
+func (m *member) failingByEvents() []problem {
+	events := lists.Filter(m.standing(m.warnings(eventReconciliation, eventLicense)), func(event *corev1.Event) bool {
+		return !strings.Contains(event.Message, isInvalid) || !strings.Contains(event.Message, ".k8s.elastic.co ")
+	})
+	if len(events) == 0 {
+		return nil
+	}
+	since, last := firstSeen(events), snapshot.EventTime(events[0])
+	finding := m.failingReconcile("Event", events[0].Message, since)
+	repeats := last.Sub(since) >= moment
+	lasting := m.lastingError(events[0].Message) != nil || events[0].Reason == eventLicense
+	switch {
+	case m.hasWorkLeft() && (lasting || repeats || len(m.pods()) == 0 && m.lasted(since, moment)):
+		return one(finding)
+	case repeats && !m.lasted(last, longestRetry):
+		finding.effect = warns // nothing shows whether the last try went through
+		return one(finding)
+	}
+	return nil
+}
+
+// longestRetry is a little more than the operator ever waits before it tries again.
+const longestRetry = 20 * time.Minute

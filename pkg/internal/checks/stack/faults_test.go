@@ -29,13 +29,13 @@ func TestFaultsForExplain(t *testing.T) {
 		{"made long ago", with("8.18.3", beat(hour, "8.18.3", "")), ", error ReconciliationStalled", "for 1h"},
 		{"waits for its turn", with("8.19.4", beat(hour, "8.19.4", old), running), "", ""},
 		{"new in an upgrade", with("8.19.4", beat(hour, "8.19.4", "")), ", warning UpgradeHeldBack", ""},
-		{"waits in vain", with("8.18.3", beat(hour, "8.19.4", old), running), ", warning UpgradeHeldBack", ""},
+		{"waits in vain", with("8.18.3", beat(hour, "8.19.4", old), running), ", error UpgradeHeldBack", ""},
 		{"can never start", with("8.18.3", beat(hour, "8.19.4", "")), ", error UpgradeHeldBack", ""},
 	} {
 		t.Run(s.name, func(t *testing.T) {
 			snap := snapshot.New(live(s.objects))
 			read, _ := eck.Read(snap, eck.ID{Product: eck.Beat, Namespace: namespace, Name: "ship"})
-			found := Faults(snap, kubectl.Writer{}, read)
+			found := Faults(snap, kubectl.Writer{}, read.ID, nil)
 			if len(found) == 0 {
 				found = NotStarted(snap, read)
 			}

@@ -13,7 +13,7 @@ import (
 
 // heldBack reports a resource whose workload the operator will neither create
 // nor update because of the version of a resource that it refers to.
-func (m *member) heldBack() []report.Finding {
+func (m *member) heldBack() []problem {
 	if m.resource == nil || m.id.Product == eck.Elasticsearch || m.desired == nil {
 		return nil
 	}
@@ -21,8 +21,10 @@ func (m *member) heldBack() []report.Finding {
 	if len(m.holdersAt(m.desired)) > 0 || same(m.desired, parse(m.resource.Reported())) {
 		return nil
 	}
-	finding := m.finding(report.UpgradeHeldBack, "", findings.Fact("spec.version", m.desired.String()))
-	finding.Severity = report.SeverityWarning
+	finding := m.problem(report.UpgradeHeldBack, "", findings.Fact("spec.version", m.desired.String()))
+	if !m.waitsInVain() || !m.isDeployed() && len(m.pods()) > 0 {
+		finding.effect = warns
+	}
 	var awaited []string
 	for _, ref := range m.resource.References() {
 		found, passes := m.referencedVersion(ref)
@@ -41,7 +43,7 @@ func (m *member) heldBack() []report.Finding {
 			awaited = append(awaited, target)
 		}
 	}
-	if len(awaited) == 0 {
+	if len(awaited) == 0 || m.isUnattended() {
 		return nil
 	}
 	finding.Message = fmt.Sprintf("ECK holds %s back until %s %s at %s.",
@@ -85,4 +87,15 @@ func (m *member) referencedVersion(ref eck.Reference) (version string, passes bo
 		return cmp.Or(lowest, "has no version yet"), false
 	}
 	return lowest, false
+}
+
+// waitsInVain reports whether the member waits for a resource whose own spec stays below its version.
+func (m *member) waitsInVain() bool {
+	return slices.ContainsFunc(m.resource.References(), func(ref eck.Reference) bool {
+		if ref.Target.Name == "" {
+			return false
+		}
+		target, _ := eck.Read(m.snap, ref.Target)
+		return target != nil && parse(target.Desired()) != nil && !eck.Allows(target.Desired(), m.resource.Desired())
+	})
 }

@@ -31,11 +31,12 @@ var kindByImage = map[string]string{
 }
 
 var (
-	flavour = regexp.MustCompile(`(-(oss|ubi\d*|wolfi|fips|basic|platinum|complete|slim|amd64|arm64))+$`)
+	flavor = regexp.MustCompile(`(-(oss|ubi\d*|wolfi|fips|basic|platinum|complete|slim|amd64|arm64))+$`)
 	// Past the numbers, only Elastic's own pre-release marks mean anything.
 	// The rest, as in 8.17.4-debian-12-r4, describes the packaging. A lone number is a
-	// build number or a floating major, and no version.
-	versionTag = regexp.MustCompile(`^v?(\d{1,3}(?:\.\d+){1,2})(-(?:SNAPSHOT|(?:alpha|beta|rc)\d+))?(?:[-_].*)?$`)
+	// build number or a floating major, and no version. A tag cannot hold a plus, so
+	// the build 8.17.4+build2025 has the tag 8.17.4.build2025.
+	versionTag = regexp.MustCompile(`^v?(\d{1,3}(?:\.\d+){1,2})(-(?:SNAPSHOT|(?:alpha|beta|rc)\d+))?(?:[-_.].*)?$`)
 )
 
 // image is what an image reference says about the stack.
@@ -50,7 +51,7 @@ type image struct {
 func parseImage(reference string) image {
 	repository, _, _ := strings.Cut(reference, "@")
 	name, tag, _ := strings.Cut(path.Base(repository), ":") // after the last slash, so never a registry's port
-	parsed := image{reference: reference, kind: kindByImage[flavour.ReplaceAllString(name, "")]}
+	parsed := image{reference: reference, kind: kindByImage[flavor.ReplaceAllString(name, "")]}
 	fromElastic := strings.Contains(repository, "elastic") || strings.Contains(repository, "beats/")
 	if name == "heartbeat" && !fromElastic {
 		parsed.kind = "" // a common word
@@ -74,6 +75,10 @@ func (i image) floatsOver(other image) bool {
 func stackImages(spec *corev1.PodSpec) []image {
 	var images []image
 	for _, container := range snapshot.LongRunning(spec) {
+		// explain looks at every Pod, and this is much quicker than parsing.
+		if !slices.ContainsFunc(Marks, func(mark string) bool { return strings.Contains(container.Image, mark) }) {
+			continue
+		}
 		parsed := parseImage(container.Image)
 		i := slices.IndexFunc(images, func(seen image) bool { return seen.kind == parsed.kind })
 		switch {
@@ -100,7 +105,7 @@ func mainImage(product *eck.Product, spec *corev1.PodSpec) image {
 // PodVersion returns the stack version that a Pod runs, or "".
 func PodVersion(pod *corev1.Pod) string {
 	if id, ok := eck.Identify(pod.Namespace, pod.Labels); ok {
-		return text(labelledVersion(id.Product, pod.Labels, &pod.Spec))
+		return text(labeledVersion(id.Product, pod.Labels, &pod.Spec))
 	}
 	if images := stackImages(&pod.Spec); len(images) > 0 {
 		return text(images[0].version)

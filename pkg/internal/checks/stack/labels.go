@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
+
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -14,11 +17,11 @@ import (
 )
 
 // labelFindings are the ways in which ECK's version labels mislead.
-func (m *member) labelFindings() []report.Finding {
+func (m *member) labelFindings() []problem {
 	return slices.Concat(m.unparsable(), m.imageMismatch(), m.leftovers(), m.staleStatus())
 }
 
-func (m *member) unparsable() []report.Finding {
+func (m *member) unparsable() []problem {
 	bad := lists.Filter(m.holders, func(h holder) bool { return h.version == nil })
 	if len(bad) == 0 || m.id.Product == eck.AutoOps {
 		return nil
@@ -27,21 +30,20 @@ func (m *member) unparsable() []report.Finding {
 	if bad[0].source != "" {
 		label = m.id.Product.VersionLabel() + "=" + bad[0].source
 	}
-	return one(report.Finding{
-		Code: report.UnparsableVersion, Severity: report.SeverityWarning, Objects: refs(bad),
-		Message: fmt.Sprintf("%s %s no usable version label, so ECK stops updating status.version.",
-			prose.Few(names(bad)), prose.Agree(len(bad), "has", "have")),
-		Facts: []report.Fact{findings.Fact(names(bad)[0], label)},
-		Fix: advice("Remove the label from the podTemplate, where it overrides ECK's. " +
-			"A Pod that is not ECK's should not carry " + m.id.Product.NameLabel() + "."),
-	})
+	message := fmt.Sprintf("%s %s no usable version label, so ECK stops updating status.version.",
+		prose.Few(names(bad)), prose.Agree(len(bad), "has", "have"))
+	finding := m.warningOn(bad, report.UnparsableVersion, message, findings.Fact(names(bad)[0], label))
+	finding.Fix = advice("Remove the label from the podTemplate, where it overrides ECK's. " +
+		"A Pod that is not ECK's should not carry " + m.id.Product.NameLabel() + ".")
+	return one(finding)
 }
 
-func (m *member) imageMismatch() []report.Finding {
-	if m.id.Product == eck.PackageRegistry { // ECK raises its tag to a floor
+// withOtherImage returns the Pods of an ECK resource whose image has another version than their label.
+func (m *member) withOtherImage() []holder {
+	if m.workload != nil || m.id.Product == eck.PackageRegistry { // ECK raises the tag of that one to a floor
 		return nil
 	}
-	wrong := lists.Filter(m.pods(), func(h holder) bool {
+	return lists.Filter(m.pods(), func(h holder) bool {
 		if h.version == nil {
 			return false
 		}
@@ -51,22 +53,23 @@ func (m *member) imageMismatch() []report.Finding {
 		return running.exact && running.version.FinalizeVersion() != h.version.FinalizeVersion() &&
 			(running.kind != "" || running.version.Major == h.version.Major)
 	})
+}
+
+func (m *member) imageMismatch() []problem {
+	wrong := m.withOtherImage()
 	if len(wrong) == 0 {
 		return nil
 	}
 	running := mainImage(m.id.Product, &wrong[0].pod.Spec)
-	return one(report.Finding{
-		Code: report.ImageVersionMismatch, Severity: report.SeverityWarning, Objects: refs(wrong),
-		Message: fmt.Sprintf("The version label says %s; the image says %s.", wrong[0].version, running.version),
-		Facts: []report.Fact{
-			findings.Fact("image", running.reference), findings.Fact("Pods", prose.Few(names(wrong))),
-		},
-		Fix: advice("Make spec.image and spec.version agree. " +
-			"ECK goes by the label, and copies that from spec.version."),
-	})
+	finding := m.warningOn(wrong, report.ImageVersionMismatch,
+		fmt.Sprintf("The version label says %s; the image says %s.", wrong[0].version, running.version),
+		findings.Fact("image", running.reference), findings.Fact("Pods", prose.Few(names(wrong))))
+	finding.Fix = advice("Make spec.image and spec.version agree. " +
+		"ECK goes by the label, and copies that from spec.version.")
+	return one(finding)
 }
 
-func (m *member) staleStatus() []report.Finding {
+func (m *member) staleStatus() []problem {
 	lowest := m.lowest(anyHolder)
 	if m.resource == nil || lowest == nil || m.resource.Reported() == "" {
 		return nil
@@ -75,9 +78,9 @@ func (m *member) staleStatus() []report.Finding {
 	if same(reported, lowest) || reported != nil && reported.LT(*lowest) && m.statusMayTrail() {
 		return nil
 	}
-	finding := m.finding(report.StatusVersionStale,
+	finding := m.problem(report.StatusVersionStale,
 		fmt.Sprintf("status.version says %s; the labels say %s.", m.resource.Reported(), lowest))
-	finding.Severity = report.SeverityWarning
+	finding.effect = warns
 	if pause := m.resource.PausedBy(); pause != "" {
 		finding.Facts = append(finding.Facts, findings.Fact("annotation", pause))
 	}
@@ -93,4 +96,62 @@ func (m *member) statusMayTrail() bool {
 	}
 	// The operator writes it a moment after the last old Pod has gone.
 	return !m.resource.IsUnmanaged() && (m.lacksPods() || !m.lasted(m.lastPodChange(), patience))
+}
+
+// leftovers reports the finished Pods that alone hold the lowest version.
+func (m *member) leftovers() []problem {
+	lowest, otherwise := m.lowest(anyHolder), m.lowest(unfinished)
+	if otherwise == nil || same(lowest, otherwise) {
+		return nil
+	}
+	left := lists.Filter(m.holders, func(h holder) bool {
+		// A Pod that is being replaced is in a finished phase for a moment.
+		return h.version != nil && h.version.LT(*otherwise) && !m.isLeaving(h.pod)
+	})
+	if len(left) == 0 {
+		return nil
+	}
+	fix := advice("Delete what has finished. ECK counts Pods in every phase.")
+	// Never by name: a StatefulSet gives the name to a new Pod, which may be running by now.
+	if selector, err := m.selectorOf(left); err == nil {
+		fix.CommandLine = m.commands.Command(m.ref.Namespace,
+			"delete", "pods", "-l", selector.String(), "--field-selector", finishedPhases(left))
+		fix.Warnings = m.commands.Warnings()
+	}
+	message := fmt.Sprintf("%s %s the version at %s; everything else is at %s or later.",
+		prose.Count(len(left), "finished Pod"), prose.Agree(len(left), "holds", "hold"), lowest, otherwise)
+	finding := m.warningOn(left, report.LeftoverPodPinsVersion, message,
+		findings.Fact("finished", prose.Few(names(left))))
+	finding.Fix = fix
+	return one(finding)
+}
+
+// selectorOf selects the member's Pods that are at these holders' versions. It
+// fails on a label that no server would hold.
+func (m *member) selectorOf(holders []holder) (labels.Selector, error) {
+	selector, err := labels.ValidatedSelectorFromSet(m.nameLabel())
+	if err != nil {
+		return nil, err
+	}
+	var versions []string
+	for _, h := range holders {
+		versions = append(versions, h.source)
+	}
+	if slices.Contains(versions, "") { // the version came from an image
+		return selector, nil
+	}
+	slices.Sort(versions)
+	atVersions, err := labels.NewRequirement(m.id.Product.VersionLabel(), selection.In, slices.Compact(versions))
+	if err != nil {
+		return nil, err
+	}
+	return selector.Add(*atVersions), nil
+}
+
+func finishedPhases(finished []holder) string {
+	phase := finished[0].pod.Status.Phase
+	if slices.ContainsFunc(finished, func(h holder) bool { return h.pod.Status.Phase != phase }) {
+		return "status.phase!=Pending,status.phase!=Running,status.phase!=Unknown" // a field selector has no "or"
+	}
+	return "status.phase=" + string(phase)
 }

@@ -35,6 +35,10 @@ type member struct {
 	podsRead    bool
 	// operator looks for ECK itself, once for all members.
 	operator func() operator
+	// onTheWay are the faults of Services and policies that cut the member off.
+	onTheWay []report.Finding
+	// asks is true if Elasticsearch itself is asked.
+	asks bool
 }
 
 // holder is a Pod, or a StatefulSet whose template would bring back its version.
@@ -63,7 +67,7 @@ func text(version *semver.Version) string {
 
 func same(a, b *semver.Version) bool { return a != nil && b != nil && a.EQ(*b) }
 
-func labelledVersion(product *eck.Product, labels map[string]string, spec *corev1.PodSpec) *semver.Version {
+func labeledVersion(product *eck.Product, labels map[string]string, spec *corev1.PodSpec) *semver.Version {
 	label, ok := labels[product.VersionLabel()]
 	if !ok && (product == eck.AutoOps || product == eck.ApmServer) { // no label ever, and none before ECK 1.3
 		return mainImage(product, spec).version
@@ -98,7 +102,7 @@ func eckMember(snap *snapshot.Snapshot, commands kubectl.Writer, id eck.ID) *mem
 }
 
 func (m *member) addHolder(h holder, labels map[string]string, spec *corev1.PodSpec) {
-	h.version = labelledVersion(m.id.Product, labels, spec)
+	h.version = labeledVersion(m.id.Product, labels, spec)
 	h.source = labels[m.id.Product.VersionLabel()]
 	m.holders = append(m.holders, h)
 }
@@ -138,16 +142,13 @@ func members(snap *snapshot.Snapshot, commands kubectl.Writer, namespace string)
 			ids[id] = true
 		}
 	}
-	var plainPods []*corev1.Pod
 	snap.Need(snapshot.In(kinds.Pod, namespace))
 	for _, pod := range snapshot.List[*corev1.Pod](snap, kinds.Pod, namespace) {
 		if id, ok := eck.Identify(pod.Namespace, pod.Labels); ok {
 			ids[id] = true
-		} else {
-			plainPods = append(plainPods, pod)
 		}
 	}
-	found := plainMembers(snap, commands, plainPods)
+	found := plainMembers(snap, commands, namespace)
 	sharedOperator := sync.OnceValue(func() operator { return findOperator(snap) })
 	for id := range ids {
 		m := eckMember(snap, commands, id)

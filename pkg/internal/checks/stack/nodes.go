@@ -14,24 +14,22 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// againstCluster holds the Pods against what Elasticsearch says. Known are the findings from the objects alone.
-func (m *member) againstCluster(
-	cluster *esapi.Cluster, known []report.Finding, least *semver.Version,
-) []report.Finding {
+// againstCluster holds the Pods against what Elasticsearch says.
+func (m *member) againstCluster(cluster *esapi.Cluster, least *semver.Version) []problem {
 	switch {
 	case cluster == nil:
 		return nil
 	case cluster.NoMaster:
 		return m.withoutMaster()
 	case cluster.Nodes == nil:
-		return m.unassignedShards(cluster, known)
+		return m.unassignedShards(cluster)
 	}
 	// ECK names each node after its Pod.
 	versions := map[string]*semver.Version{}
 	for _, node := range cluster.Nodes.ByID {
 		versions[node.Name] = parse(node.Version)
 	}
-	found := append(m.unassignedShards(cluster, known), m.nodesBelow(cluster.Nodes, least)...)
+	found := append(m.unassignedShards(cluster), m.nodesBelow(cluster.Nodes, least)...)
 	var joined, absent []holder
 	for _, h := range m.pods() {
 		if _, has := versions[h.pod.Name]; has {
@@ -49,14 +47,15 @@ func (m *member) againstCluster(
 	default:
 		found = append(found, m.notJoined(absent, len(versions))...)
 	}
-	return append(found, m.mislabelled(joined, versions)...)
+	return append(found, m.mislabeled(joined, versions)...)
 }
 
-func (m *member) withoutMaster() []report.Finding {
-	finding := m.finding(report.NodeNotJoined, m.ref.String()+" has no master: no node that was asked knows of one.")
+func (m *member) withoutMaster() []problem {
+	finding := m.problem(report.NodeNotJoined, m.ref.String()+" has no master: no node that was asked knows of one.")
 	finding.Reason = report.ReasonNoMaster
+	finding.effect = fails
 	if m.isMoving() { // as when a single master restarts
-		finding.Severity = report.SeverityInfo
+		finding.effect = informs
 	}
 	finding.Fix = advice("More than half of the master-eligible nodes must run, and reach each other on port 9300.")
 	masters := lists.Filter(m.pods(), holder.isMaster)
@@ -70,7 +69,7 @@ func (m *member) withoutMaster() []report.Finding {
 }
 
 // notJoined leaves out Pods that are starting, and those that fail before Elasticsearch runs.
-func (m *member) notJoined(absent []holder, nodes int) []report.Finding {
+func (m *member) notJoined(absent []holder, nodes int) []problem {
 	absent = lists.Filter(absent, func(h holder) bool {
 		state := podstate.Of(m.snap, h.pod)
 		return m.isRunning(h) && (state.Code == "" || state.FailsOnReadinessAlone() && !state.Starting)
@@ -78,13 +77,14 @@ func (m *member) notJoined(absent []holder, nodes int) []report.Finding {
 	if len(absent) == 0 {
 		return nil
 	}
-	finding := m.finding(report.NodeNotJoined, fmt.Sprintf("%s %s not joined the cluster.",
+	finding := m.problem(report.NodeNotJoined, fmt.Sprintf("%s %s not joined the cluster.",
 		prose.Few(names(absent)), prose.Agree(len(absent), "runs, and has", "run, and have")),
 		findings.Factf("in the cluster", "%s, for %s", prose.Count(nodes, "node"), prose.Count(len(m.pods()), "Pod")))
 	if slices.ContainsFunc(absent, isReady) {
 		finding.Facts = append(finding.Facts,
 			findings.Fact("readiness", "passes all the same, so requests are sent there"))
 	}
+	finding.effect = fails
 	finding.Objects = append(finding.Objects, refs(absent)...)
 	finding.Fix = &report.Fix{
 		Summary: "It may not reach the masters on port 9300, or its volume may be from another cluster. " +
@@ -94,7 +94,7 @@ func (m *member) notJoined(absent []holder, nodes int) []report.Finding {
 	return one(finding)
 }
 
-func (m *member) mislabelled(joined []holder, versions map[string]*semver.Version) []report.Finding {
+func (m *member) mislabeled(joined []holder, versions map[string]*semver.Version) []problem {
 	wrong := lists.Filter(joined, func(h holder) bool {
 		running := versions[h.pod.Name]
 		// An archive asks Elasticsearch minutes after it lists the Pods, and a roll goes on meanwhile.
@@ -106,26 +106,26 @@ func (m *member) mislabelled(joined []holder, versions map[string]*semver.Versio
 		return nil
 	}
 	first := wrong[0]
-	finding := m.finding(report.NodeVersionMismatch,
+	finding := m.problem(report.NodeVersionMismatch,
 		fmt.Sprintf("Node %s runs %s; the label of its Pod says %s.",
 			first.pod.Name, versions[first.pod.Name], first.version),
 		findings.Fact("image", mainImage(m.id.Product, &first.pod.Spec).reference),
 		findings.Fact("Pods", prose.Few(names(wrong))))
-	finding.Severity = report.SeverityWarning
+	finding.effect = warns
 	finding.Objects = refs(wrong)
 	finding.Fix = advice("Make the image and spec.version agree. ECK goes by the label, for its order and its checks.")
 	return one(finding)
 }
 
 // nodesBelow applies --min to what really runs, where the labels pass it.
-func (m *member) nodesBelow(nodes *esapi.Nodes, least *semver.Version) []report.Finding {
+func (m *member) nodesBelow(nodes *esapi.Nodes, least *semver.Version) []problem {
 	if labelled := m.lowest(anyHolder); least == nil || labelled != nil && labelled.LT(*least) {
 		return nil
 	}
 	for _, node := range nodes.Sorted() {
 		if running := parse(node.Version); running != nil && running.LT(*least) {
-			return one(m.finding(report.BelowMinimumVersion,
-				fmt.Sprintf("Node %s runs %s, which is below the minimum, %s.", node.Name, running, least)))
+			message := fmt.Sprintf("Node %s runs %s, which is below the minimum, %s.", node.Name, running, least)
+			return one(m.problem(report.BelowMinimumVersion, message).with(misses))
 		}
 	}
 	return nil

@@ -44,18 +44,21 @@ func (m *member) nodeSets() []report.NodeSet {
 			masters += set.wanted
 		}
 	}
-	// With so few masters a roll would lose the quorum anyway, and ECK restarts all Pods together.
+	// With so few masters a roll would lose the quorum anyway. ECK then restarts together all Pods whose
+	// StatefulSet it has updated. From 3.3, it updates those of the masters only once the others are done.
 	together := masters == 1 || masters == 2
 	var rows []report.NodeSet
-	taken := false
+	taken, othersFirst := false, false
 	for _, set := range sets {
 		outdated := m.desired != nil && slices.ContainsFunc(set.pods, func(h holder) bool {
 			return h.version != nil && h.version.LT(*m.desired)
 		})
+		othersFirst = othersFirst || outdated && !set.has("master")
+		waits := set.has("master") && othersFirst && !same(set.template.version, m.desired)
 		rows = append(rows, report.NodeSet{
 			Name: set.name, Pods: countVersions(set.pods), WantedPods: set.wanted,
 			ReadyPods: len(lists.Filter(set.pods, isReady)), Template: text(set.template.version),
-			Next: outdated && (together || !taken),
+			Next: outdated && !waits && (together || !taken),
 		})
 		taken = taken || outdated
 	}
@@ -95,16 +98,17 @@ func (m *member) groupByNodeSet() []*nodeSet {
 
 func (s *nodeSet) has(role string) bool { return s.labels[eck.RolePrefix+role] == "true" }
 
-// warmth is 1 for a node set whose warmest tier is frozen, up to 4 for hot, and 0 for one without data.
-func (s *nodeSet) warmth() int {
-	warmest := 0
-	for i, tier := range []string{"data_frozen", "data_cold", "data_warm", "data_hot"} {
-		if s.has(tier) || s.has("data") {
-			warmest = i + 1
-		}
+// follows reports whether ECK upgrades a node set only after another, because that has a colder tier.
+func (s *nodeSet) follows(other *nodeSet) bool {
+	if other.has("master") && !s.has("master") { // the last master must come last
+		return false
 	}
-	return warmest
+	tiers := []string{"data_hot", "data_warm", "data_cold", "data_frozen"}
+	warmest := slices.IndexFunc(tiers, s.serves)
+	return warmest >= 0 && slices.ContainsFunc(tiers[warmest+1:], other.serves)
 }
+
+func (s *nodeSet) serves(tier string) bool { return s.has(tier) || s.has("data") }
 
 // inRollOrder is ECK's order: by name with the masters last, but no data tier before a colder one.
 func inRollOrder(sets []*nodeSet) []*nodeSet {
@@ -119,9 +123,10 @@ func inRollOrder(sets []*nodeSet) []*nodeSet {
 	for len(sets) > 0 {
 		next := slices.IndexFunc(sets, func(set *nodeSet) bool {
 			return !slices.ContainsFunc(sets, func(other *nodeSet) bool {
-				return !other.has("master") && other.warmth() > 0 && other.warmth() < set.warmth()
+				return set.follows(other) && !other.follows(set)
 			})
 		})
+		next = max(next, 0)
 		ordered = append(ordered, sets[next])
 		sets = slices.Delete(sets, next, next+1)
 	}

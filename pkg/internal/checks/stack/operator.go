@@ -32,7 +32,7 @@ type operator struct {
 }
 
 func findOperator(snap *snapshot.Snapshot) operator {
-	pods, read := labelledAsOperator[*corev1.Pod](snap, kinds.Pod)
+	pods, read := labeledAsOperator[*corev1.Pod](snap, kinds.Pod)
 	pods = lists.Filter(pods, snapshot.IsActive)
 	if pod, found := lists.Find(pods, snapshot.IsReady); found {
 		return operator{pod: pod}
@@ -43,12 +43,12 @@ func findOperator(snap *snapshot.Snapshot) operator {
 	if !read && snap.FromServer() {
 		return operator{}
 	}
-	sets, _ := labelledAsOperator[*appsv1.StatefulSet](snap, kinds.StatefulSet)
+	sets, _ := labeledAsOperator[*appsv1.StatefulSet](snap, kinds.StatefulSet)
 	set, _ := lists.Find(sets, func(set *appsv1.StatefulSet) bool { return set.Status.ReadyReplicas == 0 })
 	return operator{set: set}
 }
 
-func labelledAsOperator[T snapshot.Object](snap *snapshot.Snapshot, kind kinds.Kind) (found []T, read bool) {
+func labeledAsOperator[T snapshot.Object](snap *snapshot.Snapshot, kind kinds.Kind) (found []T, read bool) {
 	read = true
 	for _, label := range operatorLabels {
 		if !snap.Try(snapshot.Scope{Kind: kind, Selector: label + "=" + operatorName}) {
@@ -60,21 +60,31 @@ func labelledAsOperator[T snapshot.Object](snap *snapshot.Snapshot, kind kinds.K
 	}), read
 }
 
-// IsOperator reports whether a Pod or a workload is labelled as ECK itself.
+// IsOperator reports whether a Pod or a workload is labeled as ECK itself.
 func IsOperator(object snapshot.Object) bool {
-	labelled := func(label string) bool { return object.GetLabels()[label] == operatorName }
-	return slices.ContainsFunc(operatorLabels, labelled)
+	labeled := func(label string) bool { return object.GetLabels()[label] == operatorName }
+	return slices.ContainsFunc(operatorLabels, labeled)
+}
+
+// isUnseen reports whether nothing shows that the operator has ever looked at a deployed resource.
+func (m *member) isUnseen() bool {
+	return m.isDeployed() && !m.resource.HasStatus() && len(m.holders) == 0 && m.id.Product != eck.AutoOps
+}
+
+// isUnattended reports whether no operator works on a deployed resource.
+func (m *member) isUnattended() bool {
+	return m.isDeployed() && (m.isUnseen() || m.resource.IsUnmanaged() || m.operatorDown(m.operator()) != nil)
 }
 
 // notObserved reports a resource that the operator does not look at. With an
 // edit waiting, that is an error; with none, a warning that the operator is down.
-func (m *member) notObserved(changing bool) []report.Finding {
-	unseen := !m.resource.HasStatus() && m.podsRead && len(m.holders) == 0 && m.id.Product != eck.AutoOps
+func (m *member) notObserved(changing bool) []problem {
+	unseen := m.isUnseen()
 	waiting := unseen || m.resource.Lags()
 	if m.resource.IsUnmanaged() {
 		return m.unmanaged(waiting && !changing) // in an upgrade, the pause is a stall
 	}
-	finding := m.finding(report.OperatorNotObserving, "")
+	finding := m.problem(report.OperatorNotObserving, "")
 	finding.Since = m.resource.Changed()
 	if unseen {
 		finding.Since = m.resource.Object.GetCreationTimestamp().Time
@@ -89,7 +99,7 @@ func (m *member) notObserved(changing bool) []report.Finding {
 	if down := m.operatorDown(running); down != nil {
 		down.Facts = append(finding.Facts, down.Facts...)
 		if !waiting && !changing {
-			down.Severity = report.SeverityWarning
+			down.effect = warns
 		}
 		return one(*down)
 	}
@@ -102,7 +112,7 @@ func (m *member) notObserved(changing bool) []report.Finding {
 		return nil
 	}
 	if finding.Since.IsZero() && !changing { // the edit may be a moment old
-		finding.Severity = report.SeverityWarning
+		finding.effect = warns
 	}
 	if running.pod == nil {
 		finding.Facts = append(finding.Facts, findings.Fact("operator", "no Pod of it was seen"))
@@ -122,21 +132,20 @@ func (m *member) notObserved(changing bool) []report.Finding {
 }
 
 // unmanaged reports an edit that waits behind an annotation.
-func (m *member) unmanaged(waiting bool) []report.Finding {
+func (m *member) unmanaged(waiting bool) []problem {
 	if !waiting {
 		return nil
 	}
-	finding := m.finding(report.OperatorNotObserving,
+	finding := m.problem(report.OperatorNotObserving,
 		fmt.Sprintf("ECK was told to leave %s alone, so its spec is not applied.", m.ref),
 		findings.Fact("annotation", m.resource.PausedBy()))
-	finding.Severity = report.SeverityWarning
-	finding.Fix = advice(unpause)
+	finding.Fix = m.unpause()
 	return one(finding)
 }
 
 // operatorDown returns a finding if the operator was found and does not run, or nil.
-func (m *member) operatorDown(found operator) *report.Finding {
-	finding := m.finding(report.OperatorNotObserving, "")
+func (m *member) operatorDown(found operator) *problem {
+	finding := m.problem(report.OperatorNotObserving, "")
 	finding.Reason = report.ReasonOperatorDown
 	switch {
 	case found.pod != nil:

@@ -9,7 +9,6 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/findings"
-	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
@@ -20,7 +19,7 @@ const loweringNeeds = "ECK's webhook lets spec.version go down only under the an
 	eck.AllowDowngrade + "=true."
 
 // unsupportedPath checks the change of version that spec.version asks for.
-func (m *member) unsupportedPath() []report.Finding {
+func (m *member) unsupportedPath() []problem {
 	from := cmp.Or(parse(m.resource.Replaces()), m.lowest(unfinished), parse(m.resource.Reported()))
 	if m.desired == nil || from == nil {
 		return nil
@@ -32,18 +31,14 @@ func (m *member) unsupportedPath() []report.Finding {
 		message = fmt.Sprintf("ECK does not downgrade from %s to %s.", from, m.desired)
 		fix = advice(fmt.Sprintf("Set spec.version back to %s or later.", from))
 	case m.outlivesProduct(*m.desired) != "":
-		finding := m.finding(report.UnsupportedUpgradePath, m.outlivesProduct(*m.desired))
+		finding := m.problem(report.UnsupportedUpgradePath, m.outlivesProduct(*m.desired))
 		finding.Fix = advice("Keep spec.version at 8.x, or remove the resource.")
 		return one(finding)
 	case m.id.Product != eck.Elasticsearch:
 		return nil
-	case isOutOfOrder(*from, *m.desired):
-		message = fmt.Sprintf("Elasticsearch cannot go from %s to %s, which is the older release.", from, m.desired)
-		fix = advice("Set spec.version to 9.1 or later.")
 	case !isOneStep(*from, *m.desired):
-		message = fmt.Sprintf("Elasticsearch cannot go from %s straight to %s.", from, m.desired)
-		fix = advice(fmt.Sprintf("Upgrade to %s first.", firstStop(*from, *m.desired)))
-		if m.isDeployed() {
+		message, fix = whyNotOneStep(*from, *m.desired)
+		if m.isDeployed() && !isOutOfOrder(*from, *m.desired) {
 			fix.Warnings = []string{loweringNeeds}
 		}
 	default:
@@ -53,22 +48,33 @@ func (m *member) unsupportedPath() []report.Finding {
 		}
 		return m.refusedRollback()
 	}
-	finding := m.finding(report.UnsupportedUpgradePath, message,
+	finding := m.problem(report.UnsupportedUpgradePath, message,
 		findings.Fact("running", from.String()), findings.Fact("spec.version", m.desired.String()))
 	finding.Fix = fix
 	return one(finding)
 }
 
+// whyNotOneStep words what stands between two versions of Elasticsearch.
+func whyNotOneStep(from, to semver.Version) (string, *report.Fix) {
+	if isOutOfOrder(from, to) {
+		return fmt.Sprintf("Elasticsearch cannot go from %s to %s, which is the older release.", from, to),
+			advice("Go to 9.1 or later.")
+	}
+	return fmt.Sprintf("Elasticsearch cannot go from %s straight to %s.", from, to),
+		advice(fmt.Sprintf("Upgrade to %s first. `versions --target %s` says how to choose the release.",
+			firstStop(from, to), to))
+}
+
 func firstStop(from, to semver.Version) string {
 	if stops := stopsBetween(from, to); len(stops) > 0 {
-		return "the newest " + minor(stops[0])
+		return minor(stops[0]) + ".x"
 	}
 	return fmt.Sprintf("%d.x", majors[slices.IndexFunc(majors, func(major uint64) bool { return major > from.Major })])
 }
 
 // refusedRollback reports a spec that went back after a Pod had reached the next
 // major. The operator then stops before it touches the StatefulSets.
-func (m *member) refusedRollback() []report.Finding {
+func (m *member) refusedRollback() []problem {
 	newer := lists.Filter(m.holders, func(h holder) bool {
 		return unfinished(h) && h.version != nil && h.version.Major > m.desired.Major
 	})
@@ -77,7 +83,7 @@ func (m *member) refusedRollback() []report.Finding {
 		return nil
 	}
 	reached := pods[0].version
-	finding := m.finding(report.UnsupportedUpgradePath,
+	finding := m.problem(report.UnsupportedUpgradePath,
 		fmt.Sprintf("ECK refuses to go back to %s while a Pod is at %s.", m.desired, reached),
 		findings.Fact("at "+reached.String(), prose.Few(names(pods))))
 	finding.Reason = report.ReasonRollbackRefused
@@ -95,8 +101,8 @@ func (m *member) refusedRollback() []report.Finding {
 			"Finish that upgrade, or restore a snapshot into a new cluster.", reached))
 		return one(finding)
 	}
-	finding.Fix = m.patch(fmt.Sprintf("If no node has ever started at %s, let ECK go back.", reached),
-		fixes.Merge("true", "metadata", "annotations", eck.AllowDowngrade))
+	finding.Fix = m.annotate(fmt.Sprintf("If no node has ever started at %s, let ECK go back.", reached),
+		eck.AllowDowngrade, "true")
 	finding.Fix.Warnings = append(finding.Fix.Warnings, fmt.Sprintf("A node that did start there will not boot at %s "+
 		"with its data. Remove the annotation afterwards.", m.desired))
 	return one(finding)
@@ -126,10 +132,8 @@ func (m *member) forbids(target semver.Version) string {
 		return fmt.Sprintf("The way of %s from %s to %s is not known: this plugin has no rules for %d.x.",
 			m.ref, lowest, target, major)
 	}
-	// Of the products, these two keep data in the format of their version.
-	keepsData := m.ref.Kind == eck.Elasticsearch.Name() || m.ref.Kind == eck.Kibana.Name()
 	for _, from := range []*semver.Version{lowest, highest, m.desired} {
-		if keepsData && from != nil && isOutOfOrder(*from, target) {
+		if m.keepsData() && from != nil && isOutOfOrder(*from, target) {
 			return fmt.Sprintf("%s cannot go from %s to %s, which is the older release. Go to 9.1 or later.",
 				m.ref, from, target)
 		}
@@ -142,4 +146,9 @@ func (m *member) forbids(target semver.Version) string {
 		return fmt.Sprintf("%s asks for %s, which it cannot reach from %s. Fix that first.", m.ref, m.desired, lowest)
 	}
 	return ""
+}
+
+// keepsData reports whether the product keeps data in the format of its version.
+func (m *member) keepsData() bool {
+	return m.ref.Kind == eck.Elasticsearch.Name() || m.ref.Kind == eck.Kibana.Name()
 }

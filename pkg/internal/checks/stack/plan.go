@@ -15,44 +15,146 @@ import (
 // isPlanned is false for AutoOps, which has versions of its own and watches older clusters.
 func (m *member) isPlanned() bool { return m.id.Product != eck.AutoOps }
 
+// stop is a version that the whole stack reaches before any of it goes on.
+type stop struct {
+	version semver.Version
+	// open is true if only the minor is known, and the user has yet to choose a release of it.
+	open bool
+}
+
+// planner works out the steps to a target.
+type planner struct {
+	*report.Plan
+	target semver.Version
+	// via are the releases that the user chose to stop at, in order.
+	via semver.Versions
+	// at is where the steps so far leave each member.
+	at map[*member]stop
+}
+
 // plan takes the whole stack through each stop before any of it goes on, since
 // the other products work with Elasticsearch of the next major only from there.
-func plan(stack []*member, target semver.Version) *report.Plan {
-	result := &report.Plan{Target: target.String(), Steps: []report.PlanStep{}, Blockers: []string{}}
-	stack = lists.Filter(stack, (*member).isPlanned)
-	at := map[*member]semver.Version{}
-	var stops semver.Versions
+func plan(stack []*member, rows map[*member]report.Resource, options Options) *report.Plan {
+	p := planner{
+		Plan:   &report.Plan{Target: options.Target.String(), Steps: []report.PlanStep{}, Blockers: []string{}},
+		target: *options.Target, via: options.Via, at: map[*member]stop{},
+	}
+	stack = inUpgradeOrder(lists.Filter(stack, (*member).isPlanned))
 	for _, m := range stack {
-		lowest := m.lowest(unfinished)
-		if reason := m.forbids(target); reason != "" {
-			result.Blockers = append(result.Blockers, reason)
-		} else if lowest != nil {
-			at[m] = *lowest
-			stops = append(stops, stopsBetween(*lowest, target)...)
+		if reason := m.forbidsPlan(options); reason != "" {
+			p.Blockers = append(p.Blockers, reason)
+			continue
 		}
-		if m.resource != nil && m.resource.PausedBy() != "" && !same(lowest, &target) {
-			result.Blockers = append(result.Blockers, fmt.Sprintf("%s is paused by %s.", m.ref, m.resource.PausedBy()))
+		if lowest := m.lowest(unfinished); lowest != nil {
+			p.at[m] = stop{version: *lowest}
 		}
-	}
-	result.Blockers = append(result.Blockers, awaitedOutside(stack, target)...)
-	semver.Sort(stops)
-	ordered := inUpgradeOrder(stack)
-	for _, stop := range append(slices.CompactFunc(stops, semver.Version.EQ), target) {
-		for _, m := range ordered {
-			from, planned := at[m]
-			if !planned || from.GE(stop) {
-				continue
-			}
-			to := m.notBelowSpec(stop, target)
-			step := report.PlanStep{Resource: m.ref, From: from.String(), To: to.String(), Stop: to.NE(target)}
-			if len(result.Blockers) == 0 {
-				m.instruct(&step, from, to)
-			}
-			result.Steps = append(result.Steps, step)
-			at[m] = to
+		if reason := m.mustBeFixedFirst(rows[m], p.target); reason != "" {
+			p.Blockers = append(p.Blockers, reason)
 		}
 	}
-	return result
+	p.Blockers = append(p.Blockers, awaitedOutside(stack, p.target)...)
+	for _, next := range p.stops(options.TargetIsOpen) {
+		for _, m := range stack {
+			p.bring(m, next)
+		}
+	}
+	if slices.ContainsFunc(p.Steps, func(step report.PlanStep) bool { return step.Command != "" }) {
+		p.Warnings = options.Commands.Warnings()
+	}
+	return p.Plan
+}
+
+// stops returns the releases that the user chose, the minors that must be passed besides, and the target.
+func (p *planner) stops(targetIsOpen bool) []stop {
+	var stops []stop
+	chosen := append(slices.Clone(p.via), p.target)
+	for _, version := range chosen {
+		stops = append(stops, stop{version, targetIsOpen && version.EQ(p.target)})
+	}
+	for _, start := range p.at {
+		from := start.version
+		for _, to := range chosen {
+			if from.LT(to) {
+				stops = append(stops, minorsBetween(from, to)...)
+				from = to
+			}
+		}
+	}
+	// Of two equal stops, the one that the user chose stays.
+	slices.SortStableFunc(stops, func(a, b stop) int { return a.version.Compare(b.version) })
+	return slices.CompactFunc(stops, func(a, b stop) bool { return a.version.EQ(b.version) })
+}
+
+func minorsBetween(from, to semver.Version) []stop {
+	return lists.Map(stopsBetween(from, to), func(version semver.Version) stop { return stop{version, true} })
+}
+
+// isUpgradingWithin reports whether the spec already asks for a higher version, which is not past a limit.
+func (m *member) isUpgradingWithin(limit semver.Version) bool {
+	lowest := m.lowest(unfinished)
+	return lowest != nil && m.desired != nil && m.desired.GT(*lowest) && m.desired.LE(limit)
+}
+
+// bring adds the steps that take a member to a stop.
+func (p *planner) bring(m *member, next stop) {
+	from, planned := p.at[m]
+	if !planned || from.version.GE(next.version) {
+		return
+	}
+	// An upgrade that has been asked for ends first: ECK refuses a step back from it.
+	if m.isUpgradingWithin(p.target) && from.version.LT(*m.desired) {
+		p.add(m, stop{version: *m.desired})
+		if m.desired.GE(next.version) {
+			return
+		}
+	}
+	p.add(m, next)
+}
+
+func (p *planner) add(m *member, to stop) {
+	from := p.at[m]
+	step := report.PlanStep{
+		Resource: m.ref, From: from.version.String(), To: to.version.String(),
+		Stop: to.version.NE(p.target), Open: to.open,
+	}
+	if len(p.Blockers) == 0 {
+		p.instruct(m, &step, from, to)
+	}
+	p.Steps = append(p.Steps, step)
+	p.at[m] = to
+}
+
+// forbidsPlan returns why the member cannot go by the chosen releases to the target, or "".
+func (m *member) forbidsPlan(options Options) string {
+	if reason := m.forbids(*options.Target); reason != "" {
+		return reason
+	}
+	from := m.highest()
+	for _, stop := range options.Via {
+		if from != nil && isOutOfOrder(*from, stop) {
+			return m.forbids(stop)
+		}
+	}
+	// ECK holds such a product back until Elasticsearch has the next major, so it would miss the stop.
+	if m.isUpgradingWithin(*options.Target) && len(stopsBetween(*m.lowest(unfinished), *m.desired)) > 0 {
+		return fmt.Sprintf("%s asks for %s, and would skip a stop. Set it back to %s first.",
+			m.ref, m.desired, m.lowest(unfinished))
+	}
+	return ""
+}
+
+// mustBeFixedFirst returns what makes it unsafe to start an upgrade now, or "".
+func (m *member) mustBeFixedFirst(row report.Resource, target semver.Version) string {
+	arrived := same(m.lowest(unfinished), &target)
+	switch {
+	case arrived && m.ref.Kind != eck.Elasticsearch.Name():
+		return ""
+	case !arrived && m.resource != nil && m.resource.PausedBy() != "":
+		return fmt.Sprintf("%s is paused by %s.", m.ref, m.resource.PausedBy())
+	case row.Condition == report.ConditionStuck || row.Condition == report.ConditionUnhealthy:
+		return fmt.Sprintf("%s is %s. Fix that first: an upgrade cannot be undone.", m.ref, row.Condition)
+	}
+	return ""
 }
 
 // awaitedOutside names what a plan leaves out and ECK would wait for, so that a gate would never open.
@@ -99,17 +201,6 @@ func noteLeftBehind(all, planned []*member, target semver.Version) {
 
 func includes(stack []*member, id eck.ID) bool {
 	return slices.ContainsFunc(stack, func(m *member) bool { return m.id == id })
-}
-
-// notBelowSpec raises a stop to the version that is on its way already, since
-// a step back from there would be refused.
-func (m *member) notBelowSpec(stop, target semver.Version) semver.Version {
-	for _, underWay := range []*semver.Version{m.desired, m.highest()} {
-		if underWay != nil && underWay.GT(stop) && underWay.LE(target) {
-			stop = *underWay
-		}
-	}
-	return stop
 }
 
 // inUpgradeOrder sorts by kind, and within a kind puts what is referred to first:

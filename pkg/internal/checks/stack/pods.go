@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -23,12 +24,26 @@ func (m *member) isUpgraded(h holder) bool {
 	return h.version != nil && (same(h.version, m.desired) || !same(h.version, m.lowest(unfinished)))
 }
 
+// isLeaving reports whether a Pod is being deleted, and has not been for too long.
+func (m *member) isLeaving(pod *corev1.Pod) bool {
+	// The deletion time is the end of the grace period.
+	return pod.DeletionTimestamp != nil && !m.lasted(pod.DeletionTimestamp.Time, patience)
+}
+
 // isUnderWay reports whether a Pod is on its way up or down, and nothing has gone wrong.
 func (m *member) isUnderWay(pod *corev1.Pod, state podstate.State) bool {
-	if state.Code == report.PodsTerminating {
-		return !m.lasted(pod.DeletionTimestamp.Time, patience) // which is the end of its grace period
+	switch {
+	case state.Code == report.PodsTerminating:
+		return m.isLeaving(pod)
+	case state.Code == report.PodUnschedulable && m.snap.Live:
+		// The scheduler may still count the Pod that this one replaces.
+		return state.Starting || !m.lasted(pod.CreationTimestamp.Time, instant)
 	}
-	return state.Starting
+	return state.Starting && !m.isSuspended(pod)
+}
+
+func (m *member) isSuspended(pod *corev1.Pod) bool {
+	return m.resource != nil && slices.Contains(m.resource.Suspended(), pod.Name)
 }
 
 // isMoving reports whether some Pod is under way. Health dips then as a matter of course.
@@ -48,40 +63,91 @@ func (m *member) lastPodChange() time.Time {
 	return last
 }
 
-// failingPods returns one finding for each way in which the Pods that count fail.
-func (m *member) failingPods(code report.Code, counts func(holder) bool) []report.Finding {
-	var found []report.Finding
-	byProblem := map[string]int{}
-	for _, h := range m.pods() {
-		if isReady(h) || !counts(h) {
-			continue
-		}
-		state := podstate.Of(m.snap, h.pod)
-		if state.Code == "" || m.isUnderWay(h.pod, state) {
-			continue
-		}
-		if i, seen := byProblem[state.Likeness()]; seen {
-			found[i].Objects = append(found[i].Objects, snapshot.Ref(h.pod))
-			continue
-		}
-		byProblem[state.Likeness()] = len(found)
-		state = state.WithLog(m.snap, h.pod)
-		message := fmt.Sprintf("Pod %s does not get ready at %s: %s.", h.pod.Name, text(h.version), state.Problem)
-		if code != report.UpgradeStalled || !m.isUpgraded(h) {
-			message = fmt.Sprintf("ECK waits for Pod %s, which is not ready: %s.", h.pod.Name, state.Problem)
-		}
-		found = append(found, report.Finding{
-			Code: code, Severity: report.SeverityError, Message: message, Objects: []report.Object{snapshot.Ref(h.pod)},
-			Subject: snapshot.Ref(h.pod), Facts: state.Facts, Reason: state.Reason, Since: state.Since,
-			Fix: &report.Fix{Summary: state.Advice, InvestigateLine: state.Investigate(m.commands, h.pod)},
-		})
+// podProblems says why Pods fail or are missing. With probeExplained, it is known already why they fail their probe.
+func (m *member) podProblems(state report.UpgradeState, probeExplained bool) []problem {
+	upgrading := state == report.UpgradeStateUpgrading
+	found := m.failingPods(upgrading, probeExplained)
+	switch {
+	case upgrading:
+		return append(found, m.refusedPods(report.UpgradeStalled)...)
+	case m.isDeployed():
+		return append(found, m.missingPods()...)
 	}
 	return found
 }
 
+// failingPods returns one problem for each way in which Pods fail.
+func (m *member) failingPods(upgrading, probeExplained bool) []problem {
+	var found []problem
+	byLikeness := map[string]int{}
+	for _, h := range m.pods() {
+		state := podstate.Of(m.snap, h.pod)
+		if state.Code == "" {
+			state = podstate.Relapsing(m.snap, h.pod)
+		}
+		if state.Code == "" || m.isUnderWay(h.pod, state) || probeExplained && state.FailsOnReadinessAlone() {
+			continue
+		}
+		i, seen := byLikeness[state.Likeness()]
+		if !seen {
+			i = len(found)
+			byLikeness[state.Likeness()] = i
+			found = append(found, m.failingPod(h, state.WithLog(m.snap, h.pod), upgrading))
+		}
+		found[i].Pods = append(found[i].Pods, snapshot.Ref(h.pod))
+		found[i].Objects = found[i].Pods
+	}
+	return found
+}
+
+// failingPod words the fault of a Pod as explain does, unless a change waits for that Pod.
+func (m *member) failingPod(h holder, state podstate.State, upgrading bool) problem {
+	finding := m.problem(state.Code, fmt.Sprintf("Pod %s is not ready: %s.", h.pod.Name, state.Problem), state.Facts...)
+	finding.Reason = state.Reason
+	finding.Since = state.Since
+	finding.Fix = &report.Fix{Summary: state.Advice, InvestigateLine: state.Investigate(m.commands, h.pod)}
+	if m.isSuspended(h.pod) && state.Code == report.InitContainerBlocked {
+		finding.Facts = append(finding.Facts, findings.Fact(eck.Suspend, strings.Join(m.resource.Suspended(), ",")))
+		finding.Fix = m.resume(state.Advice, h.pod)
+	}
+	isElasticsearch := m.ref.Kind == eck.Elasticsearch.Name()
+	switch {
+	case upgrading && m.isUpgraded(h):
+		finding.Code = report.UpgradeStalled
+		finding.Message = fmt.Sprintf("Pod %s does not get ready at %s: %s.",
+			h.pod.Name, text(h.version), state.Problem)
+	case m.hasHeldRestarts() || upgrading && isElasticsearch && m.resource != nil:
+		finding.Code = stalled(upgrading)
+		finding.Message = fmt.Sprintf("ECK waits for Pod %s, which is not ready: %s.", h.pod.Name, state.Problem)
+	case len(m.pods()) > m.wantedPods() && m.wantedPods() > 0: // a rollout has brought it, and waits for it
+	case isElasticsearch || !slices.ContainsFunc(m.holders, isReady):
+		finding.effect = fails
+	default:
+		finding.effect = degrades
+	}
+	return finding
+}
+
+// resume takes a Pod out of the annotation that suspends it.
+func (m *member) resume(summary string, pod *corev1.Pod) *report.Fix {
+	others := lists.Filter(m.resource.Suspended(), func(name string) bool { return name != pod.Name })
+	if len(others) == 0 {
+		return m.annotate(summary, eck.Suspend, nil)
+	}
+	return m.annotate(summary, eck.Suspend, strings.Join(others, ","))
+}
+
+// stalled is the code for a change that does not move.
+func stalled(upgrading bool) report.Code {
+	if upgrading {
+		return report.UpgradeStalled
+	}
+	return report.ReconciliationStalled
+}
+
 const removeRefusal = "Remove the cause of the refusal. The controller then tries again."
 
-func (m *member) refusedPods(code report.Code) []report.Finding {
+func (m *member) refusedPods(code report.Code) []problem {
 	if m.workload == nil && m.id.Product != eck.Elasticsearch {
 		m.snap.Want(snapshot.In(kinds.Deployment, m.ref.Namespace))
 	}
@@ -98,14 +164,15 @@ func (m *member) refusedPods(code report.Code) []report.Finding {
 	if len(refused) == 0 {
 		return nil
 	}
-	finding := m.finding(code, "The API server refuses the Pods of "+prose.Few(names)+".", quoted("refusal", reason))
-	finding.Subject, finding.Objects = refused[0], refused
+	finding := m.problem(code, "The API server refuses the Pods of "+prose.Few(names)+".", quoted("refusal", reason))
+	finding.Subject = refused[0]
+	finding.Objects = refused
 	finding.Fix = advice(removeRefusal)
 	return one(finding)
 }
 
 // missingPods says why a resource that is not being upgraded has too few Pods.
-func (m *member) missingPods() []report.Finding {
+func (m *member) missingPods() []problem {
 	if !m.lacksPods() {
 		return nil
 	}
@@ -121,7 +188,7 @@ func (m *member) missingPods() []report.Finding {
 	if !m.lasted(latest(rolled, sets[0].object.GetCreationTimestamp().Time), moment) {
 		return nil
 	}
-	finding := m.finding(report.ReconciliationStalled,
+	finding := m.problem(report.ReconciliationStalled,
 		m.ref.String()+" has no master-eligible Pod, so it has no cluster.",
 		findings.Fact("without Pods", prose.Few(names(sets))))
 	finding.Reason = report.ReasonNoMaster
@@ -147,17 +214,14 @@ func (m *member) hasNothingYet() bool {
 }
 
 // neverStarted reports a resource that has long been without Pods, for no cause that is known.
-func (m *member) neverStarted() []report.Finding {
+func (m *member) neverStarted() []problem {
 	since := latest(m.resource.Changed(), m.resource.Object.GetCreationTimestamp().Time)
 	// Before ECK 1.3 no status has a version, and before 2.1 none says that the operator has looked.
 	if m.resource.Observed() == 0 || !m.lasted(since, patience) || !m.hasNothingYet() {
 		return nil
 	}
 	message := fmt.Sprintf("ECK has made no Pods for %s%s.", m.ref, m.forHowLong(since))
-	finding := m.finding(report.ReconciliationStalled, message, m.lastWords()...)
-	if !m.snap.Holds(m.id.Product.Kind, "status.associationStatus") {
-		finding.Facts = append(finding.Facts, findings.Fact("not checked", "its status, of which the file lacks parts"))
-	}
+	finding := m.problem(report.ReconciliationStalled, message, m.lastWords()...)
 	finding.Since = since
 	finding.Fix = m.seeOperatorLog("The operator's log says what it waits for.")
 	return one(finding)

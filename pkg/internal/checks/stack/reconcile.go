@@ -3,64 +3,57 @@ package stack
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/mask"
+	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
 )
 
 // stalledReconciliation reads what the operator says of a resource that it works on.
 // With explained, a fault is known already, and what merely follows from one is left out.
-func (m *member) stalledReconciliation(state report.UpgradeState, explained bool) []report.Finding {
-	found := m.missingSecureSettings()
+func (m *member) stalledReconciliation(state report.UpgradeState, explained bool) []problem {
+	found := slices.Concat(m.missingSecureSettings(), m.unlicensedRemoteClusters())
+	if state == report.UpgradeStateHeldBack {
+		return found
+	}
+	if len(m.onTheWay) == 0 && m.snap.Holds(m.id.Product.Kind, "status.associationStatus") {
+		found = append(found, m.unreadyLinks()...)
+	}
 	if m.id.Product != eck.Elasticsearch {
-		if state == report.UpgradeStateHeldBack {
-			return found
-		}
-		if m.snap.Holds(m.id.Product.Kind, "status.associationStatus") {
-			found = append(found, m.unreadyLinks()...)
-		}
 		return append(found, m.failingByEvents()...)
 	}
 	m.snap.Holds(kinds.Elasticsearch, "status.conditions.status") // if not, none is False, and a note says why
-	code := report.ReconciliationStalled
-	if state == report.UpgradeStateUpgrading {
-		code = report.UpgradeStalled
-	}
-	found = append(found, m.stalledShutdown(code)...)
+	code := stalled(state == report.UpgradeStateUpgrading)
+	found = slices.Concat(found, m.stalledShutdown(code), m.noBudget(code))
 	condition := m.resource.Condition(eck.ReconciliationComplete)
 	if !condition.False && len(m.resource.Maps("status", "conditions")) == 0 { // before ECK 2.1
 		found = append(found, m.failingByEvents()...)
 	}
 	if condition.False && m.lastingError(condition.Message) != nil {
-		return append(found, m.failingReconcile(quoted("ECK says", condition.Message), condition.Since))
+		return append(found, m.failingReconcile("ECK says", condition.Message, condition.Since))
 	}
-	held, _ := m.resource.HeldRestarts()
-	if explained || !condition.False && len(held) == 0 || m.isMoving() {
+	if explained || anyHas(found, holds) || !condition.False && !m.hasHeldRestarts() || m.isMoving() {
 		return found
 	}
 	// From the deepest cause to the vaguest.
-	for _, check := range []func() []report.Finding{
-		func() []report.Finding { return m.failingPods(code, anyHolder) },
-		m.unreachable,
-		func() []report.Finding { return m.heldRestart(code) },
-		m.failingForLong,
-	} {
-		if cause := check(); len(cause) > 0 {
-			return append(found, cause...)
-		}
+	if cause := m.unreachable(); len(cause) > 0 {
+		return append(found, cause...)
 	}
-	return found
+	if cause := m.heldRestart(code); len(cause) > 0 {
+		return append(found, cause...)
+	}
+	return append(found, m.failingForLong()...)
 }
 
-// knownError is an error of the operator's that no waiting fixes.
+// knownError is an error of the operator's, and what to do about it.
 type knownError struct {
 	pattern *regexp.Regexp
 	advice  string
@@ -68,15 +61,14 @@ type knownError struct {
 
 var (
 	missingObject = regexp.MustCompile(`(?:Secret|ConfigMap|StorageClass\S*) "([^"]+)" not found`)
-	knownErrors   = []knownError{
+	aboutClaims   = regexp.MustCompile(
+		`volume expansion|storage size is not supported|support resize|updates to statefulset spec for fields`)
+	// knownErrors are those that no waiting fixes.
+	knownErrors = []knownError{
 		{
-			regexp.MustCompile(`volume expansion|storage size is not supported|support resize`),
-			"Put the storage request back as it was. To change it, add a node set under a new name and remove " +
-				"this one; a volume grows in place only where its StorageClass has allowVolumeExpansion.",
-		},
-		{
-			regexp.MustCompile(`updates to statefulset spec for fields other than`),
-			"Put the volumeClaimTemplates back as they were. To change them, rename the node set.",
+			aboutClaims,
+			"Make the volumeClaimTemplates as they are in the StatefulSet. Only a storage request can be raised, and " +
+				"only where the StorageClass has allowVolumeExpansion. For any other change, rename the node set.",
 		},
 		{missingObject, "Create what is missing, or correct its name in the spec. ECK then goes on by itself."},
 		{
@@ -97,25 +89,56 @@ func (m *member) lastingError(message string) *knownError {
 	if match := missingObject.FindStringSubmatch(message); match != nil && m.resource.MakesSecret(match[1]) {
 		return nil
 	}
-	for i, known := range knownErrors {
-		if known.pattern.MatchString(message) {
-			return &knownErrors[i]
-		}
+	if known, found := errorIn(knownErrors, message); found {
+		return &known
 	}
 	return nil
 }
 
-func (m *member) failingReconcile(words report.Fact, since time.Time) report.Finding {
-	finding := m.finding(report.ReconciliationStalled,
-		fmt.Sprintf("ECK has failed to apply %s%s.", m.ref, m.forHowLong(since)), words)
+// failingReconcile reports an error of the operator's. The label says where its words were read.
+func (m *member) failingReconcile(label, words string, since time.Time) problem {
+	finding := m.problem(report.ReconciliationStalled,
+		fmt.Sprintf("ECK has failed to apply %s%s.", m.ref, m.forHowLong(since)), quoted(label, words))
 	finding.Reason = report.ReasonReconcileFails
 	finding.Since = since
-	if known := m.lastingError(words.Value); known != nil {
-		finding.Fix = advice(known.advice)
-	} else {
+	known := m.lastingError(words)
+	if known == nil {
 		finding.Fix = m.seeOperatorLog("Remove the cause that ECK names. It tries again by itself.")
+		return finding
+	}
+	finding.Fix = advice(known.advice)
+	if known.pattern == aboutClaims {
+		m.compareClaims(&finding)
 	}
 	return finding
+}
+
+// compareClaims names the claim templates in which the spec differs from the StatefulSets. ECK's error does not.
+func (m *member) compareClaims(finding *problem) {
+	if !m.snap.Holds(m.id.Product.Kind, "spec.nodeSets.volumeClaimTemplates") {
+		return
+	}
+	var changes []eck.ClaimChange
+	for _, set := range m.resource.NodeSets() {
+		running := m.resource.StatefulSetOf(m.snap, set)
+		if running == nil {
+			continue
+		}
+		for _, change := range eck.ClaimChanges(running.Spec.VolumeClaimTemplates, set.WantedClaims()) {
+			changes = append(changes, change)
+			finding.Facts = append(finding.Facts, findings.Factf("differs", "%s is %s in the spec, and %s in %s",
+				change.Field, change.After, change.Before, snapshot.Ref(running)))
+		}
+	}
+	const move = "To have other volumes, rename the node set: ECK then moves the data to new nodes."
+	if refused := lists.Filter(changes, func(c eck.ClaimChange) bool { return !c.Grows }); len(refused) > 0 {
+		fields := lists.Map(refused, func(c eck.ClaimChange) string { return c.Field })
+		finding.Fix = advice(fmt.Sprintf("In the node set's volumeClaimTemplates, make %s as in the StatefulSet. %s",
+			prose.List(slices.Compact(fields)), move))
+	} else if len(changes) > 0 {
+		finding.Fix = advice("Put the storage request back to " + changes[0].Before +
+			", or give the StorageClass allowVolumeExpansion if its driver can grow a volume. " + move)
+	}
 }
 
 // The operator's words for work in progress.
@@ -142,21 +165,20 @@ func (m *member) unfinishedSince() time.Time {
 }
 
 // failingForLong reports any other message that has stood while no Pod changed.
-func (m *member) failingForLong() []report.Finding {
+func (m *member) failingForLong() []problem {
 	condition := m.resource.Condition(eck.ReconciliationComplete)
 	quietSince := latest(m.unfinishedSince(), m.lastPodChange())
-	held, _ := m.resource.HeldRestarts()
 	switch {
 	case !condition.False || !m.lasted(quietSince, recovery):
 		return nil
 	case movingData.MatchString(condition.Message):
 		return nil
-	case rolling.MatchString(condition.Message) && (len(held) > 0 || m.isDraining()):
+	case rolling.MatchString(condition.Message) && (m.hasHeldRestarts() || m.isDraining()):
 		return nil
 	case rolling.MatchString(condition.Message):
 		return m.idleRoll(quietSince)
 	}
-	finding := m.failingReconcile(quoted("ECK says", condition.Message), m.unfinishedSince())
+	finding := m.failingReconcile("ECK says", condition.Message, m.unfinishedSince())
 	if events := m.standing(m.warnings(eventUnexpected, eventReconciliation, eventAssociation)); len(events) > 0 {
 		finding.Facts = append(finding.Facts, quoted("Event", events[0].Message))
 	}
@@ -164,12 +186,16 @@ func (m *member) failingForLong() []report.Finding {
 }
 
 // unreachable reports an Elasticsearch whose Pods are ready and that does not answer the operator.
-func (m *member) unreachable() []report.Finding {
+func (m *member) unreachable() []problem {
 	condition := m.resource.Condition(eck.ElasticsearchIsReachable)
-	if !condition.False || len(m.pods()) == 0 || !m.lasted(latest(condition.Since, m.lastPodChange()), patience) {
+	if !condition.False || len(m.pods()) == 0 || !m.lasted(m.lastPodChange(), patience) {
 		return nil
 	}
-	finding := m.finding(report.ReconciliationStalled,
+	// A stuck namespace writes no timestamps, so a dump does not show how long this has lasted.
+	if m.snap.FromServer() && !m.lasted(condition.Since, moment) {
+		return nil
+	}
+	finding := m.problem(report.ReconciliationStalled,
 		fmt.Sprintf("ECK has not reached %s%s, and restarts no node until it does.",
 			m.ref, m.forHowLong(condition.Since)),
 		quoted("ECK says", condition.Message))
@@ -178,9 +204,39 @@ func (m *member) unreachable() []report.Finding {
 	}
 	finding.Reason = report.ReasonUnreachable
 	finding.Since = condition.Since
-	finding.Fix = m.seeOperatorLog("Check that the cluster has a master, and that no NetworkPolicy or mesh keeps " +
-		"the operator from port 9200 of the Pods.")
+	finding.Fix = m.seeOperatorLog("The operator's log says whether its requests time out, fail on the certificate, " +
+		"or are refused.")
+	if events := m.standing(m.warnings(eventUnexpected, eventReconciliation)); len(events) > 0 {
+		finding.Facts = append(finding.Facts, quoted("Event", events[0].Message))
+		if known, found := errorIn(requestErrors, events[0].Message); found {
+			finding.Fix.Summary = known.advice
+		}
+	}
 	return one(finding)
+}
+
+// requestErrors are the ways in which a request of the operator's fails.
+var requestErrors = []knownError{
+	{
+		regexp.MustCompile(`401 Unauthorized|security_exception`),
+		"Elasticsearch refuses the operator's user. Check that the spec leaves the file realm turned on.",
+	},
+	{
+		regexp.MustCompile(`x509:`),
+		"The operator does not trust the certificate. One of your own needs its CA, as ca.crt, in its Secret.",
+	},
+	{
+		regexp.MustCompile(`master_not_discovered`),
+		"The cluster has no master. The log of a master Pod says why.",
+	},
+	{
+		regexp.MustCompile(`i/o timeout|deadline exceeded`),
+		"Its requests time out. Check the load of the nodes, and what stands between the operator and port 9200.",
+	},
+}
+
+func errorIn(table []knownError, message string) (knownError, bool) {
+	return lists.Find(table, func(known knownError) bool { return known.pattern.MatchString(message) })
 }
 
 // hasWorkLeft reports whether the Pods visibly differ from the spec.
@@ -192,34 +248,12 @@ func (m *member) hasWorkLeft() bool {
 	return !same(m.lowest(unfinished), m.desired) || m.lacksPods()
 }
 
-// failingByEvents is for the kinds that have no conditions, and tell of errors only in Events.
-func (m *member) failingByEvents() []report.Finding {
-	events := lists.Filter(m.standing(m.warnings(eventReconciliation, eventLicense)), func(event *corev1.Event) bool {
-		return !strings.Contains(event.Message, isInvalid) || !strings.Contains(event.Message, ".k8s.elastic.co ")
-	})
-	if len(events) == 0 {
-		return nil
-	}
-	since, last := firstSeen(events), snapshot.EventTime(events[0])
-	finding := m.failingReconcile(quoted("Event", events[0].Message), since)
-	repeats := last.Sub(since) >= moment
-	lasting := m.lastingError(events[0].Message) != nil || events[0].Reason == eventLicense
-	switch {
-	case m.hasWorkLeft() && (lasting || repeats || len(m.pods()) == 0 && m.lasted(since, moment)):
-		return one(finding)
-	case repeats && !m.lasted(last, longestRetry):
-		finding.Severity = report.SeverityWarning // nothing shows whether the last try went through
-		return one(finding)
-	}
-	return nil
-}
-
-// longestRetry is a little more than the operator ever waits before it tries again.
-const longestRetry = 20 * time.Minute
-
 // operatorSays returns the operator's words about what it has not finished, as plain evidence.
 func (m *member) operatorSays() []string {
 	var said []string
+	if m.isUnseen() {
+		return []string{"The operator has not written a status yet. If that lasts, check that it runs."}
+	}
 	if m.resource.Lags() {
 		return []string{fmt.Sprintf("It has not seen generation %d yet.", m.resource.Object.GetGeneration())}
 	}

@@ -19,8 +19,8 @@ import (
 )
 
 // missingRefs reports the links that lead to nothing.
-func (m *member) missingRefs() []report.Finding {
-	var found []report.Finding
+func (m *member) missingRefs() []problem {
+	var found []problem
 	for _, ref := range m.resource.References() {
 		// The operator drops its record of a link whose target has gone.
 		association, _ := m.resource.Association(ref)
@@ -28,11 +28,9 @@ func (m *member) missingRefs() []report.Finding {
 		if ref.Target.Name == "" || isLinked && m.isDeployed() {
 			continue
 		}
-		target, known := eck.Read(m.snap, ref.Target)
-		switch {
-		case target != nil:
+		if target, _ := eck.Read(m.snap, ref.Target); target != nil {
 			found = append(found, m.missingService(ref)...)
-		case known:
+		} else {
 			found = append(found, m.missingTarget(ref)...)
 		}
 	}
@@ -40,18 +38,27 @@ func (m *member) missingRefs() []report.Finding {
 		for _, link := range m.resource.UnreadyLinks() {
 			found[i].Facts = append(found[i].Facts, linkFact(link))
 		}
-		if m.id.Product == eck.Elasticsearch { // its links are for monitoring, and it runs without them
-			found[i].Severity = report.SeverityWarning
+		// Elasticsearch runs without its monitoring, but ECK never finishes applying it.
+		if m.id.Product == eck.Elasticsearch && m.resource.Phase() != eck.PhaseApplying {
+			found[i].effect = warns
+		}
+	}
+	for _, ref := range m.resource.RemoteClusters() {
+		for _, missing := range m.missingTarget(ref) {
+			found = append(found, missing.with(warns))
 		}
 	}
 	return found
 }
 
-func (m *member) missingTarget(ref eck.Reference) []report.Finding {
+func (m *member) missingTarget(ref eck.Reference) []problem {
+	target, read := eck.Read(m.snap, ref.Target)
+	if target != nil || !read {
+		return nil
+	}
 	meant, near := m.resource.NearMiss(m.snap, ref)
-	// Files may hold only a part of what there is, and manifests may refer to what runs already.
-	complete := m.snap.FromServer() || m.isDeployed() && len(m.resource.UnreadyLinks()) > 0 ||
-		!m.isDeployed() && eck.HasDeployedPeers(m.snap, ref.Target)
+	// Where files may lack the target, the operator may still show that it does not find it.
+	complete := m.snap.IsAbsent(ref.Target.Key()) || m.isDeployed() && len(m.resource.UnreadyLinks()) > 0
 	if !complete && !near {
 		return nil
 	}
@@ -59,7 +66,7 @@ func (m *member) missingTarget(ref eck.Reference) []report.Finding {
 	if !complete {
 		absence = "is not in the input"
 	}
-	finding := m.finding(report.RefMissing,
+	finding := m.problem(report.RefMissing,
 		fmt.Sprintf("%s refers to %s, which %s.", m.ref, m.describeTarget(ref), absence),
 		findings.Fact(ref.Field, "name "+ref.Target.Name))
 	finding.Fix = advice(fmt.Sprintf("Correct spec.%s, or create %s.", ref.Field, ref.Target))
@@ -68,7 +75,7 @@ func (m *member) missingTarget(ref eck.Reference) []report.Finding {
 	if near {
 		finding.Facts = append(finding.Facts, findings.Fact("nearest", meant.String()))
 		finding.Objects = append(finding.Objects, meant.Ref())
-		finding.Fix = m.patch("Refer to "+meant.String()+".", rename(ref, meant.Name))
+		finding.Fix = m.patch("Refer to "+meant.String()+".", m.rename(ref, meant.Name))
 		return one(finding)
 	}
 	finding.Facts = append(finding.Facts, alternatives(ref.Target.Name, existing)...)
@@ -97,22 +104,22 @@ func alternatives(typed string, existing []string) []report.Fact {
 	return nil
 }
 
-// missingService reports a serviceName that the operator waits for in vain.
-func (m *member) missingService(ref eck.Reference) []report.Finding {
+// missingService reports a serviceName that the operator waits for, and that does not exist.
+func (m *member) missingService(ref eck.Reference) []problem {
 	if ref.Service == ref.Target.HTTPService() || len(m.resource.UnreadyLinks()) == 0 {
 		return nil
 	}
 	namespace := ref.Target.Namespace
-	known := m.snap.Need(snapshot.In(kinds.Service, namespace))
+	m.snap.Need(snapshot.In(kinds.Service, namespace))
 	services := snapshot.List[*corev1.Service](m.snap, kinds.Service, namespace)
-	if !known || slices.Contains(snapshot.Names(services), ref.Service) {
+	if !m.snap.IsAbsent(snapshot.Key{Kind: kinds.Service, Namespace: namespace, Name: ref.Service}) {
 		return nil
 	}
 	fronting := lists.Filter(services, func(service *corev1.Service) bool {
 		id, _ := eck.Identify(namespace, service.Spec.Selector)
 		return id == ref.Target && eck.Owned(service) == nil
 	})
-	finding := m.finding(report.RefMissing,
+	finding := m.problem(report.RefMissing,
 		fmt.Sprintf("%s goes to %s through Service %s, which does not exist.",
 			m.ref, m.describeTarget(ref), ref.Service),
 		findings.Fact(ref.Field, "serviceName "+ref.Service))
@@ -123,10 +130,86 @@ func (m *member) missingService(ref eck.Reference) []report.Finding {
 }
 
 // rename points a link at another name.
-func rename(ref eck.Reference, name string) fixes.Patch {
+func (m *member) rename(ref eck.Reference, name string) fixes.Patch {
 	path := strings.Split("spec."+ref.Field, ".")
 	if ref.Index < 0 {
 		return fixes.Merge(name, append(path, "name")...)
 	}
-	return fixes.InEntry(path, ref.Index, map[string]any{"name": ref.Target.Name}, name, "name")
+	entry := m.resource.Maps(path...)[ref.Index]
+	if ref.Field == eck.RemoteClustersField {
+		return fixes.InEntry(path, ref.Index, entry, name, "elasticsearchRef", "name")
+	}
+	return fixes.InEntry(path, ref.Index, entry, name, "name")
+}
+
+// unreadyLinks reports associations that keep the operator from touching the workload.
+func (m *member) unreadyLinks() []problem {
+	links := m.resource.UnreadyLinks()
+	failed := slices.ContainsFunc(links, func(link eck.Link) bool { return link.Status == "Failed" })
+	since := latest(m.resource.Changed(), m.resource.Object.GetCreationTimestamp().Time)
+	if len(links) == 0 || !failed && !m.lasted(since, patience) {
+		return nil
+	}
+	finding := m.problem(report.ReconciliationStalled,
+		fmt.Sprintf("ECK cannot connect %s to what it refers to.", m.ref))
+	finding.Reason = report.ReasonAssociationPending
+	for _, link := range links {
+		finding.Facts = append(finding.Facts, linkFact(link))
+	}
+	events := m.warnings(eventAssociation)
+	if len(events) > 0 {
+		// That it is not configured is what every Event says but the one with the cause.
+		telling := max(0, slices.IndexFunc(events, func(event *corev1.Event) bool {
+			return !strings.HasSuffix(event.Message, "is not configured")
+		}))
+		finding.Facts = append(finding.Facts, quoted("Event", events[telling].Message))
+	}
+	finding.Fix = m.seeOperatorLog("Check that each target runs, and that its Service has a port named https, " +
+		"or http without TLS.")
+	for _, ref := range m.resource.References() {
+		if ref.Target.Name == "" {
+			finding.Fix.Summary = "Check that the Secret in spec." + ref.Field + " exists, and that its url and " +
+				"credentials work from the operator's Pod."
+		}
+	}
+	return one(finding)
+}
+
+// unlicensedRemoteClusters reports links that the operator leaves out, and goes on without.
+func (m *member) unlicensedRemoteClusters() []problem {
+	if len(m.resource.RemoteClusters()) == 0 {
+		return nil
+	}
+	event, found := lists.Find(m.warnings(eventAssociation), func(event *corev1.Event) bool {
+		return strings.Contains(event.Message, "enterprise feature")
+	})
+	if !found {
+		return nil
+	}
+	finding := m.problem(report.ReconciliationStalled,
+		"ECK does not connect the remote clusters of "+m.ref.String()+": that needs an enterprise license.",
+		quoted("Event", event.Message))
+	finding.Reason = report.ReasonLicenseMissing
+	finding.Fix = advice("Install a license or start a trial, or remove spec.remoteClusters.")
+	return one(finding.with(warns))
+}
+
+// missingSecureSettings reports a Secret that the operator leaves out of the keystore, and goes on without.
+func (m *member) missingSecureSettings() []problem {
+	const words = "Secure settings secret not found"
+	event, found := lists.Find(m.standing(m.warnings(eventUnexpected)), func(event *corev1.Event) bool {
+		return strings.HasPrefix(event.Message, words)
+	})
+	if !found {
+		return nil
+	}
+	finding := m.problem(report.RefMissing, m.ref.String()+" runs without a Secret of its secureSettings.",
+		quoted("Event", event.Message))
+	finding.effect = warns
+	finding.Fix = advice("Create the Secret, or correct its name. ECK then restarts the Pods with it.")
+	return one(finding)
+}
+
+func linkFact(link eck.Link) report.Fact {
+	return findings.Factf("association", "%s (%s)", link.Status, link.Field)
 }

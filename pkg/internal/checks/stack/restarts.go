@@ -3,11 +3,13 @@ package stack
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/text/lists"
@@ -40,7 +42,7 @@ func mainHold(held []eck.HeldRestart) eck.HeldRestart {
 }
 
 // heldRestart reports a roll that a predicate has held for long, while no Pod changed.
-func (m *member) heldRestart(code report.Code) []report.Finding {
+func (m *member) heldRestart(code report.Code) []problem {
 	held, since := m.resource.HeldRestarts()
 	if len(held) == 0 {
 		return nil
@@ -50,20 +52,16 @@ func (m *member) heldRestart(code report.Code) []report.Finding {
 	if since.IsZero() && !byHealth || !since.IsZero() && !m.lasted(latest(since, m.lastPodChange()), recovery) {
 		return nil
 	}
-	fix := &report.Fix{
-		Summary:         "If shards are still recovering, wait. Otherwise fix what keeps them unassigned.",
-		InvestigateLine: m.commands.Plugin(m.ref.Namespace, "versions", m.shortName(), "--ask-elasticsearch"),
-	}
+	fix := m.askAboutShards("If shards are still recovering, wait. Otherwise fix what keeps them unassigned.")
 	switch {
 	case predicate == budgetPredicate:
 		why = "no more Pods may be unavailable"
-		fix.Summary = "ECK counts a Pod that has not joined the cluster as unavailable. " +
-			"If all have, check that spec.updateStrategy.changeBudget.maxUnavailable is not 0."
+		fix.Summary = "Look for a Pod that has not joined the cluster. ECK counts that as unavailable."
 	case !byHealth:
 		why = "a safety check holds it"
 		fix.Summary = "Look for a node that is ready and has not joined the cluster."
 	}
-	finding := m.finding(code, fmt.Sprintf("ECK has not restarted the next Pod%s: %s.", m.forHowLong(since), why))
+	finding := m.problem(code, fmt.Sprintf("ECK has not restarted the next Pod%s: %s.", m.forHowLong(since), why))
 	var pods []string
 	for _, restart := range held {
 		if restart.Predicate == predicate {
@@ -83,8 +81,8 @@ func (m *member) heldRestart(code report.Code) []report.Finding {
 }
 
 // idleRoll reports a roll that no predicate holds, and in which no Pod has changed for long.
-func (m *member) idleRoll(since time.Time) []report.Finding {
-	finding := m.finding(report.ReconciliationStalled,
+func (m *member) idleRoll(since time.Time) []problem {
+	finding := m.problem(report.ReconciliationStalled,
 		fmt.Sprintf("ECK has not restarted the next Pod%s, and names no check that holds it.", m.forHowLong(since)),
 		quoted("ECK says", m.resource.Condition(eck.ReconciliationComplete).Message))
 	finding.Since = since
@@ -93,12 +91,12 @@ func (m *member) idleRoll(since time.Time) []report.Finding {
 	return one(finding)
 }
 
-func (m *member) stalledShutdown(code report.Code) []report.Finding {
+func (m *member) stalledShutdown(code report.Code) []problem {
 	// When a node set is renamed, shards have nowhere to go until its new nodes are up.
 	if m.resource.Phase() != eck.PhaseStalled || m.isMoving() || !m.lasted(m.lastPodChange(), moment) {
 		return nil
 	}
-	finding := m.finding(code, "A node cannot shut down, so the resource is in phase Stalled.")
+	finding := m.problem(code, "A node cannot shut down, so the resource is in phase Stalled.")
 	for _, node := range m.resource.Maps("status", "inProgressOperations", "downscale", "nodes") {
 		status := snapshot.Text(node, "shutdownStatus") + " " + snapshot.Text(node, "explanation")
 		finding.Facts = append(finding.Facts, quoted(snapshot.Text(node, "name"), strings.TrimSpace(status)))
@@ -108,23 +106,57 @@ func (m *member) stalledShutdown(code report.Code) []report.Finding {
 	return one(finding)
 }
 
-const unpause = "Find out who paused it and why, then remove the annotation."
-
-func (m *member) pausedInUpgrade() []report.Finding {
-	if m.resource == nil || m.resource.PausedBy() == "" || same(m.lowest(unfinished), m.desired) {
+// paused reports a change that waits behind an annotation.
+func (m *member) paused(upgrading bool) []problem {
+	pause := m.resource.PausedBy()
+	changesVersion := upgrading && !same(m.lowest(unfinished), m.desired)
+	if pause == "" || m.resource.IsUnmanaged() && !changesVersion { // notObserved reports the rest
 		return nil
 	}
-	finding := m.finding(report.UpgradeStalled, "The resource is paused in mid-upgrade.",
-		findings.Fact("annotation", m.resource.PausedBy()))
-	finding.Fix = advice(unpause)
+	wanted, known := m.resource.WantedPods()
+	scales := m.podsRead && known && wanted != len(m.pods()) && !m.isMoving()
+	// The operator says so itself, in a condition that it keeps as long as the pause.
+	waits := strings.Contains(m.resource.Condition(eck.OrchestrationPaused).Message, "changes are pending")
+	if !changesVersion && !scales && !waits {
+		return nil
+	}
+	finding := m.problem(stalled(changesVersion), "The resource is paused, so a change of its spec is not applied.",
+		findings.Fact("annotation", pause))
+	if changesVersion {
+		finding.Message = "The resource is paused in the middle of an upgrade."
+	}
+	finding.Reason = report.ReasonPaused
+	finding.Fix = m.unpause()
 	return one(finding)
 }
 
-// dropHintsToAsk is for where Elasticsearch has been asked, or cannot be.
-func dropHintsToAsk(found []report.Finding) {
-	for _, finding := range found {
-		if finding.Reason == report.ReasonRestartHeld {
-			finding.Fix.InvestigateLine = report.CommandLine{}
-		}
+func (m *member) unpause() *report.Fix {
+	key, _, _ := strings.Cut(m.resource.PausedBy(), "=")
+	return m.annotate("Find out who paused it and why, then remove the annotation.", key, nil)
+}
+
+func (m *member) hasHeldRestarts() bool {
+	if m.resource == nil {
+		return false
 	}
+	held, _ := m.resource.HeldRestarts()
+	return len(held) > 0
+}
+
+// noBudget reports a roll that can never start, so there is no reason to wait before saying so.
+func (m *member) noBudget(code report.Code) []problem {
+	path := []string{"spec", "updateStrategy", "changeBudget", "maxUnavailable"}
+	held, since := m.resource.HeldRestarts()
+	byBudget := slices.ContainsFunc(held, func(h eck.HeldRestart) bool { return h.Predicate == budgetPredicate })
+	if !byBudget || m.resource.Field(path...) != int64(0) {
+		return nil
+	}
+	finding := m.problem(code, "ECK must restart Pods, but maxUnavailable is 0, so it never will.",
+		findings.Fact(strings.Join(path, "."), "0"), findings.Fact("predicate", budgetPredicate))
+	finding.Reason = report.ReasonRestartHeld
+	finding.Since = since
+	finding.Fix = m.patch("Let ECK restart one Pod at a time.", fixes.Merge(1, path...))
+	finding.Fix.Warnings = append(finding.Fix.Warnings,
+		"An index without a replica is unavailable while its node restarts.")
+	return one(finding)
 }

@@ -84,7 +84,7 @@ func (r *roll) look(later time.Duration, want ...string) {
 	}
 	for _, resource := range eck.ReadAll(snap, namespace) {
 		// A Kibana that waits for its turn still has its Pod, so explain has nothing to say of it.
-		if faults := Faults(snap, kubectl.Writer{}, resource); len(faults) > 0 {
+		if faults := Faults(snap, kubectl.Writer{}, resource.ID, nil); len(faults) > 0 {
 			r.t.Fatalf("after %s: explain says %q", r.elapsed, faults[0].Message)
 		}
 	}

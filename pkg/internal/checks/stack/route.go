@@ -1,8 +1,10 @@
 package stack
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/blang/semver/v4"
 )
@@ -71,4 +73,37 @@ func isOneStep(from, to semver.Version) bool {
 
 func skipsMajor(from, to semver.Version) bool {
 	return slices.ContainsFunc(majors, func(major uint64) bool { return from.Major < major && major < to.Major })
+}
+
+// ParseRoute reads the target of a plan, and the releases to stop at, which it sorts. A stop must
+// name one release: a command for 8.19 would have to guess the last number.
+func ParseRoute(target string, via []string) (*semver.Version, semver.Versions, error) {
+	if target == "" && len(via) > 0 {
+		return nil, nil, errors.New("--via names a stop on the way to --target, so it needs --target too")
+	}
+	if target == "" {
+		return nil, nil, nil
+	}
+	end, err := semver.ParseTolerant(target)
+	if err != nil {
+		return nil, nil, fmt.Errorf("the target version %q is not a version such as 8.19.4", target)
+	}
+	var stops semver.Versions
+	for _, name := range via {
+		stop := parse(strings.TrimPrefix(name, "v"))
+		switch {
+		case stop == nil:
+			return nil, nil, fmt.Errorf("the stop %q is not a version such as 8.19.4", name)
+		case stop.GE(end):
+			return nil, nil, fmt.Errorf("the stop %s is not below the target, %s", stop, end)
+		}
+		stops = append(stops, *stop)
+	}
+	semver.Sort(stops)
+	for i, next := range slices.Concat(stops, semver.Versions{end})[1:] {
+		if isOutOfOrder(stops[i], next) {
+			return nil, nil, fmt.Errorf("%s cannot follow the stop %s, which came out later", next, stops[i])
+		}
+	}
+	return &end, stops, nil
 }

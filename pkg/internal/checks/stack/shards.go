@@ -2,7 +2,6 @@ package stack
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"kubectl-es-services/pkg/internal/model/findings"
@@ -48,7 +47,7 @@ var obstacleOf = map[string]obstacle{
 }
 
 // unassignedShards says why the cluster is not green, by the one shard that Elasticsearch chose to explain.
-func (m *member) unassignedShards(cluster *esapi.Cluster, known []report.Finding) []report.Finding {
+func (m *member) unassignedShards(cluster *esapi.Cluster) []problem {
 	shard, health := cluster.Allocation, cluster.Health
 	if shard == nil || health == nil {
 		return nil
@@ -59,7 +58,7 @@ func (m *member) unassignedShards(cluster *esapi.Cluster, known []report.Finding
 	if shard.Primary {
 		role = "A primary"
 	}
-	finding := m.finding(report.ShardsUnassigned,
+	finding := m.problem(report.ShardsUnassigned,
 		fmt.Sprintf("%s of index %s is unassigned: %s.", role, shard.Index, why.cause),
 		findings.Factf("health", "%s, %s", health.Status, prose.Count(health.Unassigned, "unassigned shard")),
 		findings.Factf("shard", "%s[%d], unassigned by %s", shard.Index, shard.Shard, shard.Unassigned.Reason))
@@ -75,21 +74,30 @@ func (m *member) unassignedShards(cluster *esapi.Cluster, known []report.Finding
 	finding.Fix = advice(why.advice)
 
 	// A roll passes through these states. ECK itself turns allocation off for it, in older stacks.
-	stalled := slices.ContainsFunc(known, func(f report.Finding) bool { return f.Reason == report.ReasonRestartHeld })
+	stalled := m.isDeployed() && len(m.heldRestart(report.UpgradeStalled)) > 0
 	mixed := !same(m.lowest(unfinished), m.highest())
 	switch {
-	case shard.IsPassing(), m.isMoving(), !stalled && why.reason == report.ReasonOlderNode && mixed:
-		finding.Severity = report.SeverityInfo
+	case shard.IsPassing(), shard.WaitsForPrimary() && health.Status != "red":
+		finding.effect = informs
+	case m.isMoving(), !stalled && why.reason == report.ReasonOlderNode && mixed:
+		finding.effect = informs
 	case stalled || m.waitsOnHealth():
 		finding.Message += " ECK restarts no Pod meanwhile."
 	case health.Status != "red":
-		finding.Severity = report.SeverityWarning
+		finding.effect = warns
+	default:
+		finding.effect = fails
 	}
 	return one(finding)
 }
 
 func obstacleFor(shard *esapi.Allocation, objections []esapi.Objection) obstacle {
 	switch {
+	case shard.WaitsForPrimary():
+		return obstacle{
+			"", "its primary has not started yet",
+			"Wait until the primary has recovered. If that is unassigned too, ask Elasticsearch about the primary.",
+		}
 	case shard.IsPassing():
 		return obstacle{"", "it waits for its turn, or for its node to return", "Wait."}
 	case shard.CanAllocate == "no_valid_shard_copy":

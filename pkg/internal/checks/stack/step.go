@@ -2,6 +2,7 @@ package stack
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -16,35 +17,53 @@ import (
 const beforeMajor = "First clear what Kibana's Upgrade Assistant reports, and take a snapshot: there is no way back."
 
 // instruct gives a step its command, and the gate to wait at before the next.
-func (m *member) instruct(step *report.PlanStep, from, to semver.Version) {
+func (p *planner) instruct(m *member, step *report.PlanStep, from, to stop) {
+	awaited := to.version.String()
+	if to.open { // any patch release of it will do
+		awaited = minor(to.version)
+	}
+	gate := m.commands.Plugin(m.ref.Namespace, "wait", m.shortName(), "--for", "version="+awaited, "--timeout", "2h")
+	step.GateLine = &gate
+	step.Gate = gate.String()
+	if !to.open && same(m.desired, &to.version) {
+		step.Advice = "Its spec asks for this version already. Wait until it has arrived."
+		return
+	}
+
 	var sentences []string
-	if to.Major > from.Major && m.ref.Kind == eck.Elasticsearch.Name() {
+	if to.version.Major > from.version.Major && m.ref.Kind == eck.Elasticsearch.Name() {
 		sentences = append(sentences, beforeMajor)
 	}
-	if first := m.beforeLosingRoleFlags(from, to); first != "" {
+	if first := m.beforeLosingRoleFlags(from.version, to.version); first != "" {
 		sentences = append(sentences, first)
 	}
-	if step.Stop && to.Patch == 0 {
-		sentences = append(sentences, fmt.Sprintf("Write the newest %s.x in place of %s.", minor(to), to))
-	}
-	spec, instead := m.specAt(to)
-	if instead != "" {
+	spec, instead := m.specAt(to.version)
+	switch {
+	case to.open:
+		sentences = append(sentences, p.howToChoose(from, to))
+	case instead != "":
 		sentences = append(sentences, instead)
-	} else {
+	default:
 		fix := m.patch("", fixes.Merge(spec, "spec"))
 		step.CommandLine = &fix.CommandLine
 		step.Command = fix.CommandLine.String()
 		sentences = append(sentences, fixes.SourceWarnings(m.resource.Object)...)
 	}
 	step.Advice = strings.Join(sentences, " ")
+}
 
-	awaited := to.String()
-	if step.Stop { // any patch release of it will do
-		awaited = minor(to)
+// howToChoose is the advice for a stop whose release we cannot name, since we know no release dates.
+func (p *planner) howToChoose(from, to stop) string {
+	if to.version.EQ(p.target) {
+		return fmt.Sprintf("Choose a release of %s, and name it in --target to get the command.", minor(p.target))
 	}
-	gate := m.commands.Plugin(m.ref.Namespace, "wait", m.shortName(), "--for", "version="+awaited, "--timeout", "2h")
-	step.GateLine = &gate
-	step.Gate = gate.String()
+	left := from.version.String()
+	if from.open {
+		left = "your " + minor(from.version) + ".x"
+	}
+	return fmt.Sprintf("Choose the latest %s.x that came out after %s and no later than %s; Elastic's release notes "+
+		"have the dates. Then plan again with --via and that release, to get the command.",
+		minor(to.version), left, p.target)
 }
 
 // specAt returns the fields of the spec that bring a version, or else what to do by hand.
@@ -76,8 +95,37 @@ func (m *member) specAt(version semver.Version) (spec map[string]any, instead st
 	if !plain {
 		return nil, "Change spec.version and spec.image together."
 	}
+	if moved := imageMoves(repository, parse(m.resource.Desired()), version); moved != "" {
+		return nil, moved + " Change spec.version and spec.image together."
+	}
 	spec["image"] = repository + ":" + version.String()
 	return spec, ""
 }
 
 func namesImage(container map[string]any) bool { return snapshot.Text(container, "image") != "" }
+
+// imageMoves says so if Elastic publishes a version under another name than the one in use, or returns "".
+func imageMoves(repository string, from *semver.Version, to semver.Version) string {
+	name := path.Base(repository)
+	switch {
+	case from == nil:
+	case strings.Contains(repository, "beats/elastic-agent") && from.Major < 9 && to.Major >= 9:
+		return "From 9.0, the image is under elastic-agent/, not beats/."
+	case strings.Contains(name, "-ubi") && ubiSuffix(*from) != ubiSuffix(to):
+		return fmt.Sprintf("At %s, the name of the UBI image has %s.", to, ubiSuffix(to))
+	case (name == "elasticsearch-oss" || name == "kibana-oss") && to.GE(semver.Version{Major: 7, Minor: 11}):
+		return "The -oss image ended with 7.10."
+	}
+	return ""
+}
+
+// ubiSuffix follows the names that ECK gives to images in its --ubi-only mode.
+func ubiSuffix(version semver.Version) string {
+	switch {
+	case version.Major >= 9:
+		return "no suffix"
+	case version.LT(semver.Version{Major: 7, Minor: 17, Patch: 16}), version.Major == 8 && version.Minor < 12:
+		return "the suffix -ubi8"
+	}
+	return "the suffix -ubi"
+}

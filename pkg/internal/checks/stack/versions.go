@@ -18,11 +18,19 @@ import (
 type Options struct {
 	Namespace string // empty for all
 	// Names are NAME or KIND/NAME. None means all.
-	Names       []string
+	Names []string
+	// Awaited is true if a name need not match anything yet.
+	Awaited     bool
 	Selector    labels.Selector
 	Min, Target *semver.Version
-	Ignore      []report.Code
-	Commands    kubectl.Writer
+	// TargetIsOpen is true if the user named only its minor.
+	TargetIsOpen bool
+	// Via are the releases to stop at on the way to Target, in order.
+	Via      semver.Versions
+	Ignore   []report.Code
+	Commands kubectl.Writer
+	// OnTheWay are the faults of Services and policies that cut each resource off.
+	OnTheWay map[eck.ID][]report.Finding
 	// Ask lets the Elasticsearch of a live cluster be asked.
 	Ask bool
 	// Previous are the resources of a watch's last report. They show an upgrade
@@ -45,6 +53,7 @@ func Versions(snap *snapshot.Snapshot, options Options) (result report.Versions,
 	result.Resources = []report.Resource{}
 	var elastic []*member
 	var lowest *semver.Version
+	rows := map[*member]report.Resource{}
 	for _, m := range all {
 		named := len(options.Names) == 0 || slices.ContainsFunc(options.Names, m.isCalled)
 		if !named || !m.matches(options.Selector) {
@@ -56,14 +65,15 @@ func Versions(snap *snapshot.Snapshot, options Options) (result report.Versions,
 			continue
 		}
 		elastic = append(elastic, m)
-		result.Resources = append(result.Resources, m.report(options))
+		rows[m] = m.report(options)
+		result.Resources = append(result.Resources, rows[m])
 		if own := m.lowest(anyHolder); own != nil && (lowest == nil || own.LT(*lowest)) {
 			lowest = own
 		}
 	}
 	result.Lowest = text(lowest)
 	if options.Target != nil {
-		result.Plan = plan(elastic, *options.Target)
+		result.Plan = plan(elastic, rows, options)
 		noteLeftBehind(all, elastic, *options.Target)
 	}
 	return result, missing, existing

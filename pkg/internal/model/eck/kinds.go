@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -135,6 +136,11 @@ func Identify(namespace string, labels map[string]string) (id ID, found bool) {
 func (id ID) Ref() report.Object {
 	apiVersion := id.Product.Group + "/" + kinds.Of(id.Product.Kind).Versions[0]
 	return report.Object{APIVersion: apiVersion, Kind: id.Product.Name(), Namespace: id.Namespace, Name: id.Name}
+}
+
+// Key names the resource in a snapshot.
+func (id ID) Key() snapshot.Key {
+	return snapshot.Key{Kind: id.Product.Kind, Namespace: id.Namespace, Name: id.Name}
 }
 
 func (id ID) String() string { return id.Ref().String() }

@@ -124,3 +124,6 @@ func (r *Resource) WantedPods() (wanted int, known bool) {
 	}
 	return 0, false
 }
+
+// HasRole reports whether the node set's config gives it a role by that very name.
+func (s NodeSet) HasRole(role string) bool { return hasRole(s.Settings, role) }

@@ -66,6 +66,22 @@ func (r *Resource) References() []Reference {
 	return references
 }
 
+// RemoteClusters returns the links of an Elasticsearch to others. They are no associations, and hold no version back.
+func (r *Resource) RemoteClusters() []Reference {
+	var references []Reference
+	for i, remote := range r.Maps("spec", "remoteClusters") {
+		namespace := cmp.Or(snapshot.Text(remote, "elasticsearchRef", "namespace"), r.Namespace)
+		if name := snapshot.Text(remote, "elasticsearchRef", "name"); name != "" {
+			target := ID{Elasticsearch, namespace, name}
+			references = append(references, Reference{Field: RemoteClustersField, Index: i, Target: target})
+		}
+	}
+	return references
+}
+
+// RemoteClustersField is the Field of the links that RemoteClusters returns.
+const RemoteClustersField = "remoteClusters"
+
 // Allows reports whether the operator deploys the wanted version of a resource
 // whose link leads to the referenced one. The patch level never blocks, and no version always does.
 func Allows(referenced, wanted string) bool {

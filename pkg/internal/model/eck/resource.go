@@ -2,13 +2,13 @@ package eck
 
 import (
 	"cmp"
+	"maps"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"kubectl-es-services/pkg/internal/model/snapshot"
-	"kubectl-es-services/pkg/internal/text/lists"
 )
 
 // Annotations on a resource.
@@ -18,6 +18,7 @@ const (
 	Managed            = "eck.k8s.elastic.co/managed"
 	LegacyPause        = "common.k8s.elastic.co/pause"
 	PauseOrchestration = "eck.k8s.elastic.co/pause-orchestration"
+	Suspend            = "eck.k8s.elastic.co/suspend"
 )
 
 // Resource is an ECK resource that was read.
@@ -113,8 +114,16 @@ func (r *Resource) IsUnmanaged() bool {
 	return pause != "" && !strings.HasPrefix(pause, PauseOrchestration)
 }
 
-// AllowsDowngrade reports whether the operator was told to let a lower version through.
-func (r *Resource) AllowsDowngrade() bool { return r.Object.GetAnnotations()[AllowDowngrade] == "true" }
+// AllowsDowngrade reports whether the operator lets a lower version through. It checks only some kinds.
+func (r *Resource) AllowsDowngrade() bool {
+	unchecked := r.Product == Maps || r.Product == PackageRegistry || r.Product == AutoOps
+	return unchecked || r.Object.GetAnnotations()[AllowDowngrade] == "true"
+}
+
+// Suspended returns the Pods that the operator was told to keep from starting.
+func (r *Resource) Suspended() []string {
+	return strings.FieldsFunc(r.Object.GetAnnotations()[Suspend], func(r rune) bool { return r == ',' || r == ' ' })
+}
 
 // Containers returns what the podTemplates say of the product's main container.
 func (r *Resource) Containers() []map[string]any {
@@ -142,9 +151,23 @@ func (r *Resource) MakesSecret(name string) bool {
 	return strings.HasPrefix(name, r.Prefix()) && name != r.CustomCertificate()
 }
 
-// HasDeployedPeers reports whether a snapshot shows what is deployed of a resource's kind in its namespace.
-// A ref from a manifest can then not be meant for something that runs there unseen.
-func HasDeployedPeers(snap *snapshot.Snapshot, id ID) bool {
-	peers := snapshot.List[snapshot.Object](snap, id.Product.Kind, id.Namespace)
-	return !lists.Every(peers, snap.IsUndeployed)
+// PropagateLabels is the annotation that names the labels which a resource hands down.
+const PropagateLabels = "eck.k8s.alpha.elastic.co/propagate-labels"
+
+// PropagatedLabels returns the resource's own labels that the operator copies to
+// all that it makes. They give way to every other label.
+func (r *Resource) PropagatedLabels() map[string]string {
+	own := r.Object.GetLabels()
+	list := strings.TrimSpace(r.Object.GetAnnotations()[PropagateLabels])
+	if list == "*" {
+		return maps.Clone(own)
+	}
+	chosen := map[string]string{}
+	for key := range strings.SplitSeq(list, ",") {
+		key = strings.TrimSpace(key)
+		if value, ok := own[key]; ok {
+			chosen[key] = value
+		}
+	}
+	return chosen
 }

@@ -13,14 +13,16 @@ import (
 const (
 	ReconciliationComplete   = "ReconciliationComplete"
 	RunningDesiredVersion    = "RunningDesiredVersion"
+	OrchestrationPaused      = "OrchestrationPaused"
 	ElasticsearchIsReachable = "ElasticsearchIsReachable"
 )
 
-// The phases of an Elasticsearch, other than those of work in progress.
+// The phases of an Elasticsearch.
 const (
-	PhaseReady   = "Ready"
-	PhaseInvalid = "Invalid"
-	PhaseStalled = "Stalled"
+	PhaseApplying = "ApplyingChanges"
+	PhaseReady    = "Ready"
+	PhaseInvalid  = "Invalid"
+	PhaseStalled  = "Stalled"
 )
 
 // ChangedAnnotation stands in for a resource's managedFields. It holds when

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/blang/semver/v4"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/text/prose"
@@ -15,10 +16,12 @@ import (
 const (
 	longestName        = 36
 	longestNodeSetName = 23
+	// revisionHashLength is what Kubernetes adds to the name of a StatefulSet in a label.
+	revisionHashLength = 10
 )
 
-// misspeltName has a capital or an underscore. One with still other signs may be a placeholder.
-var misspeltName = regexp.MustCompile(`^[\w.-]*[A-Z_][\w.-]*$`)
+// misspelledName has a capital or an underscore. One with still other signs may be a placeholder.
+var misspelledName = regexp.MustCompile(`^[\w.-]*[A-Z_][\w.-]*$`)
 
 // Refusal is something in a spec for which the operator refuses the resource.
 type Refusal struct {
@@ -44,12 +47,12 @@ func (r *Resource) Refusals(snap *snapshot.Snapshot) []Refusal {
 		return found
 	}
 	if r.Product == Elasticsearch {
-		found = append(found, nodeSetRefusals(r.AutoscaledNodeSets(snap), version)...)
+		found = append(found, r.nodeSetRefusals(r.AutoscaledNodeSets(snap), version)...)
 	}
 	return found
 }
 
-func nodeSetRefusals(sets []NodeSet, version semver.Version) []Refusal {
+func (r *Resource) nodeSetRefusals(sets []NodeSet, version semver.Version) []Refusal {
 	var found []Refusal
 	if len(sets) > 0 && !slices.ContainsFunc(sets, NodeSet.canBeMaster) {
 		found = append(found, Refusal{
@@ -60,13 +63,18 @@ func nodeSetRefusals(sets []NodeSet, version semver.Version) []Refusal {
 	named := map[string]bool{}
 	for i, set := range sets {
 		field := fmt.Sprintf("spec.nodeSets[%d]", i)
+		statefulSet := r.Prefix() + set.Name
+		room := validation.LabelValueMaxLength - revisionHashLength - len(fmt.Sprint("-", set.Count))
 		switch {
 		case named[set.Name]:
 			found = append(found, Refusal{field, "two node sets are called " + set.Name, "Rename one of them."})
 		case len(set.Name) > longestNodeSetName:
 			problem := fmt.Sprintf("the name %s has more than %d characters", set.Name, longestNodeSetName)
 			found = append(found, Refusal{field, problem, "Choose a shorter name."})
-		case misspeltName.MatchString(set.Name):
+		case len(statefulSet) > room && len(r.Name) <= longestName:
+			problem := fmt.Sprintf("the name of StatefulSet %s has more than %d characters", statefulSet, room)
+			found = append(found, Refusal{field, problem, "Choose a shorter name for the node set or the cluster."})
+		case misspelledName.MatchString(set.Name):
 			problem := fmt.Sprintf("the name %s cannot be part of a Pod's name", set.Name)
 			found = append(found, Refusal{field, problem, "Use small letters, digits and hyphens."})
 		}

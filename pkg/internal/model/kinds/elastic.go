@@ -3,14 +3,18 @@ package kinds
 import "slices"
 
 // ElasticSpec is what is kept of the spec of an ECK resource, beside its settings.
-// Of a node set's config, only the roles and the HTTP port are left by then,
-// and of the variables only the switch for TLS.
+// Of a node set's config, only what eck.KeptSettings returns is left by then,
+// and of the variables only those that decide whether Kibana passes its probe.
 var ElasticSpec = under("spec.", slices.Concat(
 	[]string{
 		"version", "image", "count", "type", "fleetServerEnabled", "remoteClusterServer.enabled",
 		"http.tls", "services.name", "services.tls", "nodeSets.name", "nodeSets.count", "nodeSets.config",
 		"deployment.replicas", "statefulSet.replicas", "updateStrategy.changeBudget",
+		"remoteClusters.name", "remoteClusters.elasticsearchRef.name", "remoteClusters.elasticsearchRef.namespace",
+		"nodeSets.podTemplate.spec.volumes.name",
 	},
+	under("nodeSets.volumeClaimTemplates.",
+		"metadata.name", "spec.accessModes", "spec.storageClassName", "spec.resources.requests"),
 	each([]string{"http.", "transport.", "remoteClusterServer.", "services."}, "service.spec"),
 	each([]string{
 		"elasticsearchRef.", "elasticsearchRefs.", "kibanaRef.", "enterpriseSearchRef.", "packageRegistryRef.",
@@ -22,7 +26,10 @@ var ElasticSpec = under("spec.", slices.Concat(
 )...)
 
 // elasticSettings are kept of spec.config, whether its keys are nested or dotted.
-var elasticSettings = []string{"server.ssl.enabled", "server.port", "apm-server.host", "ent_search.listen_port"}
+var elasticSettings = []string{
+	"server.ssl.enabled", "server.port", "server.basePath", "server.rewriteBasePath",
+	"apm-server.host", "ent_search.listen_port",
+}
 
 // elasticAnnotations are those that the operator writes or acts on.
 var elasticAnnotations = slices.Concat(

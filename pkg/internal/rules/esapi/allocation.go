@@ -50,6 +50,13 @@ func (a *Allocation) IsPassing() bool {
 	return slices.Contains([]string{"yes", "throttled", "awaiting_info", "allocation_delayed"}, a.CanAllocate)
 }
 
+// WaitsForPrimary reports whether the shard is a replica whose primary has yet to start.
+func (a *Allocation) WaitsForPrimary() bool {
+	return slices.ContainsFunc(a.Objections(), func(o Objection) bool {
+		return o.Decider == "replica_after_primary_active"
+	})
+}
+
 // Objection is one decider's no, and the nodes that it is for.
 type Objection struct {
 	Decision

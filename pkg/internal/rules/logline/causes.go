@@ -4,6 +4,7 @@ import "kubectl-es-services/pkg/report"
 
 const (
 	kibanaAsks      = "Unable to retrieve version information from Elasticsearch"
+	noMaster        = "master not discovered"
 	nodeLocks       = "failed to obtain node locks"
 	stopOnTheWay    = "the version that the log asks for, or else the last minor of the major that wrote the data"
 	eckMayDowngrade = "ECK accepts a lower spec.version only with the annotation " +
@@ -162,14 +163,85 @@ var causes = []Cause{
 			"that version, delete this Pod, and keep its volume.",
 	},
 	{
-		Reason:  report.MasterNotDiscovered,
-		signs:   []string{"master not discovered", "not enough master nodes discovered"},
+		Reason: report.NodeTooOld,
+		signs: []string{
+			"remote node version [*is incompatible with local node version",
+			"Received handshake message from unsupported version",
+		},
 		cure:    masterElected,
-		Problem: "finds no elected Elasticsearch master",
+		Problem: "cannot talk to nodes whose version is too far from its own",
+		Advice: "Bring the older node to the last minor of its major, and only then to the version of the others. " +
+			"Keep its data.",
+	},
+	{
+		Reason:  report.OtherCluster,
+		signs:   []string{"trying to join a different cluster with UUID", "with a different cluster uuid"},
+		cure:    masterElected,
+		Problem: "has data from a different cluster than the one that it tries to join",
+		Advice: "Find out which of the two has your data: masters that lost their volumes form a new, empty cluster. " +
+			"Then give the masters their old volumes, or this node an empty one. Delete no volume before you know.",
+	},
+	{
+		Reason:    report.ReasonClusterNameDiffers,
+		signs:     []string{"remote cluster name [*does not match local cluster name"},
+		cure:      masterElected,
+		Problem:   "has another cluster.name than the nodes that it finds",
+		Advice:    "Give all nodes the same cluster.name, or point discovery.seed_hosts at the right masters.",
+		ECKAdvice: "Take cluster.name and discovery.seed_hosts out of spec.nodeSets[].config.",
+	},
+	{
+		Reason:  report.MasterNotDiscovered,
+		signs:   []string{noMaster + "*this node is unhealthy"},
+		cure:    masterElected,
+		Problem: "finds its own data volume unhealthy, and so joins no cluster",
+		Advice:  "Check that the volume is mounted, can be written to, and is not full.",
+	},
+	{
+		Reason:  report.MasterNotDiscovered,
+		signs:   []string{"[cluster.initial_master_nodes] is empty on this node"},
+		cure:    masterElected,
+		Problem: "has an empty data path, and finds no cluster to join",
+		Advice: "If other masters have their data, let this node reach them on port 9300. If the cluster has lost " +
+			"its volumes, bring them back or restore a snapshot. " +
+			"Only a new cluster needs cluster.initial_master_nodes.",
+		ECKAdvice: "If other masters have their data, let this Pod reach them on port 9300. Otherwise the " +
+			"cluster has lost its volumes, and ECK does not form it twice. Bring the volumes back, or restore a " +
+			"snapshot into a new cluster.",
+	},
+	{
+		Reason:  report.MasterNotDiscovered,
+		signs:   []string{"this node must discover master-eligible nodes ["},
+		cure:    masterElected,
+		Problem: "waits for the first masters of a new cluster",
+		Advice: "Start the masters that the log names, and let them reach each other on port 9300. " +
+			"Each name in cluster.initial_master_nodes must be the node.name of one.",
+		ECKAdvice: "Get the master Pods that the log names to run, and let them reach each other on port 9300.",
+	},
+	{
+		Reason:  report.MasterNotDiscovered,
+		signs:   []string{"which is a quorum", "have discovered possible quorum"},
+		along:   []string{noMaster},
+		cure:    masterElected,
+		Problem: "finds enough master-eligible nodes, and still no elected master",
+		Advice:  "No master is missing. Read the logs of the masters for why an election or a join fails.",
+	},
+	{
+		Reason:  report.MasterNotDiscovered,
+		signs:   []string{"an election requires", "not enough master nodes discovered"},
+		cure:    masterElected,
+		Problem: "finds too few master-eligible nodes to elect a master",
 		Advice: "Bring back more than half of the master-eligible nodes, with their data, and let them reach each " +
 			"other on port 9300. Check discovery.seed_hosts. Set cluster.initial_master_nodes only in a new cluster.",
 		ECKAdvice: "Bring back more than half of the master Pods, with their volumes, and let the Pods reach each " +
 			"other on port 9300. Leave discovery.seed_hosts and cluster.initial_master_nodes to ECK.",
+	},
+	{
+		Reason:  report.MasterNotDiscovered,
+		signs:   []string{noMaster},
+		cure:    masterElected,
+		Problem: "finds no elected Elasticsearch master",
+		Advice: "Read the log of a master-eligible node, which says why none is elected. " +
+			"If one is, check that this node reaches it on port 9300.",
 	},
 	{
 		Reason:    report.ElasticsearchIncompatible,
@@ -224,6 +296,14 @@ var causes = []Cause{
 		Problem:   "has a setting that this version of Kibana does not know",
 		Advice:    "Correct or remove the setting, in kibana.yml or the environment.",
 		ECKAdvice: "Correct or remove the setting in Kibana's spec.config.",
+	},
+	{
+		Reason:  report.ElasticsearchUntrusted,
+		signs:   []string{"Fleet Server - Error*x509:"},
+		Problem: "does not trust the certificate of Elasticsearch",
+		Advice:  "Give Fleet Server the CA of Elasticsearch, and use a host name that the certificate has.",
+		ECKAdvice: "A certificate of your own for Elasticsearch needs ca.crt in its Secret, and the name of the " +
+			"Service among its names.",
 	},
 	{
 		Reason:  report.CommandNotFound,

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/mask"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -38,8 +39,14 @@ func recogniseAtEnd(entries []entry, end int) (Excerpt, bool) {
 		}
 		from--
 	}
+	// A program that was told to stop says only that. What stopped it comes before, at whatever level.
+	if slices.ContainsFunc(entries[from:end+1], entry.wasCanceled) {
+		from -= hintReach
+	}
 	return recognise(entries, from)
 }
+
+func (e entry) wasCanceled() bool { return strings.HasSuffix(e.text, "context canceled") }
 
 // recognise returns the first cause in the table that entries show, from an index on.
 func recognise(entries []entry, from int) (Excerpt, bool) {
@@ -72,14 +79,28 @@ func (c *Cause) excerpt(e entry) Excerpt {
 	excerpt := excerptOf(e)
 	excerpt.Known = c
 	shown := lists.Filter(e.lines(), c.isShownBy)
-	if len(shown) == 0 || shown[0] == e.text && len(e.causes) == 0 {
+	isQuoted := slices.ContainsFunc(excerpt.Lines, c.isShownBy)
+	if len(shown) == 0 || shown[0] == e.text && len(e.causes) == 0 && isQuoted {
 		return excerpt
 	}
 	sign := shown[len(shown)-1]
 	secrets := secretsOf(e)
-	excerpt.Lines = []string{presentable(sign, secrets)}
+	excerpt.Lines = []string{c.quote(sign, secrets)}
 	if len(e.causes) > 0 && e.causes[len(e.causes)-1] != sign {
 		excerpt.Lines = append(excerpt.Lines, presentable(e.causes[len(e.causes)-1], secrets))
 	}
 	return excerpt
+}
+
+// quote shortens a long line so that the words which show the cause stay in it.
+func (c *Cause) quote(line string, secrets mask.Secrets) string {
+	short := presentable(line, secrets)
+	hidden := secrets.Hide(line)
+	for _, sign := range c.signs {
+		start, _, _ := strings.Cut(sign, "*")
+		if at := strings.Index(hidden, start); at > 0 && !c.isShownBy(short) {
+			return "... " + presentable(hidden[at:], secrets)
+		}
+	}
+	return short
 }

@@ -94,26 +94,24 @@ func trusting(public map[string][]byte, host string) *tls.Config {
 	if !roots.AppendCertsFromPEM(public[corev1.ServiceAccountRootCAKey]) {
 		roots.AppendCertsFromPEM(public[corev1.TLSCertKey])
 	}
-	return &tls.Config{
-		RootCAs: roots, ServerName: certifiedName(public[corev1.TLSCertKey], host), MinVersion: tls.VersionTLS12,
-	}
-}
-
-// certifiedName returns the Service's name, unless the published certificate is for another.
-func certifiedName(certificate []byte, host string) string {
-	block, _ := pem.Decode(certificate)
+	config := &tls.Config{RootCAs: roots, ServerName: host, MinVersion: tls.VersionTLS12}
+	block, _ := pem.Decode(public[corev1.TLSCertKey])
 	if block == nil {
-		return host
+		return config
 	}
-	leaf, err := x509.ParseCertificate(block.Bytes)
-	switch {
-	case err != nil || leaf.VerifyHostname(host) == nil:
-	case len(leaf.DNSNames) > 0:
-		return strings.Replace(leaf.DNSNames[0], "*", "any", 1)
-	case len(leaf.IPAddresses) > 0:
-		return leaf.IPAddresses[0].String()
+	published, err := x509.ParseCertificate(block.Bytes)
+	if err != nil || published.VerifyHostname(host) == nil {
+		return config
 	}
-	return host
+	// The user's certificate is for other names, or for none. So the node must show that very certificate.
+	config.InsecureSkipVerify = true
+	config.VerifyConnection = func(state tls.ConnectionState) error {
+		if !state.PeerCertificates[0].Equal(published) {
+			return &tls.CertificateVerificationError{Err: errors.New("it is not the published certificate")}
+		}
+		return nil
+	}
+	return config
 }
 
 // conversation is the requests to one node.

@@ -33,11 +33,11 @@ const (
 )
 
 // selfSigned returns a certificate that is its own CA, and the same as PEM.
-func selfSigned(t *testing.T, name string) (tls.Certificate, []byte) {
+func selfSigned(t *testing.T, names ...string) (tls.Certificate, []byte) {
 	t.Helper()
 	public, private, _ := ed25519.GenerateKey(rand.Reader)
 	template := &x509.Certificate{
-		SerialNumber: big.NewInt(1), DNSNames: []string{name}, NotAfter: time.Now().Add(time.Hour),
+		SerialNumber: big.NewInt(1), DNSNames: names, NotAfter: time.Now().Add(time.Hour),
 	}
 	der, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
 	if err != nil {
@@ -174,6 +174,23 @@ func TestAskElasticsearch(t *testing.T) {
 				l.secrets["logs-es-http-certs-public"] = map[string][]byte{"tls.crt": encoded}
 			},
 			`"index":"orders"`, all,
+		},
+		{
+			"a certificate without names",
+			func(l *elasticLab) {
+				certificate, encoded := selfSigned(t)
+				l.certificate = certificate
+				l.secrets["logs-es-http-certs-public"] = map[string][]byte{"tls.crt": encoded}
+			},
+			`"index":"orders"`, all,
+		},
+		{
+			"not the certificate without names that is published",
+			func(l *elasticLab) {
+				l.certificate, _ = selfSigned(t)
+				_, l.secrets["logs-es-http-certs-public"]["tls.crt"] = selfSigned(t)
+			},
+			"was not sent", nil,
 		},
 		{"another CA", func(l *elasticLab) { l.certificate, _ = selfSigned(t, serviceName) }, "was not sent", nil},
 		{"no CA", func(l *elasticLab) { l.secrets["logs-es-http-certs-public"] = nil }, "was not sent", nil},

@@ -14,25 +14,26 @@ import (
 	"kubectl-es-services/pkg/internal/model/snapshot"
 )
 
-// shortenElastic leaves the roles and the port of each node set's config, of the variables
-// the switch for TLS, and of each association where it leads.
+// shortenElastic leaves of the settings and the variables only those that the checks read,
+// and of each association where it leads.
 func shortenElastic(resource *unstructured.Unstructured) {
 	for _, nodeSet := range snapshot.Maps(resource.Object, "spec", "nodeSets") {
 		if config, ok := nodeSet["config"].(map[string]any); ok {
-			kept := eck.RoleSettings(config)
-			if port := eck.PortSetting(config, "http.port"); port != 0 {
-				kept["http.port"] = int64(port)
-			}
-			nodeSet["config"] = kept
+			nodeSet["config"] = eck.KeptSettings(config)
 		} else {
 			delete(nodeSet, "config")
 		}
 	}
 	for _, container := range snapshot.Maps(resource.Object, "spec", "podTemplate", "spec", "containers") {
-		value := eck.TLSSwitchIn(container)
+		var kept []any
+		for _, variable := range snapshot.Maps(container, "env") {
+			if eck.IsKeptVariable(snapshot.Text(variable, "name")) {
+				kept = append(kept, variable)
+			}
+		}
 		delete(container, "env")
-		if value != "" {
-			container["env"] = []any{map[string]any{"name": eck.TLSVariable, "value": value}}
+		if len(kept) > 0 {
+			container["env"] = kept
 		}
 	}
 	annotations := resource.GetAnnotations()

@@ -61,6 +61,10 @@ func Needs(manifests []snapshot.Object) []snapshot.Scope {
 		if descriptor := kinds.Of(key.Kind); descriptor != nil && descriptor.Reading != kinds.ByName {
 			scopes = append(scopes, snapshot.In(key.Kind, key.Namespace))
 		}
+		if key.Kind == kinds.Elasticsearch { // for refusedByECK
+			scopes = append(scopes, snapshot.In(kinds.StatefulSet, key.Namespace),
+				snapshot.In(kinds.ElasticsearchAutoscaler, key.Namespace))
+		}
 		if makesPods(manifest) {
 			scopes = append(scopes, snapshot.In(kinds.Pod, key.Namespace), snapshot.In(kinds.Service, key.Namespace))
 		}
@@ -92,7 +96,8 @@ func Apply(base, change snapshot.Contents) (Outcome, error) {
 				continue
 			}
 		}
-		if fields := refused(object, old, differences); len(fields) > 0 && !isHook(object) {
+		fields := append(refused(object, old, differences), refusedByECK(before, object)...)
+		if len(fields) > 0 && !isHook(object) {
 			outcome.Refused = append(outcome.Refused, Refusal{object, fields})
 			continue
 		}

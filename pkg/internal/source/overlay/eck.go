@@ -10,12 +10,14 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/utils/ptr"
 
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
 )
 
 const (
@@ -78,7 +80,7 @@ func (o operator) leadsNowhere(ref eck.Reference) bool {
 		return false
 	}
 	_, near := o.NearMiss(o.before, ref)
-	return near || eck.HasDeployedPeers(o.before, ref.Target)
+	return near || o.before.IsAbsent(ref.Target.Key())
 }
 
 // heldBack reports whether the operator would wait for another resource to reach the version.
@@ -249,4 +251,21 @@ func (o operator) addStateless(spec map[string]any) {
 		ObjectMeta: o.meta(name, o.Selector()),
 		Spec:       appsv1.DeploymentSpec{Replicas: replicas, Template: o.template(holder, nil, ports...)},
 	}, kinds.Deployment)
+}
+
+// refusedByECK returns the changes to a running resource that ECK's webhook refuses.
+func refusedByECK(before *snapshot.Snapshot, manifest snapshot.Object) []Difference {
+	object, ok := manifest.(*unstructured.Unstructured)
+	if !ok || snapshot.KindOf(object) != kinds.Elasticsearch {
+		return nil
+	}
+	id := idOf(snapshot.KeyOf(object))
+	old, _ := eck.Read(before, id)
+	if old == nil {
+		return nil
+	}
+	changes := old.RefusedChanges(before, &eck.Resource{ID: id, Object: object})
+	return lists.Map(changes, func(change eck.ClaimChange) Difference {
+		return Difference{Field: change.Field, Before: change.Before, After: change.After}
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/source/overlay"
 	"kubectl-es-services/pkg/report"
@@ -81,6 +82,11 @@ func Refusals(refused []overlay.Refusal, change *snapshot.Snapshot, ignore []rep
 				"The other manifests would be applied without it.", ref),
 			Fix: &report.Fix{Summary: "Keep the field as it is, or create the object under a new name " +
 				"and delete the old one once the new one serves."},
+		}
+		if snapshot.KindOf(refusal.Manifest) == kinds.Elasticsearch {
+			finding.Message = fmt.Sprintf("ECK will refuse %s: a claim template can only be given more storage.", ref)
+			finding.Fix.Summary = "Keep the claim templates as they are, or rename the node set as well. " +
+				"ECK then moves the data to new nodes."
 		}
 		for _, field := range refusal.Fields {
 			finding.Facts = append(finding.Facts,

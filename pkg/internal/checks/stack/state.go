@@ -4,18 +4,47 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/utils/ptr"
+
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/report"
 )
 
 // recently is how long after the last Pod was replaced a failure is put down to the upgrade.
 const recently = 24 * time.Hour
 
+// state leaves finished Pods aside: one that lingers is no upgrade in progress.
+func (m *member) state(previous []report.Resource) report.UpgradeState {
+	lowest := m.lowest(unfinished)
+	switch {
+	case lowest != nil && !same(lowest, m.highest()):
+		return report.UpgradeStateUpgrading
+	case lowest != nil && m.desired != nil && !same(lowest, m.desired):
+		return report.UpgradeStateUpgrading
+	case !m.allReady() && (m.justReplaced() || slices.ContainsFunc(previous, m.wasUpgrading)):
+		return report.UpgradeStateUpgrading
+	case lowest == nil:
+		return report.UpgradeStateUnknown
+	case m.lacksPods():
+		return report.UpgradeStateIncomplete
+	case m.desired == nil && m.workload == nil: // an upgrade may have been asked for
+		return report.UpgradeStateUnknown
+	}
+	return report.UpgradeStateSteady
+}
+
+func (m *member) wasUpgrading(row report.Resource) bool {
+	isMember := row.Kind == m.ref.Kind && row.Namespace == m.ref.Namespace && row.Name == m.ref.Name &&
+		ptr.Deref(row.Workload, report.Object{}).Kind == m.workloadKind()
+	return isMember && row.State == report.UpgradeStateUpgrading
+}
+
 // justReplaced reports whether an upgrade is unfinished though no old Pod is left.
 // Kibana, and Elasticsearch with one or two masters, replace all their Pods at once.
 func (m *member) justReplaced() bool {
-	if m.resource == nil || m.desired == nil {
+	if m.resource == nil || m.desired == nil || m.resource.Object.GetGeneration() == 1 { // it was never edited
 		return false
 	}
 	// A status that a finished Pod pins low says nothing about now.

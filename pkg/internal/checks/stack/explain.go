@@ -1,6 +1,7 @@
 package stack
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -12,57 +13,47 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// This file holds what `explain` says of an ECK resource.
+// This file holds what `explain` asks about an ECK resource.
 
 // WhyNoPods says why the operator has made no Pods for a resource, where that is known.
+// The first finding is the one that holds it.
 func WhyNoPods(snap *snapshot.Snapshot, commands kubectl.Writer, id eck.ID) []report.Finding {
 	m := eckMember(snap, commands, id)
 	if m.resource == nil {
 		return nil
 	}
-	held := m.heldBack()
-	if len(held) > 0 {
-		return append(held, m.obstacles(report.UpgradeStateHeldBack)...)
-	}
-	return m.obstacles(report.UpgradeStateUnknown)
+	assessed := m.assess(nil)
+	found := lists.Filter(slices.Concat(assessed.waiting, assessed.problems), func(p problem) bool {
+		return p.effect != fails
+	})
+	slices.SortStableFunc(found, func(a, b problem) int { return cmp.Compare(a.effect, b.effect) })
+	return asFindings(found)
+}
+
+// SettingFaults returns the settings of a resource that keep its Pods from getting ready.
+func SettingFaults(snap *snapshot.Snapshot, commands kubectl.Writer, id eck.ID) []report.Finding {
+	return asFindings(eckMember(snap, commands, id).settingProblems())
 }
 
 // LooksSettled reports whether a resource's own status shows it running as specified.
 // What only its Events or the operator's Pod would tell is then not worth a request.
 func LooksSettled(resource *eck.Resource) bool {
-	if resource.Product == eck.Elasticsearch && resource.Phase() != eck.PhaseReady {
-		return false
-	}
-	return resource.Reported() == resource.Desired() && resource.Health() != "red" &&
-		!resource.Lags() && len(resource.UnreadyLinks()) == 0
+	unhealthy := resource.Health() == "red" || resource.Health() == "yellow" && resource.Product != eck.Elasticsearch
+	applying := resource.Product == eck.Elasticsearch && resource.Phase() != eck.PhaseReady
+	return resource.Reported() == resource.Desired() && !unhealthy && !applying && !resource.Lags() &&
+		len(resource.UnreadyLinks()) == 0 && resource.PausedBy() == "" && len(resource.RemoteClusters()) == 0
 }
 
-// Faults returns what keeps a resource from being as it is specified. A normal roll has none.
-func Faults(snap *snapshot.Snapshot, commands kubectl.Writer, resource *eck.Resource) []report.Finding {
-	m := eckMember(snap, commands, resource.ID)
-	held := m.heldBack()
-	if len(held) == 0 {
-		return m.obstacles(m.state(nil))
+// Faults returns what keeps a resource from its spec, or from working. A normal roll has none.
+// The faults of Services and policies that cut it off are among them, and must be given.
+func Faults(snap *snapshot.Snapshot, commands kubectl.Writer, id eck.ID, onTheWay []report.Finding) []report.Finding {
+	m := eckMember(snap, commands, id)
+	m.onTheWay = onTheWay
+	assessed := m.assess(nil)
+	if len(m.pods()) > 0 && !m.waitsInVain() { // it runs, and at most waits for its turn
+		return asFindings(assessed.problems)
 	}
-	found := m.obstacles(report.UpgradeStateHeldBack)
-	switch {
-	case m.awaitsInVain() && len(m.pods()) == 0:
-		held[0].Severity = report.SeverityError
-	case !m.awaitsInVain() && len(m.pods()) > 0: // it runs, and waits for its turn
-		return found
-	}
-	return append(held, found...)
-}
-
-// awaitsInVain reports whether the member waits for a resource whose own spec stays below its version.
-func (m *member) awaitsInVain() bool {
-	return slices.ContainsFunc(m.resource.References(), func(ref eck.Reference) bool {
-		if ref.Target.Name == "" {
-			return false
-		}
-		target, _ := eck.Read(m.snap, ref.Target)
-		return target != nil && parse(target.Desired()) != nil && !eck.Allows(target.Desired(), m.resource.Desired())
-	})
+	return asFindings(slices.Concat(assessed.waiting, assessed.problems))
 }
 
 // NotStarted returns a remark on a resource that is on a server, and of which nothing has run yet.
@@ -71,10 +62,9 @@ func NotStarted(snap *snapshot.Snapshot, resource *eck.Resource) []report.Findin
 	if !m.hasNothingYet() {
 		return nil
 	}
-	finding := m.finding(report.NoMatchingPods, fmt.Sprintf("ECK has made no Pods for %s yet.",
+	finding := m.problem(report.NoMatchingPods, fmt.Sprintf("ECK has made no Pods for %s yet.",
 		m.ref), m.lastWords()...)
-	finding.Severity = report.SeverityInfo
-	return one(finding)
+	return asFindings(one(finding.with(informs)))
 }
 
 // LastWords returns what the operator last said of a resource, for when no fault is known.

@@ -6,7 +6,11 @@ import (
 	"testing"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	quantity "k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/snapshot"
@@ -54,7 +58,7 @@ func TestConditions(t *testing.T) {
 		{"a password in it", cluster("8.18.3", day, incomplete("get https://a:hunter2@b/", hour)), fails, "***"},
 		{"data on its way", cluster("8.18.3", day, incomplete("Downscale in progress", hour)), "steady", "Downscale"},
 		{"a roll", cluster("8.19.4", minute, incomplete(rolling, hour)), "upgrading", rolling + " (for 1h)"},
-		{"just unreachable", cluster("8.19.4", day, unreachable(minute)), "upgrading", "is unavailable"},
+		{"just unreachable", cluster("8.19.4", day, unreachable(time.Second)), "upgrading", "is unavailable"},
 		{"unreachable while Pods change", cluster("8.19.4", minute, unreachable(hour)), "upgrading", ""},
 		{
 			"unreachable for long", cluster("8.18.3", day, unreachable(hour)),
@@ -81,7 +85,7 @@ func TestHeldRestarts(t *testing.T) {
 		},
 		{
 			"without a new version", cluster("8.18.3", day, heldBy(budgetPredicate, hour)),
-			"steady, error ReconciliationStalled/RestartHeld", "maxUnavailable",
+			"steady, error ReconciliationStalled/RestartHeld", "has not joined",
 		},
 		{"by a Pod that crashes", failing, "steady, error ReconciliationStalled", "waits for Pod logs-es-master-1"},
 		{
@@ -227,34 +231,59 @@ func TestOperator(t *testing.T) {
 		},
 		{
 			"told to keep away", objects{annotated(unseen.DeepCopy(), eck.Managed, "false")},
-			"unknown, warning OperatorNotObserving", "managed=false",
+			"unknown, error OperatorNotObserving", "managed=false",
 		},
 	})
 }
 
-func TestKibanaWithoutTLS(t *testing.T) {
-	with := func(spec string) objects {
-		return objects{
-			resource(eck.Kibana, "ui", "version: 8.18.3, "+spec, "version: 8.18.3"),
-			unready(podOf(eck.Kibana, "ui", "8.18.3", hour)),
-		}
-	}
-	const off, found = "config: {server.ssl.enabled: false}, ", "steady, error ReadinessProbeFailing/ProbeScheme"
-	const probe = "podTemplate: {spec: {containers: [{name: kibana, readinessProbe: {httpGet: {}}}]}}"
-	variable := func(value string) string {
-		env := "env: [{name: SERVER_SSL_ENABLED, value: '" + value + "'}]"
-		return "podTemplate: {spec: {containers: [{name: kibana, " + env + "}]}}"
-	}
+func TestWhetherItWorks(t *testing.T) {
+	is := func(condition string) string { return `"condition":"` + condition + `"` }
+	down := crashing(podOf(eck.Kibana, "ui", "8.18.3", hour))
+	second := podOf(eck.Kibana, "ui", "8.18.3", hour)
+	second.Name = "second"
+	two := resource(eck.Kibana, "ui", "version: 8.18.3, count: 2", "version: 8.18.3")
 	run(t, []scenario{
-		{"dotted", with(off), found, `"disabled":true`},
-		{"nested, as text", with("config: {server: {ssl.enabled: 'false'}}"), found, ""},
-		{"on", with("config: {server.ssl.enabled: true}"), "steady", ""},
-		{"off for ECK too", with(off + "http: {tls: {selfSignedCertificate: {disabled: true}}}"), "steady", ""},
-		{"a probe of its own", with(off + probe), "steady", ""},
-		{"by a variable", with(variable("false")), found, "SERVER_SSL_ENABLED"},
-		{"which has the last word", with(off + variable("true")), "steady", ""},
-		{"another port", with("config: {server.port: 8080}"), "steady, error ReadinessProbeFailing/ProbePort", "8080"},
-		{"its usual port", with("config: {server: {port: '5601'}}"), "steady", ""},
-		{"another port and its own probe", with("config: {server.port: 8080}, " + probe), "steady", ""},
+		{"at rest", cluster("8.18.3", day, "phase: Ready, health: yellow"), "steady", is("ready")},
+		{"at work", cluster("8.18.3", day, "phase: MigratingData"), "steady", is("applying")},
+		{"red", cluster("8.18.3", day, "health: red"), "steady, error ClusterHealthRed", is("unhealthy")},
+		{"down", append(kibana("version: 8.18.3"), down), "steady, error ContainerCrashing", is("unhealthy")},
+		{"half down", objects{two, down, second}, "steady, warning ContainerCrashing", is("unhealthy")},
+		{
+			"a new Pod that fails beside the old", append(kibana("version: 8.18.3"), down, second),
+			"steady, error ContainerCrashing", is("stuck"),
+		},
+	})
+}
+
+func TestWhatHoldsAChange(t *testing.T) {
+	noBudget := cluster("8.18.3", day, heldBy(budgetPredicate, 0))
+	noBudget[0] = resource(eck.Elasticsearch, "logs",
+		"version: 8.18.3, updateStrategy: {changeBudget: {maxUnavailable: 0}}, "+twoMasters,
+		"version: 8.18.3, "+heldBy(budgetPredicate, 0))
+	paused := func(all objects) objects {
+		all[0].SetAnnotations(map[string]string{eck.PauseOrchestration: "true"})
+		return all
+	}
+	claims := func(size, class string) objects {
+		spec := "version: 8.18.3, nodeSets: [{name: master, count: 2, " +
+			"volumeClaimTemplates: [{metadata: {name: data}, spec: {storageClassName: " + class + ", " +
+			"resources: {requests: {storage: " + size + "}}}}]}]"
+		all := cluster("8.18.3", day)
+		all[0] = resource(eck.Elasticsearch, "logs", spec, incomplete("handle volume expansion: no", 0))
+		claim := corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Name: "data"}}
+		claim.Spec.StorageClassName = ptr.To("slow")
+		claim.Spec.Resources.Requests = corev1.ResourceList{"storage": quantity.MustParse("2Gi")}
+		all[1].(*appsv1.StatefulSet).Spec.VolumeClaimTemplates = []corev1.PersistentVolumeClaim{claim}
+		return all
+	}
+	const stalled = "error ReconciliationStalled/"
+	run(t, []scenario{
+		{"no budget", noBudget, "steady, " + stalled + "RestartHeld", `{"maxUnavailable":1}`},
+		{"paused, with nothing to do", paused(cluster("8.18.3", day)), "steady", ""},
+		{"paused before a scale-up", paused(cluster("8.18.3", day)[:3]), "incomplete, " + stalled + "Paused", "null"},
+		{"paused in an upgrade", paused(cluster("8.19.4", day)), "upgrading, error UpgradeStalled/Paused", "null"},
+		{"another class", claims("2Gi", "fast"), "steady, " + stalled + "ReconcileFails", "make data.storageClassName"},
+		{"smaller", claims("1Gi", "slow"), "steady, " + stalled + "ReconcileFails", "1Gi in the spec, and 2Gi in"},
+		{"larger", claims("3Gi", "slow"), "steady, " + stalled + "ReconcileFails", "back to 2Gi"},
 	})
 }

@@ -1,0 +1,117 @@
+package stack
+
+import (
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/duration"
+
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/fixes"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/mask"
+	"kubectl-es-services/pkg/report"
+)
+
+// effect is what a problem means for its resource. The severity and the condition both follow from it.
+type effect int
+
+const (
+	// holds keeps the resource from reaching its spec until someone acts.
+	holds effect = iota
+	// fails means that the resource does not work, and degrades that a part of it does not.
+	fails
+	degrades
+	// misses means that the resource does not meet a bound that the user gave.
+	misses
+	warns
+	informs
+)
+
+// problem is a finding that has no severity yet.
+type problem struct {
+	report.Finding
+	effect effect
+}
+
+func one(p problem) []problem { return []problem{p} }
+
+func (p problem) with(effect effect) problem {
+	p.effect = effect
+	return p
+}
+
+func anyHas(found []problem, effects ...effect) bool {
+	return slices.ContainsFunc(found, func(p problem) bool { return slices.Contains(effects, p.effect) })
+}
+
+func asFindings(found []problem) []report.Finding {
+	return lists.Map(found, func(p problem) report.Finding {
+		switch p.effect {
+		case holds, fails, misses:
+			p.Severity = report.SeverityError
+		case degrades, warns:
+			p.Severity = report.SeverityWarning
+		case informs:
+			p.Severity = report.SeverityInfo
+		}
+		return p.Finding
+	})
+}
+
+func advice(summary string) *report.Fix { return &report.Fix{Summary: summary} }
+
+// problem returns one that holds the member, and is about the member itself.
+func (m *member) problem(code report.Code, message string, facts ...report.Fact) problem {
+	subject := m.ref
+	if m.workload != nil {
+		subject = m.workload.Ref
+	}
+	return problem{Finding: report.Finding{
+		Code: code, Message: message, Facts: facts, Subject: subject, Objects: []report.Object{subject},
+	}}
+}
+
+// warningOn returns a warning about some of the member's Pods or StatefulSets.
+func (m *member) warningOn(holders []holder, code report.Code, message string, facts ...report.Fact) problem {
+	finding := m.problem(code, message, facts...)
+	finding.Objects = refs(holders)
+	return finding.with(warns)
+}
+
+// quoted is a fact in the words of the operator, which may hold a URL with a password.
+func quoted(label, words string) report.Fact { return findings.Fact(label, mask.Text(words)) }
+
+// lasted reports whether a state that began then is at least so old. One whose start is not known is.
+func (m *member) lasted(then time.Time, atLeast time.Duration) bool {
+	return then.IsZero() || m.snap.Time.Sub(then) >= atLeast
+}
+
+// forHowLong returns " for 5m", or "" for what is new or has no known start.
+func (m *member) forHowLong(then time.Time) string {
+	if then.IsZero() || !m.lasted(then, time.Minute) {
+		return ""
+	}
+	return " for " + duration.ShortHumanDuration(m.snap.Time.Sub(then))
+}
+
+func latest(times ...time.Time) time.Time {
+	var last time.Time
+	for _, t := range times {
+		if t.After(last) {
+			last = t
+		}
+	}
+	return last
+}
+
+// patch returns a fix that patches the member's resource.
+func (m *member) patch(summary string, p fixes.Patch) *report.Fix {
+	return fixes.Writer{Snap: m.snap, Commands: m.commands}.Resource(summary, m.id, p)
+}
+
+// annotate returns a fix that sets an annotation of the member's resource, or removes it if the value is nil.
+func (m *member) annotate(summary, key string, value any) *report.Fix {
+	writer := fixes.Writer{Snap: m.snap, Commands: m.commands}
+	return writer.Patch(summary, m.resource.Object, fixes.Merge(value, "metadata", "annotations", key))
+}

@@ -1,0 +1,140 @@
+package stack
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/blang/semver/v4"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/report"
+)
+
+// report is the member's row in `versions`.
+func (m *member) report(options Options) report.Resource {
+	m.asks = options.Ask
+	m.onTheWay = options.OnTheWay[m.id]
+	lowest := m.lowest(anyHolder)
+	assessed := m.assess(options.Previous)
+	row := report.Resource{
+		Kind: m.ref.Kind, Namespace: m.ref.Namespace, Name: m.ref.Name,
+		Lowest: text(lowest), LowestLive: text(m.lowest(m.isRunning)), Desired: text(m.desired),
+		Pods: countVersions(m.pods()), WantedPods: m.wantedPods(), ReadyPods: len(lists.Filter(m.holders, isReady)),
+		HeldBy: refs(m.holdersAt(lowest)), State: assessed.state,
+	}
+	var found []problem
+	if m.workload != nil {
+		row.Workload = ptr.To(m.workload.Ref)
+	} else {
+		found = m.labelFindings()
+		row.NodeSets = m.nodeSets()
+	}
+	if m.resource != nil {
+		row.Desired = m.resource.Desired()
+		row.Reported = m.resource.Reported()
+		row.Health = m.resource.Health()
+		row.Phase = m.resource.Phase()
+		row.Operator = m.operatorSays()
+	}
+	cluster := m.ask(options.Ask)
+	row.Cluster = describeCluster(cluster)
+	found = slices.Concat(found, assessed.waiting, assessed.problems, m.againstCluster(cluster, options.Min))
+	found = slices.DeleteFunc(found, func(p problem) bool { return slices.Contains(options.Ignore, p.Code) })
+	row.Condition = m.condition(row.State, found)
+	found = slices.Concat(found, m.belowMinimum(options.Min), m.againstTarget(options))
+	row.Findings = findings.ArrangeIn(m.snap, asFindings(found), options.Ignore)
+	return row
+}
+
+func (m *member) isRunning(h holder) bool {
+	return h.pod != nil && h.pod.Status.Phase == corev1.PodRunning && !m.snap.IsUndeployed(h.pod)
+}
+
+func countVersions(pods []holder) []report.VersionCount {
+	var versions semver.Versions
+	for _, h := range pods {
+		if h.version != nil {
+			versions = append(versions, *h.version)
+		}
+	}
+	semver.Sort(versions)
+	counts := []report.VersionCount{}
+	for i, version := range versions {
+		if i == 0 || version.NE(versions[i-1]) {
+			counts = append(counts, report.VersionCount{Version: version.String()})
+		}
+		counts[len(counts)-1].Count++
+	}
+	return counts
+}
+
+// wantedPods goes by the spec of the resource, and else by the workloads.
+func (m *member) wantedPods() int {
+	if !m.podsRead { // none would seem to exist
+		return 0
+	}
+	if m.isDeployed() {
+		if wanted, known := m.resource.WantedPods(); known {
+			return wanted
+		}
+		m.tryWorkloads()
+	}
+	wanted := 0
+	for _, w := range m.workloads() {
+		wanted += w.Wanted
+	}
+	return wanted
+}
+
+func (m *member) lacksPods() bool { return len(m.pods()) < m.wantedPods() }
+
+func (m *member) allReady() bool { return !m.lacksPods() && lists.Every(m.pods(), isReady) }
+
+// belowMinimum applies --min. An image that contradicts its label counts too, since it is what runs.
+func (m *member) belowMinimum(least *semver.Version) []problem {
+	m.noteUnknownVersion(least != nil)
+	if least == nil {
+		return nil
+	}
+	lowest := m.lowest(anyHolder)
+	below := m.holdersAt(lowest)
+	for _, h := range m.withOtherImage() {
+		if running := mainImage(m.id.Product, &h.pod.Spec).version; running.LT(*lowest) {
+			lowest = running
+			below = []holder{h}
+		}
+	}
+	if lowest == nil || lowest.GE(*least) {
+		return nil
+	}
+	message := fmt.Sprintf("%s is below the minimum, %s.", lowest, least)
+	return one(m.warningOn(below, report.BelowMinimumVersion, message).with(misses))
+}
+
+// noteUnknownVersion says that something has no version. A check of the minimum must not pass then.
+func (m *member) noteUnknownVersion(isGate bool) {
+	h, found := lists.Find(m.holders, func(h holder) bool { return h.version == nil })
+	switch {
+	case !found:
+	case isGate && m.workload != nil:
+		m.snap.CouldNotCheck("the version of "+m.ref.String(), "image "+h.source+" names no version")
+	case isGate && m.isPlanned():
+		m.snap.CouldNotCheck("the version of "+m.ref.String(), h.object.GetName()+" has no version label")
+	case m.workload != nil:
+		m.snap.Note(fmt.Sprintf("Image %s names no version, so it does not count for %s.", h.source, m.ref))
+	}
+}
+
+// againstTarget reports a member that no plan can take to the target.
+func (m *member) againstTarget(options Options) []problem {
+	if options.Target == nil || !m.isPlanned() {
+		return nil
+	}
+	if reason := m.forbidsPlan(options); reason != "" {
+		return one(m.problem(report.UnsupportedUpgradePath, reason).with(misses))
+	}
+	return nil
+}
