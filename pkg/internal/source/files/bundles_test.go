@@ -131,3 +131,28 @@ func TestDiagnosticsBelowAFolderNamedForAProduct(t *testing.T) {
 		}
 	}
 }
+
+func TestAListThatABundleCouldNotGetIsNotRead(t *testing.T) {
+	const none = `{"apiVersion":"networking.k8s.io/v1","kind":"NetworkPolicyList","items":[]}`
+	input, err := read(zipped(
+		"cluster-resources/network-policy-errors.json", `{"shop": "networkpolicies is forbidden", "b": "timeout"}`,
+		"cluster-resources/network-policy/other.json", none,
+		"cluster-resources/nodes-errors.json", `["timeout"]`,
+		"cluster-resources/pods-errors.json", "null",
+		"cluster-resources/pods/shop.json", "[{"+crashingBody+"}]"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const failed = "the request failed when the bundle was made"
+	for scope, want := range map[snapshot.Scope]string{
+		snapshot.In(kinds.NetworkPolicy, "shop"):  snapshot.Forbidden,
+		snapshot.In(kinds.NetworkPolicy, "b"):     failed,
+		snapshot.In(kinds.NetworkPolicy, "other"): "",
+		snapshot.In(kinds.Node, ""):               failed,
+		snapshot.In(kinds.Pod, "shop"):            "",
+	} {
+		if access, known := snapshot.New(input.Completed).Access(scope); !known || access.Problem != want {
+			t.Errorf("%v: got %+v, want %q", scope, access, want)
+		}
+	}
+}

@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
-	"github.com/go-json-experiment/json"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/source/files/archive"
+	"kubectl-es-services/pkg/internal/source/files/inorder"
 	"kubectl-es-services/pkg/internal/source/files/limit"
 	"kubectl-es-services/pkg/internal/source/files/snapfile"
 	"kubectl-es-services/pkg/internal/source/files/stream"
@@ -27,71 +26,31 @@ type fileReader struct {
 	// logOfPath is what the file's path says about the marked logs in it.
 	logOfPath  snapshot.Question
 	inTemplate bool
-	// isBuilt is true of what a kustomization made of the file, and patchedBy names it if it changed the spec.
+	// isBuilt is true of what a kustomization made of the file. patchedBy names that if it changed the spec.
 	isBuilt   bool
 	patchedBy string
 }
 
-// header is the part of a document that says what it is. The fields are loosely
-// typed because the document may be anything.
-type header struct {
-	Metadata struct {
-		Name              any `json:"name"`
-		GenerateName      any `json:"generateName"`
-		UID               any `json:"uid"`
-		ResourceVersion   any `json:"resourceVersion"`
-		CreationTimestamp any `json:"creationTimestamp"`
-	} `json:"metadata"`
-	Status any `json:"status"`
-	// Sops is what SOPS adds to a file that it has encrypted.
-	Sops any `json:"sops"`
-}
-
-func headerOf(doc stream.Document) header {
-	var h header
-	_ = json.Unmarshal(doc.JSON, &h, stream.AsKubernetes) // another shape only means that this is no object
-	return h
-}
-
-// name returns nil if there is none.
-func (h header) name() any {
-	if h.Metadata.Name != nil {
-		return h.Metadata.Name
-	}
-	return h.Metadata.GenerateName
-}
-
-// deployed reports whether the object has been on a server. Generators write an
-// empty status and a null timestamp into manifests, which do not count.
-func (h header) deployed() bool {
-	return hasContent([]any{h.Metadata.UID, h.Metadata.ResourceVersion, h.Metadata.CreationTimestamp, h.Status})
-}
-
-func hasContent(value any) bool {
-	switch value := value.(type) {
-	case []any:
-		return slices.ContainsFunc(value, hasContent)
-	case map[string]any:
-		for _, field := range value {
-			if hasContent(field) {
-				return true
-			}
-		}
-		return false
-	}
-	return value != nil && value != "" && value != 0.0 && value != false
-}
-
-// Document takes one document, whatever it is.
-func (r *fileReader) Document(doc stream.Document) error {
-	r.seen++
-	if r.seen > limit.Objects {
-		return limit.Count("objects", limit.Objects)
-	}
+// Decode does the work on a document that needs no other. The step that it returns takes the result.
+func (r *fileReader) Decode(doc stream.Document) inorder.Step {
 	if doc.Kind == "" && doc.APIVersion == "" {
 		doc.TypeMeta = r.typeByPath()
 	}
+	var result decoded
+	if doc.Kind != "" && doc.APIVersion != "" {
+		result = decodeObject(doc, &r.options)
+	}
+	return func() error { return r.takeDocument(doc, result) }
+}
+
+// Name starts an error with the name of the file.
+func (r *fileReader) Name(err error) error { return archive.Named(r.name, err) }
+
+func (r *fileReader) takeDocument(doc stream.Document, result decoded) error {
+	r.seen++
 	switch {
+	case r.seen > limit.Objects:
+		return limit.Count("objects", limit.Objects)
 	case doc.Kind == "" || doc.APIVersion == "":
 		return r.takeUntyped(doc)
 	case doc.Kind == "Table" && doc.GroupVersionKind().Group == metav1.GroupName:
@@ -101,12 +60,38 @@ func (r *fileReader) Document(doc stream.Document) error {
 	case isOpenShiftTemplate(doc):
 		return r.takeTemplate(doc)
 	}
-	if err := r.takeObject(doc); err != nil {
+	if err := r.takeObject(doc, result); err != nil {
 		return r.refuseObject(doc, err)
 	}
 	r.recognized++
 	r.hadObjects = true
 	return nil
+}
+
+func (r *fileReader) takeObject(doc stream.Document, d decoded) error {
+	switch {
+	case d.isRecord:
+		return r.takeRecord(doc.JSON)
+	case d.api != nil && r.hasOnlyNames(d.api.Kind):
+		return nil
+	case d.api != nil && d.api.Retired(doc.GroupVersionKind().GroupVersion()):
+		r.Note("retired", fmt.Sprintf("apiVersion %s is retired for %s; it was read as far as its shape allows.",
+			doc.APIVersion, doc.Kind))
+	}
+	if d.object == nil {
+		return d.err
+	}
+	// What a snapshot holds was accepted once, and must open whatever later builds refuse.
+	if d.invalid != nil && !r.isSnapshot() {
+		return d.invalid
+	}
+	for _, note := range d.unknown.notes {
+		r.Note("field", note)
+	}
+	for _, field := range d.unknown.ofOtherRelease {
+		r.notes.addNewerField(field)
+	}
+	return r.keep(d.object, d.deployed, doc.Line)
 }
 
 // typeByPath serves the older troubleshoot.sh bundles, whose lists are arrays of items without a kind.
@@ -128,43 +113,48 @@ func (r *fileReader) takeUntyped(doc stream.Document) error {
 	}
 	name := headerOf(doc).name()
 	switch {
-	case name != nil && (r.file.Path == "" || seemsOurs(doc)):
+	case name != nil && (r.file.Path == "" || isMeantForKubernetes(doc)):
 		return stream.AtLine(doc.Line,
 			fmt.Errorf("object %v lacks apiVersion or kind; both are needed, in exactly that spelling", name))
 	case r.readDiagnosticsFile(doc.JSON):
 	case r.file.Path == "":
-		r.Remark("passed over", fmt.Sprintf("line %d: passed over a document that is no Kubernetes object.", doc.Line))
+		r.Note("skipped", fmt.Sprintf("line %d: skipped a document that is not a Kubernetes object.", doc.Line))
 	default:
-		r.remarks.passedOver(r.name)
+		r.notes.addUnrelated(r.name)
 	}
 	return nil
 }
 
-// refuseObject returns the error for an object that could not be taken, or nil if it may be passed over.
+// refuseObject returns the error for an object that could not be taken, or nil if it may be skipped.
 func (r *fileReader) refuseObject(doc stream.Document, cause error) error {
 	if _, conflict := errors.AsType[conflictError](cause); conflict {
 		return cause
 	}
 	h := headerOf(doc)
+	if h.Sops != nil && mayMatter(doc.Kind) {
+		err := stream.AtLine(doc.Line, errors.New("this manifest is encrypted; decrypt it first"))
+		r.skip(kindsThatMatter(doc.Kind), isEncrypted, doc.Line, err)
+		return nil
+	}
 	if h.Sops != nil {
-		r.Remark("passed over", fmt.Sprintf("line %d: passed over a document that is encrypted.", doc.Line))
+		r.Note("skipped", fmt.Sprintf("line %d: skipped a document that is encrypted.", doc.Line))
 		return nil
 	}
 	err := doc.BlamePlaceholder(cause)
 	if err == nil {
 		err = stream.AtLine(doc.Line, fmt.Errorf("%s/%v: %w", doc.Kind, cmp.Or(h.name(), any("(no name)")), cause))
 	}
-	if isIncidental(doc.Kind) && h.Metadata.Name != snapfile.RecordName {
-		r.Remark("passed over", fmt.Sprintf("line %d: passed over %s/%v, which is not valid as it stands.",
+	if onlyAddsDetail(doc.Kind) && h.Metadata.Name != snapfile.RecordName {
+		r.Note("skipped", fmt.Sprintf("line %d: skipped %s/%v, which is not valid as it stands.",
 			doc.Line, doc.Kind, h.name()))
 		return nil
 	}
-	if _, unfilled := errors.AsType[*stream.PlaceholderError](err); unfilled && r.file.Path != "" {
-		r.passOverTemplate([]string{doc.Kind}, err)
+	if placeholder, isTemplate := errors.AsType[*stream.PlaceholderError](err); isTemplate && r.file.Path != "" {
+		r.skip(kindsThatMatter(doc.Kind), hasPlaceholders, placeholder.Line, err)
 		return nil
 	}
 	return err
 }
 
-// Remark notes something about the file.
-func (r *fileReader) Remark(topic, text string) { r.remarks.add(topic, "%s: %s", r.name, text) }
+// Note says something about the file.
+func (r *fileReader) Note(topic, text string) { r.notes.add(topic, "%s: %s", r.name, text) }

@@ -25,15 +25,22 @@ var (
 	publicField = regexp.MustCompile(`(?i)(labels|selector)\.|(port|version|replicas|count)$`)
 )
 
-// noteUnknownFields names each field that was ignored. A server does not write
-// typos, so on a deployed object they are summed up in one note, miscased ones aside.
-func (r *fileReader) noteUnknownFields(object snapshot.Object, api *ingest.API, paths []string, deployed bool) {
+// unknownFields are the fields of an object that were ignored.
+type unknownFields struct {
+	// notes name each likely typo.
+	notes []string
+	// ofOtherRelease are fields of a deployed object. A server writes no typos, so one note lists them all.
+	ofOtherRelease []string
+}
+
+func describeUnknownFields(object snapshot.Object, api *ingest.API, paths []string, deployed bool) unknownFields {
+	var unknown unknownFields
 	note := func(path, likely string) {
 		hint := ""
 		if likely != "" {
 			hint = " Did you mean " + likely + "?"
 		}
-		r.Remark("field", fmt.Sprintf("%s/%s: unknown field %s is ignored.%s",
+		unknown.notes = append(unknown.notes, fmt.Sprintf("%s/%s: unknown field %s is ignored.%s",
 			api.Kind.Kind, object.GetName(), path, hint))
 	}
 	if custom, ok := object.(*unstructured.Unstructured); ok && !deployed && eck.ProductOf(api.Kind) != nil {
@@ -48,11 +55,12 @@ func (r *fileReader) noteUnknownFields(object snapshot.Object, api *ingest.API, 
 		switch {
 		case api.Kind == kinds.EndpointSlice && name == "topology": // of v1beta1, and not used
 		case deployed && !miscased:
-			r.remarks.newerField(api.Kind.Kind + " " + general)
+			unknown.ofOtherRelease = append(unknown.ofOtherRelease, api.Kind.Kind+" "+general)
 		default:
 			note(path, likelyField(name, known))
 		}
 	}
+	return unknown
 }
 
 // misspelt looks for near misses of the fields that are read from a kind whose schema is not at hand.

@@ -2,19 +2,25 @@
 // its content and is streamed, so memory follows the objects that are kept.
 //
 // Package archive finds the files, stream cuts each into documents, and kustomize
-// renders a kustomization. This package makes objects of the documents. Package
-// snapfile writes a snapshot file, and reads what one says of itself.
+// renders a kustomization. This package makes objects of the documents, on all cores
+// and through the queue of package inorder. Package snapfile writes a snapshot file, and reads what one says of itself.
 package files
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/source/files/archive"
+	"kubectl-es-services/pkg/internal/source/files/inorder"
+	"kubectl-es-services/pkg/internal/source/overlay"
+	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 )
 
@@ -48,18 +54,21 @@ type Input struct {
 type collector struct {
 	options Options
 	walker  archive.Walker
+	// queue decodes documents on all cores. Only its steps, and the code that adds to it, use the collector.
+	queue   inorder.Queue
 	objects []snapshot.Object
 	index   map[snapshot.Key]int
 	// undeployed maps the objects that never were on a server to their file, and lines to their line in it.
 	undeployed map[snapshot.Key]string
 	lines      map[snapshot.Key]int
 	patched    map[snapshot.Key]string
-	revisions  revisions
 	// dumps are the files that hold deployed objects, and superseded those objects of which there is a manifest too.
 	dumps      map[string]bool
 	superseded map[snapshot.Key]snapshot.Object
 	// listed is what the input says outright was read, or was not.
 	listed map[snapshot.Scope]snapshot.Access
+	// failed are the lists that a support bundle could not get.
+	failed map[snapshot.Scope]snapshot.Access
 	// recorded are the files that a snapshot wrote, which say exactly what was read and kept.
 	recorded map[string]map[kinds.Kind]snapshot.Held
 	// wasLive is true if all of those were taken from a server.
@@ -71,12 +80,15 @@ type collector struct {
 	inFlux    map[snapshot.Key]bool
 	release   snapshot.Release
 	time      time.Time
-	remarks   remarks
+	notes     notes
 	logs      logs
 	// diagnostics are the folders that have proved to be the top of what eck-diagnostics wrote.
 	diagnostics []string
-	unfilled    unfilled
-	siblings    siblings
+	skipped     []skippedManifest
+	filesRead   map[string]bool
+	// gaps are those that snapshot files record.
+	gaps     []snapshot.Gap
+	siblings siblings
 
 	// seen counts every document and item; recognized, those that are Kubernetes objects or lists.
 	seen, recognized int
@@ -90,7 +102,8 @@ func Read(paths []string, options Options) (*Input, error) {
 		undeployed: map[snapshot.Key]string{},
 		lines:      map[snapshot.Key]int{},
 		patched:    map[snapshot.Key]string{},
-		revisions:  revisions{copies: map[snapshot.Key]int{}},
+		filesRead:  map[string]bool{},
+		failed:     map[snapshot.Scope]snapshot.Access{},
 		dumps:      map[string]bool{},
 		superseded: map[snapshot.Key]snapshot.Object{},
 		listed:     map[snapshot.Scope]snapshot.Access{},
@@ -98,26 +111,37 @@ func Read(paths []string, options Options) (*Input, error) {
 		inFlux:     map[snapshot.Key]bool{},
 		logs:       logs{answers: map[snapshot.Question]snapshot.Answer{}, unnamed: map[snapshot.Question][]string{}},
 	}
-	c.walker = archive.Walker{TurnOf: c.turnOf, Read: c.readFile}
-	var names []string
-	if options.Kustomization != "" {
-		if err := c.readNamedKustomization(options.Kustomization); err != nil {
-			return nil, err
-		}
-		names = append(names, options.Kustomization)
+	c.walker = archive.Walker{TurnOf: c.turnOf, Read: c.readFile, Peek: c.peekAtFile}
+	err := c.readAll(paths)
+	// What is still in the queue came earlier in the input, so its error comes first.
+	if err := cmp.Or(c.queue.Wait(), err); err != nil {
+		return nil, err
 	}
-	for _, path := range paths {
-		if err := c.readPath(path); err != nil {
-			return nil, err
+	c.forgetCopies()
+	if c.recognized == 0 && len(c.skipped) == 0 {
+		names := lists.Map(paths, displayName)
+		if options.Kustomization != "" {
+			names = slices.Insert(names, 0, options.Kustomization)
 		}
-		names = append(names, displayName(path))
-	}
-	if c.recognized == 0 && c.unfilled.first == nil {
 		return nil, fmt.Errorf("%s: no Kubernetes objects found; "+
 			"give the output of kubectl get -o yaml, a manifest, or a folder or archive of them",
 			strings.Join(names, ", "))
 	}
 	return c.finish()
+}
+
+func (c *collector) readAll(paths []string) error {
+	if c.options.Kustomization != "" {
+		if err := c.readNamedKustomization(c.options.Kustomization); err != nil {
+			return err
+		}
+	}
+	for _, path := range paths {
+		if err := c.readPath(path); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (c *collector) finish() (*Input, error) {
@@ -137,19 +161,51 @@ func (c *collector) finish() (*Input, error) {
 		return nil, err
 	}
 	snap := snapshot.New(completed)
-	if err := c.unfilled.blocks(snap); err != nil {
+	if err := c.checkSkipped(snap); err != nil {
 		return nil, err
 	}
 	completed.Coverage = c.coverage(snap)
+	maps.Copy(completed.Coverage, c.failed)
+	completed.Gaps = c.gaps
+	c.addSkipped(&completed)
 	completed.OnlyManifests = len(c.undeployed) > 0 && len(c.undeployed) == len(c.objects) && len(c.superseded) == 0
 	completed.Answers = c.answers()
 	if links := c.walker.Unfollowed; len(links) > 0 {
-		c.remarks.add("links", "Passed over links to folders; name them to have them read: %s.", prose.Few(links))
+		c.notes.add("links", "Skipped links to folders; name them to have them read: %s.", prose.Few(links))
 	}
-	completed.Notes = c.remarks.all(c.isInDiagnostics)
+	completed.Notes = c.notes.all(c.isInDiagnostics)
 	written.Coverage = completed.Coverage
-	if err := c.checkRevisions(written, snap); err != nil {
-		return nil, err
-	}
+	written.Gaps = completed.Gaps
 	return &Input{Written: written, Completed: completed}, nil
+}
+
+// complete adds what the manifests would lead to. Those that come beside a dump are applied to it.
+func (c *collector) complete(written snapshot.Contents) (snapshot.Contents, error) {
+	base, change := written, written
+	base.Objects = slices.Collect(maps.Values(c.superseded))
+	base.Undeployed = maps.Clone(written.Undeployed)
+	change.Objects = nil
+	for _, object := range written.Objects {
+		key := snapshot.KeyOf(object)
+		if c.isProposal(key) {
+			change.Objects = append(change.Objects, object)
+			delete(base.Undeployed, key)
+		} else {
+			base.Objects = append(base.Objects, object)
+		}
+	}
+	if err := overlay.Complete(&base); err != nil || len(change.Objects) == 0 {
+		return base, err
+	}
+	outcome, err := overlay.Apply(base, change)
+	for _, note := range outcome.Notes() {
+		c.notes.add("prediction", "%s", note)
+	}
+	return outcome.End, err
+}
+
+// isProposal tells a manifest from an object of a dump that merely lost its UID and status.
+func (c *collector) isProposal(key snapshot.Key) bool {
+	file, undeployed := c.undeployed[key]
+	return undeployed && len(c.dumps) > 0 && (!c.dumps[file] || c.superseded[key] != nil)
 }

@@ -332,9 +332,9 @@ func TestNotes(t *testing.T) {
 		"two copies that differ": {strings.ReplaceAll(serviceYAML+serviceWith("80", "81"), "name: web",
 			"name: web\n  uid: u"), "Service/web is in the input twice"},
 		"a repeated key":   {serviceYAML + "  selector: {}\n", "line 10"},
-		"another document": {serviceYAML + "---\nhello\n", "line 11: passed over"},
+		"another document": {serviceYAML + "---\nhello\n", "line 11: skipped"},
 		"a chart's values": {zipped("values.yaml", "a: b", "a.yaml", serviceYAML),
-			"no Kubernetes object in standard input:values.yaml"},
+			"not a Kubernetes object in standard input:values.yaml"},
 		"a refusal":        {"Error from server (Forbidden): pods is forbidden\n" + serviceYAML, "pods is forbidden"},
 		"two equal copies": {serviceYAML + serviceYAML, ""},
 	} {
@@ -370,7 +370,7 @@ func TestFolder(t *testing.T) {
 		t.Errorf("an empty file is unknown and an empty list is none; got %v", input.Completed.Coverage)
 	}
 	if notes := strings.Join(input.Completed.Notes, ""); !strings.Contains(notes, "loop.yaml") {
-		t.Errorf("the link to a folder was passed over in silence: %q", notes)
+		t.Errorf("the link to a folder was skipped in silence: %q", notes)
 	}
 }
 

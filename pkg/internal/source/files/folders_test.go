@@ -1,6 +1,7 @@
 package files
 
 import (
+	"encoding/binary"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -15,6 +16,9 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/source/files/snapfile"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/report"
 )
 
 const deploymentYAML = "apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: api\nspec:\n  replicas: 2\n" +
@@ -41,8 +45,8 @@ func said(input *Input, err error) string {
 }
 
 func TestNeighboursOfManifests(t *testing.T) {
-	const foreign = "notes: Passed over what is no Kubernetes object in in/b.yaml."
-	const template = "notes: Passed over manifests with placeholders to fill in: in/b.yaml:"
+	const foreign = "notes: Skipped what is not a Kubernetes object in in/b.yaml."
+	const template = "notes: Skipped manifests that have placeholders to fill in: in/b.yaml:"
 	const secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: db}\ndata:\n  key: "
 	other := serviceWith("name: web", "name: other")
 	for name, test := range map[string]struct{ text, want string }{
@@ -53,10 +57,10 @@ func TestNeighboursOfManifests(t *testing.T) {
 		"git-crypt":         {"\x00GITCRYPT\x00\x01", foreign},
 		"a very wide file":  {`{"a":[` + strings.Repeat("0,", 300_000) + "0]}", foreign},
 		"SOPS": {secret + "ENC[a]\nsops: {version: 3}\n",
-			"notes: in/b.yaml: line 1: passed over a document that is enc"},
+			"notes: in/b.yaml: line 1: skipped a document that is enc"},
 		"SOPS all over": {"apiVersion: ENC[a]\nkind: ENC[b]\nsops: {version: 3}\n",
-			"notes: in/b.yaml: line 1: passed over"},
-		"a Secret to fill": {secret + "<your key>\n", "notes: in/b.yaml: line 1: passed over Secret/db"},
+			"notes: in/b.yaml: line 1: skipped"},
+		"a Secret to fill": {secret + "<your key>\n", "notes: in/b.yaml: line 1: skipped Secret/db"},
 		"a Go template":    {strings.Replace(other, "80", "{{port}}", 1), template + "9."},
 		"a shell template": {strings.Replace(deploymentYAML, "2", "${COUNT}", 1), template + "6."},
 
@@ -78,34 +82,62 @@ func TestNeighboursOfManifests(t *testing.T) {
 	}
 }
 
-func TestTwoCopiesInOneFile(t *testing.T) {
-	const replaces = "notes: standard input: Service/web on line "
-	const hides = "error: standard input: line "
-	const policy = "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {%s}}\n"
-	lost := serviceWith("app: web", "app: wbe")
-	for name, test := range map[string]struct {
-		documents []string
-		want      string
-	}{
-		"both work":        {[]string{serviceWith("80", "81"), serviceYAML, podYAML}, replaces + "11 replaces"},
-		"the last fails":   {[]string{serviceYAML, lost, podYAML}, replaces + "11"},
-		"the first fails":  {[]string{lost, serviceYAML, podYAML}, hides + "11: Service/web differs"},
-		"the second fails": {[]string{serviceWith("80", "81"), lost, serviceYAML, podYAML}, hides + "21"},
-		"a workload's first fails": {
-			[]string{
-				fmt.Sprintf(policy, ""), fmt.Sprintf(policy, "ingress: [{}]"),
-				strings.Replace(deploymentYAML, "web", "wbe", 1), deploymentYAML, serviceYAML,
-			},
-			hides + "19: Deployment/api differs",
-		},
-		"another kind": {
-			[]string{fmt.Sprintf(policy, ""), fmt.Sprintf(policy, "ingress: [{}]"), cleanYAML},
-			"notes: standard input: NetworkPolicy/a on line 3 replaces another on line 1",
-		},
+func TestOfTwoCopiesInOneFileTheLastCounts(t *testing.T) {
+	input, err := read(serviceWith("80", "81") + "---\n" + cleanYAML)
+	if got := said(input, err); !strings.Contains(got, "Service/web on line 11 replaces another on line 1") {
+		t.Fatal(got)
+	}
+	service := snapshot.Get[*corev1.Service](snapshot.New(input.Completed), kinds.Service, "default", "web")
+	if port := service.Spec.Ports[0].Port; port != 80 {
+		t.Errorf("got port %d", port)
+	}
+}
+
+func TestASkippedManifestIsNotRead(t *testing.T) {
+	other := serviceWith("name: web", "name: other")
+	const policy = "apiVersion: networking.k8s.io/v1\nkind: NetworkPolicy\nmetadata: {name: a}\n"
+	const scaler = "apiVersion: a.example/v1\nkind: Scaler\nspec:\n  target:\n    kind: Service\n"
+	for _, test := range []struct{ name, text, unread string }{
+		{"b.yaml.txt", other, "some Services"},
+		{".b.yaml", "# saved\n---\n" + other, "some Services"},
+		{"b", inUTF16("\uFEFF"+other, binary.LittleEndian), "some Services"},
+		{"b.out", "{\n \"apiVersion\": \"v1\",\n \"items\": [", "some Services"},
+		{"b.yaml", strings.Replace(other, "80", "${PORT}", 1), "some Services"},
+		{"b.yaml", strings.Replace(other, "80", "ENC[a]", 1) + "sops: {version: 3}\n", "some Services"},
+		{"b.yaml.j2", policy, "NetworkPolicies"},
+		{"b.yaml", policy + "spec: {{ rules }}\n", "NetworkPolicies"},
+		{"a.yaml.bak", other, ""},
+		{"b.txt", scaler, ""},
+		{"README.md", "# Example\n\nApply this:\n\n" + other, ""},
 	} {
-		if got := said(read(strings.Join(test.documents, "---\n"))); !strings.HasPrefix(got, test.want) {
-			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		entries := []string{"a.yaml", cleanYAML, test.name, test.text}
+		expect := func(input *Input, err error) *Input {
+			t.Helper()
+			if err != nil {
+				t.Fatal(err)
+			}
+			snap := snapshot.New(input.Completed)
+			snap.Need(snapshot.In(kinds.Service, "default"))
+			snap.Want(snapshot.In(kinds.NetworkPolicy, "default"))
+			unread := lists.Map(snap.Unread(), func(u report.Unread) string { return u.What })
+			if got := strings.Join(unread, ", "); got != test.unread {
+				t.Errorf("%s with %.40q: got %q, want %q", test.name, test.text, got, test.unread)
+			}
+			return input
 		}
+		expect(read(tarred(entries...)))
+		var saved strings.Builder
+		_, err := snapfile.Write(&saved, expect(readTree(t, entries...)).Written)
+		check(err)
+		expect(read(saved.String()))
+	}
+}
+
+func TestTheFirstErrorOfAFolderIsReported(t *testing.T) {
+	many := strings.Repeat(cleanYAML+"---\n", 1000)
+	got := said(readTree(t, "a.yaml", many+serviceWith("80", "x"), "b.json", "\x1f\x8b", "c.yaml", "kind: Pod: a"))
+	if want := fmt.Sprintf("error: in/a.yaml: line %d:", 1+strings.Count(many, "\n")); !strings.HasPrefix(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -53,6 +53,9 @@ func (c *collector) readNamedKustomization(folder string) error {
 func isKustomizationFile(file archive.File) bool { return kustomize.IsFile(file.Path) }
 
 func (c *collector) readKustomization(folder string) error {
+	if err := c.queue.Wait(); err != nil {
+		return err
+	}
 	manifests, err := kustomize.Build(folder)
 	if err != nil {
 		return archive.Named(folder, err)

@@ -59,9 +59,13 @@ func (c *collector) wantsLog(question snapshot.Question) bool {
 }
 
 func (r *fileReader) readLogFile(question snapshot.Question, marked bool, content io.Reader) error {
+	// Now that every Pod before this file is known, its log may not be needed.
+	if err := r.queue.Wait(); err != nil || !r.wantsLog(question) {
+		return err
+	}
 	if marked {
 		r.logOfPath = question
-		err := stream.ReadLogs(content, r)
+		err := stream.ReadLogs(content, r, &r.queue)
 		if errors.Is(err, stream.ErrLogCutShort) { // its end would mislead, and the objects are whole
 			return nil
 		}

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -21,6 +21,79 @@ import (
 	"kubectl-es-services/pkg/internal/source/ingest"
 )
 
+// This file makes an object of a document. It runs on all cores, so it uses nothing but the options.
+
+// decoded is what became of a document.
+type decoded struct {
+	// object is cut down to what checks read. It is nil if there is nothing to keep.
+	object snapshot.Object
+	// api is nil for a kind that has no descriptor.
+	api      *ingest.API
+	deployed bool
+	// isRecord is true of the item in which a snapshot file describes itself.
+	isRecord bool
+	unknown  unknownFields
+	// err says why there is no object, and invalid why the API server would refuse the object.
+	err, invalid error
+}
+
+// decodeObject takes a document that has an apiVersion and a kind.
+func decodeObject(doc stream.Document, options *Options) decoded {
+	gvk := doc.GroupVersionKind()
+	if gvk.Kind == kinds.ConfigMap.Kind && headerOf(doc).Metadata.Name == snapfile.RecordName {
+		return decoded{isRecord: true}
+	}
+	api := ingest.Recognize(gvk)
+	if api == nil {
+		object, deployed, err := decodeOther(doc, options)
+		return decoded{object: object, deployed: deployed, err: err}
+	}
+	d := decoded{api: api}
+	if api.Retired(gvk.GroupVersion()) && headerOf(doc).Metadata.Name == nil { // from before objects had metadata
+		return d
+	}
+	object := api.NewAs(gvk.GroupVersion())
+	unknownPaths, err := unmarshal(doc.JSON, object)
+	if err == nil {
+		err = place(object, doc, api.ClusterScoped, options)
+	}
+	if err != nil {
+		return decoded{api: api, err: err}
+	}
+	d.deployed = object.GetUID() != "" || headerOf(doc).deployed()
+	if !d.deployed || options.AsManifests {
+		d.invalid = validate(object, api.Kind, gvk)
+	}
+	d.unknown = describeUnknownFields(object, api, unknownPaths, d.deployed)
+	d.object = api.Keep(object, gvk.Version)
+	return d
+}
+
+// decodeOther returns an object of an unknown kind if it makes Pods, or may. Otherwise it returns nil.
+func decodeOther(doc stream.Document, options *Options) (kept snapshot.Object, deployed bool, err error) {
+	gvk, h := doc.GroupVersionKind(), headerOf(doc)
+	deployed = h.deployed()
+	if !strings.Contains(gvk.Group, ".") || scheme.Scheme.IsGroupRegistered(gvk.Group) {
+		return nil, deployed, checkBuiltInKind(gvk, deployed)
+	}
+	if h.Metadata.Name == nil || deployed && !bytes.Contains(doc.JSON, []byte(`"containers"`)) {
+		return nil, deployed, nil
+	}
+	object := &unstructured.Unstructured{}
+	if _, err := unmarshal(doc.JSON, object); err != nil {
+		return nil, deployed, err
+	}
+	object.SetGroupVersionKind(gvk)
+	if deployed && snapshot.CustomTemplate(object) == nil {
+		return nil, deployed, nil
+	}
+	if err := cmp.Or(place(object, doc, false, options), validateCustomTemplate(object)); err != nil {
+		return nil, deployed, err
+	}
+	ingest.Trim(object)
+	return object, deployed, nil
+}
+
 // exactly decodes an object that has nothing to remark on, and skips the bulky record of who set which field.
 var exactly = json.JoinOptions(stream.AsKubernetes, json.RejectUnknownMembers(true), json.WithUnmarshalers(
 	json.JoinUnmarshalers(
@@ -34,8 +107,8 @@ var exactly = json.JoinOptions(stream.AsKubernetes, json.RejectUnknownMembers(tr
 		}),
 	)))
 
-// decode fills an empty object, and returns the paths of the fields that its type lacks.
-func decode(data []byte, into snapshot.Object) (unknownFields []string, err error) {
+// unmarshal fills an empty object, and returns the paths of the fields that its type lacks.
+func unmarshal(data []byte, into snapshot.Object) (unknownPaths []string, err error) {
 	if _, custom := into.(*unstructured.Unstructured); !custom {
 		if json.Unmarshal(data, into, exactly) == nil {
 			return nil, nil
@@ -47,78 +120,15 @@ func decode(data []byte, into snapshot.Object) (unknownFields []string, err erro
 	if err := sent.Format(stream.AsKubernetes, jsontext.CanonicalizeRawFloats(true)); err != nil {
 		return nil, err
 	}
-	unknownFields, err = ingest.DecodeJSON(sent, into)
+	unknownPaths, err = ingest.DecodeJSON(sent, into)
 	if err != nil {
 		return nil, explainMismatch(data, into, err)
 	}
-	return unknownFields, nil
-}
-
-// takeObject keeps what checks read of a document that has an apiVersion and a kind.
-func (r *fileReader) takeObject(doc stream.Document) error {
-	gvk := doc.GroupVersionKind()
-	if gvk.Kind == kinds.ConfigMap.Kind && headerOf(doc).Metadata.Name == snapfile.RecordName {
-		return r.takeRecord(doc.JSON)
-	}
-	api := ingest.Recognize(gvk)
-	if api == nil {
-		return r.takeOther(doc)
-	}
-	if r.isBare(api.Kind) {
-		return nil
-	}
-	if api.Retired(gvk.GroupVersion()) {
-		r.Remark("retired", fmt.Sprintf("apiVersion %s is retired for %s; it was read as far as its shape allows.",
-			doc.APIVersion, doc.Kind))
-		if headerOf(doc).Metadata.Name == nil { // from before objects had metadata
-			return nil
-		}
-	}
-	object := api.NewAs(gvk.GroupVersion())
-	unknown, err := decode(doc.JSON, object)
-	if err != nil {
-		return err
-	}
-	if err := r.place(object, doc, api.ClusterScoped); err != nil {
-		return err
-	}
-	deployed := object.GetUID() != "" || headerOf(doc).deployed()
-	// What a snapshot holds was accepted once, and must open whatever later builds refuse.
-	if (!deployed || r.options.AsManifests) && !r.isSnapshot() {
-		if err := validate(object, api.Kind, gvk); err != nil {
-			return err
-		}
-	}
-	r.noteUnknownFields(object, api, unknown, deployed)
-	return r.keep(api.Keep(object, gvk.Version), deployed, doc.Line)
-}
-
-// takeOther keeps an object of an unknown kind if it makes Pods, or may.
-func (r *fileReader) takeOther(doc stream.Document) error {
-	gvk, h := doc.GroupVersionKind(), headerOf(doc)
-	if !strings.Contains(gvk.Group, ".") || scheme.Scheme.IsGroupRegistered(gvk.Group) {
-		return checkBuiltInKind(gvk, h.deployed())
-	}
-	if h.Metadata.Name == nil || h.deployed() && !bytes.Contains(doc.JSON, []byte(`"containers"`)) {
-		return nil
-	}
-	object := &unstructured.Unstructured{}
-	if _, err := decode(doc.JSON, object); err != nil {
-		return err
-	}
-	object.SetGroupVersionKind(gvk)
-	if h.deployed() && snapshot.CustomTemplate(object) == nil {
-		return nil
-	}
-	if err := cmp.Or(r.place(object, doc, false), validateCustomTemplate(object)); err != nil {
-		return err
-	}
-	ingest.Trim(object)
-	return r.keep(object, h.deployed(), doc.Line)
+	return unknownPaths, nil
 }
 
 // place gives an object the name and the namespace that it would have on a server.
-func (r *fileReader) place(object snapshot.Object, doc stream.Document, clusterScoped bool) error {
+func place(object snapshot.Object, doc stream.Document, clusterScoped bool, options *Options) error {
 	if object.GetName() == "" {
 		if object.GetGenerateName() == "" {
 			return errors.New("metadata.name is missing")
@@ -132,7 +142,57 @@ func (r *fileReader) place(object snapshot.Object, doc stream.Document, clusterS
 	case doc.ReleaseNamespace != "" && doc.ReleaseNamespace != metav1.NamespaceDefault: // which nobody chose
 		object.SetNamespace(doc.ReleaseNamespace)
 	default:
-		object.SetNamespace(cmp.Or(r.options.Namespace, metav1.NamespaceDefault))
+		object.SetNamespace(cmp.Or(options.Namespace, metav1.NamespaceDefault))
 	}
 	return nil
+}
+
+// header is the part of a document that says what it is. The fields are loosely
+// typed because the document may be anything.
+type header struct {
+	Metadata struct {
+		Name              any `json:"name"`
+		GenerateName      any `json:"generateName"`
+		UID               any `json:"uid"`
+		ResourceVersion   any `json:"resourceVersion"`
+		CreationTimestamp any `json:"creationTimestamp"`
+	} `json:"metadata"`
+	Status any `json:"status"`
+	// Sops is what SOPS adds to a file that it has encrypted.
+	Sops any `json:"sops"`
+}
+
+func headerOf(doc stream.Document) header {
+	var h header
+	_ = json.Unmarshal(doc.JSON, &h, stream.AsKubernetes) // another shape only means that this is no object
+	return h
+}
+
+// name returns nil if there is none.
+func (h header) name() any {
+	if h.Metadata.Name != nil {
+		return h.Metadata.Name
+	}
+	return h.Metadata.GenerateName
+}
+
+// deployed reports whether the object has been on a server. Generators write an
+// empty status and a null timestamp into manifests, which do not count.
+func (h header) deployed() bool {
+	return hasContent([]any{h.Metadata.UID, h.Metadata.ResourceVersion, h.Metadata.CreationTimestamp, h.Status})
+}
+
+func hasContent(value any) bool {
+	switch value := value.(type) {
+	case []any:
+		return slices.ContainsFunc(value, hasContent)
+	case map[string]any:
+		for _, field := range value {
+			if hasContent(field) {
+				return true
+			}
+		}
+		return false
+	}
+	return value != nil && value != "" && value != 0.0 && value != false
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"kubectl-es-services/pkg/internal/source/files/archive"
+	"kubectl-es-services/pkg/internal/source/files/inorder"
 	"kubectl-es-services/pkg/internal/source/files/kustomize"
 	"kubectl-es-services/pkg/internal/source/files/stream"
 	"kubectl-es-services/pkg/internal/text/mask"
@@ -57,17 +58,27 @@ func (c *collector) turnOf(file archive.File) archive.Turn {
 		return archive.Last
 	}
 	extension := path.Ext(strings.TrimSuffix(strings.ToLower(file.Path), ".gz"))
-	switch base := path.Base(file.Path); {
-	case !slices.Contains([]string{".yaml", ".yml", ".json", ".manifest"}, extension), c.isProductFile(file):
+	base := path.Base(file.Path)
+	isRead := slices.Contains([]string{".yaml", ".yml", ".json", ".manifest"}, extension) && base[0] != '.'
+	switch {
+	case c.isProductFile(file), !isRead && c.isInDiagnostics(file.Name()):
 		return archive.Never
-	case base == "version.json" || base == "manifest.json":
+	case !isRead:
+		return archive.OnlyPeek
+	case describesLayout(file):
 		return archive.First
 	}
 	return archive.Middle
 }
 
+func describesLayout(file archive.File) bool {
+	base := path.Base(file.Path)
+	return base == "version.json" || base == "manifest.json"
+}
+
 func (c *collector) readFile(file archive.File, content *bufio.Reader) error {
 	r := &fileReader{collector: c, file: file, name: file.Name()}
+	c.filesRead[r.name] = true
 	if kustomize.IsFile(file.Path) {
 		return errUnbuilt
 	}
@@ -75,11 +86,27 @@ func (c *collector) readFile(file archive.File, content *bufio.Reader) error {
 		return r.readLogFile(question, marked, content)
 	}
 	if question, isAnswer := answerOfFile(file); isAnswer {
-		return c.readAnswer(question, content)
+		return c.afterQueue(func() error { return c.readAnswer(question, content) })
+	}
+	if failedLists.MatchString(fullPath(file)) {
+		return c.readFailedLists(file, content)
 	}
 	if head, _ := content.Peek(1); len(head) == 0 { // the walker has met any other error
-		c.noteEmptyFile(file)
-		return nil
+		return c.afterQueue(func() error {
+			c.noteEmptyFile(file)
+			return nil
+		})
 	}
-	return stream.Read(content, r)
+	if err := stream.Read(content, r, &c.queue); err != nil || !describesLayout(file) {
+		return err
+	}
+	return c.queue.Wait() // turnOf goes by what this file says
+}
+
+// afterQueue runs a step that must come after all that was read before.
+func (c *collector) afterQueue(step inorder.Step) error {
+	if err := c.queue.Wait(); err != nil {
+		return err
+	}
+	return step()
 }

@@ -26,7 +26,7 @@ func onDisk(file File) entry {
 	return entry{file, func() (io.ReadCloser, error) { return os.Open(file.Name()) }}
 }
 
-// List returns the files in and below a folder, but for hidden ones.
+// List returns the files in and below a folder, except those in hidden folders.
 func (w *Walker) List(folder string) ([]File, error) {
 	tree := strings.TrimSuffix(folder, string(filepath.Separator)) + string(filepath.Separator)
 	var files []File
@@ -37,7 +37,7 @@ func (w *Walker) List(folder string) ([]File, error) {
 			return Named(filepath.Join(folder, path), err)
 		case isHidden(path) && entry.IsDir():
 			return fs.SkipDir
-		case !isHidden(path) && isRegular(file, entry):
+		case isRegular(file, entry):
 			files = append(files, file)
 		case !isHidden(path) && entry.Type()&fs.ModeSymlink != 0:
 			w.Unfollowed = append(w.Unfollowed, file.Name())

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
@@ -36,6 +37,8 @@ const (
 	First
 	Middle
 	Last
+	// OnlyPeek is for a file that is not read, but whose start is looked at.
+	OnlyPeek
 )
 
 // Walker hands files to Read. Its limits hold for all that it walks together.
@@ -43,11 +46,14 @@ type Walker struct {
 	// TurnOf is asked anew before each turn, so it may go by what was read before.
 	TurnOf func(File) Turn
 	Read   func(File, *bufio.Reader) error
-	// Unfollowed collects the links to folders that were passed over.
+	// Peek gets the start of a file as it is, not unpacked. It may be nil if no file has that turn.
+	Peek func(file File, head []byte)
+	// Unfollowed collects the links to folders that were skipped.
 	Unfollowed []string
 
 	entries  int
 	unpacked int64
+	head     []byte
 }
 
 var (
@@ -114,11 +120,17 @@ func (w *Walker) walkTar(outer File, content io.Reader, depth int) error {
 			return err
 		}
 		file := File{Tree: outer.Name() + ":", Path: header.Name}
-		if header.Typeflag != tar.TypeReg || isHidden(file.Path) || w.TurnOf(file) == Never {
+		if header.Typeflag != tar.TypeReg || isInHiddenFolder(file.Path) {
 			continue
 		}
-		if err := w.open(file, archive, depth+1); err != nil {
-			return err
+		switch w.TurnOf(file) {
+		case Never:
+		case OnlyPeek:
+			w.peek(file, archive)
+		default:
+			if err := w.open(file, archive, depth+1); err != nil {
+				return err
+			}
 		}
 	}
 }
@@ -140,7 +152,24 @@ func (w *Walker) walkInTurns(entries []entry, depth int) error {
 			}
 		}
 	}
+	for _, entry := range entries {
+		if w.TurnOf(entry.File) != OnlyPeek {
+			continue
+		}
+		if content, err := entry.open(); err == nil { // a file that is not read need not be readable
+			w.peek(entry.File, content)
+			_ = content.Close() // it was only read
+		}
+	}
 	return nil
+}
+
+func (w *Walker) peek(file File, content io.Reader) {
+	if w.head == nil {
+		w.head = make([]byte, 32<<10)
+	}
+	n, _ := io.ReadFull(content, w.head) // most files are shorter
+	w.Peek(file, w.head[:n])
 }
 
 func (w *Walker) openEntry(entry entry, depth int) error {
@@ -160,8 +189,10 @@ func (w *Walker) countEntries(more int) error {
 	return nil
 }
 
-func isHidden(path string) bool {
-	for part := range strings.SplitSeq(path, "/") {
+func isInHiddenFolder(file string) bool { return isHidden(path.Dir(file)) }
+
+func isHidden(name string) bool {
+	for part := range strings.SplitSeq(name, "/") {
 		if part == "__MACOSX" || strings.HasPrefix(part, ".") && part != "." && part != ".." {
 			return true
 		}

@@ -25,7 +25,7 @@ func (w *Walker) walkZip(outer File, original, buffered io.Reader, depth int) er
 	var declared uint64
 	for _, packed := range archive.File {
 		file := File{Tree: outer.Name() + ":", Path: strings.ReplaceAll(packed.Name, `\`, "/")}
-		if !packed.Mode().IsRegular() || isHidden(file.Path) {
+		if !packed.Mode().IsRegular() || isInHiddenFolder(file.Path) {
 			continue
 		}
 		if w.TurnOf(file) == Middle {

@@ -39,6 +39,8 @@ type record struct {
 	// Namespace is empty if all were saved.
 	Namespace string        `json:"namespace,omitempty"`
 	Read      []recordScope `json:"read"`
+	// Gaps are the scopes that were read only in part.
+	Gaps []recordScope `json:"gaps,omitempty"`
 	// InFlux are Services whose endpoints changed while they were read.
 	InFlux []recordScope `json:"inFlux,omitempty"`
 }
@@ -52,6 +54,21 @@ type recordScope struct {
 	// Problem is why the scope could not be read.
 	Problem  string `json:"problem,omitempty"`
 	Unserved bool   `json:"unserved,omitempty"`
+	Listed   bool   `json:"listed,omitempty"`
+}
+
+func recordScopeOf(scope snapshot.Scope, access snapshot.Access) recordScope {
+	return recordScope{
+		Group: scope.Kind.Group, Kind: scope.Kind.Kind,
+		Namespace: scope.Namespace, Name: scope.Name, Selector: scope.Selector,
+		Problem: access.Problem, Unserved: access.Unserved, Listed: access.Listed,
+	}
+}
+
+func (r recordScope) scope() snapshot.Scope {
+	return snapshot.Scope{
+		Kind: kinds.Kind{Group: r.Group, Kind: r.Kind}, Namespace: r.Namespace, Name: r.Name, Selector: r.Selector,
+	}
 }
 
 func holderOf(snap *snapshot.Snapshot) (*corev1.ConfigMap, error) {
@@ -71,10 +88,10 @@ func recordOf(snap *snapshot.Snapshot) record {
 	}
 	for _, scope := range slices.SortedFunc(maps.Keys(snap.Coverage), snapshot.Scope.Compare) {
 		access := snap.Coverage[scope]
-		r.Read = append(r.Read, recordScope{
-			Group: scope.Kind.Group, Kind: scope.Kind.Kind, Namespace: scope.Namespace,
-			Name: scope.Name, Selector: scope.Selector, Problem: access.Problem, Unserved: access.Unserved,
-		})
+		r.Read = append(r.Read, recordScopeOf(scope, access))
+	}
+	for _, gap := range snap.Gaps {
+		r.Gaps = append(r.Gaps, recordScopeOf(gap.Scope, snapshot.Access{Problem: gap.Problem}))
 	}
 	for key := range snap.InFlux {
 		r.InFlux = append(r.InFlux, recordScope{Kind: key.Kind.Kind, Namespace: key.Namespace, Name: key.Name})
@@ -155,11 +172,11 @@ func decodeRecord(text string) (snapshot.Contents, error) {
 		Coverage: map[snapshot.Scope]snapshot.Access{}, InFlux: map[snapshot.Key]bool{},
 	}
 	for _, read := range r.Read {
-		scope := snapshot.Scope{
-			Kind:      kinds.Kind{Group: read.Group, Kind: read.Kind},
-			Namespace: read.Namespace, Name: read.Name, Selector: read.Selector,
-		}
-		contents.Coverage[scope] = snapshot.Access{Problem: read.Problem, Unserved: read.Unserved}
+		access := snapshot.Access{Problem: read.Problem, Unserved: read.Unserved, Listed: read.Listed}
+		contents.Coverage[read.scope()] = access
+	}
+	for _, gap := range r.Gaps {
+		contents.Gaps = append(contents.Gaps, snapshot.Gap{Scope: gap.scope(), Problem: gap.Problem})
 	}
 	for _, service := range r.InFlux {
 		contents.InFlux[snapshot.Key{Kind: kinds.Service, Namespace: service.Namespace, Name: service.Name}] = true

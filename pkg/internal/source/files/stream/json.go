@@ -9,6 +9,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"kubectl-es-services/pkg/internal/source/files/inorder"
 	"kubectl-es-services/pkg/internal/source/files/limit"
 )
 
@@ -67,7 +68,7 @@ func (s *scanner) readValue(d *decoder, into *list) error {
 		return err
 	case !isList:
 		object.TypeMeta = into.TypeMeta
-		return s.checkAndHand(object)
+		return s.addDocument(object)
 	case into.fromYAML && into.APIVersion != "" && into.Kind == "":
 		return AtLine(object.Line,
 			errors.New("the input is cut short: this list has items but no kind, which kubectl writes last"))
@@ -136,7 +137,8 @@ func (s *scanner) readItems(d *decoder, into *list) error {
 		if err != nil {
 			return err
 		}
-		if err := s.takeItem(into, Document{JSON: value, Line: line, TypeMeta: s.types.typeOf(value)}); err != nil {
+		item := Document{JSON: bytes.Clone(value), Line: line, TypeMeta: s.types.typeOf(value)}
+		if err := s.takeItem(into, item); err != nil {
 			return err
 		}
 		d.startObject()
@@ -150,18 +152,22 @@ func (s *scanner) takeItem(into *list, item Document) error {
 	case item.JSON[0] == '[', isListKind(item.Kind):
 		return s.readValue(decoderOf(item.JSON, item.Line), &list{depth: into.depth + 1})
 	case item.Kind != "":
-		return s.checkAndHand(item)
+		return s.addDocument(item)
 	case into.Kind != "" && into.APIVersion != "" || !bytes.Contains(item.JSON, []byte(`"metadata"`)):
 		item.TypeMeta = into.itemType()
-		return s.checkAndHand(item)
+		return s.addDocument(item)
 	}
+	return into.hold(item)
+}
+
+// hold keeps an item until the list names its kind.
+func (l *list) hold(item Document) error {
 	const overhead = 64
-	into.waitingBytes += len(item.JSON) + overhead
-	if into.waitingBytes > limit.HeldBytes {
+	l.waitingBytes += len(item.JSON) + overhead
+	if l.waitingBytes > limit.HeldBytes {
 		return AtLine(item.Line, limit.Size("a list that names the kind of its items only at its end", limit.HeldBytes))
 	}
-	item.JSON = bytes.Clone(item.JSON)
-	into.waiting = append(into.waiting, item)
+	l.waiting = append(l.waiting, item)
 	return nil
 }
 
@@ -170,30 +176,42 @@ func (s *scanner) endList(l *list) error {
 		if l.Kind != "" {
 			item.TypeMeta = l.itemType()
 		}
-		if err := s.checkAndHand(item); err != nil {
+		if err := s.addDocument(item); err != nil {
 			return err
 		}
 	}
-	if l.items == 0 {
-		s.documents++
-		s.handler.EmptyList(l.TypeMeta)
+	if l.items > 0 {
+		return nil
 	}
-	return nil
-}
-
-func (s *scanner) checkAndHand(document Document) error {
 	s.documents++
-	if err := checkShape(document.JSON); err != nil {
-		return s.handler.Invalid(document.JSON, AtLine(document.Line, err))
-	}
-	document.ReleaseNamespace = s.releaseNamespace
-	return s.handler.Document(document)
+	return s.then(0, func() error {
+		s.handler.EmptyList(l.TypeMeta)
+		return nil
+	})
 }
 
-// ReadJSON hands over the documents of JSON that was taken from a document, where it starts on a line.
+func (s *scanner) addDocument(document Document) error {
+	s.documents++
+	document.ReleaseNamespace = s.releaseNamespace
+	handler := s.handler
+	return s.add(len(document.JSON), func() inorder.Step {
+		if err := checkShape(document.JSON); err != nil {
+			return func() error { return handler.Invalid(document.JSON, AtLine(document.Line, err)) }
+		}
+		return handler.Decode(document)
+	})
+}
+
+// ReadJSON gives the handler the documents of JSON that is in memory, and that starts on a line of some file.
 func ReadJSON(data []byte, line int, handler Handler) error {
 	if len(data) == 0 {
 		return nil
 	}
-	return (&scanner{handler: handler}).readValue(decoderOf(data, line), &list{})
+	s := &scanner{handler: handler}
+	return s.collected(s.readValue(decoderOf(data, line), &list{}))()
+}
+
+// collected returns one step for all that a scanner without a queue has read, up to the error that stopped it.
+func (s *scanner) collected(err error) inorder.Step {
+	return inorder.Steps(append(s.steps, func() error { return err }))
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"regexp"
 
+	"kubectl-es-services/pkg/internal/source/files/inorder"
 	"kubectl-es-services/pkg/internal/source/files/limit"
 )
 
@@ -28,8 +29,8 @@ var (
 var ErrLogCutShort = errors.New("the input is cut short: this log has no end")
 
 // ReadLogs hands over the marked logs of a text, and skips all else.
-func ReadLogs(text io.Reader, handler Handler) error {
-	s := newScanner(text, handler)
+func ReadLogs(text io.Reader, handler Handler, queue *inorder.Queue) error {
+	s := newScanner(text, handler, queue)
 	for {
 		ahead, err := s.peek(lookAhead)
 		switch {
@@ -68,8 +69,10 @@ func (s *scanner) readLog(mark []byte) error {
 		case ended:
 			log.Tail = end.lines()
 			s.documents++
-			s.handler.Log(log)
-			return nil
+			return s.then(len(log.Tail), func() error {
+				s.handler.Log(log)
+				return nil
+			})
 		case errors.Is(err, io.EOF):
 			return AtLine(start, ErrLogCutShort)
 		case err != nil && !errors.Is(err, bufio.ErrBufferFull):

@@ -14,14 +14,14 @@ import (
 	"golang.org/x/text/transform"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"kubectl-es-services/pkg/internal/source/files/inorder"
 	"kubectl-es-services/pkg/internal/source/files/limit"
 	"kubectl-es-services/pkg/internal/text/mask"
 )
 
 // Document is a value that is no list: a whole document, or an item of a list.
 type Document struct {
-	// JSON is valid and within the limits, and has the line breaks of the text. It is
-	// overwritten once the handler returns.
+	// JSON is valid and within the limits, and has the line breaks of the text.
 	JSON []byte
 	Line int
 	// TypeMeta is the document's own, or what its list implies. It may be empty.
@@ -30,16 +30,19 @@ type Document struct {
 	ReleaseNamespace string
 }
 
-// Handler takes what a text holds. An error from it ends the reading.
+// Handler takes what a text holds, in the order of the text. An error from it ends the reading.
 type Handler interface {
-	Document(Document) error
+	// Decode alone is called on any goroutine, and out of order. The step that it returns is run in order.
+	Decode(Document) inorder.Step
 	// EmptyList is given the type of the list, which an array lacks.
 	EmptyList(listType metav1.TypeMeta)
 	Log(Log)
-	Remark(topic, text string)
+	Note(topic, text string)
 	// Invalid is given a document that cannot be parsed, or as much of it as is at hand. If it
 	// returns nil, reading goes on after a YAML document, and ends without error after any other.
 	Invalid(text []byte, err error) error
+	// Name says which text an error is about. The error may come out of the queue while a later text is read.
+	Name(error) error
 }
 
 // ErrTable refuses what kubectl prints by default.
@@ -54,8 +57,8 @@ var (
 	errObjectSize = limit.Size("one object", limit.ObjectBytes)
 	errValues     = limit.Count("values in one object", limit.ObjectValues)
 	errNesting    = limit.Count("levels of nesting", limit.Nesting)
-	// errGivenUp ends a text whose handler excused a document that has no known end.
-	errGivenUp = errors.New("the rest of the text is passed over")
+	// errGivenUp ends a text at a document that has no known end. The handler decides whether that is an error.
+	errGivenUp = errors.New("the rest of the text is skipped")
 )
 
 // lookAhead is how much text is enough to tell what comes next.
@@ -88,8 +91,11 @@ var (
 // scanner walks one text.
 type scanner struct {
 	handler Handler
-	in      *bufio.Reader
-	line    int
+	// queue is nil for a text that is in memory. Work is then done at once, and its steps are collected.
+	queue *inorder.Queue
+	steps []inorder.Step
+	in    *bufio.Reader
+	line  int
 	// documents counts what the handler was given.
 	documents int
 	// inHelmRelease is true after the head that `helm install --dry-run` prints.
@@ -98,14 +104,43 @@ type scanner struct {
 	types            typeReader
 }
 
-func newScanner(text io.Reader, handler Handler) *scanner {
+func newScanner(text io.Reader, handler Handler, queue *inorder.Queue) *scanner {
 	decoded := transform.NewReader(text, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	return &scanner{handler: handler, in: bufio.NewReaderSize(decoded, 16<<10), line: 1}
+	return &scanner{handler: handler, queue: queue, in: bufio.NewReaderSize(decoded, 16<<10), line: 1}
 }
 
-// Read hands all that a text holds to the handler.
-func Read(text io.Reader, handler Handler) error {
-	s := newScanner(text, handler)
+// add has work done on an input of some size, and runs its step in turn.
+func (s *scanner) add(size int, work func() inorder.Step) error {
+	if s.queue == nil {
+		s.steps = append(s.steps, work())
+		return nil
+	}
+	handler := s.handler
+	return s.queue.Add(size, func() inorder.Step {
+		step := work()
+		return func() error { return handler.Name(step()) }
+	})
+}
+
+// then runs a step in turn. The size is that of the text which the step holds on to.
+func (s *scanner) then(size int, step inorder.Step) error {
+	return s.add(size, func() inorder.Step { return step })
+}
+
+func (s *scanner) invalid(text []byte, err error) error {
+	return s.then(len(text), func() error { return s.handler.Invalid(text, err) })
+}
+
+func (s *scanner) note(topic, text string) error {
+	return s.then(len(text), func() error {
+		s.handler.Note(topic, text)
+		return nil
+	})
+}
+
+// Read gives all that a text holds to the handler. Some of it may still be in the queue when Read returns.
+func Read(text io.Reader, handler Handler, queue *inorder.Queue) error {
+	s := newScanner(text, handler, queue)
 	idle := 0 // bytes since the last document, so that endless blank lines end too
 	for idle <= limit.ObjectBytes {
 		ahead, err := s.peek(lookAhead)
@@ -157,7 +192,7 @@ func (s *scanner) readNext(ahead []byte) error {
 
 // giveUp reports a document whose end cannot be found.
 func (s *scanner) giveUp(text []byte, err error) error {
-	if err := s.handler.Invalid(text, err); err != nil {
+	if err := s.invalid(bytes.Clone(text), err); err != nil {
 		return err
 	}
 	return errGivenUp
@@ -189,7 +224,9 @@ func isPrompt(line []byte) bool {
 func (s *scanner) skipChatter(line []byte) error {
 	if serverError.Match(line) {
 		failure := mask.Text(string(bytes.TrimSpace(line)))
-		s.handler.Remark("error", "kubectl failed in part when this was saved: "+failure)
+		if err := s.note("error", "kubectl failed in part when this was saved: "+failure); err != nil {
+			return err
+		}
 	}
 	return s.skipLine()
 }

@@ -3,6 +3,7 @@ package stream
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
+	"kubectl-es-services/pkg/internal/source/files/inorder"
 	"kubectl-es-services/pkg/internal/source/files/limit"
 )
 
@@ -22,23 +24,36 @@ type recorder struct {
 	logs   []Log
 }
 
-func (r *recorder) Document(doc Document) error {
+func (r *recorder) Decode(doc Document) inorder.Step {
 	var value any
 	err := json.Unmarshal(doc.JSON, &value)
-	r.places = append(r.places, fmt.Sprintf("%s:%d", doc.Kind, doc.Line))
-	r.values = append(r.values, value)
+	return func() error {
+		r.places = append(r.places, fmt.Sprintf("%s:%d", doc.Kind, doc.Line))
+		r.values = append(r.values, value)
+		return err
+	}
+}
+
+func (*recorder) Name(err error) error { return err }
+
+func readAll(text io.Reader, handler Handler) error {
+	var queue inorder.Queue
+	err := Read(text, handler, &queue)
+	if earlier := queue.Wait(); earlier != nil {
+		return earlier
+	}
 	return err
 }
 
 func (r *recorder) EmptyList(of metav1.TypeMeta)    { r.places = append(r.places, "empty "+of.Kind) }
 func (r *recorder) Log(log Log)                     { r.logs = append(r.logs, log) }
-func (*recorder) Remark(string, string)             {}
+func (*recorder) Note(string, string)               {}
 func (*recorder) Invalid(_ []byte, err error) error { return err }
 
 func record(t *testing.T, text string) *recorder {
 	t.Helper()
 	r := &recorder{}
-	if err := Read(strings.NewReader(text), r); err != nil {
+	if err := readAll(strings.NewReader(text), r); err != nil {
 		t.Fatalf("%v in %.500q", err, text)
 	}
 	return r
@@ -59,7 +74,7 @@ func TestEachDocumentHasItsKindAndLine(t *testing.T) {
 	} {
 		r := &recorder{}
 		// A byte at a time puts every place at the edge of a buffer.
-		err := Read(iotest.OneByteReader(strings.NewReader(text)), r)
+		err := readAll(iotest.OneByteReader(strings.NewReader(text)), r)
 		if got := strings.Join(r.places, " "); err != nil || got != want {
 			t.Errorf("%q gives %q and %v, want %q", text, got, err, want)
 		}
@@ -150,7 +165,7 @@ func TestPlaceholdersAreNamedWithTheirLine(t *testing.T) {
 		"a: &a {<<: *a}\n":                                     "levels of nesting",
 		"[\n{\"a\": \"" + strings.Repeat("x", 9000) + "\",\n}": "line 3: invalid JSON",
 	} {
-		if err := Read(strings.NewReader(text), &recorder{}); err == nil || !strings.Contains(err.Error(), want) {
+		if err := readAll(strings.NewReader(text), &recorder{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80q gives %v, want %q", text, err, want)
 		}
 	}

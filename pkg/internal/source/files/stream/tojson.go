@@ -21,16 +21,16 @@ var booleans = map[string]bool{
 
 // converter writes parsed YAML as the JSON that kubectl would send, with each value on the line that it came from.
 type converter struct {
-	handler Handler
-	out     []byte
+	note func(topic, text string) error
+	out  []byte
 	// start is the line of the file on which the text starts, and line the line of the text that out has reached.
 	start, line int
 	// visitsLeft bounds the work that aliases can ask for.
 	visitsLeft int
 }
 
-func toJSON(root *yaml.Node, start, textBytes int, handler Handler) ([]byte, error) {
-	c := converter{handler: handler, out: make([]byte, 0, textBytes+textBytes/4), start: start, line: 1}
+func toJSON(root *yaml.Node, start, textBytes int, note func(topic, text string) error) ([]byte, error) {
+	c := converter{note: note, out: make([]byte, 0, textBytes+textBytes/4), start: start, line: 1}
 	c.visitsLeft = 2*textBytes + limit.ObjectValues
 	err := c.value(root.Content[0], 0)
 	return c.out, err
@@ -101,7 +101,9 @@ func (c *converter) mapping(node *yaml.Node, depth int) error {
 		if err := c.checkNoObjectIsLost(fields, depth); err != nil {
 			return err
 		}
-		fields = c.withoutRepeats(fields)
+		if fields, err = c.withoutRepeats(fields); err != nil {
+			return err
+		}
 	}
 	c.out = append(c.out, '{')
 	for i, field := range fields {
@@ -192,17 +194,17 @@ func errTwoObjects(line int, key string) error {
 }
 
 // withoutRepeats keeps the last field of each name.
-func (c *converter) withoutRepeats(fields []field) []field {
+func (c *converter) withoutRepeats(fields []field) ([]field, error) {
 	last := make(map[string]int, len(fields))
 	for i, field := range fields {
 		if earlier, repeated := last[field.name]; repeated && !field.merged && !fields[earlier].merged {
-			c.handler.Remark("repeated key", fmt.Sprintf("line %d: the key %.80q is repeated; the last value counts.",
-				c.start+field.line-1, field.name))
+			text := fmt.Sprintf("line %d: the key %.80q is repeated; the last value counts.",
+				c.start+field.line-1, field.name)
+			if err := c.note("repeated key", text); err != nil {
+				return nil, err
+			}
 		}
 		last[field.name] = i
-	}
-	if len(last) == len(fields) {
-		return fields
 	}
 	kept := fields[:0]
 	for i, field := range fields {
@@ -210,7 +212,7 @@ func (c *converter) withoutRepeats(fields []field) []field {
 			kept = append(kept, field)
 		}
 	}
-	return kept
+	return kept, nil
 }
 
 // mayRepeat clears a short mapping, as nearly all are, without the cost of a map.

@@ -13,21 +13,22 @@ import (
 	"go.yaml.in/yaml/v3"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"kubectl-es-services/pkg/internal/source/files/inorder"
 	"kubectl-es-services/pkg/internal/source/files/limit"
 )
 
-// A YAML parser needs some fifty times a document's size in memory, so a long list
-// is cut between its items and parsed in pieces. A shorter one is parsed whole,
-// which lets its items share anchors.
+// A YAML parser needs some fifty times a document's size in memory, so a list is cut between
+// its items, and the pieces are parsed side by side. Items that may share anchors stay together for longer.
 const (
-	wholeListBytes = limit.Mebibyte
-	pieceBytes     = 32 << 10
+	pieceBytes         = 32 << 10
+	anchoredPieceBytes = limit.Mebibyte
 )
 
 var (
 	topLevelKey   = regexp.MustCompile(`^([A-Za-z]\w*):(?:\s+["']?([\w./-]+))?`)
 	startsItem    = regexp.MustCompile(`^ *-(\s|$)`)
 	startsYAML    = regexp.MustCompile(`^[#\[\]{}"'?&!]|^-(\s|$)|:(\s|$)`)
+	anchor        = regexp.MustCompile(`[\s\[{,]&[\w-]`)
 	unknownAnchor = regexp.MustCompile(`unknown anchor '(.*)'`)
 	errorLine     = regexp.MustCompile(`line (\d+): `)
 
@@ -47,6 +48,8 @@ type yamlText struct {
 	itemsAt, itemsLine int
 	// between starts the line at which the list can be cut: an item's indentation and dash, or kyamlBetween.
 	between []byte
+	// isCut is true once a piece has been taken out, and hasAnchor once a line may have defined an anchor.
+	isCut, hasAnchor bool
 }
 
 // topKey is a key at the top level of a document. It starts at an offset of the text, and on a line of the file.
@@ -70,10 +73,10 @@ func (s *scanner) readYAML() error {
 		atTopLevel := len(line) > 0 && line[0] > ' '
 		switch {
 		case len(ahead) == 0, atTopLevel && len(doc.text) > 0 && s.endsDocument(line):
-			return s.parseYAML(doc.text, doc.line, &doc.list, s.readValue)
+			return s.parseRest(doc)
 		case bytes.HasPrefix(line, []byte("apiVersion:")) && doc.isWholeObject():
 			next := doc.cutOffNext(s.line)
-			err = s.parseYAML(doc.text, doc.line, &doc.list, s.readValue)
+			err = s.parseRest(doc)
 			doc = next
 		case isChatter(line):
 			doc.text = append(doc.text, '\n')
@@ -82,7 +85,9 @@ func (s *scanner) readYAML() error {
 			err = s.parsePiece(doc)
 		default:
 			doc.track(line, s.line)
+			start := len(doc.text)
 			doc.text, err = s.appendLine(doc.text)
+			doc.hasAnchor = doc.hasAnchor || err == nil && mayDefineAnchor(doc.text[start:])
 		}
 		if err != nil {
 			return err
@@ -179,18 +184,20 @@ func (doc *yamlText) noteKey(key topKey) {
 	}
 }
 
+func mayDefineAnchor(line []byte) bool { return bytes.IndexByte(line, '&') >= 0 && anchor.Match(line) }
+
 // isFullBefore reports whether the unparsed items make a piece, and the line starts another item.
 func (doc *yamlText) isFullBefore(line []byte) bool {
-	full := wholeListBytes
-	if doc.items > 0 {
-		full = pieceBytes
+	full := pieceBytes
+	if doc.hasAnchor {
+		full = anchoredPieceBytes
 	}
 	return doc.between != nil && len(doc.text)-doc.itemsAt >= full && bytes.HasPrefix(line, doc.between)
 }
 
-// parsePiece parses the items that have been read, and takes them out of the document.
+// parsePiece has the items parsed that have been read, and takes them out of the document.
 func (s *scanner) parsePiece(doc *yamlText) error {
-	piece, line := doc.text[doc.itemsAt:], doc.itemsLine
+	piece, line := bytes.Clone(doc.text[doc.itemsAt:]), doc.itemsLine
 	if bytes.Equal(doc.between, kyamlBetween) {
 		piece = slices.Concat([]byte("[{\n"), piece, []byte("}]"))
 		line--
@@ -198,17 +205,53 @@ func (s *scanner) parsePiece(doc *yamlText) error {
 			return err
 		}
 	}
-	err := s.parseYAML(piece, line, &doc.list, s.readItems)
 	doc.text = doc.text[:doc.itemsAt]
 	doc.line += s.line - doc.itemsLine
 	doc.itemsLine = s.line
-	return err
+	doc.isCut, doc.hasAnchor = true, false
+
+	parser, items := s.forWork(), &list{TypeMeta: doc.TypeMeta}
+	return s.add(len(piece), func() inorder.Step {
+		err := parser.parseYAML(piece, line, items, parser.readItems)
+		parser.steps = append(parser.steps, func() error { return doc.addItems(items) })
+		return parser.collected(err)
+	})
+}
+
+// addItems takes over the count of a piece's items, and those that wait for the kind of the list.
+func (l *list) addItems(piece *list) error {
+	l.items += piece.items
+	for _, item := range piece.waiting {
+		if err := l.hold(item); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// parseRest has a document parsed, or what is left of it after its pieces.
+func (s *scanner) parseRest(doc *yamlText) error {
+	if doc.isCut {
+		if err := s.queue.Wait(); err != nil {
+			return err
+		}
+	}
+	parser := s.forWork()
+	return s.add(len(doc.text), func() inorder.Step {
+		return parser.collected(parser.parseYAML(doc.text, doc.line, &doc.list, parser.readValue))
+	})
+}
+
+// forWork returns a scanner for a part of the text that is read on another goroutine.
+func (s *scanner) forWork() *scanner {
+	s.documents++
+	return &scanner{handler: s.handler, releaseNamespace: s.releaseNamespace}
 }
 
 // parseYAML turns a text that starts on a line into JSON, and gives that to read.
 func (s *scanner) parseYAML(text []byte, line int, into *list, read func(*decoder, *list) error) error {
 	if hasTooManyValues(text) {
-		return s.handler.Invalid(text, AtLine(line, errValues))
+		return s.invalid(text, AtLine(line, errValues))
 	}
 	parser := yaml.NewDecoder(bytes.NewReader(text))
 	for { // only where lines end in a lone CR does a text hold several documents
@@ -218,16 +261,16 @@ func (s *scanner) parseYAML(text []byte, line int, into *list, read func(*decode
 			return nil
 		}
 		if err != nil {
-			return s.handler.Invalid(text, explainYAML(err, text, line))
+			return s.invalid(text, explainYAML(err, text, line))
 		}
-		data, err := toJSON(&root, line, len(text), s.handler)
+		data, err := toJSON(&root, line, len(text), s.note)
 		switch {
 		case err != nil:
-			return s.handler.Invalid(text, err)
+			return s.invalid(text, err)
 		case bytes.ContainsAny(bytes.TrimSpace(data)[:1], "{["):
 			err = read(decoderOf(data, line), into)
 		default:
-			err = s.checkAndHand(Document{JSON: bytes.TrimSpace(data), Line: line})
+			err = s.addDocument(Document{JSON: bytes.TrimSpace(data), Line: line})
 		}
 		if err != nil {
 			return err
@@ -242,8 +285,8 @@ func explainYAML(err error, text []byte, start int) error {
 	}
 	message := strings.TrimPrefix(err.Error(), "yaml: ")
 	// The name of the anchor is not repeated, since it may be a password that starts with a star.
-	if anchor := unknownAnchor.FindStringSubmatch(message); anchor != nil {
-		before, _, _ := bytes.Cut(text, []byte("*"+anchor[1]))
+	if name := unknownAnchor.FindStringSubmatch(message); name != nil {
+		before, _, _ := bytes.Cut(text, []byte("*"+name[1]))
 		return AtLine(start+bytes.Count(before, newline),
 			errors.New("invalid YAML: a value starts with * and names no anchor; if it is text, put it in quotes"))
 	}

@@ -2,15 +2,21 @@ package files
 
 import (
 	"fmt"
+	"maps"
+	"reflect"
 
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
-	"kubectl-es-services/pkg/internal/source/files/archive"
 	"kubectl-es-services/pkg/internal/source/ingest"
 )
+
+// This file adds an object to those that were read before it.
 
 // conflictError reports two copies of an object, of which neither may hide the other.
 type conflictError struct{ error }
@@ -72,19 +78,18 @@ func (r *fileReader) compareCopies(earlier, later snapshot.Object, deployed bool
 			"compare them with -f LATER --since EARLIER", snapshot.Ref(later))}
 	}
 	if deployed || !decidesAnswers(later) {
-		r.remarks.add("twice", "%s is in the input twice, and the copies differ. The last one, in %s, counts.",
+		r.notes.add("twice", "%s is in the input twice, and the copies differ. The last one, in %s, counts.",
 			snapshot.Ref(later), r.name)
 		return nil
 	}
-	conflict := conflictError{fmt.Errorf("line %d: %s differs from the one in %s:%d, and one would hide the other; "+
-		"check each on its own, or lay one over the other with --with",
-		line, snapshot.Ref(later), r.undeployed[key], r.lines[key])}
 	if r.undeployed[key] != r.name || r.isBuilt {
-		return conflict
+		return conflictError{fmt.Errorf("line %d: %s differs from the one in %s:%d, and one would hide the other; "+
+			"check each on its own, or lay one over the other with --with",
+			line, snapshot.Ref(later), r.undeployed[key], r.lines[key])}
 	}
-	r.Remark("twice", fmt.Sprintf("%s on line %d replaces another on line %d, as it does for kubectl apply.",
+	r.Note("twice", fmt.Sprintf("%s on line %d replaces another on line %d, as it does for kubectl apply.",
 		snapshot.Ref(later), line, r.lines[key]))
-	return r.revisions.add(revision{earlier, archive.Named(r.name, conflict)})
+	return nil
 }
 
 // decidesAnswers reports whether a Service's status can turn on which copy of an object counts.
@@ -96,5 +101,55 @@ func decidesAnswers(object snapshot.Object) bool {
 	if snapshot.AsWorkload(object) != nil || eck.ProductOf(kind) != nil {
 		return true
 	}
-	return ingest.APIOf(kind) != nil && !isIncidental(kind.Kind) && kind.Kind != "Namespace"
+	return ingest.APIOf(kind) != nil && !onlyAddsDetail(kind.Kind) && kind.Kind != "Namespace"
+}
+
+// siblings lets objects use the equal parts of those before them. A dump lists the Pods of a workload together,
+// and a workload repeats its labels, so this saves a third of their memory. Objects are not changed once they are kept.
+type siblings struct {
+	pod    *corev1.Pod
+	labels map[string]string
+}
+
+func (s *siblings) share(object snapshot.Object) {
+	switch object := object.(type) {
+	case *corev1.Pod:
+		object.Labels = s.shareLabels(object.Labels)
+		s.sharePod(object)
+	case *appsv1.Deployment:
+		object.Labels = s.shareLabels(object.Labels)
+		s.shareTemplate(object.Spec.Selector, &object.Spec.Template)
+	case *appsv1.ReplicaSet:
+		object.Labels = s.shareLabels(object.Labels)
+		s.shareTemplate(object.Spec.Selector, &object.Spec.Template)
+	}
+}
+
+func (s *siblings) shareLabels(labels map[string]string) map[string]string {
+	if len(labels) == 0 {
+		return labels
+	}
+	if !maps.Equal(labels, s.labels) {
+		s.labels = labels
+	}
+	return s.labels
+}
+
+func (s *siblings) shareTemplate(selector *metav1.LabelSelector, template *corev1.PodTemplateSpec) {
+	template.Labels = s.shareLabels(template.Labels)
+	if selector != nil {
+		selector.MatchLabels = s.shareLabels(selector.MatchLabels)
+	}
+}
+
+func (s *siblings) sharePod(pod *corev1.Pod) {
+	sibling := s.pod
+	s.pod = pod
+	if sibling == nil || !reflect.DeepEqual(pod.OwnerReferences, sibling.OwnerReferences) {
+		return
+	}
+	pod.OwnerReferences = sibling.OwnerReferences
+	if reflect.DeepEqual(pod.Spec.Containers, sibling.Spec.Containers) {
+		pod.Spec.Containers = sibling.Spec.Containers
+	}
 }
