@@ -8,7 +8,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"kubectl-es-services/pkg/internal/checks/nearmiss"
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
@@ -16,8 +15,6 @@ import (
 	"kubectl-es-services/pkg/internal/source/ingest"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
-	"kubectl-es-services/pkg/internal/text/spelling"
-	"kubectl-es-services/pkg/report"
 )
 
 // Manifests do not show every Pod that a cluster will have. This file finds the
@@ -30,6 +27,7 @@ const (
 	labelledLater
 	madeByOperator
 	installedElsewhere
+	namespaceNotSet
 )
 
 type doubt struct {
@@ -44,10 +42,12 @@ func doubtAbout(f *facts) doubt {
 	if why := whyLabelledLater(f); why != "" {
 		return doubt{labelledLater, why}
 	}
-	if resources := likeliestOperatorResources(f); len(resources) > 0 {
-		whose := prose.Agree(len(resources), "the operator of ", "one of the operators of ")
-		why := "no Pod template matches, but " + whose + prose.Few(namesOf(resources)) + " may make its Pods"
-		return doubt{madeByOperator, why}
+	if resources := operatorResourcesIn(f.Checker, f.service.Namespace); len(resources) > 0 {
+		names := prose.Few(namesOf(snapshot.Refs(resources)))
+		return doubt{madeByOperator, "no Pod template matches, but the operator of " + names + " may make its Pods"}
+	}
+	if why := whyNamespaceIsOpen(f); why != "" {
+		return doubt{namespaceNotSet, why}
 	}
 	if why := whyInstalledElsewhere(f); why != "" {
 		return doubt{installedElsewhere, "no Pod template matches, but " + why}
@@ -71,6 +71,27 @@ func whyLabelledLater(f *facts) string {
 	}
 	if w := f.match.MayLabelItself(); w != nil && len(f.neighbours.Misses) == 0 {
 		return fmt.Sprintf("%s has its ports, and may give its Pods the labels at run time", w.Ref)
+	}
+	return ""
+}
+
+// whyNamespaceIsOpen recognises a Service and a workload of which only one names its namespace.
+// They end up together if the manifests are applied to that namespace.
+func whyNamespaceIsOpen(f *facts) string {
+	if len(f.snap.NoNamespace) == 0 || len(f.neighbours.Misses) > 0 {
+		return ""
+	}
+	found := searchAllNamespaces(f)
+	for _, namespace := range found.namespaces {
+		pod := found.byNamespace[namespace][0]
+		w := f.snap.Namespace(namespace).WorkloadOf(pod)
+		switch {
+		case f.snap.NoNamespace[snapshot.KeyOf(f.service)]:
+			return "it names no namespace, and finds its Pods only if it is applied with -n " + namespace
+		case f.snap.NoNamespace[snapshot.KeyOf(pod)], w.Object != nil && f.snap.NoNamespace[snapshot.KeyOf(w.Object)]:
+			return fmt.Sprintf("%s names no namespace, and is selected only if it is applied with -n %s",
+				w.Ref, f.service.Namespace)
+		}
 	}
 	return ""
 }
@@ -107,13 +128,13 @@ func sharesALabel(f *facts) bool {
 
 // podlessGroups are the ends of API groups whose objects make no Pods for a chart's Services to select.
 var podlessGroups = strings.Fields(`.k8s.io cert-manager.io networking.istio.io security.istio.io
-	telemetry.istio.io linkerd.io keda.sh external-secrets.io bitnami.com traefik.io traefik.containo.us
+	telemetry.istio.io linkerd.io external-secrets.io bitnami.com traefik.io traefik.containo.us
 	projectcontour.io konghq.com route.openshift.io security.openshift.io cloud.google.com networking.gke.io
 	k8s.aws kyverno.io cilium.io projectcalico.org secrets.hashicorp.com k8s.elastic.co`)
 
 // podlessWords end the names of kinds that configure something and run nothing.
 var podlessWords = strings.Fields(`Certificate Issuer Monitor Rule Rules Probe Config Template Dashboard
-	Datasource Policy Secret Class Route Binding Role User Topic Mapping Image`)
+	Datasource Policy Secret Class Route Binding Role User Topic Mapping Image Authentication ScaledObject`)
 
 func mayMakePods(kind kinds.Kind) bool {
 	inGroup := func(group string) bool { return strings.HasSuffix(kind.Group, group) }
@@ -137,43 +158,4 @@ func operatorResourcesIn(d *Checker, namespace string) operatorResources {
 		}
 		return found
 	})
-}
-
-// likeliestOperatorResources returns the resources that the selector says most about.
-func likeliestOperatorResources(f *facts) []report.Object {
-	var likeliest []report.Object
-	most := 0
-	for _, resource := range operatorResourcesIn(f.Checker, f.service.Namespace) {
-		mentions := mentionsOf(resource, f.service)
-		if mentions > most {
-			likeliest, most = nil, mentions
-		}
-		if mentions == most {
-			likeliest = append(likeliest, snapshot.Ref(resource))
-		}
-	}
-	// A selector that mentions none of them, and resembles the input's own workloads, is about those.
-	if most == 0 && (len(f.neighbours.Misses) > 0 || sharesALabel(f)) {
-		return nil
-	}
-	return likeliest
-}
-
-// mentionsOf counts how many of a resource's name, kind and product a Service's selector mentions.
-func mentionsOf(resource snapshot.Object, service *corev1.Service) int {
-	kind := snapshot.KindOf(resource)
-	var name, kindName, product bool
-	for key, value := range service.Spec.Selector {
-		if nearmiss.OnlySharedLabels(map[string]string{key: value}) { // part-of names the whole package
-			continue
-		}
-		label := spelling.Fold(key + "=" + value)
-		name = name || spelling.HasWords(value, resource.GetName())
-		kindName = kindName || strings.Contains(label, strings.ToLower(kind.Kind))
-		for _, word := range spelling.Words(kind.Group) {
-			product = product || len(word) > len("com") && strings.Contains(label, word)
-		}
-	}
-	name = name || service.Name == resource.GetName()
-	return len(lists.Filter([]bool{name, kindName, product}, func(mentioned bool) bool { return mentioned }))
 }

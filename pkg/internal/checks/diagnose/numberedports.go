@@ -70,17 +70,16 @@ func otherProtocol(f *facts, port corev1.ServicePort) []report.Finding {
 	return one(finding)
 }
 
-// otherNumber needs a pair: a target that nobody declares, and a declared port that nobody targets.
+// otherNumber needs a pair: a target that nobody declares, and a declared port that may be meant.
 func otherNumber(f *facts, port corev1.ServicePort) []report.Finding {
 	pod := f.servers[0]
 	if resolve.IsHeadless(f.service) && port.Port == port.TargetPort.IntVal && otherPortWorks(f) {
 		return nil // it lists every port that a peer may have
 	}
-	unused := lists.Filter(f.match.Untargeted(pod), func(declared corev1.ContainerPort) bool {
-		// Applications often declare just the ports that Prometheus or the kubelet dial directly.
-		sameUse := !traits.IsAuxiliary(declared.Name) || traits.IsAuxiliary(port.Name)
-		return declared.Protocol == port.Protocol && sameUse
-	})
+	unused, usedElsewhere := sparePorts(f, port), false
+	if len(unused) == 0 {
+		unused, usedElsewhere = samePorts(f, port), true
+	}
 	if len(unused) == 0 {
 		return nil
 	}
@@ -88,7 +87,11 @@ func otherNumber(f *facts, port corev1.ServicePort) []report.Finding {
 	if f.match.CaughtByAccident(pod) {
 		return one(undeclaredTarget(f, port, message, accidentAdvice(f)))
 	}
-	message += fmt.Sprintf(" They declare %s, which no Service targets.", describePorts(unused))
+	use := "no Service targets"
+	if usedElsewhere {
+		use = "another Service targets"
+	}
+	message += fmt.Sprintf(" They declare %s, which %s.", describePorts(unused), use)
 	fix := advice(fmt.Sprintf("If connections are refused, set targetPort to %d. "+
 		"A process may listen on a port that it does not declare.", unused[0].ContainerPort))
 	finding := undeclaredTarget(f, port, message, fix)
@@ -97,6 +100,28 @@ func otherNumber(f *facts, port corev1.ServicePort) []report.Finding {
 			findings.Fact("not checked", "whether their arguments name the port; the snapshot file lacks them"))
 	}
 	return one(finding)
+}
+
+// sparePorts returns the declared ports that no Service targets, and that a Service port could be meant for.
+// Applications often declare just the ports that Prometheus or the kubelet connect to directly.
+func sparePorts(f *facts, port corev1.ServicePort) []corev1.ContainerPort {
+	pod := f.servers[0]
+	return lists.Filter(f.match.Untargeted(pod), func(declared corev1.ContainerPort) bool {
+		isProbed := traits.IsProbed(&pod.Spec, declared.ContainerPort)
+		onlyForProbes := isProbed && declared.Name == "" && declared.ContainerPort != port.Port && otherPortWorks(f)
+		sameUse := !traits.IsAuxiliary(declared.Name) || traits.IsAuxiliary(port.Name)
+		return declared.Protocol == port.Protocol && sameUse && !onlyForProbes
+	})
+}
+
+// samePorts returns the declared ports that have the number of the Service port, and that only other
+// Services target. A target that is merely near a declared port is no sign: 8081 beside 8080 is common.
+func samePorts(f *facts, port corev1.ServicePort) []corev1.ContainerPort {
+	pod := f.servers[0]
+	return lists.Filter(traits.OwnPorts(&pod.Spec), func(declared corev1.ContainerPort) bool {
+		isSame := declared.Protocol == port.Protocol && declared.ContainerPort == port.Port
+		return isSame && !nearmiss.Targets(f.service, pod, declared)
+	})
 }
 
 func otherPortWorks(f *facts) bool {
@@ -125,26 +150,6 @@ func portsFact(pod *corev1.Pod) report.Fact {
 
 // listensUndeclared reports whether a probe or an argument shows that something listens on a numeric target.
 func listensUndeclared(pod *corev1.Pod, port corev1.ServicePort) bool {
-	for _, container := range snapshot.LongRunning(&pod.Spec) {
-		probes := []*corev1.Probe{container.ReadinessProbe, container.LivenessProbe, container.StartupProbe}
-		for _, probe := range probes {
-			if snapshot.IsReady(pod) && probedPort(probe) == port.TargetPort {
-				return true
-			}
-		}
-	}
-	return settings.IsTold(pod, port.TargetPort.IntVal)
-}
-
-func probedPort(probe *corev1.Probe) intstr.IntOrString {
-	switch {
-	case probe == nil:
-	case probe.HTTPGet != nil:
-		return probe.HTTPGet.Port
-	case probe.TCPSocket != nil:
-		return probe.TCPSocket.Port
-	case probe.GRPC != nil:
-		return intstr.FromInt32(probe.GRPC.Port)
-	}
-	return intstr.IntOrString{}
+	target := port.TargetPort.IntVal
+	return snapshot.IsReady(pod) && traits.IsProbed(&pod.Spec, target) || settings.IsTold(pod, target)
 }

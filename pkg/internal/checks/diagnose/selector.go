@@ -146,6 +146,10 @@ func podsInOtherNamespace(f *facts) []report.Finding {
 		Facts: []report.Fact{selectorFact(f)}, Objects: f.with(),
 		Fix: advice("Deploy the workload in " + f.service.Namespace + ", or create the Service beside the Pods."),
 	}
+	if f.doubt.kind == namespaceNotSet {
+		finding.Severity = report.SeverityWarning
+		finding.Fix = advice("Set metadata.namespace in both manifests, or pass the -n that you apply them with.")
+	}
 	for _, namespace := range lists.First(found.namespaces, 4) {
 		pods := found.byNamespace[namespace]
 		finding.Facts = append(finding.Facts, findings.Fact("in "+namespace, podSummary(pods)))

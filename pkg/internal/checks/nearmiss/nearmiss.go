@@ -3,6 +3,7 @@ package nearmiss
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/traits"
@@ -161,7 +162,21 @@ func (s Service) namesOtherPart(miss NearMiss, g Gap) bool {
 	case otherPeer:
 		return !isTypo(g.Value, g.HaveValue) && !setAtRunTime(miss.Workload, g.Key)
 	case shortened:
+		if s.differsByApplicationName(g) { // component=controller and component=shop-controller
+			return false
+		}
 		return !s.isNamed(g.HaveValue) && (s.hasOwnService(miss.Workload) || len(DeclaredPorts(miss.Spec)) > 0)
+	}
+	return false
+}
+
+// differsByApplicationName reports whether one value is the other with the application's name added.
+func (s Service) differsByApplicationName(g Gap) bool {
+	added := strings.Join(wordsInOnlyOne(g.Value, g.HaveValue), "-")
+	for key, value := range s.selector {
+		if key != g.Key && isNameKey(key) && spelling.Fold(value) == spelling.Fold(added) {
+			return true
+		}
 	}
 	return false
 }

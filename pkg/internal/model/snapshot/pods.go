@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -84,4 +85,10 @@ func HasShortRuns(status corev1.ContainerStatus) bool {
 	last := status.LastTerminationState.Terminated
 	return status.RestartCount > 1 && last != nil && !WasLost(last) && !last.StartedAt.IsZero() &&
 		last.FinishedAt.Sub(last.StartedAt.Time) < StartAllowance
+}
+
+// Probes returns the probes that a container has.
+func Probes(container *corev1.Container) []*corev1.Probe {
+	all := []*corev1.Probe{container.ReadinessProbe, container.LivenessProbe, container.StartupProbe}
+	return slices.DeleteFunc(all, func(probe *corev1.Probe) bool { return probe == nil })
 }

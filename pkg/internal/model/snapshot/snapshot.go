@@ -42,6 +42,8 @@ type Contents struct {
 	Lines map[Key]int
 	// PatchedBy has the kustomization that changed the spec of one, so that its file is not the whole story.
 	PatchedBy map[Key]string
+	// NoNamespace has those that name no namespace and were given none, and so are taken to be in default.
+	NoNamespace map[Key]bool
 	// StandIns are objects made up for what a deployment would create, and the
 	// Services whose endpoints it would change.
 	StandIns map[Key]bool

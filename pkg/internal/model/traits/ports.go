@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
+	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/spelling"
 )
@@ -56,20 +57,32 @@ func Scheme(spec *corev1.PodSpec, number int32, servicePort corev1.ServicePort) 
 
 // ProbedScheme returns "http" or "https" if the kubelet sends such requests to a port, or else "".
 func ProbedScheme(spec *corev1.PodSpec, number int32) string {
-	byNumber, byName := intstr.FromInt32(number), intstr.FromString(PortName(spec, number))
-	for _, container := range Applications(spec) {
-		probes := []*corev1.Probe{container.ReadinessProbe, container.LivenessProbe, container.StartupProbe}
-		for _, probe := range probes {
-			if probe == nil || probe.HTTPGet == nil || probe.HTTPGet.Port != byNumber && probe.HTTPGet.Port != byName {
-				continue
+	probe, found := lists.Find(probesOf(spec, number), func(probe *corev1.Probe) bool { return probe.HTTPGet != nil })
+	switch {
+	case !found:
+		return ""
+	case probe.HTTPGet.Scheme == corev1.URISchemeHTTPS:
+		return "https"
+	}
+	return "http"
+}
+
+// IsProbed reports whether the kubelet connects to a port of a Pod for a probe.
+func IsProbed(spec *corev1.PodSpec, number int32) bool { return len(probesOf(spec, number)) > 0 }
+
+func probesOf(spec *corev1.PodSpec, number int32) []*corev1.Probe {
+	names := []intstr.IntOrString{intstr.FromInt32(number), intstr.FromString(PortName(spec, number))}
+	var found []*corev1.Probe
+	for _, container := range snapshot.LongRunning(spec) {
+		for _, probe := range snapshot.Probes(container) {
+			if probe.HTTPGet != nil && slices.Contains(names, probe.HTTPGet.Port) ||
+				probe.TCPSocket != nil && slices.Contains(names, probe.TCPSocket.Port) ||
+				probe.GRPC != nil && probe.GRPC.Port == number {
+				found = append(found, probe)
 			}
-			if probe.HTTPGet.Scheme == corev1.URISchemeHTTPS {
-				return "https"
-			}
-			return "http"
 		}
 	}
-	return ""
+	return found
 }
 
 // dataPorts and dataWords are usual for databases, queues and other servers that do not speak HTTP.

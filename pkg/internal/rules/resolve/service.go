@@ -53,6 +53,10 @@ func Resolve(snap *snapshot.Snapshot, service *corev1.Service) *Service {
 		if s.PodsRead {
 			s.Pods = snap.Namespace(service.Namespace).PodsMatching(service.Spec.Selector)
 		}
+		if !s.PodsRead && snap.OnlyManifests {
+			snap.Note("The input has no workload, so it does not show which Pods its Services will select. " +
+				"Add the workloads' manifests, or the output of helm template for a chart.")
+		}
 		isUndeployed := func(pod *corev1.Pod) bool { return snap.IsUndeployed(pod) }
 		s.Undeployed = s.Undeployed || slices.ContainsFunc(s.Pods, isUndeployed)
 	}

@@ -49,6 +49,11 @@ func Ports(container *corev1.Container) (all, upkeep []int32) {
 		}
 	}
 	eachOption(slices.Concat(container.Command, container.Args), add)
+	for _, probe := range snapshot.Probes(container) {
+		if probe.Exec != nil { // as in pg_isready -p 5433
+			eachOption(probe.Exec.Command, add)
+		}
+	}
 	for _, variable := range container.Env {
 		add(variable.Name, variable.Value)
 		if strings.HasPrefix(variable.Value, "-") { // options, as in JAVA_OPTS

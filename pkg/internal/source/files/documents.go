@@ -91,6 +91,9 @@ func (r *fileReader) takeObject(doc stream.Document, d decoded) error {
 	for _, field := range d.unknown.ofOtherRelease {
 		r.notes.addNewerField(field)
 	}
+	if d.noNamespace && d.object.GetNamespace() == metav1.NamespaceDefault {
+		r.noNamespace[snapshot.KeyOf(d.object)] = true
+	}
 	return r.keep(d.object, d.deployed, doc.Line)
 }
 

@@ -62,6 +62,8 @@ type collector struct {
 	undeployed map[snapshot.Key]string
 	lines      map[snapshot.Key]int
 	patched    map[snapshot.Key]string
+	// noNamespace has the objects that were put into the default namespace because they name none.
+	noNamespace map[snapshot.Key]bool
 	// dumps are the files that hold deployed objects, and superseded those objects of which there is a manifest too.
 	dumps      map[string]bool
 	superseded map[snapshot.Key]snapshot.Object
@@ -97,19 +99,20 @@ type collector struct {
 // Read reads every path. An error names the file and the cause.
 func Read(paths []string, options Options) (*Input, error) {
 	c := &collector{
-		options:    options,
-		index:      map[snapshot.Key]int{},
-		undeployed: map[snapshot.Key]string{},
-		lines:      map[snapshot.Key]int{},
-		patched:    map[snapshot.Key]string{},
-		filesRead:  map[string]bool{},
-		failed:     map[snapshot.Scope]snapshot.Access{},
-		dumps:      map[string]bool{},
-		superseded: map[snapshot.Key]snapshot.Object{},
-		listed:     map[snapshot.Scope]snapshot.Access{},
-		recorded:   map[string]map[kinds.Kind]snapshot.Held{},
-		inFlux:     map[snapshot.Key]bool{},
-		logs:       logs{answers: map[snapshot.Question]snapshot.Answer{}, unnamed: map[snapshot.Question][]string{}},
+		options:     options,
+		index:       map[snapshot.Key]int{},
+		undeployed:  map[snapshot.Key]string{},
+		lines:       map[snapshot.Key]int{},
+		patched:     map[snapshot.Key]string{},
+		noNamespace: map[snapshot.Key]bool{},
+		filesRead:   map[string]bool{},
+		failed:      map[snapshot.Scope]snapshot.Access{},
+		dumps:       map[string]bool{},
+		superseded:  map[snapshot.Key]snapshot.Object{},
+		listed:      map[snapshot.Scope]snapshot.Access{},
+		recorded:    map[string]map[kinds.Kind]snapshot.Held{},
+		inFlux:      map[snapshot.Key]bool{},
+		logs:        logs{answers: map[snapshot.Question]snapshot.Answer{}, unnamed: map[snapshot.Question][]string{}},
 	}
 	c.walker = archive.Walker{TurnOf: c.turnOf, Read: c.readFile, Peek: c.peekAtFile}
 	err := c.readAll(paths)
@@ -150,7 +153,8 @@ func (c *collector) finish() (*Input, error) {
 	}
 	written := snapshot.Contents{
 		Objects: c.objects, Undeployed: c.undeployed, Lines: c.lines, PatchedBy: c.patched, InFlux: c.inFlux,
-		Time: c.newestTime(), Release: c.chooseRelease(),
+		NoNamespace: c.noNamespace,
+		Time:        c.newestTime(), Release: c.chooseRelease(),
 		Held: c.held(), WasLive: c.wasLive && !c.inferable,
 	}
 	if len(c.recorded) == 1 && !c.inferable {

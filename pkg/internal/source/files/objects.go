@@ -30,6 +30,8 @@ type decoded struct {
 	// api is nil for a kind that has no descriptor.
 	api      *ingest.API
 	deployed bool
+	// noNamespace is true if neither the document nor the options name a namespace.
+	noNamespace bool
 	// isRecord is true of the item in which a snapshot file describes itself.
 	isRecord bool
 	unknown  unknownFields
@@ -55,6 +57,7 @@ func decodeObject(doc stream.Document, options *Options) decoded {
 	object := api.NewAs(gvk.GroupVersion())
 	unknownPaths, err := unmarshal(doc.JSON, object)
 	if err == nil {
+		d.noNamespace = object.GetNamespace() == "" && options.Namespace == ""
 		err = place(object, doc, api.ClusterScoped, options)
 	}
 	if err != nil {

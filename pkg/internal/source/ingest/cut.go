@@ -12,7 +12,9 @@ import (
 )
 
 // containerSources are the fields of a container that settings come from, though they are not kept.
-var containerSources = []string{"command", "args", "env", "envFrom"}
+var containerSources = []string{
+	"command", "args", "env", "envFrom", "readinessProbe.exec", "livenessProbe.exec", "startupProbe.exec",
+}
 
 // pathsRead returns the fields that Trim looks at.
 func pathsRead(descriptor *kinds.Descriptor) []string {
