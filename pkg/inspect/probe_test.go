@@ -1,36 +1,35 @@
 package inspect_test
 
 import (
+	"cmp"
 	"fmt"
 	"net/netip"
 	"slices"
 	"strings"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"kubectl-es-services/pkg/inspect"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/listener"
 	"kubectl-es-services/pkg/report"
 )
 
-// socketTables prints listeners such as "80 127.0.0.1:81 53/UDP" as the kernel does.
+// socketTables is the answer of a Pod with listeners such as "80 127.0.0.1:81 53/UDP".
 func socketTables(listeners string) snapshot.Answer {
-	tcp := "sl local_address rem_address st\n"
-	udp := "sl local_address rem_address st drops\n"
-	for listener := range strings.FieldsSeq(listeners) {
-		text, isUDP := strings.CutSuffix(listener, "/UDP")
+	var sockets []listener.Socket
+	for word := range strings.FieldsSeq(listeners) {
+		text, protocol, _ := strings.Cut(word, "/")
 		if !strings.Contains(text, ":") {
 			text = "0.0.0.0:" + text
 		}
 		endpoint := netip.MustParseAddrPort(text)
-		address := endpoint.Addr().AsSlice()
-		slices.Reverse(address)
-		if isUDP {
-			udp += fmt.Sprintf("0: %X:%04X 0:0 07\n", address, endpoint.Port())
-		} else {
-			tcp += fmt.Sprintf("0: %X:%04X 0:0 0A\n", address, endpoint.Port())
-		}
+		sockets = append(sockets, listener.Socket{
+			Protocol: corev1.Protocol(cmp.Or(protocol, "TCP")), Address: endpoint.Addr(), Port: int32(endpoint.Port()),
+		})
 	}
-	return snapshot.Answer{Text: tcp + udp}
+	return snapshot.Answer{Value: sockets}
 }
 
 func explainProbed(t *testing.T, sockets func(pod string) snapshot.Answer, documents ...any) *report.Services {
@@ -113,7 +112,7 @@ func TestProbingPatchesOnlyTowardsWhatIsMeant(t *testing.T) {
 func TestProbingSeveralPods(t *testing.T) {
 	listening := socketTables("8080")
 	elsewhere := socketTables("3000")
-	garbled := snapshot.Answer{Text: "hello\n"}
+	garbled := snapshot.Answer{Problem: "cat did not print the socket tables"}
 	for _, test := range []struct {
 		name          string
 		pods          int

@@ -1,7 +1,6 @@
 package stack
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -54,7 +53,7 @@ func (m *member) askArchive() *esapi.Cluster {
 	var cluster *esapi.Cluster
 	for _, api := range esapi.APIs {
 		answer, held := m.snap.Ask(snapshot.Question{
-			Topic: snapshot.ElasticsearchFile, Namespace: m.ref.Namespace, Pod: m.ref.Name, Detail: string(api),
+			Topic: snapshot.ElasticsearchFile, Namespace: m.ref.Namespace, Resource: m.ref.Name, File: string(api),
 		})
 		if held && cluster == nil {
 			cluster = &esapi.Cluster{}
@@ -73,13 +72,12 @@ func (m *member) askPods() (cluster *esapi.Cluster, whyNot string) {
 	for _, h := range lists.First(m.podsToAsk(), podsToTry) {
 		answer, tried := m.snap.Ask(snapshot.Question{
 			Topic: snapshot.ElasticsearchNode, Namespace: m.ref.Namespace, Pod: h.pod.Name,
-			Detail: m.schemeOf(h.pod) + "://" + m.ref.Name,
+			Scheme: m.schemeOf(h.pod), Resource: m.ref.Name,
 		})
 		if !tried {
 			return nil, ""
 		}
-		said := &esapi.Cluster{}
-		if json.Unmarshal([]byte(answer.Text), said) == nil {
+		if said := snapshot.ValueOf[*esapi.Cluster](answer); said != nil {
 			cluster = said
 			if !said.NoMaster {
 				break
@@ -87,7 +85,7 @@ func (m *member) askPods() (cluster *esapi.Cluster, whyNot string) {
 			continue
 		}
 		whyNot = answer.Problem
-		if !strings.HasPrefix(whyNot, snapshot.PodDoesNotAnswer) {
+		if !answer.TryAnother {
 			break
 		}
 	}

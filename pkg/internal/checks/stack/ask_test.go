@@ -1,7 +1,6 @@
 package stack
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,8 +33,7 @@ func says(responses ...string) snapshot.Answer {
 	for i, response := range responses {
 		cluster.Add(esapi.APIs[i], []byte(response))
 	}
-	text, _ := json.Marshal(cluster)
-	return snapshot.Answer{Text: string(text)}
+	return snapshot.Answer{Value: cluster}
 }
 
 // answering gives the answers of the Pods, by their ordinal.
@@ -45,7 +43,7 @@ func answering(all objects, answers ...snapshot.Answer) snapshot.Contents {
 	for i, answer := range answers {
 		contents.Answers[snapshot.Question{
 			Topic: snapshot.ElasticsearchNode, Namespace: namespace,
-			Pod: fmt.Sprint("logs-es-master-", i), Detail: "https://logs",
+			Pod: fmt.Sprint("logs-es-master-", i), Scheme: "https", Resource: "logs",
 		}] = answer
 	}
 	return contents
@@ -119,7 +117,7 @@ func TestWhatElasticsearchSays(t *testing.T) {
 
 func TestWhichPodIsAsked(t *testing.T) {
 	steady := cluster("8.18.3", day)
-	dead := snapshot.Answer{Problem: snapshot.PodDoesNotAnswer}
+	dead := snapshot.Answer{Problem: "the Pod does not answer", TryAnother: true}
 	check(t, lastRow(answering(steady, dead, says(green, bothNodes)), Options{Ask: true}), "steady", "green")
 	check(t, lastRow(answering(steady, says(noMaster), says(green, bothNodes)), Options{Ask: true}), "steady", "green")
 	check(t, lastRow(answering(steady, says(noMaster), dead), Options{Ask: true}),

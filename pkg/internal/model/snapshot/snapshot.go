@@ -166,6 +166,11 @@ func List[T Object](s *Snapshot, kind kinds.Kind, namespace string) []T {
 	return list
 }
 
+// Count returns how many objects of a kind a namespace has.
+func (s *Snapshot) Count(kind kinds.Kind, namespace string) int {
+	return len(s.objects[kind][namespace])
+}
+
 // Get returns one object, or nil.
 func Get[T Object](s *Snapshot, kind kinds.Kind, namespace, name string) T {
 	objects := s.objects[kind][namespace]

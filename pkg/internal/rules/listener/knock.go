@@ -2,7 +2,6 @@ package listener
 
 import (
 	"slices"
-	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
@@ -20,7 +19,7 @@ import (
 // dials localhost in the Pod and sends nothing. The API server's proxy dials the
 // Pod's address, as a client does, but sends HTTP and is subject to NetworkPolicy.
 
-// knocks are the answers from both ways. One that was not asked has neither text nor problem.
+// knocks are the answers from both ways. One that was not asked has neither a state nor a problem.
 type knocks struct {
 	loopback snapshot.Answer
 	address  snapshot.Answer
@@ -29,14 +28,14 @@ type knocks struct {
 
 func knockOn(snap *snapshot.Snapshot, pod *corev1.Pod, port int32, scheme string) knocks {
 	question := snapshot.Question{Topic: snapshot.LoopbackPort, Namespace: pod.Namespace, Pod: pod.Name}
-	question.Detail = strconv.Itoa(int(port))
+	question.Port = port
 	var k knocks
 	k.loopback, k.tried = snap.Ask(question)
 	if scheme == "" || traits.IsBehindProxy(&pod.Spec) { // a sidecar accepts whether the application does or not
 		return k
 	}
 	question.Topic = snapshot.HTTPPort
-	question.Detail = scheme + ":" + question.Detail
+	question.Scheme = scheme
 	var tried bool
 	k.address, tried = snap.Ask(question)
 	k.tried = k.tried && tried
@@ -52,13 +51,13 @@ func knock(snap *snapshot.Snapshot, o Observation, servicePort corev1.ServicePor
 	switch {
 	case !k.tried:
 		return o
-	case k.address.Text == snapshot.PortOpen:
+	case k.address.Port == snapshot.PortOpen:
 		return o.listening()
-	case k.address.Text != snapshot.PortClosed || k.loopback.Problem != "":
+	case k.address.Port != snapshot.PortClosed || k.loopback.Problem != "":
 		return o.unknown(noTables + "; " + k.doubt())
 	case mayBeFiltered(snap, o.Pod):
 		return o.unknown(noTables + "; the API server was refused, which a NetworkPolicy may do")
-	case k.loopback.Text == snapshot.PortOpen:
+	case k.loopback.Port == snapshot.PortOpen:
 		socket := o.Target
 		socket.Address = loopbackFor(socket.Address)
 		return o.refusing(report.ReasonLoopbackOnly, []Socket{socket})
@@ -69,7 +68,7 @@ func knock(snap *snapshot.Snapshot, o Observation, servicePort corev1.ServicePor
 // doubt says what the knocks showed, when that is not enough.
 func (k knocks) doubt() string {
 	var doubt string
-	switch k.loopback.Text {
+	switch k.loopback.Port {
 	case snapshot.PortOpen:
 		doubt = "the port is open on localhost"
 	case snapshot.PortClosed:
@@ -80,7 +79,7 @@ func (k knocks) doubt() string {
 	switch {
 	case k.address.Problem != "":
 		return doubt + "; proxy: " + k.address.Problem
-	case k.address.Text == snapshot.PortClosed:
+	case k.address.Port == snapshot.PortClosed:
 		return doubt + "; the API server was refused at the Pod's address"
 	case k.loopback.Problem == "":
 		return doubt + ", and the Pod's address was not tried"
@@ -101,10 +100,10 @@ func knockOnDeclared(snap *snapshot.Snapshot, o Observation) Observation {
 		socket := Socket{Protocol: corev1.ProtocolTCP, Port: port.ContainerPort}
 		k := knockOn(snap, o.Pod, socket.Port, traits.Scheme(&o.Pod.Spec, socket.Port, corev1.ServicePort{}))
 		switch {
-		case k.address.Text == snapshot.PortOpen:
+		case k.address.Port == snapshot.PortOpen:
 			socket.Address = o.Target.Address
 			open = append(open, socket)
-		case k.loopback.Text == snapshot.PortOpen:
+		case k.loopback.Port == snapshot.PortOpen:
 			open = append(open, socket)
 		}
 	}

@@ -1,6 +1,7 @@
 package listener
 
 import (
+	"cmp"
 	"fmt"
 	"net/netip"
 	"slices"
@@ -27,7 +28,7 @@ const (
 )
 
 func TestParseSockets(t *testing.T) {
-	got, err := parseSockets(tcpHeading +
+	got, err := ParseSockets(tcpHeading +
 		"   0: 0100007F:1F90 00000000:0000 0A 00000000:00000000 00:00000000 00000000 0 0 1 1 0 100 0 0 10 0\n" +
 		"   1: 0700F40A:1F91 0100F40A:D2F0 01 00000000:00000000 00:00000000 00000000 0 0 2 1 0 100 0 0 10 0\n" +
 		tcpHeading +
@@ -46,26 +47,19 @@ func TestParseSockets(t *testing.T) {
 		"", "hello\n", tcpHeading, udpHeading, tcpHeading + " 0: 0100:1F90 0:0 0A\n" + udpHeading,
 		tcpHeading + " 0: 0100007F:FFFFF 0:0 0A\n" + udpHeading, tcpHeading + udpHeading + " 0: 0100",
 	} {
-		if sockets, err := parseSockets(text); err == nil {
+		if sockets, err := ParseSockets(text); err == nil {
 			t.Errorf("%q gave %v", text, sockets)
 		}
 	}
 }
 
-// tables prints sockets such as "0.0.0.0:80" and "0.0.0.0:53/UDP" as the kernel does.
-func tables(sockets ...string) snapshot.Answer {
-	tcp, udp := tcpHeading, udpHeading
-	for _, socket := range sockets {
-		text, isUDP := strings.CutSuffix(socket, "/UDP")
+// tables is the answer of a Pod with sockets such as "0.0.0.0:80" and "0.0.0.0:53/UDP".
+func tables(listeners ...string) snapshot.Answer {
+	return snapshot.Answer{Value: lists.Map(listeners, func(listener string) Socket {
+		text, protocol, _ := strings.Cut(listener, "/")
 		endpoint := netip.MustParseAddrPort(text)
-		local := fmt.Sprintf("%X:%04X", reverseWords(endpoint.Addr().AsSlice()), endpoint.Port())
-		if isUDP {
-			udp += " 0: " + local + " 00000000:0000 07\n"
-		} else {
-			tcp += " 0: " + local + " 00000000:0000 0A\n"
-		}
-	}
-	return snapshot.Answer{Text: tcp + udp}
+		return Socket{corev1.Protocol(cmp.Or(protocol, "TCP")), endpoint.Addr(), int32(endpoint.Port())}
+	})}
 }
 
 func readyPod(name string) *corev1.Pod {
@@ -201,7 +195,7 @@ func TestKnocking(t *testing.T) {
 	for _, test := range []struct {
 		name    string
 		changes changes
-		// open lists the details that are answered with PortOpen.
+		// open lists the ports that are answered with PortOpen.
 		open      string
 		want      report.Reason
 		sendsHTTP bool
@@ -226,14 +220,15 @@ func TestKnocking(t *testing.T) {
 		}
 		var sentHTTP bool
 		s.answer = func(question snapshot.Question) snapshot.Answer {
+			port := fmt.Sprint(question.Scheme, ":", question.Port)
 			sentHTTP = sentHTTP || question.Topic == snapshot.HTTPPort
 			switch {
 			case question.Topic == snapshot.Sockets:
 				return snapshot.Answer{Problem: "forbidden"}
-			case slices.Contains(strings.Fields(test.open), question.Detail):
-				return snapshot.Answer{Text: snapshot.PortOpen}
+			case slices.Contains(strings.Fields(test.open), strings.TrimPrefix(port, ":")):
+				return snapshot.Answer{Port: snapshot.PortOpen}
 			}
-			return snapshot.Answer{Text: snapshot.PortClosed}
+			return snapshot.Answer{Port: snapshot.PortClosed}
 		}
 		outcome, _ := s.probe()
 		if got := verdict(outcome); got != string(test.want) || sentHTTP != test.sendsHTTP {
@@ -243,7 +238,7 @@ func TestKnocking(t *testing.T) {
 }
 
 func TestFailedProbesProveNothing(t *testing.T) {
-	for _, problem := range []string{"forbidden", snapshot.NoCat, "no answer"} {
+	for _, problem := range []string{"forbidden", "no cat", "no answer"} {
 		s := newStage()
 		s.port.Name = "http"
 		s.answer = func(snapshot.Question) snapshot.Answer { return snapshot.Answer{Problem: problem} }
@@ -263,7 +258,7 @@ func TestAnotherContainerHasCat(t *testing.T) {
 		if question.Container == "istio-proxy" {
 			return tables("0.0.0.0:8080")
 		}
-		return snapshot.Answer{Problem: snapshot.NoCat}
+		return snapshot.Answer{Problem: "no cat", TryAnother: true}
 	}
 	if outcome, asked := s.probe(); !outcome.AllListen() || len(asked) != 2 {
 		t.Errorf("%s, after %v", outcome.Summary(), asked)

@@ -70,11 +70,7 @@ func observe(snap *snapshot.Snapshot, o Observation, servicePort corev1.ServiceP
 	case tables.Problem != "":
 		return knock(snap, o, servicePort, "exec: "+tables.Problem)
 	}
-	sockets, err := parseSockets(tables.Text)
-	if err != nil {
-		return knock(snap, o, servicePort, "exec: "+err.Error())
-	}
-	return judgeSockets(o, sockets)
+	return judgeSockets(o, snapshot.ValueOf[[]Socket](tables))
 }
 
 // containersTried bounds the search for a container that has cat.
@@ -91,7 +87,7 @@ func askForTables(snap *snapshot.Snapshot, pod *corev1.Pod) (snapshot.Answer, bo
 		return snapshot.Answer{}, false
 	}
 	answer, tried := ask(containers[0])
-	if answer.Problem != snapshot.NoCat {
+	if !answer.TryAnother {
 		return answer, tried
 	}
 	for _, container := range containers[1:] {

@@ -66,9 +66,9 @@ func Matters(line string) bool {
 
 var errNotTables = errors.New("cat did not print the socket tables")
 
-// parseSockets reads /proc/net/tcp, tcp6, udp and udp6, printed one after the other.
+// ParseSockets reads /proc/net/tcp, tcp6, udp and udp6, printed one after the other.
 // A kernel without IPv6 lacks two of them.
-func parseSockets(tables string) ([]Socket, error) {
+func ParseSockets(tables string) ([]Socket, error) {
 	var sockets []Socket
 	var protocol corev1.Protocol
 	seen := map[corev1.Protocol]bool{}

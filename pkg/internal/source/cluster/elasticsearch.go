@@ -14,7 +14,6 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -39,9 +38,9 @@ const (
 	maxResponseBytes = 8 << 20
 )
 
-func askElasticsearch(ctx context.Context, c *client, question snapshot.Question) (string, error) {
-	scheme, name, _ := strings.Cut(question.Detail, "://")
-	id := eck.ID{Product: eck.Elasticsearch, Namespace: question.Namespace, Name: name}
+func askElasticsearch(ctx context.Context, c *client, question snapshot.Question) (snapshot.Answer, error) {
+	scheme := question.Scheme
+	id := eck.ID{Product: eck.Elasticsearch, Namespace: question.Namespace, Name: question.Resource}
 	transport := &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 		return c.pod(question).Dial(ctx, eck.Elasticsearch.HTTPPort)
 	}}
@@ -50,25 +49,21 @@ func askElasticsearch(ctx context.Context, c *client, question snapshot.Question
 	if scheme == "https" {
 		public, err := c.secret(ctx, id.Namespace, id.PublicCertificate())
 		if err != nil {
-			return "", err
+			return snapshot.Answer{}, err
 		}
 		transport.TLSClientConfig = trusting(public, host)
 	}
 	user, err := c.secret(ctx, id.Namespace, id.Prefix()+"elastic-user")
 	if err != nil {
-		return "", err
+		return snapshot.Answer{}, err
 	}
 	if len(user[elasticUser]) == 0 {
-		return "", problem("Secret " + id.Prefix() + "elastic-user has no password")
+		return snapshot.Answer{}, problem("Secret " + id.Prefix() + "elastic-user has no password")
 	}
 	// A bare transport follows no redirect and knows no proxy.
 	talk := conversation{transport: transport, address: scheme + "://" + host, password: string(user[elasticUser])}
 	cluster, err := talk.hold(ctx)
-	if err != nil {
-		return "", err
-	}
-	text, err := json.Marshal(cluster)
-	return string(text), err
+	return snapshot.Answer{Value: cluster}, err
 }
 
 // secret returns the data of a Secret. It is not kept.
@@ -179,23 +174,24 @@ func (c conversation) withoutPassword(body []byte) []byte {
 }
 
 // whyNoResponse words a failure without its text, which may quote what the other side sent.
-func whyNoResponse(ctx context.Context, err error) problem {
+func whyNoResponse(ctx context.Context, err error) error {
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	_, plain := errors.AsType[tls.RecordHeaderError](err)
 	network, failed := errors.AsType[*net.OpError](err)
+	const noAnswer = "the Pod does not answer"
 	switch {
 	case untrusted:
-		return "its certificate does not verify with ECK's CA, so the password was not sent"
+		return problem("its certificate does not verify with ECK's CA, so the password was not sent")
 	case problemOf(err) == forbidden:
-		return "port-forwarding to its Pods is forbidden"
+		return problem("port-forwarding to its Pods is forbidden")
 	case failed && network.Op == "remote error":
-		return "it refuses the TLS connection, and may want a client certificate"
+		return problem("it refuses the TLS connection, and may want a client certificate")
 	case plain:
-		return snapshot.PodDoesNotAnswer + " with TLS"
+		return localProblem{noAnswer + " with TLS"}
 	case ctx.Err() != nil:
-		return snapshot.PodDoesNotAnswer + " in time"
+		return localProblem{noAnswer + " in time"}
 	case errors.Is(err, send.ErrRefused):
-		return snapshot.PodDoesNotAnswer + ": nothing listens on port 9200"
+		return localProblem{noAnswer + ": nothing listens on port 9200"}
 	}
-	return problem(snapshot.PodDoesNotAnswer + ": " + problemOf(err))
+	return localProblem{noAnswer + ": " + problem(problemOf(err))}
 }

@@ -137,12 +137,13 @@ func (l *elasticLab) ask(t *testing.T) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	question := snapshot.Question{Namespace: "logging", Pod: "logs-es-0", Detail: l.scheme + "://logs"}
-	text, err := askElasticsearch(t.Context(), c, question)
+	question := snapshot.Question{Namespace: "logging", Pod: "logs-es-0", Scheme: l.scheme, Resource: "logs"}
+	answer, err := askElasticsearch(t.Context(), c, question)
 	if err != nil {
 		return problemOf(err) + " " + err.Error()
 	}
-	return text
+	text, _ := json.Marshal(answer.Value)
+	return string(text)
 }
 
 func TestAskElasticsearch(t *testing.T) {

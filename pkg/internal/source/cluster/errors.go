@@ -80,6 +80,11 @@ type problem string
 
 func (p problem) Error() string { return string(p) }
 
+// localProblem is a problem of one container or Pod, which another may not have.
+type localProblem struct{ problem }
+
+func (p localProblem) Unwrap() error { return p.problem }
+
 // problemOf says in a few words why a read failed. It goes into notes and
 // snapshot files, so it names no user and no host.
 func problemOf(err error) string {

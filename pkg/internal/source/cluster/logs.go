@@ -25,25 +25,25 @@ const maxLogBytes = 256 << 10
 var logTails = []int{400, 20, 1}
 
 // readLog returns the end of a container's log.
-func readLog(ctx context.Context, c *client, question snapshot.Question) (string, error) {
+func readLog(ctx context.Context, c *client, question snapshot.Question) (snapshot.Answer, error) {
 	var text string
 	for _, lines := range logTails {
 		var err error
 		text, err = c.logTail(ctx, question, lines)
 		switch {
 		case apierrors.IsBadRequest(err), apierrors.IsNotFound(err): // the container has not run, or the Pod is gone
-			return "", problem("there is no such log")
+			return snapshot.Answer{}, problem("there is no such log")
 		case err != nil:
-			return "", err
+			return snapshot.Answer{}, err
 		}
 		if len(text) < maxLogBytes {
 			break
 		}
 	}
 	if why := logline.KubeletProblem(text); why != "" {
-		return "", problem(why)
+		return snapshot.Answer{}, problem(why)
 	}
-	return text, nil
+	return snapshot.Answer{Text: text}, nil
 }
 
 func (c *client) logTail(ctx context.Context, question snapshot.Question, lines int) (string, error) {

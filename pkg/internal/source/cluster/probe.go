@@ -20,37 +20,27 @@ var probeAnswerer = &answerer{
 	within: 2700 * time.Millisecond, lifetime: 2 * time.Second, forPods: listener.SampleSize,
 }
 
-func probe(ctx context.Context, c *client, question snapshot.Question) (string, error) {
-	if ctx.Err() != nil {
-		return "", ctx.Err()
-	}
-	if question.Topic == snapshot.Sockets {
-		return readSockets(ctx, c.pod(question), question.Container)
-	}
-	err := connectToPort(ctx, c.pod(question), question)
+func probe(ctx context.Context, c *client, question snapshot.Question) (snapshot.Answer, error) {
+	pod := c.pod(question)
+	err := ctx.Err()
 	switch {
-	case err == nil:
-		return snapshot.PortOpen, nil
-	case errors.Is(err, send.ErrRefused):
-		return snapshot.PortClosed, nil
+	case err != nil:
+	case question.Topic == snapshot.Sockets:
+		sockets, err := readSockets(ctx, pod, question.Container)
+		return snapshot.Answer{Value: sockets}, err
+	case question.Topic == snapshot.HTTPPort:
+		err = pod.GetByProxy(ctx, question.Scheme, strconv.Itoa(int(question.Port)))
+	default:
+		err = pod.Connect(ctx, question.Port)
 	}
-	return "", err
+	if errors.Is(err, send.ErrRefused) {
+		return snapshot.Answer{Port: snapshot.PortClosed}, nil
+	}
+	return snapshot.Answer{Port: snapshot.PortOpen}, err
 }
 
 func (c *client) pod(question snapshot.Question) send.Pod {
 	return send.Pod{Config: c.config, Namespace: question.Namespace, Name: question.Pod}
-}
-
-func connectToPort(ctx context.Context, pod send.Pod, question snapshot.Question) error {
-	if question.Topic == snapshot.HTTPPort {
-		scheme, port, _ := strings.Cut(question.Detail, ":")
-		return pod.GetByProxy(ctx, scheme, port)
-	}
-	port, err := strconv.ParseUint(question.Detail, 10, 16)
-	if err != nil {
-		return err
-	}
-	return pod.Connect(ctx, int32(port))
 }
 
 // socketsCommand prints the kernel's socket tables. It needs no shell.
@@ -59,13 +49,13 @@ var socketsCommand = []string{"cat", "/proc/net/tcp", "/proc/net/tcp6", "/proc/n
 // tablesLimit bounds what is kept of the tables, which is some thousands of listeners.
 const tablesLimit = 1 << 20
 
-const (
-	errNoCat       = problem(snapshot.NoCat)
+var (
+	errNoCat       = localProblem{"the image has no cat"}
 	errTablesLarge = problem("the socket tables are too large")
 )
 
-// readSockets returns the lines of a Pod's socket tables that are not about connections.
-func readSockets(ctx context.Context, pod send.Pod, container string) (string, error) {
+// readSockets returns the sockets on which a Pod waits for traffic.
+func readSockets(ctx context.Context, pod send.Pod, container string) ([]listener.Socket, error) {
 	output, input := io.Pipe()
 	defer output.Close() //nolint:errcheck // it only stops the writer
 	go func() {
@@ -83,8 +73,15 @@ func readSockets(ctx context.Context, pod send.Pod, container string) (string, e
 			tables.WriteString(lines.Text() + "\n")
 		}
 		if tables.Len() > tablesLimit {
-			return "", errTablesLarge
+			return nil, errTablesLarge
 		}
 	}
-	return tables.String(), lines.Err()
+	if err := lines.Err(); err != nil {
+		return nil, err
+	}
+	sockets, err := listener.ParseSockets(tables.String())
+	if err != nil {
+		return nil, problem(err.Error())
+	}
+	return sockets, nil
 }

@@ -6,6 +6,8 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/netip"
+	"reflect"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -18,6 +20,7 @@ import (
 
 	"kubectl-es-services/internal/fakeapi"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/listener"
 )
 
 const probedPodPath = "/api/v1/namespaces/shop/pods/"
@@ -40,9 +43,10 @@ func probeReader(t *testing.T, pattern string, handler http.HandlerFunc) *Reader
 	return reader
 }
 
-func probeOnce(t *testing.T, reader *Reader, topic snapshot.Topic, pod, detail string) snapshot.Answer {
+func probeOnce(t *testing.T, reader *Reader, topic snapshot.Topic, pod string, port int32) snapshot.Answer {
 	t.Helper()
-	question := snapshot.Question{Topic: topic, Namespace: "shop", Pod: pod, Container: "app", Detail: detail}
+	question := snapshot.Question{Topic: topic, Namespace: "shop", Pod: pod, Container: "app"}
+	question.Scheme, question.Port = "http", port
 	if _, err := reader.Fetch(t.Context(), Wanted{Questions: []snapshot.Question{question}}); err != nil {
 		t.Fatal(err)
 	}
@@ -61,21 +65,25 @@ func TestReadingSockets(t *testing.T) {
 	const (
 		heading    = "  sl  local_address rem_address   st\n"
 		listening  = "   0: 0100007F:1F90 00000000:0000 0A\n"
+		udp        = "  sl  local_address rem_address   st drops\n"
 		connection = "   1: 0700F40A:1F90 0100F40A:D2F0 01\n"
 	)
 	success := metav1.Status{Status: metav1.StatusSuccess}
 	missing := metav1.Status{Status: metav1.StatusFailure, Message: `exec: "cat": executable file not found in $PATH`}
 	tooLarge := snapshot.Answer{Problem: string(errTablesLarge)}
-	tables := snapshot.Answer{Text: heading + listening}
+	socket := listener.Socket{Protocol: corev1.ProtocolTCP, Address: netip.MustParseAddr("127.0.0.1"), Port: 8080}
+	tables := snapshot.Answer{Value: []listener.Socket{socket}}
+	noCat := snapshot.Answer{Problem: "the image has no cat", TryAnother: true}
 	for name, test := range map[string]struct {
 		output string
 		status metav1.Status
 		want   snapshot.Answer
 	}{
-		"a busy server":      {heading + strings.Repeat(connection, 40_000) + listening, success, tables},
-		"no IPv6":            {heading + listening, exitStatus("1"), tables},
-		"no cat":             {"", missing, snapshot.Answer{Problem: snapshot.NoCat}},
-		"no cat, by a code":  {"", exitStatus("127"), snapshot.Answer{Problem: snapshot.NoCat}},
+		"a busy server":      {heading + strings.Repeat(connection, 40_000) + listening + udp, success, tables},
+		"no IPv6":            {heading + listening + udp, exitStatus("1"), tables},
+		"no cat":             {"", missing, noCat},
+		"no cat, by a code":  {"", exitStatus("127"), noCat},
+		"other output":       {"hello\n", success, snapshot.Answer{Problem: "cat did not print the socket tables"}},
 		"output without end": {strings.Repeat(listening, 40_000), success, tooLarge},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -90,11 +98,11 @@ func TestReadingSockets(t *testing.T) {
 				_ = json.NewEncoder(streams[corev1.StreamTypeError]).Encode(test.status)
 				_ = streams[corev1.StreamTypeError].Close()
 			})
-			if got := probeOnce(t, reader, snapshot.Sockets, "web", ""); got != test.want {
-				t.Errorf("got %.200q, want %q", got, test.want)
+			if got := probeOnce(t, reader, snapshot.Sockets, "web", 0); !reflect.DeepEqual(got, test.want) {
+				t.Errorf("got %.200v, want %v", got, test.want)
 			}
-			if got := probeOnce(t, reader, snapshot.Sockets, "other", ""); got.Problem != forbidden {
-				t.Errorf("a forbidden Pod gave %q", got)
+			if got := probeOnce(t, reader, snapshot.Sockets, "other", 0); got.Problem != forbidden {
+				t.Errorf("a forbidden Pod gave %v", got)
 			}
 		})
 	}
@@ -119,13 +127,13 @@ func TestConnectingOnLoopbackSendsNothing(t *testing.T) {
 		_ = data.Close()
 		_ = complaints.Close()
 	})
-	for port, want := range map[string]snapshot.Answer{
-		"3306": {Text: snapshot.PortOpen},
-		"3307": {Text: snapshot.PortClosed},
-		"3308": {Problem: "the connection failed"},
+	for port, want := range map[int32]snapshot.Answer{
+		3306: {Port: snapshot.PortOpen},
+		3307: {Port: snapshot.PortClosed},
+		3308: {Problem: "the connection failed"},
 	} {
 		if got := probeOnce(t, reader, snapshot.LoopbackPort, "db", port); got != want {
-			t.Errorf("port %s gave %q, want %q", port, got, want)
+			t.Errorf("port %d gave %v, want %v", port, got, want)
 		}
 	}
 	if heard.Load() > 0 {
@@ -135,8 +143,8 @@ func TestConnectingOnLoopbackSendsNothing(t *testing.T) {
 
 func TestProbingByProxy(t *testing.T) {
 	status := func(message string) string { return fmt.Sprintf(`{"kind": "Status", "message": %q}`, message) }
-	open := snapshot.Answer{Text: snapshot.PortOpen}
-	closed := snapshot.Answer{Text: snapshot.PortClosed}
+	open := snapshot.Answer{Port: snapshot.PortOpen}
+	closed := snapshot.Answer{Port: snapshot.PortClosed}
 	unavailable := snapshot.Answer{Problem: "the server answered 503 Service Unavailable"}
 	for name, test := range map[string]struct {
 		code    int
@@ -160,8 +168,8 @@ func TestProbingByProxy(t *testing.T) {
 				w.WriteHeader(test.code)
 				_, _ = io.WriteString(w, test.body)
 			})
-			if got := probeOnce(t, reader, snapshot.HTTPPort, "web", "http:8080"); got != test.want {
-				t.Errorf("got %q, want %q", got, test.want)
+			if got := probeOnce(t, reader, snapshot.HTTPPort, "web", 8080); got != test.want {
+				t.Errorf("got %v, want %v", got, test.want)
 			}
 		})
 	}
@@ -174,7 +182,7 @@ func TestProbingEndsInTime(t *testing.T) {
 	defer close(released)
 	var questions []snapshot.Question
 	for i := range 8 {
-		question := snapshot.Question{Namespace: "shop", Pod: fmt.Sprint("web-", i), Detail: "8080"}
+		question := snapshot.Question{Namespace: "shop", Pod: fmt.Sprint("web-", i), Port: 8080}
 		question.Topic = []snapshot.Topic{snapshot.Sockets, snapshot.LoopbackPort}[i%2]
 		questions = append(questions, question)
 	}
@@ -182,7 +190,7 @@ func TestProbingEndsInTime(t *testing.T) {
 	if _, err := reader.Fetch(t.Context(), Wanted{Questions: questions}); err != nil {
 		t.Fatal(err)
 	}
-	probeOnce(t, reader, snapshot.HTTPPort, "web-0", "http:8080")
+	probeOnce(t, reader, snapshot.HTTPPort, "web-0", 8080)
 	if took := time.Since(started); took >= 2*probeAnswerer.within {
 		t.Errorf("it took %s", took)
 	}
@@ -192,7 +200,7 @@ func TestProbingEndsInTime(t *testing.T) {
 	}
 	for question, answer := range answers {
 		if answer.Problem != "no answer within 2.7s" {
-			t.Errorf("%v gave %q", question, answer)
+			t.Errorf("%v gave %v", question, answer)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -19,7 +20,7 @@ import (
 // answerer answers the questions of a topic, within limits that hold however many are asked.
 type answerer struct {
 	// answer is called concurrently. Its error becomes the Problem of the answer: see problemOf.
-	answer func(ctx context.Context, c *client, question snapshot.Question) (string, error)
+	answer func(ctx context.Context, c *client, question snapshot.Question) (snapshot.Answer, error)
 	// most is the number of questions that one report may ask, and together how many at a time.
 	most, together int
 	// within is the time that all of them may take.
@@ -126,9 +127,9 @@ func (r *Reader) answerBatch(ctx context.Context, topic *answerer, batch []snaps
 }
 
 func (r *Reader) answerOne(ctx context.Context, topic *answerer, question snapshot.Question) snapshot.Answer {
-	text, err := topic.answer(ctx, r.client, question)
+	answer, err := topic.answer(ctx, r.client, question)
 	if err == nil {
-		return snapshot.Answer{Text: text}
+		return answer
 	}
 	// A socket that was given the deadline can notice it before the context does.
 	if deadline, _ := ctx.Deadline(); time.Now().After(deadline) {
@@ -137,7 +138,8 @@ func (r *Reader) answerOne(ctx context.Context, topic *answerer, question snapsh
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
-	return snapshot.Answer{Problem: problemOf(err)}
+	_, isLocal := errors.AsType[localProblem](err)
+	return snapshot.Answer{Problem: problemOf(err), TryAnother: isLocal}
 }
 
 // spend adds to what an answerer has used, and returns what it had used before.

@@ -119,7 +119,7 @@ func answerOfFile(file archive.File) (snapshot.Question, bool) {
 		return snapshot.Question{}, false
 	}
 	question := snapshot.Question{
-		Topic: snapshot.ElasticsearchFile, Namespace: found[1], Pod: found[2], Detail: found[3],
+		Topic: snapshot.ElasticsearchFile, Namespace: found[1], Resource: found[2], File: found[3],
 	}
-	return question, slices.Contains(esapi.APIs, esapi.API(question.Detail))
+	return question, slices.Contains(esapi.APIs, esapi.API(question.File))
 }
