@@ -21,6 +21,8 @@ type fileReader struct {
 	*collector
 	file archive.File
 	name string
+	// hasOtherName is true of a file in a folder that is read only because it starts as a manifest.
+	hasOtherName bool
 	// hadObjects is true once the file has proved to hold Kubernetes objects.
 	hadObjects bool
 	// logOfPath is what the file's path says about the marked logs in it.

@@ -87,7 +87,6 @@ type collector struct {
 	// diagnostics are the folders that have proved to be the top of what eck-diagnostics wrote.
 	diagnostics []string
 	skipped     []skippedManifest
-	filesRead   map[string]bool
 	// gaps are those that snapshot files record.
 	gaps     []snapshot.Gap
 	siblings siblings
@@ -105,7 +104,6 @@ func Read(paths []string, options Options) (*Input, error) {
 		lines:       map[snapshot.Key]int{},
 		patched:     map[snapshot.Key]string{},
 		noNamespace: map[snapshot.Key]bool{},
-		filesRead:   map[string]bool{},
 		failed:      map[snapshot.Scope]snapshot.Access{},
 		dumps:       map[string]bool{},
 		superseded:  map[snapshot.Key]snapshot.Object{},
@@ -114,13 +112,12 @@ func Read(paths []string, options Options) (*Input, error) {
 		inFlux:      map[snapshot.Key]bool{},
 		logs:        logs{answers: map[snapshot.Question]snapshot.Answer{}, unnamed: map[snapshot.Question][]string{}},
 	}
-	c.walker = archive.Walker{TurnOf: c.turnOf, Read: c.readFile, Peek: c.peekAtFile}
+	c.walker = archive.Walker{TurnOf: c.turnOf, Read: c.readFile}
 	err := c.readAll(paths)
 	// What is still in the queue came earlier in the input, so its error comes first.
 	if err := cmp.Or(c.queue.Wait(), err); err != nil {
 		return nil, err
 	}
-	c.forgetCopies()
 	if c.recognized == 0 && len(c.skipped) == 0 {
 		names := lists.Map(paths, displayName)
 		if options.Kustomization != "" {

@@ -34,6 +34,12 @@ func (r *fileReader) keep(object snapshot.Object, deployed bool, line int) error
 	}
 	r.siblings.share(object)
 	i, again := r.index[key]
+	if r.hasOtherName && again { // a backup, such as web.yaml.bak
+		return nil
+	}
+	if r.hasOtherName && !deployed {
+		r.doubtName(key.Kind)
+	}
 	if !again {
 		i = len(r.objects)
 		r.index[key] = i

@@ -57,18 +57,22 @@ func (c *collector) turnOf(file archive.File) archive.Turn {
 	if _, isAnswer := answerOfFile(file); isAnswer {
 		return archive.Last
 	}
-	extension := path.Ext(strings.TrimSuffix(strings.ToLower(file.Path), ".gz"))
-	base := path.Base(file.Path)
-	isRead := slices.Contains([]string{".yaml", ".yml", ".json", ".manifest"}, extension) && base[0] != '.'
 	switch {
-	case c.isProductFile(file), !isRead && c.isInDiagnostics(file.Name()):
+	case c.isProductFile(file), !hasManifestName(file) && c.isInDiagnostics(file.Name()):
 		return archive.Never
-	case !isRead:
-		return archive.OnlyPeek
+	case !hasManifestName(file):
+		return archive.Unlikely
 	case describesLayout(file):
 		return archive.First
 	}
 	return archive.Middle
+}
+
+// hasManifestName is true of a file that the user named, and of those that are read whatever they hold.
+func hasManifestName(file archive.File) bool {
+	extension := path.Ext(strings.TrimSuffix(strings.ToLower(file.Path), ".gz"))
+	isHidden := strings.HasPrefix(path.Base(file.Path), ".")
+	return file.Path == "" || !isHidden && slices.Contains([]string{".yaml", ".yml", ".json", ".manifest"}, extension)
 }
 
 func describesLayout(file archive.File) bool {
@@ -78,7 +82,6 @@ func describesLayout(file archive.File) bool {
 
 func (c *collector) readFile(file archive.File, content *bufio.Reader) error {
 	r := &fileReader{collector: c, file: file, name: file.Name()}
-	c.filesRead[r.name] = true
 	if kustomize.IsFile(file.Path) {
 		return errUnbuilt
 	}
@@ -90,6 +93,10 @@ func (c *collector) readFile(file archive.File, content *bufio.Reader) error {
 	}
 	if failedLists.MatchString(fullPath(file)) {
 		return c.readFailedLists(file, content)
+	}
+	r.hasOtherName = !hasManifestName(file)
+	if r.hasOtherName && !startsAsManifest(content) {
+		return nil
 	}
 	if head, _ := content.Peek(1); len(head) == 0 { // the walker has met any other error
 		return c.afterQueue(func() error {

@@ -1,13 +1,12 @@
 package files
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
-	"path"
 	"regexp"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/kubernetes/scheme"
@@ -15,7 +14,6 @@ import (
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
-	"kubectl-es-services/pkg/internal/source/files/archive"
 	"kubectl-es-services/pkg/internal/source/files/stream"
 	"kubectl-es-services/pkg/internal/source/ingest"
 	"kubectl-es-services/pkg/internal/text/lists"
@@ -38,18 +36,22 @@ var (
 type skippedManifest struct {
 	// place is the name of the file, and the line if there is one.
 	place string
-	// why completes "Skipped manifests".
-	why   string
+	why   skipReason
 	kinds []kinds.Kind
-	// err is reported if there is no answer without the manifest.
+	// err is reported if there is no answer without the manifest. It is nil for one that was read all the same.
 	err error
 }
 
-// The reasons for skipping a manifest.
-const (
-	hasPlaceholders = "that have placeholders to fill in"
-	isEncrypted     = "that are encrypted"
-	hasOtherName    = "whose files are hidden or do not end in .yaml, .yml or .json"
+// skipReason has the start of a note, and the problem for which a kind counts as not read.
+type skipReason struct{ note, problem string }
+
+var (
+	hasPlaceholders  = skipReason{"Skipped manifests that have placeholders to fill in", "a file was skipped"}
+	isEncrypted      = skipReason{"Skipped manifests that are encrypted", "a file was skipped"}
+	skippedByKubectl = skipReason{
+		"Read manifests from files that are hidden or do not end in .yaml, .yml or .json",
+		"kubectl apply would skip a file",
+	}
 )
 
 func kindNamesIn(text []byte, field *regexp.Regexp) []string {
@@ -108,7 +110,7 @@ func (r *fileReader) Invalid(text []byte, err error) error {
 	return nil
 }
 
-func (r *fileReader) skip(held []kinds.Kind, why string, line int, err error) {
+func (r *fileReader) skip(held []kinds.Kind, why skipReason, line int, err error) {
 	if len(held) == 0 {
 		r.notes.addUnrelated(r.name)
 		return
@@ -117,39 +119,34 @@ func (r *fileReader) skip(held []kinds.Kind, why string, line int, err error) {
 	r.skipped = append(r.skipped, skippedManifest{place: place, why: why, kinds: held, err: r.Name(err)})
 }
 
-// peekAtFile looks at the start of a file that is not read, because kubectl would not read it either.
-func (c *collector) peekAtFile(file archive.File, head []byte) {
+func startsAsManifest(content *bufio.Reader) bool {
+	head, _ := content.Peek(content.Size()) // most files are shorter
 	// This makes UTF-16 good enough to search.
 	head = bytes.TrimLeft(bytes.ReplaceAll(head, []byte{0}, nil), "\xff\xfe\uFEFF")
-	if !manifestStart.Match(head) {
-		return
-	}
-	if held := kindsHeldBy(head); len(held) > 0 {
-		err := fmt.Errorf("%s: this manifest is skipped because of its name; rename it, or give it to -f", file.Name())
-		_ = c.queue.Wait() // this keeps the order, and Read gets the error again
-		c.skipped = append(c.skipped, skippedManifest{place: file.Name(), why: hasOtherName, kinds: held, err: err})
-	}
+	return manifestStart.Match(head) && len(kindsHeldBy(head)) > 0
 }
 
-// forgetCopies drops the files that are a backup or a template of one that was read, such as web.yaml.bak.
-func (c *collector) forgetCopies() {
-	c.skipped = slices.DeleteFunc(c.skipped, func(s skippedManifest) bool {
-		withoutEnd := strings.TrimSuffix(s.place, path.Ext(s.place))
-		return s.why == hasOtherName && (c.filesRead[withoutEnd] || c.filesRead[strings.TrimSuffix(s.place, "~")])
-	})
+// doubtName records a manifest in a file such as web.yaml.txt. Its faults are reported, but it cannot
+// make a check pass, since kubectl apply would leave it out.
+func (r *fileReader) doubtName(kind kinds.Kind) {
+	if !onlyAddsDetail(kind.Kind) {
+		held := []kinds.Kind{kind, kinds.Service}
+		r.skipped = append(r.skipped, skippedManifest{place: r.name, why: skippedByKubectl, kinds: held})
+	}
 }
 
 // checkSkipped returns the error of a skipped manifest if no Service is left without it,
 // or if it may make the Pods that a Service lacks.
 func (c *collector) checkSkipped(snap *snapshot.Snapshot) error {
-	if len(c.skipped) == 0 {
+	unread := lists.Filter(c.skipped, func(s skippedManifest) bool { return s.err != nil })
+	if len(unread) == 0 {
 		return nil
 	}
 	services := snapshot.List[*corev1.Service](snap, kinds.Service, "")
 	if len(services) == 0 {
-		return c.skipped[0].err
+		return unread[0].err
 	}
-	workload, found := lists.Find(c.skipped, func(s skippedManifest) bool {
+	workload, found := lists.Find(unread, func(s skippedManifest) bool {
 		return slices.ContainsFunc(s.kinds, makesPods)
 	})
 	lacksPods := func(service *corev1.Service) bool {
@@ -168,23 +165,22 @@ func makesPods(kind kinds.Kind) bool {
 
 // addSkipped records that the kinds of skipped manifests were not read, or not all of their objects.
 func (c *collector) addSkipped(contents *snapshot.Contents) {
-	const problem = "a file was skipped"
-	places := map[string][]string{}
+	places := map[skipReason][]string{}
 	for _, s := range c.skipped {
 		places[s.why] = append(places[s.why], s.place)
 		for _, kind := range s.kinds {
-			gap := snapshot.Gap{Scope: snapshot.In(kind, ""), Problem: problem}
+			gap := snapshot.Gap{Scope: snapshot.In(kind, ""), Problem: s.why.problem}
 			if !slices.Contains(contents.Gaps, gap) {
 				contents.Gaps = append(contents.Gaps, gap)
 			}
 			if _, hasOthers := contents.Coverage[gap.Scope]; !hasOthers {
-				contents.Coverage[gap.Scope] = snapshot.Access{Problem: problem}
+				contents.Coverage[gap.Scope] = snapshot.Access{Problem: s.why.problem}
 			}
 		}
 	}
-	for _, why := range []string{hasPlaceholders, isEncrypted, hasOtherName} {
+	for _, why := range []skipReason{hasPlaceholders, isEncrypted, skippedByKubectl} {
 		if len(places[why]) > 0 {
-			c.notes.add("skipped manifests", "Skipped manifests %s: %s.", why, prose.Few(places[why]))
+			c.notes.add("skipped manifests", "%s: %s.", why.note, prose.Few(slices.Compact(places[why])))
 		}
 	}
 }

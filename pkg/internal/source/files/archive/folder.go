@@ -10,7 +10,7 @@ import (
 
 // File walks a file or an archive on disk.
 func (w *Walker) File(path string) error {
-	return w.openEntry(onDisk(File{Tree: path}), 0)
+	return w.openEntry(onDisk(File{Tree: path}), Middle, 0)
 }
 
 // Files walks files that List returned.

@@ -37,8 +37,8 @@ const (
 	First
 	Middle
 	Last
-	// OnlyPeek is for a file that is not read, but whose start is looked at.
-	OnlyPeek
+	// Unlikely comes after Last. Such a file is not unpacked, and is left out if it cannot be opened.
+	Unlikely
 )
 
 // Walker hands files to Read. Its limits hold for all that it walks together.
@@ -46,14 +46,11 @@ type Walker struct {
 	// TurnOf is asked anew before each turn, so it may go by what was read before.
 	TurnOf func(File) Turn
 	Read   func(File, *bufio.Reader) error
-	// Peek gets the start of a file as it is, not unpacked. It may be nil if no file has that turn.
-	Peek func(file File, head []byte)
 	// Unfollowed collects the links to folders that were skipped.
 	Unfollowed []string
 
 	entries  int
 	unpacked int64
-	head     []byte
 }
 
 var (
@@ -125,12 +122,13 @@ func (w *Walker) walkTar(outer File, content io.Reader, depth int) error {
 		}
 		switch w.TurnOf(file) {
 		case Never:
-		case OnlyPeek:
-			w.peek(file, archive)
+		case Unlikely:
+			err = w.readAsItIs(file, archive)
 		default:
-			if err := w.open(file, archive, depth+1); err != nil {
-				return err
-			}
+			err = w.open(file, archive, depth+1)
+		}
+		if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
+			return err
 		}
 	}
 }
@@ -142,43 +140,36 @@ type entry struct {
 }
 
 func (w *Walker) walkInTurns(entries []entry, depth int) error {
-	for _, turn := range []Turn{First, Middle, Last} {
+	for _, turn := range []Turn{First, Middle, Last, Unlikely} {
 		for _, entry := range entries {
 			if w.TurnOf(entry.File) != turn {
 				continue
 			}
-			if err := w.openEntry(entry, depth); err != nil {
+			if err := w.openEntry(entry, turn, depth); err != nil {
 				return err
 			}
-		}
-	}
-	for _, entry := range entries {
-		if w.TurnOf(entry.File) != OnlyPeek {
-			continue
-		}
-		if content, err := entry.open(); err == nil { // a file that is not read need not be readable
-			w.peek(entry.File, content)
-			_ = content.Close() // it was only read
 		}
 	}
 	return nil
 }
 
-func (w *Walker) peek(file File, content io.Reader) {
-	if w.head == nil {
-		w.head = make([]byte, 32<<10)
-	}
-	n, _ := io.ReadFull(content, w.head) // most files are shorter
-	w.Peek(file, w.head[:n])
-}
-
-func (w *Walker) openEntry(entry entry, depth int) error {
+func (w *Walker) openEntry(entry entry, turn Turn, depth int) error {
 	content, err := entry.open()
+	if err != nil && turn == Unlikely {
+		return nil
+	}
 	if err != nil {
 		return Named(entry.Name(), err)
 	}
 	defer content.Close() //nolint:errcheck // it was only read
+	if turn == Unlikely {
+		return w.readAsItIs(entry.File, content)
+	}
 	return w.open(entry.File, content, depth)
+}
+
+func (w *Walker) readAsItIs(file File, content io.Reader) error {
+	return Named(file.Name(), w.Read(file, bufio.NewReader(content)))
 }
 
 func (w *Walker) countEntries(more int) error {

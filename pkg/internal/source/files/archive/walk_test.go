@@ -32,18 +32,17 @@ func zipOf(t *testing.T, names ...string) io.Reader {
 }
 
 func TestFilesAreReadInTheirTurn(t *testing.T) {
-	turns := map[string]Turn{"last": Last, "middle": Middle, "first": First, ".hidden/a": First, "peek": OnlyPeek}
+	turns := map[string]Turn{"last": Last, "middle": Middle, "first": First, ".hidden/a": First, "unlikely": Unlikely}
 	var read []string
 	walker := Walker{
 		TurnOf: func(file File) Turn { return turns[file.Path] },
-		Peek:   func(_ File, head []byte) { read = append(read, string(head[:3])) },
 		Read: func(file File, _ *bufio.Reader) error {
 			read = append(read, file.Name())
 			return nil
 		},
 	}
-	err := walker.Stream("a.zip", zipOf(t, "last", "never", "middle", ".hidden/a", "peek", "first"))
-	want := []string{"a.zip:first", "a.zip:middle", "a.zip:last", "xxx"}
+	err := walker.Stream("a.zip", zipOf(t, "last", "never", "middle", ".hidden/a", "unlikely", "first"))
+	want := []string{"a.zip:first", "a.zip:middle", "a.zip:last", "a.zip:unlikely"}
 	if err != nil || !slices.Equal(read, want) {
 		t.Errorf("read %v with %v, want %v", read, err, want)
 	}
