@@ -5,7 +5,6 @@ import "strings"
 // This file finds the values that a name gives away.
 
 var (
-	nameInText = lazily(`[A-Za-z_](?:[\w.-]*\w)?`)
 	// assignment leads from a name to its value in JSON, YAML, a shell and most languages.
 	assignment = lazily(`^(?:\\*["'` + "`" + `])?[\])]?[ \t]*(?:=>|:=|->|=+|:)[ \t]*`)
 	// gap leads from a name to its value in a sentence, a configuration file or a list of arguments.
@@ -40,8 +39,8 @@ type name struct {
 func findNamed(text string) []span {
 	var found []span
 	hiddenUpTo, searchedUpTo := 0, 0
-	for _, at := range nameInText().FindAllStringIndex(text, -1) {
-		n := nameAt(text, span{at[0], at[1]})
+	for at := nextWord(text, 0); at.start < len(text); at = nextWord(text, at.end) {
+		n := nameAt(text, at)
 		if n.suspicion == notSecret || n.start < hiddenUpTo {
 			continue
 		}
@@ -69,6 +68,21 @@ func findNamed(text string) []span {
 		}
 	}
 	return found
+}
+
+// nextWord returns the next run of letters and digits, with the dots, dashes and underscores between them.
+func nextWord(text string, from int) span {
+	start := from
+	for start < len(text) && !isAlphanumericAt(text, start) {
+		start++
+	}
+	end := start
+	for i := start; i < len(text) && (isAlphanumericAt(text, i) || strings.IndexByte("._-", text[i]) >= 0); i++ {
+		if isAlphanumericAt(text, i) {
+			end = i + 1
+		}
+	}
+	return span{start, end}
 }
 
 func nameAt(text string, at span) name {

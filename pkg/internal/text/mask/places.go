@@ -68,23 +68,26 @@ var places = []place{
 }
 
 // keyShapes are keys that their issuers made easy to recognize.
-var keyShapes = []string{
-	`eyJ[\w-]{6,}\.[\w-]{6,}(?:\.[\w-]*)*`, // JWT
-	`(?:AKIA|ASIA)[0-9A-Z]{16}`,            // AWS
-	`AIza[\w-]{35}`, `ya29\.[\w.-]{20,}`,   // Google
-	`gh[pousr]_\w{20,}`, `github_pat_\w{20,}`, // GitHub
-	`glpat-[\w-]{20,}`,                           // GitLab
-	`xox[abeprs]-[\w-]{10,}`,                     // Slack
-	`[sr]k_(?:live|test)_\w{10,}`,                // Stripe
-	`sk-[\w-]{32,}`,                              // several
-	`hv[sbr]\.[\w-]{20,}`,                        // Vault
-	`npm_[A-Za-z0-9]{36}`, `dckr_pat_[\w-]{20,}`, // registries
-	`SG\.[\w-]{16,}\.[\w-]{16,}`,   // SendGrid
-	`AAEAAW[A-Za-z0-9+/_-]{30,}=*`, // an Elasticsearch service token
+var keyShapes = []place{
+	shape("eyJ", `[\w-]{6,}\.[\w-]{6,}(?:\.[\w-]*)*`),            // JWT
+	shape("AKIA", `[0-9A-Z]{16}`), shape("ASIA", `[0-9A-Z]{16}`), // AWS
+	shape("AIza", `[\w-]{35}`), shape("ya29", `\.[\w.-]{20,}`), // Google
+	shape("gh", `[pousr]_\w{20,}`), shape("github_pat_", `\w{20,}`), // GitHub
+	shape("glpat-", `[\w-]{20,}`),                                                // GitLab
+	shape("xox", `[abeprs]-[\w-]{10,}`),                                          // Slack
+	shape("sk_", `(?:live|test)_\w{10,}`), shape("rk_", `(?:live|test)_\w{10,}`), // Stripe
+	shape("sk-", `[\w-]{32,}`),                                         // several
+	shape("hv", `[sbr]\.[\w-]{20,}`),                                   // Vault
+	shape("npm_", `[A-Za-z0-9]{36}`), shape("dckr_pat_", `[\w-]{20,}`), // registries
+	shape("SG", `\.[\w-]{16,}\.[\w-]{16,}`),   // SendGrid
+	shape("AAEAAW", `[A-Za-z0-9+/_-]{30,}=*`), // an Elasticsearch service token
 }
 
+func shape(prefix, rest string) place { return place{prefix, lazily(`\b(` + prefix + rest + `)`), nil} }
+
 var (
-	knownKey = lazily(`\b(?:` + strings.Join(keyShapes, "|") + `)`)
+	// startsFlag narrows the cue of a dash, which most names have too.
+	startsFlag = []string{" -", "\t-", "'-", `"-`, "[-"}
 	// partOfSpec comes before a part of a spec that an API server or an operator quotes when it refuses it.
 	partOfSpec = lazily(`(?i)(?:((?:env|args|command|config|data|annotations)\S*: )?` +
 		`(?:invalid|unsupported|duplicate) value: |\b(?:env|args|command)\\*"?:)`)
@@ -92,21 +95,29 @@ var (
 
 func findPlaced(text string) []span {
 	var found []span
-	for _, p := range places {
-		if !strings.Contains(text, p.cue) {
-			continue
-		}
-		for _, at := range p.pattern().FindAllStringSubmatchIndex(text, -1) {
-			value := withoutQuotes(text, span{at[2], at[3]})
-			if p.harmless == nil || !p.harmless(text[value.start:value.end], text[value.end:]) {
-				found = append(found, value)
+	hasFlag := strings.HasPrefix(text, "-") || containsAny(text, startsFlag...)
+	for _, group := range [][]place{places, keyShapes} {
+		for _, p := range group {
+			if strings.Contains(text, p.cue) && (hasFlag || p.cue[0] != '-') {
+				found = append(found, p.findIn(text)...)
 			}
 		}
 	}
-	for _, at := range knownKey().FindAllStringIndex(text, -1) {
-		found = append(found, span{at[0], at[1]})
+	if containsAny(strings.ToLower(text), "value: ", "env", "args", "command") {
+		found = append(found, findPartsOfSpec(text)...)
 	}
-	return append(found, findPartsOfSpec(text)...)
+	return found
+}
+
+func (p place) findIn(text string) []span {
+	var found []span
+	for _, at := range p.pattern().FindAllStringSubmatchIndex(text, -1) {
+		value := withoutQuotes(text, span{at[2], at[3]})
+		if p.harmless == nil || !p.harmless(text[value.start:value.end], text[value.end:]) {
+			found = append(found, value)
+		}
+	}
+	return found
 }
 
 // findPartsOfSpec finds the lists and maps that a message quotes from a spec, and the values of fields

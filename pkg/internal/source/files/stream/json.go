@@ -137,7 +137,7 @@ func (s *scanner) readItems(d *decoder, into *list) error {
 		if err != nil {
 			return err
 		}
-		item := Document{JSON: bytes.Clone(value), Line: line, TypeMeta: s.types.typeOf(value)}
+		item := Document{JSON: s.copyOf(value), Line: line, TypeMeta: s.types.typeOf(value)}
 		if err := s.takeItem(into, item); err != nil {
 			return err
 		}
@@ -198,8 +198,27 @@ func (s *scanner) addDocument(document Document) error {
 		if err := checkShape(document.JSON); err != nil {
 			return func() error { return handler.Invalid(document.JSON, AtLine(document.Line, err)) }
 		}
-		return handler.Decode(document)
+		step := handler.Decode(document)
+		return func() error {
+			defer s.reuse(document.JSON)
+			return step()
+		}
 	})
+}
+
+func (s *scanner) copyOf(value []byte) []byte {
+	var memory []byte
+	if last := len(s.spare) - 1; last >= 0 {
+		memory, s.spare = s.spare[last], s.spare[:last]
+	}
+	return append(memory[:0], value...)
+}
+
+func (s *scanner) reuse(memory []byte) {
+	const most, largest = 256, 32 << 10
+	if len(s.spare) < most && cap(memory) <= largest {
+		s.spare = append(s.spare, memory)
+	}
 }
 
 // ReadJSON gives the handler the documents of JSON that is in memory, and that starts on a line of some file.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -252,6 +253,9 @@ func (s *scanner) forWork() *scanner {
 func (s *scanner) parseYAML(text []byte, line int, into *list, read func(*decoder, *list) error) error {
 	if hasTooManyValues(text) {
 		return s.invalid(text, AtLine(line, errValues))
+	}
+	if !utf8.Valid(text) { // a comment may be in another encoding
+		text = bytes.ToValidUTF8(text, []byte(string(utf8.RuneError)))
 	}
 	parser := yaml.NewDecoder(bytes.NewReader(text))
 	for { // only where lines end in a lone CR does a text hold several documents
