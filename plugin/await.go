@@ -23,6 +23,10 @@ type waited struct {
 	lacking []string
 	// unread is what was not read and could change that.
 	unread []report.Unread
+	// isHopeless is true if no waiting can bring what is lacking.
+	isHopeless bool
+	// refused is why the targets cannot be waited for at all.
+	refused error
 }
 
 func (f *waitFlags) outcomeOf(state waited) outcome {
@@ -33,7 +37,8 @@ func (f *waitFlags) outcomeOf(state waited) outcome {
 // is late is tried again. One that is forbidden will stay so.
 func (f *waitFlags) isOver(state waited) bool {
 	mayArrive := func(unread report.Unread) bool { return !unread.Forbidden }
-	return len(state.lacking) == 0 && !slices.ContainsFunc(f.outcomeOf(state).doubts(), mayArrive)
+	return state.isHopeless || state.refused != nil ||
+		len(state.lacking) == 0 && !slices.ContainsFunc(f.outcomeOf(state).doubts(), mayArrive)
 }
 
 // await watches until the wait is over or the time is up. It returns the last report, and how far it had come.
@@ -60,7 +65,7 @@ func await[Report any](
 	timedOut := ctx.Err() != nil && parent.Err() == nil
 	switch {
 	case errors.Is(err, errWaitOver), timedOut && last != nil:
-		return last, state, nil
+		return last, state, state.refused
 	case timedOut:
 		return nil, state, errors.New("the cluster did not answer before the time-out")
 	}

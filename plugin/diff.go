@@ -13,8 +13,11 @@ func (a *app) diffCommand() *cobra.Command {
 	f := &serviceFlags{judge: judgeFlags{failOn: failOnNone}}
 	command := &cobra.Command{
 		Use:   "diff [TARGET...]",
-		Short: "Set the prediction, Endpoints and EndpointSlices side by side",
+		Short: "Show what each selector and each port resolves to",
 		Long: argumentsHelp + `
+
+Each port is shown with its target and its ready addresses. Where the prediction,
+Endpoints and EndpointSlices differ, and with -o wide, they are set side by side.
 
 Exits 1 if an API differs from its prediction, or the two APIs disagree.`,
 		Example: `  # Which selectors resolve to addresses, and which to ports too?

@@ -27,7 +27,7 @@ func (a *app) listCommand() *cobra.Command {
   # With the selector, the owner, and what ECK made each one for
   kubectl es-services list -A -o wide
 
-  # A line whenever a status or a cause changes
+  # A line whenever a status, a cause or the number of ready addresses changes
   kubectl es-services list --watch`,
 		ValidArgsFunction: a.completeServices(&f.source),
 		RunE: func(command *cobra.Command, args []string) error {

@@ -19,17 +19,22 @@ type waitFlags struct {
 	timeout   time.Duration
 }
 
-var waitConditions = []string{forReady, forHealthy, forAddress}
+var waitConditions = []string{forReady, forHealthy, forRollout, forAddress}
 
 func (a *app) waitCommand() *cobra.Command {
 	f := &waitFlags{}
 	command := &cobra.Command{
-		Use:   "wait TARGET...",
-		Short: "Wait until Services have ready addresses, or say why they do not",
+		Use:   "wait [TARGET...]",
+		Short: "Wait for ready Services or a rollout, or say what is in the way",
 		Long: argumentsHelp + `
 
-What does not exist yet is waited for too. On time-out, exits 1. For a workload,
-it is the Services that are waited for, not the end of a rollout.
+Without a target, the whole namespace is waited for. What does not exist yet is
+waited for too. On time-out, exits 1.
+
+--for rollout waits until all Pods of a Deployment, StatefulSet or DaemonSet are
+of its newest revision, and are ready addresses of its Services. It exits 1 at
+once if no waiting can help, as for an image that does not exist or a crash loop.
+With --for ready and --for healthy, the old Pods count too.
 
 --for address waits until a LoadBalancer Service or an Ingress has an address,
 and prints it.
@@ -39,6 +44,12 @@ wait ends when all their Pods are ready at that version.`,
 		Example: `  # In a deploy script: go on once every port of web has a ready address
   kubectl es-services wait web --timeout 2m
 
+  # Has my deploy landed, and does it serve?
+  kubectl es-services wait deploy/web --for rollout --timeout 5m
+
+  # The same for every workload of a namespace
+  kubectl es-services wait -n shop --for rollout
+
   # Wait for three addresses and for no warnings
   kubectl es-services wait web --for healthy --min-ready 3
 
@@ -47,7 +58,6 @@ wait ends when all their Pods are ready at that version.`,
 
   # Between two steps of an upgrade
   kubectl es-services wait es/logs --for version=8.19.4 --timeout 2h`,
-		Args:              arguments(1, -1, "the name of at least one Service, or ECK resource for a version"),
 		ValidArgsFunction: a.completeServices(&f.source),
 		RunE: func(command *cobra.Command, args []string) error {
 			return a.runWait(command.Context(), f, args)
@@ -55,7 +65,7 @@ wait ends when all their Pods are ready at that version.`,
 	}
 	flags := command.Flags()
 	flags.StringVar(&f.condition, "for", forReady,
-		"The `CONDITION`: ready; healthy, which also allows no warning; address; or version=VERSION")
+		"The `CONDITION`: ready; healthy, which also allows no warning; rollout; address; or version=VERSION")
 	flags.IntVar(&f.minReady, "min-ready", 1, "Wait for `N` ready addresses on every port")
 	flags.DurationVar(&f.timeout, "timeout", 2*time.Minute, "Give up after this `DURATION`; 0 checks once")
 	flags.VarP(&f.source.files, "filename", "f", "")
@@ -79,7 +89,7 @@ func (f *waitFlags) validate() error {
 	case forVersion && f.probe:
 		return usagef("--probe is for Services, not for --for version=")
 	case !forVersion && !slices.Contains(waitConditions, f.condition):
-		return usagef("--for must be ready, healthy, address or version=VERSION, not %q", f.condition)
+		return usagef("--for must be ready, healthy, rollout, address or version=VERSION, not %q", f.condition)
 	case f.condition == forAddress && (f.minReady != 1 || f.probe):
 		return usagef("--for address looks at no Pod, so it cannot go with --min-ready or --probe")
 	case f.minReady < 1:
@@ -96,7 +106,13 @@ func (a *app) runWait(parent context.Context, f *waitFlags, args []string) error
 	if err := f.validate(); err != nil {
 		return err
 	}
-	if version, forVersion := strings.CutPrefix(f.condition, versionCondition); forVersion {
+	version, forVersion := strings.CutPrefix(f.condition, versionCondition)
+	switch {
+	case forVersion && len(args) == 0:
+		return usagef("--for version= needs the name of at least one resource, such as es/logs")
+	case f.condition == forAddress && len(args) == 0:
+		return usagef("--for address needs the name of at least one Service or Ingress")
+	case forVersion:
 		return a.runWaitForVersion(parent, f, version, args)
 	}
 	f.source.awaited = true
@@ -105,15 +121,21 @@ func (a *app) runWait(parent context.Context, f *waitFlags, args []string) error
 		return err
 	}
 	defer source.progress.stop()
+	query.Rollouts = f.condition == forRollout
 	watch := func(ctx context.Context, update func(*report.Services) error) error {
 		return source.WatchServices(ctx, query, update)
 	}
 	refused := refusals{}
+	var told []string
 	last, state, err := await(parent, f, watch, func(result *report.Services) waited {
 		source.progress.stop()
-		state := waited{lacking: append(refused.unconfirmed(result.Services), f.lacking(query, result)...)}
-		if f.condition == forHealthy { // the other conditions are met by what was read, or not at all
-			state.unread = result.Unread
+		state := f.stateOf(query, result)
+		if !state.isHopeless {
+			state.lacking = append(refused.unconfirmed(result.Services), state.lacking...)
+		}
+		if f.condition == forRollout && f.timeout > 0 && !f.isOver(state) {
+			a.sayProgress(told, state.lacking)
+			told = state.lacking
 		}
 		return state
 	})
@@ -121,12 +143,18 @@ func (a *app) runWait(parent context.Context, f *waitFlags, args []string) error
 	if err != nil {
 		return err
 	}
-	a.sayTimedOut(f.timeout, state.lacking)
+	if state.isHopeless {
+		a.say(render.Text("Gave up: " + strings.Join(state.lacking, "; ") + "."))
+	} else {
+		a.sayTimedOut(f.timeout, state.lacking)
+	}
 	err = a.print(&f.output, last, last.Notes, func(style render.Style) string {
-		if len(state.lacking) > 0 {
-			return style.Report(last, true)
-		}
-		if f.condition == forAddress {
+		switch {
+		case len(last.Rollouts) > 0:
+			return style.Rollouts(last)
+		case len(state.lacking) > 0:
+			return style.Report(last, len(args) > 0)
+		case f.condition == forAddress:
 			return addressLines(last)
 		}
 		return style.Headlines(last.Services)

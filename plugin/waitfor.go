@@ -14,25 +14,38 @@ import (
 const (
 	forReady   = "ready"
 	forHealthy = "healthy"
+	forRollout = "rollout"
 	forAddress = "address"
 )
 
-// lacking says what is still to come before the wait is over.
+// stateOf says how far a report is from the condition.
+func (f *waitFlags) stateOf(query inspect.Query, result *report.Services) waited {
+	if f.condition == forRollout {
+		return f.rolloutState(query, result)
+	}
+	state := waited{lacking: f.lacking(query, result)}
+	if f.condition == forHealthy { // the other conditions are met by what was read, or not at all
+		state.unread = result.Unread
+	}
+	return state
+}
+
+// lacking says what the Services of the targets still lack.
 func (f *waitFlags) lacking(query inspect.Query, result *report.Services) []string {
 	var lacks []string
+	if len(query.Names)+len(query.Objects) == 0 {
+		lacks = f.shortfallsOfNamespace(query.Namespace, result)
+	}
 	for _, name := range query.Names {
-		isNamed := func(service report.Service) bool {
-			return service.Name == name && service.Namespace == query.Namespace
-		}
-		if i := slices.IndexFunc(result.Services, isNamed); i >= 0 {
-			lacks = append(lacks, f.shortfall(result.Services[i]))
+		if service, exists := findService(result, query.Namespace, name); exists {
+			lacks = append(lacks, f.shortfall(service))
 		} else {
 			lacks = append(lacks, name+" does not exist")
 		}
 	}
 	for _, object := range query.Objects {
-		if i := slices.IndexFunc(result.Named, func(named report.Named) bool { return named.As == object }); i >= 0 {
-			lacks = append(lacks, f.shortfallsOf(result.Named[i], result)...)
+		if named, exists := findNamed(result, object); exists {
+			lacks = append(lacks, f.shortfallsOf(named, result)...)
 		} else {
 			lacks = append(lacks, object+" does not exist")
 		}
@@ -40,11 +53,62 @@ func (f *waitFlags) lacking(query inspect.Query, result *report.Services) []stri
 	return slices.Compact(slices.DeleteFunc(lacks, func(lack string) bool { return lack == "" }))
 }
 
+func findService(result *report.Services, namespace, name string) (service report.Service, exists bool) {
+	for _, service := range result.Services {
+		if service.Namespace == namespace && service.Name == name {
+			return service, true
+		}
+	}
+	return service, false
+}
+
+func findNamed(result *report.Services, as string) (named report.Named, exists bool) {
+	for _, named := range result.Named {
+		if named.As == as {
+			return named, true
+		}
+	}
+	return named, false
+}
+
+// shortfallsOfNamespace passes over what is empty on purpose, since nobody asked for it by name.
+func (f *waitFlags) shortfallsOfNamespace(namespace string, result *report.Services) []string {
+	if len(result.Services) == 0 {
+		return []string{"namespace " + namespace + " has no Service"}
+	}
+	isOptional := func(finding report.Finding) bool { return finding.Reason == report.ReasonOptionalPort }
+	isEmpty := func(port report.Port) bool { return port.Ready == 0 }
+	var lacks []string
+	for _, service := range result.Services {
+		if slices.ContainsFunc(service.Findings, isOptional) {
+			service.Ports = slices.DeleteFunc(slices.Clone(service.Ports), isEmpty)
+		}
+		if service.Status != report.StatusIdle {
+			lacks = append(lacks, f.shortfall(service))
+		}
+	}
+	for _, other := range result.Others {
+		lacks = append(lacks, f.shortfallOfOther(other.Kind+"/"+other.Name, other))
+	}
+	return lacks
+}
+
+func (f *waitFlags) shortfallOfOther(name string, other report.Other) string {
+	if i := slices.IndexFunc(other.Findings, f.stillCounts); i >= 0 {
+		return fmt.Sprintf("%s has the finding %s", name, other.Findings[i].Code)
+	}
+	return ""
+}
+
 // shortfall says what a Service still lacks, or returns "".
 func (f *waitFlags) shortfall(service report.Service) string {
 	ready := service.ReadyAddresses
+	var short []string
 	for _, port := range service.Ports {
 		ready = min(ready, port.Ready)
+		if port.Ready < f.minReady {
+			short = append(short, fmt.Sprintf("%d/%s", port.Port, port.Protocol))
+		}
 	}
 	switch {
 	case f.condition == forAddress && len(service.ExternalAddresses) > 0:
@@ -55,6 +119,9 @@ func (f *waitFlags) shortfall(service report.Service) string {
 		return service.Name + " has no address"
 	case service.Status == report.StatusExternal: // there is nothing to wait for
 		return ""
+	case len(short) > 0:
+		return fmt.Sprintf("%s has %d of %d ready addresses on port %s",
+			service.Name, ready, f.minReady, strings.Join(short, ", "))
 	case ready < f.minReady:
 		return fmt.Sprintf("%s has %d of %d ready addresses", service.Name, ready, f.minReady)
 	case f.condition == forHealthy && service.Status != report.StatusHealthy:
@@ -86,8 +153,8 @@ func (f *waitFlags) shortfallsOf(named report.Named, result *report.Services) []
 		lacks = append(lacks, f.shortfall(service))
 	}
 	for _, other := range result.Others {
-		if other.Kind == named.Kind && other.Name == named.Name && slices.ContainsFunc(other.Findings, f.stillCounts) {
-			lacks = append(lacks, fmt.Sprintf("%s has the finding %s", named.As, other.Findings[0].Code))
+		if other.Kind == named.Kind && other.Name == named.Name {
+			lacks = append(lacks, f.shortfallOfOther(named.As, other))
 		}
 	}
 	return lacks

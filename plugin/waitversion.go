@@ -39,7 +39,7 @@ func (a *app) runWaitForVersion(ctx context.Context, f *waitFlags, version strin
 				lacking = append(lacking, resource.Kind+"/"+resource.Name+" "+shortfall)
 			}
 		}
-		return waited{lacking, result.Unread}
+		return waited{lacking: lacking, unread: result.Unread}
 	})
 	source.progress.stop()
 	if err != nil {

@@ -74,11 +74,24 @@ func (t *tracker[T]) update(subjects []T, notes []string) error {
 	return err
 }
 
-func causeOf(findings []report.Finding) report.Code {
+func causeOf(findings []report.Finding) string {
 	if len(findings) == 0 || findings[0].Severity == report.SeverityInfo {
 		return ""
 	}
-	return findings[0].Code
+	return fmt.Sprint(findings[0].Code, " ", findings[0].Reason)
+}
+
+// gistOf is the same for two verdicts on a Service unless the second is worth a line.
+// The causes that come and go in a normal rollout are not.
+func gistOf(service report.Service) string {
+	ready := []int{service.ReadyAddresses}
+	for _, port := range service.Ports {
+		ready = append(ready, port.Ready)
+	}
+	if service.RollingOut {
+		return fmt.Sprintln(ready, "rolling out")
+	}
+	return fmt.Sprintln(ready, service.Status, causeOf(service.Findings))
 }
 
 func (a *app) watchServices(
@@ -87,7 +100,7 @@ func (a *app) watchServices(
 	t := &tracker[report.Service]{
 		app: a, output: o,
 		identify: func(s report.Service) (string, string) {
-			return s.Namespace + "/" + s.Name, fmt.Sprint(s.Status, " ", causeOf(s.Findings))
+			return s.Namespace + "/" + s.Name, gistOf(s)
 		},
 		describe: func(now time.Time, change report.Change, s report.Service) (any, string) {
 			record := report.ServiceChange{Time: now, Change: change, Service: s}

@@ -219,7 +219,7 @@ func TestWhoseFixItIs(t *testing.T) {
 	}
 	const mismatch = "down: error SelectorMismatch"
 	runScenarios(t, []scenario{
-		{"Helm", withMetadata("annotations: {meta.helm.sh/release-name: x}"), mismatch, "Helm manages it"},
+		{"Helm", withMetadata("annotations: {meta.helm.sh/release-name: x}"), mismatch, "Helm release x manages it"},
 		{"Argo CD", withMetadata("annotations: {argocd.argoproj.io/tracking-id: x}"), mismatch, "Argo CD manages it"},
 		{
 			"an operator", withMetadata(owner("example.com/v1", "Shop", "main")), mismatch,

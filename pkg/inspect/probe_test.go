@@ -97,7 +97,7 @@ func TestProbingPatchesOnlyTowardsWhatIsMeant(t *testing.T) {
 		{"loopback", toHTTP, httpPort, "127.0.0.1:8080", "down LoopbackOnly"},
 		{"nothing", toHTTP, httpPort, "", "down NothingListens"},
 		{"UDP", "ports: [{port: 8125}]", undeclared, "8125/UDP", "down OtherProtocol: Set the port's protocol to UDP."},
-		{"the port of a headless Service is for show", "clusterIP: None, " + toHTTP, undeclared, "3000", "healthy"},
+		{"the port of a headless Service is for show", "clusterIP: None, " + toHTTP, undeclared, "3000", "unknown"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			result := explainProbed(t, func(string) snapshot.Answer { return socketTables(test.listeners) },

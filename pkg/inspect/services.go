@@ -89,8 +89,11 @@ func (n *session) explainInto(result *report.Services) serviceQuestion {
 		n.noteUnseenBackends(snap, result.Others)
 		checker.NoteUnprobed()
 		result.Causes = checker.Follow(result.Services)
-		result.Notes = serviceNotes(snap)
 		result.Unread = snap.Unread()
+		if n.query.Rollouts {
+			n.addRollouts(result, snap, checker)
+		}
+		result.Notes = serviceNotes(snap)
 	}
 }
 

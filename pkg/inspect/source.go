@@ -118,6 +118,9 @@ type Query struct {
 	// Probe also finds what the ready Pods listen on, by exec, port-forward and the Pod proxy.
 	// It has no effect on files.
 	Probe bool
+	// Rollouts makes a report on Services also say how far the rollouts of their workloads are.
+	// Its Unread is then only what bears on those.
+	Rollouts bool
 }
 
 // topics returns what the query allows to be asked about Pods.

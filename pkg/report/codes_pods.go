@@ -2,6 +2,7 @@ package report
 
 // The codes about workloads and their Pods.
 const (
+	RolloutStuck          Code = "RolloutStuck"
 	ScaledToZero          Code = "ScaledToZero"
 	WebhookBlocksItself   Code = "WebhookBlocksItself"
 	PodCreationFailed     Code = "PodCreationFailed"
@@ -21,6 +22,15 @@ const (
 	PodsFinished          Code = "PodsFinished"
 	NoReadyEndpoints      Code = "NoReadyEndpoints"
 	EndpointsNotReady     Code = "EndpointsNotReady"
+)
+
+// The reasons of RolloutStuck.
+const (
+	ReasonOnDelete         Reason = "OnDelete"
+	ReasonPartition        Reason = "Partition"
+	ReasonPaused           Reason = "Paused"
+	ReasonPodMustBeDeleted Reason = "PodMustBeDeleted"
+	ReasonHookFailed       Reason = "HookFailed"
 )
 
 // The reasons of ContainerCrashing and InitContainerBlocked that a Pod's status and Events tell.
@@ -79,6 +89,13 @@ var podCodes = []CodeInfo{
 		NodeNotReady, ClassWorkload, byImpact,
 		"The Node of a Pod is not ready.",
 		"Bring the Node back, or move the Pod.",
+	},
+	{
+		RolloutStuck, ClassWorkload, "error or warning; info if the rollout may be held on purpose",
+		"A rollout will not end by itself: a StatefulSet keeps a failing Pod of an old template " +
+			"(`PodMustBeDeleted`), a pre-upgrade hook of the Helm release has failed (`HookFailed`), or it is " +
+			"held by `OnDelete`, by a `Partition` or because it is `Paused`.",
+		"Run the printed command, or fix what the log of the hook names.",
 	},
 	{
 		ClaimUnbound, ClassPodTemplate, byImpact,

@@ -32,7 +32,6 @@ const (
 	ReasonNoMaster            Reason = "NoMaster"
 	ReasonOperatorDown        Reason = "OperatorDown"
 	ReasonNamespaceNotWatched Reason = "NamespaceNotWatched"
-	ReasonPaused              Reason = "Paused"
 	ReasonLicenseMissing      Reason = "LicenseMissing"
 	ReasonManagedSetting      Reason = "ManagedSetting"
 	ReasonNoContentTier       Reason = "NoContentTier"

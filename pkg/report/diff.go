@@ -1,5 +1,7 @@
 package report
 
+import "k8s.io/apimachinery/pkg/util/intstr"
+
 // Diff is the result of `diff`.
 type Diff struct {
 	Services []ServiceDiff `json:"services"`
@@ -26,6 +28,12 @@ type ServiceDiff struct {
 	Selector     map[string]string `json:"selector,omitempty"`
 	SelectedPods int               `json:"selectedPods"`
 	ResolvesTo   Resolution        `json:"resolvesTo"`
+	// ReadyAddresses and ListedAddresses count the backends that carry traffic, with or without ports.
+	ReadyAddresses  int        `json:"readyAddresses"`
+	ListedAddresses int        `json:"listedAddresses"`
+	Ports           []PortDiff `json:"ports"`
+	// ExternalName is the name that a Service of that type stands for.
+	ExternalName string `json:"externalName,omitempty"`
 	// PodsUnread is true if the Pods could not be read, so that there is no prediction.
 	PodsUnread bool `json:"podsUnread,omitempty"`
 	// Drift is true if an API differs from the prediction for that API,
@@ -35,6 +43,19 @@ type ServiceDiff struct {
 	// address-and-port pairs that both can hold, and nil without both.
 	APIsDisagree *bool     `json:"apisDisagree"`
 	Backends     []Backend `json:"backends"`
+}
+
+// PortDiff is a port of a Service, and what its target resolves to in the API that the proxy reads.
+type PortDiff struct {
+	Name       string             `json:"name"`
+	Port       int32              `json:"port"`
+	Protocol   string             `json:"protocol"`
+	TargetPort intstr.IntOrString `json:"targetPort"`
+	// ResolvesTo are the numbers that the listed backends have for it. Pods can differ in that.
+	ResolvesTo []int32 `json:"resolvesTo"`
+	// Listed counts the backends that have the port, and Ready those of them that are ready.
+	Ready  int `json:"ready"`
+	Listed int `json:"listed"`
 }
 
 // Backend is one Pod, or one hand-written address, as each API has it.

@@ -2,6 +2,7 @@ package report
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 )
@@ -52,9 +53,21 @@ type Finding struct {
 	// Ports are the ports of the Service that the fault is on, and TargetPorts those of the Pods.
 	Ports       []int32 `json:"-"`
 	TargetPorts []int32 `json:"-"`
+	// Outlook says whether waiting helps, where that is known.
+	Outlook Outlook `json:"-"`
 	// Step is where a trace met the fault.
 	Step StepName `json:"-"`
 }
+
+// Outlook says what becomes of a fault if nobody acts.
+type Outlook string
+
+// The outlooks.
+const (
+	OutlookPassing Outlook = "passing" // a normal step, such as a Pod that is starting
+	OutlookLagging Outlook = "lagging" // normal for a moment after a change, until the controllers catch up
+	OutlookFinal   Outlook = "final"   // no waiting cures it
+)
 
 // Location is where the manifest of an object starts.
 type Location struct {
@@ -119,6 +132,11 @@ type CommandLine struct {
 	Words []string
 	// Input is a YAML mapping that the command reads from standard input.
 	Input string
+}
+
+// Then returns a command that runs next once this one has succeeded. This one must have no Input.
+func (c CommandLine) Then(next CommandLine) CommandLine {
+	return CommandLine{Words: slices.Concat(c.Words, []string{"&&"}, next.Words), Input: next.Input}
 }
 
 // String returns the command as one would paste it. No line of a YAML mapping

@@ -7,6 +7,8 @@ type Services struct {
 	Services []Service `json:"services"`
 	// Named are the objects of the query that are no Services.
 	Named []Named `json:"named,omitempty"`
+	// Rollouts are those of the workloads that the query covers, if it asks for them.
+	Rollouts []Rollout `json:"rollouts,omitempty"`
 	// Causes are the Services outside the query that those in it wait for.
 	Causes []Service `json:"causes,omitempty"`
 	// Others are the faults that belong to no existing Service.
@@ -57,6 +59,8 @@ type Service struct {
 	Name         string `json:"name"`
 	Status       Status `json:"status"`
 	SelectedPods int    `json:"selectedPods"`
+	// RollingOut is true while a workload of the Service is in a rollout in which nothing has gone wrong.
+	RollingOut bool `json:"rollingOut,omitempty"`
 	// PodsUnread is true if the Pods could not be read, so that SelectedPods says nothing.
 	PodsUnread bool `json:"podsUnread,omitempty"`
 	// ReadyAddresses counts distinct ready backends, with or without ports.

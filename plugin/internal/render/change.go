@@ -20,6 +20,8 @@ func (s Style) changeLine(
 		parts = append(parts, "["+string(findings[0].Code)+"]")
 		if withMessage {
 			parts = append(parts, Text(findings[0].Message))
+		} else if findings[0].Reason != "" {
+			parts = append(parts, Text(string(findings[0].Reason)))
 		}
 	}
 	return strings.Join(parts, "  ") + "\n"
@@ -27,8 +29,14 @@ func (s Style) changeLine(
 
 // ServiceChange draws one line of a watch on Services.
 func (s Style) ServiceChange(c report.ServiceChange, withMessage bool) string {
-	return s.changeLine(c.Time, c.Change, c.Namespace+"/"+c.Name, c.Findings, withMessage,
-		s.status(c.Status), Text(s.situation(c.Service)))
+	name, situation := c.Namespace+"/"+c.Name, Text(s.situation(c.Service))
+	switch {
+	case !c.RollingOut:
+		return s.changeLine(c.Time, c.Change, name, c.Findings, withMessage, s.status(c.Status), situation)
+	case c.Status == report.StatusDown:
+		return s.changeLine(c.Time, c.Change, name, nil, false, s.status(c.Status), situation, "(rolling out)")
+	}
+	return s.changeLine(c.Time, c.Change, name, nil, false, "ROLLING OUT", situation)
 }
 
 // ResourceChange draws one line of a watch on versions.

@@ -24,7 +24,8 @@ func fold(words []string) string {
 	line := detailIndent
 	for i, phrase := range phrases(words) {
 		text := strings.Join(phrase, " ")
-		if i > 0 && columns(line)+1+columns(text) > width-len(` \`) {
+		isNextCommand := phrase[0] == "&&"
+		if isNextCommand || i > 0 && columns(line)+1+columns(text) > width-len(` \`) {
 			out.WriteString(line + " \\\n")
 			line = continued
 		} else if i > 0 {
@@ -52,7 +53,7 @@ func phrases(words []string) [][]string {
 	for _, word := range words {
 		word = escape(word, "")
 		isFlag := strings.HasPrefix(word, "-") && word != "-"
-		if awaitsValue && !isFlag {
+		if awaitsValue && !isFlag && word != "&&" {
 			all[len(all)-1] = append(all[len(all)-1], word)
 		} else {
 			all = append(all, []string{word})

@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,44 +18,254 @@ func Differs(service report.ServiceDiff) bool {
 	return isTrue(service.Drift) || isTrue(service.APIsDisagree)
 }
 
-var resolutionText = map[report.Resolution]string{
-	report.ResolvesToAddressesAndPorts: "addresses+ports", report.ResolvesToAddressesOnly: "addresses only",
-	report.ResolvesToNothing: "nothing", report.ResolvesToUnknown: "unknown",
-}
+// tableWidth is what the tables of diff must fit. They have more columns than text has room for.
+const tableWidth = 100
 
-func (s Style) agreement(service report.ServiceDiff) string {
-	switch {
-	case isTrue(service.Drift):
-		return s.paint(red, "DRIFT")
-	case isTrue(service.APIsDisagree):
-		return s.paint(yellow, "APIS DISAGREE")
-	case service.Drift == nil && (service.APIsDisagree == nil || service.PodsUnread):
-		return "not compared"
-	case emptiness(service) != "": // "in sync" would read as fine
-		return s.paint(yellow, emptiness(service))
+// Diff draws each port of each Service. Those that differ or were named follow, Pod by Pod.
+func (s Style) Diff(services []report.ServiceDiff, named, withNamespace bool) string {
+	if len(services) == 0 {
+		return ""
 	}
-	return "in sync"
+	sections := []string{s.portTable(services, withNamespace, s.resolutionColumns()) + notCompared(services)}
+	differing := slices.DeleteFunc(slices.Clone(services), func(service report.ServiceDiff) bool {
+		return !Differs(service)
+	})
+	if len(differing) > 0 && !s.Wide {
+		sections = append(sections, s.portTable(differing, withNamespace, append(portColumn(), apiColumns()...)))
+	}
+	for _, service := range services {
+		if (named || s.Wide || len(services) == 1 || Differs(service)) && service.ExternalName == "" {
+			sections = append(sections, s.diffByPod(service))
+		}
+	}
+	return strings.Join(sections, "\n")
 }
 
-// emptiness says how a Service fails to carry traffic, or returns "".
-func emptiness(service report.ServiceDiff) string {
-	var ready, lostPorts bool
-	for _, backend := range service.Backends {
-		listing := cmp.Or(backend.EndpointSlices.Published, backend.Endpoints.Published)
-		if listing != nil && listing.Presence == report.PresenceReady {
-			ready = true
-			lostPorts = lostPorts || forProxy(backend) != nil && len(forProxy(backend).Reasons) > 0
+// notCompared says where the table cannot show a difference. Manifests have nothing published to compare.
+func notCompared(services []report.ServiceDiff) string {
+	var names []string
+	for _, service := range services {
+		if service.Drift == nil && len(service.Selector) > 0 && service.ExternalName == "" {
+			names = append(names, service.Name)
+		}
+	}
+	switch len(names) {
+	case 0:
+		return ""
+	case len(services):
+		return "The prediction was not compared with what is published.\n"
+	}
+	return wrap("", "  ", "The prediction was not compared with what is published for "+Style{}.few(names, 3)+".")
+}
+
+// diffColumn is a column of a table with one row for each port. The port is nil for a Service without any.
+type diffColumn struct {
+	header string
+	// isOfService is true if only the first row of a Service has it.
+	isOfService bool
+	cell        func(report.ServiceDiff, *report.PortDiff) string
+}
+
+func portColumn() []diffColumn {
+	return []diffColumn{{"PORT", false, func(_ report.ServiceDiff, port *report.PortDiff) string {
+		if port == nil {
+			return "none"
+		}
+		return Text(fmt.Sprintf("%d/%s", port.Port, port.Protocol))
+	}}}
+}
+
+func (s Style) resolutionColumns() []diffColumn {
+	pods := diffColumn{"PODS", true, func(service report.ServiceDiff, _ *report.PortDiff) string {
+		if len(service.Selector) == 0 {
+			return "-"
+		}
+		return podCount(service.SelectedPods, service.PodsUnread)
+	}}
+	all := slices.Concat([]diffColumn{pods}, portColumn(),
+		[]diffColumn{{"TARGET", false, s.target}, {"READY", false, readyOnPort}})
+	if s.Wide {
+		all = append(all, apiColumns()...)
+	}
+	return append(all, diffColumn{"VERDICT", true, func(service report.ServiceDiff, _ *report.PortDiff) string {
+		return s.verdict(service)
+	}})
+}
+
+func apiColumns() []diffColumn {
+	column := func(header string, listingOf func(report.Backend) *report.Listing) diffColumn {
+		return diffColumn{header, false, func(service report.ServiceDiff, port *report.PortDiff) string {
+			return readyIn(service.Backends, port, listingOf)
+		}}
+	}
+	return []diffColumn{
+		// Where the release has EndpointSlices, the proxy reads those.
+		column("PREDICTED", func(b report.Backend) *report.Listing {
+			return cmp.Or(b.EndpointSlices.Predicted, b.Endpoints.Predicted)
+		}),
+		column("ENDPOINTS", func(b report.Backend) *report.Listing { return b.Endpoints.Published }),
+		column("ENDPOINTSLICES", func(b report.Backend) *report.Listing { return b.EndpointSlices.Published }),
+	}
+}
+
+// portTable puts each name on a line of its own if the names are too long for a column.
+func (s Style) portTable(services []report.ServiceDiff, withNamespace bool, shown []diffColumn) string {
+	rows := [][]string{{"NAMESPACE", "NAME"}}
+	for _, column := range shown {
+		rows[0] = append(rows[0], column.header)
+	}
+	for _, service := range services {
+		for i := range max(1, len(service.Ports)) {
+			var port *report.PortDiff
+			if i < len(service.Ports) {
+				port = &service.Ports[i]
+			}
+			row := make([]string, 2, len(rows[0]))
+			if i == 0 {
+				row[0], row[1] = cell(service.Namespace), cell(service.Name)
+			}
+			for _, column := range shown {
+				if i > 0 && column.isOfService {
+					row = append(row, "")
+				} else {
+					row = append(row, column.cell(service, port))
+				}
+			}
+			rows = append(rows, row)
+		}
+	}
+	drawn := table(rows, withNamespace, "")
+	if s.Wide || widestLine(drawn) <= tableWidth {
+		return drawn
+	}
+	withoutNames := make([][]string, len(rows))
+	for i, row := range rows {
+		withoutNames[i] = row[2:]
+	}
+	var out strings.Builder
+	for i, line := range slices.Collect(strings.Lines(table(withoutNames, true, "  "))) {
+		if i > 0 && rows[i][1] != "" {
+			out.WriteString(s.paint(bold, rows[i][0]+"/"+rows[i][1]) + "\n")
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
+var colourCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
+func widestLine(text string) (widest int) {
+	for line := range strings.SplitSeq(colourCode.ReplaceAllString(text, ""), "\n") {
+		widest = max(widest, columns(line))
+	}
+	return widest
+}
+
+// target shows what a port's target is on the Pods, as "http → 8080".
+func (s Style) target(service report.ServiceDiff, port *report.PortDiff) string {
+	if port == nil || service.ExternalName != "" {
+		return "-"
+	}
+	var numbers []string
+	for _, number := range port.ResolvesTo {
+		numbers = append(numbers, strconv.Itoa(int(number)))
+	}
+	target, resolved := port.TargetPort.String(), s.few(numbers, 2)
+	switch {
+	case resolved == target, resolved == "" && (service.ListedAddresses == 0 || port.Listed > 0):
+		return Text(target)
+	case len(service.Selector) == 0 && resolved != "": // hand-written endpoints do not use the targetPort
+		return resolved
+	}
+	return Text(target + " → " + cmp.Or(resolved, "nothing"))
+}
+
+func readyOnPort(service report.ServiceDiff, port *report.PortDiff) string {
+	switch {
+	case service.ResolvesTo == report.ResolvesToUnknown:
+		return "?"
+	case service.ExternalName != "":
+		return "-"
+	case port == nil:
+		return share(service.ReadyAddresses, service.ListedAddresses)
+	}
+	return share(port.Ready, port.Listed)
+}
+
+func share(ready, listed int) string {
+	if listed == 0 {
+		return "0"
+	}
+	return fmt.Sprintf("%d of %d", ready, listed)
+}
+
+// readyIn sums up one API for one port.
+func readyIn(backends []report.Backend, port *report.PortDiff, listingOf func(report.Backend) *report.Listing) string {
+	isForPort := func(listed report.EndpointPort) bool {
+		return listed.Name == port.Name && listed.Protocol == port.Protocol
+	}
+	var known, listed, ready int
+	for _, backend := range backends {
+		listing := listingOf(backend)
+		if listing == nil {
+			continue
+		}
+		known++
+		if listing.Presence != report.PresenceAbsent && (port == nil || slices.ContainsFunc(listing.Ports, isForPort)) {
+			listed++
+			if listing.Presence == report.PresenceReady {
+				ready++
+			}
 		}
 	}
 	switch {
-	case service.ResolvesTo == report.ResolvesToNothing:
-		return "EMPTY"
-	case !ready:
-		return "NONE READY"
-	case service.ResolvesTo == report.ResolvesToAddressesOnly && lostPorts:
-		return "NO PORTS"
+	case known == 0:
+		return "-"
+	case listed == 0:
+		return "none"
 	}
-	return ""
+	return share(ready, listed) + " ready"
+}
+
+// verdict says what a Service resolves to, and names the ports that get no traffic.
+func (s Style) verdict(service report.ServiceDiff) string {
+	var empty []string
+	for _, port := range service.Ports {
+		if number := strconv.Itoa(int(port.Port)); port.Ready == 0 && !slices.Contains(empty, number) {
+			empty = append(empty, number)
+		}
+	}
+	text, colour := "addresses and ports", green
+	switch {
+	case service.ExternalName != "":
+		text, colour = "an ExternalName", ""
+	case service.ResolvesTo == report.ResolvesToUnknown:
+		text, colour = "unknown", yellow
+	case service.ResolvesTo == report.ResolvesToNothing:
+		text, colour = "no addresses", red
+	case len(empty) == 1:
+		text, colour = "port "+empty[0]+" is empty", red
+	case len(empty) > 1:
+		text, colour = "ports "+s.few(empty, 2)+" are empty", red
+	case service.ReadyAddresses == 0:
+		text, colour = "no address is ready", red
+	case service.ResolvesTo == report.ResolvesToAddressesOnly:
+		text, colour = "addresses only", ""
+	}
+	switch {
+	case !Differs(service):
+		return s.paint(colour, text)
+	case colour == red:
+		return s.difference(service) + ", " + s.paint(red, text)
+	}
+	return s.difference(service)
+}
+
+func (s Style) difference(service report.ServiceDiff) string {
+	if isTrue(service.Drift) {
+		return s.paint(red, "DRIFT")
+	}
+	return s.paint(yellow, "APIS DISAGREE")
 }
 
 // podCount is a question mark where zero would be a guess.
@@ -63,176 +274,4 @@ func podCount(selected int, unread bool) string {
 		return "?"
 	}
 	return strconv.Itoa(selected)
-}
-
-// Diff draws an overview, then Pod by Pod the Services that differ or were named.
-func (s Style) Diff(services []report.ServiceDiff, named, withNamespace bool) string {
-	var sections []string
-	if len(services) > 1 {
-		sections = append(sections, s.diffOverview(services, withNamespace))
-	}
-	for _, service := range services {
-		if named || s.Wide || len(services) == 1 || Differs(service) {
-			sections = append(sections, s.diffDetail(service))
-		}
-	}
-	return strings.Join(sections, "\n")
-}
-
-// forProxy is the prediction for the newer API, where the release has it.
-func forProxy(backend report.Backend) *report.Listing {
-	if backend.EndpointSlices.Predicted != nil {
-		return backend.EndpointSlices.Predicted
-	}
-	return backend.Endpoints.Predicted
-}
-
-func (s Style) diffOverview(services []report.ServiceDiff, withNamespace bool) string {
-	rows := [][]string{{"NAMESPACE", "NAME", "PODS", "RESOLVES TO", "PREDICTED", "ENDPOINTS", "SLICES", "VERDICT"}}
-	for _, service := range services {
-		rows = append(rows, []string{
-			cell(service.Namespace), cell(service.Name), podCount(service.SelectedPods, service.PodsUnread),
-			resolutionText[service.ResolvesTo],
-			s.total(service.Backends, forProxy),
-			s.total(service.Backends, func(b report.Backend) *report.Listing { return b.Endpoints.Published }),
-			s.total(service.Backends, func(b report.Backend) *report.Listing { return b.EndpointSlices.Published }),
-			s.agreement(service),
-		})
-	}
-	legend := s.paint(faint, "2/3 :80 reads: 2 of 3 listed addresses are ready, on port 80.") + "\n"
-	if slices.ContainsFunc(services, isEmptyAsPredicted) {
-		legend += s.paint(faint, "EMPTY, NONE READY, NO PORTS: as predicted, but no traffic flows. See explain.") + "\n"
-	}
-	return table(rows, withNamespace, "") + legend
-}
-
-func isEmptyAsPredicted(service report.ServiceDiff) bool {
-	return service.Drift != nil && !Differs(service) && emptiness(service) != ""
-}
-
-// total sums up one column: ready of listed, and the ports.
-func (s Style) total(backends []report.Backend, column func(report.Backend) *report.Listing) string {
-	var ready, listed int
-	var ports []report.EndpointPort
-	for _, backend := range backends {
-		if listing := column(backend); listing != nil && listing.Presence != report.PresenceAbsent {
-			listed++
-			ports = append(ports, listing.Ports...)
-			if listing.Presence == report.PresenceReady {
-				ready++
-			}
-		}
-	}
-	if listed == 0 {
-		return "-"
-	}
-	return fmt.Sprintf("%d/%d%s", ready, listed, s.portNumbers(ports))
-}
-
-func (s Style) portNumbers(ports []report.EndpointPort) string {
-	var numbers []string
-	for _, port := range ports {
-		number := strconv.Itoa(int(port.Port))
-		if port.Protocol != "TCP" {
-			number += "/" + port.Protocol
-		}
-		if !slices.Contains(numbers, number) {
-			numbers = append(numbers, number)
-		}
-	}
-	if len(numbers) == 0 {
-		return ""
-	}
-	return Text(" :" + strings.ReplaceAll(s.few(numbers, 3), ", ", ","))
-}
-
-func (s Style) listing(listing *report.Listing) string {
-	switch {
-	case listing == nil:
-		return "-"
-	case listing.Presence == report.PresenceAbsent:
-		return "left out"
-	case listing.Presence == report.PresenceNotReady:
-		return "unready" + cmp.Or(s.portNumbers(listing.Ports), ", no port")
-	}
-	return "ready" + cmp.Or(s.portNumbers(listing.Ports), ", no port")
-}
-
-// backendGroup is backends that stand alike in every column.
-type backendGroup struct {
-	rows     [][]string
-	reasons  string
-	backends []string
-	drift    bool
-}
-
-func (s Style) diffDetail(service report.ServiceDiff) string {
-	name := s.paint(bold, Text(service.Namespace+"/"+service.Name))
-	out := fmt.Sprintf("%s  %s  resolves to %s\n", name, s.agreement(service), resolutionText[service.ResolvesTo])
-	selector := "selector " + strings.ReplaceAll(labels(service.Selector), ",", ", ")
-	switch {
-	case len(service.Selector) == 0:
-		out += "  no selector, so its endpoints are written by hand\n"
-	case service.PodsUnread:
-		out += wrap("  ", "    ", selector+"; the Pods were not read")
-	default:
-		out += wrap("  ", "    ", selector+" matches "+count(service.SelectedPods, "Pod"))
-	}
-	if isEmptyAsPredicted(service) {
-		out += "  The controllers publish what they should, but no traffic flows. See explain.\n"
-	}
-	for _, group := range s.groupBackends(service.Backends) {
-		out += "\n" + wrap("  ", "  ", s.few(group.backends, 3)) + table(group.rows, true, "    ") + group.reasons
-	}
-	return out
-}
-
-func (s Style) groupBackends(backends []report.Backend) []*backendGroup {
-	var groups []*backendGroup
-	byLook := map[string]*backendGroup{}
-	for _, backend := range backends {
-		group := s.describeBackend(backend)
-		look := fmt.Sprint(group.rows, group.reasons)
-		if byLook[look] == nil {
-			byLook[look] = group
-			groups = append(groups, group)
-		}
-		name := strings.Join(backend.Addresses, " ")
-		if backend.Pod != "" && name != "" {
-			name = backend.Pod + " (" + name + ")"
-		} else if name == "" {
-			name = backend.Pod
-		}
-		byLook[look].backends = append(byLook[look].backends, name)
-	}
-	drifted := slices.DeleteFunc(slices.Clone(groups), func(g *backendGroup) bool { return !g.drift })
-	return append(drifted, slices.DeleteFunc(groups, func(g *backendGroup) bool { return g.drift })...)
-}
-
-func (s Style) describeBackend(backend report.Backend) *backendGroup {
-	group := &backendGroup{rows: [][]string{{"API", "PREDICTED", "PUBLISHED", ""}}}
-	var reasons []string
-	for i, side := range []report.Comparison{backend.Endpoints, backend.EndpointSlices} {
-		if side.Predicted == nil && side.Published == nil {
-			continue
-		}
-		api := []string{"Endpoints", "EndpointSlices"}[i]
-		row := []string{api, s.listing(side.Predicted), s.listing(side.Published), ""}
-		if side.Drift {
-			group.drift, row[3] = true, s.paint(red, "<- differs")
-			if row[1] == row[2] {
-				row[3] += ": at " + Text(strings.Join(side.Published.Addresses, " "))
-			}
-		}
-		group.rows = append(group.rows, row)
-		if side.Predicted != nil {
-			reasons = append(reasons, side.Predicted.Reasons...)
-		}
-	}
-	for i, reason := range reasons {
-		if slices.Index(reasons, reason) == i {
-			group.reasons += wrap("    why: ", "         ", reason)
-		}
-	}
-	return group
 }

@@ -33,6 +33,8 @@ func (s Style) situation(service report.Service) string {
 		return "an ExternalName for " + service.ExternalName
 	case service.Status == report.StatusExternal:
 		return "an ExternalName, so endpoints do not apply"
+	case service.Status == report.StatusUnknown && slices.ContainsFunc(service.Findings, isNotListening):
+		return "its Pods refuse a port that may not be in use"
 	case service.Status == report.StatusUnknown:
 		return "what would tell was not read; see the notes"
 	case service.Status == report.StatusIdle:
@@ -51,6 +53,9 @@ func (s Style) situation(service report.Service) string {
 
 func (s Style) headline(service report.Service) string {
 	name, situation := Text(fullName(service)), Text(s.situation(service))
+	if service.RollingOut {
+		situation += ", rolling out"
+	}
 	gap := "  "
 	if columns(name)+len(service.Status)+columns(situation)+4 > width {
 		gap = "\n  "
@@ -109,8 +114,10 @@ func (s Style) sections(services []report.Service, named bool, causes []report.S
 
 func isPortless(finding report.Finding) bool { return finding.Code == report.HeadlessWithoutPorts }
 
+func isNotListening(finding report.Finding) bool { return finding.Code == report.PortNotListening }
+
 func isRefusal(finding report.Finding) bool {
-	return finding.Code == report.PortNotListening && finding.Severity == report.SeverityError
+	return isNotListening(finding) && finding.Severity == report.SeverityError
 }
 
 func isFault(finding report.Finding) bool { return finding.Severity != report.SeverityInfo }

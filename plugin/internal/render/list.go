@@ -20,7 +20,7 @@ func (s Style) List(services []report.Service, withNamespace bool) string {
 		row := []string{
 			cell(service.Namespace), cell(service.Name), s.paint(statusInk[service.Status], string(service.Status)),
 			podCount(service.SelectedPods, service.PodsUnread), strconv.Itoa(service.ReadyAddresses),
-			cell(s.ports(service)), cell(cause(service.Findings)),
+			cell(s.ports(service)), cell(causeOfService(service)),
 		}
 		if s.Wide {
 			owner := ""
@@ -50,15 +50,31 @@ func (s Style) ports(service report.Service) string {
 	return s.few(ports, 2)
 }
 
-// cause puts a code that is only info in brackets.
-func cause(findings []report.Finding) string {
-	switch {
-	case len(findings) == 0:
-		return ""
-	case findings[0].Severity == report.SeverityInfo:
-		return "(" + string(findings[0].Code) + ")"
+func causeOfService(service report.Service) string {
+	if service.RollingOut {
+		return "rolling out"
 	}
-	return string(findings[0].Code)
+	return cause(service.Findings)
+}
+
+// cause names the first finding, in brackets if it is only info.
+func cause(findings []report.Finding) string {
+	if len(findings) == 0 {
+		return ""
+	}
+	first := findings[0]
+	text := string(first.Code)
+	switch {
+	case first.Reason == "":
+	case first.Code == report.PodStarting: // which reads as if all were well
+		text = string(first.Reason)
+	default:
+		text += ": " + string(first.Reason)
+	}
+	if first.Severity == report.SeverityInfo {
+		return "(" + text + ")"
+	}
+	return text
 }
 
 // Codes draws the catalogue. What to do is shown for a single code, or when wide.

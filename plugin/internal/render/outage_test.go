@@ -12,7 +12,7 @@ func failing(name, pod, waitsFor string) report.Service {
 	finding := report.Finding{
 		Code: report.ContainerCrashing, Severity: report.SeverityError, Message: "Fault of " + pod + ".",
 		Pods: []report.Object{{Kind: "Pod", Namespace: "shop", Name: pod}},
-		Fix:     &report.Fix{Summary: "Cure " + pod + "."},
+		Fix:  &report.Fix{Summary: "Cure " + pod + "."},
 	}
 	if waitsFor != "" {
 		finding.CausedBy = &report.Object{Kind: "Service", Namespace: "shop", Name: waitsFor}

@@ -30,6 +30,7 @@ var checksWithPods = []check{
 	relapsingPods,
 	selectorTooBroad,
 	selfBlocking,
+	stuckRollouts,
 	toleratesUnready,
 	undeclaredTargets,
 	unmatchedSelector,

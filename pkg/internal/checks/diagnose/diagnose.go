@@ -11,6 +11,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/listener"
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/kubectl"
 	"kubectl-es-services/pkg/internal/text/lists"
@@ -66,6 +67,7 @@ func (d *Checker) Examine(resolved *resolve.Service) report.Service {
 	result := describe(f)
 	result.Findings = findings.ArrangeIn(d.snap, found, d.ignore)
 	result.Status = statusOf(f, inDoubt, result.Findings)
+	result.RollingOut = isRollingOut(f, result.Findings)
 	result.Breaks = breaksOf(f, result.Status)
 	result.UsedBy = append(d.Consumers().UsersOf(f.service), callersOf(f, result.Status)...)
 	return result
@@ -94,6 +96,10 @@ func statusOf(f *facts, inDoubt bool, arranged []report.Finding) report.Status {
 		return report.StatusDown
 	case len(arranged) > 0 && arranged[0].Severity.AtLeast(report.SeverityWarning):
 		return report.StatusDegraded
+	}
+	// A refusal that is only info, or that is ignored, is still no sign of health.
+	if slices.ContainsFunc(f.listeners, func(probed listener.Outcome) bool { return len(probed.Refused) > 0 }) {
+		return report.StatusUnknown
 	}
 	return report.StatusHealthy
 }

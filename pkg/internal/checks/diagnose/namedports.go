@@ -57,10 +57,16 @@ func namedPorts(f *facts) []report.Finding {
 	declared := describePorts(nearmiss.DeclaredPorts(&lacking[0].Spec))
 	finding.Facts = append(finding.Facts, findings.Fact("Pod/"+lacking[0].Name, declared))
 	finding.Objects = f.with(sample(lacking)...)
+	onlyOldPods := lists.Every(ports, func(port unresolvedPort) bool { return onlyOldPodsLack(f, port) })
+	if onlyOldPods {
+		finding.Outlook = report.OutlookPassing
+	}
 	switch {
 	case finding.Severity == report.SeverityInfo:
 	case len(edits) > 0:
 		finding.Fix = patchPorts(f, "Send "+prose.List(changes)+".", edits)
+	case onlyOldPods:
+		finding.Fix = advice("Only Pods of an old revision lack the port. This ends when the rollout replaces them.")
 	case f.match.CaughtByAccident(lacking[0]):
 		finding.Fix = accidentAdvice(f)
 	case finding.Reason == report.ReasonOptionalPort:
@@ -71,6 +77,17 @@ func namedPorts(f *facts) []report.Finding {
 			"or target the number that the application listens on.")
 	}
 	return one(finding)
+}
+
+// onlyOldPodsLack reports whether the templates have a port, so that new Pods get it.
+func onlyOldPodsLack(f *facts, port unresolvedPort) bool {
+	return lists.Every(f.namespace.WorkloadsOf(port.lacking), func(w *snapshot.Workload) bool {
+		if w.Template == nil {
+			return false
+		}
+		_, resolves := resolve.TargetOn(&w.Template.Spec, port.ServicePort, f.endpoints.Rules.ProxySeesSidecars())
+		return resolves
+	})
 }
 
 func unresolvedPorts(f *facts) []unresolvedPort {

@@ -24,16 +24,17 @@ func podFinding(f *facts, group *podGroup) report.Finding {
 	}
 	finding := report.Finding{
 		Code: state.Code, Reason: state.Reason, Severity: group.severity, Since: state.Since,
+		Outlook: state.Outlook,
 		Message: podMessage(f, group, state.Problem),
 		Facts:   slices.Concat(state.Facts, consequences(f, group)),
 		Objects: append(sample(group.pods), state.Related...), Pods: sample(group.pods),
 	}
 	if isFault {
-		finding.Fix = &report.Fix{Summary: state.Advice, InvestigateLine: state.Investigate(f.commands, first)}
+		finding.Fix = state.Fix(f.commands, first)
 		awaited := blame(f, first, state)
 		awaited.explain(f, &finding)
 		if !awaited.exists() {
-			offerUndo(f, group, &finding)
+			blameRollout(f, group, &finding)
 		}
 		finding.Facts = append(finding.Facts, sinceFact(f, state.Since)...)
 	}

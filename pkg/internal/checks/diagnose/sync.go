@@ -28,6 +28,7 @@ func outOfSync(f *facts) []report.Finding {
 	wouldServe := f.endpoints.Expected().ReadyOnEvery(f.service) > 0
 	finding := report.Finding{
 		Code: report.EndpointsOutOfSync, Severity: impact(f.hasEmptyPort && wouldServe),
+		Outlook: report.OutlookLagging,
 		Fix: &report.Fix{
 			Summary: "Check that kube-controller-manager runs and has a leader, " +
 				"and that nothing else writes these objects.",

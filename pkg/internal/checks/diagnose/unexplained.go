@@ -20,6 +20,7 @@ import (
 func unexplained(f *facts) report.Finding {
 	finding := report.Finding{
 		Code: report.NoReadyEndpoints, Severity: report.SeverityError, Objects: f.with(),
+		Outlook: report.OutlookLagging,
 		Message: "A port has no ready address, and nothing that was read says why.",
 		Facts:   []report.Fact{publishedFact(f)},
 		Fix:     seeNotes(f),

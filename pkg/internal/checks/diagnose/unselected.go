@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -25,14 +26,54 @@ func (d *Checker) Unselected(subject subjects.Subject) []report.Finding {
 	if !subject.RunsPods() || len(subjects.Selecting(d.snap, subject)) > 0 {
 		return nil
 	}
-	found := d.faultsOfPods(subject)
+	found := append(d.failedJobs(subject), d.faultsOfPods(subject)...)
 	if d.snap.Need(snapshot.In(kinds.Service, subject.Ref.Namespace)) {
-		found = append(found, d.notSelected(subject))
+		finding := d.notSelected(subject)
+		if len(found) > 0 && finding.Severity == report.SeverityInfo {
+			finding.Fix = nil // it would say that nothing is wrong
+		}
+		found = append(found, finding)
 	}
 	for i := range found {
 		found[i].Subject = subject.Ref
 	}
 	return found
+}
+
+// failedJobs reports a Job that has failed, or the last one of a CronJob.
+func (d *Checker) failedJobs(subject subjects.Subject) []report.Finding {
+	var last *batchv1.Job
+	owners := d.snap.Namespace(subject.Ref.Namespace).WorkloadsOf(subject.Pods)
+	if subject.Ref.Kind == kinds.Pod.Kind { // its own state says more
+		owners = nil
+	}
+	for _, w := range slices.Concat(subject.Workloads, owners) {
+		job, isJob := w.Object.(*batchv1.Job)
+		if isJob && (last == nil || job.CreationTimestamp.After(last.CreationTimestamp.Time)) {
+			last = job
+		}
+	}
+	if last == nil {
+		return nil
+	}
+	pod, state := podstate.OfJob(d.snap, last)
+	if state.Code != report.PodsFinished { // the Pod of a Job that goes on has a finding of its own
+		return nil
+	}
+	ref := snapshot.Ref(last)
+	finding := report.Finding{
+		Code: state.Code, Severity: report.SeverityError, Objects: []report.Object{subject.Ref}, Since: state.Since,
+		Message: fmt.Sprintf("%s has failed.", ref),
+		Fix:     &report.Fix{Summary: state.Advice, InvestigateLine: d.commands.On("describe", ref)},
+	}
+	if pod != nil {
+		state = state.WithLog(d.snap, pod)
+		finding.Message = fmt.Sprintf("%s has failed: %s.", ref, state.Problem)
+		finding.Objects = append(finding.Objects, snapshot.Ref(pod))
+		finding.Fix = state.Fix(d.commands, pod)
+	}
+	finding.Reason, finding.Facts = state.Reason, state.Facts
+	return one(finding)
 }
 
 func (d *Checker) notSelected(subject subjects.Subject) report.Finding {
@@ -79,14 +120,19 @@ func (d *Checker) faultsOfPods(subject subjects.Subject) []report.Finding {
 		podsLeftOut := len(w.Pods) == 0 && w.Reported > 0
 		return w.Object != nil && !d.snap.IsUndeployed(w.Object) && w.Wanted > 0 && !w.IsBatch() && !podsLeftOut
 	})
-	for _, pod := range f.servers {
+	// A Pod that was named is of interest even after it has failed.
+	judged := f.servers
+	if subject.Ref.Kind == kinds.Pod.Kind {
+		judged = lists.Filter(f.pods, func(pod *corev1.Pod) bool { return pod.Status.Phase != corev1.PodSucceeded })
+	}
+	for _, pod := range judged {
 		if state := podstate.Of(d.snap, pod); state.Code != "" {
 			f.states[pod] = state
 		}
 	}
 	isFailing := func(pod *corev1.Pod) bool { return f.states[pod].Code != "" && !f.states[pod].Starting }
 	f.hasEmptyPort = lists.Every(f.servers, isFailing)
-	found := slices.Concat(unreadyPods(f), relapsingPods(f), missingPods(f))
+	found := slices.Concat(unreadyPods(f), relapsingPods(f), missingPods(f), stuckRollouts(f))
 	isOther := func(ref report.Object) bool { return ref != f.ref() && ref != subject.Ref }
 	for i, finding := range found {
 		others := lists.Filter(finding.Objects, isOther)

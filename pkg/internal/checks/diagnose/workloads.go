@@ -37,6 +37,9 @@ func missingPods(f *facts) []report.Finding {
 		if refusal != "" || noneActive && w.Wanted > 0 && len(w.Pods) == 0 {
 			finding := creationFailed(f, w, refusal, noneActive)
 			blameWebhook(f, &finding, w, refusal)
+			if refusal != "" {
+				blameRolloutForRefusal(f, w, &finding)
+			}
 			found = append(found, finding)
 		}
 	}
@@ -46,7 +49,11 @@ func missingPods(f *facts) []report.Finding {
 func creationFailed(f *facts, w *snapshot.Workload, refusal string, noneActive bool) report.Finding {
 	count := fmt.Sprintf("%s wants %s and has %d", w.Ref, prose.Count(w.Wanted, "Pod"), podstate.Existing(w))
 	message := count + ": the API server refuses them."
+	if podstate.Existing(w) >= w.Wanted {
+		message = fmt.Sprintf("The API server refuses the new Pods of %s.", w.Ref)
+	}
 	summary := "Remove the cause of the refusal. The controller then tries again."
+	outlook := podstate.OutlookOfRefusal(refusal)
 	if refusal == "" {
 		message = count + "."
 		refusal = "none on record; Events expire after about an hour"
@@ -54,9 +61,9 @@ func creationFailed(f *facts, w *snapshot.Workload, refusal string, noneActive b
 	}
 	return report.Finding{
 		Code: report.PodCreationFailed, Severity: impact(f.hasEmptyPort && noneActive), Objects: f.with(w.Ref),
-		Message: message,
-		Facts:   []report.Fact{findings.Fact("refusal", refusal)},
-		Fix:     &report.Fix{Summary: summary, InvestigateLine: f.commands.On("describe", w.Ref)},
+		Message: message, Outlook: outlook,
+		Facts: []report.Fact{findings.Fact("refusal", refusal)},
+		Fix:   &report.Fix{Summary: summary, InvestigateLine: f.commands.On("describe", w.Ref)},
 	}
 }
 
@@ -73,6 +80,9 @@ func orderedStart(f *facts, w *snapshot.Workload, blocker *corev1.Pod) []report.
 		Facts: []report.Fact{findings.Fact("podManagementPolicy", "OrderedReady")},
 		Fix: advice("Fix that Pod. If the Pods need each other to get ready, " +
 			"create the StatefulSet again with podManagementPolicy: Parallel."),
+	}
+	if state.Outlook == report.OutlookPassing {
+		finding.Outlook = report.OutlookPassing
 	}
 	if state.Starting && !f.hasEmptyPort {
 		finding.Severity, finding.Fix = report.SeverityInfo, nil

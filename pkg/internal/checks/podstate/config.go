@@ -27,6 +27,7 @@ func (e examination) pullFailed(c container) State {
 	message := cmp.Or(messageOf(e.event(c.spec.Name, "pull image", "Failed")), c.waiting().Message, c.waiting().Reason)
 	state.add("container", c.spec.Name)
 	state.quote("kubelet", message)
+	state.Outlook = e.pullOutlook(c.waiting().Reason, message)
 	if containsAny(message, "no match for platform", "no matching manifest for") {
 		state.Reason = report.WrongArchitecture
 		state.Advice = "Build the image for the Node's architecture, or select Nodes by kubernetes.io/arch."

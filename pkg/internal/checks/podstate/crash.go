@@ -42,6 +42,9 @@ func (e examination) crashing(c container) State {
 		state = c.state(report.ContainerCrashing, "has exited")
 	}
 	state.Since = e.crashingSince(c)
+	if c.status.RestartCount >= crashLoop {
+		state.Outlook = report.OutlookFinal
+	}
 	restarts := prose.Count(int(c.status.RestartCount), "restart")
 	end := lastEnd(c.status)
 	if end == nil {

@@ -131,8 +131,8 @@ func TestLogs(t *testing.T) {
 			logs: logs{previous: "FATAL old", current: "FATAL new"}, want: "ContainerCrashing", says: "new",
 		},
 		{
-			name: "a run that is gone", app: crash, want: "ContainerCrashing", says: "FATAL new",
-			logs: logs{previous: "unable to retrieve container logs for containerd://1", current: "FATAL new"},
+			name: "a run that is gone", app: crash, logs: logs{current: "FATAL new"},
+			want: "ContainerCrashing", says: "FATAL new",
 		},
 		{
 			name: "silence", app: crash, logs: logs{previous: ""},

@@ -33,11 +33,14 @@ func Blocker(w *snapshot.Workload) *corev1.Pod {
 
 // Refusal returns why the API server refuses the Pods that a workload lacks, or "".
 func Refusal(snap *snapshot.Snapshot, w *snapshot.Workload) string {
+	// In a rollout the old Pods fill all places, while the new ones are refused.
+	deployment, isDeployment := w.Object.(*appsv1.Deployment)
+	lacksNewPods := isDeployment && int(deployment.Status.UpdatedReplicas) < w.Wanted
+	if w.CreateFailure != "" && (Existing(w) < w.Wanted || lacksNewPods) {
+		return w.CreateFailure
+	}
 	if Existing(w) >= w.Wanted || Blocker(w) != nil {
 		return ""
-	}
-	if w.CreateFailure != "" {
-		return w.CreateFailure
 	}
 	// A refusal from before the newest Pod was made has been overcome.
 	var newestPod time.Time

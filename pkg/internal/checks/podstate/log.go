@@ -35,6 +35,8 @@ type logRequest struct {
 	likeness string
 	// advice, unless empty, replaces the state's once the log has told of a fault.
 	advice string
+	// adviceIfSilent, unless empty, replaces it if the log tells of none.
+	adviceIfSilent string
 }
 
 // WithLog adds to the state of a Pod what its container wrote. On a cluster that
@@ -131,16 +133,14 @@ func (s State) withSilentLog(excerpt logline.Excerpt) State {
 		s.add("log ends", excerpt.Lines[0])
 		s.MayBeWaiting = s.MayBeWaiting && !logline.EndsAWait(excerpt.Lines[0])
 	}
-	if s.log.advice == "" {
-		return s
-	}
 	switch {
+	case s.log.advice == "":
+	case s.log.adviceIfSilent != "":
+		s.Advice = s.log.adviceIfSilent
 	case s.log.kind == endedLog:
 		s.Advice = "Its log does not say why. Check its command and its settings, and whether it logs to a file."
 	case s.Code == report.InitContainerBlocked:
 		s.Advice = "Its log does not say why. Check what its command waits for."
-	default:
-		s.Advice = "Its log does not say why. Check the probe's port and path, and how long the server needs to start."
 	}
 	return s
 }

@@ -17,8 +17,8 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// probe is one probe of a container, with how it last failed.
-type probe struct {
+// Probe is one probe of a container, with how it last failed.
+type Probe struct {
 	// kind is "readiness", "liveness" or "startup".
 	kind string
 	// spec is never nil, but may be empty.
@@ -26,31 +26,39 @@ type probe struct {
 	failure *corev1.Event
 }
 
-func (e examination) probe(c container, kind string, spec *corev1.Probe) probe {
+func (e examination) probe(c container, kind string, spec *corev1.Probe) Probe {
 	// Events have the kind with a capital.
-	return probe{kind, cmp.Or(spec, &corev1.Probe{}), e.event(c.spec.Name, kind[1:]+" probe", "Unhealthy")}
+	return Probe{kind, cmp.Or(spec, &corev1.Probe{}), e.event(c.spec.Name, kind[1:]+" probe", "Unhealthy")}
 }
+
+// ProbeOf returns a probe of a template. The spec may be nil.
+func ProbeOf(kind string, spec *corev1.Probe) Probe {
+	return Probe{kind: kind, spec: cmp.Or(spec, &corev1.Probe{})}
+}
+
+// Timeout is how long one try may take.
+func (p Probe) Timeout() time.Duration { return seconds(cmp.Or(p.spec.TimeoutSeconds, 1)) }
 
 func seconds(n int32) time.Duration { return time.Duration(n) * time.Second }
 
-// patience is how long the probe may fail from the container's start on. The numbers are the API's defaults.
-func (p probe) patience() time.Duration {
+// TimeToFail is how long the probe may fail from the container's start on. The numbers are the API's defaults.
+func (p Probe) TimeToFail() time.Duration {
 	return seconds(p.spec.InitialDelaySeconds) + p.period()*time.Duration(cmp.Or(p.spec.FailureThreshold, 3))
 }
 
-func (p probe) period() time.Duration { return seconds(cmp.Or(p.spec.PeriodSeconds, 10)) }
+func (p Probe) period() time.Duration { return seconds(cmp.Or(p.spec.PeriodSeconds, 10)) }
 
 func (e examination) failingProbe(c container) State {
 	p := e.probe(c, "readiness", c.spec.ReadinessProbe)
 	allowance := seconds(p.spec.InitialDelaySeconds)
 	if c.spec.StartupProbe != nil && c.status.Started != nil && !*c.status.Started {
 		p = e.probe(c, "startup", c.spec.StartupProbe)
-		allowance = p.patience()
+		allowance = p.TimeToFail()
 	}
 	// The container's own start counts, since a large image takes long to pull.
-	justStarted := e.within(c.status.State.Running.StartedAt.Time, snapshot.StartAllowance+allowance)
-	starting := c.status.RestartCount == 0 && (e.young(allowance) || justStarted) ||
-		snapshot.WasLost(lastEnd(c.status)) && justStarted
+	startedLately := e.within(c.status.State.Running.StartedAt.Time, snapshot.StartAllowance+allowance)
+	starting := c.status.RestartCount == 0 && (e.young(allowance) || startedLately) ||
+		snapshot.WasLost(lastEnd(c.status)) && startedLately
 	state := c.state(report.ReadinessProbeFailing, "fails its "+p.kind+" probe")
 	if starting {
 		state = c.state(report.ReadinessProbeFailing, "has not passed its "+p.kind+" probe yet")
@@ -62,23 +70,57 @@ func (e examination) failingProbe(c container) State {
 	if c.status.RestartCount > 0 {
 		state.add("container", prose.Count(int(c.status.RestartCount), "restart"))
 	}
+	port, hasPort := p.port()
+	_, isDeclared := e.declaredPort(c, port)
+	switch {
+	case hasPort && port.IntValue() == 0 && !isDeclared, state.Reason == report.CommandNotFound:
+		// The kubelet cannot even try this probe, so the Pod's age does not matter.
+		state.restate(state.Reason, "can never pass its "+p.kind+" probe")
+		state.Starting, state.Outlook = false, report.OutlookFinal
+	case starting && e.within(c.status.State.Running.StartedAt.Time, justStarted+seconds(p.spec.InitialDelaySeconds)):
+		state.IsJustStarted = true
+		state.Reason, state.Advice = "", "It has only just started. Give it a moment."
+		state.log = logRequest{kind: runningLog, likeness: c.spec.Image}
+		return state
+	}
 	if state.Reason == report.ProbePath || state.Reason == report.ProbeScheme ||
 		state.Reason == report.CommandNotFound {
 		return state // the fault is the probe's, so the log has nothing to add
 	}
 	state.log = logRequest{kind: runningLog, likeness: c.spec.Image}
-	if state.Advice == "" {
-		state.Advice = "Its log should say why. Check the probe's port and path too."
-		state.log.advice = "Fix what its log names. If that is beside the point, check the probe's port and path."
+	if state.Advice != "" {
+		return state
+	}
+	check := p.whatToCheck()
+	state.Advice = "Its log should say why. Otherwise check " + check + "."
+	state.log.advice = "Fix what its log names. If that is not the cause, check " + check + "."
+	state.log.adviceIfSilent = "Its log does not say why. Check " + check + ", and how long the server needs to start."
+	if p.spec.Exec != nil && p.failure != nil {
+		state.Advice = "Fix what the probe's command reports in its last failure."
+		state.log.advice, state.log.adviceIfSilent = "", ""
 	}
 	return state
 }
 
+// whatToCheck names only what this kind of probe has.
+func (p Probe) whatToCheck() string {
+	failure := messageOf(p.failure)
+	switch {
+	case p.spec.Exec != nil:
+		return "the probe's command"
+	case p.spec.HTTPGet != nil && strings.Contains(failure, "statuscode: 5"):
+		return "what the server needs to answer " + cmp.Or(p.spec.HTTPGet.Path, "/")
+	case p.spec.TCPSocket != nil, p.spec.GRPC != nil, strings.Contains(failure, "connection refused"):
+		return "the probe's port"
+	}
+	return "the probe's port and path"
+}
+
 // killer returns the probe for which the kubelet ended a run, or nil.
-func (e examination) killer(c container, end *corev1.ContainerStateTerminated) *probe {
-	var killer *probe
+func (e examination) killer(c container, end *corev1.ContainerStateTerminated) *Probe {
+	var killer *Probe
 	var latest time.Time
-	for _, p := range []probe{
+	for _, p := range []Probe{
 		e.probe(c, "startup", c.spec.StartupProbe), e.probe(c, "liveness", c.spec.LivenessProbe),
 	} {
 		kill := e.event(c.spec.Name, "failed "+p.kind+" probe", "Killing")
@@ -86,7 +128,7 @@ func (e examination) killer(c container, end *corev1.ContainerStateTerminated) *
 		if kill == nil && (end.ExitCode == 0 || end.ExitCode == exitKilled || end.ExitCode == exitTerminated) {
 			kill = p.failure
 		}
-		shortestRun := p.patience() - p.period() - time.Second
+		shortestRun := p.TimeToFail() - p.period() - time.Second
 		if endedRun(kill, end, shortestRun) && !snapshot.EventTime(kill).Before(latest) {
 			killer = &p
 			latest = snapshot.EventTime(kill)
@@ -95,15 +137,15 @@ func (e examination) killer(c container, end *corev1.ContainerStateTerminated) *
 	return killer
 }
 
-func (e examination) killedByProbe(state *State, c container, p *probe) {
+func (e examination) killedByProbe(state *State, c container, p *Probe) {
 	reason := report.LivenessProbe
 	advice := fmt.Sprintf("It is killed if it does not answer within about %s of its start. If it needs longer, "+
-		"add a startupProbe. If it hangs later, fix that or raise failureThreshold.", p.patience())
+		"add a startupProbe. If it hangs later, fix that or raise failureThreshold.", p.TimeToFail())
 	switch {
 	case p.kind == "startup":
 		reason = report.StartupProbe
 		advice = fmt.Sprintf("It gets about %s to start. If it needs longer, raise the startupProbe's "+
-			"failureThreshold.", p.patience())
+			"failureThreshold.", p.TimeToFail())
 	case c.spec.StartupProbe != nil:
 		advice = "It passes its startupProbe and then stops answering. Fix that, or raise the livenessProbe's " +
 			"failureThreshold."
@@ -123,14 +165,14 @@ func (e examination) killedByProbe(state *State, c container, p *probe) {
 }
 
 // judgeProbe adds the facts of a probe to a state, and says what is wrong with the probe itself, if that shows.
-func (e examination) judgeProbe(state *State, c container, p probe) (flaw report.Reason, advice string) {
+func (e examination) judgeProbe(state *State, c container, p Probe) (flaw report.Reason, advice string) {
 	failure := messageOf(p.failure)
-	state.add("probe", p.describe())
+	state.add("probe", p.String())
 	state.quote("last failure", failure)
 	field := "the " + p.kind + "Probe"
 	port, hasPort := p.port()
 	declared, isDeclared := e.declaredPort(c, port)
-	ports := prose.Few(lists.Map(c.spec.Ports, describePort))
+	ports := prose.Few(lists.Map(c.spec.Ports, DescribePort))
 	// A name that is not declared never resolves. A number may still be listened on.
 	refused := strings.Contains(failure, "connection refused") || strings.Contains(failure, "failed to connect service")
 	if hasPort && !isDeclared && (port.Type == intstr.String || ports != "" && (refused || failure == "")) {
@@ -160,13 +202,13 @@ func (e examination) judgeProbe(state *State, c container, p probe) (flaw report
 			"Point %s at a path that needs no login.", cmp.Or(get.Path, "/"), field)
 	case !refused && p.timedOut():
 		return report.ProbeTimeout, fmt.Sprintf("It does not answer within %s. If it is only slow, raise "+
-			"timeoutSeconds of %s, or give it more CPU.", seconds(cmp.Or(p.spec.TimeoutSeconds, 1)), field)
+			"timeoutSeconds of %s, or give it more CPU.", p.Timeout(), field)
 	}
 	return "", ""
 }
 
 // timedOut tells the kubelet's timeout from one that the probe's own command prints.
-func (p probe) timedOut() bool {
+func (p Probe) timedOut() bool {
 	failure := messageOf(p.failure)
 	if _, hasPort := p.port(); !hasPort {
 		return containsAny(failure, "command timed out", `" timed out`, "failed to exec in container: timeout")
@@ -174,7 +216,7 @@ func (p probe) timedOut() bool {
 	return containsAny(failure, "deadline exceeded", "Client.Timeout", "i/o timeout", "did not complete within")
 }
 
-func (p probe) port() (port intstr.IntOrString, has bool) {
+func (p Probe) port() (port intstr.IntOrString, has bool) {
 	switch {
 	case p.spec.HTTPGet != nil:
 		return p.spec.HTTPGet.Port, true
@@ -201,7 +243,8 @@ func (e examination) declaredPort(c container, port intstr.IntOrString) (corev1.
 	return lists.Find(c.spec.Ports, func(declared corev1.ContainerPort) bool { return declared.Name == port.StrVal })
 }
 
-func describePort(port corev1.ContainerPort) string {
+// DescribePort returns a port as "8080 (http)".
+func DescribePort(port corev1.ContainerPort) string {
 	number := strconv.Itoa(int(port.ContainerPort))
 	if port.Name == "" {
 		return number
@@ -209,7 +252,8 @@ func describePort(port corev1.ContainerPort) string {
 	return number + " (" + port.Name + ")"
 }
 
-func (p probe) describe() string {
+// String says what the probe tries, or returns "" if there is none.
+func (p Probe) String() string {
 	port, _ := p.port()
 	switch {
 	case p.spec.HTTPGet != nil:

@@ -32,6 +32,10 @@ type State struct {
 	Since time.Time
 	// Starting is true if the Pod is young and nothing has gone wrong yet.
 	Starting bool
+	// IsJustStarted is true if it is starting, and only seconds old.
+	IsJustStarted bool
+	// Outlook says whether waiting helps, where that is known.
+	Outlook report.Outlook
 	// Container is the one at fault, if one is.
 	Container string
 	// MayBeWaiting is true if the container runs and may not have begun its work, as in a loop that waits.
@@ -48,6 +52,18 @@ func (s State) Likeness() string { return s.Problem + "\n" + string(s.Reason) + 
 // FailsOnReadinessAlone reports whether the Pod runs, and would serve if it were let.
 func (s State) FailsOnReadinessAlone() bool {
 	return s.Code == report.ReadinessProbeFailing || s.Code == report.ReadinessGateUnmet
+}
+
+// Fix returns the advice for the state of a Pod, with the command that follows it or that shows more.
+func (s State) Fix(commands kubectl.Writer, pod *corev1.Pod) *report.Fix {
+	if s.Code != report.NodeMissing {
+		return &report.Fix{Summary: s.Advice, InvestigateLine: s.Investigate(commands, pod)}
+	}
+	return &report.Fix{
+		Summary: s.Advice, CommandLine: commands.On("delete", snapshot.Ref(pod), "--force"),
+		Warnings: append(commands.Warnings(),
+			"No kubelet is left to confirm it, so it needs --force. Be sure that the machine is off."),
+	}
 }
 
 // Investigate returns a command that shows more about the state.
@@ -79,6 +95,8 @@ func Of(snap *snapshot.Snapshot, pod *corev1.Pod) State {
 	if state.Code != "" && state.Since.IsZero() {
 		state.Since = e.unreadySince()
 	}
+	state.IsJustStarted = state.IsJustStarted || state.Starting && e.within(e.startTime(), justStarted)
+	state.Outlook = e.outlook(state)
 	return state
 }
 
@@ -117,6 +135,10 @@ func (e examination) finished() State {
 		if e.pod.Status.Reason != "" {
 			state.Problem += " (" + e.pod.Status.Reason + ")"
 		}
+	}
+	// The status of an old Pod shows its end a moment before the Pod is gone.
+	if e.pod.DeletionTimestamp != nil && e.since(e.pod.DeletionTimestamp.Time) < time.Minute {
+		state.Outlook = report.OutlookPassing
 	}
 	state.quote("status", e.pod.Status.Message)
 	return state

@@ -159,7 +159,7 @@ func (m *member) operatorDown(found operator) *problem {
 		finding.Facts = append(finding.Facts, state.Facts...)
 		finding.Objects = append(finding.Objects, snapshot.Ref(found.pod))
 		finding.Since = state.Since
-		finding.Fix = &report.Fix{Summary: state.Advice, InvestigateLine: state.Investigate(m.commands, found.pod)}
+		finding.Fix = state.Fix(m.commands, found.pod)
 	case found.set != nil && ptr.Deref(found.set.Spec.Replicas, 1) == 0:
 		set := snapshot.Ref(found.set)
 		finding.Message = "The ECK operator is scaled to zero."

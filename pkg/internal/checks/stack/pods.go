@@ -105,7 +105,7 @@ func (m *member) failingPod(h holder, state podstate.State, upgrading bool) prob
 	finding := m.problem(state.Code, fmt.Sprintf("Pod %s is not ready: %s.", h.pod.Name, state.Problem), state.Facts...)
 	finding.Reason = state.Reason
 	finding.Since = state.Since
-	finding.Fix = &report.Fix{Summary: state.Advice, InvestigateLine: state.Investigate(m.commands, h.pod)}
+	finding.Fix = state.Fix(m.commands, h.pod)
 	if m.isSuspended(h.pod) && state.Code == report.InitContainerBlocked {
 		finding.Facts = append(finding.Facts, findings.Fact(eck.Suspend, strings.Join(m.resource.Suspended(), ",")))
 		finding.Fix = m.resume(state.Advice, h.pod)

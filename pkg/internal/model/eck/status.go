@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 )
 
@@ -27,7 +28,7 @@ const (
 
 // ChangedAnnotation stands in for a resource's managedFields. It holds when
 // anything but the status was last written.
-const ChangedAnnotation = "es-services/changed"
+const ChangedAnnotation = kinds.WrittenAt
 
 // Condition is one entry of status.conditions. The zero value is one that is absent.
 type Condition struct {

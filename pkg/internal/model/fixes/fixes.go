@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/text/kubectl"
 	"kubectl-es-services/pkg/report"
@@ -170,7 +171,9 @@ func deployerOf(object snapshot.Object) string {
 		return "Argo CD"
 	case labels["kustomize.toolkit.fluxcd.io/name"] != "":
 		return "Flux"
-	case annotations["meta.helm.sh/release-name"] != "" || manager == "Helm" || manager == "Tiller":
+	case annotations[kinds.HelmRelease] != "":
+		return "Helm release " + annotations[kinds.HelmRelease]
+	case manager == "Helm" || manager == "Tiller":
 		return "Helm"
 	}
 	return ""

@@ -40,6 +40,8 @@ type Descriptor struct {
 	// A path runs through lists as if they were not there, and keeps all below its end.
 	// One that ends in Emptied keeps only that the field is set.
 	Keep []string
+	// Sources are the paths of fields that are read to derive something, and then dropped.
+	Sources []string
 	// Annotations are those that are kept, beside CommonAnnotations. A * ends a prefix.
 	Annotations []string
 	// Private are the kept paths and annotations that never enter a snapshot file.
@@ -86,10 +88,17 @@ var Metadata = slices.Concat(
 // IgnoreAnnotation lists the codes whose findings are left out where they name the object.
 const IgnoreAnnotation = "es-services/ignore"
 
+// The annotations of Helm.
+const (
+	HelmRelease          = "meta.helm.sh/release-name"
+	HelmReleaseNamespace = "meta.helm.sh/release-namespace"
+	HelmHook             = "helm.sh/hook"
+)
+
 // CommonAnnotations say which tool deploys an object and when, and what to overlook in it.
 var CommonAnnotations = []string{
 	IgnoreAnnotation,
-	"meta.helm.sh/release-name", "helm.sh/hook", "argocd.argoproj.io/tracking-id", "argocd.argoproj.io/hook",
+	HelmRelease, HelmReleaseNamespace, HelmHook, "argocd.argoproj.io/tracking-id", "argocd.argoproj.io/hook",
 }
 
 var described = map[Kind]*Descriptor{}

@@ -14,6 +14,15 @@ var Workloads = []Kind{Deployment, StatefulSet, DaemonSet, ReplicaSet, Replicati
 // RestartedAt is the annotation by which kubectl rollout restart makes a new revision.
 const RestartedAt = "kubectl.kubernetes.io/restartedAt"
 
+// The annotations that stand for fields which are not kept.
+const (
+	// WrittenAt is when the spec of a workload was last written, and WrittenByKubectl is set if kubectl did that.
+	WrittenAt        = "es-services/changed"
+	WrittenByKubectl = "es-services/changed-by-kubectl"
+	// FingerprintsAnnotation holds the snapshot.Fingerprints of a revision's template.
+	FingerprintsAnnotation = "es-services/fingerprints"
+)
+
 // workload is what is kept of a workload, with the fields of its own kind.
 func workload(own ...[]string) []string {
 	common := slices.Concat(
@@ -31,6 +40,18 @@ var (
 		"deployment.kubernetes.io/revision", "autoscaling.keda.sh/*", "scaledobject.keda.sh/*",
 	}
 	creationEvents = []string{"FailedCreate"}
+
+	lastWriterSources     = under("metadata.managedFields.", "manager", "time", "subresource")
+	lastWriterAnnotations = []string{WrittenAt, WrittenByKubectl}
+	rolloutAnnotations    = slices.Concat(workloadAnnotations, lastWriterAnnotations)
+
+	// revisionTemplate is what is kept besides of a revision's template, to say what a rollout changed.
+	revisionTemplate = under("spec.template.", slices.Concat(
+		under("metadata.annotations.", RestartedAt, FingerprintsAnnotation),
+		under("spec.", "nodeSelector", "serviceAccountName"),
+		under("spec.", each(anyContainer, "resources.requests", "resources.limits")...),
+	)...)
+	fingerprints = "spec.template.metadata.annotations." + FingerprintsAnnotation
 )
 
 // The workloads.
@@ -42,7 +63,7 @@ var (
 		Keep: workload(replicaCounts,
 			under("spec.", "paused", "strategy", "progressDeadlineSeconds"),
 			under("status.", "updatedReplicas", "unavailableReplicas", "conditions.lastUpdateTime")),
-		Annotations: workloadAnnotations, Events: creationEvents,
+		Sources: lastWriterSources, Annotations: rolloutAnnotations, Events: creationEvents,
 	})
 	StatefulSet = describe(Descriptor{
 		Kind:     Kind{Group: "apps", Kind: "StatefulSet"},
@@ -53,7 +74,7 @@ var (
 			under("spec.volumeClaimTemplates.",
 				"metadata.name", "spec.accessModes", "spec.storageClassName", "spec.resources.requests"),
 			under("status.", "currentReplicas", "updatedReplicas", "currentRevision", "updateRevision")),
-		Annotations: workloadAnnotations, Events: creationEvents,
+		Sources: lastWriterSources, Annotations: rolloutAnnotations, Events: creationEvents,
 	})
 	DaemonSet = describe(Descriptor{
 		Kind:     Kind{Group: "apps", Kind: "DaemonSet"},
@@ -65,13 +86,14 @@ var (
 			under("spec.template.spec.", "nodeSelector", "tolerations", "affinity.nodeAffinity"),
 			under("status.", "desiredNumberScheduled", "currentNumberScheduled", "updatedNumberScheduled",
 				"numberReady", "numberAvailable", "observedGeneration")),
-		Events: creationEvents,
+		Sources: lastWriterSources, Annotations: lastWriterAnnotations, Events: creationEvents,
 	})
 	ReplicaSet = describe(Descriptor{
 		Kind:     Kind{Group: "apps", Kind: "ReplicaSet"},
 		Resource: "replicasets", Plural: "ReplicaSets", ShortNames: []string{"rs"},
 		Versions: v1, Type: &appsv1.ReplicaSet{},
-		Keep:        workload(replicaCounts, []string{"spec.template.metadata.annotations." + RestartedAt}),
+		Keep:    workload(replicaCounts, revisionTemplate),
+		Sources: []string{"spec.template"}, Private: []string{fingerprints},
 		Annotations: workloadAnnotations, Events: creationEvents,
 	})
 	ReplicationController = describe(Descriptor{
@@ -98,6 +120,14 @@ var (
 		Events: creationEvents,
 	})
 )
+
+// ControllerRevision is a revision of a StatefulSet or a DaemonSet. Its data is cut like a ReplicaSet's template.
+var ControllerRevision = describe(Descriptor{
+	Kind:     Kind{Group: "apps", Kind: "ControllerRevision"},
+	Resource: "controllerrevisions", Plural: "ControllerRevisions",
+	Versions: v1, Type: &appsv1.ControllerRevision{}, Bulky: true,
+	Keep: []string{"revision", "data"}, Private: []string{"data." + fingerprints},
+})
 
 // CustomWorkload describes any other kind that has a Pod template, such as an Argo Rollout.
 var CustomWorkload = &Descriptor{

@@ -27,15 +27,28 @@ func (s *Snapshot) AddUnread(unread ...report.Unread) {
 
 // Unread returns what was not read and could change the answer.
 func (s *Snapshot) Unread() []report.Unread {
+	lacking := s.deciding(func(kinds.Kind) bool { return true })
+	s.addGaps(lacking)
+	return lacking.addedTo(slices.Clone(s.unchecked))
+}
+
+// UnreadOf is Unread for an answer that rests on some kinds alone.
+func (s *Snapshot) UnreadOf(wanted ...kinds.Kind) []report.Unread {
+	return s.deciding(func(kind kinds.Kind) bool { return slices.Contains(wanted, kind) }).addedTo(nil)
+}
+
+func (s *Snapshot) deciding(matters func(kinds.Kind) bool) omissions {
 	lacking := omissions{}
 	for _, scope := range s.Missed() {
-		if s.decides(scope) {
+		if matters(scope.Kind) && s.decides(scope) {
 			s.addScope(lacking, scope)
 		}
 	}
-	s.addGaps(lacking)
-	unread := slices.Clone(s.unchecked)
-	for problem, places := range lacking {
+	return lacking
+}
+
+func (o omissions) addedTo(unread []report.Unread) []report.Unread {
+	for problem, places := range o {
 		for _, what := range describeKinds(places) {
 			unread = append(unread, report.Unread{What: what, Why: problem, Forbidden: problem == Forbidden})
 		}

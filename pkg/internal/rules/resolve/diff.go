@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/report"
 )
@@ -13,7 +15,14 @@ func (s *Service) Diff(snap *snapshot.Snapshot) report.ServiceDiff {
 	diff := report.ServiceDiff{
 		Namespace: s.Object.Namespace, Name: s.Object.Name, Selector: s.Object.Spec.Selector, SelectedPods: len(s.Pods),
 		ResolvesTo: s.Effective.Resolution(), Drift: s.Drift(), Backends: s.backends(snap),
-		PodsUnread: s.HasSelector() && !s.PodsRead,
+		PodsUnread: s.HasSelector() && !s.PodsRead, Ports: []report.PortDiff{},
+		ReadyAddresses: s.Effective.Ready(), ListedAddresses: len(s.Effective.ByBackend()),
+	}
+	if s.IsExternal() {
+		diff.ExternalName = s.Object.Spec.ExternalName
+	}
+	for _, port := range s.Object.Spec.Ports {
+		diff.Ports = append(diff.Ports, s.diffOfPort(port))
 	}
 	if s.Basis == "" && !s.IsExternal() {
 		diff.ResolvesTo = report.ResolvesToUnknown
@@ -21,6 +30,29 @@ func (s *Service) Diff(snap *snapshot.Snapshot) report.ServiceDiff {
 	if !snap.InFlux[snapshot.KeyOf(s.Object)] {
 		diff.APIsDisagree = s.APIsDisagree()
 	}
+	return diff
+}
+
+func (s *Service) diffOfPort(port corev1.ServicePort) report.PortDiff {
+	diff := report.PortDiff{
+		Name: port.Name, Port: port.Port, Protocol: string(port.Protocol), TargetPort: port.TargetPort,
+		ResolvesTo: []int32{},
+	}
+	var listed Addresses
+	for _, address := range s.Effective {
+		// The clients of a headless Service connect to hand-written addresses themselves, on any port.
+		if address.Serves(port) || IsHeadless(s.Object) && !s.HasSelector() {
+			listed = append(listed, address)
+		}
+		for _, target := range address.Ports {
+			isForPort := target.Name == port.Name && target.Protocol == diff.Protocol
+			if isForPort && !slices.Contains(diff.ResolvesTo, target.Port) {
+				diff.ResolvesTo = append(diff.ResolvesTo, target.Port)
+			}
+		}
+	}
+	slices.Sort(diff.ResolvesTo)
+	diff.Ready, diff.Listed = listed.Ready(), len(listed.ByBackend())
 	return diff
 }
 

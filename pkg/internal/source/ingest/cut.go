@@ -18,7 +18,7 @@ var containerSources = []string{
 
 // pathsRead returns the fields that Trim looks at.
 func pathsRead(descriptor *kinds.Descriptor) []string {
-	paths := slices.Concat(kinds.Metadata, []string{"metadata.annotations"}, descriptor.Keep)
+	paths := slices.Concat(kinds.Metadata, []string{"metadata.annotations"}, descriptor.Keep, descriptor.Sources)
 	for _, path := range descriptor.Keep {
 		if container, found := strings.CutSuffix(path, "env.name"); found {
 			for _, source := range containerSources {

@@ -72,6 +72,9 @@ func TestTheCutKeepsWhatDescriptorsDo(t *testing.T) {
 	filler := randfill.NewWithSeed(1).NilChance(0.15).NumElements(1, 2).Funcs(
 		func(quantity *resource.Quantity, c randfill.Continue) {
 			*quantity = *resource.NewQuantity(c.Int63n(1000), resource.DecimalSI)
+		},
+		func(data *runtime.RawExtension, c randfill.Continue) {
+			data.Raw = fmt.Appendf(nil, `{"spec":{"template":{"spec":{"containers":[{"name":"c%d"}]}}}}`, c.Intn(9))
 		})
 	for _, api := range APIs {
 		if !api.BuiltIn() || api.Reading == kinds.ByName { // those are read as JSON

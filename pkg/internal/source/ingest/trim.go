@@ -3,6 +3,7 @@ package ingest
 import (
 	"slices"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -38,12 +39,20 @@ func Trim(object snapshot.Object) {
 // shorten does what a list of fields cannot say: it keeps a part of a value, or some items of a list.
 func shorten(object snapshot.Object) {
 	switch o := object.(type) {
+	case *appsv1.Deployment, *appsv1.StatefulSet, *appsv1.DaemonSet:
+		noteLastWriter(o)
+	case *appsv1.ReplicaSet:
+		noteFingerprints(&o.Spec.Template)
+	}
+	switch o := object.(type) {
 	case *corev1.Pod:
 		shortenPod(o)
 	case *corev1.Node:
 		o.Status.Conditions = slices.DeleteFunc(o.Status.Conditions, func(condition corev1.NodeCondition) bool {
 			return condition.Type != corev1.NodeReady
 		})
+	case *appsv1.ControllerRevision:
+		shortenControllerRevision(o)
 	case *corev1.Event:
 		shortenEvent(o)
 	case *corev1.ConfigMap:

@@ -1,0 +1,85 @@
+package inspect
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/checks/diagnose"
+	"kubectl-es-services/pkg/internal/checks/rollout"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/report"
+)
+
+// rolloutKinds are the workloads that have rollouts.
+var rolloutKinds = []kinds.Kind{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet}
+
+// addRollouts adds to a report the rollouts that its query covers.
+// Of what was not read, it keeps only what bears on those.
+func (n *session) addRollouts(result *report.Services, snap *snapshot.Snapshot, checker *diagnose.Checker) {
+	verdicts := map[string]map[string]report.Service{} // by namespace and name
+	for _, service := range result.Services {
+		if verdicts[service.Namespace] == nil {
+			verdicts[service.Namespace] = map[string]report.Service{}
+		}
+		verdicts[service.Namespace][service.Name] = service
+	}
+	workloads, workloadKinds := n.workloadsAskedFor(snap, result)
+	result.Rollouts = nil
+	seen := map[*snapshot.Workload]bool{}
+	for _, w := range workloads {
+		if rollout.HasRollouts(w) && !seen[w] {
+			seen[w] = true
+			result.Rollouts = append(result.Rollouts, checker.Rollout(w, verdicts[w.Ref.Namespace]))
+		}
+	}
+	result.Unread = snap.UnreadOf(append(workloadKinds, kinds.Service, kinds.Pod, kinds.EndpointSlice, kinds.Job)...)
+}
+
+// workloadsAskedFor returns the workloads that the query names, and those behind the Services and
+// routes that it names. It also returns the kinds that must be read to be sure of having them all.
+func (n *session) workloadsAskedFor(
+	snap *snapshot.Snapshot, result *report.Services,
+) (workloads []*snapshot.Workload, among []kinds.Kind) {
+	services := lists.Map(n.query.Names, func(name string) report.Object {
+		return report.Object{Namespace: n.query.Namespace, Name: name}
+	})
+	for _, subject := range n.subjects(snap) {
+		workloads = append(workloads, subject.Workloads...)
+		if len(subject.Workloads) > 0 {
+			continue
+		}
+		for _, named := range result.Named {
+			if named.Object == subject.Ref {
+				services = append(services, named.Services...)
+			}
+		}
+	}
+	for _, name := range n.objects {
+		among = append(among, name.Kinds...)
+	}
+	if n.query.coversAll() || len(services) > 0 {
+		among = append(among, rolloutKinds...)
+		for _, kind := range rolloutKinds {
+			snap.Need(snapshot.In(kind, n.query.Namespace))
+		}
+	}
+	if n.query.coversAll() {
+		for _, namespace := range snap.NamespacesWith(rolloutKinds...) {
+			if n.query.Namespace == "" || namespace == n.query.Namespace {
+				workloads = append(workloads, snap.Namespace(namespace).Workloads()...)
+			}
+		}
+	}
+	for _, ref := range services {
+		service := snapshot.Get[*corev1.Service](snap, kinds.Service, ref.Namespace, ref.Name)
+		if service != nil && len(service.Spec.Selector) > 0 {
+			namespace, selector := snap.Namespace(ref.Namespace), service.Spec.Selector
+			workloads = slices.Concat(workloads,
+				namespace.WorkloadsOf(namespace.PodsMatching(selector)), namespace.TemplatesMatching(selector))
+		}
+	}
+	return workloads, among
+}

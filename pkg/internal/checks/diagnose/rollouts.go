@@ -1,0 +1,229 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/checks/rollout"
+	"kubectl-es-services/pkg/internal/checks/subjects"
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/report"
+)
+
+// This file is about what a rollout means for a Service.
+
+func workloadKey(w *snapshot.Workload) string { return w.Ref.Namespace + "/" + w.Ref.String() }
+
+func (d *Checker) failedRollout(w *snapshot.Workload) *rollout.Failure {
+	return once(d, workloadKey(w), func() *rollout.Failure { return rollout.FailureOf(d.snap, w) })
+}
+
+// blameRollout says what changed, if the Pods of a finding came with a rollout, and how to take that back.
+func blameRollout(f *facts, group *podGroup, finding *report.Finding) {
+	ofTheNode := finding.Reason == report.SandboxFailed || finding.Reason == report.VolumeAttach
+	if finding.Code.Class() != report.ClassPodTemplate || ofTheNode || !group.state.HasFailed() {
+		return
+	}
+	failure := f.failedRollout(f.namespace.WorkloadOf(group.pods[0]))
+	if failure == nil || !failure.Caused(group.pods[0], finding.Since) {
+		return
+	}
+	finding.Facts = append(finding.Facts, failure.Facts()...)
+	if finding.Reason != report.DataTooNew { // an earlier version could read the data even less
+		failure.OfferWayBack(f.commands, finding.Fix)
+	}
+}
+
+// blameRolloutForRefusal is blameRollout for new Pods that the API server refuses.
+func blameRolloutForRefusal(f *facts, w *snapshot.Workload, finding *report.Finding) {
+	if finding.CausedBy != nil || finding.Fix.CommandLine.Words != nil {
+		return
+	}
+	if failure := f.failedRollout(w); failure != nil && failure.HasNoNewPod() {
+		finding.Facts = append(finding.Facts, failure.Facts()...)
+		failure.OfferWayBack(f.commands, finding.Fix)
+	}
+}
+
+func (d *Checker) whyStuck(w *snapshot.Workload) []report.Finding {
+	return once(d, workloadKey(w), func() []report.Finding { return rollout.Stuck(d.snap, d.commands, w) })
+}
+
+// stuckRollouts reports the rollouts that will not end by themselves.
+func stuckRollouts(f *facts) []report.Finding {
+	var found []report.Finding
+	for _, w := range f.backers {
+		for _, finding := range f.whyStuck(w) {
+			finding.Objects = f.with(finding.Objects...)
+			if finding.Reason == report.ReasonPodMustBeDeleted {
+				finding.Severity = impact(f.hasEmptyPort)
+			}
+			found = append(found, finding)
+		}
+	}
+	return found
+}
+
+// settlingTime is how long the controllers may take to catch up with a step of a rollout.
+const settlingTime = 30 * time.Second
+
+// isRollingOut reports whether a Service is in a rollout in which nothing has gone wrong.
+// The time of a dump is not known, so there a rollout cannot be told from one that stands still.
+func isRollingOut(f *facts, found []report.Finding) bool {
+	if !f.snap.FromServer() {
+		return false
+	}
+	underWay := slices.ContainsFunc(f.backers, func(w *snapshot.Workload) bool { return rollout.IsUnderWay(f.snap, w) })
+	if !underWay && len(f.endpoints.Differences) == 0 {
+		return false
+	}
+	isMoving := slices.ContainsFunc(f.backers, func(w *snapshot.Workload) bool {
+		return f.snap.Time.Sub(rollout.LastMoved(w)) < settlingTime
+	})
+	return (underWay || isMoving) && lists.Every(found, func(finding report.Finding) bool {
+		switch finding.Outlook {
+		case report.OutlookPassing:
+			return true
+		case report.OutlookLagging:
+			return isMoving
+		case report.OutlookFinal:
+			return false
+		}
+		return finding.Severity == report.SeverityInfo
+	})
+}
+
+// Rollout says whether the newest revision of a workload is complete, and whether its
+// Services have its Pods as ready addresses. The verdicts are those on the Services, by name.
+func (d *Checker) Rollout(w *snapshot.Workload, verdicts map[string]report.Service) report.Rollout {
+	progress := rollout.ProgressOf(d.snap, w)
+	result := report.Rollout{
+		Object: w.Ref, Revision: progress.Revision, State: report.RolloutProgressing, Waiting: progress.Waiting,
+		WantedPods: w.Wanted, ReadyPods: progress.Ready, Services: []report.Object{},
+	}
+	// Only the newest Pods count. The faults of the others end with them.
+	found := d.faultsOfPods(subjects.Subject{Ref: w.Ref, Pods: progress.Pods, Workloads: []*snapshot.Workload{w}})
+	for i := range found {
+		if isFinal(found[i]) { // whatever it means for a Service, it ends the rollout
+			found[i].Severity = report.SeverityError
+		}
+	}
+	result.Findings = findings.ArrangeIn(d.snap, found, d.ignore)
+	hasFailed := slices.ContainsFunc(result.Findings, isFinal)
+
+	for _, service := range d.servicesOfRollout(w, progress.Pods, verdicts) {
+		result.Services = append(result.Services, snapshot.Ref(service))
+		if result.Waiting != "" {
+			continue
+		}
+		verdict := verdicts[service.Name]
+		result.Waiting = d.notServed(service, verdict, progress.Pods)
+		// One apply writes the Service and the workload one after the other.
+		isSettled := d.snap.Time.Sub(rollout.LastMoved(w)) >= 5*time.Second
+		hasFailed = hasFailed || result.Waiting != "" && isSettled && slices.ContainsFunc(verdict.Findings, missesPods)
+	}
+	switch {
+	case result.Waiting == "":
+		result.State = report.RolloutComplete
+	case hasFailed:
+		result.State = report.RolloutFailed
+	}
+	return result
+}
+
+// isFinal is false for a Pod that fails because a Service is down, since that Service may be starting too.
+func isFinal(finding report.Finding) bool {
+	return finding.Outlook == report.OutlookFinal && finding.CausedBy == nil
+}
+
+// missesPods reports whether the Service's own spec keeps it from its Pods.
+func missesPods(finding report.Finding) bool {
+	return finding.Severity != report.SeverityInfo && (finding.Code.Class() == report.ClassNearMiss ||
+		finding.Code == report.NamedPortUnresolved && finding.Reason != report.ReasonOptionalPort)
+}
+
+// servicesOfRollout returns the Services that select the Pods of a workload, or were meant to.
+func (d *Checker) servicesOfRollout(
+	w *snapshot.Workload, newest []*corev1.Pod, verdicts map[string]report.Service,
+) []*corev1.Service {
+	namespace := d.snap.Namespace(w.Ref.Namespace)
+	meant := once(d, w.Ref.Namespace, func() map[report.Object][]string { return nearMissesByWorkload(verdicts) })
+	names := slices.Clone(meant[w.Ref])
+	for _, pod := range slices.Concat(newest, w.Pods) {
+		names = append(names, snapshot.Names(namespace.ServicesSelecting(pod))...)
+	}
+	slices.Sort(names)
+	var services []*corev1.Service
+	for _, name := range slices.Compact(names) {
+		service := snapshot.Get[*corev1.Service](d.snap, kinds.Service, w.Ref.Namespace, name)
+		if _, asked := verdicts[name]; asked && service.Spec.Type != corev1.ServiceTypeExternalName {
+			services = append(services, service)
+		}
+	}
+	return services
+}
+
+func nearMissesByWorkload(verdicts map[string]report.Service) map[report.Object][]string {
+	meant := map[report.Object][]string{}
+	for name, verdict := range verdicts {
+		for _, finding := range verdict.Findings {
+			if finding.Code.Class() != report.ClassNearMiss {
+				continue
+			}
+			for _, object := range finding.Objects {
+				meant[object] = append(meant[object], name)
+			}
+		}
+	}
+	return meant
+}
+
+// notServed says how a Service falls short of sending its traffic to Pods, or returns "".
+func (d *Checker) notServed(service *corev1.Service, verdict report.Service, pods []*corev1.Pod) string {
+	if len(pods) == 0 { // it is scaled to zero
+		return ""
+	}
+	resolved := resolve.Resolve(d.snap, service)
+	if resolved.Basis == "" || resolved.Basis == report.BasisPrediction {
+		return "" // the report says what was not read
+	}
+	selected := lists.Filter(pods, func(pod *corev1.Pod) bool {
+		return snapshot.Matches(service.Spec.Selector, pod.Labels)
+	})
+	if len(selected) == 0 && verdict.ReadyAddresses == 0 {
+		return "Service " + service.Name + " selects none of the new Pods"
+	}
+	listed := resolved.Effective.ByBackend()
+	isOptional := slices.ContainsFunc(verdict.Findings, func(finding report.Finding) bool {
+		return finding.Reason == report.ReasonOptionalPort
+	})
+	for i, port := range service.Spec.Ports {
+		// A Service can stand in front of several workloads, each with ports of its own.
+		wanted := lists.Filter(selected, func(pod *corev1.Pod) bool {
+			_, resolves := resolve.TargetOn(&pod.Spec, port, resolved.Rules.ProxySeesSidecars())
+			return resolves
+		})
+		ready := lists.Filter(wanted, func(pod *corev1.Pod) bool { return listed[pod.Name].ReadyOn(port) > 0 })
+		name := fmt.Sprintf("port %d/%s of Service %s", port.Port, port.Protocol, service.Name)
+		switch {
+		case len(ready) < len(wanted):
+			return fmt.Sprintf("%s has %d of the %s", name, len(ready), prose.Count(len(wanted), "new Pod"))
+		case verdict.Ports[i].Ready == 0 && (len(wanted) > 0 || !isOptional):
+			return name + " has no ready address"
+		}
+	}
+	for _, pod := range selected {
+		if listed[pod.Name].Ready() == 0 {
+			return "Service " + service.Name + " does not have Pod " + pod.Name + " as a ready address"
+		}
+	}
+	return ""
+}

@@ -1,0 +1,73 @@
+package podstate
+
+import (
+	"time"
+
+	"kubectl-es-services/pkg/report"
+)
+
+// These decide whether a state is part of a normal rollout, or one that no waiting can cure.
+const (
+	// justStarted is the age up to which nothing is concluded from a probe that fails.
+	justStarted = time.Minute
+	// schedulingTime lets the Pod that a new one replaces give up its place on the Node.
+	schedulingTime = 30 * time.Second
+	// creationTime lets an operator create the Secret that a new Pod needs.
+	creationTime = 15 * time.Second
+	// pullRetryTime lets the kubelet try three times to pull an image.
+	pullRetryTime = 30 * time.Second
+	// crashLoop is the number of restarts after which a container is not expected to recover.
+	crashLoop = 3
+)
+
+// outlook judges what the finders of a state have left open.
+func (e examination) outlook(state State) report.Outlook {
+	switch {
+	case state.Outlook != "":
+		return state.Outlook
+	case state.Starting:
+		return report.OutlookPassing
+	case state.Code == report.PodUnschedulable && e.within(e.startTime(), schedulingTime):
+		return report.OutlookPassing
+	case state.Code == report.PodsTerminating && e.since(e.pod.DeletionTimestamp.Time) < time.Minute:
+		return report.OutlookPassing
+	}
+	switch state.Reason {
+	case report.CommandNotFound, report.WrongArchitecture, report.RunsAsRoot:
+		return report.OutlookFinal
+	case report.SecretMissing, report.ConfigMapMissing, report.KeyMissing:
+		if !e.within(e.startTime(), creationTime) {
+			return report.OutlookFinal
+		}
+	}
+	return ""
+}
+
+// pullOutlook tells an image that does not exist from a registry that is slow or busy.
+func (e examination) pullOutlook(reason, message string) report.Outlook {
+	isAbsent := reason == "InvalidImageName" || reason == "ErrImageNeverPull" ||
+		containsAny(message, ": not found", "NotFound", "manifest unknown", "repository does not exist")
+	isBusy := containsAny(message, "toomanyrequests", "Too Many Requests", "QPS exceeded", "timeout",
+		"deadline exceeded", "Service Unavailable", "Bad Gateway", "Internal Server Error")
+	if isAbsent || !isBusy && !e.within(e.startTime(), pullRetryTime) {
+		return report.OutlookFinal
+	}
+	return ""
+}
+
+// HasFailed reports whether something has gone wrong with a Pod, so that it is not just slow to start.
+func (s State) HasFailed() bool {
+	return s.Code != "" && (!s.Starting || s.Reason != "" && !s.IsJustStarted)
+}
+
+// OutlookOfRefusal judges what Refusal returns. Without one, the controller may be about to create the Pods.
+// A quota can free up and a webhook can come back, but a rule refuses the same template again.
+func OutlookOfRefusal(refusal string) report.Outlook {
+	switch {
+	case refusal == "":
+		return report.OutlookLagging
+	case containsAny(refusal, "violates PodSecurity", "denied the request", "denied request", " is invalid: "):
+		return report.OutlookFinal
+	}
+	return ""
+}

@@ -1,0 +1,63 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"kubectl-es-services/pkg/report"
+)
+
+var rolloutInk = map[report.RolloutState]ink{
+	report.RolloutComplete: green, report.RolloutProgressing: yellow, report.RolloutFailed: red,
+}
+
+// Rollouts draws a verdict for each workload and for its Services, and why a rollout is not complete.
+func (s Style) Rollouts(result *report.Services) string {
+	var out strings.Builder
+	// A Service is drawn in full only if no fault of the workload explains the wait.
+	inFull := map[report.Object]bool{}
+	concerned := map[report.Object]bool{}
+	for _, rollout := range result.Rollouts {
+		out.WriteString(s.rolloutHeadline(rollout))
+		isOpen := rollout.State != report.RolloutComplete
+		if isOpen && len(rollout.Findings) > 0 {
+			out.WriteString(s.findings(rollout.Findings) + "\n")
+		}
+		for _, service := range rollout.Services {
+			key := report.Object{Namespace: service.Namespace, Name: service.Name}
+			concerned[key] = true
+			inFull[key] = inFull[key] || isOpen && len(rollout.Findings) == 0
+		}
+	}
+	troubled := report.Services{Causes: result.Causes}
+	for _, service := range result.Services {
+		key := report.Object{Namespace: service.Namespace, Name: service.Name}
+		if inFull[key] && slices.ContainsFunc(service.Findings, isFault) {
+			troubled.Services = append(troubled.Services, service)
+		} else if concerned[key] {
+			out.WriteString(s.headline(service))
+		}
+	}
+	if len(troubled.Services) > 0 {
+		out.WriteString("\n" + s.Report(&troubled, true))
+	}
+	return out.String()
+}
+
+func (s Style) rolloutHeadline(rollout report.Rollout) string {
+	name := Text(rollout.Namespace + " " + rollout.String())
+	situation := fmt.Sprintf("%d of %d new Pods are ready", rollout.ReadyPods, rollout.WantedPods)
+	if rollout.Waiting != "" {
+		situation = rollout.Waiting
+	}
+	if rollout.Revision > 0 && rollout.State == report.RolloutComplete {
+		situation = fmt.Sprintf("revision %d, %s", rollout.Revision, situation)
+	}
+	state := strings.ToUpper(string(rollout.State))
+	head := s.paint(bold, name) + "  " + s.paint(rolloutInk[rollout.State], state)
+	if columns(name)+len(state)+columns(situation)+4 > width {
+		return head + "\n" + wrap("  ", "  ", situation)
+	}
+	return head + "  " + Text(situation) + "\n"
+}
