@@ -32,7 +32,8 @@ spec:
           command:
             - sh
             - -c
-            - httpd -p 127.0.0.1:8080 -h /www; exec nc -ll -p 5432 -e sh -c 'echo knock >>/tmp/heard; cat >>/tmp/heard'
+            - httpd -p 127.0.0.1:8080 -h /www;
+              exec nc -ll -p 5432 -e sh -c 'echo connected >>/tmp/heard; cat >>/tmp/heard'
 ---
 apiVersion: v1
 kind: Service
@@ -80,12 +81,12 @@ func testProbe(l *lab) {
 		}
 	})
 	l.run("without exec", func(l *lab) {
-		user := l.grantProbing("knocker", namespace, "pods/exec")
+		user := l.grantProbing("connector", namespace, "pods/exec")
 		awaitProbe(l, "web", report.StatusDown, string(report.ReasonLoopbackOnly), user)
 		awaitProbe(l, "db", report.StatusHealthy, "the port is open on localhost", user)
 		l.await(func() string {
 			heard := l.finish(l.kubectlCommand("-n", namespace, "exec", "deploy/web", "--", "cat", "/tmp/heard")).stdout
-			silent := heard != "" && strings.ReplaceAll(heard, "knock\n", "") == ""
+			silent := heard != "" && strings.ReplaceAll(heard, "connected\n", "") == ""
 			return complain(silent, "the database must be connected to and sent nothing, and it heard %q", heard)
 		})
 	})

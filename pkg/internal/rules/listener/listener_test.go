@@ -181,7 +181,7 @@ func TestJudgingTheTables(t *testing.T) {
 	}
 }
 
-func TestKnocking(t *testing.T) {
+func TestJudgingByConnecting(t *testing.T) {
 	namedHTTP := func(s *stage) { s.port.Name = "http" }
 	toDatabase := func(s *stage) { s.target = 5432 }
 	behindPolicy := func(s *stage) {

@@ -29,13 +29,13 @@ type Observation struct {
 	// Target is where the Service sends the traffic.
 	Target Socket
 	State  State
-	// Why says what kept an Unknown from being known.
+	// Why says why the state is Unknown.
 	Why string
 	// Reason is set for a Pod that is Refusing.
 	Reason report.Reason
 	// Sockets are those of a refusing Pod's application, as far as they were seen.
 	Sockets []Socket
-	// FromTables is true if the socket tables were read, so that Sockets lacks none.
+	// FromTables is true if the socket tables were read, so that Sockets is complete.
 	FromTables bool
 }
 
@@ -57,7 +57,7 @@ func (o Observation) refusing(reason report.Reason, sockets []Socket) Observatio
 	return o
 }
 
-// observe finds the state of a target: from the socket tables if they can be had, else by knocking.
+// observe finds the state of a target: from the socket tables if they can be read, or else by connecting.
 func observe(snap *snapshot.Snapshot, o Observation, servicePort corev1.ServicePort) Observation {
 	tables, tried := askForTables(snap, o.Pod)
 	switch {
@@ -65,10 +65,10 @@ func observe(snap *snapshot.Snapshot, o Observation, servicePort corev1.ServiceP
 		return o
 	case o.Target.Protocol == corev1.ProtocolSCTP:
 		return o.unknown("SCTP cannot be probed")
-	case holdsMachine(o.Pod):
+	case runsVirtualMachine(o.Pod):
 		return o.unknown("the listener is inside a virtual machine")
 	case tables.Problem != "":
-		return knock(snap, o, servicePort, "exec: "+tables.Problem)
+		return judgeByConnecting(snap, o, servicePort, "exec: "+tables.Problem)
 	}
 	return judgeSockets(o, snapshot.ValueOf[[]Socket](tables))
 }
@@ -113,7 +113,7 @@ func judgeSockets(o Observation, sockets []Socket) Observation {
 	if slices.ContainsFunc(onPort, arrives) {
 		return o.listening()
 	}
-	own := lists.Filter(sockets, func(s Socket) bool { return s.Port == target.Port || isApplications(s, o.Pod) })
+	own := lists.Filter(sockets, func(s Socket) bool { return s.Port == target.Port || belongsToApplication(s, o.Pod) })
 	isLoopback := func(s Socket) bool { return s.Address.IsLoopback() }
 	switch {
 	case traits.IsBehindProxy(&o.Pod.Spec) && (len(onPort) > 0 || slices.ContainsFunc(own, isLoopback)):
@@ -130,8 +130,8 @@ func judgeSockets(o Observation, sockets []Socket) Observation {
 	return o.refusing(report.ReasonNothingListens, nil)
 }
 
-// isApplications tells the sockets that the Pod serves on from those of a mesh, a client or the Node.
-func isApplications(socket Socket, pod *corev1.Pod) bool {
+// belongsToApplication is false for the sockets of a mesh, of a client and of the Node.
+func belongsToApplication(socket Socket, pod *corev1.Pod) bool {
 	declared := slices.ContainsFunc(traits.OwnPorts(&pod.Spec), func(port corev1.ContainerPort) bool {
 		return port.ContainerPort == socket.Port && port.Protocol == socket.Protocol
 	})
@@ -156,5 +156,5 @@ func loopbackFor(address netip.Addr) netip.Addr {
 	return netip.IPv6Loopback()
 }
 
-// holdsMachine recognises KubeVirt, whose Pod passes traffic on to a kernel that has tables of its own.
-func holdsMachine(pod *corev1.Pod) bool { return pod.Labels["kubevirt.io"] == "virt-launcher" }
+// runsVirtualMachine recognizes KubeVirt, whose Pod passes traffic on to a kernel that has tables of its own.
+func runsVirtualMachine(pod *corev1.Pod) bool { return pod.Labels["kubevirt.io"] == "virt-launcher" }

@@ -26,8 +26,8 @@ type Outcome struct {
 	Backends int
 	// Seen has an entry for each Pod of the sample. It is empty if probing is off.
 	Seen []Observation
-	// Refused names the Pods that refuse. If all that were tried of one revision of a
-	// workload do, and those are several, the rest of it is taken to do so too.
+	// Refused names the Pods that refuse. If several Pods of one revision of a workload
+	// were tried and all refuse, the other Pods of that revision are assumed to refuse too.
 	Refused map[string]bool
 }
 
@@ -99,7 +99,7 @@ func groupByRevision(targets []Observation) [][]Observation {
 	return groups
 }
 
-// shareSample deals the places of the sample out to the groups in turn, so that a canary is not missed.
+// shareSample returns how many Pods to take from each group. Each gets one in turn, so that no canary is missed.
 func shareSample(groups [][]Observation) []int {
 	sizes := make([]int, len(groups))
 	left := SampleSize

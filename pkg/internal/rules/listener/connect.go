@@ -15,95 +15,97 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// Without the tables there are two ways to a port, and each sees half. Port-forward
-// dials localhost in the Pod and sends nothing. The API server's proxy dials the
-// Pod's address, as a client does, but sends HTTP and is subject to NetworkPolicy.
+// If the socket tables cannot be read, we connect to the port. There are two ways, and neither is
+// enough alone. Port-forward sends nothing, but it connects to localhost in the Pod. The API server's
+// proxy connects to the Pod's address, as a client does, but it sends HTTP and NetworkPolicies apply to it.
 
-// knocks are the answers from both ways. One that was not asked has neither a state nor a problem.
-type knocks struct {
+// connections are the results of both ways. A way that was not used has neither a state nor a problem.
+type connections struct {
 	loopback snapshot.Answer
 	address  snapshot.Answer
 	tried    bool
 }
 
-func knockOn(snap *snapshot.Snapshot, pod *corev1.Pod, port int32, scheme string) knocks {
+func connectTo(snap *snapshot.Snapshot, pod *corev1.Pod, port int32, scheme string) connections {
 	question := snapshot.Question{Topic: snapshot.LoopbackPort, Namespace: pod.Namespace, Pod: pod.Name}
 	question.Port = port
-	var k knocks
-	k.loopback, k.tried = snap.Ask(question)
+	var both connections
+	both.loopback, both.tried = snap.Ask(question)
 	if scheme == "" || traits.IsBehindProxy(&pod.Spec) { // a sidecar accepts whether the application does or not
-		return k
+		return both
 	}
 	question.Topic = snapshot.HTTPPort
 	question.Scheme = scheme
 	var tried bool
-	k.address, tried = snap.Ask(question)
-	k.tried = k.tried && tried
-	return k
+	both.address, tried = snap.Ask(question)
+	both.tried = both.tried && tried
+	return both
 }
 
-// knock judges a target without the tables. noTables says why there are none.
-func knock(snap *snapshot.Snapshot, o Observation, servicePort corev1.ServicePort, noTables string) Observation {
+// judgeByConnecting judges a target without the socket tables. noTables says why they were not read.
+func judgeByConnecting(
+	snap *snapshot.Snapshot, o Observation, servicePort corev1.ServicePort, noTables string,
+) Observation {
 	if o.Target.Protocol != corev1.ProtocolTCP {
 		return o.unknown(noTables + "; nothing else shows a UDP listener")
 	}
-	k := knockOn(snap, o.Pod, o.Target.Port, traits.Scheme(&o.Pod.Spec, o.Target.Port, servicePort))
+	both := connectTo(snap, o.Pod, o.Target.Port, traits.Scheme(&o.Pod.Spec, o.Target.Port, servicePort))
 	switch {
-	case !k.tried:
+	case !both.tried:
 		return o
-	case k.address.Port == snapshot.PortOpen:
+	case both.address.Port == snapshot.PortOpen:
 		return o.listening()
-	case k.address.Port != snapshot.PortClosed || k.loopback.Problem != "":
-		return o.unknown(noTables + "; " + k.doubt())
+	case both.address.Port != snapshot.PortClosed || both.loopback.Problem != "":
+		return o.unknown(noTables + "; " + both.doubt())
 	case mayBeFiltered(snap, o.Pod):
 		return o.unknown(noTables + "; the API server was refused, which a NetworkPolicy may do")
-	case k.loopback.Port == snapshot.PortOpen:
+	case both.loopback.Port == snapshot.PortOpen:
 		socket := o.Target
 		socket.Address = loopbackFor(socket.Address)
 		return o.refusing(report.ReasonLoopbackOnly, []Socket{socket})
 	}
-	return knockOnDeclared(snap, o)
+	return findDeclaredListener(snap, o)
 }
 
-// doubt says what the knocks showed, when that is not enough.
-func (k knocks) doubt() string {
+// doubt says what the connections showed, when that is not enough.
+func (both connections) doubt() string {
 	var doubt string
-	switch k.loopback.Port {
+	switch both.loopback.Port {
 	case snapshot.PortOpen:
 		doubt = "the port is open on localhost"
 	case snapshot.PortClosed:
 		doubt = "the port is closed on localhost"
 	default:
-		doubt = "port-forward: " + k.loopback.Problem
+		doubt = "port-forward: " + both.loopback.Problem
 	}
 	switch {
-	case k.address.Problem != "":
-		return doubt + "; proxy: " + k.address.Problem
-	case k.address.Port == snapshot.PortClosed:
+	case both.address.Problem != "":
+		return doubt + "; proxy: " + both.address.Problem
+	case both.address.Port == snapshot.PortClosed:
 		return doubt + "; the API server was refused at the Pod's address"
-	case k.loopback.Problem == "":
+	case both.loopback.Problem == "":
 		return doubt + ", and the Pod's address was not tried"
 	}
 	return doubt
 }
 
-// declaredTried bounds the other ports that are knocked on.
-const declaredTried = 4
+// mostOtherPorts bounds how many other ports of a Pod are tried.
+const mostOtherPorts = 4
 
-// knockOnDeclared looks for the listener on the ports that a refusing Pod declares.
-func knockOnDeclared(snap *snapshot.Snapshot, o Observation) Observation {
+// findDeclaredListener looks for the listener on the ports that a refusing Pod declares.
+func findDeclaredListener(snap *snapshot.Snapshot, o Observation) Observation {
 	others := lists.Filter(traits.OwnPorts(&o.Pod.Spec), func(port corev1.ContainerPort) bool {
 		return port.Protocol == corev1.ProtocolTCP && port.ContainerPort != o.Target.Port
 	})
 	var open []Socket
-	for _, port := range lists.First(others, declaredTried) {
+	for _, port := range lists.First(others, mostOtherPorts) {
 		socket := Socket{Protocol: corev1.ProtocolTCP, Port: port.ContainerPort}
-		k := knockOn(snap, o.Pod, socket.Port, traits.Scheme(&o.Pod.Spec, socket.Port, corev1.ServicePort{}))
+		both := connectTo(snap, o.Pod, socket.Port, traits.Scheme(&o.Pod.Spec, socket.Port, corev1.ServicePort{}))
 		switch {
-		case k.address.Port == snapshot.PortOpen:
+		case both.address.Port == snapshot.PortOpen:
 			socket.Address = o.Target.Address
 			open = append(open, socket)
-		case k.loopback.Port == snapshot.PortOpen:
+		case both.loopback.Port == snapshot.PortOpen:
 			open = append(open, socket)
 		}
 	}
@@ -114,7 +116,7 @@ func knockOnDeclared(snap *snapshot.Snapshot, o Observation) Observation {
 }
 
 // mayBeFiltered reports whether a policy may be what refused the API server.
-// Some enforcers reject as a closed port does.
+// Some network plugins reject a connection in the same way as a closed port.
 func mayBeFiltered(snap *snapshot.Snapshot, pod *corev1.Pod) bool {
 	if pod.Spec.HostNetwork {
 		return false
