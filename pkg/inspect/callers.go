@@ -9,38 +9,68 @@ import (
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/calls"
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/views/compare"
 	"kubectl-es-services/pkg/report"
 )
 
-// This file traces the workloads whose settings name a Service.
+// This file asks package trace about the calls that workloads are known to make.
 
-func (n *session) callers(snap *snapshot.Snapshot, checker *diagnose.Checker) trace.Callers {
-	return trace.Tracer{Snap: snap, Checker: checker, Commands: n.commands()}.Callers()
+// newTracer returns the Tracer, and with it the Checker, for one pass over a snapshot.
+func (n *session) newTracer(snap *snapshot.Snapshot, ignore []report.Code, options trace.Options) trace.Tracer {
+	options.Commands = n.commands()
+	options.FollowsLogs = slices.Contains(n.topics, snapshot.RecentLog)
+	return trace.New(snap, diagnose.New(snap, n.commands(), ignore), options)
 }
 
-// newChecker returns a Checker that also finds the callers which policies shut out.
-func (n *session) newChecker(snap *snapshot.Snapshot) *diagnose.Checker {
-	checker := diagnose.New(snap, n.commands(), n.query.Ignore)
-	callers := n.callers(snap, checker)
-	checker.AddCheck(func(service *resolve.Service) []report.Finding {
-		if slices.Contains(n.query.Names, service.Object.Name) && callers.IsGuarded(service) {
-			checker.Calls().WantCallersIn(service.Object.Namespace)
+// explainService reads more for a Service that was named: the logs of its ready Pods, and who may be shut out.
+func (n *session) explainService(tracer trace.Tracer, service *resolve.Service) report.Service {
+	isNamed := len(n.query.Names) > 0 || len(n.query.Objects) > 0
+	if isNamed && tracer.IsGuarded(service) || n.query.coversAll() && n.query.Namespace != "" {
+		tracer.Checker.Calls().WantCallersIn(service.Object.Namespace)
+	}
+	verdict := tracer.Explain(service)
+	if isNamed {
+		tracer.AddLoggedFault(service, &verdict)
+	}
+	return verdict
+}
+
+// outgoingFaults returns the findings on the calls that the query's workloads make to Services outside it.
+func (e examination) outgoingFaults() []report.Finding {
+	var workloads []*snapshot.Workload
+	if e.query.coversAll() {
+		for _, caller := range e.checker.Calls().All() {
+			if e.query.Namespace == "" || caller.Workload.Ref.Namespace == e.query.Namespace {
+				workloads = append(workloads, caller.Workload)
+			}
 		}
-		return callers.ShutOut(service)
-	})
-	return checker
+		return e.tracer.OutgoingFaults(slices.Compact(workloads), e.services)
+	}
+	for _, subject := range e.subjects(e.snap) {
+		workloads = append(workloads, subject.Workloads...)
+	}
+	for _, service := range e.services {
+		namespace := e.snap.Namespace(service.Namespace)
+		workloads = append(workloads, namespace.WorkloadsOf(namespace.PodsMatching(service.Selector))...)
+	}
+	var distinct []*snapshot.Workload
+	for _, same := range lists.GroupBy(workloads, func(w *snapshot.Workload) *snapshot.Workload { return w }) {
+		calls.Want(e.snap, same[0])
+		distinct = append(distinct, same[0])
+	}
+	return e.tracer.OutgoingFaults(distinct, e.services)
 }
 
 // addLostCallers adds to a report the known callers that get through in the state before, and not now.
 func (n *session) addLostCallers(ctx context.Context, before provider, now compare.State) error {
-	var failing, lost []trace.FailedCall
+	var failing, lost []trace.KnownCall
 	snap, err := n.answer(ctx, func(snap *snapshot.Snapshot) {
-		checker := diagnose.New(snap, n.commands(), nil)
-		n.wantCallers(snap, checker)
-		failing = n.callers(snap, checker).Failing(n.query.Namespace)
+		tracer := n.newTracer(snap, nil, trace.Options{})
+		n.wantCallers(snap, tracer.Checker)
+		failing = tracer.Failing(n.query.Namespace)
 	})
 	if err != nil {
 		return err
@@ -50,7 +80,7 @@ func (n *session) addLostCallers(ctx context.Context, before provider, now compa
 	}
 	now.Snapshot.AddUnread(snap.Unread()...)
 	_, err = n.over(before).answer(ctx, func(snap *snapshot.Snapshot) {
-		lost = lists.Filter(failing, n.callers(snap, diagnose.New(snap, n.commands(), nil)).WorksBetter)
+		lost = lists.Filter(failing, n.newTracer(snap, nil, trace.Options{}).WorksBetter)
 	})
 	n.reportLost(snap, lost, now.Report)
 	return err
@@ -76,15 +106,17 @@ func (n *session) wantCallers(snap *snapshot.Snapshot, checker *diagnose.Checker
 }
 
 // reportLost puts a lost call under its Service, or under the caller if the Service is in another namespace.
-func (n *session) reportLost(snap *snapshot.Snapshot, lost []trace.FailedCall, result *report.Services) {
-	byService := map[snapshot.Key][]trace.FailedCall{}
+func (n *session) reportLost(snap *snapshot.Snapshot, lost []trace.KnownCall, result *report.Services) {
+	byService := map[snapshot.Key][]trace.KnownCall{}
 	var outward []report.Finding
 	isWhole := len(n.query.Names) == 0 && n.query.Selector == ""
 	for _, call := range lost {
-		if n.query.Namespace == "" || call.Service.Namespace == n.query.Namespace {
-			byService[call.Service] = append(byService[call.Service], call)
-		} else if isWhole {
-			outward = append(outward, call.OnCaller())
+		if n.query.Namespace == "" || call.Named.Namespace == n.query.Namespace {
+			byService[call.Named] = append(byService[call.Named], call)
+		} else if isWhole && !isAmong(call, result.Others) {
+			finding := trace.Lost([]trace.KnownCall{call})[0]
+			finding.Subject = finding.Caller
+			outward = append(outward, finding)
 		}
 	}
 	result.Others = append(result.Others, findings.Others(snap, outward, n.query.Ignore)...)
@@ -92,8 +124,17 @@ func (n *session) reportLost(snap *snapshot.Snapshot, lost []trace.FailedCall, r
 		service := &result.Services[i]
 		own := byService[snapshot.Key{Kind: kinds.Service, Namespace: service.Namespace, Name: service.Name}]
 		service.Findings = slices.DeleteFunc(service.Findings, func(finding report.Finding) bool {
-			return slices.ContainsFunc(own, func(call trace.FailedCall) bool { return call.Repeats(finding) })
+			return slices.ContainsFunc(own, func(call trace.KnownCall) bool { return call.IsToldBy(finding) })
 		})
-		compare.AddFindings(service, findings.ArrangeIn(snap, trace.Causes(own), n.query.Ignore))
+		compare.AddFindings(service, findings.ArrangeIn(snap, trace.Lost(own), n.query.Ignore))
 	}
+}
+
+// isAmong reports whether a report already has an error about a call.
+func isAmong(call trace.KnownCall, others []report.Other) bool {
+	return slices.ContainsFunc(others, func(other report.Other) bool {
+		return slices.ContainsFunc(other.Findings, func(finding report.Finding) bool {
+			return call.IsToldBy(finding) && finding.Severity == report.SeverityError
+		})
+	})
 }

@@ -42,7 +42,7 @@ func summarise(found []report.Finding) string {
 }
 
 func TestExplainFindsACallerThatIsShutOut(t *testing.T) {
-	const denied = "warning PolicyDeniesIngress"
+	const denied = "error PolicyDeniesIngress"
 	api := callerOf("api", "http://web")
 	idle := callerOf("api", "http://web")
 	idle.pods = []string{}
@@ -69,22 +69,23 @@ func TestExplainFindsACallerThatIsShutOut(t *testing.T) {
 		{"in another namespace", "", shop(placedIn("far", callerOf("api", "http://web.default")), admitOnly("api"),
 			api),
 			denied, "is in namespace far"},
-		{"not let out", "", shop(api, egress("{ports: [{port: 53, protocol: UDP}]}")), "warning PolicyDeniesEgress",
+		{"not let out", "", shop(api, egress("{ports: [{port: 53, protocol: UDP}]}")), "error PolicyDeniesEgress",
 			""},
-		{"without DNS", "", shop(api, egress("{ports: [{port: 8080}]}")), "warning DNSUnreachable", "Then reachable"},
+		{"without DNS", "", shop(api, egress("{ports: [{port: 8080}]}")), "error DNSUnreachable", "Then reachable"},
 		{"scaled to zero", "", shop(idle, admitOnly("client")), "", ""},
 		{"one port is enough", "", shop(anyPort, admitOnly("client"), twoPorts, second), "", ""},
 		{"Cilium may admit it", "", shop(api, admitOnly("client"), cilium), "", ""},
 		{"a shared ConfigMap", "", shop(hosts, heir("api"), heir("mail"), admitOnly("api")),
 			"info PolicyDeniesIngress", "Deployment/mail"},
-		{"of no use to any", "", shop(hosts, heir("api"), admitOnly("client")), denied, ""},
+		{"of no use to any", "", shop(hosts, heir("api"), admitOnly("client")), "warning PolicyDeniesIngress",
+			""},
 		{"many", "", crowd, denied + ", " + denied + ", " + denied, "Deployment/api3 and Deployment/api4"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			web, _ := explainWeb(t, open(t, "1.34", test.objects...))
 			isDegraded := web.Status == report.StatusDegraded
 			if summarise(web.Findings) != test.want || !strings.Contains(asJSON(web), test.mention) ||
-				isDegraded != strings.HasPrefix(test.want, "warning") {
+				isDegraded != (test.want != "" && !strings.HasPrefix(test.want, "info")) {
 				t.Errorf("want %q with %q in\n%s", test.want, test.mention, asJSON(web))
 			}
 		})
@@ -124,7 +125,7 @@ func TestChangeNamesTheCallersThatLoseTheirWay(t *testing.T) {
 		{"that admits it", shop(api), []any{admitOnly("api")}, "", false},
 		{"in another namespace", shop(far), []any{admitOnly("client")}, "error PolicyDeniesIngress", true},
 		{"shut out already", shop(api, admitOnly("client")), []any{admitOnly("web")},
-			"warning PolicyDeniesIngress", false},
+			"error PolicyDeniesIngress", false},
 		{"the port moves", shop(api), []any{moved}, "error PortNotOffered", true},
 		{"and the caller with it", shop(api), []any{moved, callerOf("api", "http://web:81")},
 			"error OutageDuringRollout", true},

@@ -45,7 +45,7 @@ func TestWhatAPodWaitsFor(t *testing.T) {
 		{"by a word", dying("web", "gave up waiting for db") + down, "default/db", ""},
 		{"elsewhere", dying("web", "db.data:80 timed out") + inDataNamespace(down), "data/db", ""},
 		{"elsewhere, by IP", dying("web", "10.96.0.7:80 refused") + inDataNamespace(down), "data/db", ""},
-		{"missing", dying("web", "lookup dbs: no such host") + up, "default/dbs", "If it means db,"},
+		{"missing", dying("web", "lookup dbs: no such host") + up, "default/dbs", "Use db.default,"},
 		{"in the wrong namespace", dying("web", "bad address 'db'") + inDataNamespace(up), "default/db", "db.data"},
 		{"in a loop", waitingInLoop("until nc -z db 80; do sleep 1; done") + down, "default/db", ""},
 		{"in a circle", dying("web", "api:80 refused") + dying("api", "web:80 refused"), "default/api", "each other"},

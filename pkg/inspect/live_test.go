@@ -100,7 +100,7 @@ func TestRoundTrips(t *testing.T) {
 		verdict           string
 		plain, withAddOns int
 	}{
-		"healthy":        {fakeapi.Pod("shop", "web", 0, true), "healthy", 1, 2},
+		"healthy":        {fakeapi.Pod("shop", "web", 0, true), "healthy", 2, 2},
 		"wrong selector": {fakeapi.Pod("shop", "webb", 0, true), "down SelectorMismatch", 2, 2},
 		"crashing":       {crashingPod(), "down ContainerCrashing", 2, 2},
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"kubectl-es-services/pkg/internal/checks/diagnose"
+	"kubectl-es-services/pkg/internal/checks/trace"
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/text/lists"
@@ -15,6 +16,7 @@ type examination struct {
 	*session
 	snap    *snapshot.Snapshot
 	checker *diagnose.Checker
+	tracer  trace.Tracer
 	// services are the verdicts on the Services of the query.
 	services []report.Service
 	// named are the objects whose own faults were asked for.
@@ -40,7 +42,7 @@ func faultyConsumers(e examination, namespace string) []report.Finding {
 func (e examination) others() []report.Other {
 	whole := e.query.coversAll()
 	if !whole && len(e.named) == 0 {
-		return nil
+		return findings.Others(e.snap, e.outgoingFaults(), e.query.Ignore)
 	}
 	namespace := e.query.Namespace
 	if slices.ContainsFunc(e.named, func(ref report.Object) bool { return ref.Namespace != namespace }) {
@@ -53,7 +55,7 @@ func (e examination) others() []report.Other {
 	if !whole {
 		found = lists.Filter(found, func(finding report.Finding) bool { return e.isNamed(finding.Subject) })
 	}
-	return findings.Others(e.snap, found, e.query.Ignore)
+	return findings.Others(e.snap, append(found, e.outgoingFaults()...), e.query.Ignore)
 }
 
 func (e examination) isNamed(object report.Object) bool {

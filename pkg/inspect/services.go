@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"kubectl-es-services/pkg/internal/checks/trace"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/resolve"
@@ -79,16 +80,17 @@ func (s *Source) askOfServices(
 
 func (n *session) explainInto(result *report.Services) serviceQuestion {
 	return func(snap *snapshot.Snapshot, services iter.Seq[*resolve.Service]) {
-		checker := n.newChecker(snap)
+		tracer := n.newTracer(snap, n.query.Ignore, trace.Options{})
+		checker := tracer.Checker
 		result.Services = []report.Service{}
 		for service := range services {
-			result.Services = append(result.Services, checker.Examine(service))
+			result.Services = append(result.Services, n.explainService(tracer, service))
 		}
 		result.Named = n.describeObjects(snap)
-		result.Others = examination{n, snap, checker, result.Services, n.namedIn(snap)}.others()
+		result.Others = examination{n, snap, checker, tracer, result.Services, n.namedIn(snap)}.others()
 		n.noteUnseenBackends(snap, result.Others)
 		checker.NoteUnprobed()
-		result.Causes = checker.Follow(result.Services)
+		result.Causes = tracer.Follow(result.Services)
 		result.Unread = snap.Unread()
 		if n.query.Rollouts {
 			n.addRollouts(result, snap, checker)
@@ -148,15 +150,15 @@ func (s *Source) Topology(ctx context.Context, query TopologyQuery) (*report.Top
 				pods := snapshot.List[*corev1.Pod](snap, kinds.Pod, n.query.Namespace)
 				only = lists.Filter(pods, func(pod *corev1.Pod) bool { return pod.Name == query.Pod })
 			}
-			checker := n.newChecker(snap)
-			builder := topology.New(snap, checker.Consumers(), only)
+			tracer := n.newTracer(snap, n.query.Ignore, trace.Options{})
+			builder := topology.New(snap, tracer.Checker.Consumers(), only)
 			for service := range services {
-				builder.AddService(service, checker.Examine(service))
+				builder.AddService(service, n.explainService(tracer, service))
 			}
 			if query.coversAll() && query.Pod == "" {
 				builder.AddDanglingRoutes(n.query.Namespace)
 			}
-			builder.AddCalls(checker)
+			builder.AddCalls(tracer)
 			graph = builder.Graph()
 			graph.Notes = serviceNotes(snap)
 			graph.Unread = snap.Unread()

@@ -59,6 +59,10 @@ func (s *Source) open(
 	}
 	n := &session{Source: s, provider: opened, query: query, selector: selector, objects: objects}
 	n.topics = query.topics()
+	// The logs of ready Pods tell of the present only. A watch cannot follow them, and another state has none.
+	if options.Follow || s.change != nil || s.earlier != nil {
+		n.topics = slices.DeleteFunc(n.topics, func(topic snapshot.Topic) bool { return topic == snapshot.RecentLog })
+	}
 	if query.Namespace == "" && s.written != nil && s.written.TakenOf != "" && s.change == nil {
 		n.query.Namespace = s.written.TakenOf
 		n.notes = []string{fmt.Sprintf("Not checked (not in the snapshot file): %s outside %s.",

@@ -10,7 +10,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"kubectl-es-services/pkg/internal/checks/diagnose"
 	"kubectl-es-services/pkg/internal/checks/trace"
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -69,10 +68,7 @@ func (n *session) trace(
 	var result report.Trace
 	var failure error
 	_, err := n.answerResolving(ctx, func(snap *snapshot.Snapshot, resolveService resolver) {
-		tracer := trace.Tracer{
-			Snap: snap, Checker: diagnose.New(snap, n.commands(), nil), Commands: n.commands(),
-			Resolve: resolveService, Domain: query.ClusterDomain,
-		}
+		tracer := n.newTracer(snap, nil, trace.Options{Resolve: resolveService, Domain: query.ClusterDomain})
 		if query.From == "" {
 			result, failure = tracer.FromOutside(n.query.Namespace, target)
 		} else {

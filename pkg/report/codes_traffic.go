@@ -14,6 +14,8 @@ const (
 	PublishesUnreadyPods     Code = "PublishesUnreadyPods"
 	NameNotResolved          Code = "NameNotResolved"
 	DNSUnreachable           Code = "DNSUnreachable"
+	DNSMisconfigured         Code = "DNSMisconfigured"
+	RequestsFail             Code = "RequestsFail"
 	NoRouteMatches           Code = "NoRouteMatches"
 	PortNotOffered           Code = "PortNotOffered"
 )
@@ -26,6 +28,9 @@ const (
 	ReasonOtherPort      Reason = "OtherPort"      // only other ports are open
 	ReasonNothingListens Reason = "NothingListens" // no open port was found
 )
+
+// ReasonWaitsForOwnService is a Pod that gets ready only once its own Service lists a ready Pod.
+const ReasonWaitsForOwnService Reason = "WaitsForOwnService"
 
 // trafficCodes make requests fail although the Service has ready addresses.
 var trafficCodes = []CodeInfo{
@@ -48,12 +53,12 @@ var trafficCodes = []CodeInfo{
 		"Admit the Pods' port. Policies do not see the Service's port.",
 	},
 	{
-		PolicyDeniesEgress, ClassDenial, "error in a blocked trace; else warning",
+		PolicyDeniesEgress, ClassDenial, "error; warning if only some Pods are affected",
 		"NetworkPolicies isolate a client, and no egress rule lets it out to the port of the Pods.",
 		"If the denial is not meant, apply the printed policy, which lets out this client alone.",
 	},
 	{
-		PolicyDeniesIngress, ClassDenial, "error in a blocked trace; else warning",
+		PolicyDeniesIngress, ClassDenial, "error; warning if only some Pods are affected",
 		"NetworkPolicies isolate the Pods, and no ingress rule admits this client to their port.",
 		"If the denial is not meant, apply the printed policy, which admits this client alone.",
 	},
@@ -80,6 +85,11 @@ var trafficCodes = []CodeInfo{
 		"Add the name to `subjectAltNames` in the ECK resource.",
 	},
 	{
+		RequestsFail, ClassTraffic, "error; info if only a log shows it",
+		"A ready Pod answers with errors, or refuses its clients. The finding quotes its log.",
+		"Fix the error in the log, or the Service that the finding names as the cause.",
+	},
+	{
 		PublishesUnreadyPods, ClassWrongBackends, "warning",
 		"A Service with a cluster IP sends traffic to Pods that are not ready.",
 		"Keep `publishNotReadyAddresses` for a headless Service, and turn it off on the one that clients use.",
@@ -89,14 +99,19 @@ var trafficCodes = []CodeInfo{
 // requestCodes stop a request before it reaches a Service.
 var requestCodes = []CodeInfo{
 	{
-		NameNotResolved, ClassTraffic, "error",
+		NameNotResolved, ClassTraffic, "error; less if the name is only in a setting, and no Service is like it",
 		"The name leads to no Service, by the client's search path and `dnsPolicy` or through an ExternalName.",
 		"Use the name that is suggested, or correct the `dnsPolicy` or the ExternalName.",
 	},
 	{
-		DNSUnreachable, ClassDenial, "error in a blocked trace; else warning",
+		DNSUnreachable, ClassDenial, "error; warning if only some Pods are affected",
 		"The cluster's DNS has no ready address, or a NetworkPolicy keeps the client from it.",
 		"Fix the DNS Service, or apply the printed policy, which opens port 53 for this client.",
+	},
+	{
+		DNSMisconfigured, ClassTraffic, "error",
+		"The cluster's DNS runs, and does not serve the domain that Pods search.",
+		"Correct the `kubernetes` line of the Corefile.",
 	},
 	{
 		NoRouteMatches, ClassTraffic, "error",

@@ -55,6 +55,8 @@ type Finding struct {
 	TargetPorts []int32 `json:"-"`
 	// Outlook says whether waiting helps, where that is known.
 	Outlook Outlook `json:"-"`
+	// Caller is the client whose call fails, for a finding on a known call.
+	Caller Object `json:"-"`
 	// Step is where a trace met the fault.
 	Step StepName `json:"-"`
 }

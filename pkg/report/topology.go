@@ -77,6 +77,8 @@ type Edge struct {
 	// Port is the Service port that a route or a caller names.
 	Port  string `json:"port,omitempty"`
 	Cause Code   `json:"cause,omitempty"`
+	// Verdict is what trace says of a call.
+	Verdict Verdict `json:"verdict,omitempty"`
 	// Selected and Serving, from a Service to a workload, are the IDs of the
 	// Pods that the selector matches, and of those among them that get traffic.
 	Selected []string `json:"selected,omitempty"`

@@ -8,7 +8,9 @@ type Trace struct {
 	Target string `json:"target"`
 	// Service is the one that the target leads to, if any does.
 	Service *Object `json:"service,omitempty"`
-	Verdict Verdict `json:"verdict"`
+	// Path has the Services from that one to the root of the first fault behind it.
+	Path    []Object `json:"path,omitempty"`
+	Verdict Verdict  `json:"verdict"`
 	// Before is the verdict without the change, if the source has one and the request could be made then.
 	Before Verdict `json:"before,omitempty"`
 	Steps  []Step  `json:"steps"`
@@ -52,6 +54,8 @@ const (
 	StepEgress    StepName = "egress"
 	StepIngress   StepName = "ingress"
 	StepListener  StepName = "listener"
+	// StepCalls is what the backends call in turn. It changes the verdict only if it fails.
+	StepCalls StepName = "calls"
 )
 
 // StepResult is what became of a request at a step.

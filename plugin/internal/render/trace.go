@@ -55,8 +55,9 @@ func (s Style) Trace(trace *report.Trace) string {
 }
 
 // isDenial includes a policy that keeps the client from DNS, and not a DNS that is down.
+// Of a denial further down, no step has said why.
 func isDenial(finding report.Finding) bool {
-	return finding.Code.Class() == report.ClassDenial && finding.CausedBy == nil
+	return finding.Code.Class() == report.ClassDenial && finding.CausedBy == nil && finding.Step != report.StepCalls
 }
 
 // traceFindings calls a finding the cause only if it is.

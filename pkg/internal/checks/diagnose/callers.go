@@ -1,14 +1,24 @@
 package diagnose
 
 import (
+	"fmt"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/checks/podstate"
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/calls"
 	"kubectl-es-services/pkg/internal/rules/dns"
+	"kubectl-es-services/pkg/internal/rules/listener"
+	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
+
+// This file has what package trace needs of a Checker in order to judge calls.
 
 // Calls returns who calls whom in the snapshot.
 func (d *Checker) Calls() *calls.Index {
@@ -28,4 +38,85 @@ func callersOf(f *facts, status report.Status) []report.Object {
 	}
 	callers := f.Calls().Callers(snapshot.KeyOf(f.service))
 	return slices.Compact(lists.Map(callers, func(caller calls.Caller) report.Object { return caller.Workload.Ref }))
+}
+
+// failingPod is a Pod that a finding is about, with what its log says.
+type failingPod struct {
+	pod   *corev1.Pod
+	state podstate.State
+}
+
+func (d *Checker) failingPods() map[report.Object]failingPod {
+	return once(d, "", func() map[report.Object]failingPod { return map[report.Object]failingPod{} })
+}
+
+// FailingPod returns the Pod whose log was read for a finding, and its state. It returns nil if there is none.
+func (d *Checker) FailingPod(finding report.Finding) (*corev1.Pod, podstate.State) {
+	for _, ref := range finding.Pods {
+		if failing, found := d.failingPods()[ref]; found && failing.state.Code == finding.Code {
+			return failing.pod, failing.state
+		}
+	}
+	return nil, podstate.State{}
+}
+
+// ServesNothing reports whether a Service has no Pod that could answer on a port. Zero stands for every port.
+func (d *Checker) ServesNothing(key snapshot.Key, port int32) bool {
+	service := snapshot.Get[*corev1.Service](d.snap, kinds.Service, key.Namespace, key.Name)
+	if service == nil {
+		return false
+	}
+	// Many Pods may wait for one Service.
+	type answer bool
+	return bool(once(d, fmt.Sprint(key, port), func() answer {
+		return answer(servesNothing(d, resolve.Resolve(d.snap, service), port))
+	}))
+}
+
+func servesNothing(d *Checker, resolved *resolve.Service, number int32) bool {
+	if resolved.IsExternal() || resolved.Basis == "" {
+		return false
+	}
+	ready := resolved.Effective.Ready()
+	port, named := lists.Find(resolved.Object.Spec.Ports, func(p corev1.ServicePort) bool { return p.Port == number })
+	if named && !resolve.IsHeadless(resolved.Object) {
+		ready = resolved.Effective.ReadyOn(port)
+	}
+	// A Service may publish Pods that are not ready, and a crash loop is ready for moments.
+	fails := func(pod *corev1.Pod) bool {
+		if snapshot.IsReady(pod) {
+			return podstate.Relapsing(d.snap, pod).Code != ""
+		}
+		return !podstate.Of(d.snap, pod).FailsOnReadinessAlone()
+	}
+	return ready == 0 || refusesAll(d, resolved, number) || len(resolved.Pods) > 0 && lists.Every(resolved.Pods, fails)
+}
+
+// refusesAll reports whether probing has shown that no ready Pod listens behind a port. Zero stands for every port.
+func refusesAll(d *Checker, resolved *resolve.Service, number int32) bool {
+	service := resolved.Object
+	called := lists.Filter(service.Spec.Ports, func(p corev1.ServicePort) bool {
+		return number == 0 || p.Port == number
+	})
+	return d.snap.Probing && len(called) > 0 && lists.Every(called, func(port corev1.ServicePort) bool {
+		outcome := listener.Probe(d.snap, service.Namespace, port, resolved.Effective)
+		return len(outcome.Refused) >= resolved.Effective.ReadyOn(port)
+	})
+}
+
+// AddFindings adds the findings on calls to the verdict on a Service. A finding that names a
+// caller whom policy shuts out takes the place of the one that says that nobody is admitted.
+func (d *Checker) AddFindings(service *report.Service, found []report.Finding) {
+	found = findings.ArrangeIn(d.snap, found, d.ignore)
+	faults := lists.Filter(found, func(f report.Finding) bool { return f.Severity != report.SeverityInfo })
+	namesCaller := slices.ContainsFunc(faults, func(f report.Finding) bool {
+		return f.Code == report.PolicyDeniesIngress
+	})
+	own := lists.Filter(service.Findings, func(f report.Finding) bool {
+		return !namesCaller || f.Code != report.PolicyAdmitsNoPod
+	})
+	service.Findings = findings.Arrange(slices.Concat(own, found), nil)
+	if len(faults) > 0 && (service.Status == report.StatusHealthy || service.Status == report.StatusExternal) {
+		service.Status = report.StatusDegraded
+	}
 }

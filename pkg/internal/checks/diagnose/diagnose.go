@@ -24,8 +24,6 @@ type Checker struct {
 	commands kubectl.Writer
 	ignore   []report.Code
 	indexes  map[indexKey]any
-	// added are the checks that AddCheck was given.
-	added []check
 }
 
 // New returns a Checker that leaves out the findings with an ignored code.
@@ -49,14 +47,13 @@ func once[T any](d *Checker, name string, build func() T) T {
 	return index
 }
 
-// Examine returns the status and the findings of a Service.
+// Examine returns the status and the findings of a Service itself. Package trace adds those of its calls.
 func (d *Checker) Examine(resolved *resolve.Service) report.Service {
 	f := d.gather(resolved)
 	var found []report.Finding
-	for _, run := range slices.Concat(checksFor(f), d.added) {
+	for _, run := range checksFor(f) {
 		found = append(found, run(f)...)
 	}
-	found = withoutVaguerDenials(found)
 	explained := slices.ContainsFunc(found, explainsEmptyPort)
 	inDoubt := f.doubt.why != "" && !explained
 	if inDoubt {

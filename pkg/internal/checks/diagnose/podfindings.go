@@ -31,11 +31,8 @@ func podFinding(f *facts, group *podGroup) report.Finding {
 	}
 	if isFault {
 		finding.Fix = state.Fix(f.commands, first)
-		awaited := blame(f, first, state)
-		awaited.explain(f, &finding)
-		if !awaited.exists() {
-			blameRollout(f, group, &finding)
-		}
+		f.failingPods()[snapshot.Ref(first)] = failingPod{first, state}
+		blameRollout(f, group, &finding)
 		finding.Facts = append(finding.Facts, sinceFact(f, state.Since)...)
 	}
 	if len(group.pods) > 1 {

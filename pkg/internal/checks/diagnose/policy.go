@@ -180,13 +180,3 @@ func servesOnOtherPort(f *facts, closed corev1.ServicePort) bool {
 		return port != closed && resolves && !admitsNobody(f, isolation, pod, target)
 	})
 }
-
-// withoutVaguerDenials drops the finding that a port admits nobody, if a caller that it shuts out is named.
-func withoutVaguerDenials(found []report.Finding) []report.Finding {
-	namesCaller := slices.ContainsFunc(found, func(finding report.Finding) bool {
-		return finding.Code == report.PolicyDeniesIngress && finding.Severity != report.SeverityInfo
-	})
-	return slices.DeleteFunc(found, func(finding report.Finding) bool {
-		return namesCaller && finding.Code == report.PolicyAdmitsNoPod
-	})
-}

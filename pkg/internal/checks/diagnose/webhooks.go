@@ -12,7 +12,6 @@ import (
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
-	"kubectl-es-services/pkg/internal/rules/calls"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
@@ -124,7 +123,7 @@ func blameWebhook(f *facts, finding *report.Finding, w *snapshot.Workload, refus
 		}
 	case key == snapshot.KeyOf(f.service) && f.isDown(): // selfBlocking tells of that
 		return
-	case exists && failsOn(f.Checker, calls.Call{Service: key}), !exists && saidEmpty:
+	case exists && f.ServesNothing(key, 0), !exists && saidEmpty:
 		finding.Fix = &report.Fix{
 			Summary:         "Fix Service " + name + " first.",
 			InvestigateLine: f.commands.Plugin(key.Namespace, "explain", key.Name),

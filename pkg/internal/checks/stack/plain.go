@@ -159,9 +159,8 @@ func (m *member) newerThanElasticsearch() []problem {
 		return nil
 	}
 	m.snap.Want(snapshot.In(kinds.Service, m.ref.Namespace))
-	settings := calls.SettingsOf(m.workload)
-	calls.Want(m.snap, m.ref.Namespace, settings)
-	for _, call := range calls.From(m.snap, m.ref.Namespace, settings) {
+	calls.Want(m.snap, m.workload)
+	for _, call := range calls.Of(m.snap, m.workload) {
 		node, version := oldestNodeBehind(m.snap, call.Service)
 		if node == nil || eck.Allows(version.String(), own.String()) {
 			continue

@@ -79,16 +79,23 @@ func ownerOfPods(snap *snapshot.Snapshot, namespace *snapshot.Namespace, name ta
 	return clientOf(snap, ref, pods, nil)
 }
 
-// clientOf takes the Pods that run, or else one as the workload would make it.
 func clientOf(snap *snapshot.Snapshot, ref report.Object, pods []*corev1.Pod, workload *snapshot.Workload) Client {
+	client := Client{ref, podsToTrace(pods, workload)}
+	if len(client.Pods) > 0 && client.Pods[0].Name == "" {
+		snap.Note(fmt.Sprintf("No running Pod of %s was read, so the trace starts from its template.", ref))
+	}
+	return client
+}
+
+// podsToTrace returns the Pods that run, or else one as the workload, which may be nil, would make it.
+func podsToTrace(pods []*corev1.Pod, workload *snapshot.Workload) []*corev1.Pod {
 	if active := lists.Filter(pods, snapshot.IsActive); len(active) > 0 {
-		return Client{ref, active}
+		return active
 	}
 	if workload == nil || workload.Template == nil {
-		return Client{ref, pods}
+		return pods
 	}
-	snap.Note(fmt.Sprintf("No running Pod of %s was read, so the trace starts from its template.", ref))
-	return Client{ref, []*corev1.Pod{netpol.PodOf(workload)}}
+	return []*corev1.Pod{netpol.PodOf(workload)}
 }
 
 // HomesOf returns the namespaces that have a Pod or a workload of a name. It lists no kind whole.

@@ -63,6 +63,12 @@ func (w *walk) dns() outcome {
 	if !w.asksCluster {
 		return skipped("the cluster's DNS is not asked")
 	}
+	if problem, config := w.zone.Misconfiguration(); problem != "" && w.answer.Outcome == dns.Found {
+		return w.dnsMisconfigured(problem, config)
+	}
+	if service := w.openDNS(); service != nil {
+		return passed("the client can reach " + service.Namespace + "/" + service.Name)
+	}
 	server := w.findDNS()
 	protocol := dns.ConfigOf(w.client.Pods[0], "").Protocol
 	asked := lists.Filter(server.backends, func(b backend) bool { return b.port.Protocol == protocol })
@@ -75,6 +81,9 @@ func (w *walk) dns() outcome {
 		for _, b := range asked {
 			if decision := w.reachesDNS(pod, b, server); decision.Answer > best.Answer {
 				best = decision
+			}
+			if best.Answer == netpol.Yes {
+				break
 			}
 		}
 		doubt = cmp.Or(doubt, best.Doubt)
@@ -91,6 +100,38 @@ func (w *walk) dns() outcome {
 		return passed("no policy keeps the client from DNS; its Service was not read")
 	}
 	return passed("the client can reach " + server.service.Object.Namespace + "/" + server.service.Object.Name)
+}
+
+// openDNS returns the Service of the cluster's DNS, if it has a ready address and no policy stands between it
+// and the client. That is the usual case, and it can be told without reading all the Pods of kube-system.
+func (w *walk) openDNS() *corev1.Service {
+	isOpen := true
+	for _, kind := range []kinds.Kind{kinds.EndpointSlice, kinds.NetworkPolicy} {
+		isOpen = w.Snap.Try(snapshot.In(kind, metav1.NamespaceSystem)) && isOpen
+	}
+	service := w.zone.Server()
+	isOpen = isOpen && service != nil && w.Snap.Count(kinds.NetworkPolicy, service.Namespace) == 0 &&
+		resolve.FromSlices(w.Snap.Namespace(service.Namespace).SlicesOf(service.Name)).Ready() > 0
+	mayLeave := func(pod *corev1.Pod) bool {
+		return w.hasPoliciesOf(pod) && len(w.policies.Isolating(netpol.Egress, pod)) == 0
+	}
+	if !isOpen || !lists.Every(w.client.Pods, mayLeave) {
+		return nil
+	}
+	return service
+}
+
+func (w *walk) dnsMisconfigured(problem string, config report.Object) outcome {
+	return failed(problem, report.Finding{
+		Code: report.DNSMisconfigured, Severity: report.SeverityError, Objects: []report.Object{config},
+		Message: "The cluster's DNS has no record of any Service: " + problem + ".",
+		Fix: &report.Fix{
+			Summary: fmt.Sprintf("Give the Corefile of ConfigMap %s/%s the line `kubernetes %s`. "+
+				"If the cluster has another domain, say so with --cluster-domain.",
+				config.Namespace, config.Name, w.zone.Domain()),
+			InvestigateLine: w.Commands.Command(config.Namespace, "get", "configmap", config.Name, "-o", "yaml"),
+		},
+	}).asDeadEnd()
 }
 
 func (w *walk) findDNS() dnsServer {

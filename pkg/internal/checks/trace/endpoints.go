@@ -15,6 +15,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/rules/netpol"
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
@@ -56,8 +57,65 @@ func (w *walk) endpoints() outcome {
 	if len(w.examined(report.StaleEndpoints)) > 0 && found.result == report.StepOK {
 		found = unknown(summary + ", but some are those of Pods that are gone")
 	}
+	if found.result != report.StepFailed {
+		if faulty, ok := w.faultyBackends(summary); ok {
+			return faulty
+		}
+	}
 	found.findings = append(found.findings, w.wrongBackends()...)
 	return found
+}
+
+// faultyBackends is for addresses that get requests and cannot answer them: those of Pods
+// that a selector catches by mistake, and those of crashing Pods that are published anyway.
+func (w *walk) faultyBackends(summary string) (found outcome, ok bool) {
+	if w.to.isDirect() { // clients of a headless Service try one address after another
+		return outcome{}, false
+	}
+	for _, finding := range w.faults() {
+		isFaulty := w.blamedBy(finding)
+		if isFaulty == nil {
+			continue
+		}
+		faulty := lists.Filter(w.backends, func(b backend) bool { return b.Pod != nil && isFaulty(b) })
+		if len(faulty) == 0 {
+			continue
+		}
+		partly := len(faulty) < len(w.backends) || snapshot.IsReady(faulty[0].Pod)
+		finding.Severity = severityOf(partly)
+		found = failed(fmt.Sprintf("%s, of which %d cannot answer", summary, len(faulty)), finding)
+		found.partly, found.deadEnd = partly, !partly
+		return found, true
+	}
+	return outcome{}, false
+}
+
+// blamedBy returns a test for the backends that a finding shows to be unable to answer, or nil.
+func (w *walk) blamedBy(finding report.Finding) func(backend) bool {
+	switch finding.Code {
+	case report.ContainerCrashing:
+		return func(b backend) bool { return slices.Contains(finding.Pods, snapshot.Ref(b.Pod)) }
+	case report.SelectorTooBroad:
+		// A Pod that is caught by mistake may still answer, unless it lacks what the servers have.
+		portCounts, probeCounts := slices.ContainsFunc(w.backends, hasPort), slices.ContainsFunc(w.backends, hasProbe)
+		return func(b backend) bool {
+			isUnlike := portCounts && !hasPort(b) || probeCounts && !hasProbe(b)
+			return isUnlike && slices.Contains(finding.Objects, snapshot.Ref(b.Pod))
+		}
+	}
+	return nil
+}
+
+func hasPort(b backend) bool {
+	return b.Pod != nil && slices.ContainsFunc(traits.OwnPorts(&b.Pod.Spec), func(port corev1.ContainerPort) bool {
+		return port.ContainerPort == b.port.Number
+	})
+}
+
+func hasProbe(b backend) bool {
+	return b.Pod != nil && slices.ContainsFunc(traits.Applications(&b.Pod.Spec), func(c *corev1.Container) bool {
+		return c.ReadinessProbe != nil
+	})
 }
 
 // doubtAboutProxy says why kube-proxy may not pass a request on to a ready backend.
@@ -110,7 +168,7 @@ func (w *walk) backendAt(service *corev1.Service, name string, ip netip.Addr) ba
 		if ip.IsPrivate() {
 			w.Snap.Try(snapshot.In(kinds.Pod, ""))
 		}
-		pod = w.podAt(ip, "")
+		pod = w.addresses().pods[ip]
 	}
 	if pod == nil {
 		return backend{End: netpol.End{IP: ip}, name: name}
@@ -123,7 +181,7 @@ func (w *walk) empty() outcome {
 	if !w.to.isDirect() && slices.ContainsFunc(service.SliceObjects, servesWhileTerminating) {
 		return unknown("only terminating Pods are left, which get requests until they stop")
 	}
-	if !w.brief && w.Checker.Examine(service).Status == report.StatusUnknown {
+	if w.examine(service).Status == report.StatusUnknown {
 		return unknown("the input has no Pods for it, but something else may make them")
 	}
 	summary := "no ready address"
@@ -149,10 +207,7 @@ func servesWhileTerminating(slice *discoveryv1.EndpointSlice) bool {
 
 // causeOfEmpty returns explain's own finding: about one Pod, if it is named and there is one.
 func (w *walk) causeOfEmpty(service *resolve.Service, pod string) (cause report.Finding, found bool) {
-	if w.brief {
-		return cause, false
-	}
-	causes := lists.Filter(w.Checker.Examine(service).Findings, func(f report.Finding) bool {
+	causes := lists.Filter(w.examine(service).Findings, func(f report.Finding) bool {
 		return f.Code.Class().IsAboutEndpoints()
 	})
 	isPod := func(object report.Object) bool { return object.Kind == kinds.Pod.Kind && object.Name == pod }
@@ -175,13 +230,12 @@ func (w *walk) wrongBackends() []report.Finding {
 
 // faults returns explain's warnings and errors.
 func (w *walk) faults() []report.Finding {
-	if w.to.service == nil || w.brief {
+	if w.to.service == nil {
 		return nil
 	}
-	if w.explained == nil {
-		w.explained = w.Checker.Examine(w.to.service).Findings
-	}
-	return lists.Filter(w.explained, func(f report.Finding) bool { return f.Severity != report.SeverityInfo })
+	return lists.Filter(w.examine(w.to.service).Findings, func(f report.Finding) bool {
+		return f.Severity != report.SeverityInfo
+	})
 }
 
 // isLocal reports whether the proxy picks only among the backends on the client's Node.

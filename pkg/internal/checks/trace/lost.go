@@ -12,77 +12,53 @@ import (
 
 // This file finds the callers that get through in one state of a cluster, and not in the next.
 
-// FailedCall is a known call that does not get through, or not always.
-type FailedCall struct {
-	Service snapshot.Key
-	Caller  report.Object
-	walk    *walk
-}
-
-// Failing returns the known calls to and from a namespace that fail. It leaves out
-// those to a Service without endpoints, whose own findings say that.
-func (c Callers) Failing(namespace string) []FailedCall {
-	var failing []FailedCall
-	for _, caller := range c.Checker.Calls().All() {
+// Failing returns the known calls to and from a namespace that fail on the way.
+// A Service that has no endpoints, or that is missing, has a finding of its own.
+func (t Tracer) Failing(namespace string) []KnownCall {
+	near := lists.Filter(t.Checker.Calls().All(), func(caller calls.Caller) bool {
 		isNear := namespace == "" || caller.Service.Namespace == namespace || caller.Workload.Ref.Namespace == namespace
-		if !isNear || caller.Missing || !isRunning(caller) {
-			continue
-		}
-		walked := c.follow(caller)
-		if walked.fails() && walked.findings()[0].Code != report.NoReadyEndpoints {
-			failing = append(failing, FailedCall{caller.Service, caller.Workload.Ref, walked})
-		}
-	}
-	return failing
-}
-
-func (w *walk) fails() bool {
-	return w.verdict() == report.VerdictBlocked || w.verdict() == report.VerdictPartial
+		return isNear && t.Snap.Presence(caller.Service) == snapshot.Present
+	})
+	return lists.Filter(t.judgeAll(near), func(k KnownCall) bool {
+		return k.isRunning() && (k.FailsOnTheWay() || k.Code() == report.NoLocalEndpoints)
+	})
 }
 
 // WorksBetter reports whether a call that fails in another snapshot is made in this one, and fails less.
-func (c Callers) WorksBetter(call FailedCall) bool {
-	home := call.Caller.Namespace
+func (t Tracer) WorksBetter(call KnownCall) bool {
+	caller := call.Workload.Ref
 	for _, kind := range kinds.Workloads {
-		if kind.Kind == call.Caller.Kind {
-			c.Snap.Try(snapshot.In(kind, home))
+		if kind.Kind == caller.Kind {
+			t.Snap.Try(snapshot.In(kind, caller.Namespace))
 		}
 	}
-	workload := c.Snap.Namespace(home).Workload(call.Caller.Kind, call.Caller.Name)
+	workload := t.Snap.Namespace(caller.Namespace).Workload(caller.Kind, caller.Name)
 	if workload == nil {
 		return false
 	}
-	calls.Want(c.Snap, home, calls.SettingsOf(workload))
-	made := lists.Filter(calls.Of(c.Snap, workload), func(each calls.Call) bool {
-		return each.Service == call.Service && !each.Missing && isRunning(calls.Caller{Workload: workload})
+	calls.Want(t.Snap, workload)
+	made := lists.Filter(t.CallsFrom(workload), func(k KnownCall) bool {
+		return k.Named == call.Named && k.Service != nil && k.isRunning()
 	})
 	// A call to another port stands for this one only if the port is what has changed.
-	samePort := lists.Filter(made, func(each calls.Call) bool { return each.Port == call.walk.target.Port })
-	if len(samePort) > 0 {
+	if samePort := lists.Filter(made, func(k KnownCall) bool { return k.Port == call.Port }); len(samePort) > 0 {
 		made = samePort
 	}
-	return slices.ContainsFunc(made, func(each calls.Call) bool {
-		here := c.follow(calls.Caller{Workload: workload, Call: each})
-		isBetter := slices.Index(worstFirst, here.verdict()) > slices.Index(worstFirst, call.walk.verdict())
-		return isBetter && here.hasPoliciesOf(here.client.Pods[0])
+	return slices.ContainsFunc(made, func(here KnownCall) bool {
+		return isWorse(call.Verdict, here.Verdict) && here.walk.hasPoliciesOf(here.Client.Pods[0])
 	})
 }
 
-// Causes returns the findings on calls that were lost.
-func Causes(lost []FailedCall) []report.Finding {
-	return causesOf(lists.Map(lost, func(call FailedCall) *walk { return call.walk }), report.SeverityError)
+// Lost returns the findings on calls to one Service that got through before a change. Each is an error.
+func Lost(lost []KnownCall) []report.Finding {
+	found := firstFindings(lost)
+	for i := range found {
+		found[i].Severity = report.SeverityError
+	}
+	return found
 }
 
-// OnCaller returns the finding on a call that was lost, as one about the caller.
-func (f FailedCall) OnCaller() report.Finding {
-	finding := f.walk.cause(report.SeverityError)
-	finding.Subject = f.Caller
-	others := lists.Filter(finding.Objects, func(object report.Object) bool { return object != f.Caller })
-	finding.Objects = append([]report.Object{f.Caller}, others...)
-	return finding
-}
-
-// Repeats reports whether ShutOut made a finding about the same caller.
-func (f FailedCall) Repeats(finding report.Finding) bool {
-	return finding.Code.Class() == report.ClassDenial && slices.Contains(finding.Objects, f.Caller)
+// IsToldBy reports whether a finding is about this call's caller and has its cause.
+func (k KnownCall) IsToldBy(finding report.Finding) bool {
+	return finding.Caller == k.Client.Ref && finding.Code == k.Code()
 }

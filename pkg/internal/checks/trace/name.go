@@ -7,10 +7,10 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/dns"
-	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -77,6 +77,7 @@ func (w *walk) usualName(pod *corev1.Pod) outcome {
 }
 
 func (w *walk) follow(answer dns.Answer) outcome {
+	w.answer = answer
 	way := ""
 	for _, alias := range answer.Aliases {
 		way += "ExternalName " + alias.Name + " → "
@@ -93,7 +94,6 @@ func (w *walk) follow(answer dns.Answer) outcome {
 	case answer.Outcome == dns.Unread:
 		return unknown(answer.Problem).asDeadEnd()
 	case answer.Outcome == dns.Outside:
-		w.noteRouteFor(answer.Name)
 		return unknown(way + answer.Name + " is outside the cluster, so it is not resolved here")
 	case answer.IP.IsValid():
 		found := w.address(answer.IP)
@@ -109,16 +109,6 @@ func (w *walk) follow(answer dns.Answer) outcome {
 		}
 	}
 	return passed(way + answer.Name)
-}
-
-// noteRouteFor points on from a public name that leads back into the client's namespace.
-func (w *walk) noteRouteFor(host string) {
-	use, found := lists.Find(w.Snap.Uses(w.client.Ref.Namespace), func(use snapshot.Use) bool {
-		return slices.Contains(use.Rule.Hosts, host)
-	})
-	if found {
-		w.Snap.Note(fmt.Sprintf("%s has that host. To follow the request from there, leave out --from.", use.Ref()))
-	}
 }
 
 // arriveAt asks at once for all that the next steps read, which saves round trips.
@@ -154,7 +144,7 @@ func (w *walk) setDNSPolicy(policy corev1.DNSPolicy) *report.Fix {
 	if workload == nil || workload.Object == nil || !slices.Contains(patchable, workload.Ref.Kind) {
 		return &report.Fix{Summary: summary}
 	}
-	fix := w.Checker.SetField(summary, workload.Object, policy, "spec", "template", "spec", "dnsPolicy")
+	fix := w.fixes().Patch(summary, workload.Object, fixes.Merge(policy, "spec", "template", "spec", "dnsPolicy"))
 	if len(fix.CommandLine.Words) > 0 {
 		fix.Warnings = append(fix.Warnings, "This restarts the client's Pods.")
 	}

@@ -6,7 +6,6 @@ import (
 
 	networkingv1 "k8s.io/api/networking/v1"
 
-	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/rules/netpol"
 	"kubectl-es-services/pkg/internal/text/lists"
@@ -19,9 +18,10 @@ var policySteps = []report.StepName{report.StepDNS, report.StepEgress, report.St
 // offerOpening gives the denials one fix that opens them all, and walks the way again with it.
 func (w *walk) offerOpening() {
 	gaps := lists.Filter(w.gaps, func(gap *netpol.Gap) bool { return !gap.IsEmpty() })
-	if len(gaps) == 0 {
+	if len(gaps) == 0 || w.hasOpening {
 		return
 	}
+	w.hasOpening = true
 	// No policy can be written for a name outside the cluster, but one for DNS still can.
 	if writable := lists.Filter(gaps, hasAddress); len(writable) > 0 {
 		gaps = writable
@@ -45,8 +45,7 @@ func (w *walk) repair(gaps []*netpol.Gap) *report.Fix {
 		if slices.ContainsFunc(after.outcomes, outcome.isDenial) {
 			continue
 		}
-		writer := fixes.Writer{Snap: w.Snap, Commands: w.Commands}
-		fix := writer.Patch(repair.Summary+" "+after.outlook(), repair.Object, repair.Patch)
+		fix := w.fixes().Patch(repair.Summary+" "+after.outlook(), repair.Object, repair.Patch)
 		if repair.Warning != "" {
 			fix.Warnings = append(fix.Warnings, repair.Warning)
 		}

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/netpol"
 	"kubectl-es-services/pkg/internal/rules/resolve"
@@ -77,8 +78,11 @@ func portsText(ports []netpol.Port) string {
 
 func (w *walk) notOffered() outcome {
 	service := w.to.service.Object
+	if found, ok := w.nodePortElsewhere([]*corev1.Service{service}, "the Service's own"); ok {
+		return found
+	}
 	offered := portsText(lists.Map(service.Spec.Ports, w.numberOf))
-	message := fmt.Sprintf("The client dials %s; Service %s offers %s.", w.dialled, service.Name, offered)
+	message := fmt.Sprintf("%s connects to %s; Service %s offers %s.", w.clientName(), w.dialled, service.Name, offered)
 	finding := w.portFinding(message, "Use a port that the Service offers, or add this one to it.")
 	for _, port := range service.Spec.Ports {
 		switch {
@@ -86,11 +90,18 @@ func (w *walk) notOffered() outcome {
 			finding.Fix.Summary = fmt.Sprintf("Port %d is %s. If the Pods speak %s, change its protocol.",
 				port.Port, port.Protocol, w.dialled.Protocol)
 		case slices.Contains(w.targetsOf(port), w.dialled):
-			finding.Fix.Summary = fmt.Sprintf("Use %s:%d. %d is the Pods' port, and a client dials the Service's.",
+			finding.Fix.Summary = fmt.Sprintf("Use %s:%d. %d is the Pods' port, and a client uses the Service's.",
 				w.target.Host, port.Port, w.dialled.Number)
 		}
 	}
 	return failed(fmt.Sprintf("%s is not among %s", w.dialled, offered), finding).asDeadEnd()
+}
+
+func (w *walk) clientName() string {
+	if len(w.client.Pods) == 0 {
+		return "The client"
+	}
+	return w.client.Ref.String()
 }
 
 func (w *walk) portFinding(message, advice string) report.Finding {
@@ -134,6 +145,12 @@ func (w *walk) directPort() outcome {
 		return unknown("no port was given, and none is declared; give one as NAME:PORT").asDeadEnd()
 	}
 	isKnown := w.choose(known) >= 0
+	if pod := w.to.pod; pod != nil && !isKnown && !pod.Spec.HostNetwork {
+		w.Snap.Try(snapshot.In(kinds.Service, pod.Namespace))
+		if found, ok := w.nodePortElsewhere(w.Snap.Namespace(pod.Namespace).ServicesSelecting(pod), "a Pod's"); ok {
+			return found
+		}
+	}
 	if w.to.service == nil && (isKnown || len(known) == 0) {
 		return passed(w.dialled.String() + w.unsaid(known))
 	}
@@ -149,7 +166,8 @@ func (w *walk) directPort() outcome {
 	}
 	for _, port := range w.to.service.Object.Spec.Ports {
 		if targets := w.targetsOf(port); w.numberOf(port) == w.dialled && len(targets) > 0 {
-			message := fmt.Sprintf("The client dials %s, but %s: the Pods have %s.", w.dialled, why, portsText(targets))
+			message := fmt.Sprintf("%s connects to %s, but %s: the Pods have %s.",
+				w.clientName(), w.dialled, why, portsText(targets))
 			finding := w.portFinding(message, fmt.Sprintf("Use %s:%d.", w.target.Host, targets[0].Number))
 			return failed(w.dialled.String()+" is the Service's port, and "+why, finding).asDeadEnd()
 		}

@@ -1,5 +1,8 @@
-// Package trace follows one request from a client to a port, and finds the step that stops it.
-// Each step has a file. walk.go runs them in order and draws the verdict.
+// Package trace decides whether a call gets through, and finds the step that stops it. Each call is
+// judged once, and explain, trace, topology and --with all show that verdict.
+//
+// walk.go takes one request through the steps, and each step has a file. known.go finds the calls that
+// workloads make, explain.go turns their verdicts into findings, and onward.go follows them to the root.
 package trace
 
 import (
@@ -11,7 +14,6 @@ import (
 	"kubectl-es-services/pkg/internal/checks/diagnose"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/dns"
-	"kubectl-es-services/pkg/internal/rules/netpol"
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/kubectl"
 	"kubectl-es-services/pkg/internal/text/lists"
@@ -19,59 +21,124 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// Tracer follows requests through one snapshot.
-type Tracer struct {
-	Snap     *snapshot.Snapshot
-	Checker  *diagnose.Checker
+// Options are the options of a Tracer.
+type Options struct {
 	Commands kubectl.Writer
-	// Resolve works out a Service. A live caller learns from it which ones to read again.
+	// Resolve works out a Service. A live caller learns from it which ones to read again. It may be nil.
 	Resolve func(*corev1.Service) *resolve.Service
 	// Domain is the cluster's DNS domain, if the user said it.
 	Domain string
+	// FollowsLogs lets the recent logs of ready Pods count.
+	FollowsLogs bool
+}
+
+// Tracer judges calls in one snapshot. Its copies share what it has worked out.
+type Tracer struct {
+	Options
+	Snap    *snapshot.Snapshot
+	Checker *diagnose.Checker
+
+	zone *dns.Zone
+	memo *memo
+}
+
+// memo is what a Tracer has worked out.
+type memo struct {
+	resolved map[*corev1.Service]*resolve.Service
+	examined map[*corev1.Service]report.Service
+	clients  map[*snapshot.Workload]Client
+	calls    map[callKey]*Call
+	// told are the calls whose fault is already a part of another finding.
+	told map[toldKey]bool
+	// addresses is nil until an IP address is looked up.
+	addresses *addressIndex
+}
+
+// New returns a Tracer. The Checker must be one for the same snapshot.
+func New(snap *snapshot.Snapshot, checker *diagnose.Checker, options Options) Tracer {
+	t := Tracer{Options: options, Snap: snap, Checker: checker, zone: checker.Zone()}
+	t.memo = &memo{
+		resolved: map[*corev1.Service]*resolve.Service{}, examined: map[*corev1.Service]report.Service{},
+		clients: map[*snapshot.Workload]Client{}, calls: map[callKey]*Call{}, told: map[toldKey]bool{},
+	}
+	if options.Domain != "" {
+		t.zone = dns.NewZone(snap, options.Domain)
+	}
+	t.Resolve = func(service *corev1.Service) *resolve.Service {
+		switch {
+		case t.memo.resolved[service] != nil:
+		case options.Resolve != nil:
+			t.memo.resolved[service] = options.Resolve(service)
+		default:
+			t.memo.resolved[service] = resolve.Resolve(snap, service)
+		}
+		return t.memo.resolved[service]
+	}
+	return t
+}
+
+// examine returns the verdict on a Service itself, without its calls.
+func (t Tracer) examine(service *resolve.Service) report.Service {
+	verdict, known := t.memo.examined[service.Object]
+	if !known {
+		verdict = t.Checker.Examine(service)
+		t.memo.examined[service.Object] = verdict
+	}
+	return verdict
 }
 
 // From follows a request that a client sends.
 func (t Tracer) From(client Client, target Target) report.Trace {
-	zone := dns.NewZone(t.Snap, t.Domain)
-	policies := netpol.New(t.Snap)
-	groups := groupByResolver(client.Pods, target.Host, zone.Domain())
-	traces := lists.Map(groups, func(pods []*corev1.Pod) report.Trace {
-		request := request{Tracer: t, steps: fromClient, zone: zone, client: Client{client.Ref, pods}, target: target}
-		walked := request.walk(policies)
-		walked.offerOpening()
-		return walked.report()
-	})
-	result, worst := merge(traces)
-	if len(groups) > 1 && result.Verdict != report.VerdictReachable {
+	call := t.judge(client, target, fromClient)
+	call.walk.offerOpening()
+	result := call.walk.report()
+	if call.Verdict == report.VerdictPartial && call.walk.verdict() == report.VerdictBlocked {
+		result.Verdict = call.Verdict
+	}
+	if pods := call.walk.client.Pods; len(pods) < len(client.Pods) && call.Verdict != report.VerdictReachable {
 		t.Snap.Note(fmt.Sprintf("The Pods of %s resolve names in different ways. The steps are those of %s.",
-			client.Ref, prose.Few(snapshot.Names(groups[worst]))))
+			client.Ref, prose.Few(snapshot.Names(pods))))
+	}
+	if answer := call.walk.answer; answer.Outcome == dns.Outside {
+		t.noteRouteFor(client, answer.Name)
 	}
 	result.From = &client.Ref
 	return result
 }
 
-// groupByResolver puts together the Pods to which a name means the same. They differ during a rollout.
-func groupByResolver(pods []*corev1.Pod, name, domain string) [][]*corev1.Pod {
-	return lists.GroupBy(pods, func(pod *corev1.Pod) string {
-		alias, own := dns.HostsEntry(pod, name, domain)
-		if own {
-			return pod.Name
-		}
-		return fmt.Sprint(dns.ConfigOf(pod, domain), alias)
+// noteRouteFor points on from a public name that leads back into the client's namespace.
+func (t Tracer) noteRouteFor(client Client, host string) {
+	use, found := lists.Find(t.Snap.Uses(client.Ref.Namespace), func(use snapshot.Use) bool {
+		return slices.Contains(use.Rule.Hosts, host)
 	})
+	if found {
+		t.Snap.Note(fmt.Sprintf("%s has that host. To follow the request from there, leave out --from.", use.Ref()))
+	}
 }
 
 var worstFirst = []report.Verdict{
 	report.VerdictBlocked, report.VerdictPartial, report.VerdictUnknown, report.VerdictReachable,
 }
 
-// merge returns the worst of the ways that a request may take, which is partial if another is open.
-func merge(traces []report.Trace) (merged report.Trace, worst int) {
-	ranks := lists.Map(traces, func(trace report.Trace) int { return slices.Index(worstFirst, trace.Verdict) })
+func isWorse(a, b report.Verdict) bool {
+	return slices.Index(worstFirst, a) < slices.Index(worstFirst, b)
+}
+
+// worstOf returns the verdict on a request that may take any of several ways, and which of them is the worst.
+// It is partial if one is blocked and another is not.
+func worstOf(verdicts []report.Verdict) (verdict report.Verdict, worst int) {
+	ranks := lists.Map(verdicts, func(verdict report.Verdict) int { return slices.Index(worstFirst, verdict) })
 	worst = slices.Index(ranks, slices.Min(ranks))
-	merged = traces[worst]
-	if merged.Verdict == report.VerdictBlocked && slices.Max(ranks) > 0 {
-		merged.Verdict = report.VerdictPartial
+	if verdicts[worst] == report.VerdictBlocked && slices.Max(ranks) > 0 {
+		return report.VerdictPartial, worst
 	}
+	return verdicts[worst], worst
+}
+
+// merge returns the worst of the ways that a request may take.
+func merge(traces []report.Trace) (merged report.Trace, worst int) {
+	verdict, worst := worstOf(lists.Map(traces, func(trace report.Trace) report.Verdict { return trace.Verdict }))
+	merged = traces[worst]
+	merged.Verdict = verdict
 	return merged, worst
 }

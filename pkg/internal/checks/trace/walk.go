@@ -19,11 +19,8 @@ import (
 type request struct {
 	Tracer
 	steps  []step
-	zone   *dns.Zone
 	client Client
 	target Target
-	// brief is true if no Service is to be examined, because the walk is part of examining one.
-	brief bool
 	// entrance is set for a request from outside. Its client is the route's controller, if that is known.
 	entrance *entrance
 }
@@ -35,20 +32,22 @@ type walk struct {
 
 	// name, dns
 	to          destination
+	answer      dns.Answer
 	asksCluster bool
 	withoutDNS  map[*corev1.Pod]bool
 	// port
 	dialled     netpol.Port
 	servicePort corev1.ServicePort
 	// endpoints
-	backends  []backend
-	explained []report.Finding
+	backends []backend
 	// egress, ingress
 	passage   *passage
 	gaps      []*netpol.Gap
 	clientSet map[*corev1.Pod]bool
 
 	outcomes []outcome
+	// hasOpening is true once a denial has been given its fix.
+	hasOpening bool
 }
 
 // destination is where a name or an address leads.
@@ -149,6 +148,18 @@ func (w *walk) take(steps []step) {
 	}
 }
 
+// stop returns the first step that stops every request, or else the first that stops some, or nil.
+func (w *walk) stop() *outcome {
+	i := slices.IndexFunc(w.outcomes, outcome.blocks)
+	if i < 0 {
+		i = slices.IndexFunc(w.outcomes, func(o outcome) bool { return o.result == report.StepFailed })
+	}
+	if i < 0 {
+		return nil
+	}
+	return &w.outcomes[i]
+}
+
 func (w *walk) verdict() report.Verdict {
 	has := func(holds func(outcome) bool) bool { return slices.ContainsFunc(w.outcomes, holds) }
 	switch {
@@ -184,6 +195,7 @@ func (w *walk) report() report.Trace {
 	for _, finding := range w.findings() {
 		trace.Findings = append(trace.Findings, findings.Arrange([]report.Finding{finding}, nil)...)
 	}
+	w.addOnward(&trace)
 	return trace
 }
 

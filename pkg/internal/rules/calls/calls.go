@@ -1,60 +1,53 @@
-// Package calls says which Services a workload calls, by the hosts in its environment,
-// its arguments and the ConfigMaps that it loads, and which Service a log complains of.
+// Package calls says which Services a workload calls: by the hosts in its environment, its arguments and
+// the ConfigMaps that it loads, by the references of an ECK resource, and by what its log cannot reach.
+// Whether a call gets through is for package trace to say.
 package calls
 
 import (
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/dns"
 )
 
-// Call is a Service that a workload names.
+// Source says how a call is known.
+type Source int
+
+// The sources, the surest first.
+const (
+	// FromLog is a host that the caller's log says it cannot reach.
+	FromLog Source = iota + 1
+	// FromReference is a reference of an ECK resource to another.
+	FromReference
+	// FromController is a route's controller, or an operator, that connects to the Service.
+	FromController
+	// FromSetting is a host in the caller's own environment or arguments.
+	FromSetting
+	// FromSharedSetting is a host in a ConfigMap that the caller loads whole.
+	// Workloads often share one ConfigMap of hosts, of which each uses a few.
+	FromSharedSetting
+)
+
+// Call is a Service that a workload names. The Service need not exist.
 type Call struct {
 	Service snapshot.Key
-	// Port is 0 if none was given.
-	Port int32
-	// Missing is true if the Service is known not to exist.
-	Missing bool
-	// Qualified is true if the name has ".svc". A missing name without it may be an outside host's.
-	Qualified bool
+	// Host is the name that the workload has for the Service. Its port is 0 if none was given.
+	Host
+	Source Source
 }
 
-// Resolve returns the Service that a host means to a client in a namespace.
-// It asks for nothing: see WantServiceOf.
-func Resolve(snap *snapshot.Snapshot, namespace string, host Host) (call Call, found bool) {
-	labels := strings.Split(host.Name, ".")
-	key := snapshot.Key{Kind: kinds.Service, Namespace: namespace, Name: labels[0]}
-	if len(labels) > 1 {
-		key.Namespace = labels[1]
+// callTo returns the call that a host stands for in a namespace, unless the host is outside the cluster.
+func callTo(snap *snapshot.Snapshot, namespace string, host Host, source Source) (call Call, inside bool) {
+	service, inside := dns.ServiceMeant(snap, namespace, host.Name)
+	// Settings often list more members of a StatefulSet than run, so the name of one counts as the Service's.
+	if first, _, _ := strings.Cut(host.Name, "."); first != service.Name {
+		host.Name = service.Name
 	}
-	call = Call{Service: key, Port: host.Port, Qualified: host.IsQualified()}
-	if serviceAt(snap, key) != nil {
-		return call, true
-	}
-	if len(labels) == 2 {
-		headless := snapshot.Key{Kind: kinds.Service, Namespace: namespace, Name: labels[1]}
-		if service := serviceAt(snap, headless); service != nil && service.Spec.ClusterIP == corev1.ClusterIPNone {
-			return Call{Service: headless, Port: host.Port}, true
-		}
-	}
-	access, tried := snap.Access(snapshot.In(kinds.Service, key.Namespace))
-	read := tried && access.Problem == ""
-	hasNeighbours := read && snap.Count(kinds.Service, key.Namespace) > 0
-	// A dump of one namespace says nothing of another.
-	call.Missing = read && (snap.FromServer() && len(labels) != 2 || hasNeighbours)
-	return call, call.Missing || call.Qualified
-}
-
-// WantServiceOf asks for the Services of the other namespace that a host may name.
-func WantServiceOf(snap *snapshot.Snapshot, namespace string, host Host) {
-	labels := strings.Split(host.Name, ".")
-	if call, found := Resolve(snap, namespace, host); len(labels) > 1 && (!found || call.Qualified) {
-		snap.Want(snapshot.In(kinds.Service, labels[1]))
-	}
+	return Call{Service: service, Host: host, Source: source}, inside
 }
 
 func serviceAt(snap *snapshot.Snapshot, key snapshot.Key) *corev1.Service {
@@ -72,34 +65,100 @@ func SettingsOf(w *snapshot.Workload) snapshot.PodSettings {
 	return nil
 }
 
-// From returns the Services that Pods with these settings call, as far as was read: see Want.
-func From(snap *snapshot.Snapshot, namespace string, settings snapshot.PodSettings) []Call {
-	var calls []Call
-	for _, host := range hostsOf(snap, namespace, settings) {
-		if call, found := Resolve(snap, namespace, host); found && !slices.Contains(calls, call) {
-			calls = append(calls, call)
+// Of returns the calls of a workload, as far as was read: see Want. Those to a Service of its own are
+// left out: that is how peers find each other, and how a server learns its own name.
+func Of(snap *snapshot.Snapshot, w *snapshot.Workload) []Call {
+	labels := w.TemplateLabels()
+	if len(w.Pods) > 0 {
+		labels = w.Pods[0].Labels
+	}
+	all := append(referencesOf(snap, w.Ref.Namespace, labels), inSettings(snap, w.Ref.Namespace, SettingsOf(w))...)
+	// A mention without a port adds nothing to one with a port.
+	seen := map[Call]bool{}
+	for _, call := range all {
+		if call.Port != 0 {
+			seen[Call{Service: call.Service}] = true
 		}
 	}
-	// A mention without a port adds nothing to one with a port.
-	return slices.DeleteFunc(slices.Clone(calls), func(call Call) bool {
-		hasPort := func(other Call) bool { return other.Service == call.Service && other.Port != 0 }
-		return call.Port == 0 && slices.ContainsFunc(calls, hasPort)
-	})
+	var distinct []Call
+	for _, call := range all {
+		key := Call{Service: call.Service, Host: Host{Port: call.Port}}
+		if !seen[key] && !Selects(snap, call.Service, w.Ref.Namespace, labels) {
+			distinct = append(distinct, call)
+		}
+		seen[key] = true
+	}
+	return distinct
 }
 
-// Want asks for what From needs in order to be complete: the ConfigMaps that
-// settings load, and the Services of the other namespaces that they name.
-func Want(snap *snapshot.Snapshot, namespace string, settings snapshot.PodSettings) {
-	for _, scope := range configMapsOf(namespace, settings) {
+// inSettings returns the calls that settings name, the surest first.
+func inSettings(snap *snapshot.Snapshot, namespace string, settings snapshot.PodSettings) []Call {
+	var own, shared []string
+	for _, container := range settings {
+		own = append(own, container.Hosts...)
+		for _, source := range container.ConfigMaps {
+			if source.Key == "" {
+				shared = append(shared, loadedHosts(snap, namespace, source)...)
+			} else {
+				own = append(own, loadedHosts(snap, namespace, source)...)
+			}
+		}
+	}
+	var found []Call
+	add := func(hosts []string, source Source) {
+		for _, host := range parseHosts(hosts) {
+			call, inside := callTo(snap, namespace, host, source)
+			if _, second, isDotted := strings.Cut(host.Name, "."); inside || isDotted && mayBeUnread(snap, second) {
+				found = append(found, call)
+			}
+		}
+	}
+	add(own, FromSetting)
+	add(shared, FromSharedSetting)
+	return found
+}
+
+// mayBeUnread is for a name such as db.data. It looks like a public host until that namespace is read.
+func mayBeUnread(snap *snapshot.Snapshot, namespace string) bool {
+	_, tried := snap.Access(snapshot.In(kinds.Service, namespace))
+	return snap.Live && !tried
+}
+
+// referencesOf returns the calls of an ECK resource's Pods to the resources that it refers to.
+func referencesOf(snap *snapshot.Snapshot, namespace string, podLabels map[string]string) []Call {
+	id, madeByECK := eck.Identify(namespace, podLabels)
+	if !madeByECK {
+		return nil
+	}
+	resource, _ := eck.Read(snap, id)
+	if resource == nil {
+		return nil
+	}
+	var found []Call
+	for _, reference := range resource.References() {
+		if reference.Service != "" {
+			host := Host{Name: reference.Service + "." + reference.Target.Namespace + ".svc"}
+			call, _ := callTo(snap, namespace, host, FromReference)
+			found = append(found, call)
+		}
+	}
+	return found
+}
+
+// Want asks for what Of needs in order to be complete: the ConfigMaps that a
+// workload loads, and the Services of the other namespaces that it names.
+func Want(snap *snapshot.Snapshot, w *snapshot.Workload) {
+	for _, scope := range configMapsOf(w.Ref.Namespace, SettingsOf(w)) {
 		snap.Want(scope)
 	}
-	WantServices(snap, namespace, settings)
+	wantServices(snap, Of(snap, w))
 }
 
-// WantServices asks for the Services of the other namespaces that settings name.
-func WantServices(snap *snapshot.Snapshot, namespace string, settings snapshot.PodSettings) {
-	for _, host := range hostsOf(snap, namespace, settings) {
-		WantServiceOf(snap, namespace, host)
+func wantServices(snap *snapshot.Snapshot, made []Call) {
+	for _, call := range made {
+		if serviceAt(snap, call.Service) == nil {
+			snap.Try(snapshot.In(kinds.Service, call.Service.Namespace))
+		}
 	}
 }
 
@@ -118,27 +177,16 @@ func WaitedForBy(pod *corev1.Pod, container string) []Host {
 	return parseHosts(snapshot.SettingsOf(pod).Of(container).WaitsFor)
 }
 
-func hostsOf(snap *snapshot.Snapshot, namespace string, settings snapshot.PodSettings) []Host {
-	var named, loaded []string
-	for _, container := range settings {
-		named = append(named, container.Hosts...)
-		loaded = append(loaded, loadedHosts(snap, namespace, container.ConfigMaps)...)
+// loadedHosts returns the hosts in a ConfigMap, or in a single key of it.
+func loadedHosts(snap *snapshot.Snapshot, namespace string, source snapshot.ConfigMapRef) []string {
+	configMap := snapshot.Get[*corev1.ConfigMap](snap, kinds.ConfigMap, namespace, source.Name)
+	if configMap == nil {
+		return nil
 	}
-	return parseHosts(append(named, loaded...))
-}
-
-// loadedHosts returns the hosts in ConfigMaps, or in single keys of them.
-func loadedHosts(snap *snapshot.Snapshot, namespace string, sources []snapshot.ConfigMapRef) []string {
 	var texts []string
-	for _, source := range sources {
-		configMap := snapshot.Get[*corev1.ConfigMap](snap, kinds.ConfigMap, namespace, source.Name)
-		if configMap == nil {
-			continue
-		}
-		for pair := range strings.FieldsSeq(configMap.Annotations[ConfigMapAnnotation]) {
-			if key, host, _ := strings.Cut(pair, "="); source.Key == "" || key == source.Key {
-				texts = append(texts, host)
-			}
+	for pair := range strings.FieldsSeq(configMap.Annotations[ConfigMapAnnotation]) {
+		if key, host, _ := strings.Cut(pair, "="); source.Key == "" || key == source.Key {
+			texts = append(texts, host)
 		}
 	}
 	return texts

@@ -34,6 +34,8 @@ func TestNamedHosts(t *testing.T) {
 		{"db:3306", "X=shop:pw@tcp(db:3306)/shop"},
 		{"db:5432", "DB_HOST=db", "DB_PORT=5432"},
 		{"db", "PGHOST=db"},
+		{"search:9200", "ES_URL=http://search", "ES_PORT=9200"},
+		{"search:80", "ES_URL=http://search:80", "ES_PORT=9200"},
 		{"db", "CONN=Server=db;User=shop;Password=abc:1234"},
 		{"kafka-0.kafka:9092 kafka.mq:9092", "BROKERS=kafka-0.kafka:9092,kafka-1.kafka.mq:9092"},
 		{"db.data.svc", "X=db-0.db.data.svc.cluster.local"},
@@ -85,9 +87,9 @@ func TestComplaints(t *testing.T) {
 		"HTTPConnectionPool(host='api', port=80): Max retries exceeded":            "[api:80]",
 		`nginx: [emerg] host not found in upstream "api" in /etc/nginx.conf:7`:     "[api] unresolved",
 		"curl: (7) Failed to connect to api port 80 after 1 ms":                    "[api:80]",
-		"** server can't find db.shop.svc.cluster.local: NXDOMAIN":                 "[db.shop.svc] unresolved",
+		"** server can't find db.shop.svc.k8s: NXDOMAIN":                           "[db.shop.svc.k8s] unresolved",
 		"waiting for db": "[db]",
-		"cannot connect to cache: dial cache.example.com:6379 refused":              "",
+		"cannot connect to cache: dial a.test:6379 refused":                         "[a.test:6379]",
 		"panic: template index.html: unexpected EOF":                                "",
 		"Could not resolve placeholder 'db'":                                        "",
 		"Can't find config file; timeout must be set":                               "",
@@ -120,18 +122,15 @@ func snapshotWith(services ...string) *snapshot.Snapshot {
 	return snapshot.New(contents)
 }
 
-func TestResolve(t *testing.T) {
+func TestWhichServiceAHostNames(t *testing.T) {
 	snap := snapshotWith("shop/api", "data/db")
 	for name, want := range map[string]string{
-		"api": "shop/api", "db": "shop/db missing", "db.data": "data/db", "api-0.api": "shop/api",
-		"dbb.data": "data/dbb missing", "example.dev": "", "db.unread.svc": "unread/db",
+		"api": "shop/api", "db": "shop/db", "db.data": "data/db", "api-0.api": "shop/api",
+		"dbb.data": "data/dbb", "example.dev": "", "db.unread.svc": "unread/db",
 	} {
 		got := ""
-		if call, found := Resolve(snap, "shop", Host{Name: name}); found {
+		if call, inside := callTo(snap, "shop", Host{Name: name}, FromSetting); inside {
 			got = call.Service.Namespace + "/" + call.Service.Name
-			if call.Missing {
-				got += " missing"
-			}
 		}
 		if got != want {
 			t.Errorf("%s is %q, want %q", name, got, want)

@@ -1,20 +1,25 @@
 package calls
 
 import (
+	"net"
 	"net/netip"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"kubectl-es-services/pkg/internal/model/targets"
 )
 
 // Complaint is what a program says of something that it could not reach.
 type Complaint struct {
-	// Hosts and Addresses are what it tried. An address may have port 0.
-	Hosts     []Host
+	// Hosts and Addresses are what it tried, as it wrote them. Either may have port 0.
+	Hosts     []targets.Address
 	Addresses []netip.AddrPort
 	// Unresolved is true if it says that a name does not exist.
 	Unresolved bool
+	// AboutLookup is true if it says that, or that a lookup has failed in some other way.
+	AboutLookup bool
 	// Words may name a Service, as in "waiting for db". They are set only if it names no host and no address.
 	Words []string
 }
@@ -27,11 +32,12 @@ var (
 		"name does not resolve", "server can't find", "nslookup: can't resolve", "unknown server host",
 		"unknown mysql server host",
 	}
+	lookupWords    = []string{"tcp: lookup ", "udp: lookup ", "eai_again", "name resolution", "server misbehaving"}
 	unreachedWords = []string{
 		"refused", "no route", "unreach", "timed out", "timeout", "timedout", "deadline exceeded", "connect", "dial ",
 		"unavailable", "not available", "waiting for", "wait for", "no response", "not ready", "is down", "not reach",
-		"to reach", "eai_again", "name resolution", "server misbehaving", "bad gateway", "no healthy upstream",
-		" 502", " 503", " 504",
+		"to reach", "bad gateway", "no healthy upstream",
+		" 500", " 502", " 503", " 504", "no endpoints",
 	}
 	// answeredWords show that something did answer.
 	answeredWords = []string{"authentication failed", "access denied", "x509", "certificate", "unauthorized"}
@@ -72,16 +78,15 @@ func ComplaintIn(lines []string) Complaint {
 	all := strings.ToLower(strings.Join(lines, "\n"))
 	has := func(word string) bool { return strings.Contains(all, word) }
 	complaint := Complaint{Unresolved: slices.ContainsFunc(unresolvedWords, has)}
-	if !complaint.Unresolved && !slices.ContainsFunc(unreachedWords, has) || slices.ContainsFunc(answeredWords, has) {
+	complaint.AboutLookup = complaint.Unresolved || slices.ContainsFunc(lookupWords, has)
+	if !complaint.AboutLookup && !slices.ContainsFunc(unreachedWords, has) || slices.ContainsFunc(answeredWords, has) {
 		return Complaint{}
 	}
 	namesSomething := false
 	for _, line := range lines {
 		for _, name := range namesIn(line) {
 			namesSomething = true
-			if host, ok := hostOf(name, aHost); ok && !slices.Contains(complaint.Hosts, host) {
-				complaint.Hosts = append(complaint.Hosts, host)
-			}
+			complaint.addHost(name)
 		}
 		// A server that says that a name does not exist is not what failed.
 		if !complaint.Unresolved {
@@ -94,6 +99,22 @@ func ComplaintIn(lines []string) Complaint {
 		}
 	}
 	return complaint
+}
+
+// addHost leaves out IP addresses, and a name without a port that it has with one.
+func (c *Complaint) addHost(text string) {
+	written, err := targets.ParseAddress(text)
+	if err != nil || written.Host == "localhost" || net.ParseIP(written.Host) != nil {
+		return
+	}
+	host := targets.Address{Host: written.CanonicalHost(), Port: written.Port}
+	isKnown := slices.ContainsFunc(c.Hosts, func(known targets.Address) bool {
+		// A resolver's error has the name with its search domain.
+		return known == host || host.Port == 0 && strings.HasPrefix(host.Host+".", known.Host+".")
+	})
+	if !isKnown {
+		c.Hosts = append(c.Hosts, host)
+	}
 }
 
 // namesIn returns what a line has in the place of a host, whether or not it is in the cluster.

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -94,7 +95,7 @@ func DeriveFromConfigMap(data map[string]string) string {
 	return strings.Join(lists.First(pairs, hostsKept), " ")
 }
 
-// hostsInSetting also takes the port for DB_HOST from DB_PORT.
+// hostsInSetting also takes the port for DB_HOST or DB_URL from DB_PORT.
 func hostsInSetting(name, value string, valueOf func(name string) string) []Host {
 	if len(value) > longestValue || !strings.ContainsFunc(value, unicode.IsLower) {
 		return nil
@@ -104,8 +105,15 @@ func hostsInSetting(name, value string, valueOf func(name string) string) []Host
 		return nil
 	}
 	hosts := scan(value, expectationOf(name))
-	if stem, found := strings.CutSuffix(name, "HOST"); found && len(hosts) == 1 && hosts[0].Port == 0 {
-		hosts[0].Port = parsePort(valueOf(stem + "PORT"))
+	if stem, isHost := strings.CutSuffix(name, "HOST"); len(hosts) == 1 && (isHost || strings.Contains(name, "_")) {
+		if !isHost {
+			stem = name[:strings.LastIndex(name, "_")+1]
+		}
+		// The port of a scheme, as in http://db, gives way too.
+		isWritten := strings.Contains(value, ":"+strconv.Itoa(int(hosts[0].Port)))
+		if port := parsePort(valueOf(stem + "PORT")); port != 0 && !isWritten {
+			hosts[0].Port = port
+		}
 	}
 	return hosts
 }

@@ -4,11 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/labels"
-
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
-	"kubectl-es-services/pkg/internal/text/lists"
 )
 
 // Caller is a workload with one of its calls.
@@ -19,9 +16,10 @@ type Caller struct {
 
 // Index holds the callers of each Service, among all the workloads that were read.
 type Index struct {
-	snap      *snapshot.Snapshot
-	all       []Caller
-	byService map[snapshot.Key][]Caller
+	snap       *snapshot.Snapshot
+	all        []Caller
+	byService  map[snapshot.Key][]Caller
+	byWorkload map[*snapshot.Workload][]Call
 	// wanted are the namespaces and the ConfigMaps that were asked for.
 	wanted     map[string]bool
 	configMaps map[snapshot.Scope]bool
@@ -34,7 +32,7 @@ const configMapsInCluster = 16
 // NewIndex indexes a snapshot. It asks for nothing: see WantCallersIn.
 func NewIndex(snap *snapshot.Snapshot) *Index {
 	x := &Index{
-		snap: snap, byService: map[snapshot.Key][]Caller{},
+		snap: snap, byService: map[snapshot.Key][]Caller{}, byWorkload: map[*snapshot.Workload][]Call{},
 		wanted: map[string]bool{}, configMaps: map[snapshot.Scope]bool{},
 	}
 	for _, namespace := range snap.NamespacesWith(append(slices.Clip(kinds.Workloads), kinds.Pod)...) {
@@ -42,7 +40,8 @@ func NewIndex(snap *snapshot.Snapshot) *Index {
 			if w.Ref.Kind == kinds.Job.Kind && w.Wanted == 0 && !slices.ContainsFunc(w.Pods, snapshot.IsActive) {
 				continue // it has finished
 			}
-			for _, call := range Of(snap, w) {
+			x.byWorkload[w] = Of(snap, w)
+			for _, call := range x.byWorkload[w] {
 				x.all = append(x.all, Caller{w, call})
 				x.byService[call.Service] = append(x.byService[call.Service], Caller{w, call})
 			}
@@ -54,28 +53,17 @@ func NewIndex(snap *snapshot.Snapshot) *Index {
 // Callers returns the workloads that name a Service, which may be missing, once for each port.
 func (x *Index) Callers(service snapshot.Key) []Caller { return x.byService[service] }
 
+// MadeBy returns the calls of a workload.
+func (x *Index) MadeBy(w *snapshot.Workload) []Call { return x.byWorkload[w] }
+
 // All returns every call of every workload.
 func (x *Index) All() []Caller { return x.all }
 
 // WantCalleesOf asks for the Services of other namespaces that the workloads of one name.
 func (x *Index) WantCalleesOf(namespace string) {
 	for _, w := range x.snap.Namespace(namespace).Workloads() {
-		WantServices(x.snap, namespace, SettingsOf(w))
+		wantServices(x.snap, x.byWorkload[w])
 	}
-}
-
-// IsInherited reports whether a workload names a Service only in a ConfigMap that it loads whole.
-func IsInherited(snap *snapshot.Snapshot, caller Caller) bool {
-	namespace := caller.Workload.Ref.Namespace
-	var chosen []string
-	for _, container := range SettingsOf(caller.Workload) {
-		singleKeys := lists.Filter(container.ConfigMaps, func(ref snapshot.ConfigMapRef) bool { return ref.Key != "" })
-		chosen = slices.Concat(chosen, container.Hosts, loadedHosts(snap, namespace, singleKeys))
-	}
-	return !slices.ContainsFunc(parseHosts(chosen), func(host Host) bool {
-		call, _ := Resolve(snap, namespace, host)
-		return call.Service == caller.Service
-	})
 }
 
 // WantCallersIn asks for the ConfigMaps that the workloads of a namespace load.
@@ -102,21 +90,9 @@ func (x *Index) WantCallersIn(namespace string) {
 	}
 }
 
-// Of returns the calls of a workload. Those to a Service of its own are left out:
-// that is how peers find each other, and how a server learns its own name.
-func Of(snap *snapshot.Snapshot, w *snapshot.Workload) []Call {
-	own := w.TemplateLabels()
-	if len(w.Pods) > 0 {
-		own = w.Pods[0].Labels
-	}
-	return lists.Filter(From(snap, w.Ref.Namespace, SettingsOf(w)), func(call Call) bool {
-		return !Selects(snap, call.Service, w.Ref.Namespace, own)
-	})
-}
-
 // Selects reports whether a Service selects the Pods of a namespace that have some labels.
 func Selects(snap *snapshot.Snapshot, key snapshot.Key, namespace string, podLabels map[string]string) bool {
 	service := serviceAt(snap, key)
 	return service != nil && key.Namespace == namespace && len(service.Spec.Selector) > 0 &&
-		labels.ValidatedSetSelector(service.Spec.Selector).Matches(labels.Set(podLabels))
+		snapshot.Matches(service.Spec.Selector, podLabels)
 }

@@ -49,7 +49,7 @@ func onlyServices(snap *snapshot.Snapshot, namespace string, hosts []string) []s
 		if !ok {
 			return false
 		}
-		call, found := Resolve(snap, namespace, host)
-		return found && (call.Qualified || !call.Missing)
+		call, inside := callTo(snap, namespace, host, FromSetting)
+		return inside && (host.IsQualified() || serviceAt(snap, call.Service) != nil)
 	})
 }

@@ -87,6 +87,14 @@ func Since(snap *snapshot.Snapshot, pod *corev1.Pod, since time.Time) []Message 
 	return slices.Concat(readLogs(snap, pod, snapshot.LogStart{Time: since})...)
 }
 
+// AlreadyRead returns the messages of a container whose log was read because it fails. It asks for nothing.
+func AlreadyRead(snap *snapshot.Snapshot, pod *corev1.Pod, container string) []Message {
+	question := snapshot.Question{
+		Topic: snapshot.CurrentLog, Namespace: pod.Namespace, Pod: pod.Name, Container: container,
+	}
+	return parseDated(snap.Answers[question].Text, snap.Time)
+}
+
 // readLogs returns the messages of each container.
 func readLogs(snap *snapshot.Snapshot, pod *corev1.Pod, start snapshot.LogStart) [][]Message {
 	if snap.IsUndeployed(pod) || pod.Name == "" {

@@ -1,6 +1,8 @@
 package netpol
 
 import (
+	"cmp"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -13,6 +15,7 @@ var TunnelPorts = []Port{{15008, corev1.ProtocolTCP}, {4143, corev1.ProtocolTCP}
 
 // meshLabel is a label on a Pod or its namespace that asks for a service mesh.
 type meshLabel struct {
+	// An empty value stands for any.
 	mesh, key, value string
 	// sidecarless meshes leave the Pod as it is, so the label is all there is to see.
 	sidecarless bool
@@ -20,6 +23,8 @@ type meshLabel struct {
 
 var meshLabels = []meshLabel{
 	{mesh: "Istio", key: "istio-injection", value: "enabled"},
+	{mesh: "Istio", key: "istio.io/rev"},
+	{mesh: "Istio", key: "sidecar.istio.io/inject", value: "true"},
 	{mesh: "Istio", key: "istio.io/dataplane-mode", value: "ambient", sidecarless: true},
 	{mesh: "Kuma", key: "kuma.io/sidecar-injection", value: "enabled"},
 }
@@ -42,7 +47,7 @@ func (x *Index) MeshOf(pod *corev1.Pod) string {
 			value = namespaceLabels[m.key]
 		}
 		// A Pod that runs has its sidecar, if it ever got one.
-		if value == m.value && (m.sidecarless || x.snap.IsUndeployed(pod)) {
+		if value != "" && value == cmp.Or(m.value, value) && (m.sidecarless || x.snap.IsUndeployed(pod)) {
 			return m.mesh
 		}
 	}

@@ -4,63 +4,55 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
-	"kubectl-es-services/pkg/internal/checks/diagnose"
+	"kubectl-es-services/pkg/internal/checks/trace"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
-	"kubectl-es-services/pkg/internal/rules/calls"
-	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/report"
 )
 
 // AddCalls adds what the workloads in the graph call, and who calls its Services. It comes last.
-func (b *Builder) AddCalls(checker *diagnose.Checker) {
-	index := checker.Calls()
-	var callers []calls.Caller
+func (b *Builder) AddCalls(tracer trace.Tracer) {
+	index := tracer.Checker.Calls()
+	var known []trace.KnownCall
 	for _, id := range slices.Sorted(maps.Keys(b.nodes)) {
 		node := b.nodes[id]
 		if node.Layer == report.LayerService && len(b.only) == 0 {
 			index.WantCallersIn(node.Namespace)
 			key := snapshot.Key{Kind: kinds.Service, Namespace: node.Namespace, Name: node.Name}
-			callers = append(callers, index.Callers(key)...)
+			known = append(known, tracer.CallsTo(key)...)
 		}
-		w := b.workloads[id]
-		if w == nil {
-			continue
-		}
-		index.WantCallersIn(node.Namespace)
-		calls.WantServices(b.snap, node.Namespace, calls.SettingsOf(w))
-		for _, call := range calls.Of(b.snap, w) {
-			callers = append(callers, calls.Caller{Workload: w, Call: call})
+		if w := b.workloads[id]; w != nil {
+			index.WantCallersIn(node.Namespace)
+			known = append(known, tracer.CallsFrom(w)...)
 		}
 	}
-	drawn := map[calls.Caller]bool{}
-	for _, caller := range callers {
-		if !drawn[caller] {
-			drawn[caller] = true
-			b.addCall(checker, caller)
+	drawn := map[*trace.Call]bool{}
+	for _, call := range known {
+		if !drawn[call.Call] {
+			drawn[call.Call] = true
+			b.addCall(tracer, call)
 		}
 	}
 }
 
-func (b *Builder) addCall(checker *diagnose.Checker, caller calls.Caller) {
-	key := caller.Service
+func (b *Builder) addCall(tracer trace.Tracer, call trace.KnownCall) {
+	key := call.Named
 	callee := nodeFor(report.LayerService, report.Object{Kind: key.Kind.Kind, Namespace: key.Namespace, Name: key.Name})
 	inGraph, found := b.nodes[callee.ID]
 	service := snapshot.Get[*corev1.Service](b.snap, key.Kind, key.Namespace, key.Name)
-	// Manifests may leave out a Service that is installed apart from them.
-	undeployed := caller.Workload.Object != nil && b.snap.IsUndeployed(caller.Workload.Object)
 	switch {
 	case found:
 		callee = inGraph
 	case service != nil:
-		callee = serviceNode(service, checker.Examine(resolve.Resolve(b.snap, service)))
+		callee = serviceNode(service, tracer.Explain(tracer.Resolve(service)))
 		callee.OnlyCalled = true
-	case !caller.Qualified && !b.awaited[callee.ID]:
+	case !strings.Contains(call.Target.Host, ".svc.") && call.Severity() == "" && !b.waitedFor[callee.ID]:
 		return // it may be an outside host
-	case caller.Missing && !undeployed:
+	case call.NamesNoService():
 		callee.Missing = true
 		callee.OnlyCalled = true
 	default:
@@ -68,35 +60,24 @@ func (b *Builder) addCall(checker *diagnose.Checker, caller calls.Caller) {
 		callee.OnlyCalled = true
 	}
 	edge := report.Edge{
-		Kind: report.EdgeCalls, From: b.addWorkload(caller.Workload), To: b.add(callee), Link: report.LinkOK,
+		Kind: report.EdgeCalls, From: b.addWorkload(call.Workload), To: b.add(callee), Link: report.LinkOK,
+		Verdict: call.Verdict,
 	}
-	if caller.Port != 0 {
-		edge.Port = strconv.Itoa(int(caller.Port))
+	if call.Port != 0 {
+		edge.Port = strconv.Itoa(int(call.Port))
 	}
-	if callee.Missing || callee.Status == report.StatusDown {
+	if call.Fails() {
 		edge.Link = report.LinkBroken
-		edge.Cause = callee.Cause
-	} else if service != nil && lacksPort(service, caller.Port) {
-		edge.Link = report.LinkBroken
-		edge.Cause = report.PortNotOffered
+		edge.Cause = call.Code()
 	}
 	b.edges = append(b.edges, edge)
 }
 
-// lacksPort is false where the client dials the backend itself, whatever ports the Service lists.
-func lacksPort(service *corev1.Service, port int32) bool {
-	direct := service.Spec.ClusterIP == corev1.ClusterIPNone || service.Spec.Type == corev1.ServiceTypeExternalName
-	if port == 0 || direct {
-		return false
-	}
-	return !slices.ContainsFunc(service.Spec.Ports, func(own corev1.ServicePort) bool { return own.Port == port })
-}
-
-// noteAwaited remembers the Services that findings wait for, which are no outside hosts even if they are missing.
-func (b *Builder) noteAwaited(verdict report.Service) {
+// noteWaitedFor remembers the Services that findings wait for, which are no outside hosts even if they are missing.
+func (b *Builder) noteWaitedFor(verdict report.Service) {
 	for _, finding := range verdict.Findings {
 		if finding.CausedBy != nil {
-			b.awaited[nodeFor(report.LayerService, *finding.CausedBy).ID] = true
+			b.waitedFor[nodeFor(report.LayerService, *finding.CausedBy).ID] = true
 		}
 	}
 }

@@ -27,16 +27,16 @@ type Builder struct {
 	only  []*corev1.Pod
 	nodes map[string]report.Node
 	edges []report.Edge
-	// workloads and awaited are by the ID of a node, for AddCalls.
+	// workloads and waitedFor are by the ID of a node, for AddCalls.
 	workloads map[string]*snapshot.Workload
-	awaited   map[string]bool
+	waitedFor map[string]bool
 }
 
 // New starts a graph, around some Pods if any are given.
 func New(snap *snapshot.Snapshot, users *consumers.Checker, only []*corev1.Pod) *Builder {
 	b := &Builder{
 		snap: snap, users: users, only: only, nodes: map[string]report.Node{},
-		workloads: map[string]*snapshot.Workload{}, awaited: map[string]bool{},
+		workloads: map[string]*snapshot.Workload{}, waitedFor: map[string]bool{},
 	}
 	for _, pod := range only {
 		b.addPod(pod)
@@ -73,7 +73,7 @@ func serviceNode(service *corev1.Service, verdict report.Service) report.Node {
 // AddService adds a Service with its verdict, and all that it touches.
 func (b *Builder) AddService(resolved *resolve.Service, verdict report.Service) {
 	node := serviceNode(resolved.Object, verdict)
-	b.noteAwaited(verdict)
+	b.noteWaitedFor(verdict)
 	edges := slices.Concat(b.selections(node, resolved), b.nearMisses(node, verdict), b.handWritten(node, resolved))
 	if len(b.only) > 0 && len(edges) == 0 {
 		return

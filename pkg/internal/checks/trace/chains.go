@@ -1,4 +1,4 @@
-package diagnose
+package trace
 
 import (
 	"fmt"
@@ -8,48 +8,44 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
-	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/report"
 )
 
 // Follow goes from each finding that waits for a Service to the root of its chain, and
 // puts the root's fix into it. It returns the Services on the way that were not among those given.
-func (d *Checker) Follow(services []report.Service) (causes []report.Service) {
+func (t Tracer) Follow(services []report.Service) (causes []report.Service) {
 	all := slices.Clip(services)
 	known := map[report.Object]bool{}
 	for _, service := range services {
-		known[serviceRef(service.Namespace, service.Name)] = true
+		known[report.Object{Namespace: service.Namespace, Name: service.Name}] = true
 	}
 	for i := 0; i < len(all); i++ { // it grows on the way
 		for _, finding := range all[i].Findings {
 			if finding.CausedBy == nil {
 				continue
 			}
-			ref := serviceRef(finding.CausedBy.Namespace, finding.CausedBy.Name)
-			service := snapshot.Get[*corev1.Service](d.snap, kinds.Service, ref.Namespace, ref.Name)
+			ref := report.Object{Namespace: finding.CausedBy.Namespace, Name: finding.CausedBy.Name}
+			service := snapshot.Get[*corev1.Service](t.Snap, kinds.Service, ref.Namespace, ref.Name)
 			if service != nil && !known[ref] {
 				known[ref] = true
-				all = append(all, d.Examine(resolve.Resolve(d.snap, service)))
+				all = append(all, t.Explain(t.Resolve(service)))
 			}
 		}
 	}
 	chains := report.NewChains(all)
-	fixes := map[*report.Finding]*report.Fix{} // applied last, so that each is made from a root's own fix
+	// They are put in last, so that each is made from a root's own fix.
+	rootFixes := map[*report.Finding]*report.Fix{}
 	for _, service := range all {
 		for i, finding := range service.Findings {
 			if root, _, circular := chains.Root(service, finding); root != nil || circular {
-				fixes[&service.Findings[i]] = fixAtRoot(finding, root)
+				rootFixes[&service.Findings[i]] = fixAtRoot(finding, root)
 			}
 		}
 	}
-	for finding, fix := range fixes {
+	for finding, fix := range rootFixes {
 		finding.Fix = fix
 	}
 	return all[len(services):]
-}
-
-func serviceRef(namespace, name string) report.Object {
-	return report.Object{Namespace: namespace, Name: name}
 }
 
 // fixAtRoot is given no root if the chain runs in a circle.

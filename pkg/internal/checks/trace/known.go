@@ -1,0 +1,213 @@
+package trace
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/duration"
+
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/calls"
+	"kubectl-es-services/pkg/internal/rules/dns"
+	"kubectl-es-services/pkg/internal/rules/logline"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/spelling"
+	"kubectl-es-services/pkg/report"
+)
+
+// This file finds the calls that workloads are known to make, and gives each its verdict.
+
+// KnownCall is a call that a workload makes.
+type KnownCall struct {
+	*Call
+	Workload *snapshot.Workload
+	// Named is the Service that the workload names. It need not exist, and is empty for any other address.
+	Named snapshot.Key
+	// Port is the one that the workload names, or 0.
+	Port   int32
+	Source calls.Source
+
+	// logged is the newest message in which the workload says that it cannot reach the target, or nil.
+	logged *logline.Message
+}
+
+// CallsTo returns the known calls to a Service.
+func (t Tracer) CallsTo(service snapshot.Key) []KnownCall {
+	return t.judgeAll(t.Checker.Calls().Callers(service))
+}
+
+// CallsFrom returns the calls that the settings of a workload name.
+func (t Tracer) CallsFrom(workload *snapshot.Workload) []KnownCall {
+	callers := lists.Map(t.Checker.Calls().MadeBy(workload), func(call calls.Call) calls.Caller {
+		return calls.Caller{Workload: workload, Call: call}
+	})
+	return t.judgeAll(callers)
+}
+
+func (t Tracer) judgeAll(callers []calls.Caller) []KnownCall {
+	var known []KnownCall
+	for _, caller := range callers {
+		if !t.mayBeMade(caller) {
+			continue
+		}
+		target := t.targetOf(caller.Host)
+		known = append(known, KnownCall{
+			Call: t.judgeAnyPort(t.clientFor(caller.Workload), target), Workload: caller.Workload,
+			Named: caller.Service, Port: caller.Port, Source: caller.Source,
+		})
+	}
+	return known
+}
+
+// mayBeMade leaves out a reference to a resource that is missing, which has a finding of its own.
+func (t Tracer) mayBeMade(caller calls.Caller) bool {
+	hasPods := caller.Workload.Template != nil || len(caller.Workload.Pods) > 0
+	return hasPods && (caller.Source != calls.FromReference || t.Snap.Presence(caller.Service) == snapshot.Present)
+}
+
+// targetOf gives a name its domain back, which is not kept of a setting.
+func (t Tracer) targetOf(host calls.Host) Target {
+	if host.IsQualified() {
+		return Target{Host: host.Name + "." + t.zone.Domain(), Port: host.Port}
+	}
+	return Target{Host: host.Name, Port: host.Port}
+}
+
+// clientFor returns the Pods of a workload that run, or else one as it would make it.
+func (t Tracer) clientFor(workload *snapshot.Workload) Client {
+	client, known := t.memo.clients[workload]
+	if !known {
+		t.Snap.Try(snapshot.In(kinds.Pod, workload.Ref.Namespace))
+		client = Client{workload.Ref, podsToTrace(workload.Pods, workload)}
+		t.memo.clients[workload] = client
+	}
+	return client
+}
+
+// isRunning reports whether the workload has Pods, or is going to.
+func (k KnownCall) isRunning() bool {
+	w := k.Workload
+	willRun := w.Template != nil && (w.Wanted > 0 || w.Ref.Kind == kinds.CronJob.Kind)
+	return willRun || slices.ContainsFunc(w.Pods, snapshot.IsActive)
+}
+
+// NamesNoService reports whether the call fails because the Service that it names does not exist.
+func (k KnownCall) NamesNoService() bool {
+	return k.StoppedAt == report.StepHostName && k.walk.answer.Missing == k.Named
+}
+
+// Severity says how much it matters that the call fails. It is empty if the call may not be made at all:
+// a word in a setting only looks like a host, and manifests lack what is installed apart from them.
+func (k KnownCall) Severity() report.Severity {
+	byVerdict := severityOf(k.Verdict == report.VerdictPartial)
+	switch {
+	case !k.Fails():
+		return ""
+	case k.logged != nil:
+		return byVerdict
+	case k.NamesNoService():
+		return k.severityOfMissing()
+	case k.Source == calls.FromSharedSetting:
+		return report.SeverityInfo
+	}
+	return byVerdict
+}
+
+func (k KnownCall) severityOfMissing() report.Severity {
+	isHost := k.Port != 0 || strings.Contains(k.Target.Host, ".svc.")
+	isSure := isHost && k.Source != calls.FromSharedSetting
+	meant := k.walk.answer.Meant
+	// Manifests are often one part of an installation, so there the name must be all but right.
+	isTypo := meant != nil && (meant.Name == k.Named.Name || spelling.Distance(meant.Name, k.Named.Name) <= 2)
+	switch isAbsent := k.walk.Snap.IsAbsent(k.Named); {
+	case meant != nil && isSure && (isAbsent || isTypo):
+		return severityOf(k.Verdict == report.VerdictPartial)
+	case isAbsent && isSure:
+		return report.SeverityWarning // the feature that uses it may be switched off
+	case isAbsent && isTypo, isSure && meant != nil:
+		return report.SeverityInfo
+	}
+	return ""
+}
+
+// finding returns the cause of a call that fails, and says how the call is known.
+func (k KnownCall) finding() report.Finding {
+	cause := k.Cause()
+	cause.Severity = k.Severity()
+	involved := k.walk.objects()
+	isFurther := func(object report.Object) bool { return !slices.Contains(involved, object) }
+	cause.Objects = slices.Concat(involved, lists.Filter(cause.Objects, isFurther))
+	caller := k.Client.Ref.String() + " in " + k.Client.Ref.Namespace
+	switch {
+	case k.logged != nil:
+		cause.Facts = append(cause.Facts, k.walk.quote(*k.logged)...)
+	case k.Source == calls.FromReference:
+		cause.Facts = append(cause.Facts, findings.Factf("caller", "the ECK resource of %s refers to it", caller))
+	case k.Source == calls.FromController:
+		cause.Facts = append(cause.Facts, findings.Factf("caller", "%s, as a controller", caller))
+	default:
+		cause.Facts = append(cause.Facts, findings.Factf("caller", "the settings of %s name it", caller))
+	}
+	return cause
+}
+
+const logOf = "log of"
+
+// quote returns a message as evidence.
+func (t Tracer) quote(message logline.Message) []report.Fact {
+	label := "log"
+	if age := t.Snap.Time.Sub(message.Time); t.Snap.Live && !message.Time.IsZero() {
+		label += ", " + duration.ShortHumanDuration(max(age, time.Second)) + " ago"
+	}
+	facts := lists.Map(message.Quote(), func(line string) report.Fact { return findings.Fact(label, line) })
+	return append(facts, findings.Fact(logOf, "Pod "+message.Pod.Namespace+"/"+message.Pod.Name))
+}
+
+// callsIn returns the calls that a complaint in the log of a workload is about. The likeliest comes first.
+func (t Tracer) callsIn(complaint calls.Complaint, workload *snapshot.Workload) []KnownCall {
+	var found []KnownCall
+	for _, host := range complaint.Hosts {
+		call := t.loggedCall(workload, host)
+		// A name that resolves is some host's, even if it is no Service's.
+		isMissing := complaint.AboutLookup && len(found) == 0 || strings.Contains(host.Host+".", ".svc.")
+		isOwnName := snapshot.Get[*corev1.Pod](t.Snap, kinds.Pod, workload.Ref.Namespace, host.Host) != nil
+		if call.StoppedAt != report.StepHostName || !call.NamesNoService() || isMissing && !isOwnName {
+			found = append(found, call)
+		}
+	}
+	for _, address := range complaint.Addresses {
+		// A line about a lookup has the address of the DNS server too.
+		if service := t.serviceWithIP(address.Addr()); service != nil && address.Port() != dnsPort {
+			call := t.loggedCall(workload, Target{Host: address.Addr().String(), Port: int32(address.Port())})
+			call.Named = snapshot.KeyOf(service)
+			found = append(found, call)
+		}
+	}
+	for _, word := range complaint.Words {
+		if snapshot.Get[*corev1.Service](t.Snap, kinds.Service, workload.Ref.Namespace, word) != nil {
+			found = append(found, t.loggedCall(workload, Target{Host: word}))
+		}
+	}
+	return found
+}
+
+func (t Tracer) loggedCall(workload *snapshot.Workload, target Target) KnownCall {
+	call := KnownCall{
+		Call: t.judgeAnyPort(t.clientFor(workload), target), Workload: workload, Port: target.Port,
+		Source: calls.FromLog,
+	}
+	if named, inside := dns.ServiceMeant(t.Snap, workload.Ref.Namespace, target.Host); inside {
+		call.Named = named
+	}
+	return call
+}
+
+// isToItself reports whether the workload is behind the Service that it calls.
+func (k KnownCall) isToItself() bool {
+	pod := k.Client.Pods[0]
+	return calls.Selects(k.walk.Snap, k.Named, pod.Namespace, pod.Labels)
+}

@@ -1,0 +1,418 @@
+package trace
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/calls"
+	"kubectl-es-services/pkg/internal/rules/logline"
+	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/report"
+)
+
+// This file goes on from the Pods that get a request, along their own calls, to the root of a failure.
+
+// The bounds on one search. Each log costs a request.
+const (
+	workloadsFollowed = 32
+	logsOfBackend     = 8
+	logsOfOthers      = 3
+	messagesWeighed   = 50
+	faultsShown       = 3
+)
+
+// Onward is what lies behind some Pods.
+type Onward struct {
+	// Calls are all that were judged, the nearest first.
+	Calls []KnownCall
+	// Faults has those first that are known to fail requests.
+	Faults []Fault
+}
+
+// Fault is the root of a failure behind some Pods.
+type Fault struct {
+	Finding report.Finding
+	// Way are the calls that lead from the Pods to the root.
+	Way []KnownCall
+	// Verdict is blocked or partial if logs show that the fault fails the Pods' requests. Otherwise it is empty.
+	Verdict report.Verdict
+}
+
+// visit is a workload that a search has come to.
+type visit struct {
+	workload *snapshot.Workload
+	pods     []*corev1.Pod
+	way      []KnownCall
+}
+
+// isLogged reports whether each workload before this one has logged an error about the next.
+func isLogged(way []KnownCall) bool {
+	return lists.Every(way, func(call KnownCall) bool { return call.logged != nil && failsRequests(*call.logged) })
+}
+
+var (
+	// failedRequest matches a status of 5xx, or the method and the path of a request.
+	failedRequest = regexp.MustCompile(`(?:^|[\s"=:(])50[0-4](?:$|[\s",:)])|\b(?:GET|POST|PUT|PATCH|DELETE|HEAD) /`)
+	// telemetry matches what programs send in the background. No request waits for it.
+	telemetry = regexp.MustCompile(`(?i)export(er|ing)|to export|telemetry|otlp|otel|statsd|jaeger|zipkin|sentry|` +
+		`\b(metrics?|spans?|traces|heartbeat)\b`)
+)
+
+func failsRequests(message logline.Message) bool {
+	return message.IsError() && !slices.ContainsFunc(message.Lines(), telemetry.MatchString)
+}
+
+func showsRequest(message logline.Message) bool {
+	return failsRequests(message) && slices.ContainsFunc(message.Lines(), failedRequest.MatchString)
+}
+
+// Behind follows the calls of some Pods of one namespace. If a request was just sent to them and has failed,
+// sentAt says when: only what was logged since then counts, and a logged error is then a fault by itself.
+func (t Tracer) Behind(pods []*corev1.Pod, sentAt time.Time) Onward {
+	var onward Onward
+	var lastLogged *Fault
+	seen := map[*snapshot.Workload]bool{}
+	queue := t.visitsTo(pods, nil)
+	for len(queue) > 0 && len(seen) < workloadsFollowed {
+		// The way that logs point to comes first, so that it is the one by which a workload is reached.
+		i := max(0, slices.IndexFunc(queue, func(v visit) bool { return isLogged(v.way) }))
+		here := queue[i]
+		queue = slices.Delete(queue, i, i+1)
+		if seen[here.workload] {
+			continue
+		}
+		seen[here.workload] = true
+		made, troubles := t.callsOf(here.workload, t.recentTroubles(here, sentAt))
+		for _, call := range made {
+			way := append(slices.Clip(here.way), call)
+			if severity := call.Severity(); severity == report.SeverityError || severity == report.SeverityWarning {
+				onward.Faults = append(onward.Faults, t.faultAt(way))
+			} else if !call.Fails() {
+				queue = append(queue, t.visitsTo(call.readyPods(), way)...)
+			}
+		}
+		onward.Calls = append(onward.Calls, made...)
+		fault, found := t.loggedFault(here, troubles, sentAt)
+		if found && (lastLogged == nil || len(fault.Way) > len(lastLogged.Way)) {
+			lastLogged = &fault
+		}
+	}
+	if slices.ContainsFunc(queue, func(v visit) bool { return !seen[v.workload] }) {
+		t.Snap.Note(fmt.Sprintf("Calls were followed through %d workloads only.", workloadsFollowed))
+	}
+	isProven := func(fault Fault) bool { return fault.Verdict != "" }
+	if lastLogged != nil && !slices.ContainsFunc(onward.Faults, isProven) {
+		onward.Faults = append(onward.Faults, *lastLogged)
+	}
+	onward.Faults = distinctFaults(onward.Faults)
+	return onward
+}
+
+func (t Tracer) visitsTo(pods []*corev1.Pod, way []KnownCall) []visit {
+	workloadOf := func(pod *corev1.Pod) *snapshot.Workload { return t.Snap.Namespace(pod.Namespace).WorkloadOf(pod) }
+	return lists.Map(lists.GroupBy(pods, workloadOf), func(group []*corev1.Pod) visit {
+		return visit{workloadOf(group[0]), group, way}
+	})
+}
+
+// recentTroubles returns what the Pods of a visit have lately said is wrong, the newest first.
+func (t Tracer) recentTroubles(here visit, sentAt time.Time) []logline.Message {
+	if !t.FollowsLogs {
+		return nil
+	}
+	most := logsOfOthers
+	if isLogged(here.way) {
+		most = logsOfBackend
+	}
+	var troubles []logline.Message
+	for _, pod := range lists.First(here.pods, most) {
+		var messages []logline.Message
+		if sentAt.IsZero() {
+			messages = logline.Recent(t.Snap, pod)
+		} else {
+			messages = logline.Since(t.Snap, pod, sentAt)
+		}
+		recovered := map[string]bool{}
+		for _, message := range slices.Backward(messages) {
+			recovered[message.Container] = recovered[message.Container] || message.IsRecovery()
+			if message.IsTrouble() && !recovered[message.Container] && !isBefore(message, readySince(pod)) {
+				troubles = append(troubles, message)
+			}
+		}
+	}
+	slices.SortStableFunc(troubles, func(a, b logline.Message) int { return b.Time.Compare(a.Time) })
+	return lists.First(troubles, messagesWeighed)
+}
+
+func isBefore(message logline.Message, moment time.Time) bool {
+	return !message.Time.IsZero() && message.Time.Before(moment)
+}
+
+func readySince(pod *corev1.Pod) time.Time {
+	if ready := snapshot.Condition(pod, corev1.PodReady); ready != nil && ready.Status == corev1.ConditionTrue {
+		return ready.LastTransitionTime.Time
+	}
+	return time.Time{}
+}
+
+// callsOf returns the calls in the settings of a workload, and those that only its log shows.
+// It also returns the messages that are neither out of date nor explained by a call that fails.
+func (t Tracer) callsOf(
+	workload *snapshot.Workload, troubles []logline.Message,
+) (made []KnownCall, unexplained []logline.Message) {
+	calls.Want(t.Snap, workload)
+	made = t.CallsFrom(workload)
+	for _, message := range troubles {
+		suspects := t.callsIn(calls.ComplaintIn(message.Lines()), workload)
+		call, found := lists.Find(suspects, func(k KnownCall) bool {
+			return !k.isToItself() && (k.Service != nil || k.Fails())
+		})
+		if found && isOutdated(message, call) {
+			continue
+		}
+		if !found || !call.Fails() {
+			unexplained = append(unexplained, message)
+		}
+		if !found {
+			continue
+		}
+		i := slices.IndexFunc(made, func(k KnownCall) bool {
+			isSame := k.Call == call.Call || k.Named == call.Named && k.Named.Name != ""
+			return isSame && (k.Port == call.Port || k.Port == 0 || call.Port == 0)
+		})
+		if i < 0 {
+			made, i = append(made, call), len(made)
+		}
+		if made[i].logged == nil || !showsRequest(*made[i].logged) && showsRequest(message) {
+			made[i].logged = &message
+		}
+	}
+	// A name that is in a shared ConfigMap, or that is outside the cluster, says nothing of this workload.
+	return lists.Filter(made, func(k KnownCall) bool {
+		isSure := k.Source != calls.FromSharedSetting && (k.Service != nil || k.Severity() != "")
+		return isSure || k.logged != nil
+	}), unexplained
+}
+
+// isOutdated reports whether a call that gets through now has a backend that got ready after a message about it.
+func isOutdated(message logline.Message, call KnownCall) bool {
+	return !call.Fails() && slices.ContainsFunc(call.readyPods(), func(pod *corev1.Pod) bool {
+		return isBefore(message, readySince(pod))
+	})
+}
+
+// faultAt returns the root behind a way whose last call fails.
+func (t Tracer) faultAt(way []KnownCall) Fault {
+	last := way[len(way)-1]
+	fault := Fault{Finding: last.finding(), Way: way}
+	if isLogged(way) {
+		fault.Verdict = report.VerdictPartial
+		if last.Verdict == report.VerdictBlocked && showsRequest(*way[0].logged) {
+			fault.Verdict = report.VerdictBlocked
+		}
+	}
+	if !last.FailsOnTheWay() {
+		fault = t.throughDependencies(fault)
+	}
+	if fault.Verdict == "" {
+		fault.Finding.Severity = report.SeverityWarning
+	}
+	return fault
+}
+
+// throughDependencies goes on from Pods that fail to the call that they wait for, as far as that leads.
+func (t Tracer) throughDependencies(fault Fault) Fault {
+	seen := map[*Call]bool{}
+	for {
+		waited, found := t.dependencyOf(fault.Finding)
+		if !found || seen[waited.Call] || !waited.Fails() {
+			return fault
+		}
+		seen[waited.Call] = true
+		fault.Way = append(slices.Clip(fault.Way), waited.KnownCall)
+		fault.Finding = waited.Cause()
+	}
+}
+
+// loggedFault is for Pods that log errors, at the end of a way on which every step has done so.
+// Without a request of our own it is not known whether they still fail, so it is then only a remark.
+func (t Tracer) loggedFault(here visit, troubles []logline.Message, sentAt time.Time) (fault Fault, found bool) {
+	counts := failsRequests
+	if len(here.way) == 0 && sentAt.IsZero() {
+		counts = showsRequest
+	}
+	message, found := lists.Find(troubles, counts)
+	if !found || !isLogged(here.way) || sentAt.IsZero() && len(here.way) > 0 && !showsRequest(*here.way[0].logged) {
+		return Fault{}, false
+	}
+	pod := snapshot.Ref(message.Pod)
+	finding := report.Finding{
+		Code: report.RequestsFail, Severity: report.SeverityError,
+		Objects: []report.Object{pod, here.workload.Ref}, Pods: []report.Object{pod},
+		Message: fmt.Sprintf("Pod %s/%s is ready, and fails requests.", pod.Namespace, pod.Name),
+		Facts:   slices.DeleteFunc(t.quote(message), func(fact report.Fact) bool { return fact.Label == logOf }),
+		Fix: &report.Fix{
+			Summary:         "Fix the error that its log shows.",
+			InvestigateLine: t.Commands.Command(pod.Namespace, "logs", pod.Name, "-c", message.Container),
+		},
+	}
+	if !sentAt.IsZero() {
+		return Fault{Finding: finding, Way: here.way, Verdict: report.VerdictBlocked}, true
+	}
+	finding.Severity = report.SeverityInfo
+	finding.Message = fmt.Sprintf("Pod %s/%s is ready, and has lately logged failed requests.", pod.Namespace, pod.Name)
+	finding.Fix.Summary = "The fault may be over. `trace --send` shows whether requests still fail."
+	return Fault{Finding: finding, Way: here.way}, true
+}
+
+// distinctFaults puts the proven faults first, and keeps one of those that have the same root or the same fix.
+func distinctFaults(faults []Fault) []Fault {
+	rank := map[report.Verdict]int{report.VerdictBlocked: 0, report.VerdictPartial: 1, "": 2}
+	slices.SortStableFunc(faults, func(a, b Fault) int { return rank[a.Verdict] - rank[b.Verdict] })
+	groups := lists.GroupBy(faults, func(fault Fault) string {
+		if fix := fault.Finding.Fix; fix != nil && fix.Patch != nil {
+			return fmt.Sprint(*fix.Target, string(fix.Patch))
+		}
+		return fault.Finding.Message
+	})
+	return lists.Map(groups, func(group []Fault) Fault { return group[0] })
+}
+
+// chain returns the names on the way to a fault, as each caller has them.
+func (f Fault) chain(start string) string {
+	names := []string{start}
+	for _, call := range f.Way {
+		name := call.Target.Host
+		if call.Named.Name != "" && (call.Service != nil || call.NamesNoService()) {
+			name = strings.TrimSuffix(call.Named.Name+"."+call.Named.Namespace, "."+call.Client.Ref.Namespace)
+		}
+		names = append(names, name)
+	}
+	return strings.Join(names, " → ")
+}
+
+// addOnward adds the step "calls" to a trace, with the faults behind its backends and the path to the first.
+func (w *walk) addOnward(trace *report.Trace) {
+	step := report.Step{Step: report.StepCalls, Result: report.StepSkipped, Summary: "not reached"}
+	var faults []Fault
+	switch call := w.asCall(); {
+	case call.StoppedAt == report.StepEndpoints && call.Verdict == report.VerdictBlocked:
+		fault := w.throughDependencies(Fault{Finding: w.stop().findings[0], Verdict: report.VerdictBlocked})
+		if len(fault.Way) > 0 {
+			faults = []Fault{fault}
+		}
+	case call.Verdict != report.VerdictBlocked && len(call.readyPods()) > 0:
+		onward := w.Behind(call.readyPods(), time.Time{})
+		faults = lists.First(onward.Faults, faultsShown)
+		step.Result, step.Summary = summarizeCalls(onward.Calls)
+	}
+	if trace.Service != nil {
+		trace.Path = []report.Object{*trace.Service}
+	}
+	if len(faults) > 0 {
+		w.addFaults(trace, &step, faults)
+	}
+	trace.Steps = append(trace.Steps, step)
+}
+
+func summarizeCalls(made []KnownCall) (report.StepResult, string) {
+	open := len(lists.Filter(made, func(k KnownCall) bool { return k.Verdict == report.VerdictReachable }))
+	switch {
+	case len(made) == 0:
+		return report.StepSkipped, "no call of the backends is known"
+	case open < len(made):
+		return report.StepUnknown, fmt.Sprintf("%d of %s behind it could not be judged",
+			len(made)-open, prose.Count(len(made), "known call"))
+	}
+	return report.StepOK, "nothing stops the " + prose.Count(len(made), "known call") + " behind it"
+}
+
+func (w *walk) addFaults(trace *report.Trace, step *report.Step, faults []Fault) {
+	var proven, others []report.Finding
+	for _, fault := range faults {
+		finding := fault.Finding
+		finding.Step = report.StepCalls
+		if fault.Verdict != "" {
+			proven = append(proven, findings.Arrange([]report.Finding{finding}, nil)...)
+		} else {
+			others = append(others, findings.Arrange([]report.Finding{finding}, nil)...)
+		}
+	}
+	trace.Findings = slices.Concat(proven, trace.Findings, others)
+	root := faults[0]
+	trace.Path = append(trace.Path, root.Path()...)
+	switch chain := root.chain(w.serverName()); {
+	case root.Verdict != "":
+		step.Result, step.Summary = report.StepFailed, chain
+		if isWorse(root.Verdict, trace.Verdict) {
+			trace.Verdict = root.Verdict
+		}
+	case root.Finding.Code == report.RequestsFail:
+		step.Result, step.Summary = report.StepUnknown, chain+": recent logs show errors, which may be over"
+	default:
+		step.Result = report.StepUnknown
+		step.Summary = chain + " fails, but no recent log shows that requests fail because of it"
+	}
+}
+
+// Path returns the Services on the way to a fault.
+func (f Fault) Path() []report.Object {
+	var path []report.Object
+	for _, call := range f.Way {
+		if call.Service != nil {
+			path = append(path, snapshot.Ref(call.Service))
+		}
+	}
+	return path
+}
+
+// AddLoggedFault adds to the verdict on a Service the fault behind it that the logs of its ready Pods show.
+func (t Tracer) AddLoggedFault(service *resolve.Service, verdict *report.Service) {
+	receiving := service.Effective.Receiving(service.Object)
+	pods := lists.Filter(service.Pods, func(pod *corev1.Pod) bool { return receiving[pod.Name] })
+	// In most cases the logs are clean, and nothing behind the Service needs to be read.
+	isTroubled := func(here visit) bool { return len(t.recentTroubles(here, time.Time{})) > 0 }
+	if len(lists.Filter(t.visitsTo(pods, nil), isTroubled)) == 0 {
+		return
+	}
+	fault, found := lists.Find(t.Behind(pods, time.Time{}).Faults, func(fault Fault) bool {
+		return fault.Verdict != "" || fault.Finding.Code == report.RequestsFail
+	})
+	if !found {
+		return
+	}
+	finding := fault.Finding
+	if len(fault.Way) > 0 {
+		first, last := fault.Way[0], fault.Way[len(fault.Way)-1]
+		if last.Fails() && !last.FailsOnTheWay() && last.Service != nil {
+			finding = t.failsBecauseOf(service, first, last)
+		}
+		finding.Facts = append(slices.Clip(finding.Facts), findings.Fact("calls", fault.chain(service.Object.Name)))
+		t.markTold(last)
+	}
+	if fault.Verdict != "" {
+		finding.Severity = severityOf(fault.Verdict == report.VerdictPartial)
+	}
+	t.Checker.AddFindings(verdict, []report.Finding{finding})
+}
+
+// failsBecauseOf returns the finding for a Service whose requests fail because another is down.
+func (t Tracer) failsBecauseOf(service *resolve.Service, first, last KnownCall) report.Finding {
+	name := last.Service.Namespace + "/" + last.Service.Name
+	return report.Finding{
+		Code: report.RequestsFail, CausedBy: ptr.To(snapshot.Ref(last.Service)), Facts: t.quote(*first.logged),
+		Objects: []report.Object{snapshot.Ref(service.Object), snapshot.Ref(first.logged.Pod)},
+		Message: "Its Pods are ready, and their requests fail because Service " + name + " does not answer.",
+		Fix:     &report.Fix{Summary: "Fix Service " + name + " first."},
+	}
+}
