@@ -27,7 +27,7 @@ const (
 	revisions = 6
 )
 
-// benchApp is a Service and its Pods, each about 5 kB as the server stores it.
+// benchApp is a Service and its Pods, which have the app and a helper beside it.
 func benchApp(i int, namespace string, broken bool) (*corev1.Service, []*corev1.Pod) {
 	name := numbered("service", i)
 	service := simpleService(name, name)
@@ -42,6 +42,12 @@ func benchApp(i int, namespace string, broken bool) (*corev1.Service, []*corev1.
 		pod.Labels["team"], pod.Labels["release"] = numbered("team", i%7), "main"
 		pod.Annotations = map[string]string{"example.com/checksum": strings.Repeat("0123456789abcdef", 4)}
 		fillContainer(&pod.Spec.Containers[0])
+		helper := corev1.Container{
+			Name: "exporter", Image: "registry.example/exporter:1",
+			Ports: []corev1.ContainerPort{{Name: "metrics", ContainerPort: 9102}},
+		}
+		fillContainer(&helper)
+		pod.Spec.Containers = append(pod.Spec.Containers, helper)
 		if i%100 == 1 {
 			pod.Spec.Containers[0].Image = "registry.example/elasticsearch:8.19.4"
 		}
@@ -53,7 +59,8 @@ func benchApp(i int, namespace string, broken bool) (*corev1.Service, []*corev1.
 func fillContainer(container *corev1.Container) {
 	container.Args = []string{"--config=/etc/app/config.yaml", "--log-level=info"}
 	container.ReadinessProbe = &corev1.Probe{}
-	container.ReadinessProbe.HTTPGet = &corev1.HTTPGetAction{Path: "/healthz", Port: intstr.FromString("http")}
+	port := intstr.FromString(container.Ports[0].Name)
+	container.ReadinessProbe.HTTPGet = &corev1.HTTPGetAction{Path: "/healthz", Port: port}
 	container.Resources.Limits = corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("64Mi")}
 	for k := range 20 {
 		variable := corev1.EnvVar{Name: numbered("SETTING", k), Value: strings.Repeat("v", 60)}

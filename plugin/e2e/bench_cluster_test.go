@@ -19,8 +19,9 @@ import (
 var hold = flag.Duration("hold", 0, "keep the benchmark's cluster up this long afterwards, for profiling")
 
 const (
-	timedRuns = 30
-	roundTrip = 80 * time.Millisecond
+	// The time of a list varies far more than that of one Service.
+	listRuns, serviceRuns = 20, 8
+	roundTrip             = 80 * time.Millisecond
 )
 
 // fiveLists are those that any diagnosis needs.
@@ -29,7 +30,7 @@ var fiveLists = []string{
 	"/api/v1/pods", "/apis/apps/v1/statefulsets",
 }
 
-func TestBenchmarkCluster(t *testing.T) {
+func benchmarkCluster(t *testing.T) {
 	l := startLab(t, newest)
 	for i := range benchNamespaces {
 		l.addNamespace(numbered("ns", i))
@@ -87,7 +88,7 @@ func (l *lab) measureWholeCluster(title, target string) {
 	curl := l.curlJob()
 	explain := l.pluginJob("`explain -A`", 1, "explain", "-A")
 	versions := l.pluginJob("`versions -A`", 0, "versions", "-A")
-	l.measure(timedRuns, curl, explain, versions)
+	l.measure(listRuns, curl, explain, versions)
 	fmt.Println(title)
 	printTable(byTime, row{job: curl}, row{explain, curl, target}, row{versions, curl, ""})
 }
@@ -101,7 +102,7 @@ func (l *lab) measureOneService(title, kubeconfig, target string) {
 	healthy := l.pluginJob("`explain`, healthy", 0, with("explain", "service-2")...)
 	viaKubectl := l.job("`kubectl es-services explain`, broken", 1, kubectl,
 		with("es-services", "explain", "service-0")...)
-	l.measure(timedRuns, describe, broken, healthy, viaKubectl)
+	l.measure(serviceRuns, describe, broken, healthy, viaKubectl)
 	fmt.Println(title)
 	printTable(byTime,
 		row{job: describe}, row{broken, describe, target}, row{healthy, describe, ""}, row{viaKubectl, describe, ""})

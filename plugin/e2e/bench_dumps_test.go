@@ -4,9 +4,11 @@ package e2e
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"sigs.k8s.io/yaml"
@@ -37,13 +39,13 @@ const (
   containerStatuses: [{name: app, restartCount: 9, state: {waiting: {reason: CrashLoopBackOff}},
   lastState: {terminated: {exitCode: 1, message: $lastWords}}}]`
 
-	dumpService = `{apiVersion: v1, kind: Service, metadata: {` + dumpMetadata + `},
+	dumpService = `{apiVersion: v1, kind: Service, metadata: {` + dumpMetadata + `, labels: {app: $app}},
   spec: {type: ClusterIP, selector: {%s}, ports: [{port: 80, protocol: TCP, targetPort: http}]}}`
 	dumpSlice = `{apiVersion: discovery.k8s.io/v1, kind: EndpointSlice, addressType: IPv4,
   metadata: {` + dumpMetadata + `, labels: {kubernetes.io/service-name: $service,
   endpointslice.kubernetes.io/managed-by: endpointslice-controller.k8s.io}},
   ports: [{name: "", port: 8080, protocol: TCP}], endpoints: [%s]}`
-	dumpEndpoint = `{addresses: [$subnet.%[1]d], conditions: {ready: %[2]t}, nodeName: node-a,
+	dumpEndpoint = `{addresses: [$ip%[1]d], conditions: {ready: %[2]t}, nodeName: node-a,
   targetRef: {kind: Pod, name: $app-%[1]d, namespace: $namespace}},`
 
 	dumpIngress = `{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {` + dumpMetadata + `},
@@ -51,6 +53,18 @@ const (
   http: {paths: [{path: /, pathType: Prefix, backend: {service: {name: $app, port: {number: 80}}}}]}}]}}`
 	dumpPolicy = `{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {` + dumpMetadata + `},
   spec: {podSelector: {%s}, policyTypes: [Ingress], ingress: [{ports: [{port: %d, protocol: TCP}]}]}}`
+
+	dumpMonitor = `{apiVersion: monitoring.coreos.com/v1, kind: ServiceMonitor, metadata: {` + dumpMetadata + `},
+  spec: {namespaceSelector: {any: true}, selector: {matchLabels: {%s}}, endpoints: [{targetPort: 8080}]}}`
+	dumpExternalName = `{apiVersion: v1, kind: Service, metadata: {` + dumpMetadata + `},
+  spec: {type: ExternalName, externalName: gone-$app.$namespace.svc.cluster.local}}`
+	// dumpRoute is in another namespace than its backend, and dumpGrant allows that.
+	dumpRoute = `{apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute,
+  metadata: {name: $name, namespace: edge, uid: uid-route-$name}, spec: {hostnames: [$app.example.com],
+  rules: [{backendRefs: [{name: $app, namespace: $namespace, port: 80}]}]}}`
+	dumpGrant = `{apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant, metadata: {` + dumpMetadata + `},
+  spec: {from: [{group: gateway.networking.k8s.io, kind: HTTPRoute, namespace: edge}],
+  to: [{group: "", kind: Service, name: $app}]}}`
 )
 
 // dump writes one List, as kubectl get does.
@@ -61,11 +75,13 @@ type dump struct {
 	converted map[string]string
 	variables map[string]string
 	separator string
+	// app is the one whose objects are being added.
+	app dumpedApp
 }
 
 // writeDump returns the path of a new file, whose name says if it is JSON or YAML.
 func (l *lab) writeDump(name string, fill func(*dump)) string {
-	path := filepath.Join(l.t.TempDir(), name)
+	path := filepath.Join(cmp.Or(*keepFlag, l.t.TempDir()), name)
 	file, err := os.Create(path)
 	l.must(err)
 	d := &dump{
@@ -89,11 +105,22 @@ func (d *dump) add(name, part string) {
 		d.converted[part] = d.convert(part)
 	}
 	d.variables["name"] = name
-	filled := os.Expand(d.converted[part], func(variable string) string { return d.variables[variable] })
+	filled := os.Expand(d.converted[part], d.valueOf)
 	_, _ = d.out.WriteString(d.separator + filled)
 	if !d.asYAML {
 		d.separator = ",\n"
 	}
+}
+
+// valueOf also knows $ip0, $ip1 and so on: the addresses of the app's Pods.
+func (d *dump) valueOf(variable string) string {
+	digits, isAddress := strings.CutPrefix(variable, "ip")
+	pod, err := strconv.Atoi(digits)
+	if !isAddress || err != nil {
+		return d.variables[variable]
+	}
+	n := d.app.number*d.app.pods + pod + 1
+	return fmt.Sprintf("10.%d.%d.%d", n>>16, n>>8&255, n&255)
 }
 
 func (d *dump) convert(part string) string {
@@ -119,7 +146,7 @@ type dumpedApp struct {
 func (d *dump) turnTo(app dumpedApp) {
 	d.variables["app"] = app.name
 	d.variables["namespace"] = app.namespace
-	d.variables["subnet"] = fmt.Sprintf("10.%d.%d", app.number/256, app.number%256)
+	d.app = app
 	d.variables["lastWords"] = app.lastWords
 }
 
@@ -139,7 +166,7 @@ func (d *dump) addWorkload(app dumpedApp) {
 		pod = fmt.Sprintf(dumpPod, dumpCrashing)
 	}
 	for i := range app.pods {
-		d.variables["ip"] = fmt.Sprintf("%s.%d", d.variables["subnet"], i)
+		d.variables["ip"] = d.valueOf("ip" + strconv.Itoa(i))
 		d.add(numbered(app.name, i), pod)
 	}
 }

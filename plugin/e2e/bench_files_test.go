@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -46,11 +47,12 @@ func crowdedApp(i int) dumpedApp {
 
 // hardShapes are those in which a careless check would compare everything with everything. Each adds its i-th app.
 var hardShapes = []struct {
-	name   string
-	status int
-	add    func(d *dump, i int)
+	// id is the name of the subtest.
+	id, name string
+	status   int
+	add      func(d *dump, i int)
 }{
-	{"Tenants with the same names, half without Pods", 1, func(d *dump, i int) {
+	{"tenants", "Tenants with the same names, half without Pods", 1, func(d *dump, i int) {
 		const apps = 5
 		app := dumpedApp{number: i, name: numbered("app", i%apps), namespace: numbered("ns", i/apps), pods: 3}
 		if i/apps%2 == 0 {
@@ -59,11 +61,11 @@ var hardShapes = []struct {
 			d.addLostService(app, dumpLabels)
 		}
 	}},
-	{"One namespace, every selector wrong", 1, func(d *dump, i int) {
+	{"selectors", "One namespace, every selector wrong", 1, func(d *dump, i int) {
 		d.addWorkload(crowdedApp(i))
 		d.addLostService(crowdedApp(i), nameLabel+": $app-x")
 	}},
-	{"One chain of Services that wait for each other", 1, func(d *dump, i int) {
+	{"chain", "One chain of Services that wait for each other", 1, func(d *dump, i int) {
 		app := crowdedApp(i)
 		app.lastWords = "panic"
 		if i > 0 {
@@ -71,14 +73,31 @@ var hardShapes = []struct {
 		}
 		d.addApp(app)
 	}},
-	{"A policy for each app, on all Pods", 0, func(d *dump, i int) {
+	{"policies", "A policy for each app, on all Pods", 0, func(d *dump, i int) {
 		d.addApp(crowdedApp(i))
 		d.add(numbered("policy", i), fmt.Sprintf(dumpPolicy, "", 9000+i))
 	}},
-	{"A policy for each app, by expression", 0, func(d *dump, i int) {
+	{"expressions", "A policy for each app, by expression", 0, func(d *dump, i int) {
 		const selector = "matchExpressions: [{key: " + nameLabel + ", operator: In, values: [$app]}]"
 		d.addApp(crowdedApp(i))
 		d.add(numbered("policy", i), fmt.Sprintf(dumpPolicy, selector, 8080))
+	}},
+	{"monitors", "A ServiceMonitor for each app, on all namespaces", 0, func(d *dump, i int) {
+		d.addApp(crowdedApp(i))
+		d.add(numbered("monitor", i), fmt.Sprintf(dumpMonitor, "app: $app"))
+	}},
+	{"grants", "An HTTPRoute and a ReferenceGrant for each app", 0, func(d *dump, i int) {
+		d.addApp(crowdedApp(i))
+		d.add(numbered("route", i), dumpRoute)
+		d.add(numbered("grant", i), dumpGrant)
+	}},
+	{"backends", "An Ingress for each app, whose backend is missing", 1, func(d *dump, i int) {
+		d.addApp(crowdedApp(i))
+		d.add(numbered("ingress", i), strings.Replace(dumpIngress, "{name: $app,", "{name: gone-$app,", 1))
+	}},
+	{"externalnames", "An ExternalName for each app, which leads nowhere", 1, func(d *dump, i int) {
+		d.addApp(crowdedApp(i))
+		d.add(numbered("alias", i), dumpExternalName)
 	}},
 }
 
@@ -104,43 +123,68 @@ func (l *lab) megabytes(path string) int64 {
 // filesLab has no control plane.
 func filesLab(t *testing.T) *lab { return &lab{t: t, home: t.TempDir(), Plane: &controlplane.Plane{}} }
 
-func TestBenchmarkReadingFiles(t *testing.T) {
+func benchmarkFiles(t *testing.T) {
 	l := filesLab(t)
 	cluster := usualCluster(benchServices, 3, 10)
-	asJSON, asYAML := l.writeDump("dump.json", cluster), l.writeDump("dump.yaml", cluster)
+	asJSON, asYAML := l.writeDump("usual.json", cluster), l.writeDump("usual.yaml", cluster)
 	jqPath := strings.TrimSpace(l.succeed(exec.Command("sh", "../../.ci/tool", "jq")))
 	jq := l.job("`jq length`", 0, jqPath, "length", asJSON)
 	fromJSON := l.pluginJob(fmt.Sprintf("`explain`, %d MB of JSON", l.megabytes(asJSON)), 1, "explain", "-f", asJSON)
 	fromYAML := l.pluginJob("The same as YAML", 1, "explain", "-f", asYAML)
-	l.measure(7, jq, fromJSON, fromYAML)
-	printTable(byCPU, row{job: jq}, row{fromJSON, jq, "0.8"}, row{fromYAML, jq, "3"})
+	l.measure(5, jq, fromJSON, fromYAML)
+	printTable(byTime, row{job: jq}, row{fromJSON, jq, "0.6"}, row{fromYAML, jq, "2.3"})
 }
 
-func TestBenchmarkGrowth(t *testing.T) {
-	l := filesLab(t)
+func benchmarkGrowth(t *testing.T) {
 	var rows []row
-	for _, shape := range hardShapes {
-		explain := func(name string, services int) *job {
-			path := l.writeDump("dump.json", func(d *dump) {
-				for i := range services {
-					shape.add(d, i)
-				}
-			})
-			return l.pluginJob(name, shape.status, "explain", "-o", "json", "-f", path)
-		}
-		small, large := explain("300 Services", 300), explain(shape.name+", 3,000 Services", 3000)
-		l.measure(3, small, large)
-		rows = append(rows, row{large, small, "13, and 512 MiB"})
+	grow := func(id, name string, status int, fill func(d *dump, size int), args ...string) {
+		t.Run(id, func(t *testing.T) {
+			l := filesLab(t)
+			jobOf := func(name string, size int) *job {
+				path := l.writeDump(numbered(id, size)+".json", func(d *dump) { fill(d, size) })
+				return l.pluginJob(name, status, slices.Concat(args, []string{"-o", "json", "-f", path})...)
+			}
+			small, large := jobOf("300", 300), jobOf(name, 3000)
+			l.measure(2, small, large)
+			rows = append(rows, row{large, small, "13, and 512 MiB"})
+		})
 	}
+	for _, shape := range hardShapes {
+		addApps := func(d *dump, apps int) {
+			for i := range apps {
+				shape.add(d, i)
+			}
+		}
+		grow(shape.id, shape.name, shape.status, addApps, "explain")
+	}
+	grow("trace", "`trace` between two workloads with that many Pods", 0, twoLargeWorkloads,
+		"trace", "app-1:80", "--from", "deploy/app-0", "-n", "one")
 	printTable(byCPU, rows...)
 }
 
-func TestBenchmarkLargeFiles(t *testing.T) {
+// twoLargeWorkloads has a policy on both, so that each pair of Pods could get a verdict of its own.
+func twoLargeWorkloads(d *dump, pods int) {
+	for i := range 2 {
+		app := crowdedApp(i)
+		app.pods = pods
+		d.addApp(app)
+	}
+	d.add("all", fmt.Sprintf(dumpPolicy, "", 8080))
+}
+
+func benchmarkLargeFile(t *testing.T) {
 	l := filesLab(t)
-	shared, large := l.writeDump("dump.json", sharedPods), l.writeDump("dump.json", usualCluster(30_000, 5, 0))
-	diff := l.pluginJob("`diff -o json`, 100 Services on the same 2,000 Pods", 0, "diff", "-o", "json", "-f", shared)
-	name := fmt.Sprintf("`explain`, 30,000 Services and 150,000 Pods in %d MB", l.megabytes(large))
-	explain := l.pluginJob(name, 1, "explain", "-f", large)
-	l.measure(1, diff, explain)
-	printTable(byCPU, row{job: diff}, row{job: explain, target: "1 GiB"})
+	path := l.writeDump("large.json", usualCluster(30_000, 5, 0))
+	name := fmt.Sprintf("`explain`, 30,000 Services and 150,000 Pods in %d MB", l.megabytes(path))
+	explain := l.pluginJob(name, 1, "explain", "-f", path)
+	l.measure(1, explain)
+	printTable(byTime, row{job: explain, target: "1 GiB"})
+}
+
+func benchmarkDiff(t *testing.T) {
+	l := filesLab(t)
+	path := l.writeDump("shared.json", sharedPods)
+	diff := l.pluginJob("`diff -o json`, 100 Services on the same 2,000 Pods", 0, "diff", "-o", "json", "-f", path)
+	l.measure(1, diff)
+	printTable(byTime, row{job: diff})
 }

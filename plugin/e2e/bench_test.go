@@ -3,14 +3,30 @@
 package e2e
 
 import (
+	"cmp"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os/exec"
 	"path/filepath"
+	"sync"
+	"testing"
 	"time"
 )
 
-// The benchmarks print the tables of docs/performance.md, and assert no time.
+var (
+	runsFlag = flag.Int("runs", 0, "time each job of the benchmark this often, in place of its own number")
+	keepFlag = flag.String("keep", "", "write the benchmark's dumps to this folder, for profiling")
+)
+
+// TestBenchmark prints the tables of docs/performance.md, and asserts no time.
+func TestBenchmark(t *testing.T) {
+	t.Run("files", benchmarkFiles)
+	t.Run("growth", benchmarkGrowth)
+	t.Run("large", benchmarkLargeFile)
+	t.Run("diff", benchmarkDiff)
+	t.Run("cluster", benchmarkCluster)
+}
 
 // job is a command to time. It is started directly, as kubectl would after finding it.
 type job struct {
@@ -31,12 +47,19 @@ func (l *lab) pluginJob(name string, status int, args ...string) *job {
 	return l.job(name, status, filepath.Join(pluginDir, "kubectl-es_services"), args...)
 }
 
+var buildMeasure sync.Once
+
 // measure runs the jobs in turn, so that a slow spell of the machine falls on all alike. Their order
 // changes, as the API server collects its garbage after every few lists and would always slow the same job.
 func (l *lab) measure(runs int, jobs ...*job) {
-	l.succeed(exec.Command("go", "build", "-o", pluginDir, "./measure"))
+	buildMeasure.Do(func() { l.succeed(exec.Command("go", "build", "-o", pluginDir, "./measure")) })
+	runs = cmp.Or(*runsFlag, runs)
 	random := rand.New(rand.NewPCG(1, 1))
-	for run := range runs + 1 {
+	first := 0 // that run only warms the caches
+	if runs == 1 {
+		first = 1
+	}
+	for run := first; run <= runs; run++ {
 		for _, i := range random.Perm(len(jobs)) {
 			j := jobs[i]
 			command := j.command()
@@ -49,7 +72,7 @@ func (l *lab) measure(runs int, jobs ...*job) {
 			if err != nil || status != j.status {
 				l.t.Fatalf("%s: %s", j.name, l.finish(j.command()))
 			}
-			if run > 0 { // the first warms the caches
+			if run > 0 {
 				j.times = append(j.times, took)
 				j.cpuTimes = append(j.cpuTimes, cpu)
 				j.peakKB = max(j.peakKB, peakKB)
