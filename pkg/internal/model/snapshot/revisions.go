@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"strconv"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -27,10 +29,10 @@ func TemplateOfRevision(revision *appsv1.ControllerRevision) *corev1.PodTemplate
 // two revisions differ there, without keeping a value that may be a secret.
 type Fingerprint struct {
 	// Container is empty for a field of the Pod as a whole.
-	Container string `json:"c,omitempty"`
+	Container string
 	// Field is a name such as "affinity", "args" or "env DB_HOST".
-	Field string `json:"f"`
-	Hash  uint32 `json:"h"`
+	Field string
+	Hash  uint32
 }
 
 // Fingerprints are those of one template. A hash of a short secret can be guessed,
@@ -40,17 +42,35 @@ type Fingerprints []Fingerprint
 // FingerprintsOf returns the fingerprints of a revision's template, sorted.
 func FingerprintsOf(template *corev1.PodTemplateSpec) Fingerprints {
 	var all Fingerprints
-	if json.Unmarshal([]byte(template.Annotations[kinds.FingerprintsAnnotation]), &all) != nil {
-		return nil
+	container := ""
+	for line := range strings.Lines(template.Annotations[kinds.FingerprintsAnnotation]) {
+		first, field, hasField := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		if !hasField {
+			container = first
+		} else if hash, err := strconv.ParseUint(first, hashBase, 32); err == nil {
+			all = append(all, Fingerprint{Container: container, Field: field, Hash: uint32(hash)})
+		}
 	}
+	slices.SortFunc(all, func(a, b Fingerprint) int {
+		return cmp.Or(cmp.Compare(a.Container, b.Container), cmp.Compare(a.Field, b.Field), cmp.Compare(a.Hash, b.Hash))
+	})
 	return all
 }
 
-// SetOn stores the fingerprints in a template.
+const hashBase = 36
+
+// SetOn stores the fingerprints in a template, as short as it can, since there are many.
+// Each is a line of "HASH FIELD". A line of one word names the container of the lines after it.
 func (f Fingerprints) SetOn(template *corev1.PodTemplateSpec) {
-	slices.SortFunc(f, func(a, b Fingerprint) int {
-		return cmp.Or(cmp.Compare(a.Container, b.Container), cmp.Compare(a.Field, b.Field), cmp.Compare(a.Hash, b.Hash))
-	})
-	text, _ := json.Marshal(f) // strings and numbers always encode
+	text := make([]byte, 0, 1024)
+	container := ""
+	for _, each := range f {
+		if each.Container != container {
+			container = each.Container
+			text = append(append(text, container...), '\n')
+		}
+		text = strconv.AppendUint(text, uint64(each.Hash), hashBase)
+		text = append(append(append(text, ' '), each.Field...), '\n')
+	}
 	metav1.SetMetaDataAnnotation(&template.ObjectMeta, kinds.FingerprintsAnnotation, string(text))
 }

@@ -2,13 +2,10 @@ package ingest
 
 import (
 	"encoding/json"
-	"fmt"
-	"hash/fnv"
 	"strings"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -54,53 +51,4 @@ func shortenControllerRevision(revision *appsv1.ControllerRevision) {
 	Trim(set)
 	data := map[string]any{"spec": map[string]any{"template": set.Spec.Template}}
 	revision.Data.Raw, _ = json.Marshal(data) // it was decoded from JSON
-}
-
-// noteFingerprints stores a hash of each field of a revision's template, before most are dropped.
-func noteFingerprints(template *corev1.PodTemplateSpec) {
-	if template.Annotations[kinds.FingerprintsAnnotation] != "" {
-		return
-	}
-	var all snapshot.Fingerprints
-	add := func(container, field string, value any) {
-		hash := fnv.New32a()
-		_, _ = fmt.Fprint(hash, value) // maps print sorted by key, and a hash takes any write
-		all = append(all, snapshot.Fingerprint{Container: container, Field: field, Hash: hash.Sum32()})
-	}
-	for key, value := range template.Annotations {
-		if key != kinds.SettingsAnnotation {
-			add("", "annotation "+key, value)
-		}
-	}
-	spec, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(&template.Spec) // a Pod spec always converts
-	for field, value := range spec {
-		switch field {
-		case "containers", "initContainers":
-			for _, container := range snapshot.Maps(spec, field) {
-				addContainer(container, add)
-			}
-		case "volumes":
-			for _, volume := range snapshot.Maps(spec, field) {
-				add("", "volume "+snapshot.Text(volume, "name"), volume)
-			}
-		case "serviceAccount": // an old name of serviceAccountName
-		default:
-			add("", field, value)
-		}
-	}
-	all.SetOn(template)
-}
-
-func addContainer(container map[string]any, add func(container, field string, value any)) {
-	name := snapshot.Text(container, "name")
-	for field, value := range container {
-		if field != "env" {
-			add(name, field, value)
-		}
-	}
-	for _, variable := range snapshot.Maps(container, "env") {
-		if key := snapshot.Text(variable, "name"); Format2Settings[key] == nil {
-			add(name, "env "+key, variable)
-		}
-	}
 }
