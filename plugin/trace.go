@@ -12,6 +12,8 @@ type traceFlags struct {
 	source        sourceFlags
 	output        output
 	from          string
+	method        string
+	headers       []string
 	clusterDomain string
 	probe         bool
 	logs          bool
@@ -35,6 +37,9 @@ Exits 0 for reachable, 1 for blocked or partial, and 2 if it cannot tell.`,
   # Where does a request from outside end up?
   kubectl es-services trace https://shop.example.com/cart
 
+  # Which backend gets a POST with this header?
+  kubectl es-services trace https://shop.example.com/cart -X POST -H 'Version: 2'
+
   # Will it get through once these manifests are deployed?
   kubectl es-services trace db:5432 --from deploy/api -f ./manifests
 
@@ -52,6 +57,8 @@ Exits 0 for reachable, 1 for blocked or partial, and 2 if it cannot tell.`,
 	addAllowUnknown(command, &f.allowUnknown)
 	flags := command.Flags()
 	flags.StringVar(&f.from, "from", "", "The Pod or workload that sends the request, as `KIND/NAME`")
+	flags.StringVarP(&f.method, "request", "X", "", "The `METHOD` of the request (default GET)")
+	flags.StringArrayVarP(&f.headers, "header", "H", nil, "A `HEADER` of the request, as 'Name: value'; never printed")
 	flags.StringVar(&f.clusterDomain, "cluster-domain", "", "The cluster's DNS `DOMAIN`, if CoreDNS does not show it")
 	completeFlag(command, "from", cobra.NoFileCompletions)
 	return command
@@ -72,7 +79,7 @@ func (a *app) runTrace(command *cobra.Command, f *traceFlags, target string) err
 	}
 	result, err := source.Trace(command.Context(), inspect.TraceQuery{
 		Query:  inspect.Query{Namespace: source.namespace, Probe: f.probe, SkipLogs: !f.logs},
-		Target: target, From: f.from, ClusterDomain: f.clusterDomain,
+		Target: target, From: f.from, Method: f.method, Headers: f.headers, ClusterDomain: f.clusterDomain,
 	})
 	source.progress.stop()
 	if err != nil {

@@ -49,7 +49,7 @@ func narrowed(contents snapshot.Contents, namespace string, concerned map[report
 		case home == namespace, home == "", askedFor:
 			return true
 		case reachesAcross(kind):
-			return kind == kinds.Gateway || concerned[snapshot.Ref(object)]
+			return kind == kinds.Gateway || kind == kinds.ListenerSet || concerned[snapshot.Ref(object)]
 		case kind == kinds.Pod: // a wide search read these
 			return contents.Live && (concerned[snapshot.Ref(object)] || stack.IsOperator(object))
 		}
@@ -60,7 +60,7 @@ func narrowed(contents snapshot.Contents, namespace string, concerned map[report
 
 // reachesAcross reports whether objects of a kind in any namespace can bear on the Services of another.
 func reachesAcross(kind kinds.Kind) bool {
-	return kinds.OrCustom(kind).CrossesNamespaces || kind == kinds.Gateway
+	return kinds.OrCustom(kind).CrossesNamespaces || kind == kinds.Gateway || kind == kinds.ListenerSet
 }
 
 // narrowCoverage says no more than will be true of the objects that are left.

@@ -15,6 +15,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/model/targets"
+	"kubectl-es-services/pkg/internal/rules/routes"
 	"kubectl-es-services/pkg/internal/source/cluster"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
@@ -30,6 +31,10 @@ type TraceQuery struct {
 	Target string
 	// From is the client, as KIND/NAME. Without it, the request starts at the route for the URL.
 	From string
+	// Method and Headers decide the route, together with the query of the URL. The default method is GET.
+	// A header is "Name: value". Its value never appears in a report.
+	Method  string
+	Headers []string
 	// ClusterDomain is the cluster's DNS domain. Without it, that is read from CoreDNS, or is cluster.local.
 	ClusterDomain string
 }
@@ -37,6 +42,10 @@ type TraceQuery struct {
 // Trace follows one request step by step, and says which step stops it.
 func (s *Source) Trace(ctx context.Context, query TraceQuery) (*report.Trace, error) {
 	target, err := parseAddress(query.Target)
+	if err != nil {
+		return nil, err
+	}
+	request, err := routes.NewRequest(target, query.Method, query.Headers)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +60,7 @@ func (s *Source) Trace(ctx context.Context, query TraceQuery) (*report.Trace, er
 	if err != nil {
 		return nil, err
 	}
-	ask := func(n *session) (*report.Trace, error) { return n.trace(ctx, query, client, target) }
+	ask := func(n *session) (*report.Trace, error) { return n.trace(ctx, query, client, request) }
 	result, err := ask(n)
 	if opened, isChanged := n.provider.(changed); isChanged && err == nil {
 		err = n.traceChange(opened, result, ask)
@@ -63,16 +72,16 @@ func (s *Source) Trace(ctx context.Context, query TraceQuery) (*report.Trace, er
 }
 
 func (n *session) trace(
-	ctx context.Context, query TraceQuery, client targets.Client, target targets.Address,
+	ctx context.Context, query TraceQuery, client targets.Client, request routes.Request,
 ) (*report.Trace, error) {
 	var result report.Trace
 	var failure error
 	_, err := n.answerResolving(ctx, func(snap *snapshot.Snapshot, resolveService resolver) {
 		tracer := n.newTracer(snap, nil, trace.Options{Resolve: resolveService, Domain: query.ClusterDomain})
 		if query.From == "" {
-			result, failure = tracer.FromOutside(n.query.Namespace, target)
+			result, failure = tracer.FromOutside(n.query.Namespace, request)
 		} else {
-			result, failure = n.traceFromClient(tracer, client, target)
+			result, failure = n.traceFromClient(tracer, client, request.Address)
 		}
 		tracer.Checker.NoteUnprobed()
 		result.Notes = serviceNotes(snap)

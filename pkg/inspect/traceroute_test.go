@@ -65,15 +65,15 @@ func TestTraceMatchesAnIngress(t *testing.T) {
 		{"a typo", "https://a.exmaple.com/", sites(), noRoute, "a.example.com"},
 		{"a pattern", "https://z.test/V2/x", pattern("nginx", useRegex, "/v[12]/"), "reachable", ""},
 		{"that is not turned on", "https://z.test/v2/x", pattern("nginx", "", "/v[12]/"), "unknown", "use-regex"},
-		{"a glob", "https://z.test/v/x", pattern("alb", "", "/v/*"), "reachable", ""},
-		{"is no pattern", "https://z.test/vx", pattern("alb", "", "/v/*"), noRoute, ""},
+		{"a glob", "https://z.test/v/x", pattern("alb", "", "/v/*"), "unknown", "up to the controller"},
+		{"that starts otherwise", "https://z.test/x", pattern("alb", "", "/v/*"), noRoute, ""},
 		{"a default backend", "https://other.test/", fallback("nginx", ""), "reachable", "default backend"},
 		{"of another class", "https://b.example.com/x", fallback("alb", ""), noRoute, ""},
 		{"beside other hosts", "https://other.test/",
 			fallback("nginx", forHost("z.test", ingressPath("Exact", "/", "web"))+", "), "unknown", "other hosts"},
 		{"two classes", "https://a.example.com/", sites(twin), "partial: SelectorMismatch", "class alb"},
-		{"an alias", "https://y.test/", pattern("nginx", nginx("server-alias: 'x.test, y.test'"), "/"), "reachable",
-			""},
+		{"an alias", "https://y.test/", pattern("nginx", nginx("server-alias: 'x.test, y.test'"), "/"), "unknown",
+			"server-alias"},
 		{"www", "https://www.z.test/", pattern("nginx", nginx("from-to-www-redirect: 'true'"), "/"), "unknown",
 			"redirect"},
 		{"no routes were read", "https://a.example.com/", shop(), "unknown", "no routes"},
@@ -93,7 +93,7 @@ func TestTraceGoesOnFromTheController(t *testing.T) {
 		{"open to some", url, sites(ownOnly), "unknown", "controller's Pods are not known"},
 		{"closed to the controller", url, sites(ownOnly, nginx(ready)), "blocked: PolicyDeniesIngress",
 			"Admit Deployment/nginx on 8080/TCP, and no one else. Then reachable."},
-		{"it crashes", url, sites(nginx(crashing), balancer), "blocked: ContainerCrashing", "has no ready Pod"},
+		{"it crashes", url, sites(nginx(crashing), balancer), "blocked: ControllerDown", "ContainerCrashing"},
 		{"one of two crashes", url, sites(nginx(crashing, ready), balancer), "reachable", ""},
 		{"headless", url, sites(service("web", "app=web", "clusterIP: None, "+toHTTP)), "reachable", ""},
 	})
@@ -131,14 +131,16 @@ func TestTraceMatchesAGatewayRule(t *testing.T) {
 		{"the first of equals", url, with(toEmpty, toWeb), atEmpty, ""},
 		{"the longest prefix", url, with(toEmpty, when("path: {value: /x}")+toWeb), "reachable", ""},
 		{"a plain request has no header", url, with(byHeader+toEmpty, toWeb), "reachable", "another rule"},
-		{"only with a header", url, with(byHeader + toWeb), "unknown", "headers"},
+		{"only with a header", url, with(byHeader + toWeb), noRoute, "with header h"},
 		{"it is a GET", url, with(toWeb, when("method: GET")+toEmpty), atEmpty, ""},
 		{"and no POST", url, with(toWeb, when("method: POST")+toEmpty), "reachable", ""},
 		{"a pattern", url, with(toWeb, byPattern+toEmpty), atEmpty, ""},
-		{"has no set place", url, with(when("path: {value: /x}")+toWeb, byPattern+toEmpty), "unknown", "comes first"},
+		{"has no set place", url, with(when("path: {value: /x}")+toWeb, byPattern+toEmpty),
+			"unknown: SelectorMismatch", "comes first"},
 		{"a share", url, split("1"), "partial: SelectorMismatch", ""},
 		{"no share", url, split("0"), "reachable", ""},
-		{"a redirect", url, with("filters: [{type: RequestRedirect}]"), "unknown", "redirects"},
+		{"a redirect", url, with("filters: [{type: RequestRedirect, requestRedirect: {hostname: z.test}}]"),
+			"reachable", "302 to http://z.test/x"},
 		{"no backend", url, with(""), noRoute, "no Service"},
 	})
 }
@@ -146,18 +148,22 @@ func TestTraceMatchesAGatewayRule(t *testing.T) {
 func TestTraceTakesAGatewayListener(t *testing.T) {
 	const host = "hostnames: [a.example.com], "
 	both := plainListener + ", " + secureListener
-	redirect := routeOn("http", "a-redirect", host+"rules: [{filters: [{type: RequestRedirect}]}]")
+	const toHTTPS = host + "rules: [{filters: [{type: RequestRedirect, requestRedirect: {scheme: https}}]}]"
+	redirect, loop := routeOn("http", "a-redirect", toHTTPS), routeOn("https", "loop", toHTTPS)
 	plain := routeOn("http", "site", host+"rules: [{"+toWeb+"}]")
 	secure := routeOn("https", "site", host+"rules: [{"+toWeb+"}]")
 	const own = ", {name: own, port: 80, protocol: HTTP, hostname: a.example.com}"
 	runWays(t, "", []way{
 		{"by the scheme", "https://a.example.com", behindGateway(both, redirect, secure), "reachable", ""},
-		{"the other scheme", "http://a.example.com", behindGateway(both, redirect, secure), "unknown", "redirects"},
+		{"the other scheme", "http://a.example.com", behindGateway(both, redirect, secure), "reachable",
+			"302 to https://a.example.com/; there, HTTPRoute/site"},
+		{"a redirect to nothing", "http://a.example.com", behindGateway(both, redirect), noRoute, "302"},
+		{"a loop", "http://a.example.com", behindGateway(both, redirect, loop), noRoute, "RedirectLoop"},
 		{"no scheme", "a.example.com", behindGateway(both, redirect, secure), "reachable", ""},
-		{"not on it", "https://a.example.com", behindGateway(both, plain), noRoute, "only with HTTP on 80"},
+		{"not on it", "https://a.example.com", behindGateway(both, plain), noRoute, "listener https"},
 		{"TLS may end before", "https://a.example.com", behindGateway(plainListener, plain), "unknown", "ends TLS"},
 		{"another port", "http://a.example.com:9999", behindGateway(plainListener, plain), "unknown", "port 9999"},
-		{"a closer one", "http://a.example.com", behindGateway(plainListener+own, plain), "unknown", "listener own"},
+		{"a closer one", "http://a.example.com", behindGateway(plainListener+own, plain), noRoute, "listener own"},
 		{"a host that it lacks", "http://a.test", behindGateway(both, routeOn("http", "site", "rules: [{"+toWeb+"}]")),
 			noRoute, "*.example.com"},
 	})
@@ -256,7 +262,7 @@ func TestTraceReadsTraefiksExpressions(t *testing.T) {
 		{"unless a priority is set", "z.test/a", with(rule(api, "web", "priority: 99"), long), "reachable", ""},
 		{"the route for HTTPS", "https://z.test/a", bySchemes, "reachable", ""},
 		{"the route for HTTP", "http://z.test/a", bySchemes, atEmpty, ""},
-		{"a header", "z.test/", with(rule("Host<z.test> && Header<a>", "web", "")), "unknown", "conditions"},
-		{"no expression", "z.test/", with(rule("Host<z.test> &&", "web", "")), "unknown", "conditions"},
+		{"a header", "z.test/", with(rule("Host<z.test> && Header<a>", "web", "")), "unknown", "matcher Header"},
+		{"no expression", "z.test/", with(rule("Host<z.test> &&", "web", "")), "unknown", "unusual form"},
 	})
 }

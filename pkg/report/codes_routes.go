@@ -6,12 +6,16 @@ const (
 	RouteNotAccepted        Code = "RouteNotAccepted"
 	IngressClassMissing     Code = "IngressClassMissing"
 	BackendProtocolMismatch Code = "BackendProtocolMismatch"
+	ControllerDown          Code = "ControllerDown"
+	ControllerRejectsRoute  Code = "ControllerRejectsRoute"
+	CertificateInvalid      Code = "CertificateInvalid"
+	RouteConflict           Code = "RouteConflict"
 	APIServiceUnavailable   Code = "APIServiceUnavailable"
 	LoadBalancerPending     Code = "LoadBalancerPending"
 	MonitorMatchesNothing   Code = "MonitorMatchesNothing"
 )
 
-// The reasons under RouteNotAccepted, MonitorMatchesNothing and NoLocalEndpoints.
+// The reasons under those codes, and under NoRouteMatches and NoLocalEndpoints.
 const (
 	// ReasonGatewayMissing is a route whose Gateway does not exist.
 	ReasonGatewayMissing Reason = "GatewayMissing"
@@ -23,6 +27,18 @@ const (
 	ReasonNoListener Reason = "NoListener"
 	// ReasonGrantMissing is a backend in another namespace that no ReferenceGrant allows.
 	ReasonGrantMissing Reason = "GrantMissing"
+	// ReasonMirrorMissing is a route whose requests are served, and whose mirror cannot be resolved.
+	ReasonMirrorMissing Reason = "MirrorMissing"
+	// ReasonRedirectLoop is a request that is redirected to a URL which it has already asked for.
+	ReasonRedirectLoop Reason = "RedirectLoop"
+	// ReasonMiddlewareMissing is a route of Traefik that names a Middleware which does not exist.
+	ReasonMiddlewareMissing Reason = "MiddlewareMissing"
+	// ReasonSecretMissing is a certificate whose Secret the controller cannot find or use.
+	ReasonSecretMissing Reason = "SecretMissing"
+	// ReasonExpired is a certificate that is not valid at this time.
+	ReasonExpired Reason = "Expired"
+	// ReasonWrongName is a certificate for other hosts.
+	ReasonWrongName Reason = "WrongName"
 	// ReasonNoSuchService is a monitor that selects no Service.
 	ReasonNoSuchService Reason = "NoSuchService"
 	// ReasonNoSuchPort is a monitor whose Services lack the ports that it names.
@@ -53,6 +69,26 @@ var routeCodes = []CodeInfo{
 		BackendProtocolMismatch, ClassUser, "error; warning if only a probe shows it",
 		"A route speaks plain HTTP to a port that speaks TLS, or the reverse.",
 		"Tell the route which protocol the backend speaks.",
+	},
+	{
+		ControllerDown, ClassUser, "error",
+		"The controller that serves a route has no ready Pod.",
+		"Fix the controller. The finding has the cause that `explain` gives for its Service.",
+	},
+	{
+		ControllerRejectsRoute, ClassUser, "error; warning if only the controller's log shows it",
+		"The controller drops a route or fails its requests: a Middleware is missing, or its log says so.",
+		"Create what is missing, or follow the log line that the finding quotes.",
+	},
+	{
+		CertificateInvalid, ClassUser, "error; warning if only the controller's log shows it",
+		"A route's certificate has expired or is for another name, or the controller cannot use its Secret.",
+		"Create or renew the Secret that the route or the listener names.",
+	},
+	{
+		RouteConflict, ClassUser, "warning",
+		"Two routes claim one host and path for different backends, and no specification says which wins.",
+		"Remove the rule from one of them, or give it another host or path.",
 	},
 	{
 		APIServiceUnavailable, ClassUser, "error",

@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
-	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/rules/routes"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -25,24 +25,9 @@ func fieldsOf(object snapshot.Object) fields {
 	return nil
 }
 
-// condition is an entry of a status.
-type condition struct {
-	kind, reason, message string
-	since                 time.Time
-}
-
-// falseCondition returns the condition of a type, if its status is False.
-func falseCondition(status fields, kind string) (found condition, isFalse bool) {
-	entry, isFalse := lists.Find(snapshot.Maps(status, "conditions"), func(entry fields) bool {
-		return entry["type"] == kind && entry["status"] == "False"
-	})
-	found = condition{kind: kind, reason: snapshot.Text(entry, "reason"), message: snapshot.Text(entry, "message")}
-	found.since, _ = time.Parse(time.RFC3339, snapshot.Text(entry, "lastTransitionTime"))
-	return found, isFalse
-}
-
-func (c condition) fact() report.Fact {
-	return findings.Fact(c.kind, strings.TrimSuffix(cmp.Or(c.reason, "False")+": "+c.message, ": "))
+func conditionFact(condition *metav1.Condition) report.Fact {
+	text := cmp.Or(condition.Reason, string(condition.Status)) + ": " + condition.Message
+	return findings.Fact(condition.Type, strings.TrimSuffix(text, ": "))
 }
 
 func apiOf(apiService snapshot.Object) string {
@@ -55,10 +40,12 @@ func (c *Checker) availability(user snapshot.Object) []report.Finding {
 	if snapshot.KindOf(user) != kinds.APIService {
 		return nil
 	}
-	uses := liveUses(user)
-	status, _ := fieldsOf(user)["status"].(fields)
-	available, isFalse := falseCondition(status, "Available")
-	if !isFalse || len(uses) == 0 {
+	uses := c.liveUses(user)
+	status, _ := kinds.Decode[struct { // a server has checked it
+		Conditions []metav1.Condition `json:"conditions"`
+	}](user, "status")
+	available := routes.FalseCondition(status.Conditions, "Available")
+	if available == nil || len(uses) == 0 {
 		return nil
 	}
 	// A finding about the reference says more.
@@ -69,8 +56,8 @@ func (c *Checker) availability(user snapshot.Object) []report.Finding {
 	return one(report.Finding{
 		Code: report.APIServiceUnavailable, Severity: report.SeverityError, Objects: objectsOf(user, uses),
 		Message: fmt.Sprintf("The API server cannot use %s, so the API %s is not served.", uses[0].Ref(), apiOf(user)),
-		Facts:   []report.Fact{available.fact(), findings.Fact("also", "namespaces cannot finish deleting")},
-		Since:   available.since,
+		Facts:   []report.Fact{conditionFact(available), findings.Fact("also", "namespaces cannot finish deleting")},
+		Since:   available.LastTransitionTime.Time,
 		Fix:     c.fixAvailability(uses[0], available),
 	})
 }
@@ -89,15 +76,15 @@ var discoveryFailures = []struct{ words, advice string }{
 	{"connection refused", "Nothing listens there. Check the Service's targetPort."},
 }
 
-func (c *Checker) fixAvailability(use snapshot.Use, available condition) *report.Fix {
-	if available.reason != "FailedDiscoveryCheck" {
+func (c *Checker) fixAvailability(use snapshot.Use, available *metav1.Condition) *report.Fix {
+	if available.Reason != "FailedDiscoveryCheck" {
 		return &report.Fix{
 			Summary:         fmt.Sprintf("Give Service %s ready endpoints on its port.", use.Backend.Name),
 			InvestigateLine: c.commands.Plugin(use.Backend.Namespace, "explain", use.Backend.Name),
 		}
 	}
 	for _, failure := range discoveryFailures {
-		if strings.Contains(available.message, failure.words) {
+		if strings.Contains(available.Message, failure.words) {
 			return advice(failure.advice)
 		}
 	}

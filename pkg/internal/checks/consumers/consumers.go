@@ -10,6 +10,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/routes"
 	"kubectl-es-services/pkg/internal/text/kubectl"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
@@ -17,30 +18,53 @@ import (
 
 // Checker examines the users of Services in one snapshot, each of them once.
 type Checker struct {
+	Routes *routes.Index
+
 	snap     *snapshot.Snapshot
 	commands kubectl.Writer
 	faults   map[snapshot.Key][]report.Finding
+	uses     map[snapshot.Object][]snapshot.Use
 	// monitors is nil until they are first asked for.
 	monitors []monitor
 	looking  map[string][]monitor
-	// takenClasses is nil until it is first asked for.
-	takenClasses map[string]bool
 }
 
 // New returns a Checker.
 func New(snap *snapshot.Snapshot, commands kubectl.Writer) *Checker {
 	return &Checker{
-		snap: snap, commands: commands,
-		faults: map[snapshot.Key][]report.Finding{}, looking: map[string][]monitor{},
+		Routes: routes.New(snap), snap: snap, commands: commands,
+		faults: map[snapshot.Key][]report.Finding{}, uses: map[snapshot.Object][]snapshot.Use{},
+		looking: map[string][]monitor{},
 	}
 }
 
-// FaultsOf returns what is wrong with a route, a webhook or an APIService. The Objects of each
-// finding start with it, and go on with the Services that lose requests, which need not exist.
-func (c *Checker) FaultsOf(user snapshot.Object) []report.Finding {
-	return c.faultsOfUses(user, liveUses(user))
+// Obstacles returns the faults that stand between a request that a rule takes and one of its backends, which is
+// empty if the rule has none. The first result has those that stop the request, and the second those that may.
+func (c *Checker) Obstacles(match routes.Match, backend kinds.Backend) (certain, possible []report.Finding) {
+	route := match.Route
+	var uses []snapshot.Use
+	if backend.Name != "" {
+		uses = append(uses, snapshot.Use{User: route, Role: kinds.Routes, Rule: match.Rule, Backend: backend})
+	}
+	found := slices.Concat(c.ingressClass(route), c.admission(route), c.missingMiddleware(route, match.Rule))
+	if match.Parent.Name != "" {
+		found = slices.Concat(found, c.parentFault(route, match.Parent, match.Listeners),
+			c.refusedReferences(route, []routes.Parent{match.Parent}, uses))
+	}
+	for _, finding := range about(route, slices.Concat(found, c.nodeTargets(uses), c.missingServices(uses))) {
+		switch {
+		case finding.Reason == report.ReasonMirrorMissing:
+		case finding.Severity == report.SeverityError:
+			certain = append(certain, finding)
+		default:
+			possible = append(possible, finding)
+		}
+	}
+	return certain, possible
 }
 
+// faultsOfUses returns what is wrong with a route, a webhook or an APIService. The Objects of each
+// finding start with it, and go on with the Services that lose requests, which need not exist.
 func (c *Checker) faultsOfUses(user snapshot.Object, uses []snapshot.Use) []report.Finding {
 	return about(user, slices.Concat(c.missingServices(uses), c.missingPorts(uses), c.ownFaults(user)))
 }
@@ -58,8 +82,8 @@ func (c *Checker) ownFaults(user snapshot.Object) []report.Finding {
 	key := snapshot.KeyOf(user)
 	found, known := c.faults[key]
 	if !known {
-		found = slices.Concat(c.ingressClass(user), c.nodeTargets(user),
-			c.acceptance(user), c.admission(user), c.availability(user))
+		found = slices.Concat(c.ingressClass(user), c.nodeTargets(c.liveUses(user)), c.acceptance(user),
+			c.admission(user), c.missingMiddlewares(user), c.Conflicts(user), c.availability(user))
 		c.faults[key] = about(user, found)
 	}
 	return found
@@ -95,7 +119,7 @@ func (c *Checker) Others(namespace string, examined []report.Service) []report.F
 	isHere := func(ref report.Object) bool { return namespace == "" || ref.Namespace == namespace }
 	var found []report.Finding
 	for _, user := range c.usersAround(namespace) {
-		uses := lists.Filter(liveUses(user), func(use snapshot.Use) bool {
+		uses := lists.Filter(c.liveUses(user), func(use snapshot.Use) bool {
 			return isHere(use.Ref()) || use.Backend.Namespace == namespace
 		})
 		for _, finding := range c.faultsOfUses(user, uses) {
@@ -129,8 +153,13 @@ func usersIn(uses []snapshot.Use) []snapshot.Object {
 }
 
 // liveUses leaves out the references that no request takes.
-func liveUses(user snapshot.Object) []snapshot.Use {
-	return lists.Filter(snapshot.UsesIn(user), IsLive)
+func (c *Checker) liveUses(user snapshot.Object) []snapshot.Use {
+	uses, known := c.uses[user]
+	if !known {
+		uses = lists.Filter(snapshot.UsesIn(user), IsLive)
+		c.uses[user] = uses
+	}
+	return uses
 }
 
 // IsLive reports whether requests are meant to take a reference.
@@ -138,23 +167,8 @@ func IsLive(use snapshot.Use) bool {
 	return !use.Backend.Unused && use.User.GetDeletionTimestamp() == nil
 }
 
-// groupBy keeps the order in which the keys first appear.
-func groupBy[K comparable](uses []snapshot.Use, keyOf func(snapshot.Use) K) [][]snapshot.Use {
-	var groups [][]snapshot.Use
-	index := map[K]int{}
-	for _, use := range uses {
-		key := keyOf(use)
-		if _, seen := index[key]; !seen {
-			index[key] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[index[key]] = append(groups[index[key]], use)
-	}
-	return groups
-}
-
 // ByUser groups uses by the object that holds them.
-func ByUser(uses []snapshot.Use) [][]snapshot.Use { return groupBy(uses, snapshot.Use.Ref) }
+func ByUser(uses []snapshot.Use) [][]snapshot.Use { return lists.GroupBy(uses, snapshot.Use.Ref) }
 
 func (c *Checker) service(key snapshot.Key) *corev1.Service {
 	return snapshot.Get[*corev1.Service](c.snap, kinds.Service, key.Namespace, key.Name)
@@ -175,7 +189,7 @@ func isNoService(ref report.Object) bool { return ref.Kind != kinds.Service.Kind
 // objectsOf returns a user, and the Services of some of its uses.
 func objectsOf(user snapshot.Object, uses []snapshot.Use) []report.Object {
 	objects := []report.Object{snapshot.Ref(user)}
-	for _, same := range groupBy(uses, snapshot.Use.Service) {
+	for _, same := range lists.GroupBy(uses, snapshot.Use.Service) {
 		objects = append(objects, serviceRef(same[0].Service()))
 	}
 	return objects

@@ -1,21 +1,22 @@
 package consumers
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
-	"sigs.k8s.io/yaml"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/routes"
 	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/spelling"
 	"kubectl-es-services/pkg/report"
 )
 
-// acceptance finds a Gateway API route that a Gateway does not take, or whose references it refuses.
-// The controller's word counts where it has spoken. Otherwise the API's own rules tell.
+// acceptance finds a route of the Gateway API that a parent does not serve, or whose references it refuses.
 func (c *Checker) acceptance(route snapshot.Object) []report.Finding {
 	if !slices.Contains(kinds.GatewayRoutes, snapshot.KindOf(route)) || route.GetDeletionTimestamp() != nil {
 		return nil
@@ -23,225 +24,183 @@ func (c *Checker) acceptance(route snapshot.Object) []report.Finding {
 	if !c.snap.Holds(snapshot.KindOf(route), "spec.parentRefs") {
 		return nil
 	}
-	parents := parentsOf(route)
+	parents := c.Routes.ParentsOf(route)
 	var found []report.Finding
-	for i, p := range parents {
-		// The controller has not seen a manifest that is yet to be applied.
-		gateway := snapshot.Get[snapshot.Object](c.snap, kinds.Gateway, p.namespace, p.name)
-		if c.snap.IsUndeployed(route) || gateway != nil && c.snap.IsUndeployed(gateway) {
-			parents[i].status = nil
-		}
-		refusal := c.refusalBy(parents[i], route)
-		if len(refusal) == 0 {
-			refusal = c.unreadyGateway(p.parentRef, route)
-		}
-		found = append(found, refusal...)
+	for _, parent := range parents {
+		found = append(found, c.parentFault(route, parent, parent.Attached())...)
 	}
 	for i := range found {
-		found[i].Code = report.RouteNotAccepted
-		found[i].Objects = objectsOf(route, liveUses(route))
-		if len(found) < len(parents) && found[i].Severity == report.SeverityError { // another parent carries it
+		if len(found) < len(parents) && found[i].Severity == report.SeverityError { // another parent serves it
 			found[i].Severity = report.SeverityWarning
 		}
 	}
-	return append(found, c.refusedReferences(route, parents)...)
+	return append(found, c.refusedReferences(route, parents, c.liveUses(route))...)
 }
 
-// parent is what a route attaches to, and what the controller said of that, if anything.
-type parent struct {
-	parentRef
-	status fields
-}
-
-type parentRef struct {
-	kind, namespace, name, section string
-	port                           int64
-}
-
-func (p parentRef) String() string { return p.kind + " " + p.namespace + "/" + p.name }
-
-func readParentRef(route snapshot.Object, ref fields) parentRef {
-	port, _ := ref["port"].(int64)
-	return parentRef{
-		kind:      cmp.Or(snapshot.Text(ref, "kind"), kinds.Gateway.Kind),
-		namespace: cmp.Or(snapshot.Text(ref, "namespace"), route.GetNamespace()),
-		name:      snapshot.Text(ref, "name"), section: snapshot.Text(ref, "sectionName"), port: port,
+// parentFault returns the first reason why one parent does not serve a route on some listeners.
+func (c *Checker) parentFault(
+	route snapshot.Object, parent routes.Parent, listeners []*routes.Listener,
+) []report.Finding {
+	found := lists.First(slices.Concat(
+		c.refusal(route, parent), brokenListener(route, listeners), c.unreadyGateway(route, parent)), 1)
+	for i := range found {
+		found[i].Objects = objectsOf(route, c.liveUses(route))
 	}
+	return found
 }
 
-// parentsOf leaves out a status that is about an earlier spec.
-func parentsOf(route snapshot.Object) []parent {
-	var parents []parent
-	for _, ref := range snapshot.Maps(fieldsOf(route), "spec", "parentRefs") {
-		parents = append(parents, parent{parentRef: readParentRef(route, ref)})
-	}
-	for _, status := range snapshot.Maps(fieldsOf(route), "status", "parents") {
-		ref, named := status["parentRef"].(fields)
-		told := readParentRef(route, ref)
-		i := slices.IndexFunc(parents, func(p parent) bool { return p.parentRef == told })
-		if i < 0 { // some controllers leave out the section or the port
-			i = slices.IndexFunc(parents, func(p parent) bool {
-				return p.String() == told.String() && told.section == "" && p.status == nil
-			})
-		}
-		switch {
-		case isStale(route, status):
-		case i >= 0:
-			parents[i].status = status
-		case !named:
-			parents = append(parents, parent{told, status})
-		}
-	}
-	return parents
-}
-
-func isStale(route snapshot.Object, status fields) bool {
-	return lists.Every(snapshot.Maps(status, "conditions"), func(condition fields) bool {
-		observed, _ := condition["observedGeneration"].(int64)
-		return observed > 0 && observed < route.GetGeneration()
-	})
-}
-
-func (c *Checker) refusalBy(p parent, route snapshot.Object) []report.Finding {
-	accepted, isFalse := falseCondition(p.status, "Accepted")
-	if p.status != nil && (!isFalse || accepted.reason == "Pending") {
+// refusal explains the controller's refusal by the rules of the Gateway API, or predicts one from them.
+func (c *Checker) refusal(route snapshot.Object, parent routes.Parent) []report.Finding {
+	refused := routes.FalseCondition(parent.Conditions, "Accepted")
+	if len(parent.Conditions) > 0 && refused == nil {
 		return nil
 	}
-	found := c.predictRefusal(p.parentRef, route)
-	if p.status == nil {
+	found := c.predictRefusal(route, parent)
+	if refused == nil {
 		return found
 	}
 	if len(found) == 0 {
 		found = one(report.Finding{
-			Message: fmt.Sprintf("%s does not accept %s.", p.parentRef, snapshot.Ref(route)),
+			Code:    report.RouteNotAccepted,
+			Message: fmt.Sprintf("%s does not accept %s.", parent, snapshot.Ref(route)),
 			Fix:     advice("Change the route, or the Gateway's listeners, as the controller says."),
 		})
 	}
 	found[0].Severity = report.SeverityError
-	found[0].Since = accepted.since
-	found[0].Facts = append([]report.Fact{accepted.fact()}, found[0].Facts...)
+	found[0].Since = refused.LastTransitionTime.Time
+	found[0].Facts = append([]report.Fact{conditionFact(refused)}, found[0].Facts...)
 	return found
 }
 
-func (c *Checker) refusedReferences(route snapshot.Object, parents []parent) []report.Finding {
-	uses := liveUses(route)
-	finding := report.Finding{Code: report.RouteNotAccepted, Severity: report.SeverityError}
-	for _, p := range parents {
-		resolved, isFalse := falseCondition(p.status, "ResolvedRefs")
-		if !isFalse {
-			continue
-		}
-		finding.Since = resolved.since
-		finding.Facts = []report.Fact{resolved.fact()}
-		if resolved.reason == "RefNotPermitted" && slices.ContainsFunc(uses, isForeign) {
-			return c.missingGrants(c.ungranted(uses), finding)
-		}
-		if resolved.reason == "BackendNotFound" && slices.ContainsFunc(uses, c.isDangling) {
-			return nil // a finding about that reference says more
-		}
-		// The condition does not say which backend, so with several none is blamed.
-		finding.Objects = objectsOf(route, uses)
-		if len(finding.Objects) > 2 {
-			finding.Objects = finding.Objects[:1]
-		}
-		finding.Message = fmt.Sprintf("The Gateway's controller cannot resolve a reference of %s, "+
-			"and answers the requests for it with 500.", snapshot.Ref(route))
-		finding.Fix = advice("Correct the reference that the controller names.")
-		return one(finding)
+func (c *Checker) predictRefusal(route snapshot.Object, parent routes.Parent) []report.Finding {
+	finding := report.Finding{
+		Code: report.RouteNotAccepted, Severity: report.SeverityError, Reason: report.ReasonNoListener,
 	}
-	// A mesh, whose routes attach to a Service, asks for no grant.
-	isUnjudged := func(p parent) bool { return p.kind == kinds.Gateway.Kind && p.status == nil }
-	if len(parents) == 0 || !lists.Every(parents, isUnjudged) {
+	switch {
+	case parent.Owner == nil:
+		return c.missingParent(route, parent)
+	case parent.NotAllowed:
+		finding.Message = fmt.Sprintf("%s attaches to %s, which %s does not allow.",
+			snapshot.Ref(route), parent, snapshot.Ref(parent.Gateway.Object))
+		finding.Fix = advice("Admit the namespace " + parent.Namespace + " in the Gateway's spec.allowedListeners.")
+		return one(finding)
+	case len(parent.Attached()) > 0:
+		c.snap.Holds(kinds.Gateway, "spec.listeners.hostname") // if not, a note says that hosts were not compared
 		return nil
 	}
-	if !c.snap.FromServer() {
-		finding.Severity = report.SeverityWarning // the grant may be installed apart
-	}
-	return c.missingGrants(lists.Filter(c.ungranted(uses), c.wouldShowGrant), finding)
+	finding.Message = fmt.Sprintf("No listener of %s takes %s.", parent, snapshot.Ref(route))
+	finding.Facts = lists.Map(parent.Attachments, func(attachment routes.Attachment) report.Fact {
+		return findings.Fact("listener "+string(attachment.Listener.Name), attachment.Objection)
+	})
+	finding.Fix = advice("Change the route's parentRefs or hostnames, or a listener's hostname or allowedRoutes.")
+	return one(finding)
 }
 
-func (c *Checker) isDangling(use snapshot.Use) bool {
-	if service := c.service(use.Service()); service != nil {
-		return !c.Fits(use, service)
+// missingParent needs a sign of a typo where the parent may be installed apart.
+func (c *Checker) missingParent(route snapshot.Object, parent routes.Parent) []report.Finding {
+	isRead := parent.Kind == kinds.Gateway || parent.Kind == kinds.ListenerSet
+	if !isRead || parent.Name == "" || !c.snap.Try(snapshot.In(parent.Kind, parent.Namespace)) {
+		return nil
 	}
-	return c.IsKnownAbsent(use.Service())
-}
-
-// wouldShowGrant is true where the grants of a backend's namespace were read, or its Service is a manifest.
-func (c *Checker) wouldShowGrant(use snapshot.Use) bool {
-	service := c.service(use.Service())
-	read := c.snap.Try(snapshot.In(kinds.ReferenceGrant, use.Backend.Namespace))
-	if c.snap.FromServer() {
-		return read
+	isTypo := func(other snapshot.Object) bool {
+		return other.GetNamespace() == parent.Namespace && spelling.IsTypo(parent.Name, other.GetName())
 	}
-	return service != nil && (read || c.snap.IsUndeployed(service))
-}
-
-func isForeign(use snapshot.Use) bool { return use.Backend.Namespace != use.User.GetNamespace() }
-
-// ungranted returns the references into another namespace for which no ReferenceGrant is known.
-func (c *Checker) ungranted(uses []snapshot.Use) []snapshot.Use {
-	return lists.Filter(uses, func(use snapshot.Use) bool {
-		if !isForeign(use) {
-			return false
+	all := snapshot.List[snapshot.Object](c.snap, parent.Kind, "")
+	finding := report.Finding{
+		Code: report.RouteNotAccepted, Severity: report.SeverityError, Reason: report.ReasonGatewayMissing,
+		Message: fmt.Sprintf("%s attaches to %s, which does not exist.", snapshot.Ref(route), parent),
+		Fix:     advice("Correct spec.parentRefs. A Gateway of another namespace needs that namespace there."),
+	}
+	if !parent.Missing && !slices.ContainsFunc(all, isTypo) {
+		namesake := c.inOtherNamespace(route, parent, all)
+		if namesake == nil {
+			return nil
 		}
-		c.snap.Try(snapshot.In(kinds.ReferenceGrant, use.Backend.Namespace))
-		grants := snapshot.List[snapshot.Object](c.snap, kinds.ReferenceGrant, use.Backend.Namespace)
-		return !slices.ContainsFunc(grants, func(grant snapshot.Object) bool { return permits(grant, use) })
-	})
+		if c.snap.IsUndeployed(namesake) || c.snap.IsUndeployed(route) { // one of that name may be installed apart
+			finding.Severity = report.SeverityWarning
+		}
+	}
+	c.snap.Try(snapshot.Scope{Kind: parent.Kind, Name: parent.Name})
+	for _, other := range all {
+		if other.GetName() == parent.Name || isTypo(other) {
+			finding.Facts = append(finding.Facts, findings.Fact("nearest", other.GetNamespace()+"/"+other.GetName()))
+		}
+	}
+	return one(finding)
 }
 
-func permits(grant snapshot.Object, use snapshot.Use) bool {
-	route := use.Ref()
-	isFrom := func(from fields) bool {
-		return from["group"] == kinds.GatewayGroup && from["kind"] == route.Kind && from["namespace"] == route.Namespace
+// inOtherNamespace returns the parent that a route would reach if it had named that one's namespace.
+func (c *Checker) inOtherNamespace(
+	route snapshot.Object, parent routes.Parent, all []snapshot.Object,
+) snapshot.Object {
+	// A manifest without a namespace counts as in default, and may be meant for any.
+	isPlaced := func(object snapshot.Object) bool {
+		return object.GetNamespace() != metav1.NamespaceDefault || !c.snap.IsUndeployed(object)
 	}
-	isTo := func(to fields) bool {
-		name := cmp.Or(snapshot.Text(to, "name"), use.Backend.Name)
-		return snapshot.Text(to, "group") == "" && to["kind"] == kinds.Service.Kind && name == use.Backend.Name
+	if !isPlaced(route) || parent.Namespace != route.GetNamespace() {
+		return nil
 	}
-	return slices.ContainsFunc(snapshot.Maps(fieldsOf(grant), "spec", "from"), isFrom) &&
-		slices.ContainsFunc(snapshot.Maps(fieldsOf(grant), "spec", "to"), isTo)
+	namesake, _ := lists.Find(all, func(o snapshot.Object) bool { return o.GetName() == parent.Name && isPlaced(o) })
+	return namesake
 }
 
-func (c *Checker) missingGrants(uses []snapshot.Use, base report.Finding) []report.Finding {
-	var found []report.Finding
-	for _, same := range groupBy(uses, snapshot.Use.Service) {
-		use, finding := same[0], base
-		finding.Reason = report.ReasonGrantMissing
-		finding.Objects = objectsOf(use.User, same)
-		finding.Message = fmt.Sprintf("%s may not use Service %s/%s: no ReferenceGrant there allows it.",
-			NameOf(use), use.Backend.Namespace, use.Backend.Name)
-		finding.Facts = append(slices.Clip(base.Facts), findings.Fact("breaks", c.lossOf(same)))
-		finding.Fix = c.grant(use)
-		found = append(found, finding)
+// brokenListener reports a listener that takes a route, and whose own status says that it does not work.
+func brokenListener(route snapshot.Object, listeners []*routes.Listener) []report.Finding {
+	broken := lists.Filter(listeners, func(listener *routes.Listener) bool { return listener.Fault() != nil })
+	if len(broken) == 0 {
+		return nil
 	}
-	return found
+	listener, fault := broken[0], broken[0].Fault()
+	name := fmt.Sprintf("listener %s of %s", listener.Name, snapshot.Ref(listener.Owner.Object))
+	finding := report.Finding{
+		Code: report.RouteNotAccepted, Severity: report.SeverityError, Reason: report.ReasonGatewayNotReady,
+		Message: fmt.Sprintf("%s attaches to %s, which its controller refuses.", snapshot.Ref(route), name),
+		Facts:   []report.Fact{conditionFact(fault)},
+		Fix:     advice("Fix the listener, as the controller says."),
+	}
+	if len(broken) < len(listeners) {
+		finding.Severity = report.SeverityWarning
+	}
+	if fault.Reason == "InvalidCertificateRef" || fault.Reason == "RefNotPermitted" {
+		finding.Code, finding.Reason = report.CertificateInvalid, report.ReasonSecretMissing
+		finding.Message = fmt.Sprintf("%s attaches to %s, whose certificate the controller cannot use.",
+			snapshot.Ref(route), name)
+		if secret := listener.Certificate(); secret.Name != "" {
+			finding.Facts = append(finding.Facts, findings.Fact("Secret", secret.Namespace+"/"+secret.Name))
+		}
+		finding.Fix = advice("Create the Secret, with tls.crt and tls.key. " +
+			"In another namespace it needs a ReferenceGrant.")
+	}
+	return one(finding)
 }
 
-// grant returns the fix that creates the narrowest ReferenceGrant for a reference.
-func (c *Checker) grant(use snapshot.Use) *report.Fix {
-	route := use.Ref()
-	resource := kinds.Of(snapshot.KindOf(use.User)).Resource
-	target := report.Object{
-		APIVersion: kinds.GatewayGroup + "/v1beta1", Kind: kinds.ReferenceGrant.Kind, Namespace: use.Backend.Namespace,
-		Name: fmt.Sprintf("%s-from-%s-%s", use.Backend.Name, route.Namespace, resource),
+// unreadyGateway reports a Gateway or a ListenerSet whose own status says that it does not work.
+func (c *Checker) unreadyGateway(route snapshot.Object, parent routes.Parent) []report.Finding {
+	finding := report.Finding{
+		Code: report.RouteNotAccepted, Severity: report.SeverityError, Reason: report.ReasonGatewayNotReady,
+		Fix: advice("Fix the Gateway, or the controller of its GatewayClass."),
 	}
-	manifest, _ := yaml.Marshal(fields{ // it holds only strings
-		"apiVersion": target.APIVersion, "kind": target.Kind,
-		"metadata": fields{"name": target.Name, "namespace": target.Namespace},
-		"spec": fields{
-			"from": []fields{{"group": kinds.GatewayGroup, "kind": route.Kind, "namespace": route.Namespace}},
-			"to":   []fields{{"group": "", "kind": kinds.Service.Kind, "name": use.Backend.Name}},
-		},
-	})
-	fix := &report.Fix{
-		Summary: fmt.Sprintf("Let the %ss of namespace %s use this Service.", route.Kind, route.Namespace),
-		Target:  &target, Manifest: string(manifest),
+	for _, owner := range []*routes.ListenerOwner{parent.Gateway, parent.Owner} {
+		if owner == nil {
+			continue
+		}
+		key := snapshot.KeyOf(owner.Object)
+		attaches := fmt.Sprintf("%s attaches to %s %s/%s", snapshot.Ref(route), key.Kind.Kind, key.Namespace, key.Name)
+		if refused := routes.FalseCondition(owner.Status.Conditions, "Accepted"); refused != nil {
+			finding.Message = attaches + ", which its controller refuses."
+			finding.Facts = []report.Fact{conditionFact(refused)}
+			return one(finding)
+		}
+		programmed := meta.FindStatusCondition(owner.Status.Conditions, "Programmed")
+		if programmed != nil && programmed.Status != metav1.ConditionTrue {
+			finding.Severity = report.SeverityWarning // one without an address can still answer on a node port
+			if c.snap.Time.Sub(owner.Object.GetCreationTimestamp().Time) < FairWait {
+				finding.Severity = report.SeverityInfo
+			}
+			finding.Message = attaches + ", which is not programmed."
+			finding.Facts = []report.Fact{conditionFact(programmed)}
+			return one(finding)
+		}
 	}
-	if !c.snap.IsUndeployed(use.User) {
-		fix.CommandLine = c.commands.Create(target.Namespace, fix.Manifest)
-		fix.Warnings = c.commands.Warnings()
-	}
-	return fix
+	return nil
 }

@@ -20,7 +20,7 @@ import (
 // missingServices takes the uses of one object.
 func (c *Checker) missingServices(uses []snapshot.Use) []report.Finding {
 	var found []report.Finding
-	for _, same := range groupBy(uses, snapshot.Use.Service) {
+	for _, same := range lists.GroupBy(uses, snapshot.Use.Service) {
 		key := same[0].Service()
 		if c.snap.Try(snapshot.In(kinds.Service, key.Namespace)) && c.service(key) == nil {
 			found = append(found, c.missingService(same)...)

@@ -11,6 +11,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -68,7 +69,7 @@ func (c *Checker) Repoint(summary string, uses []snapshot.Use, port intstr.IntOr
 func (c *Checker) patchEach(summary string, uses []snapshot.Use, change func(kinds.Backend) operation) *report.Fix {
 	var operations []operation
 	// A rule with several matches gives several uses of one field.
-	for _, same := range groupBy(uses, func(use snapshot.Use) string { return use.Backend.NameAt }) {
+	for _, same := range lists.GroupBy(uses, func(use snapshot.Use) string { return use.Backend.NameAt }) {
 		if !c.canPatch(same[0]) {
 			return advice(summary)
 		}

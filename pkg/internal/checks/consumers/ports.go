@@ -33,10 +33,10 @@ func (c *Checker) PortOf(use snapshot.Use, service *corev1.Service) (port corev1
 		}
 	}
 	port, found = lists.Find(ports, func(port corev1.ServicePort) bool { return isNamedBy(use, port) })
-	if found || !slices.ContainsFunc(ports, hasTarget(use.Backend.Port)) || !c.IsNginx(use.User) {
+	if found || !slices.ContainsFunc(ports, hasTarget(use.Backend.Port)) || !c.Routes.TakesTargetPort(use.User) {
 		return port, found
 	}
-	return lists.Find(ports, hasTarget(use.Backend.Port)) // ingress-nginx alone takes a targetPort too
+	return lists.Find(ports, hasTarget(use.Backend.Port))
 }
 
 // Fits reports whether a Service has the port that a reference names, or may have it.
@@ -116,12 +116,12 @@ func (c *Checker) Misfits(uses []snapshot.Use, service *corev1.Service) [][]snap
 		port intstr.IntOrString
 	}
 	unfit := lists.Filter(uses, func(use snapshot.Use) bool { return IsLive(use) && !c.Fits(use, service) })
-	return groupBy(unfit, func(use snapshot.Use) userAndPort { return userAndPort{use.Ref(), use.Backend.Port} })
+	return lists.GroupBy(unfit, func(use snapshot.Use) userAndPort { return userAndPort{use.Ref(), use.Backend.Port} })
 }
 
 func (c *Checker) missingPorts(uses []snapshot.Use) []report.Finding {
 	var found []report.Finding
-	for _, same := range groupBy(uses, snapshot.Use.Service) {
+	for _, same := range lists.GroupBy(uses, snapshot.Use.Service) {
 		if service := c.service(same[0].Service()); service != nil {
 			for _, unfit := range c.Misfits(same, service) {
 				found = append(found, c.MissingPort(unfit, service))
@@ -185,6 +185,10 @@ func meantPort(use snapshot.Use, service *corev1.Service) (meant corev1.ServiceP
 	switch {
 	case use.Backend.PodPort && only(func(port corev1.ServicePort) bool { return port.Port == asked.IntVal }):
 		why = asked.String() + " is the Service's port, and an OpenShift Route names the Pods'."
+	case asked.Type == intstr.String && only(func(port corev1.ServicePort) bool {
+		return fmt.Sprint(port.Port) == asked.StrVal
+	}):
+		why = "A number in quotes is taken for a name."
 	case only(hasTarget(asked)):
 		why = asked.String() + " is the Pods' port, and a route names the Service's."
 	case only(func(port corev1.ServicePort) bool { return spelling.IsTypo(asked.StrVal, port.Name) }):

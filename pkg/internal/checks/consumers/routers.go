@@ -2,92 +2,41 @@ package consumers
 
 import (
 	"fmt"
-	"slices"
-	"strings"
-
-	corev1 "k8s.io/api/core/v1"
-	networkingv1 "k8s.io/api/networking/v1"
 
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/routes"
 	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
 )
 
-// This file finds routes that are sound in themselves, and that their router does not serve.
-
-// unreadyGateway reports a Gateway whose own status says that it does not work.
-func (c *Checker) unreadyGateway(p parentRef, route snapshot.Object) []report.Finding {
-	gateway, _ := c.gatewayOf(p)
-	if gateway == nil || c.snap.IsUndeployed(gateway) {
-		return nil
-	}
-	status, _ := fieldsOf(gateway)["status"].(fields)
-	finding := report.Finding{
-		Severity: report.SeverityError, Reason: report.ReasonGatewayNotReady,
-		Message: fmt.Sprintf("%s attaches to %s, which its controller refuses.", snapshot.Ref(route), p),
-		Fix:     advice("Fix the Gateway, or the controller of its GatewayClass."),
-	}
-	if accepted, isFalse := falseCondition(status, "Accepted"); isFalse && accepted.reason != "Pending" {
-		finding.Facts = []report.Fact{accepted.fact()}
-		return one(finding)
-	}
-	programmed, isUnprogrammed := lists.Find(snapshot.Maps(status, "conditions"), func(entry fields) bool {
-		return entry["type"] == "Programmed" && entry["status"] != "True"
-	})
-	if !isUnprogrammed {
-		return nil
-	}
-	finding.Severity = report.SeverityWarning // one without an address can still answer on a node port
-	if c.snap.Time.Sub(gateway.GetCreationTimestamp().Time) < FairWait {
-		finding.Severity = report.SeverityInfo
-	}
-	finding.Message = fmt.Sprintf("%s attaches to %s, which is not programmed.", snapshot.Ref(route), p)
-	finding.Facts = []report.Fact{findings.Fact("Programmed", snapshot.Text(programmed, "reason"))}
-	return one(finding)
-}
+// This file finds routes that are valid, and that their controller does not serve.
 
 // admission reports an OpenShift Route that a router has rejected.
 func (c *Checker) admission(route snapshot.Object) []report.Finding {
-	if snapshot.KindOf(route) != kinds.OpenShiftRoute || c.snap.IsUndeployed(route) {
-		return nil
-	}
-	routers := snapshot.Maps(fieldsOf(route), "status", "ingress")
-	var rejections []condition
-	for _, router := range routers {
-		if admitted, isFalse := falseCondition(router, "Admitted"); isFalse {
-			rejections = append(rejections, admitted)
-		}
-	}
+	rejections, byAll := c.Routes.Rejections(route)
 	if len(rejections) == 0 {
 		return nil
 	}
 	finding := report.Finding{
-		Code: report.RouteNotAccepted, Severity: report.SeverityError, Since: rejections[0].since,
+		Code: report.RouteNotAccepted, Severity: report.SeverityError, Since: rejections[0].LastTransitionTime.Time,
 		Message: fmt.Sprintf("A router has rejected %s.", snapshot.Ref(route)),
-		Facts:   lists.Map(rejections, condition.fact), Objects: objectsOf(route, liveUses(route)),
+		Facts:   lists.Map(rejections, conditionFact), Objects: objectsOf(route, c.liveUses(route)),
 		Fix: advice("Fix what the router names. Of two Routes for one host and path, the older one wins."),
 	}
-	if len(rejections) < len(routers) { // another router carries it
+	if !byAll {
 		finding.Severity = report.SeverityWarning
 	}
 	return one(finding)
 }
 
-// nodeTargets reports an Ingress that tells AWS's load balancer to send to a node port that a Service lacks.
-func (c *Checker) nodeTargets(user snapshot.Object) []report.Finding {
-	ingress, ok := user.(*networkingv1.Ingress)
-	if !ok || ingress.Annotations[kinds.ALBTargetType] != "instance" || !strings.Contains(classNameOf(ingress), "alb") {
-		return nil
-	}
-	portless := lists.Filter(liveUses(ingress), func(use snapshot.Use) bool {
+// nodeTargets takes uses of one object. It reports those for which a load balancer needs a node port.
+func (c *Checker) nodeTargets(uses []snapshot.Use) []report.Finding {
+	portless := lists.Filter(uses, func(use snapshot.Use) bool {
 		service := c.service(use.Service())
-		if service == nil {
-			return false
-		}
-		_, overrides := service.Annotations[kinds.ALBTargetType]
-		return !overrides && slices.Contains([]corev1.ServiceType{"", corev1.ServiceTypeClusterIP}, service.Spec.Type)
+		return service != nil && c.Routes.LacksNodePort(use.User, service)
 	})
 	if len(portless) == 0 {
 		return nil
@@ -95,9 +44,70 @@ func (c *Checker) nodeTargets(user snapshot.Object) []report.Finding {
 	return one(report.Finding{
 		Code: report.RouteNotAccepted, Severity: report.SeverityError, Reason: report.ReasonNoNodePort,
 		Message: fmt.Sprintf("%s has its load balancer send to Nodes, but Service %s has no node port.",
-			snapshot.Ref(ingress), portless[0].Backend.Name),
+			portless[0].Ref(), portless[0].Backend.Name),
 		Facts:   []report.Fact{findings.Fact("annotation", kinds.ALBTargetType+": instance")},
-		Objects: objectsOf(ingress, portless),
+		Objects: objectsOf(portless[0].User, portless),
 		Fix:     advice("Set the target type to ip, or make the Service a NodePort."),
 	})
+}
+
+// missingMiddlewares returns one finding for each set of Middlewares that some rules of a route lack.
+func (c *Checker) missingMiddlewares(route snapshot.Object) []report.Finding {
+	var found []report.Finding
+	missingIn := func(use snapshot.Use) string { return prose.Few(c.Routes.MissingMiddlewares(route, use.Rule)) }
+	for _, uses := range lists.GroupBy(c.liveUses(route), missingIn) {
+		for _, finding := range c.missingMiddleware(route, uses[0].Rule) {
+			finding.Objects = objectsOf(route, uses)
+			finding.Facts = []report.Fact{findings.Fact("breaks", c.lossOf(uses))}
+			found = append(found, finding)
+		}
+	}
+	return found
+}
+
+func (c *Checker) missingMiddleware(route snapshot.Object, rule kinds.Rule) []report.Finding {
+	missing := c.Routes.MissingMiddlewares(route, rule)
+	if len(missing) == 0 {
+		return nil
+	}
+	return one(report.Finding{
+		Code: report.ControllerRejectsRoute, Severity: report.SeverityError, Reason: report.ReasonMiddlewareMissing,
+		Objects: objectsOf(route, nil),
+		Message: fmt.Sprintf("%s needs Middleware %s, which does not exist, so Traefik drops the rule.",
+			snapshot.Ref(route), missing[0]),
+		Fix: advice("Create the Middleware, or correct its name in the route."),
+	})
+}
+
+// Conflicts reports a route that claims the same requests as another one.
+func (c *Checker) Conflicts(route snapshot.Object) []report.Finding {
+	var found []report.Finding
+	byRival := func(conflict routes.Conflict) snapshot.Object { return conflict.Other.Route }
+	for _, conflicts := range lists.GroupBy(c.Routes.ConflictsOf(route), byRival) {
+		own, other := conflicts[0].Own, conflicts[0].Other
+		var uses []snapshot.Use
+		for _, conflict := range conflicts {
+			for _, backend := range conflict.Own.Backends {
+				uses = append(uses, snapshot.Use{User: route, Backend: backend})
+			}
+		}
+		rival := snapshot.Ref(other.Route)
+		claimed := lists.Map(conflicts, func(conflict routes.Conflict) string { return conflict.Own.String() })
+		found = append(found, report.Finding{
+			Code: report.RouteConflict, Severity: report.SeverityWarning, Subject: snapshot.Ref(route),
+			Objects: append(objectsOf(route, uses), rival),
+			Message: fmt.Sprintf("%s and %s of namespace %s both claim %s. The controller serves only one of them.",
+				snapshot.Ref(route), rival, rival.Namespace, prose.Few(claimed)),
+			Facts: []report.Fact{destinationFact(own), destinationFact(other)},
+			Fix:   advice("Remove the rule from one of them, or give it another host or path."),
+		})
+	}
+	return found
+}
+
+func destinationFact(match routes.Match) report.Fact {
+	names := lists.Map(match.Backends, func(backend kinds.Backend) string {
+		return backend.Namespace + "/" + backend.Name + ":" + backend.Port.String()
+	})
+	return findings.Fact(snapshot.Ref(match.Route).String(), "sends to "+prose.Few(names))
 }

@@ -8,13 +8,13 @@ import (
 	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/routes"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
@@ -80,35 +80,15 @@ func (c *Checker) Intercepts(use snapshot.Use, namespace string, podLabels map[s
 	if !SeesPodCreation(use) || len(hook.MatchConditions) > 0 || !admits(hook.ObjectSelector, podLabels) {
 		return false
 	}
-	selected, known := c.selectsNamespace(hook.NamespaceSelector, namespace)
+	selected, known := routes.SelectsNamespace(c.snap, hook.NamespaceSelector, namespace)
 	return selected && known
 }
 
 // spares reports whether a webhook is sure not to refuse a Pod for want of an answer.
 func (c *Checker) spares(use snapshot.Use, namespace string, podLabels map[string]string) bool {
 	hook := webhookOf(use)
-	selected, known := c.selectsNamespace(hook.NamespaceSelector, namespace)
+	selected, known := routes.SelectsNamespace(c.snap, hook.NamespaceSelector, namespace)
 	return !FailsClosed(use) || !SeesPodCreation(use) || !admits(hook.ObjectSelector, podLabels) || known && !selected
-}
-
-func (c *Checker) selectsNamespace(selector *metav1.LabelSelector, namespace string) (selected, known bool) {
-	set := map[string]string{corev1.LabelMetadataName: namespace}
-	object := snapshot.Get[snapshot.Object](c.snap, kinds.Namespace, "", namespace)
-	if object != nil {
-		maps.Copy(set, object.GetLabels())
-	}
-	return admits(selector, set), object != nil || asksOnlyForName(selector)
-}
-
-func asksOnlyForName(selector *metav1.LabelSelector) bool {
-	if isEmpty(selector) {
-		return true
-	}
-	keys := slices.Collect(maps.Keys(selector.MatchLabels))
-	for _, expression := range selector.MatchExpressions {
-		keys = append(keys, expression.Key)
-	}
-	return lists.Every(keys, func(key string) bool { return key == corev1.LabelMetadataName })
 }
 
 // admits takes a selector that is not set as one that matches everything.

@@ -28,6 +28,7 @@ const (
 	madeByOperator
 	installedElsewhere
 	namespaceNotSet
+	routedByMesh
 )
 
 type doubt struct {
@@ -53,6 +54,18 @@ func doubtAbout(f *facts) doubt {
 		return doubt{installedElsewhere, "no Pod template matches, but " + why}
 	}
 	return doubt{}
+}
+
+// doubtAboutMesh is for a Service that is only a name, whose requests a mesh sends to other Services.
+func doubtAboutMesh(f *facts) doubt {
+	if f.endpoints.HasSelector() || len(f.addresses) > 0 {
+		return doubt{}
+	}
+	route := f.Consumers().Routes.MeshRouteFor(f.service)
+	if route == nil {
+		return doubt{}
+	}
+	return doubt{routedByMesh, fmt.Sprintf("it has no endpoints, but a mesh routes it by %s", snapshot.Ref(route))}
 }
 
 func whyLabelledLater(f *facts) string {

@@ -74,6 +74,7 @@ func (d *Checker) gather(resolved *resolve.Service) *facts {
 	f.listeners = probePorts(f)
 	f.emptyPorts = lists.Filter(service.Spec.Ports, func(port corev1.ServicePort) bool { return f.readyOn(port) == 0 })
 	f.hasEmptyPort = len(f.emptyPorts) > 0 || f.addresses.Ready() == 0
+	f.doubt = doubtAboutMesh(f)
 	if !resolved.PodsRead {
 		f.idle = onlyNamesPods(f)
 		return f

@@ -36,7 +36,7 @@ func handWritten(f *facts) []report.Finding {
 }
 
 func noSelector(f *facts) []report.Finding {
-	if len(f.endpoints.Published.Endpoints) > 0 {
+	if len(f.endpoints.Published.Endpoints) > 0 || f.doubt.kind == routedByMesh {
 		return nil
 	}
 	label := discoveryv1.LabelServiceName + "=" + f.service.Name

@@ -2,7 +2,7 @@ package diagnose
 
 import (
 	"fmt"
-	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -13,6 +13,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/rules/routes"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
@@ -66,8 +67,11 @@ func dialectOf(f *facts, port corev1.ServicePort) dialect {
 		}
 		return dialect{}
 	}
-	if traits.ProbedScheme(&pod.Spec, target) == "https" {
+	switch traits.ProbedScheme(&pod.Spec, target) {
+	case "https":
 		return dialect{kinds.TLS, "the kubelet probes it by HTTPS", false}
+	case "http":
+		return dialect{kinds.PlainHTTP, "the kubelet probes it by plain HTTP", false}
 	}
 	return dialect{}
 }
@@ -81,9 +85,12 @@ func backendProtocols(f *facts) []report.Finding {
 			if !known || use.Role != kinds.Routes {
 				continue
 			}
-			heard, spoken := dialectOf(f, port), f.Consumers().Speaks(use)
-			if heard.protocol != "" && spoken != "" && spoken != heard.protocol {
-				found = append(found, protocolMismatch(f, use, port, heard))
+			heard := dialectOf(f, port)
+			if heard.protocol == "" {
+				continue
+			}
+			if spoken := f.Consumers().Routes.Speaks(use, f.service, port); spoken != "" && spoken != heard.protocol {
+				found = append(found, protocolMismatch(f, use, port, spoken, heard))
 				break
 			}
 		}
@@ -91,15 +98,26 @@ func backendProtocols(f *facts) []report.Finding {
 	return found
 }
 
-func protocolMismatch(f *facts, use snapshot.Use, port corev1.ServicePort, heard dialect) report.Finding {
-	return report.Finding{
+// ExpectsTLS reports whether a port of a Service is known to speak TLS.
+func (d *Checker) ExpectsTLS(service *resolve.Service, port corev1.ServicePort) bool {
+	return dialectOf(d.gather(service), port).protocol == kinds.TLS
+}
+
+func protocolMismatch(
+	f *facts, use snapshot.Use, port corev1.ServicePort, spoken kinds.Protocol, heard dialect,
+) report.Finding {
+	finding := report.Finding{
 		Code: report.BackendProtocolMismatch, Severity: impact(heard.only), Objects: f.with(use.Ref()),
 		Subject: use.Ref(), Ports: []int32{port.Port},
 		Message: fmt.Sprintf("%s speaks %s to port %d, which expects %s.",
-			consumers.NameOf(use), f.Consumers().Speaks(use), port.Port, heard.protocol),
+			consumers.NameOf(use), spoken, port.Port, heard.protocol),
 		Facts: []report.Fact{findings.Fact("the port", heard.evidence)},
 		Fix:   fixProtocol(f, use, heard.protocol),
 	}
+	if f.Consumers().Routes.ProxyOf(use.User).Product == routes.Traefik {
+		finding.Facts = append(finding.Facts, findings.Fact("decided by", routes.WhyTraefikSpeaks(use, f.service)))
+	}
+	return finding
 }
 
 func fixProtocol(f *facts, use snapshot.Use, expected kinds.Protocol) *report.Fix {
@@ -107,23 +125,37 @@ func fixProtocol(f *facts, use snapshot.Use, expected kinds.Protocol) *report.Fi
 	if expected == kinds.TLS {
 		scheme = "HTTPS"
 	}
-	if snapshot.KindOf(use.User) == kinds.OpenShiftRoute && expected == kinds.TLS {
+	index, kind := f.Consumers().Routes, snapshot.KindOf(use.User)
+	switch {
+	case kind == kinds.OpenShiftRoute && expected == kinds.TLS:
 		return advice("Set the Route's spec.tls.termination to passthrough, or to reencrypt with the backend's CA.")
-	}
-	annotations := use.User.GetAnnotations()
-	setting := annotations[consumers.BackendProtocol]
-	isPlainCase := slices.Contains([]string{"", "HTTP", "HTTPS", "http", "https"}, setting) &&
-		annotations[kinds.NginxPrefix+"ssl-passthrough"] != "true"
-	if !f.Consumers().IsNginx(use.User) || !isPlainCase {
+	case kind == kinds.Ingress && index.ProxyOf(use.User).Product == routes.Traefik:
+		return fixTraefikScheme(f, expected, strings.ToLower(scheme))
+	case !index.IsSetByBackendProtocol(use.User):
 		return advice(fmt.Sprintf("Have %s speak %s to this backend.", use.Ref(), expected))
 	}
-	summary := fmt.Sprintf("Set the annotation %s to %s.", consumers.BackendProtocol, scheme)
+	summary := fmt.Sprintf("Set the annotation %s to %s.", routes.NginxBackendProtocol, scheme)
 	isAlike := func(other snapshot.Use) bool { return expects(f.Checker, other) == expected }
 	if !lists.Every(snapshot.UsesIn(use.User), isAlike) {
 		return advice(summary + " It holds for all backends of an Ingress, so first move this one to its own.")
 	}
-	change := mergePatch(scheme, "metadata", "annotations", consumers.BackendProtocol)
+	change := mergePatch(scheme, "metadata", "annotations", routes.NginxBackendProtocol)
 	return patchObject(f.Checker, summary, use.User, change)
+}
+
+func fixTraefikScheme(f *facts, expected kinds.Protocol, scheme string) *report.Fix {
+	summary := fmt.Sprintf("Set the Service's annotation %s to %s.", routes.TraefikScheme, scheme)
+	isAlike := func(use snapshot.Use) bool {
+		return snapshot.KindOf(use.User) != kinds.Ingress || expects(f.Checker, use) == expected
+	}
+	switch {
+	case !lists.Every(f.uses(), isAlike):
+		return advice(summary + " It holds for all ports of a Service, so first move this one to its own.")
+	case expected == kinds.TLS:
+		return advice(summary + " Traefik must also trust the backend's certificate, by a ServersTransport.")
+	}
+	change := mergePatch(scheme, "metadata", "annotations", routes.TraefikScheme)
+	return patchObject(f.Checker, summary, f.service, change)
 }
 
 // expects returns what the backend of any reference is known to speak, or "".

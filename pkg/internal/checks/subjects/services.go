@@ -1,18 +1,17 @@
 package subjects
 
 import (
-	"cmp"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"kubectl-es-services/pkg/internal/checks/consumers"
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/rules/routes"
 	"kubectl-es-services/pkg/internal/text/kubectl"
 	"kubectl-es-services/pkg/internal/text/lists"
 )
@@ -109,21 +108,18 @@ func RoutesOf(snap *snapshot.Snapshot, gateway snapshot.Object) []snapshot.Objec
 	if gateway == nil || snapshot.KindOf(gateway) != kinds.Gateway {
 		return nil
 	}
-	var routes []snapshot.Object
+	index := routes.New(snap)
+	isGateway := func(parent routes.Parent) bool { return parent.Gateway != nil && parent.Gateway.Object == gateway }
+	var attaching []snapshot.Object
 	for _, kind := range kinds.GatewayRoutes {
 		if !snap.Want(snapshot.In(kind, "")) {
 			snap.Want(snapshot.In(kind, gateway.GetNamespace()))
 		}
-		for _, route := range snapshot.List[*unstructured.Unstructured](snap, kind, "") {
-			isGateway := func(parent map[string]any) bool {
-				return cmp.Or(snapshot.Text(parent, "kind"), kinds.Gateway.Kind) == kinds.Gateway.Kind &&
-					cmp.Or(snapshot.Text(parent, "namespace"), route.GetNamespace()) == gateway.GetNamespace() &&
-					snapshot.Text(parent, "name") == gateway.GetName()
-			}
-			if slices.ContainsFunc(snapshot.Maps(route.Object, "spec", "parentRefs"), isGateway) {
-				routes = append(routes, route)
+		for _, route := range snapshot.List[snapshot.Object](snap, kind, "") {
+			if slices.ContainsFunc(index.ParentsOf(route), isGateway) {
+				attaching = append(attaching, route)
 			}
 		}
 	}
-	return routes
+	return attaching
 }

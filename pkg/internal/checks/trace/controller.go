@@ -4,13 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/util/validation"
-
-	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/netpol"
+	"kubectl-es-services/pkg/internal/rules/routes"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
@@ -71,78 +67,49 @@ func (w *walk) decideForAnyone(b backend) netpol.Decision {
 		"--from them", rules[0].Policy.Name, rules[0].PeersText(), w.serverName(), b.Pod.Namespace, w.dialled.Number))
 }
 
-const nginxController = "k8s.io/ingress-nginx"
-
-var (
-	nginxPods = map[string]string{
-		"app.kubernetes.io/name": "ingress-nginx", "app.kubernetes.io/component": "controller",
-	}
-	traefikPods = map[string]string{"app.kubernetes.io/name": "traefik"}
-	// controllerPods are the labels that the charts of ingress controllers give their Pods.
-	controllerPods = map[string]map[string]string{
-		nginxController: nginxPods, "traefik.io/ingress-controller": traefikPods,
-	}
-)
-
-// controllerOf returns the Pods that send a rule's requests on, if they are beyond doubt.
-func (t Tracer) controllerOf(rule routeRule) Client {
-	var pods []*corev1.Pod
-	for _, place := range placesOfController(rule) {
-		selector := labels.Set(place.labels).String()
-		t.Snap.Try(snapshot.Scope{Kind: kinds.Pod, Namespace: place.namespace, Selector: selector})
-		matching := t.Snap.Namespace(place.namespace).PodsMatching(place.labels)
-		pods = append(pods, lists.Filter(matching, snapshot.IsActive)...)
-	}
-	if len(pods) == 0 {
-		return Client{}
-	}
-	namespace := t.Snap.Namespace(pods[0].Namespace)
-	workload := namespace.WorkloadOf(pods[0])
-	if !lists.Every(pods, func(pod *corev1.Pod) bool { return namespace.WorkloadOf(pod) == workload }) {
-		return Client{}
-	}
-	return Client{workload.Ref, pods}
+// ControllerOf returns the Pods that send the requests of a route to its backend. It has none if they are not known.
+func (t Tracer) ControllerOf(use snapshot.Use) Client {
+	controller := t.routes().ControllerOf(use.User, t.routes().ProxyOf(use.User))
+	return Client{controller.Workload, controller.Pods}
 }
 
-// podPlace is where some Pods are looked for. An empty namespace means all.
-type podPlace struct {
-	namespace string
-	labels    map[string]string
-}
-
-func placesOfController(rule routeRule) []podPlace {
-	gateway := rule.door.gateway
-	switch {
-	case slices.Contains(kinds.TraefikRoutes, rule.kind()):
-		return []podPlace{{"", traefikPods}}
-	case controllerPods[rule.door.controller] != nil:
-		return []podPlace{{"", controllerPods[rule.door.controller]}}
-	case gateway.Name == "" || len(validation.IsValidLabelValue(gateway.Name)) > 0:
-		return nil
+// controllerOfHost returns the controller that would answer a request which no rule takes.
+func (t Tracer) controllerOfHost(selection routes.Selection) routes.Controller {
+	match, found := lists.Find(selection.All, routes.Match.NamesHost)
+	if !found {
+		return routes.Controller{}
 	}
-	const envoy = "gateway.envoyproxy.io/owning-gateway-"
-	return []podPlace{
-		{gateway.Namespace, map[string]string{kinds.GatewayGroup + "/gateway-name": gateway.Name}},
-		{"", map[string]string{envoy + "name": gateway.Name, envoy + "namespace": gateway.Namespace}},
-	}
+	return t.routes().ControllerOf(match.Route, match.Proxy)
 }
 
 // controllerDown returns why nothing answers for a route, if its controller has no ready Pod.
-func (w *walk) controllerDown() (cause report.Finding, down bool) {
-	if len(w.client.Pods) == 0 || slices.ContainsFunc(w.client.Pods, snapshot.IsReady) {
-		return cause, false
+func (w *walk) controllerDown() (finding report.Finding, isDown bool) {
+	controller := w.entrance.controller
+	if !controller.IsFound() || slices.ContainsFunc(controller.Pods, snapshot.IsReady) {
+		return finding, false
 	}
-	pod := w.client.Pods[0]
-	w.Snap.Try(snapshot.In(kinds.Service, pod.Namespace))
-	cause = report.Finding{
-		Code: report.NoReadyEndpoints, Objects: []report.Object{w.client.Ref},
-		Message: fmt.Sprintf("The route's controller, %s in %s, has no ready Pod.", w.client.Ref, pod.Namespace),
+	workload := controller.Workload
+	finding = report.Finding{
+		Code: report.ControllerDown, Severity: report.SeverityError, Subject: workload,
+		Objects: []report.Object{workload},
+		Message: fmt.Sprintf("The route's controller, %s in %s, has no ready Pod.", workload, workload.Namespace),
+		Fix: &report.Fix{
+			Summary:         "Find out why its Pods are not ready.",
+			InvestigateLine: w.Commands.On("describe", workload),
+		},
 	}
-	if services := w.Snap.Namespace(pod.Namespace).ServicesSelecting(pod); len(services) > 0 {
-		if explained, found := w.causeOfEmpty(w.Resolve(services[0]), pod.Name); found {
-			cause = explained
-		}
+	if controller.Service == nil {
+		return finding, true
 	}
-	cause.Severity = report.SeverityError
-	return cause, true
+	service := w.Resolve(controller.Service)
+	if service.Basis == "" || w.Checker.Examine(service).Status == report.StatusUnknown {
+		return finding, len(controller.Pods) > 0 // the input lacks its Pods
+	}
+	finding.Objects = append(finding.Objects, snapshot.Ref(controller.Service))
+	if cause, found := w.causeOfEmpty(service, ""); found {
+		finding.Reason = report.Reason(cause.Code)
+		finding.Message += " " + cause.Message
+		finding.Facts, finding.Fix, finding.Since = cause.Facts, cause.Fix, cause.Since
+	}
+	return finding, true
 }

@@ -44,7 +44,7 @@ func (w *walk) endpoints() outcome {
 		})
 	}
 	if len(w.backends) == 0 {
-		return w.empty().asDeadEnd()
+		return w.unlessMeshRoutes(w.empty()).asDeadEnd()
 	}
 	summary := prose.Count(len(w.backends), "ready address")
 	if service.Basis == report.BasisPrediction {

@@ -6,6 +6,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/routes"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/spelling"
 	"kubectl-es-services/pkg/report"
@@ -14,30 +15,27 @@ import (
 // rulesShown is how many of the rules that come nearest a finding lists.
 const rulesShown = 5
 
-// noRoute is the outcome for a request that no rule takes. gap says what was not read.
-func noRoute(rules []routeRule, gap string, target Target) outcome {
-	if gap != "" {
-		return unknown("no route that was read takes it, and " + gap)
+// noRoute is the outcome for a request that no rule takes.
+func (w *walk) noRoute() outcome {
+	selection := w.entrance.selection
+	if selection.Gap != "" {
+		return unknown("no route that was read takes it, but " + selection.Gap)
 	}
-	host, path := target.CanonicalHost(), target.RequestPath()
+	host, path := selection.Request.RoutedHost(), selection.Request.RequestPath()
 	finding := report.Finding{Code: report.NoRouteMatches, Severity: report.SeverityError}
-	withHost := lists.Filter(rules, func(r routeRule) bool { return r.rankOf(host) > anyHost })
-	unattached := lists.Filter(rules, func(r routeRule) bool {
-		fits, _ := r.takesPath(path)
-		return fits && r.door.closed != "" && rankAmong(r.Hosts, host, false) > anyHost
-	})
-	var near []routeRule
+	near := lists.Filter(selection.All, routes.Match.IsShutOut)
+	withHost := lists.Filter(selection.All, routes.Match.HasHost)
 	switch {
-	case len(unattached) > 0:
-		near = unattached
+	case len(near) > 0:
 		finding.Message = "A route has this host and path, but it is on no listener that takes the request."
 		finding.Fix = &report.Fix{Summary: "Attach it to a listener for this host and scheme, or correct the URL."}
-	case len(withHost) > 0:
+	case selection.NamesHost() || len(withHost) > 0 && withHost[0].Proxy.Gateway.Name != "":
 		near = withHost
-		finding.Message = fmt.Sprintf("Routes have the host %s, but none has the path %s.", host, path)
-		finding.Fix = &report.Fix{Summary: "Correct the path, or add it to a route."}
+		finding.Message = fmt.Sprintf("Routes have the host %s, but no rule takes %s %s.",
+			host, selection.Request.Method, path)
+		finding.Fix = &report.Fix{Summary: "Correct the request, or add a rule for it."}
 	default:
-		near = nearestRules(rules, host)
+		near = append(nearestRules(selection.All, host), withHost...)
 		finding.Message = "No route has the host " + host + "."
 		finding.Fix = &report.Fix{Summary: "Correct the host, or add it to a route."}
 	}
@@ -45,13 +43,13 @@ func noRoute(rules []routeRule, gap string, target Target) outcome {
 	return failed("no route takes "+host+path, finding)
 }
 
-func listRules(finding *report.Finding, rules []routeRule) {
+func listRules(finding *report.Finding, rules []routes.Match) {
 	for _, rule := range lists.First(rules, rulesShown) {
 		text := rule.String()
-		if rule.door.closed != "" {
-			text += ", but " + rule.door.closed
+		if rule.Closed != "" {
+			text += ", but " + rule.Closed
 		}
-		ref := snapshot.Ref(rule.route)
+		ref := snapshot.Ref(rule.Route)
 		finding.Facts = append(finding.Facts, findings.Fact(ref.String(), text))
 		if !slices.Contains(finding.Objects, ref) {
 			finding.Objects = append(finding.Objects, ref)
@@ -62,16 +60,45 @@ func listRules(finding *report.Finding, rules []routeRule) {
 	}
 }
 
-// nearestRules returns the rules for a host that is spelt much like this one, and then those for any host.
-func nearestRules(rules []routeRule, host string) []routeRule {
+// nearestRules returns the rules for a host that is spelled much like this one.
+func nearestRules(rules []routes.Match, host string) []routes.Match {
 	var hosts []string
 	for _, rule := range rules {
 		hosts = append(hosts, rule.Hosts...)
 	}
 	slices.Sort(hosts)
-	var near []routeRule
+	var near []routes.Match
 	for _, nearest := range spelling.Nearest(host, slices.Compact(hosts)) {
-		near = append(near, lists.Filter(rules, func(r routeRule) bool { return slices.Contains(r.Hosts, nearest) })...)
+		hasIt := func(rule routes.Match) bool { return slices.Contains(rule.Hosts, nearest) }
+		near = append(near, lists.Filter(rules, hasIt)...)
 	}
-	return append(near, lists.Filter(rules, func(r routeRule) bool { return len(r.Hosts) == 0 })...)
+	return near
+}
+
+func withoutBackend(e *entrance) outcome {
+	ref := snapshot.Ref(e.match.Route)
+	return failed(fmt.Sprintf("%s, which has no backend", e), report.Finding{
+		Code: report.NoRouteMatches, Severity: report.SeverityError, Objects: []report.Object{ref},
+		Message: fmt.Sprintf("%s takes the request by %s, but that rule sends requests to no Service.", ref, e.match),
+		Fix:     &report.Fix{Summary: "Give the rule a backend with a weight above zero."},
+	})
+}
+
+func redirectLoop(redirects []routes.Redirect) outcome {
+	last := redirects[len(redirects)-1]
+	finding := report.Finding{
+		Code: report.NoRouteMatches, Severity: report.SeverityError, Reason: report.ReasonRedirectLoop,
+		Objects: []report.Object{snapshot.Ref(last.By.Route)},
+		Message: "The request is redirected in a loop, and never gets to a backend.",
+		Fix: &report.Fix{
+			Summary: "Keep the redirect away from the URL that it leads to. " +
+				"For a redirect to HTTPS, attach its route to the HTTP listener alone, with sectionName.",
+		},
+	}
+	for _, redirect := range lists.First(redirects, rulesShown) {
+		finding.Facts = append(finding.Facts,
+			findings.Factf(snapshot.Ref(redirect.By.Route).String(), "%d to %s", redirect.Status, redirect.Location()))
+	}
+	return failed(fmt.Sprintf("%s redirects with %d to %s, again and again",
+		snapshot.Ref(last.By.Route), last.Status, last.Location()), finding)
 }

@@ -6,23 +6,24 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/utils/ptr"
-
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/netpol"
+	"kubectl-es-services/pkg/internal/rules/routes"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
 )
 
-// entrance is the route by which a request comes from outside, and one of its backends.
+// entrance is one way that a request from outside may take: a rule of a route, and one of its backends.
 type entrance struct {
-	// stop is set in place of the rest if no route leads to a Service.
-	stop    *outcome
-	match   ruleMatch
-	backend kinds.Backend
+	selection routes.Selection
+	// choice and match are empty if no rule takes the request.
+	choice routes.Choice
+	match  routes.Match
+	// backend is empty if the rule sends the request to no Service.
+	backend    kinds.Backend
+	controller routes.Controller
 }
 
 var fromOutside = []step{
@@ -34,28 +35,85 @@ var fromOutside = []step{
 // ErrNeedsClient is the error for a target that only a Pod can have been given.
 var ErrNeedsClient = errors.New("to trace it inside the cluster, name the client with --from KIND/NAME")
 
+func (t Tracer) routes() *routes.Index { return t.Checker.Consumers().Routes }
+
 // FromOutside follows a request that comes by the route for a URL. Routes are looked
 // for in all namespaces, or in one if no more may be read.
-func (t Tracer) FromOutside(namespace string, target Target) (report.Trace, error) {
-	host := target.CanonicalHost()
-	rules, gap := t.readRules(namespace, target)
-	named := slices.ContainsFunc(rules, func(r routeRule) bool { return r.rankOf(host) > anyHost })
-	if !named && t.isServiceName(target) {
-		return report.Trace{}, fmt.Errorf("no route is for %s; %w", target.Host, ErrNeedsClient)
+func (t Tracer) FromOutside(namespace string, sent routes.Request) (report.Trace, error) {
+	t.Snap.Prefetch(snapshot.In(kinds.Service, "")) // the controller is found by its Service
+	selection := t.routes().Select(namespace, sent)
+	if !selection.NamesHost() && len(selection.Redirects) == 0 && t.isServiceName(sent.Address) {
+		return report.Trace{}, fmt.Errorf("no route is for %s; %w", sent.Host, ErrNeedsClient)
 	}
-	entrances := t.entrances(rules, gap, target)
+	if len(selection.Choices) > 1 {
+		names := lists.Map(selection.Choices, func(c routes.Choice) string { return c.Matches[0].Proxy.Name })
+		t.Snap.Note(fmt.Sprintf("The URL has routes on %s. Each was traced, and the steps are those of the worst. "+
+			"Which one gets the request depends on the host's DNS.", prose.Few(names)))
+	}
 	policies := netpol.New(t.Snap)
-	traces := lists.Map(entrances, func(e *entrance) report.Trace {
-		request := request{Tracer: t, steps: fromOutside, target: target, entrance: e}
-		if e.stop == nil {
-			request.client = t.controllerOf(e.match.routeRule)
-		}
-		walked := request.walk(policies)
+	follow := func(e *entrance) report.Trace {
+		client := Client{e.controller.Workload, e.controller.Pods}
+		start := request{Tracer: t, steps: fromOutside, target: sent.Address, entrance: e, client: client}
+		walked := start.walk(policies)
 		walked.offerOpening()
 		return walked.report()
+	}
+	if len(selection.Choices) == 0 {
+		return follow(&entrance{selection: selection, controller: t.controllerOfHost(selection)}), nil
+	}
+	return mergeWays(lists.Map(selection.Choices, func(choice routes.Choice) report.Trace {
+		return t.followChoice(selection, choice, follow)
+	})), nil
+}
+
+// followChoice follows each rule that may take the request. Only if all of them fail is the failure certain.
+func (t Tracer) followChoice(
+	selection routes.Selection, choice routes.Choice, follow func(*entrance) report.Trace,
+) report.Trace {
+	traces := lists.Map(choice.Matches, func(match routes.Match) report.Trace {
+		controller := t.routes().ControllerOf(match.Route, match.Proxy)
+		backends := lists.Filter(match.Backends, func(b kinds.Backend) bool { return !b.Unused && b.Name != "" })
+		if match.Redirect != nil {
+			backends = nil
+		}
+		if match.Elsewhere || len(backends) == 0 {
+			backends = append(backends, kinds.Backend{})
+		}
+		return mergeWays(lists.Map(backends, func(backend kinds.Backend) report.Trace {
+			return follow(&entrance{selection, choice, match, backend, controller})
+		}))
 	})
-	result, _ := merge(traces)
-	return result, nil
+	merged := mergeWays(traces)
+	if slices.ContainsFunc(traces, func(trace report.Trace) bool { return trace.Verdict == report.VerdictUnknown }) {
+		merged.Verdict = report.VerdictUnknown
+	}
+	return merged
+}
+
+// mergeWays returns the worst way, with the findings of the others after its own. So no backend that is down is lost.
+func mergeWays(traces []report.Trace) report.Trace {
+	merged, _ := merge(traces)
+	type identity struct {
+		message string
+		first   report.Object
+	}
+	told := map[identity]bool{}
+	all := slices.Clone(merged.Findings)
+	for _, trace := range traces {
+		all = append(all, trace.Findings...)
+	}
+	merged.Findings = []report.Finding{}
+	for _, finding := range all {
+		id := identity{message: finding.Message}
+		if len(finding.Objects) > 0 {
+			id.first = finding.Objects[0]
+		}
+		if !told[id] {
+			told[id] = true
+			merged.Findings = append(merged.Findings, finding)
+		}
+	}
+	return merged
 }
 
 // isServiceName reports whether a target is what a Pod would be given, and no URL for the world.
@@ -66,7 +124,7 @@ func (t Tracer) isServiceName(target Target) bool {
 		return target.Host != "localhost"
 	case slices.Contains(labels, "svc"):
 		return true
-	case len(labels) == 2 && snapshot.Get[*corev1.Service](t.Snap, kinds.Service, labels[1], labels[0]) != nil:
+	case len(labels) == 2 && t.isNamespaced(labels[0], labels[1]):
 		return true
 	case target.Scheme == "":
 		return target.Port != 0 && target.Path == "" && !slices.Contains(webPorts, target.Port)
@@ -74,73 +132,8 @@ func (t Tracer) isServiceName(target Target) bool {
 	return !target.IsPlain() && !target.IsSecure()
 }
 
-// entrances returns each way that the request may take, or one that says why there is none.
-func (t Tracer) entrances(rules []routeRule, gap string, target Target) []*entrance {
-	fronts := matchFronts(rules, target.CanonicalHost(), target.RequestPath())
-	if len(fronts) == 0 {
-		return stopAt(noRoute(rules, gap, target))
-	}
-	winners := lists.Map(fronts, t.winnerOf)
-	if !lists.Every(winners, t.isRefused) {
-		winners = slices.DeleteFunc(winners, t.isRefused)
-	}
-	if len(winners) > 1 {
-		names := lists.Map(winners, func(m ruleMatch) string { return m.door.front })
-		t.Snap.Note(fmt.Sprintf("The URL has routes on %s. Each was traced, and the steps are those of the worst. "+
-			"Which one gets the request depends on the host's DNS.", prose.Few(names)))
-	}
-	var entrances []*entrance
-	for _, winner := range winners {
-		if gap != "" && winner.hostRank <= anyHost && winner.doubt == "" {
-			winner.doubt = "no route that was read names the host, and " + gap
-		}
-		entrances = append(entrances, entrancesOf(winner)...)
-	}
-	return entrances
-}
-
-func stopAt(stop outcome) []*entrance { return []*entrance{{stop: ptr.To(stop.asDeadEnd())}} }
-
-// winnerOf returns the rule that a front uses, and notes one that may take some requests from it.
-func (t Tracer) winnerOf(matches []ruleMatch) ruleMatch {
-	winner, found := lists.Find(matches, func(m ruleMatch) bool { return m.ties(matches[0]) && !t.isRefused(m) })
-	if !found {
-		return matches[0] // a looser rule may answer, but not with what was asked for
-	}
-	rival, found := lists.Find(matches, func(other ruleMatch) bool {
-		isEqual := other.ties(winner) && other.route != winner.route && !t.isRefused(other)
-		return isEqual || other.Conditional && !winner.Conditional
-	})
-	if found {
-		t.Snap.Note(fmt.Sprintf("%s has another rule for this URL, which may take some requests.",
-			snapshot.Ref(rival.route)))
-	}
-	return winner
-}
-
-func (m ruleMatch) ties(other ruleMatch) bool {
-	return m.hostRank == other.hostRank && m.pathRank() == other.pathRank() && m.Default == other.Default &&
-		m.Priority == other.Priority && m.otherScheme == other.otherScheme
-}
-
-// entrancesOf returns one for each Service among which a rule shares its requests.
-func entrancesOf(match ruleMatch) []*entrance {
-	used := lists.Filter(match.Backends, func(b kinds.Backend) bool { return !b.Unused && b.Name != "" })
-	entrances := lists.Map(used, func(b kinds.Backend) *entrance { return &entrance{match: match, backend: b} })
-	ref := snapshot.Ref(match.route)
-	taken := fmt.Sprintf("%s takes it by %s", ref, match.routeRule)
-	switch {
-	case match.Elsewhere:
-		stop := unknown(taken + ", and redirects it or sends it to something that is no Service")
-		return append(entrances, stopAt(stop)...)
-	case len(entrances) > 0:
-		return entrances
-	case match.doubt != "":
-		return stopAt(unknown(taken + ", but " + match.doubt))
-	}
-	return stopAt(failed(taken+", and has no backend for it", report.Finding{
-		Code: report.NoRouteMatches, Severity: report.SeverityError, Objects: []report.Object{ref},
-		Message: taken + ", but that rule sends requests to no Service.",
-		Fix:     &report.Fix{Summary: "Give the rule a backend with a weight above zero."},
-	}))
+// isNamespaced reports whether NAME.NAMESPACE is a Service, or is in a namespace that exists.
+func (t Tracer) isNamespaced(name, namespace string) bool {
+	return t.Snap.Presence(snapshot.Key{Kind: kinds.Service, Namespace: namespace, Name: name}) == snapshot.Present ||
+		snapshot.Get[snapshot.Object](t.Snap, kinds.Namespace, "", namespace) != nil
 }

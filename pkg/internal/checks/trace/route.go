@@ -1,104 +1,142 @@
 package trace
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 
+	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/routes"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
 
 // use returns the reference to a Service by which the request goes on.
 func (e *entrance) use() snapshot.Use {
-	return snapshot.Use{User: e.match.route, Role: kinds.Routes, Rule: e.match.Rule, Backend: e.backend}
+	return snapshot.Use{User: e.match.Route, Role: kinds.Routes, Rule: e.match.Rule, Backend: e.backend}
+}
+
+// String says which rule takes the request, and where it sends it.
+func (e *entrance) String() string {
+	ref := snapshot.Ref(e.match.Route)
+	text := fmt.Sprintf("%s in %s: %s", ref, ref.Namespace, e.match)
+	if e.backend.Name == "" {
+		return text
+	}
+	text += " → " + e.backend.Name
+	if len(e.match.Backends) > 1 {
+		text += fmt.Sprintf(", one of %d backends", len(e.match.Backends))
+	}
+	if e.match.RewrittenBy != "" && e.match.BackendPath != "" {
+		text += fmt.Sprintf(", as %s (by %s)", e.match.BackendPath, e.match.RewrittenBy)
+	}
+	return text
 }
 
 // route finds whether the route that takes the request works, and leads to a Service.
 func (w *walk) route() outcome {
 	e := w.entrance
-	if e.stop != nil {
-		return *e.stop
-	}
-	ref := snapshot.Ref(e.match.route)
-	summary := fmt.Sprintf("%s in %s: %s → %s", ref, ref.Namespace, e.match.routeRule, e.backend.Name)
-	if len(e.match.Backends) > 1 {
-		summary += fmt.Sprintf(", one of %d backends", len(e.match.Backends))
-	}
-	w.Snap.Need(snapshot.In(kinds.Service, e.backend.Namespace))
-	service := snapshot.Get[*corev1.Service](w.Snap, kinds.Service, e.backend.Namespace, e.backend.Name)
-	if service != nil {
-		w.arriveAt(service)
-		w.to.byRoute = true
-	}
-	if e.match.doubt != "" {
-		return unknown(summary + ", but " + e.match.doubt).asDeadEnd()
-	}
-	faults := w.routeFaults(report.IngressClassMissing, report.RouteNotAccepted, report.ServiceMissing)
-	if cause, found := lists.Find(faults, w.stopsThisRequest); found {
-		return failed(summary, cause).asDeadEnd()
-	}
-	if cause, down := w.controllerDown(); down {
-		summary += fmt.Sprintf(", but its controller %s has no ready Pod", w.client.Ref)
-		return failed(summary, cause).asDeadEnd()
-	}
-	found := passed(summary)
+	var found outcome
 	switch {
-	case service == nil:
-		found = unknown(summary + ", a Service that is not among those that were read").asDeadEnd()
-	case service.Spec.Type == corev1.ServiceTypeExternalName:
-		found = unknown(summary + ", an ExternalName for " + service.Spec.ExternalName +
-			", which not every controller follows").asDeadEnd()
-	case len(faults) > 0:
-		found = unknown(summary + ", but the route may not be served")
-	case e.match.kind() == kinds.VirtualService:
-		found = unknown(summary + ", but Istio's Gateways and DestinationRules are not evaluated")
+	case e.selection.Loops:
+		return redirectLoop(e.selection.Redirects).asDeadEnd()
+	case e.match.Route == nil:
+		found = w.noRoute().asDeadEnd()
 	default:
-		w.noteUnclaimed()
+		found = w.takenRoute()
 	}
-	found.findings = faults
+	if redirects := e.selection.Redirects; len(redirects) > 0 {
+		last := redirects[len(redirects)-1]
+		found.summary = fmt.Sprintf("%s redirects with %d to %s; there, %s",
+			snapshot.Ref(last.By.Route), last.Status, last.Location(), found.summary)
+	}
 	return found
 }
 
-// routeFaults returns the route's findings with these codes, less those that are about its other Services.
-func (w *walk) routeFaults(codes ...report.Code) []report.Finding {
-	return lists.Filter(w.Checker.Consumers().FaultsOf(w.entrance.match.route), func(fault report.Finding) bool {
-		namesNoService := len(fault.Objects) == 1
-		return slices.Contains(codes, fault.Code) && (namesNoService || w.namesBackend(fault))
-	})
+func (w *walk) takenRoute() outcome {
+	e, users := w.entrance, w.Checker.Consumers()
+	if e.backend.Name != "" {
+		w.Snap.Need(snapshot.In(kinds.Service, e.backend.Namespace))
+		service := snapshot.Get[*corev1.Service](w.Snap, kinds.Service, e.backend.Namespace, e.backend.Name)
+		if service != nil {
+			w.arriveAt(service)
+			w.to.byRoute = true
+		}
+	}
+	certain, possible := users.Obstacles(e.match, e.backend)
+	if len(certain) > 0 {
+		return failed(e.String(), certain[0]).asDeadEnd()
+	}
+	if cause, isDown := w.controllerDown(); isDown {
+		return failed(fmt.Sprintf("%s, but its controller %s has no ready Pod", e, w.client.Ref), cause).asDeadEnd()
+	}
+	doubt := e.choice.Doubt
+	if len(possible) > 0 {
+		doubt = cmp.Or(doubt, "the route may not be served")
+	}
+	found := w.destination(doubt)
+	found.findings = append(found.findings, possible...)
+	if len(e.choice.Matches) > 1 && e.match.Route == e.choice.Matches[0].Route {
+		found.findings = append(found.findings, users.Conflicts(e.match.Route)...)
+	}
+	if skipped := e.choice.Skipped; skipped != nil {
+		refusals, _ := users.Obstacles(*skipped, kinds.Backend{})
+		for _, refusal := range lists.First(refusals, 1) {
+			refusal.Severity = report.SeverityWarning
+			refusal.Facts = append(slices.Clip(refusal.Facts), findings.Fact("otherwise", "it would take this request"))
+			found.findings = append(found.findings, refusal)
+		}
+	}
+	w.noteUnchecked()
+	return found
 }
 
-func (w *walk) namesBackend(fault report.Finding) bool {
-	backend := w.entrance.backend
-	return slices.ContainsFunc(fault.Objects, func(object report.Object) bool {
-		return object.Kind == kinds.Service.Kind && object.Namespace == backend.Namespace && object.Name == backend.Name
-	})
+// destination says where the rule sends the request. After a doubt the walk goes on, to find a backend that is down.
+func (w *walk) destination(doubt string) outcome {
+	e := w.entrance
+	switch {
+	case e.backend.Name == "" && doubt != "":
+		return unknown(fmt.Sprintf("%s, but %s", e, doubt)).asDeadEnd()
+	case e.match.Redirect != nil:
+		redirect := e.match.RedirectOf(e.selection.Request)
+		return passed(fmt.Sprintf("%s redirects with %d to %s, which is not traced",
+			e, redirect.Status, redirect.Location())).asDeadEnd()
+	case e.backend.Name == "" && e.match.Elsewhere:
+		return unknown(fmt.Sprintf("%s, which redirects it or sends it to something that is no Service", e)).asDeadEnd()
+	case e.backend.Name == "":
+		return withoutBackend(e).asDeadEnd()
+	case w.to.service == nil:
+		return unknown(fmt.Sprintf("%s, a Service that is not among those that were read", e)).asDeadEnd()
+	case w.to.service.IsExternal():
+		return unknown(fmt.Sprintf("%s, an ExternalName for %s, which not every controller follows",
+			e, w.to.service.Object.Spec.ExternalName)).asDeadEnd()
+	}
+	if doubt = cmp.Or(doubt, e.match.DoubtAbout(e.backend, w.to.service.Object)); doubt != "" {
+		return unknown(fmt.Sprintf("%s, but %s", e, doubt))
+	}
+	return passed(e.String())
 }
 
-func (w *walk) stopsThisRequest(fault report.Finding) bool {
-	return fault.Severity == report.SeverityError && w.namesBackend(fault)
-}
-
-// isRefused reports whether no controller takes a route at all, so that it hides no other.
-func (t Tracer) isRefused(match ruleMatch) bool {
-	return slices.ContainsFunc(t.Checker.Consumers().FaultsOf(match.route), func(fault report.Finding) bool {
-		byStatus := len(fault.Facts) > 0 && slices.Contains([]string{"Accepted", "Admitted"}, fault.Facts[0].Label)
-		unattached := fault.Reason == report.ReasonNoListener || fault.Reason == report.ReasonGatewayMissing
-		return fault.Severity == report.SeverityError &&
-			(fault.Code == report.IngressClassMissing || byStatus || unattached)
-	})
-}
-
-// noteUnclaimed is no doubt, since not every controller publishes an address.
-func (w *walk) noteUnclaimed() {
-	ingress, isIngress := w.entrance.match.route.(*networkingv1.Ingress)
-	if isIngress && len(ingress.Status.LoadBalancer.Ingress) == 0 && !w.Snap.IsUndeployed(ingress) {
+// noteUnchecked tells of gaps that are too common to be a doubt: not every controller publishes an address,
+// and a Gateway is often installed apart from its routes.
+func (w *walk) noteUnchecked() {
+	match := w.entrance.match
+	ingress, isIngress := match.Route.(*networkingv1.Ingress)
+	if isIngress && !routes.HasAddress(ingress) && !w.Snap.IsUndeployed(ingress) {
 		w.Snap.Note(fmt.Sprintf("No controller has published an address for %s, so none may be serving it.",
 			snapshot.Ref(ingress)))
+	}
+	if other, found := w.entrance.selection.Conditional(); found && other.Proxy == match.Proxy {
+		w.Snap.Note(fmt.Sprintf("%s has another rule for some requests: %s. Use -X, -H and a query to trace those.",
+			snapshot.Ref(other.Route), other))
+	}
+	if match.Parent.Name != "" && match.Parent.Gateway == nil {
+		w.Snap.Note(fmt.Sprintf("%s was not read, so its listeners were not checked.", match.Proxy.Name))
 	}
 }
 
@@ -119,19 +157,29 @@ func (w *walk) routePort() outcome {
 	}
 	w.servicePort = port
 	w.dialled = w.numberOf(port)
-	summary := w.dialled.String() + " → " + port.TargetPort.String()
+	return w.routeProtocol(w.dialled.String() + " → " + port.TargetPort.String())
+}
+
+func (w *walk) routeProtocol(summary string) outcome {
+	use := w.entrance.use()
 	mismatch, found := lists.Find(w.examined(report.BackendProtocolMismatch), func(finding report.Finding) bool {
-		return finding.Subject == use.Ref() && slices.Contains(finding.Ports, port.Port)
+		return finding.Subject == use.Ref() && slices.Contains(finding.Ports, w.servicePort.Port)
 	})
 	switch {
-	case !found:
-		return passed(summary)
-	case mismatch.Severity == report.SeverityError:
+	case found && mismatch.Severity == report.SeverityError:
 		return failed(summary+", which speaks another protocol than the route", mismatch).asDeadEnd()
+	case found:
+		doubted := unknown(summary + ", which may speak another protocol than the route")
+		doubted.findings = []report.Finding{mismatch}
+		return doubted
+	case !w.Checker.ExpectsTLS(w.to.service, w.servicePort), w.entrance.match.PassesTLSOn():
+		return passed(summary)
+	case w.routes().Speaks(use, w.to.service.Object, w.servicePort) == "":
+		return unknown(summary + ", which expects TLS, and it is not known whether the controller speaks that")
+	case w.entrance.match.Proxy.Product == routes.Traefik:
+		return unknown(summary + ", which expects TLS, and it is not known whether Traefik trusts its certificate")
 	}
-	doubted := unknown(summary + ", which may speak another protocol than the route")
-	doubted.findings = []report.Finding{mismatch}
-	return doubted
+	return passed(summary)
 }
 
 // likelyPort is for an OpenShift Route, which names a port of the Pods, or else takes the first.
@@ -141,6 +189,21 @@ func (w *walk) likelyPort(backend kinds.Backend) (port corev1.ServicePort, found
 		for _, target := range w.targetsOf(port) {
 			isNamed = isNamed || target.Number == backend.Port.IntVal
 		}
-		return backend.PodPort && port.Protocol == corev1.ProtocolTCP && isNamed
+		hasSelector := w.to.service.HasSelector() || backend.Port.String() == "0"
+		return backend.PodPort && hasSelector && port.Protocol == corev1.ProtocolTCP && isNamed
 	})
+}
+
+// unlessMeshRoutes takes the outcome for a Service without endpoints. A route of the client's mesh makes it a doubt.
+func (w *walk) unlessMeshRoutes(found outcome) outcome {
+	isInMesh := func(pod *corev1.Pod) bool { return w.policies.MeshOf(pod) != "" }
+	if w.to.byRoute || !slices.ContainsFunc(w.client.Pods, isInMesh) {
+		return found
+	}
+	if route := w.routes().MeshRouteFor(w.to.service.Object); route != nil {
+		found.result = report.StepUnknown
+		found.summary = fmt.Sprintf("no ready address, but the client's mesh may send it elsewhere by %s, "+
+			"which is not evaluated", snapshot.Ref(route))
+	}
+	return found
 }

@@ -23,7 +23,7 @@ var (
 			conditions("status.conditions"),
 		),
 		Annotations: slices.Concat(externalHostNames, []string{
-			ALBTargetType,
+			ALBTargetType, TraefikService + "*",
 			"service.alpha.kubernetes.io/tolerate-unready-endpoints",
 		}),
 		Private: externalHostNames,

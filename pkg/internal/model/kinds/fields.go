@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
@@ -22,6 +23,13 @@ func fieldsOf(object Object) fields {
 		return fields{values: custom.Object}
 	}
 	return fields{}
+}
+
+// Decode returns a top-level field of an unstructured object, such as its spec, as a Go type.
+// It fails only for a manifest that the API server would refuse.
+func Decode[T any](object Object, field string) (decoded T, err error) {
+	err = runtime.DefaultUnstructuredConverter.FromUnstructured(fieldsOf(object).at(field).values, &decoded)
+	return decoded, err
 }
 
 func (f fields) has(key string) bool { return f.values[key] != nil }

@@ -2,42 +2,67 @@ package kinds
 
 import (
 	"cmp"
+	"fmt"
+	"regexp"
 	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 )
 
 // GatewayGroup is the API group of the Gateway API.
-const GatewayGroup = "gateway.networking.k8s.io"
+const GatewayGroup = gatewayv1.GroupName
 
 var gatewayVersions = []string{"v1", "v1beta1", "v1alpha3", "v1alpha2"}
 
 // The routes of the Gateway API.
 var (
-	HTTPRoute = gatewayRoute("HTTPRoute", "httproutes")
-	GRPCRoute = gatewayRoute("GRPCRoute", "grpcroutes")
-	TLSRoute  = gatewayRoute("TLSRoute", "tlsroutes")
-	TCPRoute  = gatewayRoute("TCPRoute", "tcproutes")
-	UDPRoute  = gatewayRoute("UDPRoute", "udproutes")
+	HTTPRoute = gatewayRoute("HTTPRoute", "httproutes", httpRules)
+	GRPCRoute = gatewayRoute("GRPCRoute", "grpcroutes", grpcRules)
+	// The fields of the other three are a part of those of an HTTPRoute.
+	TLSRoute = gatewayRoute("TLSRoute", "tlsroutes", httpRules)
+	TCPRoute = gatewayRoute("TCPRoute", "tcproutes", httpRules)
+	UDPRoute = gatewayRoute("UDPRoute", "udproutes", httpRules)
 
 	GatewayRoutes = []Kind{HTTPRoute, GRPCRoute, TLSRoute, TCPRoute, UDPRoute}
 )
 
-func gatewayRoute(name, resource string) Kind {
-	// The value that a header or a parameter must have can be a secret.
-	matches := under("spec.rules.matches.", "path", "method", "headers.name", "queryParams.name")
+func gatewayRoute(name, resource string, rules func(Object) []Rule) Kind {
+	private := slices.Concat(
+		under("spec.", "hostnames", "rules.matches.path", "rules.matches.method"),
+		each(under("spec.rules.matches.", "headers.", "queryParams."), "type", "name", "value"),
+		under("spec.rules.filters.", "requestRedirect", "urlRewrite.path"),
+	)
 	return describe(Descriptor{
 		Kind: Kind{Group: GatewayGroup, Kind: name}, Resource: resource, Plural: name + "s",
 		Versions: gatewayVersions, Reading: Always,
 		Keep: slices.Concat(
-			matches, under("spec.", "hostnames", "rules.filters.type"),
-			under("spec.rules.backendRefs.", "group", "kind", "namespace", "name", "port", "weight"),
+			private, under("spec.", "useDefaultGateways", "rules.filters.type"),
+			under("spec.rules.backendRefs.", "group", "kind", "namespace", "name", "port", "weight", "filters.type"),
 			each([]string{"spec.parentRefs.", "status.parents.parentRef."},
 				"group", "kind", "namespace", "name", "sectionName", "port"),
-			conditions("status.parents.conditions"), []string{"status.parents.conditions.observedGeneration"},
+			conditions("status.parents.conditions"),
+			under("status.parents.", "controllerName", "conditions.observedGeneration"),
 		),
-		Private: slices.Concat(matches, []string{"spec.hostnames", "status.parents.conditions.message"}),
-		Role:    Routes, Rules: gatewayRules, CrossesNamespaces: true,
+		AnnotationNames: true,
+		Private:         slices.Concat(private, []string{"status.parents.conditions.message"}),
+		Role:            Routes, Rules: rules, CrossesNamespaces: true,
 	})
 }
+
+var (
+	privateListenerFields = []string{
+		"spec.listeners.hostname", "spec.listeners.tls.certificateRefs.name", "status.listeners.conditions.message",
+	}
+	listenerFields = slices.Concat(
+		privateListenerFields,
+		under("spec.listeners.", "name", "port", "protocol", "allowedRoutes"),
+		each([]string{"status.conditions.", "status.listeners.conditions."}, "type", "status", "reason"),
+		[]string{"status.listeners.name"},
+	)
+)
 
 // What a route needs in order to be accepted.
 var (
@@ -46,11 +71,16 @@ var (
 		Resource: "gateways", Plural: "Gateways", ShortNames: []string{"gtw"}, Versions: gatewayVersions,
 		Reading: Always,
 		Keep: slices.Concat(
-			[]string{"spec.gatewayClassName"},
-			under("spec.listeners.", "name", "hostname", "port", "protocol", "allowedRoutes"),
-			under("status.conditions.", "type", "status", "reason"),
+			listenerFields, under("spec.", "gatewayClassName", "allowedListeners", "defaultScope"),
+			[]string{"status.addresses.value"},
 		),
-		Private: []string{"spec.listeners.hostname"},
+		Private: slices.Concat(privateListenerFields, []string{"status.addresses.value"}),
+	})
+	ListenerSet = describe(Descriptor{
+		Kind:     Kind{Group: GatewayGroup, Kind: "ListenerSet"},
+		Resource: "listenersets", Plural: "ListenerSets", Versions: v1,
+		Keep:    slices.Concat(listenerFields, []string{"spec.parentRef"}),
+		Private: privateListenerFields,
 	})
 	ReferenceGrant = describe(Descriptor{
 		Kind:     Kind{Group: GatewayGroup, Kind: "ReferenceGrant"},
@@ -59,41 +89,154 @@ var (
 	})
 )
 
-var gatewayMatches = map[string]PathMatch{"Exact": Exact, "RegularExpression": Pattern}
+var invalidSpec = []Rule{{Unknown: "a spec that the API server would refuse", Elsewhere: true}}
 
-// gatewayRules returns a Rule for each match of each of the route's rules.
-func gatewayRules(route Object) []Rule {
-	spec := fieldsOf(route).at("spec")
+// httpRules returns a Rule for each match of each of the route's rules.
+func httpRules(route Object) []Rule {
+	spec, err := Decode[gatewayv1.HTTPRouteSpec](route, "spec")
+	if err != nil {
+		return invalidSpec
+	}
 	var rules []Rule
-	for _, rule := range spec.list("rules") {
-		base := Rule{Hosts: spec.texts("hostnames"), Path: "/", Match: Prefix}
-		for _, ref := range rule.list("backendRefs") {
-			if ref.text("group") != "" || cmp.Or(ref.text("kind"), Service.Kind) != Service.Kind {
-				base.Elsewhere = true
-				continue
+	for i, written := range spec.Rules {
+		rule := Rule{Hosts: hostnames(spec.Hostnames), Path: "/", Match: Prefix}
+		for j, ref := range written.BackendRefs {
+			rule.addBackend(route, ref.BackendRef, i, j)
+			for _, filter := range ref.Filters {
+				rule.addFilter(gatewayv1.HTTPRouteFilter{Type: filter.Type})
 			}
-			backend := ref.backend(route)
-			backend.Unused = ref.weighsNothing()
-			base.Backends = append(base.Backends, backend)
 		}
-		for _, filter := range rule.list("filters") {
-			kind := filter.text("type")
-			answers := kind == "RequestRedirect" || kind == "ExtensionRef" && base.Backends == nil
-			base.Elsewhere = base.Elsewhere || answers
+		for _, filter := range written.Filters {
+			rule.addFilter(filter)
 		}
-		matches := rule.list("matches")
-		if len(matches) == 0 {
-			rules = append(rules, base)
+		if len(written.Matches) == 0 {
+			rules = append(rules, rule)
 		}
-		for _, match := range matches {
-			found := base
-			found.Path = cmp.Or(match.at("path").text("value"), "/")
-			found.Match = cmp.Or(gatewayMatches[match.at("path").text("type")], Prefix)
-			found.OnlyGET = match.text("method") == "GET"
-			found.Conditional = match.has("method") && !found.OnlyGET ||
-				match.has("headers") || match.has("queryParams")
-			rules = append(rules, found)
+		for _, match := range written.Matches {
+			rules = append(rules, withHTTPMatch(rule, match))
 		}
 	}
 	return rules
+}
+
+func withHTTPMatch(rule Rule, match gatewayv1.HTTPRouteMatch) Rule {
+	path := ptr.Deref(match.Path, gatewayv1.HTTPPathMatch{})
+	rule.Path = ptr.Deref(path.Value, "/")
+	switch ptr.Deref(path.Type, gatewayv1.PathMatchPathPrefix) {
+	case gatewayv1.PathMatchExact:
+		rule.Match = Exact
+	case gatewayv1.PathMatchRegularExpression:
+		rule.Match = Pattern
+	}
+	rule.Method = string(ptr.Deref(match.Method, ""))
+	for _, header := range match.Headers {
+		rule.Headers = addMatch(rule.Headers, strings.ToLower(string(header.Name)), header.Value, header.Type)
+	}
+	for _, parameter := range match.QueryParams {
+		rule.Query = addMatch(rule.Query, string(parameter.Name), parameter.Value, parameter.Type)
+	}
+	rule.Conditional = cmp.Or(rule.Method, "GET") != "GET" || len(rule.Headers)+len(rule.Query) > 0
+	return rule
+}
+
+// addMatch ignores a second match for one name, as the Gateway API asks.
+func addMatch[T ~string](matches []ValueMatch, name, value string, matchType *T) []ValueMatch {
+	if slices.ContainsFunc(matches, func(match ValueMatch) bool { return match.Name == name }) {
+		return matches
+	}
+	return append(matches, ValueMatch{name, value, isPattern(matchType)})
+}
+
+func isPattern[T ~string](matchType *T) bool { return ptr.Deref(matchType, "") == "RegularExpression" }
+
+func grpcRules(route Object) []Rule {
+	spec, err := Decode[gatewayv1.GRPCRouteSpec](route, "spec")
+	if err != nil {
+		return invalidSpec
+	}
+	var rules []Rule
+	for i, written := range spec.Rules {
+		rule := Rule{Hosts: hostnames(spec.Hostnames), Path: "/", Match: Prefix}
+		filters := written.Filters
+		for j, ref := range written.BackendRefs {
+			rule.addBackend(route, ref.BackendRef, i, j)
+			filters = append(filters, ref.Filters...)
+		}
+		for _, filter := range filters {
+			rule.addFilter(gatewayv1.HTTPRouteFilter{Type: gatewayv1.HTTPRouteFilterType(filter.Type)})
+		}
+		if len(written.Matches) == 0 {
+			rules = append(rules, rule)
+		}
+		for _, match := range written.Matches {
+			rules = append(rules, withGRPCMatch(rule, match))
+		}
+	}
+	return rules
+}
+
+// withGRPCMatch turns a service and a method into a path, since a gRPC call is a request for /SERVICE/METHOD.
+func withGRPCMatch(rule Rule, match gatewayv1.GRPCRouteMatch) Rule {
+	const anyName = "[^/]+"
+	named := ptr.Deref(match.Method, gatewayv1.GRPCMethodMatch{})
+	service, method := ptr.Deref(named.Service, ""), ptr.Deref(named.Method, "")
+	switch {
+	case isPattern(named.Type):
+		rule.Match = Pattern
+		rule.Path = fmt.Sprintf("/(?:%s)/(?:%s)", cmp.Or(service, anyName), cmp.Or(method, anyName))
+	case method == "":
+		rule.Path = "/" + service
+	case service == "":
+		rule.Match = Pattern
+		rule.Path = "/" + anyName + "/" + regexp.QuoteMeta(method)
+	default:
+		rule.Match = Exact
+		rule.Path = "/" + service + "/" + method
+	}
+	for _, header := range match.Headers {
+		rule.Headers = addMatch(rule.Headers, strings.ToLower(string(header.Name)), header.Value, header.Type)
+	}
+	rule.Conditional = len(rule.Headers) > 0
+	return rule
+}
+
+func hostnames(written []gatewayv1.Hostname) []string {
+	var hosts []string
+	for _, host := range written {
+		hosts = append(hosts, string(host))
+	}
+	return hosts
+}
+
+func (r *Rule) addBackend(route Object, ref gatewayv1.BackendRef, ruleIndex, refIndex int) {
+	isUnused := ptr.Deref(ref.Weight, 1) == 0
+	if ptr.Deref(ref.Group, "") != "" || string(ptr.Deref(ref.Kind, "Service")) != Service.Kind {
+		r.Elsewhere = r.Elsewhere || !isUnused
+		return
+	}
+	at := fmt.Sprintf("/spec/rules/%d/backendRefs/%d", ruleIndex, refIndex)
+	r.Backends = append(r.Backends, Backend{
+		Namespace: cmp.Or(string(ptr.Deref(ref.Namespace, "")), route.GetNamespace()),
+		Name:      string(ref.Name), NameAt: at + "/name",
+		Port: intstr.FromInt32(ptr.Deref(ref.Port, 0)), PortAt: at + "/port",
+		Unused: isUnused,
+	})
+}
+
+func (r *Rule) addFilter(filter gatewayv1.HTTPRouteFilter) {
+	switch {
+	case filter.Type == gatewayv1.HTTPRouteFilterRequestHeaderModifier,
+		filter.Type == gatewayv1.HTTPRouteFilterResponseHeaderModifier, filter.Type == gatewayv1.HTTPRouteFilterCORS:
+		// These do not change where the request goes.
+	case filter.Type == gatewayv1.HTTPRouteFilterRequestMirror:
+		r.Mirrors = true
+	case filter.URLRewrite != nil:
+		r.Rewrite = filter.URLRewrite.Path
+	case filter.RequestRedirect != nil:
+		r.Redirect = filter.RequestRedirect
+		r.Elsewhere = true
+	default:
+		r.Unknown = "a filter of type " + string(filter.Type)
+		r.Elsewhere = r.Elsewhere || len(r.Backends) == 0
+	}
 }

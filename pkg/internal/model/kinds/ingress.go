@@ -3,7 +3,6 @@ package kinds
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,11 +16,13 @@ const (
 	IngressClassAnnotation = "kubernetes.io/ingress.class"
 	// NginxPrefix starts the annotations of ingress-nginx.
 	NginxPrefix = "nginx.ingress.kubernetes.io/"
+	// NginxAlias has more hosts for which ingress-nginx serves the Ingress.
+	NginxAlias = NginxPrefix + "server-alias"
 	// ALBTargetType says whether AWS's load balancer sends to Nodes or to Pods.
 	ALBTargetType = "alb.ingress.kubernetes.io/target-type"
-
-	nginxAlias       = NginxPrefix + "server-alias"
-	nginxWWWRedirect = NginxPrefix + "from-to-www-redirect"
+	// TraefikRouter starts Traefik's annotations on an Ingress, and TraefikService those on a Service.
+	TraefikRouter  = "traefik.ingress.kubernetes.io/router."
+	TraefikService = "traefik.ingress.kubernetes.io/service."
 )
 
 // nginxFreeText are annotations of which checks read only that they are set.
@@ -34,19 +35,21 @@ var Ingress = describe(Descriptor{
 	Resource: "ingresses", Plural: "Ingresses", ShortNames: []string{"ing"},
 	Versions: []string{"v1", "v1beta1"}, Type: &networkingv1.Ingress{}, Reading: Always,
 	Keep: slices.Concat(
-		under("spec.", "ingressClassName", "defaultBackend", "tls.hosts", "rules.host"),
+		under("spec.", "ingressClassName", "defaultBackend", "tls.hosts", "tls.secretName", "rules.host"),
 		under("spec.rules.http.paths.", "path", "pathType", "backend"),
 		under("status.loadBalancer.ingress.", "ip", "hostname"),
 	),
 	Annotations: slices.Concat(
-		[]string{IngressClassAnnotation, "nginx.org/ssl-services", ALBTargetType, nginxAlias, nginxWWWRedirect},
+		[]string{IngressClassAnnotation, "nginx.org/ssl-services", ALBTargetType, NginxAlias},
 		under(NginxPrefix, "backend-protocol", "ssl-passthrough", "use-regex", "canary"),
+		under(TraefikRouter, "entrypoints", "tls", "priority", "middlewares"),
 		nginxFreeText,
 	),
+	AnnotationNames: true,
 	Private: slices.Concat(
-		under("spec.", "tls.hosts", "rules.host", "rules.http.paths.path"),
+		under("spec.", "tls.hosts", "tls.secretName", "rules.host", "rules.http.paths.path"),
 		under("status.loadBalancer.ingress.", "ip", "hostname"),
-		nginxFreeText, []string{nginxAlias},
+		nginxFreeText, []string{NginxAlias},
 	),
 	Role: Routes, Rules: ingressRules,
 })
@@ -73,17 +76,11 @@ func ingressRules(object Object) []Rule {
 		for j, path := range rule.HTTP.Paths {
 			at := fmt.Sprintf("/spec/rules/%d/http/paths/%d/backend", i, j)
 			found := ingressRule(ingress, path.Backend, at)
-			found.Hosts = withAliases(ingress, rule.Host)
+			found.Hosts = nonEmpty(rule.Host)
 			found.Path = path.Path
 			found.Match = ingressMatch(path.PathType)
 			rules = append(rules, found)
 		}
-		if rule.Host != "" && ingress.Annotations[nginxWWWRedirect] == "true" {
-			rules = append(rules, wwwRedirect(rule.Host))
-		}
-	}
-	if strings.Contains(ingress.Annotations[nginxAlias], "~") { // a pattern for hosts, which is not evaluated
-		rules = append(rules, Rule{Conditional: true, Elsewhere: true})
 	}
 	if backend := ingress.Spec.DefaultBackend; backend != nil {
 		found := ingressRule(ingress, *backend, "/spec/defaultBackend")
@@ -91,23 +88,6 @@ func ingressRules(object Object) []Rule {
 		rules = append(rules, found)
 	}
 	return rules
-}
-
-func withAliases(ingress *networkingv1.Ingress, host string) []string {
-	if host == "" {
-		return nil
-	}
-	aliases := strings.ReplaceAll(ingress.Annotations[nginxAlias], ",", " ")
-	return append([]string{host}, strings.Fields(aliases)...)
-}
-
-// wwwRedirect is the rule that ingress-nginx adds for a host's other spelling.
-func wwwRedirect(host string) Rule {
-	other, hasWWW := strings.CutPrefix(host, "www.")
-	if !hasWWW {
-		other = "www." + host
-	}
-	return Rule{Hosts: []string{other}, Elsewhere: true}
 }
 
 func ingressMatch(pathType *networkingv1.PathType) PathMatch {

@@ -44,6 +44,9 @@ type Descriptor struct {
 	Sources []string
 	// Annotations are those that are kept, beside CommonAnnotations. A * ends a prefix.
 	Annotations []string
+	// AnnotationNames is true if the other annotations are kept too, without their values.
+	// They never enter a snapshot file.
+	AnnotationNames bool
 	// Private are the kept paths and annotations that never enter a snapshot file.
 	// Such a field is left out, and such an annotation has its value hidden.
 	Private []string

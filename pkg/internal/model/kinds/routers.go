@@ -11,22 +11,19 @@ var OpenShiftRoute = describe(Descriptor{
 	Kind: Kind{Group: "route.openshift.io", Kind: "Route"}, Resource: "routes", Plural: "OpenShift Routes",
 	Versions: v1, Reading: Always,
 	Keep: slices.Concat(
-		under("spec.", "host", "path", "port.targetPort", "tls.termination", "tls.insecureEdgeTerminationPolicy"),
+		under("spec.", "host", "path", "wildcardPolicy", "port.targetPort"),
+		under("spec.tls.", "termination", "insecureEdgeTerminationPolicy"),
 		conditions("status.ingress.conditions"),
 		each([]string{"spec.to.", "spec.alternateBackends."}, "kind", "name", "weight"),
 	),
-	Private: []string{"spec.host", "spec.path", "status.ingress.conditions.message"},
-	Role:    Routes, Rules: openShiftRules,
+	AnnotationNames: true,
+	Private:         []string{"spec.host", "spec.path", "status.ingress.conditions.message"},
+	Role:            Routes, Rules: openShiftRules,
 })
 
 func openShiftRules(route Object) []Rule {
 	spec := fieldsOf(route).at("spec")
 	rule := Rule{Hosts: nonEmpty(spec.text("host")), Path: spec.text("path"), Match: Prefix}
-	if !spec.has("tls") {
-		rule.Serves = PlainHTTP
-	} else if spec.at("tls").text("insecureEdgeTerminationPolicy") != "Allow" {
-		rule.Serves = TLS
-	}
 	speaks := PlainHTTP
 	if ending := strings.ToLower(spec.at("tls").text("termination")); ending == "passthrough" || ending == "reencrypt" {
 		speaks = TLS

@@ -3,7 +3,9 @@ package kinds
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 )
 
 // Object is any Kubernetes object, with its apiVersion and kind set.
@@ -39,21 +41,40 @@ type Rule struct {
 	// Path is as it is written, and Match says how it is compared. An empty one matches all.
 	Path  string
 	Match PathMatch
-	// Unless are rules for the requests that this one leaves out.
-	Unless []Rule
-	// Serves is set if the rule takes only requests that come with that protocol.
-	Serves Protocol
-	// Priority decides before hosts and paths do. The highest comes first.
+	// Method, Headers and Query are what else a request must have.
+	Method         string
+	Headers, Query []ValueMatch
+	// Expression is the condition of a rule of Traefik. Hosts and Path then only describe it.
+	// It can hold the value of a header, so it is never printed.
+	Expression string
+	// Priority is zero unless the rule sets one. The highest comes first.
 	Priority int
 	// Default is true of a rule that takes only what no other does.
 	Default bool
-	// Conditional is true if a request must meet more than a host and a path, such as a header.
+	// Conditional is true if the rule takes only a part of the requests for its hosts and path.
 	Conditional bool
-	// OnlyGET is true if the method must be GET. That of a plain request is, so it counts as no condition.
-	OnlyGET bool
+
+	// Redirect is set if the controller answers with a redirect, and Rewrite if it changes the path.
+	Redirect *gatewayv1.HTTPRequestRedirectFilter
+	Rewrite  *gatewayv1.HTTPPathModifier
+	// Middlewares are those of Traefik that the request passes, in order.
+	Middlewares []types.NamespacedName
+	// Mirrors is true if a copy of the request goes to another backend.
+	Mirrors bool
+	// Unknown names a setting of the rule that is not evaluated.
+	Unknown string
+
 	// Elsewhere is true if some requests are redirected, or go to something that is no Service.
 	Elsewhere bool
 	Backends  []Backend
+}
+
+// ValueMatch is a header or a query parameter that a request must have.
+type ValueMatch struct {
+	Name string
+	// Value can be a secret, so it is never printed.
+	Value     string
+	IsPattern bool
 }
 
 // PathMatch says how a path is compared.

@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -17,12 +16,14 @@ import (
 // It is built on first use, since most runs meet few kinds.
 type fieldFilter struct {
 	annotations []string
+	keepsNames  bool
 	paths       func() *tree
 	typed       func() trimmer
 }
 
 func newFieldFilter(descriptor *kinds.Descriptor, keep []string) *fieldFilter {
 	s := &fieldFilter{annotations: slices.Concat(kinds.CommonAnnotations, descriptor.Annotations)}
+	s.keepsNames = descriptor.AnnotationNames
 	s.paths = sync.OnceValue(func() *tree {
 		return treeOf(slices.Concat(kinds.Metadata, []string{"metadata.annotations"}, keep))
 	})
@@ -32,7 +33,15 @@ func newFieldFilter(descriptor *kinds.Descriptor, keep []string) *fieldFilter {
 
 func (s *fieldFilter) apply(object snapshot.Object) {
 	annotations := object.GetAnnotations()
-	maps.DeleteFunc(annotations, func(key, _ string) bool { return !kinds.NamesAnnotation(s.annotations, key) })
+	for key := range annotations {
+		switch {
+		case kinds.NamesAnnotation(s.annotations, key):
+		case s.keepsNames:
+			annotations[key] = ""
+		default:
+			delete(annotations, key)
+		}
+	}
 	if len(annotations) == 0 {
 		annotations = nil
 	}

@@ -13,7 +13,7 @@ func upgradeIngress(old *networkingv1beta1.Ingress) *networkingv1.Ingress {
 		ingress.Spec.DefaultBackend = new(upgradeBackend(*old.Spec.Backend))
 	}
 	for _, tls := range old.Spec.TLS {
-		ingress.Spec.TLS = append(ingress.Spec.TLS, networkingv1.IngressTLS{Hosts: tls.Hosts})
+		ingress.Spec.TLS = append(ingress.Spec.TLS, networkingv1.IngressTLS(tls))
 	}
 	for _, rule := range old.Spec.Rules {
 		ingress.Spec.Rules = append(ingress.Spec.Rules, upgradeRule(rule))

@@ -26,7 +26,7 @@ func Shareable(object snapshot.Object) (map[string]any, error) {
 		return nil, err
 	}
 	if descriptor := kinds.Of(snapshot.KindOf(object)); descriptor != nil {
-		hidePrivate(&unstructured.Unstructured{Object: fields}, descriptor.Private)
+		hidePrivate(&unstructured.Unstructured{Object: fields}, descriptor)
 	}
 	if pod, ok := object.(*corev1.Pod); ok {
 		restoreStartErrors(fields, "initContainerStatuses", pod.Status.InitContainerStatuses)
@@ -37,13 +37,20 @@ func Shareable(object snapshot.Object) (map[string]any, error) {
 	return fields, nil
 }
 
-func hidePrivate(object *unstructured.Unstructured, private []string) {
-	treeOf(private).dropFrom(object.Object)
+func hidePrivate(object *unstructured.Unstructured, descriptor *kinds.Descriptor) {
+	treeOf(descriptor.Private).dropFrom(object.Object)
 	annotations := object.GetAnnotations()
 	for key := range annotations {
-		if kinds.NamesAnnotation(private, key) {
+		isKept := kinds.NamesAnnotation(kinds.CommonAnnotations, key) ||
+			kinds.NamesAnnotation(descriptor.Annotations, key)
+		if kinds.NamesAnnotation(descriptor.Private, key) {
 			annotations[key] = mask.Hidden
+		} else if descriptor.AnnotationNames && !isKept {
+			delete(annotations, key)
 		}
+	}
+	if len(annotations) == 0 {
+		annotations = nil
 	}
 	object.SetAnnotations(annotations)
 }

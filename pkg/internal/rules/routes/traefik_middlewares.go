@@ -1,0 +1,153 @@
+package routes
+
+import (
+	"cmp"
+	"net/http"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
+)
+
+// middlewareSpec has the types of Middleware that are understood. Traefik allows one in each object.
+type middlewareSpec struct {
+	StripPrefix *struct {
+		Prefixes []string `json:"prefixes"`
+	} `json:"stripPrefix"`
+	AddPrefix *struct {
+		Prefix string `json:"prefix"`
+	} `json:"addPrefix"`
+	ReplacePath *struct {
+		Path string `json:"path"`
+	} `json:"replacePath"`
+	RedirectScheme *struct {
+		Scheme    string             `json:"scheme"`
+		Port      intstr.IntOrString `json:"port"`
+		Permanent bool               `json:"permanent"`
+	} `json:"redirectScheme"`
+	// These do not change where a request goes.
+	Headers   *struct{} `json:"headers"`
+	Compress  *struct{} `json:"compress"`
+	Retry     *struct{} `json:"retry"`
+	Buffering *struct{} `json:"buffering"`
+}
+
+// middleware is a reference to a Middleware, and what it leads to.
+type middleware struct {
+	name string
+	// object is nil if it was not read, or is Absent.
+	object   snapshot.Object
+	isAbsent bool
+}
+
+// MissingMiddlewares returns the names of the Middlewares that a rule needs and that do not exist.
+// Traefik drops such a rule.
+func (x *Index) MissingMiddlewares(route snapshot.Object, rule kinds.Rule) []string {
+	absent := lists.Filter(x.middlewaresOf(route, rule), func(m middleware) bool { return m.isAbsent })
+	return lists.Map(absent, func(m middleware) string { return m.name })
+}
+
+func (x *Index) middlewaresOf(route snapshot.Object, rule kinds.Rule) []middleware {
+	kind := snapshot.KindOf(route)
+	if kind.Kind == "IngressRoute" {
+		return lists.Map(rule.Middlewares, func(name types.NamespacedName) middleware {
+			if strings.Contains(name.Name, "@") {
+				return x.qualifiedMiddleware(name.Name, route.GetNamespace())
+			}
+			key := snapshot.Key{Kind: kind, Namespace: name.Namespace, Name: name.Name}
+			key.Kind.Kind = "Middleware"
+			object := snapshot.Get[snapshot.Object](x.snap, key.Kind, key.Namespace, key.Name)
+			return middleware{name.Name, object, x.snap.IsAbsent(key)}
+		})
+	}
+	names := traefikList(route, "middlewares")
+	if len(names) == 0 || x.ProxyOf(route).Product != Traefik {
+		return nil
+	}
+	return lists.Map(names, func(name string) middleware { return x.qualifiedMiddleware(name, route.GetNamespace()) })
+}
+
+// qualifiedMiddleware reads NAMESPACE-NAME@kubernetescrd. A name with another provider is not in the cluster.
+func (x *Index) qualifiedMiddleware(name, likelyNamespace string) middleware {
+	joined, isInCluster := strings.CutSuffix(name, "@kubernetescrd")
+	if !isInCluster {
+		return middleware{name: name}
+	}
+	var isAbsent bool
+	for _, namespace := range []string{likelyNamespace, ""} {
+		isAbsent = true
+		for _, kind := range kinds.Middlewares {
+			isAbsent = x.snap.HasAll(snapshot.In(kind, namespace)) && isAbsent
+			for _, object := range snapshot.List[snapshot.Object](x.snap, kind, namespace) {
+				if strings.ReplaceAll(object.GetNamespace()+"-"+object.GetName(), ".", "-") == joined {
+					return middleware{name: object.GetName(), object: object}
+				}
+			}
+		}
+	}
+	return middleware{name: name, isAbsent: isAbsent}
+}
+
+// applyMiddlewares returns what is not evaluated about a rule of Traefik.
+func (x *Index) applyMiddlewares(m *Match, request Request) (doubt string) {
+	for _, used := range x.middlewaresOf(m.Route, m.Rule) {
+		if used.object == nil {
+			return "Middleware " + used.name + " is not among the objects that were read"
+		}
+		if len(m.Middlewares) > 0 && used.object.GetNamespace() != m.Route.GetNamespace() {
+			doubt = "Traefik uses a Middleware of another namespace only with its setting allowCrossNamespace"
+		}
+		spec, err := kinds.Decode[middlewareSpec](used.object, "spec")
+		if err != nil || spec == (middlewareSpec{}) {
+			return "Middleware " + used.name + " is of a type that is not evaluated"
+		}
+		if redirect := spec.redirect(request); redirect != nil {
+			m.Redirect, m.Elsewhere, m.Backends = redirect, true, nil
+			break
+		}
+		if path := spec.rewrite(m.BackendPath); path != m.BackendPath {
+			m.BackendPath = path
+			m.RewrittenBy = "Middleware " + used.name
+		}
+	}
+	return cmp.Or(doubt, x.doubtAboutEntryPoints(*m))
+}
+
+func (s middlewareSpec) rewrite(path string) string {
+	switch {
+	case s.AddPrefix != nil:
+		return s.AddPrefix.Prefix + path
+	case s.ReplacePath != nil:
+		return s.ReplacePath.Path
+	case s.StripPrefix != nil:
+		for _, prefix := range s.StripPrefix.Prefixes {
+			if rest, found := strings.CutPrefix(path, prefix); found {
+				return "/" + strings.TrimPrefix(rest, "/")
+			}
+		}
+	}
+	return path
+}
+
+func (s middlewareSpec) redirect(request Request) *gatewayv1.HTTPRequestRedirectFilter {
+	if s.RedirectScheme == nil || s.RedirectScheme.Scheme != "https" || !request.IsPlain() {
+		return nil
+	}
+	status, keepsMethod := http.StatusFound, http.StatusTemporaryRedirect
+	if s.RedirectScheme.Permanent {
+		status, keepsMethod = http.StatusMovedPermanently, http.StatusPermanentRedirect
+	}
+	if request.Method != http.MethodGet {
+		status = keepsMethod
+	}
+	filter := &gatewayv1.HTTPRequestRedirectFilter{Scheme: &s.RedirectScheme.Scheme, StatusCode: &status}
+	if port := intstr.Parse(s.RedirectScheme.Port.String()).IntVal; port != 0 {
+		filter.Port = &port
+	}
+	return filter
+}
