@@ -21,6 +21,7 @@ type Namespace struct {
 	events    map[subject][]*corev1.Event
 	selecting map[*corev1.Pod][]*corev1.Service
 	workloads *workloadIndex
+	services  *ServiceIndex
 }
 
 type subject struct{ kind, name string }

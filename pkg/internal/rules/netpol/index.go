@@ -37,7 +37,7 @@ type group struct {
 
 // ruleIndex finds the rules that may cover a port.
 type ruleIndex struct {
-	// byPort has the rules that name single ports, and wide those with a range or any port.
+	// byPort has the rules that name single ports, and wide the first few and those with a range or any port.
 	byPort map[portKey][]*Rule
 	wide   []*Rule
 }
@@ -94,7 +94,9 @@ func (g *group) add(policy *networkingv1.NetworkPolicy, negative selector, direc
 }
 
 func (x *ruleIndex) add(rule *Rule) {
-	if len(rule.Ports) == 0 || slices.ContainsFunc(rule.Ports, isWide) {
+	// Most groups have a rule or two, and a map for those would cost more than the policy itself.
+	const few = 4
+	if len(x.wide) < few || len(rule.Ports) == 0 || slices.ContainsFunc(rule.Ports, isWide) {
 		x.wide = append(x.wide, rule)
 		return
 	}

@@ -84,7 +84,7 @@ func (i Isolation) rulesNaming(marks []mark, server *corev1.Pod, port Port) iter
 
 // yieldCovering yields the rules of an index that cover a port, and reports whether more are wanted.
 func (p part) yieldCovering(index *ruleIndex, port Port, names []string, yield func(*Rule) bool) bool {
-	candidates := [][]*Rule{index.byPort[portKey{intstr.FromInt32(port.Number), port.Protocol}], index.wide}
+	candidates := [][]*Rule{index.wide, index.byPort[portKey{intstr.FromInt32(port.Number), port.Protocol}]}
 	for _, name := range names {
 		candidates = append(candidates, index.byPort[portKey{intstr.FromString(name), port.Protocol}])
 	}

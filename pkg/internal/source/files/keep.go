@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -110,35 +112,58 @@ func decidesAnswers(object snapshot.Object) bool {
 	return ingest.APIOf(kind) != nil && !onlyAddsDetail(kind.Kind) && kind.Kind != "Namespace"
 }
 
-// siblings lets objects use the equal parts of those before them. A dump lists the Pods of a workload together,
-// and a workload repeats its labels, so this saves a third of their memory. Objects are not changed once they are kept.
+// siblings lets objects use the equal parts of those before them. A dump lists the objects of a workload
+// together, and they repeat its labels and containers. Sharing those saves a third of the memory.
+// Objects are not changed once they are kept.
 type siblings struct {
-	pod    *corev1.Pod
-	labels map[string]string
+	// labels are the last few that differed, with the newest first.
+	labels     [4]map[string]string
+	containers []corev1.Container
+	owners     []metav1.OwnerReference
 }
 
 func (s *siblings) share(object snapshot.Object) {
 	switch object := object.(type) {
 	case *corev1.Pod:
-		object.Labels = s.shareLabels(object.Labels)
-		s.sharePod(object)
+		s.shareMetadata(&object.ObjectMeta)
+		s.shareContainers(&object.Spec)
 	case *appsv1.Deployment:
-		object.Labels = s.shareLabels(object.Labels)
+		s.shareMetadata(&object.ObjectMeta)
 		s.shareTemplate(object.Spec.Selector, &object.Spec.Template)
 	case *appsv1.ReplicaSet:
-		object.Labels = s.shareLabels(object.Labels)
+		s.shareMetadata(&object.ObjectMeta)
 		s.shareTemplate(object.Spec.Selector, &object.Spec.Template)
+	case *corev1.Service:
+		s.shareMetadata(&object.ObjectMeta)
+		object.Spec.Selector = s.shareLabels(object.Spec.Selector)
 	}
+}
+
+func (s *siblings) shareMetadata(meta *metav1.ObjectMeta) {
+	meta.Labels = s.shareLabels(meta.Labels)
+	if slices.EqualFunc(meta.OwnerReferences, s.owners, isSameOwner) && len(s.owners) > 0 {
+		meta.OwnerReferences = s.owners
+	}
+	s.owners = meta.OwnerReferences
+}
+
+func isSameOwner(a, b metav1.OwnerReference) bool {
+	return a.UID == b.UID && a.Name == b.Name && a.Kind == b.Kind && a.APIVersion == b.APIVersion &&
+		ptr.Equal(a.Controller, b.Controller) && ptr.Equal(a.BlockOwnerDeletion, b.BlockOwnerDeletion)
 }
 
 func (s *siblings) shareLabels(labels map[string]string) map[string]string {
 	if len(labels) == 0 {
 		return labels
 	}
-	if !maps.Equal(labels, s.labels) {
-		s.labels = labels
+	for _, earlier := range s.labels {
+		if maps.Equal(labels, earlier) {
+			return earlier
+		}
 	}
-	return s.labels
+	copy(s.labels[1:], s.labels[:])
+	s.labels[0] = labels
+	return labels
 }
 
 func (s *siblings) shareTemplate(selector *metav1.LabelSelector, template *corev1.PodTemplateSpec) {
@@ -146,16 +171,12 @@ func (s *siblings) shareTemplate(selector *metav1.LabelSelector, template *corev
 	if selector != nil {
 		selector.MatchLabels = s.shareLabels(selector.MatchLabels)
 	}
+	s.shareContainers(&template.Spec)
 }
 
-func (s *siblings) sharePod(pod *corev1.Pod) {
-	sibling := s.pod
-	s.pod = pod
-	if sibling == nil || !reflect.DeepEqual(pod.OwnerReferences, sibling.OwnerReferences) {
-		return
+func (s *siblings) shareContainers(spec *corev1.PodSpec) {
+	if reflect.DeepEqual(spec.Containers, s.containers) {
+		spec.Containers = s.containers
 	}
-	pod.OwnerReferences = sibling.OwnerReferences
-	if reflect.DeepEqual(pod.Spec.Containers, sibling.Spec.Containers) {
-		pod.Spec.Containers = sibling.Spec.Containers
-	}
+	s.containers = spec.Containers
 }

@@ -10,6 +10,9 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
+// longestName is that of Kubernetes. Comparing two names costs the product of their lengths.
+const longestName = 253
+
 // Words splits a name at its separators, in lower case.
 func Words(name string) []string {
 	return strings.FieldsFunc(strings.ToLower(name), isSeparator)
@@ -58,15 +61,14 @@ func Distance(a, b string) int {
 
 // Nearest returns up to three of names that a person may have meant, best first.
 func Nearest(typed string, names []string) []string {
-	const longest = 253 // no Kubernetes name is longer, and distance is quadratic
-	if len(typed) > longest {
+	if len(typed) > longestName {
 		return nil
 	}
 	want := Fold(typed)
 	distances := map[string]int{}
 	var near []string
 	for _, name := range names {
-		if _, seen := distances[name]; seen || len(name) > longest {
+		if _, seen := distances[name]; seen || len(name) > longestName {
 			continue
 		}
 		have := Fold(name)
