@@ -37,7 +37,7 @@ func (c *Checker) Breaks(service *corev1.Service, empty []corev1.ServicePort) []
 	for _, uses := range groups {
 		broken = append(broken, fmt.Sprintf("%s (%s)", c.lossOf(uses), NameOf(uses[0])))
 	}
-	for _, m := range c.monitorsIn(service.Namespace) {
+	for _, m := range c.monitorsAround(service) {
 		if m.matches(service) && slices.ContainsFunc(empty, m.scrapes) {
 			broken = append(broken, fmt.Sprintf("its metrics (%s)", snapshot.Ref(m.object)))
 		}

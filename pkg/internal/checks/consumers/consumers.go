@@ -26,7 +26,8 @@ type Checker struct {
 	uses     map[snapshot.Object][]snapshot.Use
 	// monitors is nil until they are first asked for.
 	monitors []monitor
-	looking  map[string][]monitor
+	// monitorsFor has those that select a Service or, if they select none, that look meant for it.
+	monitorsFor map[snapshot.Key][]monitor
 }
 
 // New returns a Checker.
@@ -34,7 +35,6 @@ func New(snap *snapshot.Snapshot, commands kubectl.Writer) *Checker {
 	return &Checker{
 		Routes: routes.New(snap), snap: snap, commands: commands,
 		faults: map[snapshot.Key][]report.Finding{}, uses: map[snapshot.Object][]snapshot.Use{},
-		looking: map[string][]monitor{},
 	}
 }
 
@@ -174,8 +174,8 @@ func (c *Checker) service(key snapshot.Key) *corev1.Service {
 	return snapshot.Get[*corev1.Service](c.snap, kinds.Service, key.Namespace, key.Name)
 }
 
-func (c *Checker) servicesIn(namespace string) []*corev1.Service {
-	return snapshot.List[*corev1.Service](c.snap, kinds.Service, namespace)
+func (c *Checker) servicesIn(namespace string) *snapshot.ServiceIndex {
+	return c.snap.Namespace(namespace).Services()
 }
 
 func (c *Checker) fixes() fixes.Writer { return fixes.Writer{Snap: c.snap, Commands: c.commands} }

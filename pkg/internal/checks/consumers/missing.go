@@ -93,19 +93,23 @@ func (c *Checker) IsKnownAbsent(key snapshot.Key) bool {
 		return false // slices go with their Service, so it was only left out
 	}
 	isDeployed := func(service *corev1.Service) bool { return !c.snap.IsUndeployed(service) }
-	hasDeployed := func(namespace string) bool { return slices.ContainsFunc(c.servicesIn(namespace), isDeployed) }
+	hasDeployed := func(namespace string) bool { return slices.ContainsFunc(c.servicesIn(namespace).All, isDeployed) }
 	holdsCluster := hasDeployed(metav1.NamespaceSystem) && hasDeployed(metav1.NamespaceDefault)
 	return hasDeployed(key.Namespace) || holdsCluster
 }
 
+func (c *Checker) namedLike(key snapshot.Key) []*corev1.Service {
+	return c.servicesIn(key.Namespace).NamedLike(key.Name)
+}
+
 func (c *Checker) nearest(key snapshot.Key) []string {
-	return spelling.Nearest(key.Name, snapshot.Names(c.servicesIn(key.Namespace)))
+	return spelling.Nearest(key.Name, snapshot.Names(c.namedLike(key)))
 }
 
 // meantBy returns the one Service whose name was mistyped beyond doubt, or nil.
 func (c *Checker) meantBy(uses []snapshot.Use) *corev1.Service {
 	key := uses[0].Service()
-	alike := lists.Filter(c.servicesIn(key.Namespace), func(service *corev1.Service) bool {
+	alike := lists.Filter(c.namedLike(key), func(service *corev1.Service) bool {
 		isPlural := key.Name+"s" == service.Name || key.Name == service.Name+"s"
 		return spelling.IsTypo(key.Name, service.Name) || isPlural && c.isUnused(service)
 	})
@@ -122,9 +126,8 @@ func (c *Checker) allFit(uses []snapshot.Use, service *corev1.Service) bool {
 func (c *Checker) hasWorkload(key snapshot.Key) bool { return c.namesake(key) != nil }
 
 func (c *Checker) namesake(key snapshot.Key) *snapshot.Workload {
-	w, _ := lists.Find(c.snap.Namespace(key.Namespace).Workloads(), func(w *snapshot.Workload) bool {
-		return w.Ref.Name == key.Name && !w.IsBatch()
-	})
+	named := c.snap.Namespace(key.Namespace).WorkloadsNamed(key.Name)
+	w, _ := lists.Find(named, func(w *snapshot.Workload) bool { return !w.IsBatch() })
 	return w
 }
 
@@ -140,7 +143,7 @@ func (c *Checker) signOfTypo(uses []snapshot.Use, meant *corev1.Service) string 
 	if w := c.namesake(key); w != nil && !c.isSelected(w) {
 		return w.Ref.String() + " is in the input, and no Service selects it"
 	}
-	for _, near := range c.servicesIn(key.Namespace) {
+	for _, near := range c.namedLike(key) {
 		// Helm and kustomize put a prefix before names, and one reference is easily forgotten.
 		byPrefix := strings.HasSuffix(near.Name, "-"+key.Name) || strings.HasSuffix(key.Name, "-"+near.Name)
 		if (byPrefix || differsByFiller(key.Name, near.Name)) && c.isUnused(near) && c.allFit(uses, near) {
@@ -201,7 +204,5 @@ func (c *Checker) fixMissing(uses []snapshot.Use, meant *corev1.Service, sure bo
 
 func (c *Checker) namespacesWith(name string) []string {
 	c.snap.Try(snapshot.Scope{Kind: kinds.Service, Name: name})
-	return lists.Filter(c.snap.NamespacesWith(kinds.Service), func(namespace string) bool {
-		return c.service(snapshot.Key{Namespace: namespace, Name: name}) != nil
-	})
+	return lists.Map(c.servicesIn("").Named(name), (*corev1.Service).GetNamespace)
 }

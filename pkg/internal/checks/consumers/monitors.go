@@ -54,14 +54,43 @@ func (c *Checker) allMonitors() []monitor {
 	return c.monitors
 }
 
-// monitorsIn returns those that look in a namespace.
-func (c *Checker) monitorsIn(namespace string) []monitor {
-	found, known := c.looking[namespace]
-	if !known {
-		found = lists.Filter(c.allMonitors(), func(m monitor) bool { return m.looksIn(namespace) })
-		c.looking[namespace] = found
+// monitorsAround returns the monitors that select a Service, or that may have been meant to.
+func (c *Checker) monitorsAround(service *corev1.Service) []monitor {
+	if c.monitorsFor == nil {
+		c.monitorsFor = map[snapshot.Key][]monitor{}
+		for _, m := range c.allMonitors() {
+			services := c.selectedBy(m)
+			if len(services) == 0 {
+				services = c.resembling(m)
+			}
+			for _, each := range services {
+				key := snapshot.KeyOf(each)
+				c.monitorsFor[key] = append(c.monitorsFor[key], m)
+			}
+		}
 	}
-	return found
+	return c.monitorsFor[snapshot.KeyOf(service)]
+}
+
+func (c *Checker) selectedBy(m monitor) []*corev1.Service {
+	var selected []*corev1.Service
+	for _, namespace := range m.namespaces {
+		selected = append(selected, m.matchingIn(c.servicesIn(namespace))...)
+	}
+	return selected
+}
+
+func (m monitor) matchingIn(services *snapshot.ServiceIndex) []*corev1.Service {
+	selector := m.spec.Selector
+	if len(selector.MatchLabels) > 0 {
+		return lists.Filter(services.Labelled(selector.MatchLabels), m.matches)
+	}
+	for _, expression := range selector.MatchExpressions {
+		if expression.Operator == metav1.LabelSelectorOpIn && len(expression.Values) == 1 {
+			return lists.Filter(services.Labelled(map[string]string{expression.Key: expression.Values[0]}), m.matches)
+		}
+	}
+	return lists.Filter(services.All, m.matches)
 }
 
 func readMonitor(object snapshot.Object) (m monitor, err error) {
@@ -88,10 +117,6 @@ func (m monitor) matches(service *corev1.Service) bool {
 	return m.selector.Matches(labels.Set(service.Labels))
 }
 
-func (m monitor) selects(service *corev1.Service) bool {
-	return m.looksIn(service.Namespace) && m.matches(service)
-}
-
 // portNames returns the ports that it scrapes. It returns none if one endpoint goes by anything else.
 func (m monitor) portNames() []string {
 	var names []string
@@ -112,7 +137,7 @@ func (m monitor) scrapes(port corev1.ServicePort) bool {
 // MonitorsOf returns the ServiceMonitors that select a Service.
 func (c *Checker) MonitorsOf(service *corev1.Service) []snapshot.Object {
 	var found []snapshot.Object
-	for _, m := range c.monitorsIn(service.Namespace) {
+	for _, m := range c.monitorsAround(service) {
 		if m.matches(service) {
 			found = append(found, m.object)
 		}
@@ -127,7 +152,7 @@ func (c *Checker) ServicesOfMonitor(object snapshot.Object) []*corev1.Service {
 		return nil
 	}
 	_, meant := c.monitorFault(m)
-	return slices.Concat(lists.Filter(c.servicesIn(""), m.selects), meant)
+	return slices.Concat(c.selectedBy(m), meant)
 }
 
 func (c *Checker) monitorFaults(namespace string) []report.Finding {
@@ -145,14 +170,11 @@ func (c *Checker) monitorFaults(namespace string) []report.Finding {
 // The fault is the monitor's: the Service serves as well as ever.
 func (c *Checker) MissedBy(service *corev1.Service) []report.Finding {
 	var notes []report.Finding
-	for _, m := range c.monitorsIn(service.Namespace) {
+	for _, m := range c.monitorsAround(service) {
 		if !slices.Equal(m.namespaces, []string{service.Namespace}) {
 			continue
 		}
 		if m.matches(service) && slices.ContainsFunc(service.Spec.Ports, m.scrapes) {
-			continue
-		}
-		if !m.matches(service) && m.resemblance(service) == "" {
 			continue
 		}
 		if found, meant := c.monitorFault(m); slices.Contains(meant, service) {
@@ -166,21 +188,19 @@ func (c *Checker) MissedBy(service *corev1.Service) []report.Finding {
 
 // monitorFault also returns the Services that the monitor was meant for.
 func (c *Checker) monitorFault(m monitor) (found []report.Finding, meant []*corev1.Service) {
-	var inReach []*corev1.Service
 	for _, namespace := range m.namespaces {
 		if !c.snap.Try(snapshot.In(kinds.Service, namespace)) {
 			return nil, nil
 		}
-		inReach = append(inReach, c.servicesIn(namespace)...)
 	}
 	finding := report.Finding{
 		Code: report.MonitorMatchesNothing, Severity: report.SeverityWarning,
 		Subject: snapshot.Ref(m.object), Objects: []report.Object{snapshot.Ref(m.object)},
 	}
-	if selected := lists.Filter(inReach, m.matches); len(selected) > 0 {
+	if selected := c.selectedBy(m); len(selected) > 0 {
 		return c.monitorWithoutPort(m, selected, finding)
 	}
-	return c.monitorWithoutService(m, inReach, finding)
+	return c.monitorWithoutService(m, finding)
 }
 
 func (c *Checker) monitorWithoutPort(

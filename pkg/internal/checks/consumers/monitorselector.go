@@ -1,6 +1,7 @@
 package consumers
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -44,10 +45,30 @@ func (m monitor) resemblance(service *corev1.Service) string {
 	return ""
 }
 
+// resembling returns the Services in the monitor's reach that have a resemblance, sorted.
+func (c *Checker) resembling(m monitor) []*corev1.Service {
+	wanted := m.spec.Selector.MatchLabels
+	var found []*corev1.Service
+	for _, namespace := range m.namespaces {
+		services := c.servicesIn(namespace)
+		found = slices.Concat(found, services.Selecting(wanted), services.LabelledLike(wanted),
+			services.Named(m.object.GetName()))
+		for _, value := range wanted {
+			found = append(found, services.Named(value)...)
+		}
+	}
+	slices.SortFunc(found, func(a, b *corev1.Service) int {
+		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+	})
+	return lists.Filter(slices.Compact(found), func(service *corev1.Service) bool {
+		return m.resemblance(service) != ""
+	})
+}
+
 func (c *Checker) monitorWithoutService(
-	m monitor, inReach []*corev1.Service, finding report.Finding,
+	m monitor, finding report.Finding,
 ) (found []report.Finding, meant []*corev1.Service) {
-	meant = lists.Filter(inReach, func(service *corev1.Service) bool { return m.resemblance(service) != "" })
+	meant = c.resembling(m)
 	// A monitor for all namespaces often waits for whatever may opt in.
 	sure := m.namespaces[0] != "" && lists.Every(m.namespaces, func(namespace string) bool {
 		return c.IsKnownAbsent(snapshot.Key{Kind: kinds.Service, Namespace: namespace})
@@ -78,7 +99,7 @@ func (c *Checker) fixSelector(m monitor, meant []*corev1.Service) *report.Fix {
 	}
 	if len(meant) == 0 && !m.selector.Empty() {
 		c.snap.Try(snapshot.Scope{Kind: kinds.Service, Selector: m.selector.String()})
-		elsewhere := lists.Map(lists.Filter(c.servicesIn(""), m.matches), (*corev1.Service).GetNamespace)
+		elsewhere := lists.Map(m.matchingIn(c.servicesIn("")), (*corev1.Service).GetNamespace)
 		if len(elsewhere) > 0 {
 			return advice("Services with these labels are in " + prose.Few(slices.Compact(elsewhere)) +
 				". Add the namespace to spec.namespaceSelector.matchNames.")
@@ -98,8 +119,8 @@ func (c *Checker) selectService(m monitor, service *corev1.Service, general stri
 		hasKeys = hasKeys && has
 		lacksKeys = lacksKeys && (!has || own == value)
 	}
-	caught := lists.Filter(c.servicesIn(""), func(other *corev1.Service) bool {
-		return m.looksIn(other.Namespace) && labels.SelectorFromSet(corrected).Matches(labels.Set(other.Labels))
+	caught := lists.Filter(c.servicesIn("").Labelled(corrected), func(other *corev1.Service) bool {
+		return m.looksIn(other.Namespace)
 	})
 	switch {
 	case hasKeys && len(caught) == 1:

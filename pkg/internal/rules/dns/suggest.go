@@ -2,7 +2,6 @@ package dns
 
 import (
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -15,7 +14,7 @@ import (
 
 // This file finds the Services that a name without a record may have been meant for.
 
-// namesCompared bounds the search for a similar name, which is made for each name that is missing.
+// namesCompared bounds the search in other namespaces, which is made for each name that is missing.
 const namesCompared = 64
 
 // alternatives returns what may have been meant, best first. port is 0 if the client named none.
@@ -49,19 +48,13 @@ func (z *Zone) alternatives(meant meaning, port int32) []meaning {
 // servicesNamed returns the first few Services of a name, in any namespace.
 func (z *Zone) servicesNamed(name string) []*corev1.Service {
 	z.snap.Try(snapshot.Scope{Kind: kinds.Service, Name: name})
-	if z.namesakes == nil {
-		z.namesakes = map[string][]*corev1.Service{}
-		for _, service := range snapshot.List[*corev1.Service](z.snap, kinds.Service, "") {
-			z.namesakes[service.Name] = append(z.namesakes[service.Name], service)
-		}
-	}
-	return lists.First(z.namesakes[name], namesCompared)
+	return lists.First(z.snap.Namespace("").Services().Named(name), namesCompared)
 }
 
 // similarNames returns the Services that are spelled much like a name. Charts add words to
 // names, so a Service that has every word of the name counts too, if it alone has the port.
 func (z *Zone) similarNames(meant meaning, port int32) []string {
-	neighbors := z.servicesAround(meant)
+	neighbors := z.snap.Namespace(meant.namespace).Services().NamedLike(meant.service)
 	similar := spelling.Nearest(meant.service, snapshot.Names(neighbors))
 	longer := lists.Filter(neighbors, func(service *corev1.Service) bool {
 		words := spelling.Words(service.Name)
@@ -72,20 +65,6 @@ func (z *Zone) similarNames(meant meaning, port int32) []string {
 		similar = append(similar, longer[0].Name)
 	}
 	return similar
-}
-
-// servicesAround returns the Services of a namespace. Of very many, it returns those that sort next to the name.
-func (z *Zone) servicesAround(meant meaning) []*corev1.Service {
-	services, listed := z.services[meant.namespace]
-	if !listed {
-		services = snapshot.List[*corev1.Service](z.snap, kinds.Service, meant.namespace)
-		z.services[meant.namespace] = services
-	}
-	place, _ := slices.BinarySearchFunc(services, meant.service, func(service *corev1.Service, name string) int {
-		return strings.Compare(service.Name, name)
-	})
-	start := max(0, min(place-namesCompared/2, len(services)-namesCompared))
-	return lists.First(services[start:], namesCompared)
 }
 
 func (z *Zone) offers(meant meaning, port int32) bool {

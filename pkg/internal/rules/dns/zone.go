@@ -27,16 +27,14 @@ type Zone struct {
 	// passive is true if the zone asks the snapshot for nothing more than it has.
 	passive bool
 
-	hosts     map[*corev1.Service]map[string]string
-	services  map[string][]*corev1.Service
-	namesakes map[string][]*corev1.Service
+	hosts map[*corev1.Service]map[string]string
 }
 
 // NewZone returns the records of a cluster. If no domain is given, it is the one that CoreDNS serves.
 func NewZone(snap *snapshot.Snapshot, domain string) *Zone {
 	return &Zone{
 		snap: snap, given: domain, corefile: sync.OnceValue(func() *corefile { return readCorefile(snap) }),
-		hosts: map[*corev1.Service]map[string]string{}, services: map[string][]*corev1.Service{},
+		hosts: map[*corev1.Service]map[string]string{},
 	}
 }
 
