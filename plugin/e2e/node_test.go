@@ -20,6 +20,7 @@ func TestNode(t *testing.T) {
 	l := startNodeLab(t)
 	l.run("cases", testLiveCases)
 	l.run("probe", testProbe)
+	l.run("rollouts", testRollouts)
 	l.run("policies", testRandomPolicies)
 	l.run("traefik", testTraefikServes)
 }

@@ -69,7 +69,7 @@ func (w *watcher) next(texts ...string) string {
 		w.printed += line + "\n"
 		return line
 	case <-time.After(60 * time.Second):
-		w.t.Fatalf("no line with %q came", texts)
+		w.t.Fatalf("no line with %q came after:\n%s", texts, w.printed)
 		return ""
 	}
 }

@@ -61,6 +61,11 @@ func InstallTraefik() (string, error) {
 	return installPackages("traefik-"+TraefikVersion, "traefik", "traefik="+TraefikVersion)
 }
 
+// InstallHelm returns the folder that holds Helm, under bin.
+func InstallHelm() (string, error) {
+	return installPackages("helm-4.2.0", "helm", "kubernetes-helm=4.2.0")
+}
+
 // installPackages installs packages of conda-forge into a folder of the cache, unless that has the program.
 func installPackages(folder, program string, packages ...string) (string, error) {
 	tools, err := toolsDir()
