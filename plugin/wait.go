@@ -126,7 +126,7 @@ func (a *app) runWait(parent context.Context, f *waitFlags, args []string) error
 		return source.WatchServices(ctx, query, update)
 	}
 	refused := refusals{}
-	var told []string
+	told := map[string]bool{}
 	last, state, err := await(parent, f, watch, func(result *report.Services) waited {
 		source.progress.stop()
 		state := f.stateOf(query, result)
@@ -134,8 +134,7 @@ func (a *app) runWait(parent context.Context, f *waitFlags, args []string) error
 			state.lacking = append(refused.unconfirmed(result.Services), state.lacking...)
 		}
 		if f.condition == forRollout && f.timeout > 0 && !f.isOver(state) {
-			a.sayProgress(told, state.lacking)
-			told = state.lacking
+			a.sayProgress(state.lacking, told)
 		}
 		return state
 	})

@@ -1,7 +1,6 @@
 package plugin
 
 import (
-	"fmt"
 	"slices"
 
 	"kubectl-es-services/pkg/inspect"
@@ -75,11 +74,12 @@ func withoutWorkload(query inspect.Query, result *report.Services) []string {
 	return lacks
 }
 
-// sayProgress tells what has changed in a long wait, as kubectl rollout status does.
-func (a *app) sayProgress(before, now []string) {
-	for _, lack := range now {
-		if !slices.Contains(before, lack) {
-			a.say(render.Text(fmt.Sprintf("Waiting: %s.", lack)))
+// sayProgress tells each step of a long wait once, and notes it in told.
+func (a *app) sayProgress(lacking []string, told map[string]bool) {
+	for _, lack := range lacking {
+		if !told[lack] {
+			told[lack] = true
+			a.say(render.Text("Waiting: " + lack + "."))
 		}
 	}
 }

@@ -17,11 +17,10 @@ func (s Style) changeLine(
 	case change == report.ChangeDeleted:
 		parts = append(parts[:2], "DELETED")
 	case len(findings) > 0 && findings[0].Severity != report.SeverityInfo:
-		parts = append(parts, "["+string(findings[0].Code)+"]")
 		if withMessage {
-			parts = append(parts, Text(findings[0].Message))
-		} else if findings[0].Reason != "" {
-			parts = append(parts, Text(string(findings[0].Reason)))
+			parts = append(parts, "["+string(findings[0].Code)+"]", Text(findings[0].Message))
+		} else {
+			parts = append(parts, "["+Text(cause(findings))+"]")
 		}
 	}
 	return strings.Join(parts, "  ") + "\n"

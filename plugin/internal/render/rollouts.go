@@ -36,6 +36,7 @@ func (s Style) Rollouts(result *report.Services) string {
 		if inFull[key] && slices.ContainsFunc(service.Findings, isFault) {
 			troubled.Services = append(troubled.Services, service)
 		} else if concerned[key] {
+			service.RollingOut = false // the line of its workload says how far that is
 			out.WriteString(s.headline(service))
 		}
 	}

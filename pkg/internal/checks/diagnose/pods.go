@@ -52,11 +52,16 @@ func unreadyPods(f *facts) []report.Finding {
 
 // relapsingPods reports the Pods that are ready between two crashes.
 func relapsingPods(f *facts) []report.Finding {
+	reported := map[string]bool{} // for Pods that are not ready just now
+	for _, state := range f.states {
+		reported[state.Likeness()] = true
+	}
 	return reportPods(f, func(pod *corev1.Pod) (podstate.State, report.Severity) {
-		if isJobPod(pod) {
+		state := podstate.Relapsing(f.snap, pod)
+		if state.Code == "" || isJobPod(pod) || reported[state.Likeness()] {
 			return podstate.State{}, ""
 		}
-		return podstate.Relapsing(f.snap, pod), report.SeverityWarning
+		return state, report.SeverityWarning
 	})
 }
 
@@ -90,6 +95,10 @@ func (g *podGroup) add(pod *corev1.Pod, state podstate.State) {
 	g.pods = append(g.pods, pod)
 	if !state.Since.IsZero() && state.Since.Before(g.state.Since) {
 		g.state.Since = state.Since
+	}
+	// The Pod that is worst off speaks for the group.
+	if state.Outlook == report.OutlookFinal || g.state.Outlook == report.OutlookPassing {
+		g.state.Outlook = state.Outlook
 	}
 	related := g.state.Related
 	if len(state.Related) == 0 || len(related) >= sampleSize || slices.Contains(related, state.Related[0]) {

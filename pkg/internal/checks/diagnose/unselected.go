@@ -26,7 +26,7 @@ func (d *Checker) Unselected(subject subjects.Subject) []report.Finding {
 	if !subject.RunsPods() || len(subjects.Selecting(d.snap, subject)) > 0 {
 		return nil
 	}
-	found := append(d.failedJobs(subject), d.faultsOfPods(subject)...)
+	found := append(d.failedRun(subject), d.faultsOfPods(subject)...)
 	if d.snap.Need(snapshot.In(kinds.Service, subject.Ref.Namespace)) {
 		finding := d.notSelected(subject)
 		if len(found) > 0 && finding.Severity == report.SeverityInfo {
@@ -40,40 +40,42 @@ func (d *Checker) Unselected(subject subjects.Subject) []report.Finding {
 	return found
 }
 
-// failedJobs reports a Job that has failed, or the last one of a CronJob.
-func (d *Checker) failedJobs(subject subjects.Subject) []report.Finding {
-	var last *batchv1.Job
-	owners := d.snap.Namespace(subject.Ref.Namespace).WorkloadsOf(subject.Pods)
-	if subject.Ref.Kind == kinds.Pod.Kind { // its own state says more
-		owners = nil
+// failedRun reports a Pod or a Job that has failed. Of a CronJob, only the last Job counts.
+func (d *Checker) failedRun(subject subjects.Subject) []report.Finding {
+	ref := subject.Ref
+	var state podstate.State
+	pod, isPod := subject.Object.(*corev1.Pod)
+	if isPod && pod.Status.Phase == corev1.PodFailed {
+		state = podstate.OfFailed(d.snap, pod)
+	} else if job := d.lastJob(subject); job != nil && !isPod {
+		ref = snapshot.Ref(job)
+		pod, state = podstate.OfJob(d.snap, job)
 	}
+	if state.Code != report.PodsFinished { // the Pod of a Job that goes on has a finding of its own
+		return nil
+	}
+	finding := report.Finding{
+		Code: state.Code, Severity: report.SeverityError, Objects: []report.Object{subject.Ref}, Since: state.Since,
+		Fix: &report.Fix{Summary: state.Advice, InvestigateLine: d.commands.On("describe", ref)},
+	}
+	if pod != nil {
+		state = state.WithLog(d.snap, pod)
+		finding.Fix = state.Fix(d.commands, pod)
+	}
+	finding.Message = fmt.Sprintf("%s has failed: %s.", ref, state.Problem)
+	finding.Reason, finding.Facts = state.Reason, state.Facts
+	return one(finding)
+}
+
+func (d *Checker) lastJob(subject subjects.Subject) (last *batchv1.Job) {
+	owners := d.snap.Namespace(subject.Ref.Namespace).WorkloadsOf(subject.Pods)
 	for _, w := range slices.Concat(subject.Workloads, owners) {
 		job, isJob := w.Object.(*batchv1.Job)
 		if isJob && (last == nil || job.CreationTimestamp.After(last.CreationTimestamp.Time)) {
 			last = job
 		}
 	}
-	if last == nil {
-		return nil
-	}
-	pod, state := podstate.OfJob(d.snap, last)
-	if state.Code != report.PodsFinished { // the Pod of a Job that goes on has a finding of its own
-		return nil
-	}
-	ref := snapshot.Ref(last)
-	finding := report.Finding{
-		Code: state.Code, Severity: report.SeverityError, Objects: []report.Object{subject.Ref}, Since: state.Since,
-		Message: fmt.Sprintf("%s has failed.", ref),
-		Fix:     &report.Fix{Summary: state.Advice, InvestigateLine: d.commands.On("describe", ref)},
-	}
-	if pod != nil {
-		state = state.WithLog(d.snap, pod)
-		finding.Message = fmt.Sprintf("%s has failed: %s.", ref, state.Problem)
-		finding.Objects = append(finding.Objects, snapshot.Ref(pod))
-		finding.Fix = state.Fix(d.commands, pod)
-	}
-	finding.Reason, finding.Facts = state.Reason, state.Facts
-	return one(finding)
+	return last
 }
 
 func (d *Checker) notSelected(subject subjects.Subject) report.Finding {
@@ -120,12 +122,7 @@ func (d *Checker) faultsOfPods(subject subjects.Subject) []report.Finding {
 		podsLeftOut := len(w.Pods) == 0 && w.Reported > 0
 		return w.Object != nil && !d.snap.IsUndeployed(w.Object) && w.Wanted > 0 && !w.IsBatch() && !podsLeftOut
 	})
-	// A Pod that was named is of interest even after it has failed.
-	judged := f.servers
-	if subject.Ref.Kind == kinds.Pod.Kind {
-		judged = lists.Filter(f.pods, func(pod *corev1.Pod) bool { return pod.Status.Phase != corev1.PodSucceeded })
-	}
-	for _, pod := range judged {
+	for _, pod := range f.servers {
 		if state := podstate.Of(d.snap, pod); state.Code != "" {
 			f.states[pod] = state
 		}

@@ -35,25 +35,29 @@ func OfJob(snap *snapshot.Snapshot, job *batchv1.Job) (*corev1.Pod, State) {
 		}
 		return nil, State{}
 	}
-	state, found := State{}, false
+	state := State{
+		Code: report.PodsFinished, Problem: "none of its Pods is left", Advice: "Run it again, and read its log.",
+	}
 	if pod != nil {
-		state, found = examination{snap, pod}.failedContainer()
+		state = OfFailed(snap, pod)
 	}
-	if !found {
-		pod = nil
-		state = State{Problem: "it has failed", Advice: "No log of it is left. Run it again, and read its log."}
-	}
-	state.Code, state.Since = report.PodsFinished, failure.LastTransitionTime.Time
+	state.Since = failure.LastTransitionTime.Time
 	state.quote("Job", cmp.Or(failure.Message, failure.Reason))
 	return pod, state
 }
 
-func (e examination) failedContainer() (state State, found bool) {
-	for _, spec := range slices.Concat(e.pod.Spec.InitContainers, e.pod.Spec.Containers) {
+// OfFailed says why a Pod that was meant to run to its end has failed.
+func OfFailed(snap *snapshot.Snapshot, pod *corev1.Pod) State {
+	e := examination{snap, pod}
+	state := State{Problem: "it was stopped", Advice: "See what its status and its Events say."}
+	for _, spec := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
 		c := e.withStatus(&spec)
-		if end := lastEnd(c.status); end != nil && end.ExitCode != 0 {
-			return e.crashing(c), true
+		if end := lastEnd(c.status); end != nil && end.ExitCode != 0 && !snapshot.WasLost(end) {
+			state = e.crashing(c)
+			break
 		}
 	}
-	return State{}, false
+	state.Code = report.PodsFinished
+	state.quote("status", pod.Status.Message)
+	return state
 }

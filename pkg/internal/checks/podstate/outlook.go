@@ -49,6 +49,7 @@ func (e examination) pullOutlook(reason, message string) report.Outlook {
 		containsAny(message, ": not found", "NotFound", "manifest unknown", "repository does not exist")
 	isBusy := containsAny(message, "toomanyrequests", "Too Many Requests", "QPS exceeded", "timeout",
 		"deadline exceeded", "Service Unavailable", "Bad Gateway", "Internal Server Error")
+	isBusy = isBusy && !containsAny(message, "dial tcp: lookup ") // the name of the registry does not resolve
 	if isAbsent || !isBusy && !e.within(e.startTime(), pullRetryTime) {
 		return report.OutlookFinal
 	}

@@ -157,10 +157,14 @@ func IsUnderWay(snap *snapshot.Snapshot, w *snapshot.Workload) bool {
 	switch object := w.Object.(type) {
 	case *appsv1.Deployment:
 		for _, condition := range object.Status.Conditions {
-			if condition.Type == appsv1.DeploymentProgressing && status.observed {
-				// A Pod that fails after the rollout has ended leaves this reason as it is.
-				return condition.Status == corev1.ConditionTrue && condition.Reason != "NewReplicaSetAvailable"
+			// This reason stays from the end of one rollout until the next has a ReplicaSet.
+			isBetween := condition.Reason == "NewReplicaSetAvailable"
+			if condition.Type == appsv1.DeploymentProgressing && status.observed && !isBetween {
+				return condition.Status == corev1.ConditionTrue
 			}
+		}
+		if status.updated == 0 && object.Spec.Strategy.Type == appsv1.RecreateDeploymentStrategyType {
+			return true // it makes that ReplicaSet only when the old Pods are gone
 		}
 	case *appsv1.StatefulSet:
 		if object.Status.CurrentRevision != object.Status.UpdateRevision && !isOnDelete(w) {
