@@ -84,7 +84,8 @@ func TestWebhooks(t *testing.T) {
 			objects: deployed(append(running, refusedWorkload("blog/p", failedCall+"x509"))...),
 		},
 		{
-			name: "it was uninstalled", isFixed: true, want: "ValidatingWebhookConfiguration/guard error ServiceMissing",
+			name: "it was uninstalled", isFixed: true,
+			want: "ValidatingWebhookConfiguration/guard error ServiceMissing",
 			mention: "every creation of pods",
 			objects: deployed(service("other", webPort), pod, hook("")),
 		},
@@ -128,7 +129,7 @@ func TestMonitors(t *testing.T) {
 	stranger := monitor("m", scrapes+"selector: {matchLabels: {app: ledger}}")
 	run(t, []scenario{
 		{name: "fine", objects: deployed(web, pod, monitor("m", selects+"endpoints: [{port: http}, {port: off}]"))},
-		{name: "by targetPort", objects: deployed(web, pod, monitor("m", selects+"endpoints: [{targetPort: 9090}]"))},
+		{name: "by targetPort", objects: deployed(web, pod, monitor("m", selects+"endpoints: [{targetPort: 8080}]"))},
 		{
 			name: "the Pods' labels", want: both, isFixed: true,
 			objects: []string{service("web", webPort), pod, monitor("m", selects+scrapes)},
@@ -203,6 +204,26 @@ func TestAWebhookWithoutRulesIsNeverCalled(t *testing.T) {
 			name: "one has rules", want: "ValidatingWebhookConfiguration/guard error ServiceMissing",
 			mention: `"patch":[{"op":"test","path":"/webhooks/1/name"`, isFixed: true,
 			objects: guard("rules: [{apiGroups: [''], operations: [CREATE], resources: [pods]}]"),
+		},
+	})
+}
+
+func TestMonitorsByPatternTargetPortAndOtherKey(t *testing.T) {
+	const both = "web info MonitorMatchesNothing, ServiceMonitor/m warning MonitorMatchesNothing"
+	scraping := func(endpoint string) []string {
+		withStats := podWith("web-0", "ports: [{containerPort: 8080}, {containerPort: 9100}]")
+		return []string{web, withStats, monitor("m", "selector: {matchLabels: {app: web}}, endpoints: ["+endpoint+"]")}
+	}
+	site := service("site, labels: {app.kubernetes.io/name: web}", webPort)
+	run(t, []scenario{
+		{name: "a pattern", objects: scraping("{port: metrics|http}"), mention: "ServiceMonitor"},
+		{name: "a pattern for other names", objects: scraping("{port: 'metrics|ht'}"), want: both},
+		{name: "the Service's targetPort", objects: scraping("{targetPort: 8080}"), mention: "ServiceMonitor"},
+		{name: "a port that only the Pod has", objects: scraping("{targetPort: 9100}"), mention: "ServiceMonitor"},
+		{name: "a port that nothing has", objects: scraping("{targetPort: 9464}"), want: both, mention: "9464"},
+		{
+			name: "the value under another key", want: "site" + both[len("web"):], isFixed: true,
+			objects: append(scraping("{port: http}")[1:], site),
 		},
 	})
 }

@@ -50,7 +50,7 @@ func (c *Checker) availability(user snapshot.Object) []report.Finding {
 	}
 	// A finding about the reference says more.
 	service := c.service(uses[0].Service())
-	if c.IsKnownAbsent(uses[0].Service()) || service != nil && !c.Fits(uses[0], service) {
+	if c.snap.IsAbsent(uses[0].Service()) || service != nil && !c.Fits(uses[0], service) {
 		return nil
 	}
 	return one(report.Finding{

@@ -37,8 +37,8 @@ func (c *Checker) Breaks(service *corev1.Service, empty []corev1.ServicePort) []
 	for _, uses := range groups {
 		broken = append(broken, fmt.Sprintf("%s (%s)", c.lossOf(uses), NameOf(uses[0])))
 	}
-	for _, m := range c.monitorsAround(service) {
-		if m.matches(service) && slices.ContainsFunc(empty, m.scrapes) {
+	for _, m := range c.monitorsOf(service) {
+		if slices.ContainsFunc(empty, m.mayScrape) {
 			broken = append(broken, fmt.Sprintf("its metrics (%s)", snapshot.Ref(m.object)))
 		}
 	}

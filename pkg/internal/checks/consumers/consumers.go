@@ -25,9 +25,7 @@ type Checker struct {
 	faults   map[snapshot.Key][]report.Finding
 	uses     map[snapshot.Object][]snapshot.Use
 	// monitors is nil until they are first asked for.
-	monitors []monitor
-	// monitorsFor has those that select a Service or, if they select none, that look meant for it.
-	monitorsFor map[snapshot.Key][]monitor
+	monitors *monitorIndex
 }
 
 // New returns a Checker.

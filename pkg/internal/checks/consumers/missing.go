@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/targets"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/internal/text/spelling"
@@ -35,7 +35,7 @@ func (c *Checker) missingService(uses []snapshot.Use) []report.Finding {
 	finding := report.Finding{
 		Code: report.ServiceMissing, Severity: severityOf(uses), Objects: objectsOf(use.User, uses),
 	}
-	sure := c.IsKnownAbsent(key) && !use.Backend.MayBeForeign
+	sure := c.snap.IsAbsent(key) && !use.Backend.MayBeForeign
 	if !sure {
 		sign := c.signOfTypo(uses, meant)
 		if sign == "" {
@@ -80,36 +80,14 @@ func severityOf(uses []snapshot.Use) report.Severity {
 	return report.SeverityError
 }
 
-// IsKnownAbsent reports whether a Service that was not found truly does not exist.
-// Manifests leave out what is installed apart from them, and a dump may leave out a namespace.
-func (c *Checker) IsKnownAbsent(key snapshot.Key) bool {
-	if c.service(key) != nil || !c.snap.Try(snapshot.In(kinds.Service, key.Namespace)) {
-		return false
-	}
-	if c.snap.FromServer() {
-		return true
-	}
-	if len(c.snap.Namespace(key.Namespace).SlicesOf(key.Name)) > 0 {
-		return false // slices go with their Service, so it was only left out
-	}
-	isDeployed := func(service *corev1.Service) bool { return !c.snap.IsUndeployed(service) }
-	hasDeployed := func(namespace string) bool { return slices.ContainsFunc(c.servicesIn(namespace).All, isDeployed) }
-	holdsCluster := hasDeployed(metav1.NamespaceSystem) && hasDeployed(metav1.NamespaceDefault)
-	return hasDeployed(key.Namespace) || holdsCluster
-}
-
-func (c *Checker) namedLike(key snapshot.Key) []*corev1.Service {
-	return c.servicesIn(key.Namespace).NamedLike(key.Name)
-}
-
 func (c *Checker) nearest(key snapshot.Key) []string {
-	return spelling.Nearest(key.Name, snapshot.Names(c.namedLike(key)))
+	return spelling.Nearest(key.Name, snapshot.Names(c.servicesIn(key.Namespace).NamedLike(key.Name)))
 }
 
 // meantBy returns the one Service whose name was mistyped beyond doubt, or nil.
 func (c *Checker) meantBy(uses []snapshot.Use) *corev1.Service {
 	key := uses[0].Service()
-	alike := lists.Filter(c.namedLike(key), func(service *corev1.Service) bool {
+	alike := lists.Filter(c.servicesIn(key.Namespace).NamedLike(key.Name), func(service *corev1.Service) bool {
 		isPlural := key.Name+"s" == service.Name || key.Name == service.Name+"s"
 		return spelling.IsTypo(key.Name, service.Name) || isPlural && c.isUnused(service)
 	})
@@ -126,9 +104,12 @@ func (c *Checker) allFit(uses []snapshot.Use, service *corev1.Service) bool {
 func (c *Checker) hasWorkload(key snapshot.Key) bool { return c.namesake(key) != nil }
 
 func (c *Checker) namesake(key snapshot.Key) *snapshot.Workload {
-	named := c.snap.Namespace(key.Namespace).WorkloadsNamed(key.Name)
-	w, _ := lists.Find(named, func(w *snapshot.Workload) bool { return !w.IsBatch() })
-	return w
+	for _, kind := range []kinds.Kind{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, targets.Rollout} {
+		if w := c.snap.Namespace(key.Namespace).Workload(kind.Kind, key.Name); w != nil {
+			return w
+		}
+	}
+	return nil
 }
 
 // signOfTypo says why a Service that may be installed elsewhere was more likely meant to be in the input.
@@ -143,7 +124,7 @@ func (c *Checker) signOfTypo(uses []snapshot.Use, meant *corev1.Service) string 
 	if w := c.namesake(key); w != nil && !c.isSelected(w) {
 		return w.Ref.String() + " is in the input, and no Service selects it"
 	}
-	for _, near := range c.namedLike(key) {
+	for _, near := range c.servicesIn(key.Namespace).NamedLike(key.Name) {
 		// Helm and kustomize put a prefix before names, and one reference is easily forgotten.
 		byPrefix := strings.HasSuffix(near.Name, "-"+key.Name) || strings.HasSuffix(key.Name, "-"+near.Name)
 		if (byPrefix || differsByFiller(key.Name, near.Name)) && c.isUnused(near) && c.allFit(uses, near) {

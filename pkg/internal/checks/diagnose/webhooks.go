@@ -115,7 +115,7 @@ func blameWebhook(f *facts, finding *report.Finding, w *snapshot.Workload, refus
 	saidMissing := strings.Contains(refusal, fmt.Sprintf("service %q not found", key.Name))
 	condition := "is down"
 	switch {
-	case f.Consumers().IsKnownAbsent(key), !exists && saidMissing:
+	case f.snap.IsAbsent(key), !exists && saidMissing:
 		condition = "does not exist"
 		finding.Fix = advice("Install the webhook's server again, or remove the webhook if that was uninstalled.")
 		if slices.ContainsFunc(call.Uses, consumers.FailsClosed) {

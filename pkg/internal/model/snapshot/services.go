@@ -20,6 +20,7 @@ type ServiceIndex struct {
 	names      *spelling.Index
 	byLabel    *labelIndex[*corev1.Service]
 	bySelector *labelIndex[*corev1.Service]
+	byValue    *labelIndex[*corev1.Service]
 	values     map[string]*spelling.Index
 }
 
@@ -71,6 +72,21 @@ func (x *ServiceIndex) LabelledLike(labels map[string]string) []*corev1.Service 
 		}
 	}
 	return found
+}
+
+// WithValuesOf returns the Services whose labels have the values of some labels, under any keys.
+func (x *ServiceIndex) WithValuesOf(labels map[string]string) []*corev1.Service {
+	asKeys := func(labels map[string]string) map[string]string {
+		keys := map[string]string{}
+		for _, value := range labels {
+			keys[value] = ""
+		}
+		return keys
+	}
+	if x.byValue == nil {
+		x.byValue = newLabelIndex(x.All, func(s *corev1.Service) map[string]string { return asKeys(s.Labels) })
+	}
+	return x.byValue.matching(asKeys(labels))
 }
 
 func (x *ServiceIndex) valuesOf(key string) *spelling.Index {

@@ -134,10 +134,13 @@ func (x *Index) findController(c clues) Controller {
 	if len(c.addresses) == 0 && len(c.labels) == 0 && c.product == "" {
 		return Controller{}
 	}
-	if !x.snap.Try(snapshot.In(kinds.Service, "")) && x.snap.Live {
-		return Controller{}
+	// A caller that can afford it has all Services read. Otherwise only those with the usual labels are.
+	for _, set := range append(slices.Clip(c.labels), chartLabels[c.product]) {
+		if selector, err := labels.ValidatedSelectorFromSet(set); err == nil && len(set) > 0 {
+			x.snap.Try(snapshot.Scope{Kind: kinds.Service, Selector: selector.String()})
+		}
 	}
-	candidates := lists.Filter(snapshot.List[*corev1.Service](x.snap, kinds.Service, ""), c.mayServe)
+	candidates := lists.Filter(x.snap.Namespace("").Services().All, c.mayServe)
 	isFound := false
 	for _, clue := range []func(*corev1.Service) bool{c.hasAddress, c.hasLabels, c.hasProductName} {
 		if fitting := lists.Filter(candidates, clue); len(fitting) > 0 {

@@ -66,7 +66,7 @@ func (b *Builder) AddDanglingRoutes(namespace string) {
 		key := use.Service()
 		exists := snapshot.Get[*corev1.Service](b.snap, key.Kind, key.Namespace, key.Name) != nil
 		isBeside := use.Role == kinds.Routes && key.Namespace == use.User.GetNamespace()
-		if exists || !consumers.IsLive(use) || use.Backend.MayBeForeign || !isBeside && !b.users.IsKnownAbsent(key) {
+		if exists || !consumers.IsLive(use) || use.Backend.MayBeForeign || !isBeside && !b.snap.IsAbsent(key) {
 			continue
 		}
 		ref := report.Object{Kind: key.Kind.Kind, Namespace: key.Namespace, Name: key.Name}
