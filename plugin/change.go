@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -10,14 +11,28 @@ import (
 	"kubectl-es-services/plugin/internal/render"
 )
 
+const dryRunServer = "server"
+
 // changeFlags name a second state, to answer for or to compare with.
 type changeFlags struct {
 	with  pathList
 	since pathList
+	// prune is nil unless the flag is given.
+	prune  *bool
+	dryRun string
 }
 
 func (f *changeFlags) addWith(command *cobra.Command) {
-	command.Flags().Var(&f.with, "with", "Answer as if the manifests at `PATH` were applied; nothing is sent")
+	flags := command.Flags()
+	flags.Var(&f.with, "with", "Answer as if the manifests at `PATH` were applied; nothing is changed")
+	flags.BoolFunc("prune", "With --with, delete what the manifests no longer have. On by default for a Helm render",
+		func(value string) error {
+			prune, err := strconv.ParseBool(value)
+			f.prune = &prune
+			return err
+		})
+	flags.StringVar(&f.dryRun, "dry-run", "", "With --with and the `MODE` server, ask the API server and its webhooks too")
+	completeFlag(command, "dry-run", cobra.FixedCompletions([]string{dryRunServer}, cobra.ShellCompDirectiveNoFileComp))
 }
 
 func (f *changeFlags) addTo(command *cobra.Command) {
@@ -32,6 +47,12 @@ func (f *sourceFlags) checkChange() error {
 	switch first := slices.Index(all, "-"); {
 	case len(f.change.with) > 0 && len(f.change.since) > 0:
 		return usagef("give --with or --since, not both")
+	case len(f.change.with) == 0 && (f.change.prune != nil || f.change.dryRun != ""):
+		return usagef("--prune and --dry-run go with --with")
+	case f.change.dryRun != "" && f.change.dryRun != dryRunServer:
+		return usagef("--dry-run must be server, not %q; without the flag, nothing is sent", f.change.dryRun)
+	case f.change.dryRun != "" && f.readsFiles():
+		return usagef("--dry-run=server needs a cluster, so it cannot go with -f or -k")
 	case f.change.compares() && first >= 0 && slices.Contains(all[first+1:], "-"):
 		return usagef("standard input can be read only once")
 	}
@@ -43,7 +64,9 @@ func (a *app) openChange(f *sourceFlags, source *opened) (err error) {
 	options := inspect.FileOptions{Stdin: a.In, Namespace: source.namespace, SkipLogs: true}
 	switch {
 	case len(f.change.with) > 0:
-		source.Source, err = source.With(f.change.with, options)
+		source.Source, err = source.WithChange(f.change.with, inspect.ChangeOptions{
+			FileOptions: options, Prune: f.change.prune, DryRun: f.change.dryRun == dryRunServer,
+		})
 	case len(f.change.since) > 0:
 		source.Source, err = source.Since(f.change.since, options)
 	}
@@ -73,15 +96,27 @@ func (f *changeFlags) comparisonText(style render.Style, result *report.Services
 	return ""
 }
 
-// isBroken reports whether --with gives a Service that worked a new warning. A warning may be harmless where
-// it has always been, but one that comes with a change, such as a policy that closes the port, is what CI asks about.
-func (f *serviceFlags) isBroken(service report.Service) bool {
+// countsNewWarnings reports whether some new warnings fail the command too. A warning may be harmless where it has
+// always been, but one that comes with a change, such as a policy that closes the port, is what CI asks about.
+func (f *serviceFlags) countsNewWarnings() bool {
+	return f.source.change.compares() && !f.judge.chosen && f.judge.failOn != failOnNone
+}
+
+func isNewFault(finding report.Finding) bool {
+	return finding.New && finding.Severity.AtLeast(report.SeverityWarning)
+}
+
+// isBroken reports whether a Service that worked has a new warning.
+func isBroken(service report.Service) bool {
 	worked := service.Before == report.StatusHealthy || service.Before == report.StatusDegraded
-	if len(f.source.change.with) == 0 || f.judge.chosen || f.judge.failOn == failOnNone || !worked {
-		return false
-	}
-	return slices.ContainsFunc(service.Findings, func(finding report.Finding) bool {
-		return finding.New && finding.Severity.AtLeast(report.SeverityWarning)
+	return worked && slices.ContainsFunc(service.Findings, isNewFault)
+}
+
+// isBrokenWorkload reports whether a workload has a new warning about a call that it makes, or about its Pods.
+func isBrokenWorkload(other report.Other) bool {
+	return slices.ContainsFunc(other.Findings, func(finding report.Finding) bool {
+		isCall := finding.Caller != report.Object{}
+		return isNewFault(finding) && (isCall || finding.Code.Class() == report.ClassPodTemplate)
 	})
 }
 

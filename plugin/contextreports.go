@@ -88,6 +88,7 @@ func mergeServices(answers []clusterAnswer[covered[report.Services]]) *report.Se
 			merged.Others = append(merged.Others, other)
 		}
 		notes.add(answer.context, own.Notes)
+		merged.Deleted = append(merged.Deleted, own.Deleted...)
 		merged.Unread = append(merged.Unread, inContext(answer.context, own.Unread)...)
 	}
 	merged.Notes = notes.lines()

@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -35,8 +36,8 @@ Fixes are printed and never run. Each patch was first applied to a copy of what
 was read, which is how the number of ready addresses is known.
 
 Exits 1 if there is a finding at or above --fail-on, and 2 if it cannot tell.
-With --with or --since, only what is new counts. With --with and no --fail-on,
-so does a new warning on a Service that worked.`,
+With --with or --since, only what is new counts. Without --fail-on, so does
+a new warning on a Service that worked.`,
 		Example: `  # The cause, the evidence and the fix for one Service
   kubectl es-services explain web -n shop
 
@@ -59,7 +60,7 @@ so does a new warning on a Service that worked.`,
 	f.source.addTo(command)
 	a.addContextFlags(command, &f.contexts)
 	f.source.change.addTo(command)
-	f.output.addTo(command, "wide", "name")
+	f.output.addTo(command, "wide", "name", "sarif")
 	addAllowUnknown(command, &f.allowUnknown)
 	f.judge.addTo(command)
 	addLogsFlag(command, &f.logs)
@@ -108,6 +109,7 @@ func (f *serviceFlags) explainText(style render.Style, result *report.Services, 
 }
 
 func (a *app) runServices(command *cobra.Command, f *serviceFlags, args []string, text servicesText) error {
+	f.output.compares = f.source.change.compares()
 	f.judge.chosen = command.Flags().Changed("fail-on")
 	if f.contexts.given() {
 		return a.runServicesOfClusters(command, f, args, text)
@@ -125,7 +127,7 @@ func (a *app) runServices(command *cobra.Command, f *serviceFlags, args []string
 	if err != nil {
 		return err
 	}
-	saysItself := len(query.Objects) > 0 && len(result.Others) > 0
+	saysItself := len(query.Names)+len(query.Objects) > 0 && len(result.Others) > 0
 	if len(result.Services) == 0 && !saysItself {
 		a.announceEmpty("Services", query)
 	} else if len(result.Services) > 0 && f.problems {
@@ -141,9 +143,11 @@ func (a *app) runServices(command *cobra.Command, f *serviceFlags, args []string
 }
 
 func (f *serviceFlags) conclude(result *report.Services) error {
-	var failing, unknown bool
+	var unknown bool
+	failing := f.countsNewWarnings() &&
+		(slices.ContainsFunc(result.Services, isBroken) || slices.ContainsFunc(result.Others, isBrokenWorkload))
 	for _, service := range result.Services {
-		failing = failing || f.judge.fails(f.source.change.counted(service.Findings)) || f.isBroken(service)
+		failing = failing || f.judge.fails(f.source.change.counted(service.Findings))
 		unknown = unknown || service.Status == report.StatusUnknown && service.Before != report.StatusUnknown
 	}
 	for _, other := range result.Others {

@@ -20,6 +20,7 @@ import (
 	"k8s.io/cli-runtime/pkg/printers"
 	"sigs.k8s.io/yaml"
 
+	"kubectl-es-services/pkg/report"
 	"kubectl-es-services/plugin/internal/render"
 )
 
@@ -53,6 +54,8 @@ type output struct {
 	// textFormats are the formats beside plain text that the command draws itself.
 	textFormats []string
 	template    printers.ResourcePrinter
+	// compares is true if the report says which findings are new.
+	compares bool
 }
 
 func (o *output) addTo(command *cobra.Command, textFormats ...string) {
@@ -91,6 +94,10 @@ func (a *app) style(o *output) render.Style {
 
 // print writes a result in the chosen format. text is called for the command's own formats.
 func (a *app) print(o *output, result any, notes []string, text func(render.Style) string) error {
+	if services, ok := result.(*report.Services); ok && o.format == "sarif" {
+		defer a.sayNotes(notes) // few viewers show those of the file
+		return writeJSON(a.out, render.SARIF(services, o.compares), "  ")
+	}
 	if o.format != "json" && o.format != "yaml" { // those hold their notes
 		defer a.sayNotes(notes)
 	}

@@ -71,6 +71,7 @@ func (a *app) open(f *sourceFlags) (*opened, error) {
 		paceCollector(filePace)
 		result.Source, err = inspect.Files(f.files, inspect.FileOptions{
 			Stdin: a.In, Namespace: namespace, KubeVersion: f.kubeVersion,
+			NoChange:      len(f.change.with) == 0,
 			Kustomization: f.kustomization, SkipLogs: f.skipLogs, SkipReadyLogs: !f.readyLogs,
 		})
 	case f.kubeVersion != "":

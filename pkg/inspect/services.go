@@ -38,7 +38,7 @@ func (n *session) services(snap *snapshot.Snapshot) []*corev1.Service {
 
 // requireAll returns an error if the query names something that does not exist.
 func (n *session) requireAll(ctx context.Context, snap *snapshot.Snapshot) error {
-	err := n.requireNames(ctx, snap, kinds.Service, n.query.Names)
+	err := n.requireNames(ctx, snap, kinds.Service, n.withoutRemoved(snap, n.query.Names))
 	if err == nil {
 		err = n.requireObjects(ctx, snap)
 	}

@@ -54,6 +54,9 @@ func (s *Source) open(
 		options.Vital = volatileKinds
 	}
 	opened, err := s.connect(ctx, options)
+	if err == nil && s.change != nil {
+		opened, err = s.layOver(ctx, opened, query.Ignore)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -16,6 +16,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/source/cluster"
 	"kubectl-es-services/pkg/internal/source/files"
+	"kubectl-es-services/pkg/internal/source/ingest"
 	"kubectl-es-services/pkg/internal/text/kubectl"
 	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/internal/text/spelling"
@@ -30,8 +31,10 @@ type Source struct {
 	fallbackNamespace string
 	// written is what files hold, without the objects that stand in for a deployment. It is nil for a cluster.
 	written *snapshot.Contents
+	// originals are the objects of the files in full, for laying a change over them.
+	originals ingest.Originals
 	// change is the manifests that With was given, and earlier the source that Since was.
-	change  *snapshot.Contents
+	change  *proposal
 	earlier *Source
 }
 
@@ -72,6 +75,8 @@ type FileOptions struct {
 	SkipLogs bool
 	// SkipReadyLogs does that only for ready Pods. Only Trace, and Explain of named targets, use their logs.
 	SkipReadyLogs bool
+	// NoChange promises that With will not be called on the source. That saves memory.
+	NoChange bool
 }
 
 // Files reads files, folders and archives. It contacts no server.
@@ -79,6 +84,7 @@ func Files(paths []string, options FileOptions) (*Source, error) {
 	read := files.Options{
 		Stdin: options.Stdin, Namespace: options.Namespace,
 		Kustomization: options.Kustomization, SkipLogs: options.SkipLogs, SkipReadyLogs: options.SkipReadyLogs,
+		KeepOriginals: !options.NoChange,
 	}
 	var err error
 	if options.KubeVersion != "" {
@@ -94,7 +100,7 @@ func Files(paths []string, options FileOptions) (*Source, error) {
 	return &Source{
 		connect: fixed{input.Completed}.connect,
 		kubectl: kubectl.Writer{FromFiles: true},
-		written: &input.Written,
+		written: &input.Written, originals: input.Originals,
 	}, nil
 }
 

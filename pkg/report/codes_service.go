@@ -41,22 +41,26 @@ const (
 	ReasonNotAProductPort Reason = "NotAProductPort"
 )
 
+// ReasonRecreate, under OutageDuringRollout, is a Deployment that stops all its Pods before it starts new ones.
+const ReasonRecreate Reason = "Recreate"
+
 // changeCodes come from comparing two states.
 var changeCodes = []CodeInfo{
 	{
 		ChangeRefused, ClassChange, "error",
-		"With `--with`: a manifest changes a field that is immutable, such as a Deployment's selector.",
-		"Keep the field, or create the object under a new name.",
+		"With `--with`: a manifest changes a field that is immutable, such as a Deployment's selector, " +
+			"or the API server refuses its dry run.",
+		"Correct the manifest. To change an immutable field, create the object under a new name.",
 	},
 	{
 		OutageDuringRollout, ClassChange, byImpact,
 		"With `--with`: a changed Service or policy suits the new Pods but not the running ones, " +
-			"so traffic fails until the rollout is under way.",
+			"so traffic fails until the rollout is under way. Info for a Deployment that stops all its Pods first.",
 		"First roll out Pods that suit both, then change the rest.",
 	},
 	{
 		ServiceRemoved, ClassChange, "warning; error if a workload still names it",
-		"With `--since`: a Service of the earlier state no longer exists.",
+		"With `--with` or `--since`: a Service of the earlier state no longer exists.",
 		"If anything still calls it, deploy it again.",
 	},
 }

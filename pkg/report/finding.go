@@ -71,11 +71,16 @@ const (
 	OutlookFinal   Outlook = "final"   // no waiting cures it
 )
 
+// StandardInput is the File of a manifest that was piped in.
+const StandardInput = "standard input"
+
 // Location is where the manifest of an object starts.
 type Location struct {
 	Object Object `json:"object"`
 	File   string `json:"file"`
 	Line   int    `json:"line"`
+	// Template is the Helm template that the manifest was rendered from, starting with the name of the chart.
+	Template string `json:"template,omitempty"`
 }
 
 // Fact is one line of evidence. Its Label may be empty.

@@ -12,8 +12,10 @@ type Services struct {
 	// Causes are the Services outside the query that those in it wait for.
 	Causes []Service `json:"causes,omitempty"`
 	// Others are the faults that belong to no existing Service.
-	Others []Other  `json:"others,omitempty"`
-	Notes  []string `json:"notes"`
+	Others []Other `json:"others,omitempty"`
+	// Deleted are the objects that --with takes as deleted.
+	Deleted []Object `json:"deleted,omitempty"`
+	Notes   []string `json:"notes"`
 	// Unread is what was not read and could change the answer.
 	Unread []Unread `json:"unread,omitempty"`
 	// Unanswered are the clusters that could not be read, in a report on many.

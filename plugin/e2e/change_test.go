@@ -58,23 +58,29 @@ func (l *lab) rolloutGoesOn(namespace string) string {
 	return complain(isOver, "the rollout goes on, with %d Pods: %+v", len(pods.Items), status)
 }
 
+// playKubelet starts the Pods that are scheduled, and removes those that are terminating.
+func (l *lab) playKubelet(namespace string) {
+	l.t.Helper()
+	l.startPods(namespace)
+	pods := l.client.CoreV1().Pods(namespace)
+	all, err := pods.List(l.t.Context(), metav1.ListOptions{})
+	l.must(err)
+	for _, pod := range all.Items {
+		if pod.DeletionTimestamp == nil {
+			continue
+		}
+		err := pods.Delete(l.t.Context(), pod.Name, *metav1.NewDeleteOptions(0))
+		if !apierrors.IsNotFound(err) {
+			l.must(err)
+		}
+	}
+}
+
 // awaitVerdict does the kubelet's part in a rollout, until the report is as wanted.
 func (l *lab) awaitVerdict(namespace, want string) {
 	l.t.Helper()
 	l.eventually(func() string {
-		l.startPods(namespace)
-		pods := l.client.CoreV1().Pods(namespace)
-		all, err := pods.List(l.t.Context(), metav1.ListOptions{})
-		l.must(err)
-		for _, pod := range all.Items {
-			if pod.DeletionTimestamp == nil {
-				continue
-			}
-			err := pods.Delete(l.t.Context(), pod.Name, *metav1.NewDeleteOptions(0))
-			if !apierrors.IsNotFound(err) {
-				l.must(err)
-			}
-		}
+		l.playKubelet(namespace)
 		if complaint := l.rolloutGoesOn(namespace); complaint != "" {
 			return complaint
 		}

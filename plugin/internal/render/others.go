@@ -10,6 +10,7 @@ import (
 // Report draws all that `explain` found: the Services, then the faults of other objects, then the tally.
 func (s Style) Report(result *report.Services, named bool) string {
 	sections := s.sections(withoutEchoes(result), named, result.Causes)
+	var refusals []string
 	faulty := 0
 	for _, other := range result.Others {
 		if slices.ContainsFunc(other.Findings, isFault) {
@@ -17,8 +18,14 @@ func (s Style) Report(result *report.Services, named bool) string {
 		} else if !named && !s.Wide {
 			continue
 		}
-		sections = append(sections, s.otherHeadline(other)+s.findings(other.Findings))
+		section := s.otherHeadline(other) + s.findings(other.Findings)
+		if other.Findings[0].Code == report.ChangeRefused { // all else may follow from it
+			refusals = append(refusals, section)
+		} else {
+			sections = append(sections, section)
+		}
 	}
+	sections = append(refusals, sections...)
 	if len(result.Services) > 1 {
 		line := tally(result.Services)
 		if faulty > 0 {

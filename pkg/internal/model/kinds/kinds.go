@@ -101,7 +101,9 @@ const (
 // CommonAnnotations say which tool deploys an object and when, and what to overlook in it.
 var CommonAnnotations = []string{
 	IgnoreAnnotation,
-	HelmRelease, HelmReleaseNamespace, HelmHook, "argocd.argoproj.io/tracking-id", "argocd.argoproj.io/hook",
+	HelmRelease, HelmReleaseNamespace, HelmHook, "helm.sh/resource-policy",
+	"argocd.argoproj.io/tracking-id", "argocd.argoproj.io/hook", "argocd.argoproj.io/sync-options",
+	"kustomize.toolkit.fluxcd.io/prune",
 }
 
 var described = map[Kind]*Descriptor{}

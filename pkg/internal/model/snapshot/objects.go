@@ -17,6 +17,12 @@ type Key struct {
 	Name      string
 }
 
+// Compare orders keys by kind, namespace and name.
+func (k Key) Compare(other Key) int {
+	return Scope{Kind: k.Kind, Namespace: k.Namespace, Name: k.Name}.Compare(
+		Scope{Kind: other.Kind, Namespace: other.Namespace, Name: other.Name})
+}
+
 // KindOf returns the kind of an object.
 func KindOf(object Object) kinds.Kind { return object.GetObjectKind().GroupVersionKind().GroupKind() }
 

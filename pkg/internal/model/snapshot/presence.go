@@ -26,17 +26,24 @@ func (s *Snapshot) Presence(key Key) Presence {
 	if Get[Object](s, key.Kind, key.Namespace, key.Name) != nil {
 		return Present
 	}
-	scope := In(key.Kind, key.Namespace)
-	if kinds.IsReadByName(key.Kind) {
-		scope.Name = key.Name
-	}
 	switch {
 	case s.Deleted[key]:
 		return Absent
-	case !s.HasAll(scope), s.wasLeftOut(key):
+	case key.Kind == kinds.ConfigMap && s.wouldHaveConfigMap(key):
+		return Absent
+	case kinds.IsReadByName(key.Kind), !s.HasAll(In(key.Kind, key.Namespace)), s.wasLeftOut(key):
 		return Unknown
 	}
 	return Absent
+}
+
+// wouldHaveConfigMap reports whether a ConfigMap would be there if it existed. A server is asked for it by name.
+// Every namespace has kube-root-ca.crt, so a dump that holds that one has listed them all.
+func (s *Snapshot) wouldHaveConfigMap(key Key) bool {
+	if s.FromServer() {
+		return s.Try(Scope{Kind: key.Kind, Namespace: key.Namespace, Name: key.Name}) && s.Live
+	}
+	return Get[Object](s, key.Kind, key.Namespace, "kube-root-ca.crt") != nil
 }
 
 // IsAbsent reports whether an object is known not to exist.

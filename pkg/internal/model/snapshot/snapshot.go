@@ -20,6 +20,10 @@ type Contents struct {
 	Coverage map[Scope]Access
 	// Gaps are the scopes of which some objects were not read, though Coverage has them.
 	Gaps []Gap
+	// RestsOn are the scopes that a prediction was made from, and Unchecked what else it lacks.
+	// They count as if a check had asked for them.
+	RestsOn   []Scope
+	Unchecked []report.Unread
 	// AskedAbout is the namespace that the user asked about. It is empty for all.
 	AskedAbout string
 	Release    Release
@@ -99,6 +103,10 @@ func New(contents Contents) *Snapshot {
 			s.objects[kind] = byNamespace
 		}
 		byNamespace[namespace] = append(byNamespace[namespace], object)
+	}
+	s.AddUnread(contents.Unchecked...)
+	for _, scope := range contents.RestsOn {
+		s.Try(scope)
 	}
 	var scratch []named
 	for _, byNamespace := range s.objects {

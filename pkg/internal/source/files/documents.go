@@ -71,6 +71,9 @@ func (r *fileReader) takeDocument(doc stream.Document, result decoded) error {
 }
 
 func (r *fileReader) takeObject(doc stream.Document, d decoded) error {
+	if !d.isRecord {
+		r.keepOriginal(doc, d)
+	}
 	switch {
 	case d.isRecord:
 		return r.takeRecord(doc.JSON)

@@ -19,6 +19,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/source/files/archive"
 	"kubectl-es-services/pkg/internal/source/files/inorder"
+	"kubectl-es-services/pkg/internal/source/ingest"
 	"kubectl-es-services/pkg/internal/source/overlay"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
@@ -40,6 +41,8 @@ type Options struct {
 	SkipLogs bool
 	// SkipReadyLogs does that only for the Pods that are ready.
 	SkipReadyLogs bool
+	// KeepOriginals fills Input.Originals.
+	KeepOriginals bool
 }
 
 // Input is what was read.
@@ -48,6 +51,8 @@ type Input struct {
 	Written snapshot.Contents
 	// Completed also has what undeployed manifests would lead to.
 	Completed snapshot.Contents
+	// Originals are the manifests in full, and the objects that manifests may replace.
+	Originals ingest.Originals
 }
 
 // collector gathers the objects of all inputs.
@@ -58,6 +63,8 @@ type collector struct {
 	queue   inorder.Queue
 	objects []snapshot.Object
 	index   map[snapshot.Key]int
+	// originals is nil unless they are to be kept.
+	originals ingest.Originals
 	// undeployed maps the objects that never were on a server to their file, and lines to their line in it.
 	undeployed map[snapshot.Key]string
 	lines      map[snapshot.Key]int
@@ -111,6 +118,9 @@ func Read(paths []string, options Options) (*Input, error) {
 		recorded:    map[string]map[kinds.Kind]snapshot.Held{},
 		inFlux:      map[snapshot.Key]bool{},
 		logs:        logs{answers: map[snapshot.Question]snapshot.Answer{}, unnamed: map[snapshot.Question][]string{}},
+	}
+	if options.KeepOriginals {
+		c.originals = ingest.Originals{}
 	}
 	c.walker = archive.Walker{TurnOf: c.turnOf, Read: c.readFile}
 	err := c.readAll(paths)
@@ -177,7 +187,7 @@ func (c *collector) finish() (*Input, error) {
 	completed.Notes = c.notes.all(c.isInDiagnostics)
 	written.Coverage = completed.Coverage
 	written.Gaps = completed.Gaps
-	return &Input{Written: written, Completed: completed}, nil
+	return &Input{Written: written, Completed: completed, Originals: c.originals}, nil
 }
 
 // complete adds what the manifests would lead to. Those that come beside a dump are applied to it.

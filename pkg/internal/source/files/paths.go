@@ -14,13 +14,14 @@ import (
 	"kubectl-es-services/pkg/internal/source/files/kustomize"
 	"kubectl-es-services/pkg/internal/source/files/stream"
 	"kubectl-es-services/pkg/internal/text/mask"
+	"kubectl-es-services/pkg/report"
 )
 
 // This file decides which files are read, and as what.
 
 func displayName(path string) string {
 	if path == "-" {
-		return "standard input"
+		return report.StandardInput
 	}
 	return path
 }

@@ -18,10 +18,3 @@ func noteConfigMap(configMap *corev1.ConfigMap) {
 		metav1.SetMetaDataAnnotation(&configMap.ObjectMeta, kinds.CorefileAnnotation, summary)
 	}
 }
-
-// hasNotes reports whether noteConfigMap found anything.
-func hasNotes(configMap *corev1.ConfigMap) bool {
-	return configMap.Annotations[calls.ConfigMapAnnotation] != "" ||
-		configMap.Annotations[kinds.CorefileAnnotation] != "" ||
-		configMap.Annotations[kinds.ClusterDomainAnnotation] != ""
-}

@@ -98,8 +98,6 @@ func Useful(object snapshot.Object) bool {
 	switch o := object.(type) {
 	case *corev1.Event:
 		return isWanted(o)
-	case *corev1.ConfigMap:
-		return hasNotes(o)
 	case *corev1.Secret:
 		return eck.IsPublicCertificate(o.Name) && o.Annotations[eck.CertificateNamesAnnotation] != ""
 	}

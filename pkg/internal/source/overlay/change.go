@@ -1,122 +1,271 @@
 package overlay
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/source/ingest"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/report"
 )
 
-// Outcome is what applying manifests leads to.
-type Outcome struct {
-	// End is the state once every rollout is over, if the new Pods become ready.
-	End snapshot.Contents
-	// Moment is the state just after applying, when all has changed but the Pods.
-	// It is nil if that is no other than the state before, or at the end.
-	Moment *snapshot.Contents
-	// Refused are the updates that the API server will not take. They are in neither state.
-	Refused []Refusal
-	// NewPods is true if any Pods stand in for those of a changed workload.
-	NewPods bool
-	// StillFailing names the workloads among the manifests whose Pods all fail, and are left as they are.
-	StillFailing []string
+// Options say how manifests are applied.
+type Options struct {
+	Prune Pruning
+	// Ignore are codes that the user knows not to hold, so that nothing is predicted from them.
+	Ignore []report.Code
 }
 
-// Notes own up to what the prediction leaves out, or takes for granted.
-func (o Outcome) Notes() []string {
-	notes := lists.Map(o.Refused, Refusal.Note)
-	if o.NewPods && !o.End.OnlyManifests {
-		notes = append(notes,
-			"New Pods are taken to become ready: their images, settings and probes have not been tried.")
+// Change is a set of manifests that are applied together.
+type Change struct {
+	contents snapshot.Contents
+	options  Options
+	// originals are the manifests in full, of whatever kind, and earlier the objects that they replace.
+	originals, earlier ingest.Originals
+	manifests          []manifest
+	// refusals are the server's own words, from a dry run.
+	refusals map[snapshot.Key]string
+}
+
+// manifest is an object of a change, of a kind that checks read.
+type manifest struct {
+	object snapshot.Object
+	// isMerged is true if object already has the labels and annotations that stay from the old one.
+	// knowsOwners is true if that holds for its spec too.
+	isMerged, knowsOwners bool
+	// isAccepted is true if object is what the server returned for a dry run.
+	isAccepted bool
+	// The whole Pod templates of a workload. Each is nil if it is not known.
+	template, oldTemplate *corev1.PodTemplateSpec
+}
+
+// NewChange merges manifests with the objects that they replace, as far as those are known in full.
+func NewChange(contents snapshot.Contents, originals, earlier ingest.Originals, options Options) *Change {
+	c := &Change{contents: contents, options: options, originals: originals, earlier: earlier}
+	for _, object := range contents.Objects {
+		key := snapshot.KeyOf(object)
+		m := manifest{object: object}
+		whole, knowsOwners := c.merged(key)
+		if old, replaces := earlier[key]; replaces {
+			m.take(originals[key], whole)
+			m.knowsOwners = knowsOwners
+			m.oldTemplate = templateOf(parse(old.JSON))
+		}
+		m.template = templateOf(whole)
+		c.manifests = append(c.manifests, m)
 	}
-	if len(o.StillFailing) > 0 {
-		notes = append(notes, fmt.Sprintf("The Pods of %s are taken to go on failing: "+
-			"a change of variables, arguments or mounted files is not seen.", prose.Few(o.StillFailing)))
+	return c
+}
+
+// applicable returns a whole manifest, or nil if that is not known.
+func (c *Change) applicable(key snapshot.Key) fields {
+	whole := parse(c.originals[key].JSON)
+	// A manifest may be an edited export. What only a server sets is not applied.
+	delete(whole, "status")
+	metadata := child(whole, "metadata")
+	for _, name := range []string{"uid", "resourceVersion", "creationTimestamp", "generation", "managedFields"} {
+		delete(metadata, name)
 	}
-	return notes
+	return whole
 }
 
-// Refusal is a manifest that changes what cannot be changed.
-type Refusal struct {
-	Manifest snapshot.Object
-	Fields   []Difference
+// merged returns a whole object as applying its manifest leaves it.
+func (c *Change) merged(key snapshot.Key) (whole fields, knowsOwners bool) {
+	whole = c.applicable(key)
+	old, replaces := c.earlier[key]
+	if whole == nil || !replaces {
+		return whole, false
+	}
+	if old.Type != c.originals[key].Type { // only the metadata has the same shape
+		both, _ := merge(old, fields{"metadata": whole["metadata"]})
+		whole["metadata"] = both["metadata"]
+		return whole, false
+	}
+	return merge(old, whole)
 }
 
-// Note says that the manifest plays no part in a prediction.
-func (r Refusal) Note() string {
-	return fmt.Sprintf("The manifest of %s is left out: the API server refuses a change of %s.",
-		snapshot.Ref(r.Manifest), r.Fields[0].Field)
+// take replaces the object with a whole one, unless that cannot be decoded.
+func (m *manifest) take(original ingest.Original, whole fields) {
+	whole = maps.Clone(whole)
+	delete(whole, "status")        // it is about the old spec
+	data, _ := json.Marshal(whole) // it was decoded from JSON
+	object, err := ingest.Decode(original.Type, data)
+	if err == nil && whole != nil {
+		object.SetNamespace(m.object.GetNamespace())
+		object.SetName(m.object.GetName())
+		object.SetGeneration(0)
+		m.object, m.isMerged = object, true
+	}
 }
 
-// Needs returns what must have been read of a cluster before manifests can be laid over it.
-func Needs(manifests []snapshot.Object) []snapshot.Scope {
-	var scopes []snapshot.Scope
-	for _, manifest := range manifests {
-		key := snapshot.KeyOf(manifest)
-		if descriptor := kinds.Of(key.Kind); descriptor != nil && descriptor.Reading != kinds.ByName {
-			scopes = append(scopes, snapshot.In(key.Kind, key.Namespace))
+// Needs returns what must have been read of a cluster before the change can be laid over it.
+func (c *Change) Needs() []snapshot.Scope {
+	needs := map[snapshot.Scope]bool{}
+	need := func(namespace string, wanted ...kinds.Kind) {
+		for _, kind := range wanted {
+			needs[snapshot.In(kind, namespace)] = true
+		}
+	}
+	for _, m := range c.manifests {
+		key := snapshot.KeyOf(m.object)
+		if kinds.Of(key.Kind) != nil && !kinds.IsReadByName(key.Kind) {
+			need(key.Namespace, key.Kind)
+		}
+		if makesPods(m.object) {
+			need(key.Namespace, kinds.Pod, kinds.Service)
 		}
 		if key.Kind == kinds.Elasticsearch { // for refusedByECK
-			scopes = append(scopes, snapshot.In(kinds.StatefulSet, key.Namespace),
-				snapshot.In(kinds.ElasticsearchAutoscaler, key.Namespace))
+			need(key.Namespace, kinds.StatefulSet, kinds.ElasticsearchAutoscaler)
 		}
-		if makesPods(manifest) {
-			scopes = append(scopes, snapshot.In(kinds.Pod, key.Namespace), snapshot.In(kinds.Service, key.Namespace))
+		if c.prunesWith(key) && key.Namespace != "" {
+			need(key.Namespace, prunedKinds...)
+		}
+		if m.template == nil {
+			continue
+		}
+		if len(m.template.Spec.NodeSelector) > 0 {
+			need("", kinds.Node)
+		}
+		for _, name := range requiredConfigMaps(&m.template.Spec) {
+			needs[snapshot.Scope{Kind: kinds.ConfigMap, Namespace: key.Namespace, Name: name}] = true
 		}
 	}
-	slices.SortFunc(scopes, snapshot.Scope.Compare)
-	return slices.Compact(scopes)
+	return slices.SortedFunc(maps.Keys(needs), snapshot.Scope.Compare)
 }
 
 func makesPods(object snapshot.Object) bool {
 	return snapshot.AsWorkload(object) != nil || eck.ProductOf(snapshot.KindOf(object)) != nil
 }
 
-// Apply lays the objects of change over base. It changes neither.
-func Apply(base, change snapshot.Contents) (Outcome, error) {
-	var outcome Outcome
+// Outcome is what applying manifests leads to.
+type Outcome struct {
+	// End is the state once every rollout is over, or has stopped.
+	End snapshot.Contents
+	// Moment is the state just after applying, when all has changed but the Pods.
+	// It is nil if that is no other than the state before, or at the end.
+	Moment *snapshot.Contents
+	// Refused are the manifests that the API server will not take. They are in neither state.
+	Refused []Refusal
+	// Deleted are the objects that are pruned.
+	Deleted []report.Object
+	// Foreseen are findings about rollouts. The Subject of each is a workload.
+	Foreseen []report.Finding
+	// CannotPrune is true if pruning was asked for, and nothing says which objects belong to the change.
+	CannotPrune bool
+	// Assumptions say what the prediction takes for granted.
+	Assumptions []string
+}
+
+// Notes says all that a report without a comparison should know of the prediction.
+func (o Outcome) Notes() []string {
+	return append(lists.Map(o.Refused, Refusal.Note), o.Assumptions...)
+}
+
+// Apply lays manifests over base, and deletes nothing. It changes neither.
+func Apply(base, manifests snapshot.Contents) (Outcome, error) {
+	return NewChange(manifests, nil, nil, Options{Prune: PruneNever}).Apply(base)
+}
+
+// Apply lays the change over base, which stays as it is.
+func (c *Change) Apply(base snapshot.Contents) (Outcome, error) {
 	before := snapshot.New(base)
-	end, moment := newDraft(before, change), newDraft(before, change)
-	for _, manifest := range change.Objects {
-		key := snapshot.KeyOf(manifest)
-		old := snapshot.Get[snapshot.Object](before, key.Kind, key.Namespace, key.Name)
-		object := applied(manifest, old)
-		var differences []Difference
-		if old != nil {
-			differences = lists.Filter(Differences(old, object), func(d Difference) bool {
-				return d.Before != "" || wasHeld(before, key.Kind, d.Field)
-			})
-			isSame := len(differences) == 0 && maps.Equal(old.GetAnnotations(), object.GetAnnotations())
-			if isSame || key.Kind == kinds.Claim { // nothing that can be changed in a claim unbinds it
-				continue
-			}
-		}
-		fields := append(refused(object, old, differences), refusedByECK(before, object)...)
-		if len(fields) > 0 && !isHook(object) {
-			outcome.Refused = append(outcome.Refused, Refusal{object, fields})
+	outcome := Outcome{Refused: c.refusedByServer()}
+	end, moment := newDraft(before, c), newDraft(before, c)
+	var dropped []snapshot.Object
+	if c.options.Prune != PruneNever {
+		dropped, outcome.CannotPrune = c.dropped(before)
+	}
+	for _, object := range dropped {
+		end.prune(object)
+		moment.prune(object)
+	}
+	outcome.Deleted = snapshot.Refs(dropped)
+	end.surroundings = end.nodesAndConfigMaps()
+	var changesPods, changesRest bool
+	for _, m := range c.manifests {
+		if _, refused := c.refusals[snapshot.KeyOf(m.object)]; refused {
 			continue
 		}
-		eck.RememberVersion(object, old, old != nil && !before.IsUndeployed(old))
-		end.put(object)
-		if makesPods(object) {
-			end.rollOut(object, old, differences)
+		u := m.over(before)
+		if u.isNone() {
+			if snapshot.AsWorkload(m.object) != nil {
+				end.foreseeRestart(m)
+			}
+			continue
+		}
+		if fields := u.immutable(before); len(fields) > 0 {
+			outcome.Refused = append(outcome.Refused, c.refusal(u.object, fields))
+			continue
+		}
+		eck.RememberVersion(u.object, u.old, u.old != nil && !before.IsUndeployed(u.old))
+		end.put(u.object)
+		if makesPods(u.object) {
+			end.rollOut(u)
+			changesPods = true
 		} else {
-			moment.put(object)
+			moment.put(u.object)
+			changesRest = true
 		}
 	}
 	var err error
 	outcome.End, err = end.finish()
-	outcome.NewPods = end.newPods
-	outcome.StillFailing = end.stillFailing()
-	if err != nil || len(moment.added) == 0 || len(end.added) == len(moment.added) {
+	outcome.Foreseen = end.foreseen
+	outcome.Assumptions = end.assumptions()
+	if err != nil || !changesPods || !changesRest && len(dropped) == 0 {
 		return outcome, err
 	}
 	during, err := moment.finish()
 	outcome.Moment = &during
 	return outcome, err
+}
+
+// over returns what a manifest changes in a state.
+func (m manifest) over(before *snapshot.Snapshot) update {
+	key := snapshot.KeyOf(m.object)
+	u := update{manifest: m, old: snapshot.Get[snapshot.Object](before, key.Kind, key.Namespace, key.Name)}
+	u.object = m.applied(u.old)
+	if u.old == nil {
+		return u
+	}
+	u.differences = lists.Filter(Differences(u.old, u.object), func(d Difference) bool {
+		return d.Before != "" || wasHeld(before, key.Kind, d.Field)
+	})
+	if m.template != nil && m.oldTemplate != nil {
+		u.differences = append(u.differences, templateDifferences(m.oldTemplate, m.template)...)
+	}
+	return u
+}
+
+// isNone reports whether applying a manifest changes nothing that matters.
+func (u update) isNone() bool {
+	if u.old == nil {
+		return false
+	}
+	isSame := len(u.differences) == 0 && maps.Equal(u.old.GetAnnotations(), u.object.GetAnnotations())
+	return isSame || snapshot.KindOf(u.old) == kinds.Claim // nothing that can be changed in a claim unbinds it
+}
+
+func (d *draft) assumptions() []string {
+	var notes []string
+	if d.newPods && !d.contents.OnlyManifests {
+		notes = append(notes,
+			"New Pods are taken to become ready: their images, settings and probes have not been tried.")
+	}
+	if failing := d.stillFailing(); len(failing) > 0 {
+		notes = append(notes, fmt.Sprintf("The Pods of %s are taken to go on failing: "+
+			"no change to their containers was seen.", prose.Few(failing)))
+	}
+	if kept := d.change.leftOver(d.contents); len(kept) > 0 {
+		notes = append(notes, fmt.Sprintf("The change lacks %s %s, taken to stay. If it deletes what it lacks, use --prune.",
+			prose.Agree(len(kept), "Service", "Services"), prose.Few(kept)))
+	}
+	return notes
 }

@@ -33,6 +33,10 @@ var filledIn = map[string]string{
 	".parallelism": "1", ".completions": "1", ".completionMode": "NonIndexed", ".suspend": "false",
 	".group": whatever, ".kind": whatever, ".weight": "1", ".policyTypes": whatever,
 	"controller-uid": whatever, "job-name": whatever,
+	".terminationMessagePath": "/dev/termination-log", ".terminationMessagePolicy": "File",
+	".schedulerName": "default-scheduler", ".terminationGracePeriodSeconds": "30", ".serviceAccount": whatever,
+	".fieldRef.apiVersion": "v1", ".divisor": "0", ".defaultMode": "420", ".expirationSeconds": "3600",
+	".volumeMode": "Filesystem", kinds.RestartedAt: whatever,
 }
 
 func isFilledIn(field, value string) bool {
@@ -47,7 +51,10 @@ func isFilledIn(field, value string) bool {
 // Differences compares the labels and the spec of two copies of an object, as far as they are kept.
 // A default on one side equals nothing on the other.
 func Differences(before, after snapshot.Object) []Difference {
-	old, current := flatten(before), flatten(after)
+	return differing(flatten(before), flatten(after))
+}
+
+func differing(old, current map[string]string) []Difference {
 	fields := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(current))
 	slices.Sort(fields)
 	var differences []Difference

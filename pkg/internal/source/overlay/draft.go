@@ -3,9 +3,7 @@ package overlay
 import (
 	"maps"
 	"slices"
-	"strings"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -21,7 +19,7 @@ import (
 // draft is a state that is being made from the one before.
 type draft struct {
 	before   *snapshot.Snapshot
-	change   snapshot.Contents
+	change   *Change
 	contents snapshot.Contents
 	added    []snapshot.Object
 	// gone are the objects of the state before that this one lacks, or has another copy of.
@@ -29,20 +27,27 @@ type draft struct {
 	newPods bool
 	// replaced are the workloads, as they were, whose Pods make way for stand-ins.
 	replaced map[report.Object]*snapshot.Workload
+	// plans are for the workloads that do not simply get a full set of ready Pods.
+	plans map[snapshot.Key]podPlan
+	// surroundings holds the Nodes and ConfigMaps after the change.
+	surroundings *snapshot.Snapshot
+	foreseen     []report.Finding
 	// resources are ECK's, before and in the change. It is nil until they are first asked for.
 	resources []snapshot.Object
 }
 
-func newDraft(before *snapshot.Snapshot, change snapshot.Contents) *draft {
+func newDraft(before *snapshot.Snapshot, change *Change) *draft {
 	contents := before.Contents
 	contents.Undeployed = cloned(contents.Undeployed)
 	contents.Lines = cloned(contents.Lines)
 	contents.PatchedBy = cloned(contents.PatchedBy)
 	contents.StandIns = cloned(contents.StandIns)
 	contents.Coverage = cloned(contents.Coverage)
+	contents.Deleted = cloned(contents.Deleted)
 	return &draft{
 		before: before, change: change, contents: contents,
 		gone: map[snapshot.Key]bool{}, replaced: map[report.Object]*snapshot.Workload{},
+		plans: map[snapshot.Key]podPlan{},
 	}
 }
 
@@ -61,9 +66,9 @@ func (d *draft) put(object snapshot.Object) {
 		d.contents.Proposed = d.contents.Proposed || !d.before.IsUndeployed(old)
 	}
 	d.added = append(d.added, object)
-	d.contents.Undeployed[key] = d.change.Undeployed[key]
-	d.contents.Lines[key] = d.change.Lines[key]
-	d.contents.PatchedBy[key] = d.change.PatchedBy[key]
+	d.contents.Undeployed[key] = d.change.contents.Undeployed[key]
+	d.contents.Lines[key] = d.change.contents.Lines[key]
+	d.contents.PatchedBy[key] = d.change.contents.PatchedBy[key]
 	// As in any input from files, a kind that is there counts as read.
 	scope := snapshot.In(key.Kind, key.Namespace)
 	if _, tried := d.before.Access(scope); !tried && !d.before.Live && !kinds.IsReadByName(key.Kind) {
@@ -104,33 +109,36 @@ func (d *draft) predictServicesOf(pod *corev1.Pod) {
 	}
 }
 
-// rollOut removes the Pods that a changed object replaces. finish makes the new ones.
-func (d *draft) rollOut(object, old snapshot.Object, differences []Difference) {
+// prune deletes an object, and what the cluster deletes with it.
+func (d *draft) prune(object snapshot.Object) {
 	key := snapshot.KeyOf(object)
-	changes := func(start string) bool {
-		return old == nil || slices.ContainsFunc(differences, func(d Difference) bool {
-			return strings.HasPrefix(d.Field, start)
-		})
-	}
-	if eck.ProductOf(key.Kind) != nil {
-		if changes("spec") && !d.operatorStops(key) {
-			d.removeOperatorOutput(key)
+	namespace := d.before.Namespace(key.Namespace)
+	d.remove(object)
+	d.contents.Deleted[key] = true
+	d.contents.Proposed = d.contents.Proposed || !d.before.IsUndeployed(object)
+	delete(d.contents.Undeployed, key)
+	switch workload := namespace.Workload(key.Kind.Kind, key.Name); {
+	case key.Kind == kinds.Service:
+		d.gone[snapshot.Key{Kind: kinds.Endpoints, Namespace: key.Namespace, Name: key.Name}] = true
+		for _, slice := range namespace.SlicesOf(key.Name) {
+			d.remove(slice)
 		}
-		return
+	case eck.ProductOf(key.Kind) != nil:
+		d.removeOperatorOutput(key)
+	case workload != nil && key.Kind != kinds.Pod:
+		d.removePodsOf(workload)
 	}
-	running := d.before.Namespace(key.Namespace).Workload(key.Kind.Kind, key.Name)
-	wanted := snapshot.AsWorkload(object)
-	switch {
-	case running == nil || len(running.Pods) == 0:
-		d.newPods = d.newPods || wanted.Wanted > 0
-	case !changes("spec.template") && !changes("spec.replicas"), keepsItsPods(object) && wanted.Wanted > 0:
-	case !changes("spec.template.spec") && wanted.Wanted > 0 && !slices.ContainsFunc(running.Pods, snapshot.IsReady):
-		d.relabel(running, wanted) // the same containers would fail in the same way
-	default:
-		d.removePodsOf(running)
-		d.replaced[running.Ref] = running
-		d.newPods = d.newPods || wanted.Wanted > 0
-	}
+}
+
+// nodesAndConfigMaps returns what new Pods will find once the change is applied.
+func (d *draft) nodesAndConfigMaps() *snapshot.Snapshot {
+	contents := d.contents
+	contents.Objects = lists.Filter(slices.Concat(d.before.Objects, d.change.contents.Objects),
+		func(object snapshot.Object) bool {
+			key := snapshot.KeyOf(object)
+			return (key.Kind == kinds.Node || key.Kind == kinds.ConfigMap) && !d.contents.Deleted[key]
+		})
+	return snapshot.New(contents)
 }
 
 // operatorStops reports whether ECK would leave what runs as it is, as it refuses the spec or waits for another.
@@ -148,7 +156,7 @@ func idOf(resource snapshot.Key) eck.ID {
 // resourcesAfter returns the ECK resources as the whole change leaves them, and what has been read and put so far.
 func (d *draft) resourcesAfter() *snapshot.Snapshot {
 	if d.resources == nil {
-		d.resources = lists.Filter(slices.Concat(d.before.Objects, d.change.Objects), func(o snapshot.Object) bool {
+		d.resources = lists.Filter(slices.Concat(d.before.Objects, d.change.contents.Objects), func(o snapshot.Object) bool {
 			kind := snapshot.KindOf(o)
 			return eck.ProductOf(kind) != nil || kind == kinds.ElasticsearchAutoscaler
 		})
@@ -156,57 +164,6 @@ func (d *draft) resourcesAfter() *snapshot.Snapshot {
 	contents := d.contents
 	contents.Objects = d.resources
 	return snapshot.New(contents)
-}
-
-func (d *draft) stillFailing() []string {
-	var names []string
-	for _, manifest := range lists.Filter(d.change.Objects, makesPods) {
-		ref := snapshot.Ref(manifest)
-		running := d.before.Namespace(ref.Namespace).Workload(ref.Kind, ref.Name)
-		if running == nil || d.replaced[running.Ref] != nil || slices.ContainsFunc(running.Pods, snapshot.IsReady) {
-			continue
-		}
-		isStarted := func(pod *corev1.Pod) bool { return pod.Status.Phase == corev1.PodRunning }
-		if slices.ContainsFunc(running.Pods, isStarted) {
-			names = append(names, ref.String())
-		}
-	}
-	return names
-}
-
-// keepsItsPods reports whether a workload leaves the rollout of a new template to someone else.
-func keepsItsPods(object snapshot.Object) bool {
-	switch object := object.(type) {
-	case *appsv1.Deployment:
-		return object.Spec.Paused
-	case *appsv1.StatefulSet:
-		return object.Spec.UpdateStrategy.Type == appsv1.OnDeleteStatefulSetStrategyType
-	case *appsv1.DaemonSet:
-		return object.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType
-	}
-	return false
-}
-
-func (d *draft) removePodsOf(workload *snapshot.Workload) {
-	for _, pod := range workload.Pods {
-		d.remove(pod)
-	}
-	for _, replicaSet := range workload.ReplicaSets {
-		d.remove(replicaSet)
-	}
-}
-
-func (d *draft) relabel(running, wanted *snapshot.Workload) {
-	for _, pod := range running.Pods {
-		d.remove(pod)
-		pod = pod.DeepCopy()
-		maps.DeleteFunc(pod.Labels, func(key, _ string) bool {
-			_, fromTemplate := running.TemplateLabels()[key]
-			return fromTemplate
-		})
-		pod.Labels = merged(pod.Labels, wanted.TemplateLabels())
-		d.added = append(d.added, pod)
-	}
 }
 
 // removeOperatorOutput removes the Services and the workloads of an ECK resource, which finish makes anew.
@@ -232,13 +189,12 @@ func (d *draft) removeOperatorOutput(resource snapshot.Key) {
 	for _, service := range lists.Filter(services, isOwned) {
 		d.remove(service)
 	}
-	d.newPods = true
 }
 
 func (d *draft) finish() (snapshot.Contents, error) {
 	kept := lists.Filter(d.before.Objects, func(object snapshot.Object) bool { return !d.gone[snapshot.KeyOf(object)] })
 	d.contents.Objects = slices.Concat(kept, d.added)
-	err := Complete(&d.contents)
+	err := complete(&d.contents, d.plans)
 	d.carryOverAdditions()
 	return d.contents, err
 }

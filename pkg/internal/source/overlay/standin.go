@@ -32,8 +32,17 @@ type builder struct {
 	ipv4, ipv6 netip.Addr
 }
 
+// podPlan says which Pods to make for a workload.
+type podPlan struct {
+	// first is the index of the first one. Those before it are old Pods that stay.
+	first, count int
+	unready      bool
+}
+
 // Complete fills in the objects that were never deployed.
-func Complete(contents *snapshot.Contents) error {
+func Complete(contents *snapshot.Contents) error { return complete(contents, nil) }
+
+func complete(contents *snapshot.Contents, plans map[snapshot.Key]podPlan) error {
 	for _, object := range contents.Objects {
 		if service, ok := object.(*corev1.Service); ok {
 			defaultService(service)
@@ -66,10 +75,14 @@ func Complete(contents *snapshot.Contents) error {
 			continue
 		}
 		known := before.Namespace(key.Namespace).Workload(key.Kind.Kind, key.Name)
-		if known != nil && len(known.Pods) > 0 {
+		plan, planned := plans[key]
+		if !planned && known != nil && len(known.Pods) > 0 {
 			continue // the input has its real Pods
 		}
-		if err := b.addPods(w); err != nil {
+		if !planned {
+			plan.count = podsWanted(w)
+		}
+		if err := b.addPods(w, plan); err != nil {
 			return err
 		}
 	}
@@ -102,15 +115,19 @@ func ownedBy(apiVersion, kind, name string) []metav1.OwnerReference {
 	return []metav1.OwnerReference{{APIVersion: apiVersion, Kind: kind, Name: name, Controller: ptr.To(true)}}
 }
 
-func (b *builder) addPods(w *snapshot.Workload) error {
-	count := w.Wanted
+func podsWanted(w *snapshot.Workload) int {
 	if w.Ref.Kind == kinds.DaemonSet.Kind || w.Ref.Kind == kinds.CronJob.Kind {
-		count = max(1, count) // how many there will be depends on the cluster, or the hour
+		return max(1, w.Wanted) // how many there will be depends on the cluster, or the hour
 	}
+	return w.Wanted
+}
+
+func (b *builder) addPods(w *snapshot.Workload, plan podPlan) error {
+	count := plan.count
 	if count > MaxPods-b.pods {
 		return fmt.Errorf("%s asks for %d Pods, and the limit for a prediction is %d in all", w.Ref, count, MaxPods)
 	}
-	for i := range count {
+	for i := plan.first; i < plan.first+count; i++ {
 		b.pods++
 		pod := &corev1.Pod{Spec: w.Template.Spec, ObjectMeta: metav1.ObjectMeta{
 			Namespace: w.Ref.Namespace, Name: fmt.Sprintf("%s-%d", w.Ref.Name, i),
@@ -127,7 +144,12 @@ func (b *builder) addPods(w *snapshot.Workload) error {
 		for b.taken(snapshot.KeyOf(pod)) { // two workloads of different kinds may share a name
 			pod.Name += "x"
 		}
-		b.add(b.start(pod), kinds.Pod)
+		if plan.unready {
+			pod.Status.Phase = corev1.PodPending
+		} else {
+			b.start(pod)
+		}
+		b.add(pod, kinds.Pod)
 	}
 	return nil
 }

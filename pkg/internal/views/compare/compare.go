@@ -1,12 +1,10 @@
-// Package compare sets a report beside an earlier one: which Services fare worse or better, and what changed.
+// Package compare sets a report beside an earlier one: which Services are worse or better, and what changed.
 package compare
 
 import (
 	"fmt"
 	"slices"
 	"sync"
-
-	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -121,9 +119,9 @@ func losesPort(old, now report.Service) bool {
 
 var gravity = map[report.Status]int{report.StatusDegraded: 1, report.StatusDown: 2}
 
-func isNewFault(finding report.Finding) bool {
-	return finding.New && finding.Severity.AtLeast(report.SeverityWarning)
-}
+func isFault(finding report.Finding) bool { return finding.Severity.AtLeast(report.SeverityWarning) }
+
+func isNewFault(finding report.Finding) bool { return finding.New && isFault(finding) }
 
 func effectOn(old, now report.Service) report.Effect {
 	known := old.Status != report.StatusUnknown && now.Status != report.StatusUnknown
@@ -137,13 +135,16 @@ func effectOn(old, now report.Service) report.Effect {
 	return ""
 }
 
-// Removed returns a finding for each Service of the earlier report that no longer exists.
-func Removed(before, now State, ignore []report.Code) []report.Other {
+// AddRemoved adds a finding for each Service of the earlier report that no longer exists.
+// It takes the place of the findings of the callers that cannot resolve its name.
+func AddRemoved(before, now State, ignore []report.Code) {
 	var others []report.Other
+	told := map[report.Object]bool{}
 	called := sync.OnceValue(func() *calls.Index { return calls.NewIndex(now.Snapshot) }) // mostly none is gone
 	for _, old := range before.Report.Services {
-		exists := snapshot.Get[*corev1.Service](now.Snapshot, kinds.Service, old.Namespace, old.Name) != nil
-		if exists || !now.Snapshot.Want(snapshot.In(kinds.Service, old.Namespace)) {
+		// The later state stands for all that there is, even if it is manifests.
+		wasRead := now.Snapshot.Want(snapshot.In(kinds.Service, old.Namespace))
+		if !wasRead || now.Snapshot.Presence(keyOf(old)) == snapshot.Present {
 			continue
 		}
 		ref := report.Object{APIVersion: "v1", Kind: kinds.Service.Kind, Namespace: old.Namespace, Name: old.Name}
@@ -152,21 +153,40 @@ func Removed(before, now State, ignore []report.Code) []report.Other {
 			Message: fmt.Sprintf("%s was %s in the earlier state, and is gone.", ref, old.Status),
 			Fix:     &report.Fix{Summary: "If anything still calls it, deploy it again."},
 		}
-		if callers := runningCallers(called(), keyOf(old)); len(callers) > 0 && old.ReadyAddresses > 0 {
+		callers := runningCallers(called(), keyOf(old))
+		if len(callers) > 0 && (old.ReadyAddresses > 0 || old.Status == report.StatusExternal) {
 			finding.Severity = report.SeverityError
-			finding.Facts = []report.Fact{findings.Fact("still named by", prose.Few(callers))}
+			names := lists.Map(callers, report.Object.String)
+			finding.Facts = []report.Fact{findings.Fact("still named by", prose.Few(names))}
+			finding.Objects = append(finding.Objects, callers...)
+			for _, caller := range callers {
+				told[withoutVersion(caller)] = true
+			}
 			finding.Fix.Summary = "Deploy it again, or change the settings of its callers."
 		}
-		others = appendOther(others, ref, findings.Arrange([]report.Finding{finding}, ignore))
+		if now.Snapshot.Deleted[keyOf(old)] {
+			finding.Message = fmt.Sprintf("%s is %s, and the change deletes it.", ref, old.Status)
+			finding.Fix.Summary = "Keep it in the manifests until nothing calls it. " +
+				"If they are only a part of the release, use --prune=false."
+		}
+		others = appendOther(others, ref, findings.ArrangeIn(now.Snapshot, []report.Finding{finding}, ignore))
 	}
-	return others
+	for _, other := range now.Report.Others {
+		if told[refOf(other)] {
+			other.Findings = slices.DeleteFunc(other.Findings, func(finding report.Finding) bool {
+				return finding.Code == report.NameNotResolved
+			})
+		}
+		others = appendOther(others, refOf(other), other.Findings)
+	}
+	now.Report.Others = others
 }
 
-func runningCallers(called *calls.Index, service snapshot.Key) []string {
+func runningCallers(called *calls.Index, service snapshot.Key) []report.Object {
 	running := lists.Filter(called.Callers(service), func(caller calls.Caller) bool {
 		return caller.Workload.Wanted > 0
 	})
-	return slices.Compact(lists.Map(running, func(caller calls.Caller) string { return caller.Workload.Ref.String() }))
+	return slices.Compact(lists.Map(running, func(caller calls.Caller) report.Object { return caller.Workload.Ref }))
 }
 
 func appendOther(others []report.Other, ref report.Object, found []report.Finding) []report.Other {
@@ -176,13 +196,13 @@ func appendOther(others []report.Other, ref report.Object, found []report.Findin
 	return append(others, report.Other{Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name, Findings: found})
 }
 
-// AddFindings adds to a Service what only a comparison can find. It then no longer counts as healthy.
+// AddFindings adds to a Service what only a comparison can find. With a fault, it no longer counts as healthy.
 func AddFindings(service *report.Service, found []report.Finding) {
 	if len(found) == 0 {
 		return
 	}
 	service.Findings = findings.Arrange(slices.Concat(service.Findings, found), nil)
-	if service.Status == report.StatusHealthy {
+	if service.Status == report.StatusHealthy && slices.ContainsFunc(found, isFault) {
 		service.Status = report.StatusDegraded
 	}
 }

@@ -10,6 +10,7 @@ import (
 var (
 	helmHead    = regexp.MustCompile(`^NAME: \S+\s+LAST DEPLOYED: `)
 	helmPlace   = regexp.MustCompile(`^NAME: \S+\s+LAST DEPLOYED: .*\s+NAMESPACE: ([a-z0-9-]+)\s`)
+	helmSource  = regexp.MustCompile(`^# Source: ([^\s/]+/(?:\S+/)?(?:templates|crds)/\S+)\s*$`)
 	helmHeading = regexp.MustCompile(`^(MANIFEST|NOTES):\s*$`)
 )
 

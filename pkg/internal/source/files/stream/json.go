@@ -193,6 +193,7 @@ func (s *scanner) endList(l *list) error {
 func (s *scanner) addDocument(document Document) error {
 	s.documents++
 	document.ReleaseNamespace = s.releaseNamespace
+	document.HelmTemplate = s.helmTemplate
 	handler := s.handler
 	return s.add(len(document.JSON), func() inorder.Step {
 		if err := checkShape(document.JSON); err != nil {

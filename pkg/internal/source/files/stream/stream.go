@@ -29,6 +29,8 @@ type Document struct {
 	metav1.TypeMeta
 	// ReleaseNamespace is where Helm would install the document, if its output says so.
 	ReleaseNamespace string
+	// HelmTemplate is the template that Helm rendered the document from, if its comment says so.
+	HelmTemplate string
 }
 
 // Handler takes what a text holds, in the order of the text. An error from it ends the reading.
@@ -102,6 +104,7 @@ type scanner struct {
 	// inHelmRelease is true after the head that `helm install --dry-run` prints.
 	inHelmRelease    bool
 	releaseNamespace string
+	helmTemplate     string
 	types            typeReader
 	// spare holds the memory of documents whose step has run. Using it again saves a fifth of all allocation.
 	spare [][]byte
@@ -172,9 +175,13 @@ func (s *scanner) readNext(ahead []byte) error {
 	line := firstLine(ahead)
 	switch {
 	case bytes.HasPrefix(ahead, byteOrderMark), isMarker(line):
+		s.helmTemplate = ""
 		return s.discard(3) // either is three bytes long, and text may follow it
 	case len(line) == len(ahead) && len(bytes.TrimSpace(line)) == 0:
 		return s.discard(len(line)) // the line may go on
+	case helmSource.Match(line):
+		s.helmTemplate = string(helmSource.FindSubmatch(line)[1])
+		return s.skipLine()
 	case noData.Match(line), bytes.HasPrefix(line, codeFence), isChatter(line), isPrompt(line):
 		return s.skipChatter(line)
 	case bytes.HasPrefix(line, logStart):

@@ -246,7 +246,7 @@ func (s *scanner) parseRest(doc *yamlText) error {
 // forWork returns a scanner for a part of the text that is read on another goroutine.
 func (s *scanner) forWork() *scanner {
 	s.documents++
-	return &scanner{handler: s.handler, releaseNamespace: s.releaseNamespace}
+	return &scanner{handler: s.handler, releaseNamespace: s.releaseNamespace, helmTemplate: s.helmTemplate}
 }
 
 // parseYAML turns a text that starts on a line into JSON, and gives that to read.

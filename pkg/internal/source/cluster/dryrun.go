@@ -1,0 +1,200 @@
+package cluster
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/rest"
+
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/source/ingest"
+	"kubectl-es-services/pkg/report"
+)
+
+// This file alone sends objects to the server. Each goes through dryRunRequest, so none is ever stored.
+
+// admissionSilence is longer than the 30 seconds that a webhook may take.
+const admissionSilence = 40 * time.Second
+
+// DryRuns are the server's answers to a change.
+type DryRuns struct {
+	// Accepted are the objects that would be stored, with their defaults and what webhooks add.
+	Accepted ingest.Originals
+	// Refused has the server's words for each of the others.
+	Refused map[snapshot.Key]string
+	// Unread are the objects on which it gave no verdict.
+	Unread []report.Unread
+}
+
+// Applier returns an object as applying its manifest leaves it, or nil if it is not to be sent.
+// current is nil if the object does not exist.
+type Applier func(key snapshot.Key, current []byte) []byte
+
+// DryRun asks the server what it would make of each manifest that changes anything. Secrets are not sent.
+func (r *Reader) DryRun(ctx context.Context, manifests ingest.Originals, apply Applier) DryRuns {
+	discoveries := map[schema.GroupVersion]func() ([]metav1.APIResource, error){}
+	for _, manifest := range manifests {
+		api := manifest.Type.GroupVersion()
+		discoveries[api] = sync.OnceValues(func() ([]metav1.APIResource, error) { return r.client.resources(ctx, api) })
+	}
+	runs := DryRuns{Accepted: ingest.Originals{}, Refused: map[snapshot.Key]string{}}
+	var mutex sync.Mutex
+	inParallel(slices.Collect(maps.Keys(manifests)), func(key snapshot.Key) {
+		manifest := manifests[key]
+		if key.Kind == kinds.Secret || apply(key, nil) == nil {
+			return
+		}
+		resources, err := discoveries[manifest.Type.GroupVersion()]()
+		if err == nil {
+			manifest.JSON, err = r.client.dryRun(ctx, key, manifest.Type, resources, apply)
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		switch what := key.Kind.Kind + "/" + key.Name; {
+		case err == nil:
+			runs.Accepted[key] = manifest
+		case waitsForTheChange(err, key, manifests):
+		case errors.Is(err, errUnserved):
+			runs.Refused[key] = fmt.Sprintf("it has no kind %s in %s", key.Kind.Kind, manifest.Type.GroupVersion())
+		case isVerdict(err):
+			runs.Refused[key] = err.Error()
+		default:
+			runs.Unread = append(runs.Unread, report.Unread{
+				What: "the dry run of " + what, Why: whyNoVerdict(err), Forbidden: apierrors.IsForbidden(err),
+			})
+		}
+	})
+	return runs
+}
+
+// resources returns none for an API that the server does not have.
+func (c *client) resources(ctx context.Context, api schema.GroupVersion) ([]metav1.APIResource, error) {
+	var list metav1.APIResourceList
+	err := c.getJSON(ctx, apiPath(api), defaultSilence, &list)
+	switch {
+	case apierrors.IsNotFound(err):
+		return nil, nil
+	case err == nil && list.Kind != "APIResourceList":
+		return nil, errNotKubernetes
+	}
+	return list.APIResources, err
+}
+
+// dryRun returns the object that the server would store.
+func (c *client) dryRun(
+	ctx context.Context, key snapshot.Key, gvk schema.GroupVersionKind, resources []metav1.APIResource, apply Applier,
+) ([]byte, error) {
+	i := slices.IndexFunc(resources, func(resource metav1.APIResource) bool {
+		return resource.Kind == gvk.Kind && !strings.Contains(resource.Name, "/")
+	})
+	if i < 0 {
+		return nil, errUnserved
+	}
+	where := collection{gvk: gvk}
+	if resources[i].Namespaced {
+		where.namespace = key.Namespace
+	}
+	path := where.path(resources[i].Name)
+	current, err := c.readObject(ctx, c.rest.Get().AbsPath(path).Name(key.Name))
+	if apierrors.IsNotFound(err) {
+		create := dryRunRequest(c.rest.Post(), path).SetHeader("Content-Type", "application/json")
+		return c.readObject(ctx, create.Body(apply(key, nil)))
+	}
+	if err != nil {
+		return nil, problemUnlessForbidden(err)
+	}
+	patch, err := jsonpatch.CreateMergePatch(current, apply(key, current))
+	if err != nil || string(patch) == "{}" {
+		return current, err
+	}
+	return c.readObject(ctx, dryRunRequest(c.rest.Patch(types.MergePatchType), path).Name(key.Name).Body(patch))
+}
+
+func dryRunRequest(request *rest.Request, path string) *rest.Request {
+	return request.AbsPath(path).Param("dryRun", metav1.DryRunAll)
+}
+
+func (c *client) readObject(ctx context.Context, request *rest.Request) ([]byte, error) {
+	var object json.RawMessage
+	request.SetHeader("Accept", "application/json")
+	err := c.get(ctx, request, admissionSilence, func(body *bufio.Reader) error { return readJSON(body, &object) })
+	var answer metav1.PartialObjectMetadata
+	if err == nil && (json.Unmarshal(object, &answer) != nil || answer.Name == "") {
+		return nil, errNotKubernetes
+	}
+	return object, err
+}
+
+// problemUnlessForbidden keeps the failure of a read from looking like a verdict on the change.
+func problemUnlessForbidden(err error) error {
+	if apierrors.IsForbidden(err) {
+		return err
+	}
+	return problem(problemOf(err))
+}
+
+// missingNamespace returns the namespace that an object could not be created in, or "".
+func missingNamespace(err error) string {
+	status, ok := errors.AsType[*apierrors.StatusError](err)
+	if ok && apierrors.IsNotFound(err) && status.ErrStatus.Details != nil && status.ErrStatus.Details.Kind == "namespaces" {
+		return status.ErrStatus.Details.Name
+	}
+	return ""
+}
+
+// waitsForTheChange reports whether a manifest needs a namespace or a kind that the same change creates.
+func waitsForTheChange(err error, key snapshot.Key, manifests ingest.Originals) bool {
+	namespace := missingNamespace(err)
+	for other := range manifests {
+		createsNamespace := other.Kind == kinds.Namespace && other.Name == namespace
+		definesGroup := other.Kind == kinds.CustomResourceDefinition && strings.HasSuffix(other.Name, "."+key.Kind.Group)
+		if createsNamespace || definesGroup && errors.Is(err, errUnserved) {
+			return true
+		}
+	}
+	return false
+}
+
+// isVerdict tells a refusal of the object from one of the user, of the dry run, or of a busy server.
+func isVerdict(err error) bool {
+	if _, foreign := apierrors.StatusCause(err, metav1.CauseTypeUnexpectedServerResponse); foreign || !isRefusal(err) {
+		return false
+	}
+	message := err.Error()
+	switch code := statusCode(err); {
+	case strings.Contains(message, "does not support dry run"):
+		return false
+	case strings.Contains(message, "admission webhook"), strings.Contains(message, "failed calling webhook"):
+		return true
+	case code == http.StatusForbidden: // a quota and a policy answer with this too
+		return !strings.Contains(message, " cannot ") || !strings.Contains(message, `User "`)
+	default:
+		return code == http.StatusBadRequest || code == http.StatusUnprocessableEntity ||
+			code == http.StatusRequestEntityTooLarge || strings.Contains(message, "failed to allocate")
+	}
+}
+
+func whyNoVerdict(err error) string {
+	switch {
+	case missingNamespace(err) != "":
+		return "namespace " + missingNamespace(err) + " does not exist yet"
+	case strings.Contains(err.Error(), "does not support dry run"):
+		return "a webhook does not support dry runs"
+	}
+	return problemOf(err)
+}

@@ -1,0 +1,55 @@
+package files
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/source/files/stream"
+	"kubectl-es-services/pkg/internal/source/ingest"
+)
+
+// rarelyApplied are the kinds that make up most of a dump, and that manifests seldom replace.
+var rarelyApplied = []kinds.Kind{
+	kinds.Pod, kinds.ReplicaSet, kinds.Event, kinds.Endpoints, kinds.EndpointSlice, kinds.Node, kinds.ConfigMap,
+}
+
+// keepOriginal keeps a document whole, for laying a change over what it replaces.
+func (r *fileReader) keepOriginal(doc stream.Document, d decoded) {
+	kind := doc.GroupVersionKind().GroupKind()
+	if d.api != nil {
+		kind = d.api.Kind
+	}
+	isManifest := r.options.AsManifests || d.object != nil && !d.deployed
+	isNeeded := isManifest || d.object != nil && !slices.Contains(rarelyApplied, kind)
+	if r.originals == nil || !isNeeded || r.isSnapshot() && !r.options.AsManifests {
+		return
+	}
+	var named struct {
+		Metadata struct {
+			Name      string `json:"name"`
+			Namespace string `json:"namespace"`
+		} `json:"metadata"`
+	}
+	_ = json.Unmarshal(doc.JSON, &named, stream.AsKubernetes) // without a name, it replaces nothing
+	object := &metav1.PartialObjectMetadata{}
+	object.Name, object.Namespace = named.Metadata.Name, named.Metadata.Namespace
+	if place(object, doc, kinds.IsClusterScoped(kind), &r.options) != nil {
+		return
+	}
+	key := snapshot.Key{Kind: kind, Namespace: object.Namespace, Name: object.Name}
+	if r.originals[key].IsManifest && !isManifest {
+		return // a manifest is a change to the deployed object, whichever comes first
+	}
+	original := ingest.Original{
+		Type: doc.GroupVersionKind(), IsManifest: isManifest, File: r.name, Line: doc.Line, HelmTemplate: doc.HelmTemplate,
+	}
+	if kind != kinds.Secret && d.err == nil {
+		original.JSON = bytes.Clone(doc.JSON)
+	}
+	r.originals[key] = original
+}

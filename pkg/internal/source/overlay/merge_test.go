@@ -1,0 +1,64 @@
+package overlay
+
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"sigs.k8s.io/yaml"
+
+	"kubectl-es-services/pkg/internal/source/ingest"
+)
+
+func TestMerge(t *testing.T) {
+	const managed = `
+metadata:
+  labels: {mine: a, theirs: b}
+  annotations: {meta.helm.sh/release-name: web}
+  managedFields:
+  - manager: helm
+    fieldsV1:
+      f:metadata: {f:labels: {.: {}, f:mine: {}}, f:annotations: {f:meta.helm.sh/release-name: {}}}
+      f:spec:
+        f:selector: {}
+        f:type: {}
+        f:ports:
+          'k:{"port":80,"protocol":"TCP"}': {.: {}, f:port: {}, f:protocol: {}, f:name: {}}
+          'k:{"port":81,"protocol":"TCP"}': {.: {}, f:port: {}, f:protocol: {}}
+  - {manager: kubectl-edit, fieldsV1: {f:spec: {f:ports: {'k:{"port":9,"protocol":"TCP"}': {}}}}}
+spec:
+  type: NodePort
+  clusterIP: 10.96.0.9
+  selector: {app: web, tier: a}
+  ports: [{port: 80, protocol: TCP, name: a, nodePort: 30080}, {port: 81, protocol: TCP}, {port: 9, protocol: TCP}]`
+	const manifest = "{metadata: {name: web}, spec: {selector: {app: web}, ports: [{port: 80}]}}"
+	const applied = `{metadata: {labels: {mine: a, theirs: b}, annotations: {
+  kubectl.kubernetes.io/last-applied-configuration: '{"metadata": {"labels": {"mine": "a"}}}'}}, spec: {type: NodePort}}`
+	const unknown = "{metadata: {labels: {mine: a}}, spec: {type: NodePort}}"
+	const plainSpec = "{selector: {app: web}, ports: [{port: 80}]}"
+	for name, test := range map[string]struct {
+		old          string
+		isManifest   bool
+		labels, spec string
+	}{
+		"the server knows who set what": {managed, false, "{theirs: b}", `{clusterIP: 10.96.0.9, selector: {app: web},
+  ports: [{port: 80, nodePort: 30080}, {port: 9, protocol: TCP}]}`},
+		"kubectl noted what it applied": {applied, false, "{theirs: b}", plainSpec},
+		"the old one is a manifest":     {unknown, true, "null", plainSpec},
+		"nothing says":                  {unknown, false, "{mine: a}", plainSpec},
+	} {
+		asJSON := func(text string) []byte {
+			data, err := yaml.YAMLToJSON([]byte(text))
+			if err != nil {
+				t.Fatal(err)
+			}
+			return data
+		}
+		got, _ := merge(ingest.Original{JSON: asJSON(test.old), IsManifest: test.isManifest}, parse(asJSON(manifest)))
+		if diff := cmp.Diff(parse(asJSON(test.labels)), child(got, "metadata", "labels")); diff != "" {
+			t.Errorf("%s: the labels differ: %s", name, diff)
+		}
+		if diff := cmp.Diff(parse(asJSON(test.spec)), child(got, "spec")); diff != "" {
+			t.Errorf("%s: the spec differs: %s", name, diff)
+		}
+	}
+}

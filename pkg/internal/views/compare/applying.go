@@ -1,0 +1,255 @@
+package compare
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/source/ingest"
+	"kubectl-es-services/pkg/internal/source/overlay"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/mask"
+	"kubectl-es-services/pkg/report"
+)
+
+// AddOutages adds a finding to each Service that works before a change and after it,
+// but not at the moment of applying, when its Pods are still the old ones.
+func AddOutages(before, moment, end State, ignore []report.Code) {
+	earlier, during := before.byKey(), moment.byKey()
+	for i := range end.Report.Services {
+		service := &end.Report.Services[i]
+		old, existed := earlier[keyOf(*service)]
+		passing := during[keyOf(*service)]
+		if !existed || old.ReadyAddresses == 0 || service.Status == report.StatusDown {
+			continue
+		}
+		cause, found := passingCause(old, passing, *service)
+		if found {
+			AddFindings(service, findings.ArrangeIn(end.Snapshot, []report.Finding{outage(*service, cause)}, ignore))
+		}
+	}
+}
+
+// passingCause returns the error that a Service has only during a rollout, if that costs it traffic which it had.
+func passingCause(old, passing, end report.Service) (cause report.Finding, found bool) {
+	// A port that the change adds has no clients yet.
+	gainsPort := slices.ContainsFunc(passing.Ports, func(port report.Port) bool {
+		return !slices.ContainsFunc(old.Ports, func(was report.Port) bool { return was.Port == port.Port })
+	})
+	keepsPorts := !losesPort(old, passing) && len(droppedPorts(old, passing)) == 0
+	if gainsPort && keepsPorts && passing.Status != report.StatusDown {
+		return cause, false
+	}
+	for _, finding := range passing.Findings {
+		isLasting := slices.ContainsFunc(slices.Concat(old.Findings, end.Findings), func(other report.Finding) bool {
+			return other.Code == finding.Code
+		})
+		if !isLasting && finding.Severity.AtLeast(report.SeverityWarning) {
+			return finding, true
+		}
+	}
+	return cause, false
+}
+
+func outage(service report.Service, cause report.Finding) report.Finding {
+	ref := report.Object{APIVersion: "v1", Kind: "Service", Namespace: service.Namespace, Name: service.Name}
+	return Outage([]report.Object{ref}, cause)
+}
+
+// Outage returns the finding for a cause that holds only while the Pods are still the old ones.
+func Outage(objects []report.Object, cause report.Finding) report.Finding {
+	advice := "Apply it in two steps: first roll out Pods that suit both the old and the new settings, " +
+		"then change the rest."
+	if cause.Code == report.SelectorMismatch || cause.Code == report.NoMatchingPods {
+		advice += " Keep labels that change with each release out of selectors."
+	}
+	return report.Finding{
+		Code: report.OutageDuringRollout, Severity: cause.Severity, Objects: objects,
+		Message: "The change suits the new Pods but not the running ones, " +
+			"so traffic fails from the moment of applying until new Pods are ready.",
+		Facts: []report.Fact{findings.Factf("meanwhile", "%s [%s]", cause.Message, cause.Code)},
+		Fix:   &report.Fix{Summary: advice},
+	}
+}
+
+// AddForeseen puts each finding about a workload under the Services that select its Pods, before or after the
+// change. It takes the place of what the checks said of Pods that were only made up, and will not be ready.
+// A finding that no Service gets is listed with the others, if the report covers those.
+func AddForeseen(before, end State, foreseen []report.Finding, ignore []report.Code, withOthers bool) {
+	byService := map[snapshot.Key][]report.Finding{}
+	var unserved []report.Finding
+	for _, finding := range foreseen {
+		services := slices.Concat(servicesOf(before.Snapshot, finding.Subject), servicesOf(end.Snapshot, finding.Subject))
+		slices.SortFunc(services, snapshot.Key.Compare)
+		for _, key := range slices.Compact(services) {
+			byService[key] = append(byService[key], finding)
+		}
+		isCovered := end.Snapshot.AskedAbout == "" || end.Snapshot.AskedAbout == finding.Subject.Namespace
+		if len(services) == 0 && isCovered && withOthers {
+			unserved = append(unserved, finding)
+		}
+	}
+	isAboutStandIns := func(finding report.Finding) bool {
+		return len(finding.Pods) > 0 && lists.Every(finding.Pods, func(pod report.Object) bool {
+			return end.Snapshot.StandIns[snapshot.Key{Kind: kinds.Pod, Namespace: pod.Namespace, Name: pod.Name}]
+		})
+	}
+	for i := range end.Report.Services {
+		service := &end.Report.Services[i]
+		own := byService[keyOf(*service)]
+		if slices.ContainsFunc(own, isError) {
+			service.Findings = slices.DeleteFunc(service.Findings, isAboutStandIns)
+		}
+		AddFindings(service, findings.ArrangeIn(end.Snapshot, own, ignore))
+	}
+	end.Report.Others = append(end.Report.Others, findings.Others(end.Snapshot, unserved, ignore)...)
+}
+
+func isError(finding report.Finding) bool { return finding.Severity == report.SeverityError }
+
+// servicesOf returns the Services that select a Pod of a workload.
+func servicesOf(snap *snapshot.Snapshot, ref report.Object) []snapshot.Key {
+	namespace := snap.Namespace(ref.Namespace)
+	workload := namespace.Workload(ref.Kind, ref.Name)
+	if workload == nil {
+		return nil
+	}
+	var keys []snapshot.Key
+	for _, pod := range workload.Pods {
+		for _, service := range namespace.ServicesSelecting(pod) {
+			keys = append(keys, snapshot.KeyOf(service))
+		}
+	}
+	return keys
+}
+
+// AddRefusals puts each manifest that the API server will refuse first among the others. A Service that breaks
+// because the rest of the change is applied without that manifest has the refusal as its cause.
+func AddRefusals(end State, refused []overlay.Refusal, ignore []report.Code) {
+	var others []report.Other
+	for _, refusal := range refused {
+		var own snapshot.Contents // for an annotation that mutes the finding
+		if refusal.Manifest != nil {
+			own.Objects = []snapshot.Object{refusal.Manifest}
+		}
+		found := findings.ArrangeIn(snapshot.New(own), []report.Finding{refusalFinding(refusal)}, ignore)
+		others = appendOther(others, refusal.Location.Object, found)
+		for i := range end.Report.Services {
+			if service := &end.Report.Services[i]; len(found) > 0 && needs(end.Snapshot, *service, refusal.Manifest) {
+				blame(service, found[0])
+			}
+		}
+	}
+	end.Report.Others = append(others, end.Report.Others...)
+}
+
+func refusalFinding(refusal overlay.Refusal) report.Finding {
+	at := refusal.Location
+	finding := report.Finding{
+		Code: report.ChangeRefused, Severity: report.SeverityError, New: true,
+		Subject: at.Object, Objects: []report.Object{at.Object}, Locations: []report.Location{at},
+		Message: fmt.Sprintf("The API server will refuse %s: the change is to an immutable field. "+
+			"The other manifests would be applied without it.", at.Object),
+		Fix: &report.Fix{Summary: "Keep the field as it is, or create the object under a new name " +
+			"and delete the old one once the new one serves."},
+	}
+	switch {
+	case refusal.ServerSays != "":
+		finding.Message = fmt.Sprintf("The API server refused a dry run of %s. "+
+			"The other manifests would be applied without it.", at.Object)
+		finding.Facts = []report.Fact{findings.Fact("it says", withoutValues(refusal.ServerSays))}
+		finding.Fix.Summary = "Correct what it names. To change an immutable field, create the object under a new name."
+	case at.Object.Kind == kinds.Elasticsearch.Kind:
+		finding.Message = fmt.Sprintf("ECK will refuse %s: a claim template can only be given more storage.", at.Object)
+		finding.Fix.Summary = "Keep the claim templates as they are, or rename the node set as well. " +
+			"ECK then moves the data to new nodes."
+	}
+	for _, field := range refusal.Fields {
+		finding.Facts = append(finding.Facts,
+			findings.Factf("changes", "%s from %s to %s", field.Field, orNothing(field.Before), orNothing(field.After)))
+	}
+	finding.Facts = append(finding.Facts, findings.Factf(at.Object.Kind+" in", "%s:%d", at.File, at.Line))
+	return finding
+}
+
+// quotedObject is a whole value that validation repeats, as Go or as JSON. It may hold a Pod's environment.
+var quotedObject = regexp.MustCompile(`(?s)(Invalid value: )[\w.&*\[\]]*[{\[].*[}\]]`)
+
+// withoutValues makes the server's words safe and short enough to print.
+func withoutValues(message string) string {
+	const longest = 1000
+	return fmt.Sprintf("%.*s", longest, mask.Text(quotedObject.ReplaceAllString(message, "${1}{...}")))
+}
+
+// needs reports whether a Service would have selected the Pods of a refused manifest.
+func needs(end *snapshot.Snapshot, service report.Service, manifest snapshot.Object) bool {
+	if manifest == nil || manifest.GetNamespace() != service.Namespace || snapshot.AsWorkload(manifest) == nil {
+		return false
+	}
+	selector := snapshot.Get[*corev1.Service](end, kinds.Service, service.Namespace, service.Name).Spec.Selector
+	podLabels := labels.Set(snapshot.AsWorkload(manifest).TemplateLabels())
+	return len(selector) > 0 && labels.ValidatedSetSelector(selector).Matches(podLabels)
+}
+
+// blame replaces the new faults of a Service with their cause. Their own fixes would undo a part of the change.
+func blame(service *report.Service, refusal report.Finding) {
+	effects := lists.Filter(service.Findings, isNewFault)
+	if len(effects) == 0 {
+		return
+	}
+	finding := report.Finding{
+		Code: report.ChangeRefused, Severity: report.SeverityError, New: true,
+		Subject: refusal.Subject, Objects: refusal.Objects, Locations: refusal.Locations, Fix: refusal.Fix,
+		Message: fmt.Sprintf("Service %s needs the new Pods of %s, which is refused.", service.Name, refusal.Subject),
+		Facts:   lists.Map(effects, func(effect report.Finding) report.Fact { return findings.Fact("so", effect.Message) }),
+	}
+	service.Findings = findings.Arrange(append(slices.DeleteFunc(service.Findings, isNewFault), finding), nil)
+}
+
+// Locate gives each new finding a place in the manifests, so that a code review can show it. One that names no
+// changed object gets that of a change to its Service. A place in a render gets the name of its Helm template.
+func Locate(end State, manifests ingest.Originals) {
+	locations := map[report.Object]report.Location{}
+	for key, manifest := range manifests {
+		ref := report.Object{Kind: key.Kind.Kind, Namespace: key.Namespace, Name: key.Name}
+		locations[ref] = report.Location{File: manifest.File, Line: manifest.Line, Template: manifest.HelmTemplate}
+	}
+	locate := func(found []report.Finding, changes []report.FieldChange) {
+		for i := range found {
+			finding := &found[i]
+			for _, change := range changes {
+				if at, known := locations[withoutVersion(change.Object)]; known && finding.New && finding.Locations == nil {
+					at.Object = change.Object
+					finding.Locations = []report.Location{at}
+				}
+			}
+			for j, at := range finding.Locations {
+				finding.Locations[j].Template = locations[withoutVersion(at.Object)].Template
+			}
+		}
+	}
+	for _, service := range end.Report.Services {
+		locate(service.Findings, service.Changes)
+	}
+	for _, other := range end.Report.Others {
+		locate(other.Findings, nil)
+	}
+}
+
+func withoutVersion(ref report.Object) report.Object {
+	ref.APIVersion = ""
+	return ref
+}
+
+func orNothing(value string) string {
+	if value == "" {
+		return "nothing"
+	}
+	return value
+}

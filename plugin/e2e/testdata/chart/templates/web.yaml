@@ -1,0 +1,44 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+spec:
+  replicas: {{ .Values.replicas }}
+  strategy: {type: {{ .Values.strategy }}}
+  selector:
+    matchLabels: {{ merge (dict "app" "web") .Values.selectorLabels | toJson }}
+  template:
+    metadata:
+      labels: {{ merge (dict "app" "web") .Values.selectorLabels .Values.podLabels | toJson }}
+    spec:
+      nodeSelector: {{ toJson .Values.nodeSelector }}
+      containers:
+      - name: web
+        image: {{ .Values.image }}
+        ports: [{name: {{ .Values.portName }}, containerPort: 8080}]
+        readinessProbe: {httpGet: {port: 8080}}
+        resources: {requests: {cpu: 0.1}}
+        env:
+        - {name: GREETING, value: {{ .Values.greeting }}}
+        - {name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
+        volumeMounts: [{name: settings, mountPath: /etc/web}]
+      volumes: [{name: settings, configMap: {name: web}}]
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: web
+data: {greeting: {{ .Values.greeting }}}
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: web
+stringData: {password: not-for-dry-runs-{{ .Values.greeting }}}
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  name: storage
+spec:
+  hard: {requests.storage: {{ .Values.quota.storage | quote }}}

@@ -1,0 +1,284 @@
+package plugin_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"kubectl-es-services/internal/fakeapi"
+)
+
+// The parts of a small release. META stands for further metadata, and SPEC for more of a Pod's spec.
+const (
+	apiService = `{apiVersion: v1, kind: Service, metadata: {name: api, META},
+  spec: {selector: {app: api}, ports: [{port: 80, targetPort: http}]}}`
+	apiDeployment = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: api, META}, spec: {replicas: 2,
+  selector: {matchLabels: {app: api}}, template: {metadata: {labels: {app: api}},
+  spec: {SPEC containers: [{name: a, image: "a:1", ports: [{name: http, containerPort: 8080}]}]}}}}`
+	apiCaller = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {
+  selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}},
+  spec: {containers: [{name: a, image: a, env: [{name: API_URL, value: "http://api"}]}]}}}}`
+	ofHelm = "annotations: {meta.helm.sh/release-name: api}"
+)
+
+// manifests joins documents, and fills in their metadata.
+func manifests(metadata string, documents ...string) string {
+	return strings.NewReplacer("META", metadata, "SPEC", "").Replace(strings.Join(documents, "\n---\n") + "\n---\n")
+}
+
+func rendered(documents ...string) string {
+	const head = "---\n# Source: api/templates/all.yaml\n"
+	return head + strings.ReplaceAll(manifests("", documents...), "---\n", head)
+}
+
+// gate returns the comparison of a change, and the text of its report.
+func gate(t *testing.T, before, change string, flags ...string) (verdict, text string) {
+	t.Helper()
+	args := append([]string{"explain", "-f", saved(t, "before.yaml", before), "--with", "-"}, flags...)
+	result := run(t, change, args...)
+	text = strings.Join(strings.Fields(result.stdout+result.stderr), " ")
+	return comparison(t, run(t, change, append(args, "-o", "json")...)), text
+}
+
+func TestWhatAChangeDeletes(t *testing.T) {
+	const (
+		removed = "exit 1; Service/api ServiceRemoved"
+		kept    = "exit 0; api healthy>healthy"
+		ofArgo  = "annotations: {argocd.argoproj.io/tracking-id: 'api:/Service:default/api'}"
+		ofFlux  = "labels: {kustomize.toolkit.fluxcd.io/name: api}"
+	)
+	release := func(metadata string) string { return manifests(metadata, apiService, apiDeployment, apiCaller) }
+	marked := func(annotation string) string {
+		own := "annotations: {meta.helm.sh/release-name: api, " + annotation + "}"
+		return manifests(own, apiService) + manifests(ofHelm, apiDeployment, apiCaller)
+	}
+	plain := manifests("", apiDeployment, apiCaller)
+	for name, test := range map[string]struct{ before, change, flag, want, says string }{
+		"a render":           {release(ofHelm), rendered(apiDeployment), "", removed, "in default: Service/api"},
+		"a part of a render": {release(ofHelm), rendered(apiDeployment), "--prune=false", kept, "lacks Service default/api"},
+		"an older render":    {rendered(apiService, apiDeployment, apiCaller), rendered(apiDeployment, apiCaller), "", removed, ""},
+		"told to keep":       {marked("helm.sh/resource-policy: keep"), rendered(apiDeployment), "", kept, ""},
+		"a hook":             {marked("helm.sh/hook: pre-install"), rendered(apiDeployment), "", kept, ""},
+		"another release": {
+			manifests("annotations: {meta.helm.sh/release-name: other}", apiService) + manifests(ofHelm, apiDeployment),
+			rendered(apiDeployment), "", kept, "",
+		},
+		"plain manifests":     {release(ofHelm), plain, "", kept, "lacks Service default/api"},
+		"against the old":     {release(""), plain, "--prune", removed, "still named by Deployment/web"},
+		"by Argo CD's owner":  {release(ofArgo), manifests("", apiDeployment), "--prune", removed, "default: Service/api"},
+		"by Flux's owner":     {release(ofFlux), manifests("", apiDeployment), "--prune", removed, "default: Service/api"},
+		"a Service by name":   {release(ofHelm), rendered(apiDeployment), "api", removed, "the change deletes it"},
+		"nothing to prune by": {release("uid: u"), manifests("", apiDeployment), "--prune", "exit 2", "what to prune"},
+		"a workload": {
+			release(ofHelm), rendered(apiService), "", "exit 1; api healthy>down worse", "in default: Deployment/api",
+		},
+	} {
+		got, text := gate(t, test.before, test.change, strings.Fields(test.flag)...)
+		if !strings.HasPrefix(got, test.want) || !strings.Contains(text, test.says) {
+			t.Errorf("%s: got %q, want %q and %q in: %s", name, got, test.want, test.says, text)
+		}
+	}
+}
+
+func TestAnEmptyRenderIsRefused(t *testing.T) {
+	for _, empty := range []string{"", "---\n# Source: api/templates/all.yaml\n", "{apiVersion: v1, kind: List, items: []}"} {
+		result := run(t, empty, "explain", "-f", released, "--with", "-")
+		if result.status != 2 || result.stdout != "" || !strings.Contains(result.stderr, "error: ") {
+			t.Errorf("%q gave %+v", empty, result)
+		}
+	}
+}
+
+func TestWhatIsForeseenOfNewPods(t *testing.T) {
+	const cluster = `{apiVersion: v1, kind: Node, metadata: {name: n1, uid: n1, labels: {pool: a}}}
+---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: kube-root-ca.crt, uid: c}}
+---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: there, uid: d}}
+---
+`
+	edit := func(text string, pairs ...string) string { return strings.NewReplacer(pairs...).Replace(text) }
+	inContainer := func(fields string) string { return edit(apiDeployment, "name: a,", "name: a, "+fields+",") }
+	inSpec := func(fields string) string { return edit(apiDeployment, "SPEC", fields+",") }
+	recreating := func(text string) string { return edit(text, "replicas: 2", "replicas: 2, strategy: {type: Recreate}") }
+	set := edit(apiDeployment, "Deployment", "StatefulSet")
+	partitioned := func(partition string) string {
+		return edit(set, "http", "web", "replicas: 2", "replicas: 2, updateStrategy: {rollingUpdate: {partition: "+partition+"}}")
+	}
+	const fine, stuck, down = "exit 0; api healthy>healthy", "exit 1; api healthy>degraded worse ", "exit 1; api healthy>down worse "
+	for name, test := range map[string]struct{ before, change, want, says string }{
+		"a Node that exists": {apiDeployment, inSpec("nodeSelector: {pool: a}"), fine, "New Pods are taken"},
+		"no such Node": {
+			apiDeployment, inSpec("nodeSelector: {pool: b}"), stuck + "PodUnschedulable", "Nodes have pool=a",
+		},
+		"no such Node, and Recreate": {
+			apiDeployment, recreating(inSpec("nodeSelector: {pool: b}")), down + "PodUnschedulable", "0 of 2 old Pods",
+		},
+		"a Node that an autoscaler adds": {
+			apiDeployment, edit(inSpec("nodeSelector: {pool: b}"), "META", "annotations: {es-services/ignore: PodUnschedulable}"),
+			fine, "New Pods are taken",
+		},
+		"no such ConfigMap": {
+			apiDeployment, inContainer("envFrom: [{configMapRef: {name: gone}}]"), stuck + "ContainerConfigError", "ConfigMap gone",
+		},
+		"a ConfigMap of the cluster": {apiDeployment, inContainer("envFrom: [{configMapRef: {name: there}}]"), fine, ""},
+		"an optional ConfigMap": {
+			apiDeployment, inContainer("envFrom: [{configMapRef: {name: gone, optional: true}}]"), fine, "",
+		},
+		"a ConfigMap of the change": {
+			apiDeployment, inContainer("envFrom: [{configMapRef: {name: new}}]") +
+				"\n---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: new}}", fine, "",
+		},
+		"a probe without its port": {
+			apiDeployment, inContainer("readinessProbe: {tcpSocket: {port: web}}"), stuck + "ReadinessProbeFailing", "port web",
+		},
+		"a liveness probe without it": {apiDeployment, inContainer("livenessProbe: {tcpSocket: {port: web}}"), fine, ""},
+		"only a variable, and Recreate": {
+			recreating(apiDeployment), recreating(inContainer("env: [{name: A, value: b}]")),
+			fine + " OutageDuringRollout", "its strategy is Recreate",
+		},
+		"only a default, and Recreate": {
+			recreating(apiDeployment), recreating(inContainer("imagePullPolicy: IfNotPresent")), fine, "No Service is worse",
+		},
+		"a partition over all Pods":  {set, partitioned("2"), fine + " RolloutStuck", "No Pod of StatefulSet/api will be"},
+		"a partition over some Pods": {set, partitioned("1"), stuck + "NamedPortUnresolved", "on 1 of 2 Pods"},
+	} {
+		got, text := gate(t, cluster+manifests("", apiService, test.before), manifests("", test.change))
+		if got != test.want || !strings.Contains(text, test.says) {
+			t.Errorf("%s: got %q, want %q and %q in: %s", name, got, test.want, test.says, text)
+		}
+	}
+}
+
+func TestWhatTheAPIServerRefusesOfAService(t *testing.T) {
+	for _, test := range []struct {
+		before, after string
+		refused       bool
+	}{
+		{"type: LoadBalancer, loadBalancerClass: a/a", "type: LoadBalancer, loadBalancerClass: a/b", true},
+		{"type: LoadBalancer", "type: LoadBalancer, loadBalancerClass: a/b", true},
+		{"type: ClusterIP", "type: LoadBalancer, loadBalancerClass: a/b", false},
+		{"ipFamilies: [IPv4]", "ipFamilies: [IPv6]", true},
+		{"ipFamilies: [IPv4]", "ipFamilyPolicy: PreferDualStack, ipFamilies: [IPv4, IPv6]", false},
+		{"clusterIP: None, ipFamilies: [IPv4]", "clusterIP: None, ipFamilies: [IPv6]", false},
+	} {
+		with := func(fields string) string { return strings.Replace(apiService, "spec: {", "spec: {"+fields+", ", 1) }
+		got, _ := gate(t, manifests("", with(test.before), apiDeployment), manifests("", with(test.after)))
+		if strings.Contains(got, "Service/api ChangeRefused") != test.refused || !strings.Contains(got, "api healthy>") {
+			t.Errorf("from %s to %s: %s", test.before, test.after, got)
+		}
+	}
+}
+
+func TestSinceFailsOnWhatWithDoes(t *testing.T) {
+	const closing = "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {podSelector: {}}}"
+	const open = "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {ingress: [{}]}}"
+	twin := strings.NewReplacer("name: api", "name: api-headless", "spec: {", "spec: {clusterIP: None, ").Replace(apiService)
+	before, after := manifests("", apiService, twin, apiDeployment, open), manifests("", apiService, twin, apiDeployment, closing)
+	with, _ := gate(t, before, after)
+	args := []string{"explain", "-f", "-", "--since", saved(t, "before.yaml", before)}
+	if since := comparison(t, run(t, after, append(args, "-o", "json")...)); since != with || !strings.HasPrefix(with, "exit 1") {
+		t.Errorf("--since gives %q, and --with %q", since, with)
+	}
+	text := run(t, after, args...).stdout
+	if strings.Count(text, "NetworkPolicy/a ingress[0]") != 1 {
+		t.Errorf("the twins do not share their blocks:\n%s", text)
+	}
+}
+
+func TestDryRun(t *testing.T) {
+	const change = `{apiVersion: v1, kind: Service, metadata: {name: extra},
+  spec: {selector: {app: web}, ports: [{port: 80, targetPort: 8080}]}}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: web}, stringData: {password: zq}}`
+	refuse := func(code int, message string) fakeapi.Fault {
+		status := `{"kind": "Status", "apiVersion": "v1", "status": "Failure", "code": %d, "message": %q}`
+		return fakeapi.Say(code, "application/json", fmt.Sprintf(status, code, message))
+	}
+	mutated := fakeapi.Say(http.StatusCreated, "application/json", `{"apiVersion": "v1", "kind": "Service",
+		"metadata": {"name": "extra"}, "spec": {"selector": {"app": "web"}, "ports": [{"port": 80, "targetPort": "api"}]}}`)
+	for name, test := range map[string]struct {
+		answer fakeapi.Fault
+		status int
+		says   string
+	}{
+		"a webhook changes it": {mutated, 1, "NamedPortUnresolved"},
+		"a webhook denies it":  {refuse(400, `admission webhook "a.b" denied the request: no owner`), 1, "no owner"},
+		"a quota":              {refuse(403, "exceeded quota: services"), 1, "exceeded quota"},
+		"a quoted spec":        {refuse(422, `spec: Invalid value: core.PodSpec{Env:"zq"}: is immutable`), 1, "***: is imm"},
+		"no right":             {refuse(403, `User "ci" cannot create resource "services"`), 2, "dry run of Service/extra"},
+		"a failure":            {refuse(500, "etcd is down"), 2, "500 Internal Server Error"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			server := fakeapi.OnLoopback(t)
+			server.Put(fakeapi.App("shop", "web", true)...)
+			server.Break("", func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
+				switch {
+				case r.URL.Path == "/api/v1":
+					fakeapi.Say(http.StatusOK, "application/json", `{"kind": "APIResourceList", "resources": [
+						{"name": "services", "kind": "Service", "namespaced": true},
+						{"name": "secrets", "kind": "Secret", "namespaced": true}]}`)(w, r, pass)
+				case r.Method == http.MethodGet:
+					pass.ServeHTTP(w, r)
+				case r.URL.RequestURI() == "/api/v1/namespaces/shop/services?dryRun=All":
+					test.answer(w, r, pass)
+				default:
+					t.Errorf("it sent %s %s", r.Method, r.URL)
+				}
+			})
+			if result := run(t, change, inShop(server, "explain --with -")...); result.status != 0 {
+				t.Errorf("without the flag, got %+v", result)
+			}
+			if sent := server.Requests("dryRun"); len(sent) > 0 {
+				t.Errorf("without the flag, it sent %q", sent)
+			}
+			result := run(t, change, inShop(server, "explain --with - --dry-run=server")...)
+			text := strings.Join(strings.Fields(result.stdout+result.stderr), " ")
+			if result.status != test.status || !strings.Contains(text, test.says) || strings.Contains(text, "zq") {
+				t.Errorf("got %+v", result)
+			}
+		})
+	}
+}
+
+func TestSARIFPutsEachFindingAtItsLine(t *testing.T) {
+	broken := strings.Replace(apiService, "targetPort: http", "targetPort: web", 1)
+	before := saved(t, "before.yaml", manifests("", apiService, apiDeployment))
+	file := saved(t, "my change.yaml", manifests("", apiDeployment, broken))
+	for _, test := range []struct{ input, with, want string }{
+		{"", file, "NamedPortUnresolved error new /my%20change.yaml:5"},
+		{rendered(broken, apiDeployment), "-", "NamedPortUnresolved error new api/templates/all.yaml:1"},
+	} {
+		result := run(t, test.input, "explain", "-f", before, "--with", test.with, "-o", "sarif")
+		var log struct {
+			Version string
+			Runs    []struct {
+				Results []struct {
+					RuleID, Level, BaselineState string
+					Locations                    []struct {
+						PhysicalLocation struct {
+							ArtifactLocation struct{ URI string }
+							Region           struct{ StartLine int }
+						}
+					}
+				}
+			}
+		}
+		if err := json.Unmarshal([]byte(result.stdout), &log); err != nil || log.Version != "2.1.0" || result.status != 1 {
+			t.Fatalf("got %+v and %v", result, err)
+		}
+		found := log.Runs[0].Results[0]
+		at := found.Locations[0].PhysicalLocation
+		place := at.ArtifactLocation.URI
+		if strings.HasPrefix(place, "file:///") {
+			place = place[strings.LastIndex(place, "/"):]
+		}
+		got := fmt.Sprintf("%s %s %s %s:%d", found.RuleID, found.Level, found.BaselineState, place, at.Region.StartLine)
+		if got != test.want {
+			t.Errorf("got %q, want %q", got, test.want)
+		}
+	}
+}
