@@ -1,8 +1,8 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,59 +13,30 @@ import (
 
 // argumentsHelp is a part of the help of each command that takes them.
 const argumentsHelp = `TARGET is a Service, as web, shop/web or web.shop.svc, or something that leads
-to Services: deploy/web, sts/db, pod/web-0, es/logs, ingress/site, httproute/api.`
+to Services: deploy/web, sts/db, pod/web-0, es/logs, ingress/site, httproute/api,
+or a URL.`
 
-var serviceSpellings = []string{"svc", "service", "services"}
-
-// serviceAddress is a DNS name as a client has it: perhaps within a URL, and with a port.
-var serviceAddress = regexp.MustCompile(`^(?:[a-z][a-z0-9+]*://(?:[^/@]*@)?([a-z0-9.-]+)(?::\d+)?(?:[/?].*)?|` +
-	`([a-z0-9.-]+)(?::\d+)?)$`)
-
-// target is one argument. It has a service or an object.
+// target is one argument. It has a service, an object or a URL.
 type target struct {
 	// namespace is empty unless the argument names one.
 	namespace, service string
-	object             string
+	object, url        string
 	// isAddress is true of a DNS name, whose namespace counts whatever -n says.
 	isAddress bool
 }
 
 func parseTarget(arg string) (target, error) {
-	if match := serviceAddress.FindStringSubmatch(arg); match != nil {
-		return parseHost(match[1] + match[2])
-	}
-	prefix, name, qualified := strings.Cut(arg, "/")
+	parsed, err := inspect.ParseTarget(arg)
+	_, isProxied := parsed.Address.Proxied()
 	switch {
-	case arg == "" || qualified && name == "":
-		return target{}, usagef("%q names no Service", arg)
-	case !qualified:
-		return target{service: arg}, nil
-	case slices.Contains(serviceSpellings, strings.ToLower(prefix)):
-		return target{service: name}, nil
-	case inspect.IsObjectKind(prefix):
+	case err != nil:
+		return target{}, usagef("%v", err)
+	case parsed.IsObject():
 		return target{object: arg}, nil
+	case parsed.Service == "" || isProxied:
+		return target{url: parsed.Address.String()}, nil
 	}
-	return target{namespace: prefix, service: name}, nil
-}
-
-// parseHost reads web, web.shop, web.shop.svc and any domain after that, and a Pod's name before it.
-func parseHost(host string) (target, error) {
-	labels := strings.Split(strings.TrimSuffix(host, "."), ".")
-	if len(labels) > 2 {
-		svc := slices.Index(labels[2:], "svc")
-		if svc < 0 {
-			return target{}, usagef(
-				"%s is not the DNS name of a Service; for a route's host or an address, use trace", host)
-		}
-		labels = labels[svc : svc+2]
-	}
-	if slices.Contains(labels, "") {
-		return target{}, usagef("%q is not the DNS name of a Service", host)
-	}
-	if len(labels) == 1 {
-		return target{service: labels[0]}, nil
-	}
-	return target{namespace: labels[1], service: labels[0], isAddress: true}, nil
+	return target{namespace: parsed.Namespace, service: parsed.Service, isAddress: parsed.IsAddress()}, nil
 }
 
 // openServices opens the source, and makes a query of the arguments.
@@ -128,8 +99,8 @@ func (a *app) queryOf(ctx context.Context, source *opened, f *sourceFlags, targe
 			namespace, name, _ := strings.Cut(t.object, "/")
 			targets[i] = target{namespace: namespace, service: name}
 		}
-		if targets[i].object != "" {
-			query.Objects = append(query.Objects, t.object)
+		if named := cmp.Or(targets[i].object, t.url); named != "" {
+			query.Objects = append(query.Objects, named)
 		} else {
 			query.Names = append(query.Names, targets[i].service)
 		}

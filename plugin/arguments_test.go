@@ -152,7 +152,6 @@ func TestWhatDoesNotExistIsAnError(t *testing.T) {
 		"explain deploy/web -n ingress":       "there is one in shop",
 		"explain deploy/":                     "names no Service",
 		"explain deploy/a/b":                  "is not KIND/NAME",
-		"explain www.example.com":             "use trace",
 		"explain web.shop controller.ingress": "the one namespace",
 		"explain -n shpo":                     `no namespace "shpo"; did you mean shop?`,
 		"explain deploy/nope -n shpo":         `no namespace "shpo"`,

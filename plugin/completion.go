@@ -183,3 +183,5 @@ func (a *app) namesInSource(ctx context.Context, f *sourceFlags, kind string) []
 	names, _ := source.Names(ctx, kind, source.namespace) // an error would garble the prompt
 	return names
 }
+
+var serviceSpellings = []string{"svc", "service", "services"}

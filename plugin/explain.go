@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/inspect"
 	"kubectl-es-services/pkg/report"
@@ -103,9 +104,22 @@ func (f *serviceFlags) explainText(style render.Style, result *report.Services, 
 	case named && f.probe:
 		text += probeSummary(result.Services)
 	case named:
-		text += probeHint(result.Services, &f.source)
+		text += insideHint(result.Services) + probeHint(result.Services, &f.source)
 	}
 	return text
+}
+
+// insideHint is for someone who has tried a healthy Service from outside the cluster.
+func insideHint(services []report.Service) string {
+	if len(services) != 1 {
+		return ""
+	}
+	service := services[0]
+	isInternal := service.Type == string(corev1.ServiceTypeClusterIP) && len(service.ExternalAddresses) == 0
+	if !isInternal || !isWorthProbing(service) || len(service.UsedBy) > 0 {
+		return ""
+	}
+	return "Its type is ClusterIP, so it can be reached only from inside the cluster.\n"
 }
 
 func (a *app) runServices(command *cobra.Command, f *serviceFlags, args []string, text servicesText) error {

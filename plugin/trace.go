@@ -26,9 +26,10 @@ func (a *app) traceCommand() *cobra.Command {
 		Use:   "trace TARGET [--from KIND/NAME]",
 		Short: "Follow a request from a client, and say which step stops it",
 		Long: `TARGET is what the client was given: db, db.data:5432, db:53/udp, an address
-with a port, or a URL. The steps are the name, DNS, the port, the endpoints,
-egress and ingress policies, and with --probe the listener. Without --from, the
-request starts at the Ingress or Gateway route for the URL's host and path.
+with a port, or a URL. It can also be what explain takes, such as es/logs.
+The steps are the name, DNS, the port, the endpoints, egress and ingress
+policies, with --probe the listener, and then the backend's own calls. Without
+--from, a request for a URL starts at the route for its host and path.
 
 Exits 0 for reachable, 1 for blocked or partial, and 2 if it cannot tell.`,
 		Example: `  # Can the API reach its database?

@@ -20,7 +20,8 @@ func TestTraceCommand(t *testing.T) {
 		{"db:5432 --from deploy/api -o jsonpath={.steps[*].result}", 1, "ok ok ok ok ok failed skipped"},
 		{"https://example.com --from deploy/api", 2, "outside the cluster"},
 		{"https://shop.example.com", 2, "the input has no"},
-		{"db:5432", 2, "name the client with --from"},
+		{"cache:6379", 2, "name the client with --from"},
+		{"db:5432", 2, "admits app=api-old, so it depends"},
 		{"db:5432 --from deploy/api -n other", 2, `no Deployment "api" in namespace other`},
 		{"db:5432 --from deploy/api --probe", 2, "needs a cluster"},
 	} {

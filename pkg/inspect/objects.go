@@ -50,7 +50,7 @@ func (s *Source) Names(ctx context.Context, kind, namespace string) ([]string, e
 
 func (q Query) objectNames() ([]targets.Object, error) {
 	var names []targets.Object
-	for _, text := range q.Objects {
+	for _, text := range q.objectTexts() {
 		name, err := targets.ParseObject(text)
 		if err != nil {
 			return nil, err
@@ -58,6 +58,11 @@ func (q Query) objectNames() ([]targets.Object, error) {
 		names = append(names, name)
 	}
 	return names, nil
+}
+
+// objectTexts returns the Objects that are KIND/NAME.
+func (q Query) objectTexts() []string {
+	return lists.Filter(q.Objects, func(text string) bool { return !isURL(text) })
 }
 
 // coversAll is true of a query that picks nothing out of its namespace.
@@ -77,6 +82,7 @@ func (n *session) withServicesOfObjects(snap *snapshot.Snapshot, services []*cor
 	for _, subject := range n.subjects(snap) {
 		services = slices.Concat(services, subjects.Services(snap, subject))
 	}
+	services = slices.Concat(services, n.servicesOfURLs(snap))
 	slices.SortFunc(services, func(a, b *corev1.Service) int {
 		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 	})
@@ -97,7 +103,7 @@ func (n *session) describeObjects(snap *snapshot.Snapshot) []report.Named {
 	var described []report.Named
 	for i, name := range n.objects {
 		for _, subject := range subjects.Find(snap, n.query.Namespace, name) {
-			named := report.Named{Object: subject.Ref, As: n.query.Objects[i], Services: []report.Object{}}
+			named := report.Named{Object: subject.Ref, As: n.query.objectTexts()[i], Services: []report.Object{}}
 			for _, service := range snapshot.Refs(subjects.Services(snap, subject)) {
 				if !slices.Contains(named.Services, service) {
 					named.Services = append(named.Services, service)
@@ -109,7 +115,7 @@ func (n *session) describeObjects(snap *snapshot.Snapshot) []report.Named {
 			described = append(described, named)
 		}
 	}
-	return described
+	return append(described, lists.Map(n.tracedURLs(snap), tracedURL.named)...)
 }
 
 func addressesOfIngress(ingress *networkingv1.Ingress) []string {
@@ -130,6 +136,7 @@ func unselectedObjects(e examination, _ string) []report.Finding {
 			found = append(found, e.checker.Unselected(subject)...)
 		}
 	}
+	e.tracer.AddDependencies(found)
 	return found
 }
 
@@ -165,7 +172,7 @@ func (n *session) requireObjects(ctx context.Context, snap *snapshot.Snapshot) e
 			return n.whyNotFound(ctx, snap, name)
 		}
 	}
-	return nil
+	return n.requireURLs(snap)
 }
 
 func (n *session) whyNotFound(ctx context.Context, snap *snapshot.Snapshot, name targets.Object) error {

@@ -42,7 +42,7 @@ func faultyConsumers(e examination, namespace string) []report.Finding {
 func (e examination) others() []report.Other {
 	whole := e.query.coversAll()
 	if !whole && len(e.named) == 0 {
-		return findings.Others(e.snap, e.outgoingFaults(), e.query.Ignore)
+		return findings.Others(e.snap, e.faultsOfRequests(), e.query.Ignore)
 	}
 	namespace := e.query.Namespace
 	if slices.ContainsFunc(e.named, func(ref report.Object) bool { return ref.Namespace != namespace }) {
@@ -55,7 +55,12 @@ func (e examination) others() []report.Other {
 	if !whole {
 		found = lists.Filter(found, func(finding report.Finding) bool { return e.isNamed(finding.Subject) })
 	}
-	return findings.Others(e.snap, append(found, e.outgoingFaults()...), e.query.Ignore)
+	return findings.Others(e.snap, append(found, e.faultsOfRequests()...), e.query.Ignore)
+}
+
+// faultsOfRequests are reported for any query: those of its URLs, and of the calls that its workloads make.
+func (e examination) faultsOfRequests() []report.Finding {
+	return append(e.faultsOfURLs(), e.outgoingFaults()...)
 }
 
 func (e examination) isNamed(object report.Object) bool {

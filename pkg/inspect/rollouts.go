@@ -5,8 +5,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"kubectl-es-services/pkg/internal/checks/diagnose"
 	"kubectl-es-services/pkg/internal/checks/rollout"
+	"kubectl-es-services/pkg/internal/checks/trace"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/text/lists"
@@ -18,7 +18,7 @@ var rolloutKinds = []kinds.Kind{kinds.Deployment, kinds.StatefulSet, kinds.Daemo
 
 // addRollouts adds to a report the rollouts that its query covers.
 // Of what was not read, it keeps only what bears on those.
-func (n *session) addRollouts(result *report.Services, snap *snapshot.Snapshot, checker *diagnose.Checker) {
+func (n *session) addRollouts(result *report.Services, snap *snapshot.Snapshot, tracer trace.Tracer) {
 	verdicts := map[string]map[string]report.Service{} // by namespace and name
 	for _, service := range result.Services {
 		if verdicts[service.Namespace] == nil {
@@ -32,7 +32,8 @@ func (n *session) addRollouts(result *report.Services, snap *snapshot.Snapshot, 
 	for _, w := range workloads {
 		if rollout.HasRollouts(w) && !seen[w] {
 			seen[w] = true
-			result.Rollouts = append(result.Rollouts, checker.Rollout(w, verdicts[w.Ref.Namespace]))
+			progress := tracer.Checker.Rollout(w, verdicts[w.Ref.Namespace], tracer.AddDependencies)
+			result.Rollouts = append(result.Rollouts, progress)
 		}
 	}
 	result.Unread = snap.UnreadOf(append(workloadKinds, kinds.Service, kinds.Pod, kinds.EndpointSlice, kinds.Job)...)

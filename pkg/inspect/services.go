@@ -24,13 +24,13 @@ var explainKinds = kinds.AlwaysRead()
 // services returns the Services that the query covers, sorted.
 func (n *session) services(snap *snapshot.Snapshot) []*corev1.Service {
 	snap.Need(snapshot.In(kinds.Service, n.query.Namespace))
-	anyName := len(n.query.Names) == 0 && len(n.objects) == 0
+	anyName := len(n.query.Names) == 0 && len(n.query.Objects) == 0
 	isCovered := func(service *corev1.Service) bool {
 		named := anyName || slices.Contains(n.query.Names, service.Name)
 		return named && n.selector.Matches(labels.Set(service.Labels))
 	}
 	covered := lists.Filter(snapshot.List[*corev1.Service](snap, kinds.Service, n.query.Namespace), isCovered)
-	if len(n.objects) == 0 {
+	if len(n.query.Objects) == 0 {
 		return covered
 	}
 	return n.withServicesOfObjects(snap, covered)
@@ -93,7 +93,7 @@ func (n *session) explainInto(result *report.Services) serviceQuestion {
 		result.Causes = tracer.Follow(result.Services)
 		result.Unread = snap.Unread()
 		if n.query.Rollouts {
-			n.addRollouts(result, snap, checker)
+			n.addRollouts(result, snap, tracer)
 		}
 		result.Notes = serviceNotes(snap)
 	}

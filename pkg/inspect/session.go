@@ -29,6 +29,9 @@ type session struct {
 	// topics are what may be asked about Pods. A question on any other is never tried.
 	topics []snapshot.Topic
 	notes  []string
+	// traced are the query's URLs, as they were traced in the snapshot tracedIn.
+	traced   []tracedURL
+	tracedIn *snapshot.Snapshot
 	// deferred are read together with the first evidence.
 	deferred []snapshot.Scope
 	// inFlux and confirmed are what answerSettled has learnt about mismatches.

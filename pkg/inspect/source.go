@@ -113,6 +113,7 @@ type Query struct {
 	// Names are the Services, or for Versions the resources, as NAME or KIND/NAME. None means all.
 	Names []string
 	// Objects are workloads, Pods, ECK resources and users of Services, as KIND/NAME, such as deploy/web.
+	// A URL stands for the Service that its route leads to.
 	// A report on Services then covers those that they concern, and their own faults.
 	Objects []string
 	// Selector filters Services by their own labels, as kubectl's -l does.

@@ -28,6 +28,7 @@ import (
 type TraceQuery struct {
 	Query
 	// Target is what the client was given: db, db.data:5432, an address with a port, or a URL.
+	// It may also be NAMESPACE/NAME of a Service, or KIND/NAME as in Query.Objects.
 	Target string
 	// From is the client, as KIND/NAME. Without it, the request starts at the route for the URL.
 	From string
@@ -41,11 +42,11 @@ type TraceQuery struct {
 
 // Trace follows one request step by step, and says which step stops it.
 func (s *Source) Trace(ctx context.Context, query TraceQuery) (*report.Trace, error) {
-	target, err := parseAddress(query.Target)
+	target, err := targets.Parse(query.Target)
 	if err != nil {
 		return nil, err
 	}
-	request, err := routes.NewRequest(target, query.Method, query.Headers)
+	request, err := routes.NewRequest(target.Address, query.Method, query.Headers)
 	if err != nil {
 		return nil, err
 	}
@@ -78,11 +79,7 @@ func (n *session) trace(
 	var failure error
 	_, err := n.answerResolving(ctx, func(snap *snapshot.Snapshot, resolveService resolver) {
 		tracer := n.newTracer(snap, nil, trace.Options{Resolve: resolveService, Domain: query.ClusterDomain})
-		if query.From == "" {
-			result, failure = tracer.FromOutside(n.query.Namespace, request)
-		} else {
-			result, failure = n.traceFromClient(tracer, client, request.Address)
-		}
+		result, failure = n.traceTarget(tracer, client, query.Target, request)
 		tracer.Checker.NoteUnprobed()
 		result.Notes = serviceNotes(snap)
 		result.Unread = snap.Unread()
@@ -147,12 +144,4 @@ func (n *session) noClient(snap *snapshot.Snapshot, name targets.Client) error {
 	missing.Nearest = lists.Map(trace.NearestClients(snap, n.query.Namespace, name), targets.Client.String)
 	missing.Elsewhere = trace.HomesOf(snap, name)
 	return missing
-}
-
-func parseAddress(text string) (targets.Address, error) {
-	target, err := targets.Parse(text)
-	if err != nil || target.IsAddress() {
-		return target.Address, err
-	}
-	return targets.ParseAddress(text)
 }

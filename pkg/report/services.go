@@ -72,6 +72,8 @@ type Service struct {
 	Basis          Basis             `json:"basis,omitempty"`
 	Selector       map[string]string `json:"selector,omitempty"`
 	Owner          *Object           `json:"owner,omitempty"`
+	// Type is that of the Service, such as ClusterIP.
+	Type string `json:"type,omitempty"`
 	// LoadBalancer is true of that type. ExternalAddresses are those that it was given, and any externalIPs.
 	LoadBalancer      bool     `json:"loadBalancer,omitempty"`
 	ExternalAddresses []string `json:"externalAddresses,omitempty"`

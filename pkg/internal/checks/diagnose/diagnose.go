@@ -123,6 +123,7 @@ func describe(f *facts) report.Service {
 			Listening: f.listeningOn(port),
 		})
 	}
+	result.Type = string(service.Spec.Type)
 	result.LoadBalancer = service.Spec.Type == corev1.ServiceTypeLoadBalancer
 	result.ExternalAddresses = externalAddresses(service)
 	if owner := ownerOf(service); owner != nil {

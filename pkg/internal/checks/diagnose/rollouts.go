@@ -103,7 +103,10 @@ func isRollingOut(f *facts, found []report.Finding) bool {
 
 // Rollout says whether the newest revision of a workload is complete, and whether its
 // Services have its Pods as ready addresses. The verdicts are those on the Services, by name.
-func (d *Checker) Rollout(w *snapshot.Workload, verdicts map[string]report.Service) report.Rollout {
+// addDependencies marks the findings on Pods that wait for another Service, which package trace knows.
+func (d *Checker) Rollout(
+	w *snapshot.Workload, verdicts map[string]report.Service, addDependencies func([]report.Finding),
+) report.Rollout {
 	progress := rollout.ProgressOf(d.snap, w)
 	result := report.Rollout{
 		Object: w.Ref, Revision: progress.Revision, State: report.RolloutProgressing, Waiting: progress.Waiting,
@@ -111,6 +114,7 @@ func (d *Checker) Rollout(w *snapshot.Workload, verdicts map[string]report.Servi
 	}
 	// Only the newest Pods count. The faults of the others end with them.
 	found := d.faultsOfPods(subjects.Subject{Ref: w.Ref, Pods: progress.Pods, Workloads: []*snapshot.Workload{w}})
+	addDependencies(found)
 	for i := range found {
 		if isFinal(found[i]) { // whatever it means for a Service, it ends the rollout
 			found[i].Severity = report.SeverityError

@@ -10,6 +10,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/text/lists"
@@ -167,10 +168,24 @@ func scaledToZero(f *facts) []report.Finding {
 		finding.Message += " Its autoscaler is not ready, so nothing will wake it."
 		finding.Facts = append(finding.Facts, findings.Fact(failing.name, "not ready: "+failing.failure))
 		finding.Fix = advice("Fix the triggers of " + failing.name + ", or what they connect to.")
+	case len(f.backers) == 1:
+		offerScaling(f, w, finding.Fix)
 	}
 	if !w.IsBatch() && !f.idle && !holdsAutoscalers(f) {
 		finding.Facts = append(finding.Facts,
 			findings.Fact("not checked", "whether an autoscaler would start it; the snapshot file lacks those"))
 	}
 	return one(finding)
+}
+
+// offerScaling adds the command that starts one Pod. How many there were before is not known.
+func offerScaling(f *facts, w *snapshot.Workload, fix *report.Fix) {
+	canScale := w.Ref.Kind == kinds.Deployment.Kind || w.Ref.Kind == kinds.StatefulSet.Kind
+	if !canScale || w.Object == nil || f.snap.IsUndeployed(w.Object) || fixes.OperatorOf(w.Object) != "" {
+		return
+	}
+	name := strings.ToLower(w.Ref.Kind) + "/" + w.Ref.Name
+	fix.CommandLine = f.commands.Command(w.Ref.Namespace, "scale", name, "--replicas", "1")
+	fix.Warnings = slices.Concat([]string{"This starts one Pod. Use more if it had more."},
+		f.commands.Warnings(), fixes.SourceWarnings(w.Object))
 }

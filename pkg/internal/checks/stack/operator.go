@@ -48,6 +48,9 @@ func findOperator(snap *snapshot.Snapshot) operator {
 	return operator{set: set}
 }
 
+// OperatorPod returns a running Pod of the ECK operator, or nil if none can be seen.
+func OperatorPod(snap *snapshot.Snapshot) *corev1.Pod { return findOperator(snap).pod }
+
 func labeledAsOperator[T snapshot.Object](snap *snapshot.Snapshot, kind kinds.Kind) (found []T, read bool) {
 	read = true
 	for _, label := range operatorLabels {

@@ -1,6 +1,7 @@
 package subjects
 
 import (
+	"cmp"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -122,4 +123,15 @@ func RoutesOf(snap *snapshot.Snapshot, gateway snapshot.Object) []snapshot.Objec
 		}
 	}
 	return attaching
+}
+
+// MainService returns the Service by which clients reach a subject, or nil. That is the HTTP Service
+// of an ECK resource, and otherwise the first one that has a cluster IP.
+func MainService(snap *snapshot.Snapshot, subject Subject) *corev1.Service {
+	all := Services(snap, subject)
+	forHTTP, _ := lists.Find(all, func(service *corev1.Service) bool {
+		return isMadeFor(service, subject) && service.Name == eck.Owned(service).Owner.HTTPService()
+	})
+	withIP, _ := lists.Find(all, func(service *corev1.Service) bool { return !resolve.IsHeadless(service) })
+	return cmp.Or(forHTTP, withIP, cmp.Or(all...))
 }

@@ -174,6 +174,7 @@ func (w *walk) nodeAddress() (found outcome, ok bool) {
 // noNodePort is for a port of a Node that no Service has. A program on the Node may still listen there.
 func (w *walk) noNodePort(node *corev1.Node) outcome {
 	number := w.target.Port
+	w.to.node = node.Name
 	summary := fmt.Sprintf("%s is Node %s, and no Service has the node port %d", w.to.ip, node.Name, number)
 	found := unknown(summary + "; a program on the Node may still listen there")
 	found.deadEnd = len(w.client.Pods) == 0 // a client's egress can still be judged

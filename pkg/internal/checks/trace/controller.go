@@ -63,6 +63,10 @@ func (w *walk) decideForAnyone(b backend) netpol.Decision {
 	if decision.Answer == netpol.Yes || len(rules) == 0 {
 		return decision
 	}
+	if w.entrance == nil {
+		return maybe("NetworkPolicy/" + rules[0].Policy.Name + " admits " + rules[0].PeersText() +
+			", so it depends on the client")
+	}
 	return maybe(fmt.Sprintf("NetworkPolicy/%s admits %s, and the controller's Pods are not known; trace %s.%s:%d "+
 		"--from them", rules[0].Policy.Name, rules[0].PeersText(), w.serverName(), b.Pod.Namespace, w.dialled.Number))
 }

@@ -63,12 +63,18 @@ func (t Tracer) dependencyOf(finding report.Finding) (found dependency, ok bool)
 	return dependency{}, false
 }
 
-// addDependency puts what a Pod waits for into its finding. Follow adds the fix of a Service that is down.
-func (t Tracer) addDependency(own *resolve.Service, finding *report.Finding) {
+// AddDependencies puts what failing Pods wait for into the findings on them.
+func (t Tracer) AddDependencies(found []report.Finding) {
+	for i := range found {
+		t.addDependency(&found[i])
+	}
+}
+
+// addDependency reports whether the Pod waits for anything. Follow adds the fix of a Service that is down.
+func (t Tracer) addDependency(finding *report.Finding) bool {
 	waited, found := t.dependencyOf(*finding)
 	if !found {
-		t.addDeadlock(own, finding)
-		return
+		return false
 	}
 	key, fix := waited.Named, *finding.Fix
 	finding.Facts = slices.Clip(finding.Facts)
@@ -100,6 +106,7 @@ func (t Tracer) addDependency(own *resolve.Service, finding *report.Finding) {
 	finding.Fix = &fix
 	name := cmp.Or(key.Name, waited.Target.Host)
 	finding.Facts = append(finding.Facts, findings.Fact("waits for", name+"; "+waited.evidence))
+	return true
 }
 
 // addDeadlock is for a Pod that gets ready only once its own Service lists a ready Pod.

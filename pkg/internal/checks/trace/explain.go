@@ -24,7 +24,8 @@ const callersShown = 3
 func (t Tracer) Explain(service *resolve.Service) report.Service {
 	key := snapshot.KeyOf(service.Object)
 	var verdict report.Service
-	if len(t.Checker.Calls().Callers(key)) == 0 && t.memo.resolved[service.Object] == nil {
+	isCalled := len(t.Checker.Calls().Callers(key)) > 0 || len(t.Snap.UsesOf(key)) > 0
+	if !isCalled && t.memo.resolved[service.Object] == nil {
 		verdict = t.Checker.Examine(service) // in a large cluster, most Services need not be remembered
 	} else {
 		t.memo.resolved[service.Object] = service
@@ -32,11 +33,13 @@ func (t Tracer) Explain(service *resolve.Service) report.Service {
 	}
 	verdict.Findings = slices.Clone(verdict.Findings)
 	for i := range verdict.Findings {
-		t.addDependency(service, &verdict.Findings[i])
+		if finding := &verdict.Findings[i]; !t.addDependency(finding) {
+			t.addDeadlock(service, finding)
+		}
 	}
 	var found []report.Finding
 	if verdict.Status != report.StatusIdle {
-		found = findingsOn(t.CallsTo(key))
+		found = findingsOn(append(t.ControllerCalls(service), t.CallsTo(key)...))
 	}
 	t.Checker.AddFindings(&verdict, found)
 	return verdict

@@ -30,6 +30,8 @@ type KnownCall struct {
 	// Port is the one that the workload names, or 0.
 	Port   int32
 	Source calls.Source
+	// Uses are the rules of routes for which a controller makes the call.
+	Uses []snapshot.Use
 
 	// logged is the newest message in which the workload says that it cannot reach the target, or nil.
 	logged *logline.Message

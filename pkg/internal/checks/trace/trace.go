@@ -52,6 +52,8 @@ type memo struct {
 	told map[toldKey]bool
 	// addresses is nil until an IP address is looked up.
 	addresses *addressIndex
+	// hasPolicies is nil until it is known whether any NetworkPolicy was read.
+	hasPolicies *bool
 }
 
 // New returns a Tracer. The Checker must be one for the same snapshot.

@@ -37,16 +37,21 @@ func Parse(text string) (Target, error) {
 	if hasSlash && slices.Contains(serviceSpellings, strings.ToLower(prefix)) {
 		return parseAsAddress(rest)
 	}
+	if text == "" || hasSlash && rest == "" && len(KindsCalled(prefix)) > 0 {
+		return Target{}, fmt.Errorf("%q names no Service", text)
+	}
 	isKind := len(KindsCalled(prefix)) > 0
 	if !hasSlash || !isKind && strings.ContainsAny(prefix, ".:@") {
 		return parseAsAddress(text)
 	}
-	if prefix == "" || !hostName.MatchString(rest) && (!isKind || rest == "" || strings.Contains(rest, "/")) {
+	if !isKind && !hostName.MatchString(rest) {
 		return parseAsAddress(text) // such as web/api/health
 	}
 	target := Target{Namespace: prefix, Service: rest}
 	if isKind {
-		target.Object = Object{Kinds: KindsCalled(prefix), Name: rest}
+		var err error
+		target.Object, err = ParseObject(text)
+		return target, err
 	}
 	return target, nil
 }
@@ -59,10 +64,16 @@ func parseAsAddress(text string) (Target, error) {
 	target := Target{Address: address}
 	if proxied, isProxied := address.Proxied(); isProxied {
 		target.Namespace, target.Service = proxied.Namespace, proxied.Service
-	} else {
+	} else if !isPublicDomain(address.CanonicalHost()) {
 		target.Service, target.Namespace = serviceIn(address.CanonicalHost())
 	}
 	return target, nil
+}
+
+// isPublicDomain recognizes example.com. Many other endings, such as dev and shop, are also names of namespaces.
+func isPublicDomain(host string) bool {
+	_, ending, _ := strings.Cut(host, ".")
+	return slices.Contains([]string{"com", "org", "net", "io", "edu", "gov"}, ending)
 }
 
 // serviceIn reads web, web.shop, and web.shop.svc with any domain after it and a Pod's name before it.

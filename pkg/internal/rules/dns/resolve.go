@@ -155,9 +155,9 @@ func (z *Zone) search(config Config, home, name string, port int32) Answer {
 	return answer
 }
 
-// Alias returns what an ExternalName Service leads to in the end.
+// Alias returns what a Service's name leads to in the end. Only for an ExternalName is that something else.
 func (z *Zone) Alias(service *corev1.Service) Answer {
-	answer := z.follow(Record{Service: service})
+	answer := z.follow(Record{Name: service.Name + "." + service.Namespace, Service: service})
 	if answer.Outcome == NotFound {
 		answer.Doubt = z.doubtAboutMiss(Config{}, service.Spec.ExternalName)
 	}

@@ -11,6 +11,7 @@ import (
 	"kubectl-es-services/pkg/internal/checks/trace"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -30,6 +31,7 @@ func (b *Builder) AddCalls(tracer trace.Tracer) {
 			known = append(known, tracer.CallsFrom(w)...)
 		}
 	}
+	b.markRoutes(tracer)
 	drawn := map[*trace.Call]bool{}
 	for _, call := range known {
 		if !drawn[call.Call] {
@@ -38,6 +40,27 @@ func (b *Builder) AddCalls(tracer trace.Tracer) {
 		}
 	}
 }
+
+// markRoutes breaks the edge from a route to a Service, if the route's controller does not get through.
+func (b *Builder) markRoutes(tracer trace.Tracer) {
+	causes := map[[3]string]report.Code{}
+	for _, service := range b.services {
+		to := nodeFor(report.LayerService, snapshot.Ref(service)).ID
+		for _, call := range lists.Filter(tracer.ControllerCalls(tracer.Resolve(service)), isStopped) {
+			for _, use := range call.Uses {
+				edge := b.edgeOf(use, to)
+				causes[[3]string{edge.From, to, edge.Port}] = call.Code()
+			}
+		}
+	}
+	for i, edge := range b.edges {
+		if cause := causes[[3]string{edge.From, edge.To, edge.Port}]; cause != "" && edge.Cause == "" {
+			b.edges[i].Link, b.edges[i].Cause = report.LinkBroken, cause
+		}
+	}
+}
+
+func isStopped(call trace.KnownCall) bool { return call.FailsOnTheWay() }
 
 func (b *Builder) addCall(tracer trace.Tracer, call trace.KnownCall) {
 	key := call.Named

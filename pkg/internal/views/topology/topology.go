@@ -27,6 +27,8 @@ type Builder struct {
 	only  []*corev1.Pod
 	nodes map[string]report.Node
 	edges []report.Edge
+	// services are those in the graph that a route or the like uses.
+	services []*corev1.Service
 	// workloads and waitedFor are by the ID of a node, for AddCalls.
 	workloads map[string]*snapshot.Workload
 	waitedFor map[string]bool
@@ -80,6 +82,9 @@ func (b *Builder) AddService(resolved *resolve.Service, verdict report.Service) 
 	}
 	b.add(node)
 	b.edges = append(b.edges, edges...)
+	if len(b.snap.UsesOf(snapshot.KeyOf(resolved.Object))) > 0 {
+		b.services = append(b.services, resolved.Object)
+	}
 	b.addUsers(resolved.Object, verdict, node.ID)
 }
 
