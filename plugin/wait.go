@@ -17,6 +17,7 @@ type waitFlags struct {
 	condition string
 	minReady  int
 	timeout   time.Duration
+	began     time.Time
 }
 
 var waitConditions = []string{forReady, forHealthy, forRollout, forAddress}
@@ -115,7 +116,7 @@ func (a *app) runWait(parent context.Context, f *waitFlags, args []string) error
 	case forVersion:
 		return a.runWaitForVersion(parent, f, version, args)
 	}
-	f.source.awaited = true
+	f.source.awaited, f.began = true, time.Now()
 	source, query, err := a.prepare(parent, &f.serviceFlags, args)
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"slices"
+	"time"
 
 	"kubectl-es-services/pkg/inspect"
 	"kubectl-es-services/pkg/report"
@@ -11,13 +12,23 @@ import (
 // withoutRollouts are the kinds that run Pods, and whose progress wait cannot follow.
 var withoutRollouts = []string{"Job", "CronJob", "ReplicaSet", "ReplicationController", "Rollout"}
 
+// retryTime lets the kubelet try again. The user may have created a missing Secret just
+// before this command, and the Pod reports the old failure until then.
+const retryTime = 15 * time.Second
+
+func lacksAnObject(finding report.Finding) bool {
+	return finding.Reason == report.SecretMissing || finding.Reason == report.ConfigMapMissing ||
+		finding.Reason == report.KeyMissing
+}
+
 // rolloutState says what is still to come before all rollouts are complete.
 func (f *waitFlags) rolloutState(query inspect.Query, result *report.Services) waited {
 	state := waited{unread: result.Unread}
 	var failures []string
 	for _, rollout := range result.Rollouts {
-		if rollout.State == report.RolloutFailed {
-			failures = append(failures, rollout.String()+" will not finish its rollout")
+		mayBeFixed := time.Since(f.began) < retryTime && slices.ContainsFunc(rollout.Findings, lacksAnObject)
+		if rollout.State == report.RolloutFailed && !mayBeFixed {
+			failures = append(failures, "no waiting can help "+rollout.String())
 		} else if rollout.State != report.RolloutComplete {
 			state.lacking = append(state.lacking, rollout.String()+": "+rollout.Waiting)
 		}

@@ -123,7 +123,7 @@ func (d *Checker) Rollout(
 	result.Findings = findings.ArrangeIn(d.snap, found, d.ignore)
 	hasFailed := slices.ContainsFunc(result.Findings, isFinal)
 
-	for _, service := range d.servicesOfRollout(w, progress.Pods, verdicts) {
+	for _, service := range d.servicesOfRollout(w, verdicts) {
 		result.Services = append(result.Services, snapshot.Ref(service))
 		if result.Waiting != "" {
 			continue
@@ -155,13 +155,12 @@ func missesPods(finding report.Finding) bool {
 }
 
 // servicesOfRollout returns the Services that select the Pods of a workload, or were meant to.
-func (d *Checker) servicesOfRollout(
-	w *snapshot.Workload, newest []*corev1.Pod, verdicts map[string]report.Service,
-) []*corev1.Service {
+func (d *Checker) servicesOfRollout(w *snapshot.Workload, verdicts map[string]report.Service) []*corev1.Service {
 	namespace := d.snap.Namespace(w.Ref.Namespace)
 	meant := once(d, w.Ref.Namespace, func() map[report.Object][]string { return nearMissesByWorkload(verdicts) })
 	names := slices.Clone(meant[w.Ref])
-	for _, pod := range slices.Concat(newest, w.Pods) {
+	// The template stands in for Pods that do not exist yet.
+	for _, pod := range append([]*corev1.Pod{{ObjectMeta: w.Template.ObjectMeta}}, w.Pods...) {
 		names = append(names, snapshot.Names(namespace.ServicesSelecting(pod))...)
 	}
 	slices.Sort(names)
