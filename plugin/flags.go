@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -53,3 +54,25 @@ func (f *judgeFlags) ignored() ([]report.Code, error) {
 func (f *judgeFlags) fails(findings []report.Finding) bool {
 	return f.failOn != failOnNone && len(findings) > 0 && findings[0].Severity.AtLeast(report.Severity(f.failOn))
 }
+
+// addLogsFlag is for every command that says why a Pod fails.
+func addLogsFlag(command *cobra.Command, logs *bool) {
+	command.Flags().BoolVar(logs, "logs", true, "Quote the logs and termination messages of failing containers")
+}
+
+// pathList is a flag that can be repeated, and that takes A,B as kubectl's -f does.
+type pathList []string
+
+func (l *pathList) Set(value string) error {
+	if _, err := os.Stat(value); err == nil { // a file may have a comma in its name
+		*l = append(*l, value)
+	} else {
+		*l = append(*l, strings.Split(value, ",")...)
+	}
+	return nil
+}
+
+func (l *pathList) String() string { return strings.Join(*l, ",") }
+
+// Type is the name by which cobra knows to offer the flag again.
+func (*pathList) Type() string { return "stringArray" }
