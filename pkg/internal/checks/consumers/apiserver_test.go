@@ -85,7 +85,7 @@ func TestWebhooks(t *testing.T) {
 		},
 		{
 			name: "it was uninstalled", isFixed: true,
-			want: "ValidatingWebhookConfiguration/guard error ServiceMissing",
+			want:    "ValidatingWebhookConfiguration/guard error ServiceMissing",
 			mention: "every creation of pods",
 			objects: deployed(service("other", webPort), pod, hook("")),
 		},

@@ -51,7 +51,6 @@ var (
 		under("spec.", "nodeSelector", "serviceAccountName"),
 		under("spec.", each(anyContainer, "resources.requests", "resources.limits")...),
 	)...)
-	fingerprints = "spec.template.metadata.annotations." + FingerprintsAnnotation
 )
 
 // The workloads.
@@ -92,8 +91,9 @@ var (
 		Kind:     Kind{Group: "apps", Kind: "ReplicaSet"},
 		Resource: "replicasets", Plural: "ReplicaSets", ShortNames: []string{"rs"},
 		Versions: v1, Type: &appsv1.ReplicaSet{},
-		Keep:    workload(replicaCounts, revisionTemplate),
-		Sources: []string{"spec.template"}, Private: []string{fingerprints},
+		Keep:        workload(replicaCounts, revisionTemplate),
+		Sources:     []string{"spec.template"},
+		Private:     []string{"spec.template.metadata.annotations." + FingerprintsAnnotation},
 		Annotations: workloadAnnotations, Events: creationEvents,
 	})
 	ReplicationController = describe(Descriptor{
@@ -126,7 +126,9 @@ var ControllerRevision = describe(Descriptor{
 	Kind:     Kind{Group: "apps", Kind: "ControllerRevision"},
 	Resource: "controllerrevisions", Plural: "ControllerRevisions",
 	Versions: v1, Type: &appsv1.ControllerRevision{}, Bulky: true,
-	Keep: []string{"revision", "data"}, Private: []string{"data." + fingerprints},
+	Keep: []string{"revision", "data"},
+	// What is private cannot stand inside data, which is kept whole.
+	Annotations: []string{FingerprintsAnnotation}, Private: []string{FingerprintsAnnotation},
 })
 
 // CustomWorkload describes any other kind that has a Pod template, such as an Argo Rollout.

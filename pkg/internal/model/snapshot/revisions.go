@@ -22,6 +22,9 @@ func TemplateOfRevision(revision *appsv1.ControllerRevision) *corev1.PodTemplate
 	if json.Unmarshal(revision.Data.Raw, &data) != nil || len(data.Spec.Template.Spec.Containers) == 0 {
 		return nil
 	}
+	if fingerprints := revision.Annotations[kinds.FingerprintsAnnotation]; fingerprints != "" {
+		metav1.SetMetaDataAnnotation(&data.Spec.Template.ObjectMeta, kinds.FingerprintsAnnotation, fingerprints)
+	}
 	return &data.Spec.Template
 }
 

@@ -49,6 +49,10 @@ func shortenControllerRevision(revision *appsv1.ControllerRevision) {
 	set := &appsv1.ReplicaSet{Spec: appsv1.ReplicaSetSpec{Template: *template}}
 	set.SetGroupVersionKind(kinds.ReplicaSet.WithVersion("v1"))
 	Trim(set)
+	annotations := set.Spec.Template.Annotations
+	fingerprints := annotations[kinds.FingerprintsAnnotation]
+	metav1.SetMetaDataAnnotation(&revision.ObjectMeta, kinds.FingerprintsAnnotation, fingerprints)
+	delete(annotations, kinds.FingerprintsAnnotation)
 	data := map[string]any{"spec": map[string]any{"template": set.Spec.Template}}
 	revision.Data.Raw, _ = json.Marshal(data) // it was decoded from JSON
 }
