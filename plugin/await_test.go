@@ -87,3 +87,27 @@ func tickAfter(first time.Duration) func(context.Context, func(*int) error) erro
 		}
 	}
 }
+
+func TestALagInARolloutCountsOnceItHasLasted(t *testing.T) {
+	lag := report.Finding{Severity: report.SeverityWarning, Outlook: report.OutlookLagging}
+	crash := report.Finding{Severity: report.SeverityWarning}
+	lags, start := lagsInRollouts{}, time.Now()
+	for i, step := range []struct {
+		second   int
+		service  report.Service
+		expected bool
+	}{
+		{0, report.Service{Findings: []report.Finding{lag}}, false},
+		{1, report.Service{RollingOut: true}, true},
+		{90, report.Service{Findings: []report.Finding{lag}}, true},
+		{100, report.Service{Findings: []report.Finding{lag}}, true},
+		{111, report.Service{Findings: []report.Finding{lag}}, false},
+		{112, report.Service{RollingOut: true}, true},
+		{113, report.Service{Findings: []report.Finding{lag, crash}}, false},
+	} {
+		lags.excuse(&step.service, start.Add(time.Duration(step.second)*time.Second))
+		if step.service.RollingOut != step.expected {
+			t.Errorf("step %d: rolling out is %t", i, step.service.RollingOut)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -94,6 +95,34 @@ func gistOf(service report.Service) string {
 	return fmt.Sprintln(ready, service.Status, causeOf(service.Findings))
 }
 
+// lagAllowance is how long a watch itself must see the controllers lag in a rollout. On a busy
+// cluster a Pod's status can arrive so late that its timestamps make a fresh lag look old.
+const lagAllowance = 20 * time.Second
+
+// lagsInRollouts holds the Services that were rolling out in the last report, with the time
+// since which their controllers lag. That time is zero if they do not.
+type lagsInRollouts map[string]time.Time
+
+// excuse keeps a Service rolling out while all that is wrong with it is a lag that has not lasted.
+func (l lagsInRollouts) excuse(service *report.Service, now time.Time) {
+	key := service.Namespace + "/" + service.Name
+	since, wasRollingOut := l[key]
+	lags := func(finding report.Finding) bool { return finding.Outlook == report.OutlookLagging }
+	isFault := func(finding report.Finding) bool {
+		return finding.Severity != report.SeverityInfo && !lags(finding) && finding.Outlook != report.OutlookPassing
+	}
+	onlyLags := slices.ContainsFunc(service.Findings, lags) && !slices.ContainsFunc(service.Findings, isFault)
+	switch {
+	case service.RollingOut:
+		l[key] = time.Time{}
+	case wasRollingOut && onlyLags && (since.IsZero() || now.Sub(since) < lagAllowance):
+		l[key] = cmp.Or(since, now)
+		service.RollingOut = true
+	default:
+		delete(l, key)
+	}
+}
+
 func (a *app) watchServices(
 	ctx context.Context, source *opened, query inspect.Query, o *output, withMessage bool,
 ) error {
@@ -107,8 +136,12 @@ func (a *app) watchServices(
 			return record, a.style(o).ServiceChange(record, withMessage)
 		},
 	}
+	lags := lagsInRollouts{}
 	return source.WatchServices(ctx, query, func(result *report.Services) error {
 		source.progress.stop()
+		for i := range result.Services {
+			lags.excuse(&result.Services[i], time.Now())
+		}
 		for _, name := range query.Names {
 			if !slices.ContainsFunc(result.Services, func(s report.Service) bool { return s.Name == name }) {
 				result.Notes = append(result.Notes, fmt.Sprintf("There is no Service %q just now.", name))
