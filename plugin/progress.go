@@ -19,10 +19,14 @@ func isTerminal(stream io.Writer) bool {
 // progress shows a counter on a terminal once work has taken a second.
 type progress struct {
 	objects atomic.Int64
-	stop    func()
+	// activity holds what is being done, once that is no longer reading.
+	activity atomic.Pointer[string]
+	stop     func()
 }
 
 func (p *progress) add(objects int) { p.objects.Add(int64(objects)) }
+
+func (p *progress) announce(activity string) { p.activity.Store(&activity) }
 
 func (a *app) startProgress() *progress {
 	p := &progress{stop: func() {}}
@@ -54,7 +58,10 @@ func (p *progress) draw(out io.Writer, done <-chan struct{}) {
 		if count := p.objects.Load(); count > 0 {
 			line += fmt.Sprintf(", %d objects", count)
 		}
-		width = len(line)
-		_, _ = fmt.Fprint(out, "\r"+line)
+		if activity := p.activity.Load(); activity != nil {
+			line = fmt.Sprintf("%s... %.0fs", *activity, time.Since(started).Seconds())
+		}
+		width = max(width, len(line))
+		_, _ = fmt.Fprintf(out, "\r%-*s", width, line)
 	}
 }

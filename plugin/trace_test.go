@@ -24,6 +24,9 @@ func TestTraceCommand(t *testing.T) {
 		{"db:5432", 2, "admits app=api-old, so it depends"},
 		{"db:5432 --from deploy/api -n other", 2, `no Deployment "api" in namespace other`},
 		{"db:5432 --from deploy/api --probe", 2, "needs a cluster"},
+		{"db:5432 --from deploy/api --with -", 0, "no request was sent; use --send"},
+		{"db:5432 --from deploy/api --send", 2, "without -f, -k or --with"},
+		{"db:5432 --from deploy/api --answer-timeout 9s", 2, "goes with --send"},
 	} {
 		result := run(t, admitAll, strings.Fields("trace -f testdata/trace.yaml "+test.line)...)
 		if result.status != test.status || !strings.Contains(result.stdout+result.stderr, test.want) {

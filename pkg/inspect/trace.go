@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"kubectl-es-services/pkg/internal/checks/sent"
 	"kubectl-es-services/pkg/internal/checks/trace"
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -38,6 +40,12 @@ type TraceQuery struct {
 	Headers []string
 	// ClusterDomain is the cluster's DNS domain. Without it, that is read from CoreDNS, or is cluster.local.
 	ClusterDomain string
+	// Send makes real requests, by exec and port-forward. It needs a cluster, and the method GET or HEAD.
+	Send bool
+	// AnswerTimeout is how long each of them may take. The default is 5 seconds.
+	AnswerTimeout time.Duration
+	// Progress, if set, is told what sending is busy with.
+	Progress func(activity string)
 }
 
 // Trace follows one request step by step, and says which step stops it.
@@ -57,11 +65,14 @@ func (s *Source) Trace(ctx context.Context, query TraceQuery) (*report.Trace, er
 	if query.ClusterDomain != "" && len(validation.IsDNS1123Subdomain(query.ClusterDomain)) > 0 {
 		return nil, fmt.Errorf("%q is not a domain such as cluster.local", query.ClusterDomain)
 	}
+	if query.Send {
+		return s.traceBySending(ctx, query, client, request)
+	}
 	n, err := s.open(ctx, query.Query, cluster.Options{}, kinds.Service)
 	if err != nil {
 		return nil, err
 	}
-	ask := func(n *session) (*report.Trace, error) { return n.trace(ctx, query, client, request) }
+	ask := func(n *session) (*report.Trace, error) { return n.trace(ctx, query, client, request, nil) }
 	result, err := ask(n)
 	if opened, isChanged := n.provider.(changed); isChanged && err == nil {
 		err = n.traceChange(opened, result, ask)
@@ -72,14 +83,20 @@ func (s *Source) Trace(ctx context.Context, query TraceQuery) (*report.Trace, er
 	return result, nil
 }
 
+// trace follows a request by the objects. If there is a judge, it is given the legs to try.
 func (n *session) trace(
-	ctx context.Context, query TraceQuery, client targets.Client, request routes.Request,
+	ctx context.Context, query TraceQuery, client targets.Client, request routes.Request, judge *sent.Judge,
 ) (*report.Trace, error) {
 	var result report.Trace
 	var failure error
 	_, err := n.answerResolving(ctx, func(snap *snapshot.Snapshot, resolveService resolver) {
-		tracer := n.newTracer(snap, nil, trace.Options{Resolve: resolveService, Domain: query.ClusterDomain})
+		tracer := n.newTracer(snap, nil, trace.Options{
+			Resolve: resolveService, Domain: query.ClusterDomain, WillSend: judge != nil,
+		})
 		result, failure = n.traceTarget(tracer, client, query.Target, request)
+		if judge != nil && failure == nil {
+			judge.First, judge.Before = tracer.FirstLegs(result, request)
+		}
 		tracer.Checker.NoteUnprobed()
 		result.Notes = serviceNotes(snap)
 		result.Unread = snap.Unread()

@@ -16,9 +16,14 @@ const (
 	DNSUnreachable           Code = "DNSUnreachable"
 	DNSMisconfigured         Code = "DNSMisconfigured"
 	RequestsFail             Code = "RequestsFail"
+	ProxyNotForwarding       Code = "ProxyNotForwarding"
+	NodeNetworkBroken        Code = "NodeNetworkBroken"
 	NoRouteMatches           Code = "NoRouteMatches"
 	PortNotOffered           Code = "PortNotOffered"
 )
+
+// ReasonNoConnection is RequestsFail for Pods that a client cannot connect to, for no cause that we can name.
+const ReasonNoConnection Reason = "NoConnection"
 
 // The reasons of PortNotListening.
 const (
@@ -36,8 +41,8 @@ const ReasonWaitsForOwnService Reason = "WaitsForOwnService"
 var trafficCodes = []CodeInfo{
 	{
 		PortNotListening, ClassTraffic, byImpact,
-		"With `--probe`: ready Pods do not listen where the Service sends traffic. The reason is `LoopbackOnly`, " +
-			"`OtherAddress`, `OtherProtocol`, `OtherPort` or `NothingListens`.",
+		"With `--probe` or `--send`: ready Pods do not listen where the Service sends traffic. The reason is " +
+			"`LoopbackOnly`, `OtherAddress`, `OtherProtocol`, `OtherPort` or `NothingListens`.",
 		"Target the port and protocol that the application listens on, or make it listen on all addresses.",
 	},
 	{
@@ -90,6 +95,16 @@ var trafficCodes = []CodeInfo{
 		"Fix the error in the log, or the Service that the finding names as the cause.",
 	},
 	{
+		ProxyNotForwarding, ClassTraffic, byImpact,
+		"With `--send`: a Service's cluster IP fails from a Pod that can connect to each of its backends.",
+		"Restart kube-proxy on that Pod's Node, or what replaces it there.",
+	},
+	{
+		NodeNetworkBroken, ClassTraffic, byImpact,
+		"With `--send`: a Pod cannot connect to Pods on another Node, although they listen and policies allow it.",
+		"Check the routes, the firewall and the network plugin's agent on both Nodes.",
+	},
+	{
 		PublishesUnreadyPods, ClassWrongBackends, "warning",
 		"A Service with a cluster IP sends traffic to Pods that are not ready.",
 		"Keep `publishNotReadyAddresses` for a headless Service, and turn it off on the one that clients use.",
@@ -110,7 +125,8 @@ var requestCodes = []CodeInfo{
 	},
 	{
 		DNSMisconfigured, ClassTraffic, "error",
-		"The cluster's DNS runs, and does not serve the domain that Pods search.",
+		"The cluster's DNS runs, and does not serve the domain that Pods search, or gives a Service's name " +
+			"no address or a wrong one.",
 		"Correct the `kubernetes` line of the Corefile.",
 	},
 	{

@@ -11,6 +11,9 @@ type Trace struct {
 	// Path has the Services from that one to the root of the first fault behind it.
 	Path    []Object `json:"path,omitempty"`
 	Verdict Verdict  `json:"verdict"`
+	// Sent is true if real requests or connections were tried. Summary then says what became of them.
+	Sent    bool   `json:"sent"`
+	Summary string `json:"summary,omitempty"`
 	// Before is the verdict without the change, if the source has one and the request could be made then.
 	Before Verdict `json:"before,omitempty"`
 	Steps  []Step  `json:"steps"`
@@ -49,11 +52,13 @@ const (
 	StepHostName  StepName = "name"
 	StepDNS       StepName = "dns"
 	StepRoute     StepName = "route"
+	StepTLS       StepName = "tls"
 	StepPort      StepName = "port"
 	StepEndpoints StepName = "endpoints"
 	StepEgress    StepName = "egress"
 	StepIngress   StepName = "ingress"
 	StepListener  StepName = "listener"
+	StepAnswer    StepName = "answer"
 	// StepCalls is what the backends call in turn. It changes the verdict only if it fails.
 	StepCalls StepName = "calls"
 )

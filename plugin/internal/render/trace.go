@@ -28,12 +28,16 @@ func (s Style) Trace(trace *report.Trace) string {
 		way = trace.From.Namespace + "/" + trace.From.Name + " → " + way
 	}
 	gap := "  "
-	if columns(Text(way))+len(gap)+len(trace.Verdict) > width {
+	summary := ""
+	if trace.Summary != "" {
+		summary = "  " + Text(trace.Summary)
+	}
+	if columns(Text(way))+len(gap)+len(trace.Verdict)+columns(summary) > width {
 		gap = "\n  "
 	}
 	var out strings.Builder
 	out.WriteString(s.paint(bold, Text(way)) + gap)
-	out.WriteString(s.paint(verdictInk[trace.Verdict], strings.ToUpper(string(trace.Verdict))) + "\n")
+	out.WriteString(s.paint(verdictInk[trace.Verdict], strings.ToUpper(string(trace.Verdict))) + summary + "\n")
 	if trace.Before != "" {
 		fmt.Fprintf(&out, "  That is with the change. Without it: %s.\n", trace.Before)
 	}
@@ -55,9 +59,10 @@ func (s Style) Trace(trace *report.Trace) string {
 }
 
 // isDenial includes a policy that keeps the client from DNS, and not a DNS that is down.
-// Of a denial further down, no step has said why.
+// Of a denial further down, or one that only sending showed, no step has said why.
 func isDenial(finding report.Finding) bool {
-	return finding.Code.Class() == report.ClassDenial && finding.CausedBy == nil && finding.Step != report.StepCalls
+	isTold := finding.Step != report.StepCalls && finding.Step != report.StepAnswer
+	return finding.Code.Class() == report.ClassDenial && finding.CausedBy == nil && isTold
 }
 
 // traceFindings calls a finding the cause only if it is.
@@ -70,13 +75,28 @@ func (s Style) traceFindings(findings []report.Finding, trace *report.Trace) str
 	return strings.Replace(text, s.paint(bold, "Cause"), s.paint(bold, "Also")+" ", 1)
 }
 
+// withUnsent keeps "reachable" from being taken for more than it is. Its line replaces the one about --probe.
+func withUnsent(steps []report.Step) []report.Step {
+	tried := slices.DeleteFunc(slices.Clone(steps), func(step report.Step) bool { return step.Untried })
+	unsent := report.Step{Step: report.StepAnswer, Result: report.StepSkipped, Untried: true}
+	unsent.Summary = "no request was sent; use --send on a cluster"
+	if len(tried) < len(steps) {
+		unsent.Summary = "no request was sent; use --send or --probe on a cluster"
+	}
+	return append(tried, unsent)
+}
+
 // stepsShown leaves out what is fine or does not apply, and puts the endpoints on the port's line.
 func (s Style) stepsShown(trace *report.Trace) []report.Step {
+	steps := trace.Steps
+	if trace.Verdict == report.VerdictReachable && !trace.Sent {
+		steps = withUnsent(steps)
+	}
 	if s.Wide {
-		return trace.Steps
+		return steps
 	}
 	var shown []report.Step
-	for _, step := range trace.Steps {
+	for _, step := range steps {
 		last := len(shown) - 1
 		closedToo := slices.ContainsFunc(trace.Findings, func(f report.Finding) bool {
 			return isDenial(f) && f.Step == step.Step

@@ -30,6 +30,8 @@ type Options struct {
 	Domain string
 	// FollowsLogs lets the recent logs of ready Pods count.
 	FollowsLogs bool
+	// WillSend leaves what lies behind ready backends to BehindSent, which has better evidence.
+	WillSend bool
 }
 
 // Tracer judges calls in one snapshot. Its copies share what it has worked out.
@@ -50,6 +52,8 @@ type memo struct {
 	calls    map[callKey]*Call
 	// told are the calls whose fault is already a part of another finding.
 	told map[toldKey]bool
+	// reported are the walks to the target that the user named.
+	reported []*walk
 	// addresses is nil until an IP address is looked up.
 	addresses *addressIndex
 	// hasPolicies is nil until it is known whether any NetworkPolicy was read.

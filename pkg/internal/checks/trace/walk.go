@@ -196,6 +196,7 @@ func (w *walk) report() report.Trace {
 		trace.Findings = append(trace.Findings, findings.Arrange([]report.Finding{finding}, nil)...)
 	}
 	w.addOnward(&trace)
+	w.memo.reported = append(w.memo.reported, w)
 	return trace
 }
 

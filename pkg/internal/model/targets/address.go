@@ -24,6 +24,8 @@ type Address struct {
 	Protocol corev1.Protocol
 	Scheme   string
 	Path     string
+	// RawPath is the path as it was typed, if that has escapes such as %2F which Path does not show.
+	RawPath string
 	// Query is the part of a URL after "?". It may hold a secret, so it is never printed.
 	Query string
 
@@ -93,7 +95,7 @@ func ParseAddress(text string) (Address, error) {
 	shown := url.URL{Scheme: parsed.Scheme, Host: parsed.Host, Path: parsed.Path}
 	address := Address{
 		Host: parsed.Hostname(), Port: usualPorts[parsed.Scheme], Scheme: parsed.Scheme, Path: parsed.Path,
-		Query: parsed.RawQuery, text: strings.TrimPrefix(shown.String(), "//"),
+		RawPath: parsed.RawPath, Query: parsed.RawQuery, text: strings.TrimPrefix(shown.String(), "//"),
 	}
 	_, err = netip.ParseAddr(address.Host)
 	if err != nil && (len(address.Host) > longestName || !hostName.MatchString(address.Host)) {

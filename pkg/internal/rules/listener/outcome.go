@@ -37,10 +37,11 @@ func Probe(snap *snapshot.Snapshot, namespace string, port corev1.ServicePort, a
 	if !snap.Probing {
 		return outcome
 	}
-	revisions := groupByRevision(targetsOf(snap, namespace, port, addresses))
-	for i, size := range shareSample(revisions) {
+	revisionOf := func(target Observation) string { return RevisionOf(target.Pod) }
+	revisions := lists.GroupBy(targetsOf(snap, namespace, port, addresses), revisionOf)
+	for i, sample := range Sample(revisions) {
 		var seen []Observation
-		for _, target := range spread(revisions[i], size) {
+		for _, target := range sample {
 			seen = append(seen, observe(snap, target, port))
 		}
 		refusing := lists.Filter(seen, isIn(Refusing))
@@ -81,26 +82,17 @@ func targetsOf(
 	return targets
 }
 
-// groupByRevision puts together the Pods that were made from the same template.
-func groupByRevision(targets []Observation) [][]Observation {
-	var groups [][]Observation
-	places := map[string]int{}
-	for _, target := range targets {
-		revision := "Pod/" + target.Pod.Name
-		if owner := metav1.GetControllerOfNoCopy(target.Pod); owner != nil {
-			revision = owner.Kind + "/" + owner.Name + "/" + target.Pod.Labels["controller-revision-hash"]
-		}
-		if _, placed := places[revision]; !placed {
-			places[revision] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[places[revision]] = append(groups[places[revision]], target)
+// RevisionOf returns a key that is equal for Pods which were made from the same template.
+func RevisionOf(pod *corev1.Pod) string {
+	if owner := metav1.GetControllerOfNoCopy(pod); owner != nil {
+		return owner.Kind + "/" + owner.Name + "/" + pod.Labels["controller-revision-hash"]
 	}
-	return groups
+	return "Pod/" + pod.Name
 }
 
-// shareSample returns how many Pods to take from each group. Each gets one in turn, so that no canary is missed.
-func shareSample(groups [][]Observation) []int {
+// Sample picks at most SampleSize items from groups. Each group gets one place in turn, so
+// that no canary is missed. Within a group, the items are picked at even distances.
+func Sample[T any](groups [][]T) [][]T {
 	sizes := make([]int, len(groups))
 	left := SampleSize
 	for round := range SampleSize {
@@ -111,14 +103,11 @@ func shareSample(groups [][]Observation) []int {
 			}
 		}
 	}
-	return sizes
-}
-
-// spread picks items at even distances.
-func spread(items []Observation, count int) []Observation {
-	picked := make([]Observation, count)
-	for i := range picked {
-		picked[i] = items[i*len(items)/count]
+	picked := make([][]T, len(groups))
+	for i, group := range groups {
+		for place := range sizes[i] {
+			picked[i] = append(picked[i], group[place*len(group)/sizes[i]])
+		}
 	}
 	return picked
 }

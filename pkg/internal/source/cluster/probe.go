@@ -39,6 +39,9 @@ func probe(ctx context.Context, c *client, question snapshot.Question) (snapshot
 	return snapshot.Answer{Port: snapshot.PortOpen}, err
 }
 
+// Sender returns what sends requests in the reader's cluster.
+func (r *Reader) Sender(limits send.Limits) *send.Sender { return send.New(r.client.config, limits) }
+
 func (c *client) pod(question snapshot.Question) send.Pod {
 	return send.Pod{Config: c.config, Namespace: question.Namespace, Name: question.Pod}
 }

@@ -17,8 +17,11 @@ type Hop struct {
 	Name string
 	// Address is what the client dials. It has only a port if the lookup is to give the rest.
 	Address netip.AddrPort
-	// LookupOnly is true for a name outside the cluster that the user did not type.
+	// LookupOnly is true if nothing is to be connected to.
 	LookupOnly bool
+	// OnlyExpected is true for a target that the user did not type. Whatever
+	// the lookup gives, only the Address and the Backends are connected to.
+	OnlyExpected bool
 	// Entrance is the port at which Client, a route's controller, takes the request. It replaces Address.
 	Entrance int32
 	// Request is sent to the Entrance or the Address. Without one, they only get connections.

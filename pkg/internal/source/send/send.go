@@ -14,14 +14,12 @@ import (
 	"k8s.io/client-go/rest"
 )
 
-// The bounds on what one hop sends. Nothing is tried again.
+// The bounds on what one hop sends, beside one attempt for each backend. Nothing is tried again.
 const (
 	// Requests go to the address that the user typed.
 	Requests = 5
 	// Connections go to an address that gets no request.
 	Connections = 3
-	// MostBackends are tried, once each.
-	MostBackends = 8
 )
 
 // Limits are how long each part of an attempt may take.
@@ -88,7 +86,9 @@ func (s *Sender) try(ctx context.Context, hop Hop) Observed {
 			return s.tryBackend(ctx, hop.Client, backend)
 		})
 	})
-	seen.Attempts = s.tryFront(ctx, hop, seen.Dialed)
+	if seen.Dialed == hop.Address || !hop.OnlyExpected {
+		seen.Attempts = s.tryFront(ctx, hop, seen.Dialed)
+	}
 	backends.Wait()
 	return seen
 }

@@ -113,8 +113,10 @@ func TestWhatCannotBeTriedSaysWhy(t *testing.T) {
 		prepare               func(*node)
 		fromClient, forwarded Attempt
 	}{
-		"no shell":   {func(*node) {}, Attempt{Obstacle: NoShell}, Attempt{Outcome: Connected}},
-		"no program": {func(n *node) { n.install("app", "sh") }, Attempt{Obstacle: NoShell}, Attempt{Outcome: Connected}},
+		"no shell": {func(*node) {}, Attempt{Obstacle: NoShell}, Attempt{Outcome: Connected}},
+		"no program": {
+			func(n *node) { n.install("app", "sh") }, Attempt{Obstacle: NoShell}, Attempt{Outcome: Connected},
+		},
 		"no rights": {
 			func(n *node) { n.forbidden = map[string]bool{"exec": true, "portforward": true} },
 			Attempt{Obstacle: ExecForbidden}, Attempt{Obstacle: PortForwardForbidden},
@@ -150,7 +152,8 @@ func TestWhatIsSent(t *testing.T) {
 	n.script("app", "getent", "echo '127.0.0.1 STREAM web'")
 	var requests, bytes atomic.Int64
 	web := serveHTTP(t, httptest.NewServer, func(_ http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodHead && r.Host == "web" && r.RequestURI == "/cart?id=$(x)" && r.Header.Get("Key") == "`x`" {
+		isTyped := r.Method == http.MethodHead && r.Host == "web" && r.RequestURI == "/cart?id=$(x)"
+		if isTyped && r.Header.Get("Key") == "`x`" {
 			requests.Add(1)
 		}
 	})
@@ -174,7 +177,8 @@ func TestWhatIsSent(t *testing.T) {
 		t.Errorf("the database gave %+v", seen[1])
 	}
 	for _, args := range n.commands {
-		if line := strings.Join(args, " "); args[0] == "sh" && (strings.Contains(line, "web") || strings.Contains(line, "cart")) {
+		line := strings.Join(args, " ")
+		if args[0] == "sh" && (strings.Contains(line, "web") || strings.Contains(line, "cart")) {
 			t.Errorf("a shell got the user's text: %q", args)
 		}
 	}

@@ -1,0 +1,322 @@
+package sent
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/source/send"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/report"
+)
+
+// This file judges the first leg, to the target that the user typed. It compares the answers at
+// the front, which is a route's controller or the address that a client dials, with each backend's own.
+
+// answer is what the attempts on a first leg come to.
+type answer struct {
+	Leg
+	verdict report.Verdict
+	// front are the attempts there that were made, and failed those of them that count as failures.
+	front, failed []send.Attempt
+	// backends are those that gave a result, and failing those of them that count as failures.
+	backends, failing []send.ObservedBackend
+	// doubt says why the verdict is unknown.
+	doubt string
+}
+
+func answerOf(leg Leg) answer {
+	a := answer{Leg: leg, front: lists.Filter(leg.Seen.Attempts, wasTried)}
+	a.backends = lists.Filter(leg.Seen.Backends, func(b send.ObservedBackend) bool { return wasTried(ownResult(b)) })
+	a.failing = lists.Filter(a.backends, backendFails)
+	a.failed = lists.Filter(a.front, func(attempt send.Attempt) bool { return fails(attempt) || a.isLost(attempt) })
+	if leg.Hop.Request == nil {
+		a.failed = leg.failedConnections()
+	}
+	allBackendsFail := len(a.failing) > 0 && len(a.failing) == len(a.backends)
+	if allBackendsFail && len(a.failed) == 0 && !a.hidesFailure() {
+		// What we sent past the front may lack something that the backends need, such as a mesh's TLS.
+		a.failing = nil
+	}
+	a.doubt = a.findDoubt()
+	allFrontFails := len(a.failed) == len(a.front)
+	switch {
+	case lookupFails(leg.Seen.Lookup), len(a.failed) > 0 && a.failed[0].Outcome == send.BadCertificate && allFrontFails:
+		a.verdict = report.VerdictBlocked
+	case a.doubt != "" && len(a.failing) == 0:
+		a.verdict = report.VerdictUnknown
+	case len(a.failed) == 0 && len(a.failing) == 0:
+		a.verdict = report.VerdictReachable
+	case len(a.failing) == 0 && allFrontFails, allBackendsFail && (allFrontFails || len(a.failed) == 0):
+		a.verdict = report.VerdictBlocked
+	default:
+		a.verdict = report.VerdictPartial
+	}
+	return a
+}
+
+// isOwn reports whether a controller gave an answer itself: the backends answer, and none with that status.
+func (a answer) isOwn(attempt send.Attempt) bool {
+	sameStatus := func(b send.ObservedBackend) bool { return ownResult(b).Status == attempt.Status }
+	isCompared := len(a.answering()) > 0 || len(a.failing) > 0
+	return a.Route != nil && attempt.Status >= http.StatusMultipleChoices &&
+		isCompared && !slices.ContainsFunc(a.backends, sameStatus)
+}
+
+// answering returns the backends that answered a request of their own.
+func (a answer) answering() []send.ObservedBackend {
+	return lists.Filter(a.backends, func(b send.ObservedBackend) bool { return ownResult(b).Outcome == send.Answered })
+}
+
+// isLost reports whether a controller has no route for the request.
+func (a answer) isLost(attempt send.Attempt) bool {
+	isExplained := a.Route != nil && a.Cause != nil
+	return attempt.Status == http.StatusNotFound && (isExplained || a.isOwn(attempt))
+}
+
+// hidesFailure reports whether the backends' failure counts, although the front shows none. It may not have been
+// tried, may have turned us away before it asked a backend, or may hold connections from before a policy closed.
+func (a answer) hidesFailure() bool {
+	first := ownResult(a.failing[0])
+	isPlain := first.FailsToConnect() || first.Outcome == send.Answered || first.Outcome == send.NoAnswer
+	if len(a.front) == 0 {
+		return isPlain
+	}
+	return a.isOwn(a.front[0]) && isPlain || a.Cause != nil && first.FailsToConnect()
+}
+
+// findDoubt says why the attempts at the front neither pass nor fail.
+func (a answer) findDoubt() string {
+	if len(a.front) == 0 {
+		return "not sent: " + string(a.obstacle())
+	}
+	first := a.front[0]
+	if a.Route == nil {
+		return ""
+	}
+	isCutShort := first.Outcome == send.Closed || first.Outcome == send.TLSRefused
+	switch {
+	case first.Outcome == send.NotTLS && a.Route.BehindBalancer:
+		return "the controller speaks no TLS on this port, so its load balancer may end TLS"
+	case isCutShort && len(a.failed) == len(a.front) && a.Cause == nil:
+		return "the controller ends the connection; it may need a client certificate, or the PROXY protocol"
+	case len(a.failed) > 0:
+		return ""
+	case first.Status == http.StatusNotFound && (len(a.answering()) == 0 || a.Route.InDoubt):
+		return "404, which may come from the controller or from the backend"
+	case first.Status >= http.StatusBadRequest && a.isOwn(first):
+		return fmt.Sprintf("the controller answers %d itself, and the backend %s; -H can add credentials",
+			first.Status, describe(ownResult(a.backends[0])))
+	}
+	return ""
+}
+
+// obstacle says why nothing reached the front.
+func (a answer) obstacle() send.Obstacle {
+	switch {
+	case a.Route == nil && a.Caller.Name == "":
+		return "no client was named with --from"
+	case len(a.Seen.Attempts) > 0:
+		return a.Seen.Attempts[0].Obstacle
+	case a.Seen.Lookup != nil && a.Seen.Lookup.Obstacle != "":
+		return a.Seen.Lookup.Obstacle
+	case a.Route != nil && a.Hop.Client != nil:
+		return "the controller has no known port for this URL"
+	case a.Route != nil:
+		return "no ready Pod of the route's controller is known"
+	}
+	return "there is no address and TCP port to send to"
+}
+
+// step says in one line who answered what.
+func (a answer) step() report.Step {
+	step := report.Step{Step: report.StepAnswer, Result: report.StepFailed}
+	byBackends := describeBackends(a.name(), a.backends)
+	switch {
+	case lookupFails(a.Seen.Lookup):
+		step.Summary = a.Hop.Name + " does not resolve"
+	case a.verdict == report.VerdictUnknown:
+		step.Result = report.StepUnknown
+		step.Summary = a.doubt
+		if len(a.front) == 0 && len(a.backends) > 0 {
+			step.Summary += "; by port-forward, " + byBackends
+		}
+	case a.verdict == report.VerdictReachable:
+		step.Result = report.StepOK
+		step.Summary = a.describeSuccess()
+	case len(a.failing) > 0:
+		step.Summary = byBackends
+	case len(a.backends) == 0:
+		step.Summary = a.frontName() + ": " + describe(a.failed[0])
+	default:
+		step.Summary = fmt.Sprintf("%s: %s, but %s", a.frontName(), describe(a.failed[0]), byBackends)
+	}
+	return step
+}
+
+func (a answer) frontName() string {
+	if a.Route != nil {
+		return "the controller"
+	}
+	return a.Seen.Dialed.String()
+}
+
+// describeBackends returns "web answers 502", or "1 of 2 Pods of web: connection refused".
+func describeBackends(service string, backends []send.ObservedBackend) string {
+	if len(backends) == 0 {
+		return ""
+	}
+	shown := backends
+	if failing := lists.Filter(backends, backendFails); len(failing) > 0 {
+		shown = failing
+	}
+	verb := "answers"
+	if len(shown) < len(backends) {
+		verb = prose.Agree(len(shown), "answers", "answer")
+		service = fmt.Sprintf("%d of %d backends of %s", len(shown), len(backends), service)
+	}
+	switch result := ownResult(shown[0]); result.Outcome {
+	case send.Answered:
+		return service + " " + verb + " " + describe(result)
+	case send.Connected:
+		return service + " accepts connections"
+	default:
+		return service + ": " + describe(result)
+	}
+}
+
+func (a answer) describeSuccess() string {
+	first := a.front[0]
+	if connected, found := lists.Find(a.front, send.Attempt.Connects); found {
+		first = connected
+	}
+	summary := fmt.Sprintf("%s answers %s", a.name(), describe(first))
+	switch {
+	case first.Outcome != send.Answered:
+		summary = a.name() + " accepts connections, and was sent nothing"
+	case a.isOwn(first):
+		summary = fmt.Sprintf("the controller answers %d, and %s", first.Status, describeBackends(a.name(), a.backends))
+	case first.Status >= http.StatusBadRequest && a.Route != nil && a.Route.RewrittenBy != "":
+		summary += fmt.Sprintf(" for %s, which is what %s makes of the path", a.Route.Path, a.Route.RewrittenBy)
+	case first.Status >= http.StatusBadRequest:
+		summary += " for " + a.Hop.Request.URL.Path
+	}
+	switch first.Redirect {
+	case send.ToHTTPS:
+		summary += "; the redirect to HTTPS was not followed"
+	case send.ToElsewhere:
+		summary += "; the redirect was not followed"
+	}
+	return summary
+}
+
+// headline returns "502, 5 of 5 requests". It is empty if nothing reached the front.
+func headline(answers []answer) string {
+	var front, shown []send.Attempt
+	for _, a := range answers {
+		front = append(front, a.front...)
+		shown = append(shown, a.failed...)
+	}
+	if len(shown) == 0 {
+		shown = front
+	}
+	if len(shown) == 0 {
+		return ""
+	}
+	noun := "request"
+	if answers[0].Hop.Request == nil {
+		noun = "connection"
+	}
+	same := lists.Filter(shown, func(a send.Attempt) bool { return describe(a) == describe(shown[0]) })
+	return fmt.Sprintf("%s, %d of %s", describe(shown[0]), len(same), prose.Count(len(front), noun))
+}
+
+// ownFault returns a fault of the first leg itself. It returns nil if
+// the backends take the request and fail it, since the cause may then lie further on.
+func (j Judge) ownFault(a answer) *report.Finding {
+	if fault := j.certificateFault(a.Leg); fault != nil {
+		return fault
+	}
+	if fault := j.connectionFault(a.Leg); fault != nil && (len(a.failing) > 0 || a.Route == nil) {
+		return fault
+	}
+	if a.Cause != nil && (a.Predicted == report.VerdictBlocked || len(a.failing) == 0) {
+		return a.Cause
+	}
+	if a.dialsAnotherAddress() && len(a.failing) == 0 {
+		return wrongAddress(a.Leg)
+	}
+	if fault := j.protocolFault(a); fault != nil {
+		return fault
+	}
+	if a.Route != nil && len(a.failing) == 0 && len(a.failed) == len(a.front) {
+		return j.controllerFault(a)
+	}
+	return nil
+}
+
+// protocolFault returns a finding if one side speaks TLS and the other does not.
+func (j Judge) protocolFault(a answer) *report.Finding {
+	attempts := slices.Concat(lists.Map(a.failing, ownResult), a.failed)
+	sender, server := a.Caller.String(), a.name()
+	if a.Route != nil && len(a.failing) == 0 {
+		sender, server = "The URL", "the controller"
+	}
+	finding := &report.Finding{
+		Code: report.BackendProtocolMismatch, Objects: a.objects(), Facts: backendFacts(a.backends),
+	}
+	switch attempts[0].Outcome {
+	case send.NotTLS:
+		finding.Message = fmt.Sprintf("%s uses TLS, but %s speaks none on that port.", sender, server)
+		finding.Fix = &report.Fix{Summary: "Use http in place of https, or a port that has TLS."}
+	case send.OnlyTLS:
+		finding.Message = fmt.Sprintf("%s uses plain HTTP, but %s speaks only TLS on that port.", sender, server)
+		finding.Fix = &report.Fix{Summary: "Use https in place of http, or a port without TLS."}
+	default:
+		return nil
+	}
+	if a.Route != nil && len(a.failing) > 0 {
+		finding.Objects = a.objects(a.Route.Ref)
+		finding.Fix.Summary = "Tell the controller which protocol the backend speaks, or route to another port."
+	}
+	return finding
+}
+
+// controllerFault is for requests that fail at a controller, while no backend is seen to fail.
+func (j Judge) controllerFault(a answer) *report.Finding {
+	controller := a.Hop.Client
+	first := a.failed[0]
+	if logged, found := lists.Find(j.Predicted.Findings, isOnlyLogged); found && first.Connects() {
+		return &logged
+	}
+	finding := &report.Finding{
+		Code: report.ControllerRejectsRoute, Subject: a.Route.Ref, Objects: a.objects(a.Route.Ref),
+		Message: fmt.Sprintf("The request fails at the controller (%s), although %s.",
+			describe(first), describeBackends(a.name(), a.backends)),
+		Facts: append(backendFacts(a.backends), j.controllerLog(a)...),
+		Fix: &report.Fix{
+			Summary:         "Check the route's settings, and what the controller's log says of it.",
+			InvestigateLine: j.Commands.On("logs", snapshot.Ref(controller), "--all-containers"),
+		},
+	}
+	switch {
+	case first.FailsToConnect():
+		finding.Code = report.PortNotListening
+		finding.Reason = report.ReasonNothingListens
+		finding.Message = fmt.Sprintf("The controller, %s, does not accept connections on port %d, "+
+			"where its Service sends them.", a.Caller, a.Hop.Entrance)
+		finding.Facts = []report.Fact{findings.Fact("Pod/"+controller.Name, describe(first))}
+		finding.Fix.Summary = "Make the controller listen on that port, or correct the targetPort of its Service."
+	case len(a.answering()) == 0:
+		return nil // the backend may have given that answer
+	case first.Redirect == send.ToItself:
+		finding.Fix.Summary = "Remove the redirect from the route, or keep it from matching its own result."
+	}
+	if a.Route.RewrittenBy != "" {
+		finding.Facts = append(finding.Facts, findings.Factf("path", "%s, by %s", a.Route.Path, a.Route.RewrittenBy))
+	}
+	return finding
+}

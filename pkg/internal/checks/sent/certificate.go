@@ -1,0 +1,108 @@
+package sent
+
+import (
+	"cmp"
+	"fmt"
+	"net"
+	"slices"
+	"time"
+
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/source/send"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/report"
+)
+
+// tlsStep says what the client sees of TLS. There is no such step for a request without it.
+func (l Leg) tlsStep() (step report.Step, found bool) {
+	shown, found := l.certificate()
+	if !found {
+		return step, false
+	}
+	step = report.Step{Step: report.StepTLS, Result: report.StepFailed}
+	switch host := l.Hop.Request.URL.Hostname(); {
+	case shown.WrongName:
+		step.Summary = "the certificate is not for " + host
+	case shown.Expired:
+		step.Summary = "the certificate is valid only " + validity(shown)
+	default:
+		step.Result = report.StepOK
+		step.Summary = fmt.Sprintf("valid for %s until %s", host, shown.NotAfter.UTC().Format(time.DateOnly))
+		if shown.UnknownIssuer {
+			step.Summary += ", if the client trusts " + issuerOf(shown)
+		}
+	}
+	return step, true
+}
+
+// certificate returns the worst one that the requests were shown.
+func (l Leg) certificate() (shown *send.Certificate, found bool) {
+	for _, attempt := range l.Seen.Attempts {
+		if shown == nil || attempt.Outcome == send.BadCertificate {
+			shown = attempt.Certificate
+		}
+	}
+	return shown, shown != nil
+}
+
+func validity(c *send.Certificate) string {
+	const layout = "2006-01-02 15:04 UTC"
+	return "from " + c.NotBefore.UTC().Format(layout) + " to " + c.NotAfter.UTC().Format(layout)
+}
+
+func issuerOf(c *send.Certificate) string { return cmp.Or(c.Issuer.CommonName, "its issuer") }
+
+// certificateFault returns what is wrong with the certificate, or nil.
+func (j Judge) certificateFault(leg Leg) *report.Finding {
+	shown, found := leg.certificate()
+	if !found || !shown.Expired && !shown.WrongName {
+		return nil
+	}
+	host := leg.Hop.Request.URL.Hostname()
+	names := slices.Concat(shown.DNSNames, lists.Map(shown.IPAddresses, net.IP.String))
+	facts := []report.Fact{
+		findings.Factf("served", "%q, for %s", shown.Subject.CommonName, cmp.Or(prose.Few(names), "no name")),
+		findings.Fact("valid", validity(shown)),
+	}
+	// The controller's log may say why it does not serve the route's own certificate.
+	logged, isLogged := lists.Find(j.Predicted.Findings, func(f report.Finding) bool {
+		return f.Code == report.CertificateInvalid
+	})
+	if isLogged && shown.WrongName {
+		logged.Facts = append(facts[:1:1], logged.Facts...)
+		return &logged
+	}
+	finding := &report.Finding{Code: report.CertificateInvalid, Facts: facts, Objects: leg.objects()}
+	finding.Fix = &report.Fix{}
+	where := "the server"
+	if route := leg.Route; route != nil {
+		finding.Objects = leg.objects(route.Ref)
+		where = "the controller's default certificate, or name a TLS Secret in the route"
+		if route.TLSSecret != "" {
+			where = "Secret " + route.TLSSecret
+			finding.Facts = append(finding.Facts, findings.Factf(route.Ref.String(), "names %s", where))
+		}
+	}
+	switch {
+	case shown.WrongName:
+		finding.Reason = report.ReasonWrongName
+		finding.Message = fmt.Sprintf("The certificate that is served is not for %s.", host)
+		finding.Fix.Summary = fmt.Sprintf("Put a certificate for %s into %s.", host, where)
+		if leg.Route != nil && leg.Route.TLSSecret != "" {
+			finding.Fix.Summary += " A controller serves its default certificate if that Secret is missing, " +
+				"or is for another host."
+		}
+	case shown.NotBefore.After(j.SentAt):
+		finding.Reason = report.ReasonExpired
+		finding.Message = fmt.Sprintf("The certificate for %s is not valid yet.", host)
+		finding.Fix.Summary = "Check the clock of this machine, and that of the certificate's issuer."
+	default:
+		finding.Reason = report.ReasonExpired
+		finding.Since = shown.NotAfter
+		finding.Message = fmt.Sprintf("The certificate for %s expired on %s.", host,
+			shown.NotAfter.UTC().Format(time.DateOnly))
+		finding.Fix.Summary = "Put a new certificate into " + where + ". If one is there, restart what serves it."
+	}
+	return finding
+}

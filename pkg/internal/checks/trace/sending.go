@@ -1,0 +1,374 @@
+package trace
+
+import (
+	"cmp"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strconv"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/pkg/internal/checks/sent"
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
+	"kubectl-es-services/pkg/internal/rules/listener"
+	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/rules/routes"
+	"kubectl-es-services/pkg/internal/source/send"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/report"
+)
+
+// This file turns walks into the legs that --send tries. Only FirstLegs gives a leg a request.
+
+// The bounds on what --send tries.
+const (
+	clientsUsed = 3
+	callsTried  = 8
+)
+
+// FirstLegs returns the legs to the target of the trace that was just made, one for each client Pod that is used.
+// For a route it also returns the legs from the controller's Pods to its own Service.
+func (t Tracer) FirstLegs(predicted report.Trace, request routes.Request) (first, before []sent.Leg) {
+	walks := t.memo.reported
+	if last := len(walks) - 1; walks[last].entrance == nil {
+		walks = walks[last:] // the routes were tried first, and the address is not theirs
+	}
+	_, worst := worstOf(lists.Map(walks, (*walk).verdict))
+	w := walks[worst]
+	for _, client := range sampleOfClients(w.client.Pods, w.entrance != nil) {
+		leg := w.legFrom(client)
+		leg.Predicted = predicted.Verdict
+		if leg.Cause != nil && predicted.Verdict != report.VerdictUnknown {
+			leg.Cause = &predicted.Findings[0]
+		} else {
+			leg.Cause = nil
+		}
+		switch {
+		case w.entrance != nil:
+			before = append(before, w.enter(&leg, walks, request)...)
+		case !w.to.byRoute: // a URL of the API server's proxy is not one for the backends
+			addRequest(&leg, request)
+		}
+		first = append(first, leg)
+	}
+	return first, before
+}
+
+// sampleOfClients picks Pods on different Nodes. If none can send, it returns a single nil.
+func sampleOfClients(pods []*corev1.Pod, mustBeReady bool) []*corev1.Pod {
+	running := lists.Filter(pods, snapshot.IsReady)
+	if len(running) == 0 && !mustBeReady {
+		running = lists.Filter(pods, func(pod *corev1.Pod) bool { return pod.Status.Phase == corev1.PodRunning })
+	}
+	if len(running) == 0 {
+		return []*corev1.Pod{nil}
+	}
+	byNode := lists.GroupBy(running, func(pod *corev1.Pod) string { return pod.Spec.NodeName })
+	return lists.Map(lists.First(byNode, clientsUsed), func(group []*corev1.Pod) *corev1.Pod { return group[0] })
+}
+
+// legFrom returns a leg that has a lookup and connections, and no request.
+func (w *walk) legFrom(client *corev1.Pod) sent.Leg {
+	call := w.asCall()
+	leg := sent.Leg{Caller: w.client.Ref, Target: w.target.String(), Service: call.Service, Predicted: call.Verdict}
+	if call.Fails() {
+		leg.Cause = new(call.Cause())
+	}
+	leg.Hop.Client = client
+	if w.entrance != nil {
+		return leg
+	}
+	if _, err := netip.ParseAddr(w.target.Host); err != nil {
+		leg.Hop.Name = w.target.Host
+		if leg.DNS = w.legToDNS(client); leg.DNS != nil {
+			leg.Hop.DNS = &leg.DNS.Hop
+		}
+	}
+	port := cmp.Or(w.target.Port, w.dialled.Number)
+	isTCP := cmp.Or(w.dialled.Protocol, w.target.Protocol, corev1.ProtocolTCP) == corev1.ProtocolTCP
+	leg.Hop.LookupOnly = port == 0 || !isTCP
+	leg.Hop.Address = netip.AddrPortFrom(w.dialedIP(), uint16(port))
+	leg.Hop.Backends = sampleOfBackends(w.plannedBackends(client))
+	return leg
+}
+
+// dialedIP returns the address that the client is expected to dial, if that is known.
+func (w *walk) dialedIP() netip.Addr {
+	if w.to.ip.IsValid() || w.to.isDirect() {
+		return w.to.ip
+	}
+	ip, _ := netip.ParseAddr(w.to.service.Object.Spec.ClusterIP)
+	return ip
+}
+
+// legToDNS returns the leg from a client to the cluster's DNS, by TCP, or nil if that is not known.
+func (w *walk) legToDNS(client *corev1.Pod) *sent.Leg {
+	server := w.zone.Server()
+	if client == nil || server == nil || resolve.IsHeadless(server) {
+		return nil
+	}
+	target := Target{Host: server.Spec.ClusterIP, Port: dnsPort, Protocol: corev1.ProtocolTCP}
+	if _, err := netip.ParseAddr(target.Host); err != nil {
+		return nil
+	}
+	return new(w.Judge(Client{snapshot.Ref(client), []*corev1.Pod{client}}, target).walk.legFrom(client))
+}
+
+func (w *walk) plannedBackends(client *corev1.Pod) []send.Backend {
+	if w.to.service == nil && w.to.pod == nil {
+		return nil
+	}
+	backends := lists.Filter(w.backends, func(b backend) bool {
+		return b.IP.IsValid() && b.port.Number != 0 && (client == nil || w.mayPick(client, b))
+	})
+	return lists.Map(backends, func(b backend) send.Backend {
+		return send.Backend{Pod: b.Pod, Address: netip.AddrPortFrom(b.IP, uint16(b.port.Number))}
+	})
+}
+
+// sampleOfBackends picks backends as --probe does.
+func sampleOfBackends(backends []send.Backend) []send.Backend {
+	revisionOf := func(b send.Backend) string {
+		if b.Pod == nil {
+			return ""
+		}
+		return listener.RevisionOf(b.Pod)
+	}
+	return slices.Concat(listener.Sample(lists.GroupBy(backends, revisionOf))...)
+}
+
+// requestFor returns the request that the user typed, or nil if the target is not for HTTP.
+func requestFor(typed routes.Request, scheme string) *send.Request {
+	if scheme != "http" && scheme != "https" {
+		return nil
+	}
+	request := &send.Request{Head: typed.Method == http.MethodHead, Header: typed.Header.Clone(), VerifyTLS: true}
+	request.URL = url.URL{Scheme: scheme, Host: typed.Host, Path: typed.RequestPath(), RawQuery: typed.Query}
+	request.URL.RawPath = typed.RawPath
+	if usual := map[string]int32{"http": 80, "https": 443}[scheme]; typed.Port != 0 && typed.Port != usual {
+		request.URL.Host = net.JoinHostPort(typed.Host, strconv.Itoa(int(typed.Port)))
+	} else if ip, err := netip.ParseAddr(typed.Host); err == nil && ip.Is6() {
+		request.URL.Host = "[" + typed.Host + "]"
+	}
+	return request
+}
+
+func addRequest(leg *sent.Leg, typed routes.Request) {
+	leg.Hop.Request = requestFor(typed, typed.Scheme)
+	for i := range leg.Hop.Backends {
+		leg.Hop.Backends[i].Request = leg.Hop.Request
+	}
+}
+
+// enter makes a leg start at the route's controller, and lead to the backends of all ways through it.
+// It returns the leg to the controller's own Service, if there is one.
+func (w *walk) enter(leg *sent.Leg, walks []*walk, typed routes.Request) []sent.Leg {
+	e, client := w.entrance, leg.Hop.Client
+	scheme := "http"
+	if typed.IsSecure() {
+		scheme = "https"
+	}
+	leg.Hop.Request = requestFor(typed, scheme)
+	leg.Route = &sent.Route{Path: e.match.BackendPath, RewrittenBy: e.match.RewrittenBy}
+	leg.Route.InDoubt = e.match.BackendPath == "" || e.choice.Doubt != ""
+	if e.match.Route != nil {
+		leg.Route.Ref = snapshot.Ref(e.match.Route)
+		secret, _ := e.match.TLSSecret(typed.CanonicalHost())
+		leg.Route.TLSSecret = secret.Name
+	}
+	var backends []send.Backend
+	for _, way := range lists.Filter(walks, func(way *walk) bool { return way.client.Ref == w.client.Ref }) {
+		for _, backend := range way.plannedBackends(client) {
+			backend.Request = way.forwarded(*leg.Hop.Request, backend)
+			backends = append(backends, backend)
+		}
+	}
+	leg.Hop.Backends = sampleOfBackends(backends)
+	if client == nil {
+		return nil
+	}
+	service := e.controller.Service
+	if service == nil {
+		leg.Hop.Entrance = hostPortOf(client, cmp.Or(typed.Port, 80))
+		return nil
+	}
+	leg.Route.BehindBalancer = service.Spec.Type == corev1.ServiceTypeLoadBalancer
+	target := Target{Host: service.Spec.ClusterIP, Port: entryPortOf(service, typed), Protocol: corev1.ProtocolTCP}
+	for _, b := range w.backendsOn(w.Resolve(service), servicePortOf(service, target.Port), netip.Addr{}) {
+		if b.name == client.Name {
+			leg.Hop.Entrance = b.port.Number
+		}
+	}
+	if resolve.IsHeadless(service) || leg.Hop.Entrance == 0 {
+		return nil
+	}
+	toItself := w.Judge(Client{w.client.Ref, []*corev1.Pod{client}}, target)
+	if toItself.Verdict != report.VerdictReachable {
+		return nil
+	}
+	return []sent.Leg{toItself.walk.legFrom(client)}
+}
+
+// entryPortOf returns the port of a controller's Service that takes a URL: the
+// one with the URL's port as its number or its node port, or else the usual one.
+func entryPortOf(service *corev1.Service, typed routes.Request) int32 {
+	for _, port := range service.Spec.Ports {
+		if typed.Port != 0 && (port.Port == typed.Port || port.NodePort == typed.Port) {
+			return port.Port
+		}
+	}
+	if typed.IsSecure() {
+		return 443
+	}
+	return 80
+}
+
+func servicePortOf(service *corev1.Service, number int32) corev1.ServicePort {
+	port, found := lists.Find(service.Spec.Ports, func(port corev1.ServicePort) bool {
+		return port.Port == number && port.Protocol == corev1.ProtocolTCP
+	})
+	if !found {
+		return corev1.ServicePort{Name: "no such port", Port: number}
+	}
+	return port
+}
+
+// hostPortOf returns the port of a Pod that takes what comes to a port of its Node, or 0.
+func hostPortOf(pod *corev1.Pod, number int32) int32 {
+	if pod.Spec.HostNetwork {
+		return number
+	}
+	port, _ := lists.Find(traits.OwnPorts(&pod.Spec), func(port corev1.ContainerPort) bool {
+		return port.HostPort == number
+	})
+	return port.ContainerPort
+}
+
+// forwarded returns a request as the controller passes it to a backend. It returns nil if the backend
+// would not get it: after a redirect, which is not followed.
+func (w *walk) forwarded(request send.Request, backend send.Backend) *send.Request {
+	e := w.entrance
+	if len(e.selection.Redirects) > 0 {
+		return nil
+	}
+	if e.match.PassesTLSOn() {
+		return &request
+	}
+	request.VerifyTLS = false // a backend's certificate is not for the URL's host
+	request.Header = request.Header.Clone()
+	request.Header.Set("X-Forwarded-Proto", request.URL.Scheme)
+	request.Header.Set("X-Forwarded-Host", request.URL.Host)
+	if e.match.BackendPath != "" {
+		request.URL.Path = e.match.BackendPath
+	}
+	switch w.routes().Speaks(e.use(), w.to.service.Object, w.servicePort) {
+	case kinds.PlainHTTP:
+		request.URL.Scheme = "http"
+	case kinds.TLS:
+		request.URL.Scheme = "https"
+	default:
+		request.URL.Scheme = "http"
+		if backend.Pod != nil {
+			known := traits.Scheme(&backend.Pod.Spec, int32(backend.Address.Port()), w.servicePort)
+			request.URL.Scheme = cmp.Or(known, "http")
+		}
+	}
+	return &request
+}
+
+// BehindSent returns what lies behind the Pods that got a request. If they
+// failed it, it follows their logs since sentAt, and returns the calls to try.
+func (t Tracer) BehindSent(service report.Object, pods []*corev1.Pod, failed bool, sentAt time.Time) sent.Behind {
+	t.FollowsLogs = t.FollowsLogs && failed
+	pods = lists.Filter(lists.Map(pods, t.current), func(pod *corev1.Pod) bool { return pod != nil })
+	onward := t.Behind(pods, sentAt)
+	wayOf := func(calls []KnownCall) sent.Way {
+		if len(calls) == 0 {
+			return sent.Way{}
+		}
+		fault := Fault{Way: calls}
+		return sent.Way{Chain: fault.chain(service.Name), Services: append([]report.Object{service}, fault.Path()...)}
+	}
+	behind := sent.Behind{Step: report.Step{Step: report.StepCalls}}
+	behind.Step.Result, behind.Step.Summary = summarizeCalls(onward.Calls)
+	for i, fault := range lists.First(onward.Faults, faultsShown) {
+		if fault.Verdict != "" && i == 0 {
+			behind.Root = &sent.Root{Finding: fault.Finding, Way: wayOf(fault.Way)}
+		} else if fault.Verdict == "" {
+			behind.Step.Result = report.StepUnknown
+			behind.Step.Summary = fault.chain(service.Name) + " fails, but this request does not show it"
+			behind.Findings = append(behind.Findings, findings.Arrange([]report.Finding{fault.Finding}, nil)...)
+		}
+	}
+	if !failed {
+		return behind
+	}
+	for _, way := range lists.First(t.waysToTry(pods, onward.Calls), callsTried) {
+		call := way[len(way)-1]
+		client := sampleOfClients(call.Client.Pods, false)[0]
+		if call.logged != nil {
+			client = call.logged.Pod
+		} else if len(way) == 1 {
+			client = pods[0]
+		}
+		leg := call.walk.legFrom(client)
+		// A log may name any host, so only the cluster's own Services are connected to.
+		leg.Hop.LookupOnly = leg.Hop.LookupOnly || call.Service == nil || call.walk.to.service.IsExternal()
+		leg.Hop.OnlyExpected = true
+		if call.Fails() {
+			fault := t.faultAt(way)
+			leg.Cause, way = &fault.Finding, fault.Way
+		}
+		if call.logged != nil {
+			leg.Logged = t.quote(*call.logged)
+		}
+		leg.Way = wayOf(way)
+		behind.Calls = append(behind.Calls, leg)
+	}
+	return behind
+}
+
+// current returns a Pod of an earlier snapshot as this one has it, or nil.
+func (t Tracer) current(pod *corev1.Pod) *corev1.Pod {
+	return snapshot.Get[*corev1.Pod](t.Snap, kinds.Pod, pod.Namespace, pod.Name)
+}
+
+// waysToTry follows the calls that logs complain about. Where the logs name none, it ends with all known calls.
+func (t Tracer) waysToTry(pods []*corev1.Pod, calls []KnownCall) (ways [][]KnownCall) {
+	var way []KnownCall
+	for len(pods) > 0 && len(ways) < callsTried {
+		workload := t.Snap.Namespace(pods[0].Namespace).WorkloadOf(pods[0])
+		made := lists.Filter(calls, func(call KnownCall) bool {
+			isNew := !slices.ContainsFunc(way, func(earlier KnownCall) bool { return earlier.Call == call.Call })
+			return call.Workload == workload && isNew
+		})
+		logged := lists.Filter(made, func(call KnownCall) bool { return isLogged([]KnownCall{call}) })
+		if len(logged) == 0 {
+			for _, call := range made {
+				ways = append(ways, append(slices.Clip(way), call))
+			}
+			break
+		}
+		for _, call := range slices.Backward(logged) {
+			ways = append(ways, append(slices.Clip(way), call))
+		}
+		way, pods = ways[len(ways)-1], logged[0].readyPods()
+	}
+	return ways
+}
+
+// ProbeFindings returns what explain says of a Service of an earlier snapshot.
+func (t Tracer) ProbeFindings(earlier *corev1.Service) []report.Finding {
+	service := snapshot.Get[*corev1.Service](t.Snap, kinds.Service, earlier.Namespace, earlier.Name)
+	if service == nil {
+		return nil
+	}
+	return t.examine(t.Resolve(service)).Findings
+}
