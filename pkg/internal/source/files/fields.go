@@ -1,20 +1,22 @@
 package files
 
 import (
-	"bytes"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/source/files/stream"
 	"kubectl-es-services/pkg/internal/source/ingest"
 	"kubectl-es-services/pkg/internal/text/spelling"
 )
@@ -140,47 +142,24 @@ func fieldsAt(t reflect.Type, steps []string) []string {
 
 // explainMismatch rewords a decoding error, which names Go types and not the key at fault.
 func explainMismatch(data []byte, into any, err error) error {
+	empty := reflect.New(reflect.TypeOf(into).Elem()).Interface()
+	mismatch, found := errors.AsType[*json.SemanticError](json.Unmarshal(data, empty, stream.AsKubernetes))
 	var value any
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	if decoder.Decode(&value) == nil {
-		if mismatch := findMismatch(value, reflect.TypeOf(into), ""); mismatch != nil {
-			return mismatch
+	if !found || mismatch.GoType == nil || json.Unmarshal(data, &value, stream.AsKubernetes) != nil {
+		return err
+	}
+	path := ""
+	for step := range mismatch.JSONPointer.Tokens() {
+		fields, _ := value.(map[string]any)
+		if items, isList := value.([]any); isList {
+			i, _ := strconv.Atoi(step) // the pointer leads into this very list
+			path, value = path+"["+step+"]", items[i]
+		} else {
+			path, value = path+"."+step, fields[step]
 		}
 	}
-	return err
-}
-
-func findMismatch(value any, t reflect.Type, path string) error {
-	data, _ := json.Marshal(value) // it came from JSON
-	err := json.Unmarshal(data, reflect.New(t).Interface())
-	if err == nil {
-		return nil
-	}
-	for t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	if elements, ok := value.([]any); ok && t.Kind() == reflect.Slice {
-		for i, element := range elements {
-			if mismatch := findMismatch(element, t.Elem(), fmt.Sprintf("%s[%d]", path, i)); mismatch != nil {
-				return mismatch
-			}
-		}
-	}
-	fields, _ := value.(map[string]any)
-	for _, key := range slices.Sorted(maps.Keys(fields)) {
-		fieldType := jsonFieldsOf(t)[key]
-		if t.Kind() == reflect.Map {
-			fieldType = t.Elem()
-		}
-		if fieldType != nil && t.Kind() != reflect.Slice {
-			below := strings.TrimPrefix(path+"."+key, ".")
-			if mismatch := findMismatch(fields[key], fieldType, below); mismatch != nil {
-				return mismatch
-			}
-		}
-	}
-	return describeMismatch(path, data, t, err)
+	text, _ := json.Marshal(value, stream.AsKubernetes) // it came from JSON
+	return describeMismatch(strings.TrimPrefix(path, "."), text, mismatch.GoType, err)
 }
 
 func describeMismatch(path string, data []byte, want reflect.Type, err error) error {

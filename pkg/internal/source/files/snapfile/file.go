@@ -1,7 +1,6 @@
 package snapfile
 
 import (
-	"bufio"
 	"compress/gzip"
 	"context"
 	"encoding/json"
@@ -102,27 +101,22 @@ func followLink(path string) (target string, info fs.FileInfo, err error) {
 }
 
 func checkIsSnapshot(path string) error {
-	walker := archive.Walker{
-		TurnOf: func(archive.File) archive.Turn { return archive.Never },
-		Read: func(_ archive.File, content *bufio.Reader) error {
-			if startsWithRecord(content) {
-				return errIsSnapshot
-			}
-			return errNotSnapshot
-		},
-	}
-	err := walker.File(path)
-	switch {
-	case errors.Is(err, errIsSnapshot):
-		return nil
-	case errors.Is(err, fs.ErrPermission):
+	file, err := os.Open(path)
+	if err != nil {
 		return err
 	}
-	return errNotSnapshot
+	defer file.Close() //nolint:errcheck // it was only read
+	var content io.Reader = file
+	if unzipped, err := gzip.NewReader(file); err == nil {
+		content = unzipped
+	} else if _, err := file.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	if !startsWithRecord(content) {
+		return errNotSnapshot
+	}
+	return nil
 }
-
-// errIsSnapshot ends the reading early, since the start of a file is enough.
-var errIsSnapshot = errors.New("this is a snapshot")
 
 // startsWithRecord reports whether a text starts as writeList starts it, with the record as the first item.
 func startsWithRecord(content io.Reader) bool {

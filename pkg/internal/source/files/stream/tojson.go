@@ -177,7 +177,8 @@ func (c *converter) checkNoObjectIsLost(fields []field, depth int) error {
 		case f.name == "items" && depth == 0,
 			isObject && f.name == "kind" && earlier.Value != f.value.Value,
 			isObject && f.name == "metadata" && identityIn(earlier) != identityIn(f.value):
-			return errTwoObjects(c.start+f.line-1, f.name)
+			return AtLine(c.start+f.line-1, fmt.Errorf("%s comes a second time, and would hide the first; "+
+				"put --- between two objects, or a dash before each item of a list", f.name))
 		}
 	}
 	return nil
@@ -186,11 +187,6 @@ func (c *converter) checkNoObjectIsLost(fields []field, depth int) error {
 func identityIn(metadata *yaml.Node) (identity struct{ Name, Namespace string }) {
 	_ = metadata.Decode(&identity) // metadata of another shape names nothing
 	return identity
-}
-
-func errTwoObjects(line int, key string) error {
-	return AtLine(line, fmt.Errorf("%s comes a second time, and would hide the first; "+
-		"put --- between two objects, or a dash before each item of a list", key))
 }
 
 // withoutRepeats keeps the last field of each name.
