@@ -49,8 +49,8 @@ func (s State) WithLog(snap *snapshot.Snapshot, pod *corev1.Pod) State {
 	// The kubelet fills an empty termination message from the log, if the Pod asks it to.
 	excerpt := logline.WhyItEnded(s.log.lastWords)
 	if len(excerpt.Lines) > 0 && (s.log.kind == endedLog || excerpt.Known != nil) {
-		excerpt.Telling = excerpt.Telling || !strings.Contains(strings.TrimSpace(s.log.lastWords), "\n")
-		if excerpt.Telling {
+		excerpt.NamesFault = excerpt.NamesFault || !strings.Contains(strings.TrimSpace(s.log.lastWords), "\n")
+		if excerpt.NamesFault {
 			return s.withExcerpt("message", excerpt, pod)
 		}
 	}
@@ -63,7 +63,7 @@ func (s State) WithLog(snap *snapshot.Snapshot, pod *corev1.Pod) State {
 	default:
 		excerpt = logline.WhatTroublesIt(text)
 	}
-	if excerpt.Telling {
+	if excerpt.NamesFault {
 		return s.withExcerpt("log", excerpt, pod)
 	}
 	return s.withSilentLog(excerpt)

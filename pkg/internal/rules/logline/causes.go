@@ -44,10 +44,10 @@ var causes = []Cause{
 		ECKAdvice: "Take the key out of the Secrets in spec.secureSettings, or install the plugin that reads it.",
 	},
 	{
-		Reason:  report.UnknownSetting,
-		signs:   []string{"unknown setting [", "node settings must not contain any index level settings"},
-		cure:    []string{"] started", "started {"},
-		Problem: "has a setting that this version of Elasticsearch does not know",
+		Reason:   report.UnknownSetting,
+		signs:    []string{"unknown setting [", "node settings must not contain any index level settings"},
+		recovery: []string{"] started", "started {"},
+		Problem:  "has a setting that this version of Elasticsearch does not know",
 		Advice: "Correct or remove the setting, in elasticsearch.yml or the environment. It may be misspelt, " +
 			"removed in this version, or belong to a plugin that is not installed.",
 		ECKAdvice: "Correct or remove the setting in spec.nodeSets[].config. It may be misspelt, removed in this " +
@@ -156,9 +156,9 @@ var causes = []Cause{
 		signs: []string{
 			"] may not join a cluster comprising only nodes of version [", "] may not join a cluster with minimum ",
 		},
-		cure:    masterElected,
-		Problem: "is too old to join its Elasticsearch cluster",
-		Advice:  "Upgrade this node to the version of the others. Keep its data.",
+		recovery: masterElected,
+		Problem:  "is too old to join its Elasticsearch cluster",
+		Advice:   "Upgrade this node to the version of the others. Keep its data.",
 		ECKAdvice: "Keep spec.version and any image at the version of the other nodes. Once the StatefulSet has " +
 			"that version, delete this Pod, and keep its volume.",
 	},
@@ -168,39 +168,39 @@ var causes = []Cause{
 			"remote node version [*is incompatible with local node version",
 			"Received handshake message from unsupported version",
 		},
-		cure:    masterElected,
-		Problem: "cannot talk to nodes whose version is too far from its own",
+		recovery: masterElected,
+		Problem:  "cannot talk to nodes whose version is too far from its own",
 		Advice: "Bring the older node to the last minor of its major, and only then to the version of the others. " +
 			"Keep its data.",
 	},
 	{
-		Reason:  report.OtherCluster,
-		signs:   []string{"trying to join a different cluster with UUID", "with a different cluster uuid"},
-		cure:    masterElected,
-		Problem: "has data from a different cluster than the one that it tries to join",
+		Reason:   report.OtherCluster,
+		signs:    []string{"trying to join a different cluster with UUID", "with a different cluster uuid"},
+		recovery: masterElected,
+		Problem:  "has data from a different cluster than the one that it tries to join",
 		Advice: "Find out which of the two has your data: masters that lost their volumes form a new, empty cluster. " +
 			"Then give the masters their old volumes, or this node an empty one. Delete no volume before you know.",
 	},
 	{
 		Reason:    report.ReasonClusterNameDiffers,
 		signs:     []string{"remote cluster name [*does not match local cluster name"},
-		cure:      masterElected,
+		recovery:  masterElected,
 		Problem:   "has another cluster.name than the nodes that it finds",
 		Advice:    "Give all nodes the same cluster.name, or point discovery.seed_hosts at the right masters.",
 		ECKAdvice: "Take cluster.name and discovery.seed_hosts out of spec.nodeSets[].config.",
 	},
 	{
-		Reason:  report.MasterNotDiscovered,
-		signs:   []string{noMaster + "*this node is unhealthy"},
-		cure:    masterElected,
-		Problem: "finds its own data volume unhealthy, and so joins no cluster",
-		Advice:  "Check that the volume is mounted, can be written to, and is not full.",
+		Reason:   report.MasterNotDiscovered,
+		signs:    []string{noMaster + "*this node is unhealthy"},
+		recovery: masterElected,
+		Problem:  "finds its own data volume unhealthy, and so joins no cluster",
+		Advice:   "Check that the volume is mounted, can be written to, and is not full.",
 	},
 	{
-		Reason:  report.MasterNotDiscovered,
-		signs:   []string{"[cluster.initial_master_nodes] is empty on this node"},
-		cure:    masterElected,
-		Problem: "has an empty data path, and finds no cluster to join",
+		Reason:   report.MasterNotDiscovered,
+		signs:    []string{"[cluster.initial_master_nodes] is empty on this node"},
+		recovery: masterElected,
+		Problem:  "has an empty data path, and finds no cluster to join",
 		Advice: "If other masters have their data, let this node reach them on port 9300. If the cluster has lost " +
 			"its volumes, bring them back or restore a snapshot. " +
 			"Only a new cluster needs cluster.initial_master_nodes.",
@@ -209,44 +209,44 @@ var causes = []Cause{
 			"snapshot into a new cluster.",
 	},
 	{
-		Reason:  report.MasterNotDiscovered,
-		signs:   []string{"this node must discover master-eligible nodes ["},
-		cure:    masterElected,
-		Problem: "waits for the first masters of a new cluster",
+		Reason:   report.MasterNotDiscovered,
+		signs:    []string{"this node must discover master-eligible nodes ["},
+		recovery: masterElected,
+		Problem:  "waits for the first masters of a new cluster",
 		Advice: "Start the masters that the log names, and let them reach each other on port 9300. " +
 			"Each name in cluster.initial_master_nodes must be the node.name of one.",
 		ECKAdvice: "Get the master Pods that the log names to run, and let them reach each other on port 9300.",
 	},
 	{
-		Reason:  report.MasterNotDiscovered,
-		signs:   []string{"which is a quorum", "have discovered possible quorum"},
-		along:   []string{noMaster},
-		cure:    masterElected,
-		Problem: "finds enough master-eligible nodes, and still no elected master",
-		Advice:  "No master is missing. Read the logs of the masters for why an election or a join fails.",
+		Reason:   report.MasterNotDiscovered,
+		signs:    []string{"which is a quorum", "have discovered possible quorum"},
+		along:    []string{noMaster},
+		recovery: masterElected,
+		Problem:  "finds enough master-eligible nodes, and still no elected master",
+		Advice:   "No master is missing. Read the logs of the masters for why an election or a join fails.",
 	},
 	{
-		Reason:  report.MasterNotDiscovered,
-		signs:   []string{"an election requires", "not enough master nodes discovered"},
-		cure:    masterElected,
-		Problem: "finds too few master-eligible nodes to elect a master",
+		Reason:   report.MasterNotDiscovered,
+		signs:    []string{"an election requires", "not enough master nodes discovered"},
+		recovery: masterElected,
+		Problem:  "finds too few master-eligible nodes to elect a master",
 		Advice: "Bring back more than half of the master-eligible nodes, with their data, and let them reach each " +
 			"other on port 9300. Check discovery.seed_hosts. Set cluster.initial_master_nodes only in a new cluster.",
 		ECKAdvice: "Bring back more than half of the master Pods, with their volumes, and let the Pods reach each " +
 			"other on port 9300. Leave discovery.seed_hosts and cluster.initial_master_nodes to ECK.",
 	},
 	{
-		Reason:  report.MasterNotDiscovered,
-		signs:   []string{noMaster},
-		cure:    masterElected,
-		Problem: "finds no elected Elasticsearch master",
+		Reason:   report.MasterNotDiscovered,
+		signs:    []string{noMaster},
+		recovery: masterElected,
+		Problem:  "finds no elected Elasticsearch master",
 		Advice: "Read the log of a master-eligible node, which says why none is elected. " +
 			"If one is, check that this node reaches it on port 9300.",
 	},
 	{
 		Reason:    report.ElasticsearchIncompatible,
 		signs:     []string{"is incompatible with the following Elasticsearch nodes"},
-		cure:      kibanaConnects,
+		recovery:  kibanaConnects,
 		Problem:   "runs a Kibana whose version does not fit Elasticsearch",
 		Advice:    "Run Kibana at the version of Elasticsearch. In an upgrade, every Elasticsearch node goes first.",
 		ECKAdvice: "Give Kibana and Elasticsearch the same spec.version. Every Elasticsearch node is upgraded first.",
@@ -259,21 +259,21 @@ var causes = []Cause{
 		ECKAdvice: "Take elasticsearch.username out of spec.config, and let spec.elasticsearchRef supply a login.",
 	},
 	{
-		Reason:  report.ElasticsearchRefuses,
-		signs:   []string{kibanaAsks},
-		along:   []string{"security_exception", "unable to authenticate", "missing authentication"},
-		cure:    kibanaConnects,
-		Problem: "is refused by Elasticsearch",
-		Advice:  "Give Kibana a valid service account token, or the current password of kibana_system.",
+		Reason:   report.ElasticsearchRefuses,
+		signs:    []string{kibanaAsks},
+		along:    []string{"security_exception", "unable to authenticate", "missing authentication"},
+		recovery: kibanaConnects,
+		Problem:  "is refused by Elasticsearch",
+		Advice:   "Give Kibana a valid service account token, or the current password of kibana_system.",
 		ECKAdvice: "Let spec.elasticsearchRef supply the login, with none in spec.config or spec.secureSettings, " +
 			"and check that Kibana's status shows the association as Established.",
 	},
 	{
-		Reason:  report.ElasticsearchUntrusted,
-		signs:   []string{kibanaAsks},
-		along:   []string{"certificate"},
-		cure:    kibanaConnects,
-		Problem: "does not trust the certificate of Elasticsearch",
+		Reason:   report.ElasticsearchUntrusted,
+		signs:    []string{kibanaAsks},
+		along:    []string{"certificate"},
+		recovery: kibanaConnects,
+		Problem:  "does not trust the certificate of Elasticsearch",
 		Advice: "Name the CA in elasticsearch.ssl.certificateAuthorities, and use a host name that the " +
 			"certificate has.",
 		ECKAdvice: "Let spec.elasticsearchRef supply the CA. A certificate of your own needs ca.crt in its Secret, " +
@@ -282,7 +282,7 @@ var causes = []Cause{
 	{
 		Reason:    report.ElasticsearchUnreachable,
 		signs:     []string{kibanaAsks},
-		cure:      kibanaConnects,
+		recovery:  kibanaConnects,
 		Problem:   "gets no answer from Elasticsearch",
 		Advice:    "Check that Elasticsearch is up, and the scheme, host and port in elasticsearch.hosts.",
 		ECKAdvice: "Check that the Elasticsearch in spec.elasticsearchRef is up, and that no policy is in the way.",
@@ -318,7 +318,7 @@ var causes = []Cause{
 const writableData = "Let the container's user, 1000 in Elastic's image, write to the volume: " +
 	"set securityContext.fsGroup, or change the owner in an init container"
 
-// WrongArchitecture is told by the log or by the runtime, depending on the runtime.
+// WrongArchitecture is reported by the log or by the runtime, depending on the runtime.
 var WrongArchitecture = Cause{
 	Reason:  report.WrongArchitecture,
 	signs:   []string{"exec format error", "Exec format error"},

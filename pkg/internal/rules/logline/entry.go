@@ -59,10 +59,10 @@ func (e entry) isFailure() bool {
 	return (e.level >= errorLevel || e.level == noLevel) && e.isTrouble()
 }
 
-// isTrouble reports whether the entry tells of something that went wrong and still is.
+// isTrouble reports whether the entry is about something that went wrong and still is.
 func (e entry) isTrouble() bool {
 	lower := strings.ToLower(e.text)
-	if e.level < fatalLevel && containsAny(lower, gotOver) {
+	if e.level < fatalLevel && containsAny(lower, toleratedWords) {
 		return false
 	}
 	return (e.level >= errorLevel || containsAny(lower, troubleWords)) && !e.saysNothing()
@@ -74,7 +74,7 @@ func (e entry) saysNothing() bool {
 }
 
 func (e entry) announcesSuccess() bool {
-	return e.level < errorLevel && containsAny(strings.ToLower(e.text), successes) && !e.isTrouble()
+	return e.level < errorLevel && containsAny(strings.ToLower(e.text), successWords) && !e.isTrouble()
 }
 
 func (e entry) announcesShutdown() bool {
@@ -109,7 +109,7 @@ func isFiller(line string) bool {
 	if strings.HasPrefix(lower, "npm err") {
 		return !containsAny(lower, npmFaults)
 	}
-	if containsAny(lower, epilogues) {
+	if containsAny(lower, closingLines) {
 		return true
 	}
 	for field := range strings.FieldsSeq(strings.ToLower(message(line))) {
@@ -140,8 +140,8 @@ func secretsOf(quoted ...entry) mask.Secrets {
 // maskedLines are for checks to search, not to print. A host keeps its name in them even if it is also the password.
 func (e entry) maskedLines() []string { return lists.Map(e.lines(), mask.Secrets{}.Hide) }
 
-// presentable masks a line, and only then shortens it, since half a secret is not recognized.
-func presentable(line string, secrets mask.Secrets) string {
+// printable masks a line, and only then shortens it, since half a secret is not recognized.
+func printable(line string, secrets mask.Secrets) string {
 	const longest = 300
 	line = leadingTime().ReplaceAllString(strings.TrimSpace(line), "")
 	line = strings.Join(strings.Fields(secrets.Hide(line)), " ")
@@ -149,7 +149,7 @@ func presentable(line string, secrets mask.Secrets) string {
 	if len(runes) <= longest {
 		return line
 	}
-	// Errors are wrapped from the left, so the end is as telling as the start.
+	// Errors are wrapped from the left, so the end matters as much as the start.
 	return string(runes[:longest/2]) + " ... " + string(runes[len(runes)-longest/2:])
 }
 

@@ -34,8 +34,8 @@ var levelNames = func() map[string]level {
 // levelLetters are klog's and MongoDB's.
 var levelLetters = map[string]level{"D": infoLevel, "I": infoLevel, "W": warningLevel, "E": errorLevel, "F": fatalLevel}
 
-// deathNotices are how runtimes announce an end that the program did not handle.
-var deathNotices = []string{
+// fatalWords are how runtimes announce an end that the program did not handle.
+var fatalWords = []string{
 	"panicked at", `exception in thread "main"`, "unhandled exception.", "fatal error", "segmentation fault",
 	"application failed to start", "terminate called", "error occurred during initialization of vm",
 }
@@ -73,7 +73,7 @@ func standsApart(before, word, after string) bool {
 	return isFirst && strings.HasPrefix(after, ":")
 }
 
-// isKlog recognises "E0102 15:04:05.000000 1 main.go:7] ".
+// isKlog recognizes "E0102 15:04:05.000000 1 main.go:7] ".
 func isKlog(line string) bool {
 	const header = len("E0102 15:04:05")
 	return len(line) > header && levelLetters[line[:1]] != noLevel &&

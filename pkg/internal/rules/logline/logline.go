@@ -13,12 +13,12 @@ import (
 type Excerpt struct {
 	// Lines are at most three, short enough to quote, in the order of the log.
 	Lines []string
-	// Telling is false if no line speaks of a fault, and Lines is merely the last one.
-	Telling bool
-	// Context is the whole account of the fault, with the links of an exception
-	// that Lines leaves out. It holds no error that the program got over. It is not for printing.
+	// NamesFault is false if no line is about a fault, and Lines is only the last one.
+	NamesFault bool
+	// Context is all that the log says of the fault, with the links of an exception
+	// that Lines leaves out. It holds no error from which the program recovered. It is not for printing.
 	Context []string
-	// Known is the cause, if it is one with a known remedy.
+	// Known is the cause, if it is one with a known fix.
 	Known *Cause
 }
 
@@ -38,8 +38,8 @@ func WhyItEnded(log string) Excerpt {
 	if lastWithin(entries, hintReach, entry.isFatal) < 0 {
 		entries = entries[max(0, lastWithin(entries, fatalReach, entry.announcesSuccess)):]
 	}
-	at := lastWords(entries)
-	if known, found := recogniseAtEnd(entries, at); found {
+	at := findEnding(entries)
+	if known, found := recognizeAtEnd(entries, at); found {
 		return known
 	}
 	if at < 0 {
@@ -48,10 +48,10 @@ func WhyItEnded(log string) Excerpt {
 	return excerptAt(entries, at)
 }
 
-// withoutLastExport drops the complaints of a program that has failed, and then cannot send off its telemetry.
+// withoutLastExport drops the errors of a program that has failed, and then cannot send off its telemetry.
 func withoutLastExport(entries []entry) []entry {
 	export := lastWithin(entries, hintReach, func(e entry) bool {
-		return containsAny(strings.ToLower(e.text), exports)
+		return containsAny(strings.ToLower(e.text), exportErrors)
 	})
 	if export > 0 && entries[export-1].level >= errorLevel {
 		return withoutLastExport(entries[:export])
@@ -62,14 +62,14 @@ func withoutLastExport(entries []entry) []entry {
 // EndsAWait reports whether a line is what a script prints once the thing that it waited for is there.
 func EndsAWait(line string) bool {
 	lower := strings.ToLower(line)
-	return containsAny(lower, slices.Concat(arrivals, successes)) &&
+	return containsAny(lower, slices.Concat(endOfWaitWords, successWords)) &&
 		!containsAny(lower, []string{"wait", "until", "if "})
 }
 
 // WhatTroublesIt reads the log of a program that still runs, or that was killed.
 func WhatTroublesIt(log string) Excerpt {
 	entries := parse(log)
-	if known, found := recognise(entries, 0); found {
+	if known, found := recognize(entries, 0); found {
 		return known
 	}
 	at := lastWithin(entries, troubleReach, entry.isTrouble)
@@ -83,8 +83,8 @@ func WhatTroublesIt(log string) Excerpt {
 	return excerptOf(entries[at])
 }
 
-// lastWords returns the index of the entry that best says why the program ended, or -1.
-func lastWords(entries []entry) int {
+// findEnding returns the index of the entry that best says why the program ended, or -1.
+func findEnding(entries []entry) int {
 	fatal := lastWithin(entries, fatalReach, entry.isFatal)
 	failure := lastWithin(entries, errorReach, entry.isFailure)
 	// A database calls each refused client fatal, and runs on.
@@ -104,7 +104,7 @@ func lastWords(entries []entry) int {
 	return failure
 }
 
-// lastHint settles for less than a failure, if the program said nothing after it or gave up. It may return -1.
+// lastHint accepts a weaker line, if the program said nothing after it or gave up. It may return -1.
 func lastHint(entries []entry) int {
 	last := lastWithin(entries, hintReach, func(e entry) bool { return !e.saysNothing() })
 	if last >= 0 && entries[last].level >= errorLevel {
@@ -151,9 +151,9 @@ func excerptAt(entries []entry, at int) Excerpt {
 
 // excerptOf quotes entries, of which the last matters most.
 func excerptOf(entries ...entry) Excerpt {
-	excerpt := Excerpt{Telling: true}
+	excerpt := Excerpt{NamesFault: true}
 	secrets := secretsOf(entries...)
-	present := func(line string) string { return presentable(line, secrets) }
+	present := func(line string) string { return printable(line, secrets) }
 	for _, e := range slices.Backward(entries) {
 		quoted := lists.Filter(lists.Map(e.quote(), present), func(line string) bool {
 			return !slices.ContainsFunc(excerpt.Lines, func(other string) bool { return repeats(line, other) })
@@ -174,5 +174,5 @@ func lastLine(entries []entry) Excerpt {
 	if last < 0 {
 		last = len(entries) - 1
 	}
-	return Excerpt{Lines: []string{presentable(entries[last].text, secretsOf(entries[last]))}}
+	return Excerpt{Lines: []string{printable(entries[last].text, secretsOf(entries[last]))}}
 }

@@ -56,7 +56,7 @@ func TestQuotesWhatSaysWhy(t *testing.T) {
 	for _, s := range readSamples(t) {
 		t.Run(s.name, func(t *testing.T) {
 			got := s.read()
-			if !got.Telling {
+			if !got.NamesFault {
 				got.Lines = nil
 			}
 			if !slices.EqualFunc(got.Lines, s.lines, strings.Contains) {

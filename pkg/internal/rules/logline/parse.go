@@ -121,7 +121,7 @@ func plainEntry(text string) entry {
 	e := entry{text: text}
 	e.level, _ = levelOf(text)
 	switch {
-	case e.level != infoLevel && e.level != warningLevel && containsAny(strings.ToLower(text), deathNotices):
+	case e.level != infoLevel && e.level != warningLevel && containsAny(strings.ToLower(text), fatalWords):
 		e.level = fatalLevel
 	case e.level == noLevel && exceptionName(text) != "":
 		e.level = errorLevel

@@ -4,7 +4,7 @@ import "strings"
 
 // The lists here are in lower case.
 
-// troubleWords mark a line that has no level, or a low one, as telling of a fault.
+// troubleWords mark a line that has no level, or a low one, as being about a fault.
 var troubleWords = []string{
 	"error", "fail", "fatal", "exception", "cannot", "can't", "could not", "couldn't", "unable", "refused", "denied",
 	"not found", "no such", "invalid", "missing", "not set", "required", "must be", "must not", "unknown", "unexpected",
@@ -14,27 +14,27 @@ var troubleWords = []string{
 	"forbidden", "unauthorized", "corrupt", "is empty",
 }
 
-// gotOver mark a fault that the program lives with, and lines that only sound like one.
-var gotOver = []string{
+// toleratedWords mark a fault that the program lives with, and lines that only sound like one.
+var toleratedWords = []string{
 	"continuing", "carrying on", "falling back", "fall back", "ignoring", "ignored", "skipping", "optional",
 	"non-fatal", "running without", "starting without", "using default", "deprecat",
 	"0 errors", "no errors", "errors=0", "failed=0", "error_log", "errorlog", "waiting for connections",
 	"waiting for requests", "waiting for application", "waiting for child",
 }
 
-// successes mark a program that got going. What failed before did not stop it.
-var successes = []string{
+// successWords mark a program that has started. What failed before did not stop it.
+var successWords = []string{
 	"listening on", "listening at", "ready to accept", "server started", "serving on", "continuing",
 }
 
-// arrivals end a wait for something else.
-var arrivals = []string{"is up", "is ready", "is available", "is reachable", "connected"}
+// endOfWaitWords end a wait for something else.
+var endOfWaitWords = []string{"is up", "is ready", "is available", "is reachable", "connected"}
 
-// exports start a complaint of OpenTelemetry's exporters.
-var exports = []string{"exception while exporting", "failed to export"}
+// exportErrors start an error of OpenTelemetry's exporters.
+var exportErrors = []string{"exception while exporting", "failed to export"}
 
-// epilogues are what runtimes and launchers add after the program has said why.
-var epilogues = []string{
+// closingLines are what runtimes and launchers add after the program has said why.
+var closingLines = []string{
 	"elasticsearch did not exit normally", "elasticsearch died while", "elasticsearch exited unexpectedly",
 	"for complete error details", "elifecycle",
 	"worker failed to boot", "worker (pid:", "background on this error", "to display the condition",

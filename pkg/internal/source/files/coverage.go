@@ -23,7 +23,7 @@ import (
 )
 
 // Files do not say what was left out of them. This file works out which kinds
-// can be taken as whole, so that a missing Pod is not called a deleted one.
+// can be taken as complete, so that a missing Pod is not called a deleted one.
 
 var notInInput = snapshot.Access{Problem: snapshot.NotInInput}
 
@@ -83,7 +83,7 @@ func (r *fileReader) EmptyList(listType metav1.TypeMeta) {
 		scope = snapshot.In(api.Kind, "")
 	}
 	if named || api != nil {
-		r.inferable = true
+		r.hasPlainFiles = true
 		// Without a path that names it, nothing says which namespace was listed.
 		isWhole := scope.Namespace != "" || kinds.IsClusterScoped(scope.Kind)
 		r.listed[scope] = snapshot.Access{Listed: isWhole}
@@ -91,7 +91,7 @@ func (r *fileReader) EmptyList(listType metav1.TypeMeta) {
 }
 
 func (c *collector) coverage(snap *snapshot.Snapshot) map[snapshot.Scope]snapshot.Access {
-	if !c.inferable {
+	if !c.hasPlainFiles {
 		return c.listed
 	}
 	coverage := map[snapshot.Scope]snapshot.Access{}
@@ -101,7 +101,7 @@ func (c *collector) coverage(snap *snapshot.Snapshot) map[snapshot.Scope]snapsho
 		}
 	}
 	for key := range c.undeployed {
-		// A workload of no replicas has no stand-ins, and is as good a witness.
+		// A workload without replicas gets no stand-in Pods, but it too shows that no Pods were left out.
 		if eck.ProductOf(key.Kind) != nil || snapshot.AsWorkload(c.objects[c.index[key]]) != nil {
 			coverage[snapshot.In(kinds.Pod, "")] = snapshot.Access{}
 		}
@@ -113,7 +113,7 @@ func (c *collector) coverage(snap *snapshot.Snapshot) map[snapshot.Scope]snapsho
 	}
 	for _, namespace := range snap.NamespacesWith(snap.Kinds()...) {
 		if namespace != "" {
-			weighNamespace(snap, namespace, coverage)
+			coverNamespace(snap, namespace, coverage)
 		}
 	}
 	for scope, access := range c.listed {
@@ -124,8 +124,8 @@ func (c *collector) coverage(snap *snapshot.Snapshot) map[snapshot.Scope]snapsho
 	return coverage
 }
 
-// weighNamespace corrects, for one namespace, what the input as a whole suggests.
-func weighNamespace(snap *snapshot.Snapshot, namespace string, coverage map[snapshot.Scope]snapshot.Access) {
+// coverNamespace corrects, for one namespace, what the input as a whole suggests.
+func coverNamespace(snap *snapshot.Snapshot, namespace string, coverage map[snapshot.Scope]snapshot.Access) {
 	signs := signsIn(snap, namespace)
 	// The controllers write an object for every selector, so none at all means not saved.
 	for kind, present := range signs.published {

@@ -102,7 +102,7 @@ func (r *fileReader) takeObject(doc stream.Document, d decoded) error {
 	return r.keep(d.object, d.deployed, doc.Line)
 }
 
-// typeByPath serves the older troubleshoot.sh bundles, whose lists are arrays of items without a kind.
+// typeByPath is for the older troubleshoot.sh bundles, whose lists are arrays of items without a kind.
 func (r *fileReader) typeByPath() metav1.TypeMeta {
 	if !bundleList.MatchString(fullPath(r.file)) {
 		return metav1.TypeMeta{}
@@ -148,7 +148,7 @@ func (r *fileReader) refuseObject(doc stream.Document, cause error) error {
 		r.Note("skipped", fmt.Sprintf("line %d: skipped a document that is encrypted.", doc.Line))
 		return nil
 	}
-	err := doc.BlamePlaceholder(cause)
+	err := doc.PlaceholderIn(cause)
 	if err == nil {
 		err = stream.AtLine(doc.Line, fmt.Errorf("%s/%v: %w", doc.Kind, cmp.Or(h.name(), any("(no name)")), cause))
 	}

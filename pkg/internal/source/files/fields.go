@@ -46,7 +46,7 @@ func describeUnknownFields(object snapshot.Object, api *ingest.API, paths []stri
 			api.Kind.Kind, object.GetName(), path, hint))
 	}
 	if custom, ok := object.(*unstructured.Unstructured); ok && !deployed && eck.ProductOf(api.Kind) != nil {
-		misspelt(custom.Object, "", ingest.ECKFields, note)
+		findTypos(custom.Object, "", ingest.ECKFields, note)
 	}
 	for _, path := range paths {
 		general := listIndex.ReplaceAllString(path, "")
@@ -65,12 +65,12 @@ func describeUnknownFields(object snapshot.Object, api *ingest.API, paths []stri
 	return unknown
 }
 
-// misspelt looks for near misses of the fields that are read from a kind whose schema is not at hand.
-func misspelt(value any, at string, paths []string, note func(path, likely string)) {
+// findTypos looks for typos of the fields that we read, in a kind whose schema we do not have.
+func findTypos(value any, at string, paths []string, note func(path, likely string)) {
 	switch value := value.(type) {
 	case []any:
 		for i, element := range value {
-			misspelt(element, fmt.Sprintf("%s[%d].", strings.TrimSuffix(at, "."), i), paths, note)
+			findTypos(element, fmt.Sprintf("%s[%d].", strings.TrimSuffix(at, "."), i), paths, note)
 		}
 	case map[string]any:
 		var known []string
@@ -81,7 +81,7 @@ func misspelt(value any, at string, paths []string, note func(path, likely strin
 		for _, key := range slices.Sorted(maps.Keys(value)) {
 			near := func(field string) bool { return isOneTypoFrom(key, field) }
 			if slices.Contains(known, key) {
-				misspelt(value[key], at+key+".", ingest.PathsBelow(paths, key), note)
+				findTypos(value[key], at+key+".", ingest.PathsBelow(paths, key), note)
 			} else if i := slices.IndexFunc(known, near); i >= 0 {
 				note(at+key, known[i])
 			}

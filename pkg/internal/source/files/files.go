@@ -1,5 +1,5 @@
-// Package files reads a snapshot from files, folders and archives. Input is told by
-// its content and is streamed, so memory follows the objects that are kept.
+// Package files reads a snapshot from files, folders and archives. The format of a file is
+// recognized by its content. Files are streamed, so only the objects that are kept take memory.
 //
 // Package archive finds the files, stream cuts each into documents, and kustomize
 // renders a kustomization. This package makes objects of the documents, on all cores
@@ -71,10 +71,10 @@ type collector struct {
 	patched    map[snapshot.Key]string
 	// noNamespace has the objects that were put into the default namespace because they name none.
 	noNamespace map[snapshot.Key]bool
-	// dumps are the files that hold deployed objects, and superseded those objects of which there is a manifest too.
-	dumps      map[string]bool
-	superseded map[snapshot.Key]snapshot.Object
-	// listed is what the input says outright was read, or was not.
+	// dumps are the files that hold deployed objects. replaced has the deployed objects that a manifest changes.
+	dumps    map[string]bool
+	replaced map[snapshot.Key]snapshot.Object
+	// listed is what the input itself says was read, or was not.
 	listed map[snapshot.Scope]snapshot.Access
 	// failed are the lists that a support bundle could not get.
 	failed map[snapshot.Scope]snapshot.Access
@@ -84,13 +84,13 @@ type collector struct {
 	wasLive bool
 	// takenOf is the namespace of the last of them, if it is of one alone.
 	takenOf string
-	// inferable is true once an object comes from any other file.
-	inferable bool
-	inFlux    map[snapshot.Key]bool
-	release   snapshot.Release
-	time      time.Time
-	notes     notes
-	logs      logs
+	// hasPlainFiles is true once an object comes from any other file. What such files leave out must be guessed.
+	hasPlainFiles bool
+	inFlux        map[snapshot.Key]bool
+	release       snapshot.Release
+	time          time.Time
+	notes         notes
+	logs          logs
 	// diagnostics are the folders that have proved to be the top of what eck-diagnostics wrote.
 	diagnostics []string
 	skipped     []skippedManifest
@@ -113,7 +113,7 @@ func Read(paths []string, options Options) (*Input, error) {
 		noNamespace: map[snapshot.Key]bool{},
 		failed:      map[snapshot.Scope]snapshot.Access{},
 		dumps:       map[string]bool{},
-		superseded:  map[snapshot.Key]snapshot.Object{},
+		replaced:    map[snapshot.Key]snapshot.Object{},
 		listed:      map[snapshot.Scope]snapshot.Access{},
 		recorded:    map[string]map[kinds.Kind]snapshot.Held{},
 		inFlux:      map[snapshot.Key]bool{},
@@ -162,9 +162,9 @@ func (c *collector) finish() (*Input, error) {
 		Objects: c.objects, Undeployed: c.undeployed, Lines: c.lines, PatchedBy: c.patched, InFlux: c.inFlux,
 		NoNamespace: c.noNamespace,
 		Time:        c.newestTime(), Release: c.chooseRelease(),
-		Held: c.held(), WasLive: c.wasLive && !c.inferable,
+		Held: c.held(), WasLive: c.wasLive && !c.hasPlainFiles,
 	}
-	if len(c.recorded) == 1 && !c.inferable {
+	if len(c.recorded) == 1 && !c.hasPlainFiles {
 		written.TakenOf = c.takenOf
 	}
 	completed, err := c.complete(written)
@@ -179,9 +179,9 @@ func (c *collector) finish() (*Input, error) {
 	maps.Copy(completed.Coverage, c.failed)
 	completed.Gaps = c.gaps
 	c.addSkipped(&completed)
-	completed.OnlyManifests = len(c.undeployed) > 0 && len(c.undeployed) == len(c.objects) && len(c.superseded) == 0
+	completed.OnlyManifests = len(c.undeployed) > 0 && len(c.undeployed) == len(c.objects) && len(c.replaced) == 0
 	completed.Answers = c.answers()
-	if links := c.walker.Unfollowed; len(links) > 0 {
+	if links := c.walker.SkippedLinks; len(links) > 0 {
 		c.notes.add("links", "Skipped links to folders; name them to have them read: %s.", prose.Few(links))
 	}
 	completed.Notes = c.notes.all(c.isInDiagnostics)
@@ -193,12 +193,12 @@ func (c *collector) finish() (*Input, error) {
 // complete adds what the manifests would lead to. Those that come beside a dump are applied to it.
 func (c *collector) complete(written snapshot.Contents) (snapshot.Contents, error) {
 	base, change := written, written
-	base.Objects = slices.Collect(maps.Values(c.superseded))
+	base.Objects = slices.Collect(maps.Values(c.replaced))
 	base.Undeployed = maps.Clone(written.Undeployed)
 	change.Objects = nil
 	for _, object := range written.Objects {
 		key := snapshot.KeyOf(object)
-		if c.isProposal(key) {
+		if c.isChangeToDump(key) {
 			change.Objects = append(change.Objects, object)
 			delete(base.Undeployed, key)
 		} else {
@@ -215,8 +215,8 @@ func (c *collector) complete(written snapshot.Contents) (snapshot.Contents, erro
 	return outcome.End, err
 }
 
-// isProposal tells a manifest from an object of a dump that merely lost its UID and status.
-func (c *collector) isProposal(key snapshot.Key) bool {
+// isChangeToDump is true of a manifest, and false of an object of a dump that only lost its UID and status.
+func (c *collector) isChangeToDump(key snapshot.Key) bool {
 	file, undeployed := c.undeployed[key]
-	return undeployed && len(c.dumps) > 0 && (!c.dumps[file] || c.superseded[key] != nil)
+	return undeployed && len(c.dumps) > 0 && (!c.dumps[file] || c.replaced[key] != nil)
 }

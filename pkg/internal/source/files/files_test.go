@@ -251,7 +251,7 @@ var refused = map[string][2]string{
 	"a bad label":           {serviceWith("app: web", "app: a b"), "spec.selector.app"},
 	"no name":               {serviceWith("name: web", "labels: {}"), "metadata.name is missing"},
 	"a miscased kind field": {serviceWith("kind:", "Kind:"), "lacks apiVersion or kind"},
-	"a misspelt kind":       {serviceWith("Service", "Sevrice"), "kind: Service"},
+	"a misspelled kind":     {serviceWith("Service", "Sevrice"), "kind: Service"},
 	"a non-breaking space":  {serviceWith("apiVersion: v1", "apiVersion:\u00a0v1"), "non-breaking space"},
 	"a number with a point": {strings.Replace(serviceJSON, "80", "80.5", 1),
 		"spec.ports[0].port: 80.5 must be a whole number"},
@@ -323,7 +323,7 @@ func TestNotes(t *testing.T) {
 	for name, test := range map[string][2]string{
 		"a miscased field": {serviceYAML + "    targetport: 1\n",
 			"standard input: Service/web: unknown field spec.ports[0].targetport is ignored. Did you mean targetPort?"},
-		"a misspelt field": {serviceWith("selector", "selectors"), "Did you mean selector?"},
+		"a misspelled field": {serviceWith("selector", "selectors"), "Did you mean selector?"},
 		"in an ECK resource": {"{apiVersion: elasticsearch.k8s.elastic.co/v1, kind: Elasticsearch, " +
 			"metadata: {name: a}, spec: {nodesets: []}}", "spec.nodesets is ignored. Did you mean nodeSets?"},
 		"a newer cluster": {newer.String(), "another Kubernetes release: Pod spec.future."},

@@ -23,11 +23,11 @@ import (
 // conflictError reports two copies of an object, of which neither may hide the other.
 type conflictError struct{ error }
 
-// keep adds an object that starts on a line, or settles which of two copies counts.
+// keep adds an object that starts on a line, or decides which of two copies counts.
 func (r *fileReader) keep(object snapshot.Object, deployed bool, line int) error {
 	key := snapshot.KeyOf(object)
 	deployed = deployed && !r.options.AsManifests
-	r.inferable = r.inferable || !r.isSnapshot()
+	r.hasPlainFiles = r.hasPlainFiles || !r.isSnapshot()
 	if !ingest.Useful(object) {
 		if key.Kind == kinds.Event {
 			r.listed[snapshot.In(key.Kind, "")] = snapshot.Access{}
@@ -54,10 +54,10 @@ func (r *fileReader) keep(object snapshot.Object, deployed bool, line int) error
 	// A manifest is a change to the deployed object, whichever comes first.
 	switch {
 	case hadManifest && deployed:
-		r.superseded[key] = object
+		r.replaced[key] = object
 		return nil
 	case again && !hadManifest && !deployed:
-		r.superseded[key] = r.objects[i]
+		r.replaced[key] = r.objects[i]
 	case again:
 		if err := r.compareCopies(r.objects[i], object, deployed, line); err != nil {
 			return err
@@ -85,7 +85,7 @@ func (r *fileReader) compareCopies(earlier, later snapshot.Object, deployed bool
 		return conflictError{fmt.Errorf("%s differs in another snapshot, and two moments do not make one; "+
 			"compare them with -f LATER --since EARLIER", snapshot.Ref(later))}
 	}
-	if deployed || !decidesAnswers(later) {
+	if deployed || !affectsStatus(later) {
 		r.notes.add("twice", "%s is in the input twice, and the copies differ. The last one, in %s, counts.",
 			snapshot.Ref(later), r.name)
 		return nil
@@ -100,8 +100,8 @@ func (r *fileReader) compareCopies(earlier, later snapshot.Object, deployed bool
 	return nil
 }
 
-// decidesAnswers reports whether a Service's status can turn on which copy of an object counts.
-func decidesAnswers(object snapshot.Object) bool {
+// affectsStatus reports whether a Service's status can depend on which copy of an object counts.
+func affectsStatus(object snapshot.Object) bool {
 	kind := snapshot.KindOf(object)
 	if object.GetName() == object.GetGenerateName() || object.GetAnnotations()["helm.sh/hook"] != "" {
 		return false // a server would hold both, or one after the other

@@ -27,7 +27,7 @@ func isKustomization(doc stream.Document) bool {
 	return doc.GroupVersionKind().Group == "kustomize.config.k8s.io"
 }
 
-// readNamedKustomization serves -k. Where that names no kustomization, it says which could have been meant.
+// readNamedKustomization is for -k. Where that names no kustomization, it says which could have been meant.
 func (c *collector) readNamedKustomization(folder string) error {
 	info, err := os.Stat(folder)
 	switch {
@@ -95,7 +95,7 @@ func (c *collector) readFolder(folder string) error {
 	return c.walker.Files(found)
 }
 
-// chooseKustomization asks the user to. It lists those that no other builds on, which are the ones to deploy.
+// chooseKustomization asks the user to choose. Those that no other builds on come first: they are the ones to deploy.
 func chooseKustomization(folder string, found []archive.File) error {
 	isPart := map[string]bool{}
 	for _, file := range found {

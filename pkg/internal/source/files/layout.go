@@ -21,7 +21,7 @@ var (
 	mustGatherList = regexp.MustCompile(`(?:^|/)namespaces/([^/]+)/(?:core|apps|batch|[^/]+\.[^/]+)/([^/]+)\.yaml$`)
 	// mustGatherPod repeats a Pod of the list, as it was a little later.
 	mustGatherPod = regexp.MustCompile(`(?:^|/)namespaces/[^/]+/pods/[^/]+/[^/]+\.yaml$`)
-	// inBundle is a path in either, where much is no Kubernetes object.
+	// inBundle matches a path in either. Many files there are not Kubernetes objects.
 	inBundle = regexp.MustCompile(`(?:^|[/:])(cluster-resources/|cluster-scoped-resources/|support-bundle|must-gather)`)
 	// productFile is a path from the top of eck-diagnostics to what a product said of itself.
 	productFile = regexp.MustCompile(`^[^/]+/(elasticsearch|kibana|logstash|agent)/[^/]+/`)

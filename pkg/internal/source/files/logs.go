@@ -66,7 +66,7 @@ func (r *fileReader) readLogFile(question snapshot.Question, marked bool, conten
 	if marked {
 		r.logOfPath = question
 		err := stream.ReadLogs(content, r, &r.queue)
-		if errors.Is(err, stream.ErrLogCutShort) { // its end would mislead, and the objects are whole
+		if errors.Is(err, stream.ErrLogCutShort) { // its end would mislead, but the objects are complete
 			return nil
 		}
 		return err
@@ -139,7 +139,7 @@ func (c *collector) answers() map[snapshot.Question]snapshot.Answer {
 	answers := c.logs.answers
 	for question, texts := range c.logs.unnamed {
 		if pod := c.podOf(question); pod != nil {
-			container, text := attribute(texts, pod)
+			container, text := findContainer(texts, pod)
 			if container != "" {
 				question.Container = container
 				answers[question] = snapshot.Answer{Text: text}
@@ -159,8 +159,8 @@ func (c *collector) answers() map[snapshot.Question]snapshot.Answer {
 	return answers
 }
 
-// attribute picks one of a Pod's logs, which come in no order, if it can tell which container wrote it.
-func attribute(texts []string, pod *corev1.Pod) (container, text string) {
+// findContainer picks one of a Pod's logs, which have no order, if it is clear which container wrote it.
+func findContainer(texts []string, pod *corev1.Pod) (container, text string) {
 	texts = lists.Filter(texts, func(text string) bool {
 		return strings.TrimSpace(text) != "" && !operatorScript.MatchString(text)
 	})

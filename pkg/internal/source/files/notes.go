@@ -7,10 +7,10 @@ import (
 	"kubectl-es-services/pkg/internal/text/prose"
 )
 
-// notesPerTopic keeps one sloppy generator from burying the report in notes.
+// notesPerTopic keeps one faulty generator from filling the report with notes.
 const notesPerTopic = 20
 
-// notes say what was odd about the input.
+// notes say what was unusual about the input.
 type notes struct {
 	texts  []string
 	counts map[string]int

@@ -118,7 +118,7 @@ func unmarshal(data []byte, into snapshot.Object) (unknownPaths []string, err er
 		}
 		reflect.ValueOf(into).Elem().SetZero()
 	}
-	// The API server's own decoder is slower, and goes on to list all that is odd. kubectl sends it 80 for 80.0.
+	// The API server's own decoder is slower, and goes on to list every unknown field. kubectl sends it 80 for 80.0.
 	sent := jsontext.Value(bytes.Clone(data))
 	if err := sent.Format(stream.AsKubernetes, jsontext.CanonicalizeRawFloats(true)); err != nil {
 		return nil, err
@@ -167,7 +167,7 @@ type header struct {
 
 func headerOf(doc stream.Document) header {
 	var h header
-	_ = json.Unmarshal(doc.JSON, &h, stream.AsKubernetes) // another shape only means that this is no object
+	_ = json.Unmarshal(doc.JSON, &h, stream.AsKubernetes) // another shape only means that this is not an object
 	return h
 }
 

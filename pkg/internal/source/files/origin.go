@@ -69,10 +69,10 @@ func (c *collector) chooseRelease() snapshot.Release {
 	return guess
 }
 
-// newestTime stands in for the moment of the dump.
+// newestTime guesses when the dump was made.
 func (c *collector) newestTime() time.Time {
 	newest := c.time
-	if !newest.IsZero() && !c.inferable { // a snapshot file knows
+	if !newest.IsZero() && !c.hasPlainFiles { // a snapshot file has the exact time
 		return newest
 	}
 	see := func(then time.Time) {

@@ -23,7 +23,7 @@ import (
 	"kubectl-es-services/pkg/internal/text/prose"
 )
 
-// validate refuses what the API server would, as far as it bears on endpoints.
+// validate refuses what the API server would, as far as it affects endpoints.
 // A prediction for an object that cannot be created would be a wrong answer.
 func validate(object snapshot.Object, kind kinds.Kind, written schema.GroupVersionKind) error {
 	if err := validateLabels("metadata.labels", object.GetLabels()); err != nil {
@@ -52,7 +52,7 @@ func validate(object snapshot.Object, kind kinds.Kind, written schema.GroupVersi
 	return validateLabels("spec.template.metadata.labels", w.Template.Labels)
 }
 
-// checkBuiltInKind refuses a misspelt kind, which would otherwise pass as one that no check needs.
+// checkBuiltInKind refuses a misspelled kind, which would otherwise pass as one that no check needs.
 func checkBuiltInKind(gvk schema.GroupVersionKind, deployed bool) error {
 	if scheme.Scheme.Recognizes(gvk) {
 		return nil
@@ -73,10 +73,10 @@ func checkBuiltInKind(gvk schema.GroupVersionKind, deployed bool) error {
 func validateLabels(path string, labels map[string]string) error {
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
 		if len(validation.IsQualifiedName(key)) > 0 {
-			return fmt.Errorf("%s: %.80q is no valid label key", path, key)
+			return fmt.Errorf("%s: %.80q is not a valid label key", path, key)
 		}
 		if len(validation.IsValidLabelValue(labels[key])) > 0 {
-			return fmt.Errorf("%s.%s: %.80q is no valid label value: "+
+			return fmt.Errorf("%s.%s: %.80q is not a valid label value: "+
 				"at most 63 letters, digits, and - _ . between them", path, key, labels[key])
 		}
 	}

@@ -40,7 +40,7 @@ func (w *Walker) List(folder string) ([]File, error) {
 		case isRegular(file, entry):
 			files = append(files, file)
 		case !isHidden(path) && entry.Type()&fs.ModeSymlink != 0:
-			w.Unfollowed = append(w.Unfollowed, file.Name())
+			w.SkippedLinks = append(w.SkippedLinks, file.Name())
 		}
 		return w.countEntries(1)
 	})

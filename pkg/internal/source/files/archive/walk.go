@@ -1,5 +1,5 @@
 // Package archive finds the plain files in folders, gzip, zip and tar. A format is
-// told by its first bytes, never by a name, and nothing is unpacked to disk.
+// recognized by its first bytes, never by a name, and nothing is unpacked to disk.
 package archive
 
 import (
@@ -41,13 +41,13 @@ const (
 	Unlikely
 )
 
-// Walker hands files to Read. Its limits hold for all that it walks together.
+// Walker gives files to Read. Its limits hold for all that it walks together.
 type Walker struct {
 	// TurnOf is asked anew before each turn, so it may go by what was read before.
 	TurnOf func(File) Turn
 	Read   func(File, *bufio.Reader) error
-	// Unfollowed collects the links to folders that were skipped.
-	Unfollowed []string
+	// SkippedLinks collects the links to folders that were skipped.
+	SkippedLinks []string
 
 	entries  int
 	unpacked int64

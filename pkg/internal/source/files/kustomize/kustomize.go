@@ -49,7 +49,7 @@ func FileIn(folder string) string {
 func Build(folder string) ([]Manifest, error) {
 	file := FileIn(folder)
 	if file == "" {
-		return nil, errors.New("is no folder with a kustomization.yaml")
+		return nil, errors.New("this folder has no kustomization.yaml")
 	}
 	root, err := filepath.Abs(folder) // a relative path can look like a repository's address
 	if err != nil {
@@ -77,7 +77,7 @@ func Build(folder string) ([]Manifest, error) {
 		}
 		manifest.JSON, err = object.MarshalJSON()
 		if err != nil {
-			return nil, fmt.Errorf("%s/%s has a placeholder, or a key that is no text",
+			return nil, fmt.Errorf("%s/%s has a placeholder, or a key that is not text",
 				object.GetKind(), object.GetName())
 		}
 		manifests = append(manifests, manifest)

@@ -31,7 +31,7 @@ var (
 	errHelm = errors.New("it inflates a Helm chart, and Helm is not run")
 )
 
-// localFiles is the disk, less the files that would make kustomize leave it.
+// localFiles reads from disk, and refuses the files that would make kustomize fetch anything.
 type localFiles struct {
 	filesys.FileSystem
 	// refusal is kept here since the library takes an unreadable kustomization for a missing one.

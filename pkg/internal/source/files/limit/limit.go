@@ -15,7 +15,7 @@ const (
 	// ListNesting bounds Lists inside Lists, and ArchiveNesting compression inside compression.
 	ListNesting    = 8
 	ArchiveNesting = 4
-	// HeldBytes bounds each thing that cannot be streamed: a zip that is no plain file,
+	// HeldBytes bounds each thing that cannot be streamed: a zip that is not a plain file,
 	// the items of a list that names their kind only at its end, and the ends of logs.
 	HeldBytes     = 128 * Mebibyte
 	UnpackedBytes = 4096 * Mebibyte

@@ -13,7 +13,7 @@ import (
 	"kubectl-es-services/pkg/internal/source/ingest"
 )
 
-// How a list starts and ends. In YAML the kind comes last, so that a file that was cut short can be told.
+// How a list starts and ends. In YAML the kind comes last, so that a file that was cut short is noticed.
 const (
 	jsonStart, jsonEnd = `{"apiVersion":"v1","kind":"List","items":[` + "\n", "\n]}\n"
 	yamlStart, yamlEnd = "apiVersion: v1\nitems:\n", "kind: List\n"

@@ -10,7 +10,7 @@ import (
 // blockLine splits a line of block YAML into its indentation, its dashes, its key, and the start of its value.
 var blockLine = regexp.MustCompile(`^( *)((?:[-?] +)*)((?:"[^"]*"|'[^']*'|[^\s"'\[{#][^:]*): +)?(?:[&!]\S* +)*(.?)`)
 
-// hasTooManyValues refuses a document that would swell in memory, before it does. The count is
+// hasTooManyValues refuses a document that would take too much memory, before it is parsed. The count is
 // rough, but it takes a string of any length for one value. The JSON that comes of it is counted exactly.
 func hasTooManyValues(text []byte) bool {
 	const most = 2 * limit.ObjectValues
@@ -46,7 +46,7 @@ func hasTooManyValues(text []byte) bool {
 	return values > most || bytes.Count(text, []byte("\r")) > most+bytes.Count(text, newline)
 }
 
-// countSeparators is never less than the number of values. It clears nearly all documents, and is quick.
+// countSeparators is never less than the number of values. It is quick, and enough for nearly all documents.
 func countSeparators(text []byte) int {
 	count := 0
 	for _, separator := range []string{"\n", "\r", ",", "[", "{", "- ", ": ", "? "} {

@@ -23,8 +23,8 @@ var AsKubernetes = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext
 type decoder struct {
 	*jsontext.Decoder
 	in *bufio.Reader
-	// lent is the size of the last chunk that the library got, which is still in the buffer of in.
-	lent int
+	// chunkSize is the size of the last chunk that the library got, which is still in the buffer of in.
+	chunkSize int
 	// endLine and endOffset are where that chunk ends, and objectStart where the current object began.
 	endLine                int
 	endOffset, objectStart int64
@@ -40,14 +40,14 @@ func (d *decoder) Read(p []byte) (int, error) {
 	if d.endOffset-d.objectStart > limit.ObjectBytes {
 		return 0, errObjectSize
 	}
-	_, _ = d.in.Discard(d.lent) // it is buffered
-	d.lent = 0
+	_, _ = d.in.Discard(d.chunkSize) // it is buffered
+	d.chunkSize = 0
 	if _, err := d.in.Peek(1); err != nil {
 		return 0, err
 	}
 	const chunkBytes = 4096 // small, since line counts what is left of a chunk
 	chunk, err := d.in.Peek(min(len(p), d.in.Buffered(), chunkBytes))
-	d.lent = len(chunk)
+	d.chunkSize = len(chunk)
 	d.endOffset += int64(len(chunk))
 	d.endLine += bytes.Count(chunk, newline)
 	return copy(p, chunk), err
@@ -55,7 +55,7 @@ func (d *decoder) Read(p []byte) (int, error) {
 
 // finish leaves the text just after the value.
 func (d *decoder) finish() {
-	_, _ = d.in.Discard(d.lent - len(d.UnreadBuffer())) // it is buffered
+	_, _ = d.in.Discard(d.chunkSize - len(d.UnreadBuffer())) // it is buffered
 }
 
 func (d *decoder) startObject() { d.objectStart = d.InputOffset() }
@@ -63,7 +63,7 @@ func (d *decoder) startObject() { d.objectStart = d.InputOffset() }
 // line returns the line on which the last token ended.
 func (d *decoder) line() int { return d.endLine - bytes.Count(d.UnreadBuffer(), newline) }
 
-// invalidJSON is a fault of the text itself, which a handler may excuse.
+// invalidJSON is a fault of the text itself, which a handler may choose to skip.
 type invalidJSON struct {
 	error
 	text []byte
@@ -109,8 +109,8 @@ func (d *decoder) explain(err error) error {
 	return invalidJSON{AtLine(line, err), unread}
 }
 
-// checkShape refuses a value that is too long, too deep or of too many parts. Counting
-// brackets and commas clears nearly all, without a walk.
+// checkShape refuses a value that is too long, too deep or of too many parts. For nearly all
+// values, counting brackets and commas is enough.
 func checkShape(value []byte) error {
 	if len(value) > limit.ObjectBytes {
 		return errObjectSize
@@ -172,7 +172,7 @@ func noteType(into *metav1.TypeMeta, name string, field jsontext.Value) {
 }
 
 func textOf(field jsontext.Value) string {
-	text, _ := jsontext.AppendUnquote(nil, field) // nothing, if it is no string
+	text, _ := jsontext.AppendUnquote(nil, field) // nothing, if it is not a string
 	return string(text)
 }
 

@@ -22,7 +22,7 @@ type list struct {
 	// waiting are items without a kind, held until the list names its own.
 	waiting      []Document
 	waitingBytes int
-	// fromYAML is true if the list's end cannot be told from its syntax.
+	// fromYAML is true if the list's end cannot be seen in its syntax.
 	fromYAML bool
 	// depth counts the lists around this one.
 	depth int
@@ -39,7 +39,7 @@ func (s *scanner) readJSON(ahead []byte) error {
 	d := newDecoder(s.in, s.line)
 	err := s.readValue(d, &list{})
 	if invalid, ok := errors.AsType[invalidJSON](err); ok {
-		return s.giveUp(slices.Concat(head, newline, invalid.text), invalid.error)
+		return s.stopAt(slices.Concat(head, newline, invalid.text), invalid.error)
 	}
 	s.line = d.line()
 	d.finish()

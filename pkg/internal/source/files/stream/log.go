@@ -28,7 +28,7 @@ var (
 // ErrLogCutShort reports a log that has a start mark and no end mark.
 var ErrLogCutShort = errors.New("the input is cut short: this log has no end")
 
-// ReadLogs hands over the marked logs of a text, and skips all else.
+// ReadLogs gives the handler the marked logs of a text, and skips all else.
 func ReadLogs(text io.Reader, handler Handler, queue *inorder.Queue) error {
 	s := newScanner(text, handler, queue)
 	for {

@@ -31,7 +31,7 @@ func (e *PlaceholderError) Error() string {
 
 // unquotedPlaceholder explains why a text that starts on a line cannot be parsed, or returns nil.
 func unquotedPlaceholder(text []byte, line int) error {
-	// What Helm has rendered is no template, and may well hold one for another program.
+	// What Helm has rendered is not a template, though it may hold one for another program.
 	if !bytes.ContainsAny(text, "{") || bytes.Contains(text, []byte("# Source: ")) {
 		return nil
 	}
@@ -42,9 +42,9 @@ func unquotedPlaceholder(text []byte, line int) error {
 	return &PlaceholderError{Line: line + bytes.Count(text[:at[2]], newline), Text: string(text[at[2]:at[3]])}
 }
 
-// BlamePlaceholder returns the placeholder of a document that a complaint about it quotes, or nil.
-func (d Document) BlamePlaceholder(complaint error) error {
-	quoted := placeholder.Find([]byte(complaint.Error()))
+// PlaceholderIn returns the placeholder of a document that an error about it quotes, or nil.
+func (d Document) PlaceholderIn(failure error) error {
+	quoted := placeholder.Find([]byte(failure.Error()))
 	at := bytes.Index(d.JSON, quoted)
 	if quoted == nil || at < 0 {
 		return nil

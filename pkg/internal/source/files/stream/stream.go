@@ -19,7 +19,7 @@ import (
 	"kubectl-es-services/pkg/internal/text/mask"
 )
 
-// Document is a value that is no list: a whole document, or an item of a list.
+// Document is a value that is not a list: a whole document, or an item of a list.
 type Document struct {
 	// JSON is valid and within the limits, and has the line breaks of the text.
 	// It is overwritten once the step for the document has run.
@@ -41,7 +41,7 @@ type Handler interface {
 	EmptyList(listType metav1.TypeMeta)
 	Log(Log)
 	Note(topic, text string)
-	// Invalid is given a document that cannot be parsed, or as much of it as is at hand. If it
+	// Invalid is given a document that cannot be parsed, or as much of it as has been read. If it
 	// returns nil, reading goes on after a YAML document, and ends without error after any other.
 	Invalid(text []byte, err error) error
 	// Name says which text an error is about. The error may come out of the queue while a later text is read.
@@ -60,8 +60,8 @@ var (
 	errObjectSize = limit.Size("one object", limit.ObjectBytes)
 	errValues     = limit.Count("values in one object", limit.ObjectValues)
 	errNesting    = limit.Count("levels of nesting", limit.Nesting)
-	// errGivenUp ends a text at a document that has no known end. The handler decides whether that is an error.
-	errGivenUp = errors.New("the rest of the text is skipped")
+	// errStopped ends a text at a document that has no known end. The handler decides whether that is an error.
+	errStopped = errors.New("the rest of the text is skipped")
 )
 
 // lookAhead is how much text is enough to tell what comes next.
@@ -72,12 +72,12 @@ var (
 	codeFence     = []byte("```")    // pasted from a ticket
 	newline       = []byte("\n")
 
-	// JSON is told from YAML's flow style by its first key, which has quotes.
+	// JSON differs from YAML's flow style in its first key, which has quotes.
 	startsJSON = regexp.MustCompile(`^\s*(\[\s*)*(\{\s*["}]|\])`)
-	// noData is a line that is blank, a comment or a YAML directive.
-	noData = regexp.MustCompile(`^(\s*(#[^\r]*)?|%[^\r]*)\r?$`)
-	// chatter is what kubectl and Helm say beside their output, which 2>&1 captures with it.
-	chatter = regexp.MustCompile(`^(Warning: |WARNING: |[IWE]\d{4} \d\d:\d\d:|No resources found|` +
+	// noContent is a line that is blank, a comment or a YAML directive.
+	noContent = regexp.MustCompile(`^(\s*(#[^\r]*)?|%[^\r]*)\r?$`)
+	// toolMessage is what kubectl and Helm say beside their output, which 2>&1 captures with it.
+	toolMessage = regexp.MustCompile(`^(Warning: |WARNING: |[IWE]\d{4} \d\d:\d\d:|No resources found|` +
 		`Flag --\S+ has been deprecated|Cluster info dumped to |Pulled: |Digest: sha256:|` +
 		`\w+\.go:\d+: |(time=\S+ )?level=(WARN|INFO|DEBUG) |` +
 		`Release "\S+" (has been upgraded|does not exist))`)
@@ -157,7 +157,7 @@ func Read(text io.Reader, handler Handler, queue *inorder.Queue) error {
 		idle += max(len(firstLine(ahead)), leastCost)
 		before := s.documents
 		err = s.readNext(ahead)
-		if errors.Is(err, errGivenUp) {
+		if errors.Is(err, errStopped) {
 			return nil
 		}
 		if err != nil {
@@ -182,14 +182,14 @@ func (s *scanner) readNext(ahead []byte) error {
 	case helmSource.Match(line):
 		s.helmTemplate = string(helmSource.FindSubmatch(line)[1])
 		return s.skipLine()
-	case noData.Match(line), bytes.HasPrefix(line, codeFence), isChatter(line), isPrompt(line):
-		return s.skipChatter(line)
+	case noContent.Match(line), bytes.HasPrefix(line, codeFence), isToolMessage(line), isPrompt(line):
+		return s.skipMessage(line)
 	case bytes.HasPrefix(line, logStart):
 		return s.readLog(line)
 	case helmHead.Match(ahead), s.isHelmHeading(line):
 		return s.skipHelmSection(ahead)
 	case bytes.IndexByte(line, 0) >= 0:
-		return s.giveUp(line, errBinary)
+		return s.stopAt(line, errBinary)
 	case tableHeader.Match(line):
 		return ErrTable
 	case description.Match(ahead):
@@ -200,12 +200,12 @@ func (s *scanner) readNext(ahead []byte) error {
 	return s.readYAML()
 }
 
-// giveUp reports a document whose end cannot be found.
-func (s *scanner) giveUp(text []byte, err error) error {
+// stopAt reports a document whose end cannot be found.
+func (s *scanner) stopAt(text []byte, err error) error {
 	if err := s.invalid(bytes.Clone(text), err); err != nil {
 		return err
 	}
-	return errGivenUp
+	return errStopped
 }
 
 // AtLine starts an error with its line.
@@ -222,16 +222,16 @@ func isMarker(line []byte) bool {
 	return marked && (len(line) == 3 || line[3] <= ' ')
 }
 
-func isChatter(line []byte) bool {
-	return len(line) > 0 && line[0] > '-' && (chatter.Match(line) || serverError.Match(line))
+func isToolMessage(line []byte) bool {
+	return len(line) > 0 && line[0] > '-' && (toolMessage.Match(line) || serverError.Match(line))
 }
 
 func isPrompt(line []byte) bool {
 	return len(line) > 0 && line[0] > ' ' && line[0] != '-' && !plainKey.Match(line) && prompt.Match(line)
 }
 
-// skipChatter skips a line, and tells the handler if it says that objects are missing.
-func (s *scanner) skipChatter(line []byte) error {
+// skipMessage skips a line, and tells the handler if it says that objects are missing.
+func (s *scanner) skipMessage(line []byte) error {
 	if serverError.Match(line) {
 		failure := mask.Text(string(bytes.TrimSpace(line)))
 		if err := s.note("error", "kubectl failed in part when this was saved: "+failure); err != nil {

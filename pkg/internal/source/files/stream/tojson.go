@@ -211,7 +211,7 @@ func (c *converter) withoutRepeats(fields []field) ([]field, error) {
 	return kept, nil
 }
 
-// mayRepeat clears a short mapping, as nearly all are, without the cost of a map.
+// mayRepeat checks a short mapping, as nearly all are, without the cost of a map.
 func mayRepeat(fields []field) bool {
 	const short = 16
 	if len(fields) > short {

@@ -33,12 +33,12 @@ var (
 	unknownAnchor = regexp.MustCompile(`unknown anchor '(.*)'`)
 	errorLine     = regexp.MustCompile(`line (\d+): `)
 
-	// kubectl get -o kyaml opens its items with the first of these lines, and parts them with the second.
+	// kubectl get -o kyaml opens its items with the first of these lines, and separates them with the second.
 	kyamlItems   = []byte("  items: [{")
 	kyamlBetween = []byte("  }, {")
 )
 
-// yamlText is a document as far as it has been read, less the pieces already parsed.
+// yamlText is a document as far as it has been read, without the pieces that were taken out.
 type yamlText struct {
 	list
 	text []byte
@@ -79,9 +79,9 @@ func (s *scanner) readYAML() error {
 			next := doc.cutOffNext(s.line)
 			err = s.parseRest(doc)
 			doc = next
-		case isChatter(line):
+		case isToolMessage(line):
 			doc.text = append(doc.text, '\n')
-			err = s.skipChatter(line)
+			err = s.skipMessage(line)
 		case doc.isFullBefore(line):
 			err = s.parsePiece(doc)
 		default:
@@ -94,7 +94,7 @@ func (s *scanner) readYAML() error {
 			return err
 		}
 	}
-	return s.giveUp(doc.text, AtLine(doc.line, errObjectSize))
+	return s.stopAt(doc.text, AtLine(doc.line, errObjectSize))
 }
 
 func (s *scanner) endsDocument(line []byte) bool {
@@ -282,7 +282,7 @@ func (s *scanner) parseYAML(text []byte, line int, into *list, read func(*decode
 	}
 }
 
-// explainYAML rewords the parser's complaint, with the line in the file and the likely cause.
+// explainYAML rewords the parser's failure, with the line in the file and the likely cause.
 func explainYAML(err error, text []byte, start int) error {
 	if found := unquotedPlaceholder(text, start); found != nil {
 		return found

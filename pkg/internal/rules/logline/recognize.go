@@ -9,7 +9,7 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// Cause is a fault that a log gives away, with its remedy.
+// Cause is a fault that a log shows, with its fix.
 type Cause struct {
 	Reason report.Reason
 	// Problem completes "container app ".
@@ -22,14 +22,14 @@ type Cause struct {
 	signs []string
 	// along, unless empty, are texts of which the same entry must hold one too.
 	along []string
-	// cure is what the program logs once it is over the fault.
-	cure []string
+	// recovery is what the program logs once the fault is gone.
+	recovery []string
 }
 
-// recogniseAtEnd looks for a known cause around the entry that ended the program.
-func recogniseAtEnd(entries []entry, end int) (Excerpt, bool) {
+// recognizeAtEnd looks for a known cause around the entry that ended the program.
+func recognizeAtEnd(entries []entry, end int) (Excerpt, bool) {
 	if end < 0 {
-		return recognise(entries, len(entries)-errorReach)
+		return recognize(entries, len(entries)-errorReach)
 	}
 	// A program may list several errors before it exits, as the bootstrap checks do.
 	from := end
@@ -43,19 +43,19 @@ func recogniseAtEnd(entries []entry, end int) (Excerpt, bool) {
 	if slices.ContainsFunc(entries[from:end+1], entry.wasCanceled) {
 		from -= hintReach
 	}
-	return recognise(entries, from)
+	return recognize(entries, from)
 }
 
 func (e entry) wasCanceled() bool { return strings.HasSuffix(e.text, "context canceled") }
 
-// recognise returns the first cause in the table that entries show, from an index on.
-func recognise(entries []entry, from int) (Excerpt, bool) {
+// recognize returns the first cause in the table that entries show, from an index on.
+func recognize(entries []entry, from int) (Excerpt, bool) {
 	entries = entries[max(0, from, len(entries)-fatalReach):]
 	texts := lists.Map(entries, func(e entry) string { return strings.Join(e.lines(), "\n") })
 	for i := range causes {
 		cause := &causes[i]
 		for at, text := range slices.Backward(texts) {
-			if containsAny(text, cause.cure) {
+			if containsAny(text, cause.recovery) {
 				break
 			}
 			if cause.isShownBy(text) && (len(cause.along) == 0 || containsAny(text, cause.along)) {
@@ -87,19 +87,19 @@ func (c *Cause) excerpt(e entry) Excerpt {
 	secrets := secretsOf(e)
 	excerpt.Lines = []string{c.quote(sign, secrets)}
 	if len(e.causes) > 0 && e.causes[len(e.causes)-1] != sign {
-		excerpt.Lines = append(excerpt.Lines, presentable(e.causes[len(e.causes)-1], secrets))
+		excerpt.Lines = append(excerpt.Lines, printable(e.causes[len(e.causes)-1], secrets))
 	}
 	return excerpt
 }
 
 // quote shortens a long line so that the words which show the cause stay in it.
 func (c *Cause) quote(line string, secrets mask.Secrets) string {
-	short := presentable(line, secrets)
+	short := printable(line, secrets)
 	hidden := secrets.Hide(line)
 	for _, sign := range c.signs {
 		start, _, _ := strings.Cut(sign, "*")
 		if at := strings.Index(hidden, start); at > 0 && !c.isShownBy(short) {
-			return "... " + presentable(hidden[at:], secrets)
+			return "... " + printable(hidden[at:], secrets)
 		}
 	}
 	return short
