@@ -6,7 +6,7 @@ import "strings"
 
 var (
 	// assignment leads from a name to its value in JSON, YAML, a shell and most languages.
-	assignment = lazily(`^(?:\\*["'` + "`" + `])?[\])]?[ \t]*(?:=>|:=|->|=+|:)[ \t]*`)
+	assignment = lazily(`^(?:\\*["'` + "`" + `]|&quot;)?[\])]?[ \t]*(?:=>|:=|->|=+|:|%3[Dd])[ \t]*`)
 	// gap leads from a name to its value in a sentence, a configuration file or a list of arguments.
 	gap = lazily(`^(?:\\*["'],[ \t]*|(?:\\*["'])?[ \t]+(?:(?:is|was|as|of|by|to|set to):? +)?)`)
 	// scheme comes between the name of an HTTP header and its secret.
@@ -16,7 +16,7 @@ var (
 	// valueLabel is what validators and lists of variables call a value whose name they gave earlier.
 	valueLabel = lazily(`(?i)\b(?:\w+_)?(?:value|input|got|given)(?:\\*["']?[ \t]*[:=][ \t]*| +["'])`)
 	// longGap is a few words and then "is", a colon or an equals sign.
-	longGap = lazily(`^(?: +[^\s:=]+){1,6}?(?: is:?|:| =) +`)
+	longGap = lazily(`^(?: +(?:[^\s:=]|:/)+){1,6}?(?: is:?|:| =) +`)
 	// harmlessLabel comes before a quoted text that is something other than a secret.
 	harmlessLabel = lazily(`(?i)(?:(?:user|username|role|account|host|server|database|volume|container|pod|` +
 		`namespace|secret|configmap|file|bean|name|field|key|property|module|index)[:=]? ?|@)\\*["']$`)
@@ -25,7 +25,9 @@ var (
 		`has no|in namespace)`)
 	objectName = lazily(`^[a-z0-9][a-z0-9./-]*$`)
 	// keyPurpose makes a secret of the word "key" after it.
-	keyPurpose = lazily(`(?i)(?:api|access|license|private|encryption|master|signing|secret) $`)
+	keyPurpose = lazily(`(?i)(?:api|access|license|private|encryption|master|signing|secret|invalid|wrong) $`)
+	// secretPurpose says that the word "secret" after it is not the kind of object.
+	secretPurpose = lazily(`(?i)(?:client|app|shared|jwt|signing|webhook|session) $`)
 )
 
 // name is a word of a text that suggests a secret.
@@ -57,14 +59,12 @@ func findNamed(text string) []span {
 		if !hasValue {
 			found = append(found, n.labelledValue()...)
 		}
-		if n.suspicion == password && !n.isObjectName() || n.isVariable() {
-			if !hasValue {
-				found = append(found, n.lateValue()...)
-			}
-			if n.start >= searchedUpTo {
-				found = append(found, n.quotedInLine()...)
-				searchedUpTo = endOfLine(text, n.end)
-			}
+		if !hasValue && !n.isObjectName() && !n.isKind() {
+			found = append(found, n.lateValue()...)
+		}
+		if (n.suspicion == password && !n.isObjectName() || n.isVariable()) && n.start >= searchedUpTo {
+			found = append(found, n.quotedInLine()...)
+			searchedUpTo = endOfLine(text, n.end)
 		}
 	}
 	return found
@@ -111,6 +111,12 @@ func (n name) isObjectName() bool {
 	return !n.follows("-") && strings.Contains(n.word, "-") && objectName().MatchString(n.word)
 }
 
+// isKind is true where the word probably means a Secret of Kubernetes.
+func (n name) isKind() bool {
+	isWord := strings.EqualFold(n.word, "secret") || strings.EqualFold(n.word, "secrets")
+	return isWord && !secretPurpose().MatchString(textBefore(n.text, n.start))
+}
+
 func (n name) isVariable() bool { return strings.Contains(n.word, "_") }
 
 // ownValue returns the value that comes right after the name. The span is empty if that value is harmless.
@@ -129,7 +135,8 @@ func (n name) ownValue() (value span, found bool) {
 		return valueAt(n.text, n.end), true
 	}
 	between := gap().FindString(rest)
-	if between == "" || n.isObjectName() && n.suspicion != password {
+	lastPart := n.word[strings.LastIndexByte(n.word, '-')+1:]
+	if between == "" || n.isObjectName() && suspicionOf(lastPart) == notSecret {
 		return span{}, false
 	}
 	value = valueAt(n.text, n.end+len(between))
@@ -137,6 +144,9 @@ func (n name) ownValue() (value span, found bool) {
 	isFlagOrKey := otherSetting().MatchString(word) || isKey(n.text, value)
 	if word != Hidden && (isFlagOrKey || n.isHarmlessInProse(value)) {
 		return span{}, false
+	}
+	if n.suspicion == password && !n.follows("-") && n.text[value.start-1] == ' ' {
+		value.end = endOfPhrase(n.text, value.end)
 	}
 	return value, true
 }
@@ -156,7 +166,8 @@ func (n name) assignedValue(operator string) (value span, found bool) {
 	isQuoted := value.start > start
 	port, _, _ := strings.Cut(word, "/")
 	switch {
-	case isSwitch(word), n.suspicion == maybeSecret && (isProse(word) || strings.ContainsAny(word, "./")):
+	case isSwitch(word), strings.HasPrefix(word, Hidden+";"),
+		n.suspicion == maybeSecret && (isProse(word) || strings.ContainsAny(word, "./")):
 		return span{}, true
 	case isEquals:
 	case n.isInPath(), operator == ":" && n.suspicion != password && isPort(port):
@@ -164,7 +175,7 @@ func (n name) assignedValue(operator string) (value span, found bool) {
 	case n.suspicion == maybeSecret && !looksRandom(word), !isQuoted && n.isHarmlessInProse(value):
 		return span{}, false
 	}
-	if !isQuoted && (n.suspicion == password || strings.HasSuffix(strings.ToLower(n.word), "cookie")) {
+	if !isQuoted && (n.suspicion == password || endsInAny(strings.ToLower(n.word), "cookie", "credentials")) {
 		value.end = endOfPhrase(n.text, value.end)
 	}
 	return value, true
@@ -176,10 +187,10 @@ func (n name) isHarmlessInProse(value span) bool {
 	if isHarmless(word) || objectNews().MatchString(n.text[value.end:]) && n.suspicion != password {
 		return true
 	}
-	if kind := strings.ToLower(n.word); kind == "secret" || kind == "secrets" {
+	if n.isKind() {
 		names := strings.Trim(word, "()[]")
 		isList := names != word
-		return isList && kind == "secrets" || objectName().MatchString(names) && strings.ContainsAny(names, "-/")
+		return isList || objectName().MatchString(names) && strings.ContainsAny(names, "-/")
 	}
 	return n.suspicion == maybeSecret && (!looksRandom(word) || strings.Contains(word, "-"))
 }

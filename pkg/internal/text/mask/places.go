@@ -44,7 +44,10 @@ var places = []place{
 	// A password may hold @ and /, so it ends at the last @. Without a scheme, "user:password@host" is one too.
 	{"@", lazily(`:(?:\\*/){2}[^\s/:"'\[]*:([^\s"]+)@`), isPortOrTag},
 	{"@", lazily(`\w:([^\s"'/\\][^\s"]*)@[\w\[(/]`), isNoPassword},
+	{"@", lazily(`://[\w.-]*:([^\s/\d$"][^@/\n]{0,64})@\w`), isPortOrTag}, // with a space or a quote
 	{"@", lazily(`://([\w.~%+=-]{16,})@`), nil},
+	{"@", lazily(`(?:http|redis)s?://([\w.~%+=-]+)@`), nil},
+	{"for ", lazily(`(?i)(?:auth\w*|login) \w+ for (?:user )?\w+:([^\s"',]+)`), isPlainArgument},
 	{"@", lazily(`(?i)(?:oracle:\w+:|sqlplus +(?:-\w+ +)*)\w+/(\S+)@`), nil},
 	// A parser that stops at a # in the password quotes the URL without its @.
 	{"://", lazily(`://[\w.-]*:([A-Za-z0-9][^\s"'/@:]*)["']`), func(port, _ string) bool {

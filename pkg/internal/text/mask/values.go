@@ -74,9 +74,15 @@ func endOfWord(text string, from int) int {
 
 // endOfPhrase goes on over the words that could be more of a password that has spaces.
 func endOfPhrase(text string, end int) int {
+	if strings.HasPrefix(text[end:], " / ") { // between a user and a password
+		end += len(" /")
+	}
 	for end+1 < len(text) && text[end] == ' ' && isAlphanumericAt(text, end+1) {
 		next := endOfWord(text, end+1)
 		word := text[end+1 : next]
+		if last, _, found := strings.Cut(word, ";"); found && !strings.Contains(last, "=") { // a connection string
+			return end + 1 + len(last)
+		}
 		if isProse(word) || strings.ContainsAny(word, "=:") || strings.HasPrefix(text[next:], ":") {
 			break
 		}
