@@ -42,10 +42,9 @@ func (f *waitFlags) rolloutState(query inspect.Query, result *report.Services) w
 		return waited{lacking: failures, isHopeless: true}
 	}
 	// What is missing may be among what the user may not read. That has an exit status of its own.
-	if !slices.ContainsFunc(result.Unread, func(unread report.Unread) bool { return unread.Forbidden }) {
+	isForbidden := func(unread report.Unread) bool { return unread.Forbidden }
+	if f.allowUnknown || !slices.ContainsFunc(result.Unread, isForbidden) {
 		state.lacking = append(state.lacking, withoutWorkload(query, result)...)
-	} else if len(result.Rollouts) == 0 && f.allowUnknown {
-		state.lacking = withoutWorkload(query, result)
 	}
 	if f.minReady > 1 && len(state.lacking) == 0 {
 		state.lacking = f.lacking(query, result)

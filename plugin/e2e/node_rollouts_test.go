@@ -46,7 +46,8 @@ var rolloutCases = []rolloutCase{
 	},
 	{
 		name: "no-secret", change: []string{"secret=absent"}, byHelm: true, serves: "one",
-		says: []string{"Secret absent does not exist", "envFrom", "helm rollback no-secret"}, watchSays: "SecretMissing",
+		says:      []string{"Secret absent does not exist", "envFrom", "helm rollback no-secret"},
+		watchSays: "SecretMissing",
 	},
 	{
 		name: "renamed-port", change: []string{"portName=web"}, serves: "one",
@@ -139,7 +140,7 @@ func (r rolloutLab) play() {
 		return
 	}
 	var result report.Services
-	r.report(&result, "wait", r.target(), "-n", rolloutNamespace, "--for", "rollout", "--timeout", nodePatience.String())
+	r.report(&result, "wait", r.target(), "-n", rolloutNamespace, "--for", "rollout")
 	if findings := result.Rollouts[0].Findings; len(findings) == 0 || findings[0].Fix.Command == "" {
 		r.t.Fatalf("there is no command in %+v", result.Rollouts)
 	}

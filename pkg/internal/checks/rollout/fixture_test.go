@@ -52,15 +52,17 @@ func template(edits ...edit) corev1.PodTemplateSpec {
 	return made
 }
 
-func statefulSet(replicas int32, current, update int) *appsv1.StatefulSet {
+// statefulSet is on its way from revision 1 to another.
+func statefulSet(replicas int32, update int) *appsv1.StatefulSet {
 	set := named(&appsv1.StatefulSet{}, kinds.StatefulSet, "web", kinds.Kind{})
 	set.Spec.Replicas, set.Spec.Template = &replicas, template()
-	set.Status.CurrentRevision, set.Status.UpdateRevision = fmt.Sprint("web-", current), fmt.Sprint("web-", update)
+	set.Status.CurrentRevision, set.Status.UpdateRevision = "web-1", fmt.Sprint("web-", update)
 	return set
 }
 
 func storedRevision(number int, edits ...edit) *appsv1.ControllerRevision {
-	stored := named(&appsv1.ControllerRevision{}, kinds.ControllerRevision, fmt.Sprint("web-", number), kinds.StatefulSet)
+	name := fmt.Sprint("web-", number)
+	stored := named(&appsv1.ControllerRevision{}, kinds.ControllerRevision, name, kinds.StatefulSet)
 	stored.Revision = int64(number)
 	stored.Data.Raw, _ = json.Marshal(map[string]any{"spec": map[string]any{"template": template(edits...)}})
 	return stored
@@ -72,9 +74,12 @@ type podState corev1.ContainerStatus
 var (
 	ready    = podState{Ready: true, State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}}
 	crashing = podState{
-		RestartCount: 5, State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "CrashLoopBackOff"}},
+		RestartCount: 5,
+		State:        corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "CrashLoopBackOff"}},
 	}
-	starting = podState{State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: ago(time.Second)}}}
+	starting = podState{
+		State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: ago(time.Second)}},
+	}
 )
 
 func pod(ordinal, revision int, state podState, edits ...edit) *corev1.Pod {

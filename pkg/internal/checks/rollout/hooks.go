@@ -29,7 +29,8 @@ func upgradeHooks(snap *snapshot.Snapshot, w *snapshot.Workload) []*batchv1.Job 
 	snap.Try(snapshot.In(kinds.Job, w.Ref.Namespace))
 	return lists.Filter(snapshot.List[*batchv1.Job](snap, kinds.Job, w.Ref.Namespace), func(job *batchv1.Job) bool {
 		return strings.Contains(job.Annotations[kinds.HelmHook], "pre-upgrade") && isOfRelease(job, release) &&
-			job.DeletionTimestamp == nil && !hasSucceeded(job) && !job.CreationTimestamp.Time.Before(lastDeployed(snap, w))
+			job.DeletionTimestamp == nil && !hasSucceeded(job) &&
+			!job.CreationTimestamp.Time.Before(lastDeployed(snap, w))
 	})
 }
 
@@ -42,11 +43,9 @@ func isOfRelease(job *batchv1.Job, release string) bool {
 	return named == release || named == "" && strings.HasPrefix(job.Name, release+"-")
 }
 
-func hasSucceeded(job *batchv1.Job) bool { return hasCondition(job, batchv1.JobComplete) }
-
-func hasCondition(job *batchv1.Job, kind batchv1.JobConditionType) bool {
+func hasSucceeded(job *batchv1.Job) bool {
 	return slices.ContainsFunc(job.Status.Conditions, func(condition batchv1.JobCondition) bool {
-		return condition.Type == kind && condition.Status == corev1.ConditionTrue
+		return condition.Type == batchv1.JobComplete && condition.Status == corev1.ConditionTrue
 	})
 }
 
@@ -55,8 +54,8 @@ func lastDeployed(snap *snapshot.Snapshot, w *snapshot.Workload) time.Time {
 	if written := writtenAt(w); !written.IsZero() {
 		return written
 	}
-	if revisions := revisionsOf(snap, w); len(revisions) > 0 && revisions[0].number > 0 {
-		return revisions[0].created
+	if newest, known := newestStored(snap, w); known {
+		return newest.created
 	}
 	return w.Object.GetCreationTimestamp().Time
 }

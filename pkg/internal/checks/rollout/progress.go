@@ -115,10 +115,8 @@ func newestPods(snap *snapshot.Snapshot, w *snapshot.Workload) (number int, pods
 	if status.updated >= status.all && status.updated >= len(pods) && !areMixed(pods) {
 		return number, pods
 	}
-	if revisions := revisionsOf(snap, w); len(revisions) > 0 && revisions[0].number > 0 {
-		return number, revisions[0].pods
-	}
-	return number, nil
+	newest, _ := newestStored(snap, w)
+	return number, newest.pods
 }
 
 // areMixed reports whether Pods are of more than one revision.
@@ -194,7 +192,8 @@ func LastMoved(w *snapshot.Workload) time.Time {
 			times = append(times, ready.LastTransitionTime.Time)
 		}
 		if pod.DeletionTimestamp != nil && pod.DeletionGracePeriodSeconds != nil {
-			times = append(times, pod.DeletionTimestamp.Add(-time.Duration(*pod.DeletionGracePeriodSeconds)*time.Second))
+			grace := time.Duration(*pod.DeletionGracePeriodSeconds) * time.Second
+			times = append(times, pod.DeletionTimestamp.Add(-grace))
 		}
 	}
 	return slices.MaxFunc(times, time.Time.Compare)

@@ -73,6 +73,14 @@ func revisionsOf(snap *snapshot.Snapshot, w *snapshot.Workload) []revision {
 	return revisions
 }
 
+// newestStored returns the newest revision, if the workload's own history says which that is.
+func newestStored(snap *snapshot.Snapshot, w *snapshot.Workload) (newest revision, known bool) {
+	if revisions := revisionsOf(snap, w); len(revisions) > 0 && revisions[0].number > 0 {
+		return revisions[0], true
+	}
+	return revision{}, false
+}
+
 // storedRevisions returns the history that the workload's controller keeps.
 func storedRevisions(snap *snapshot.Snapshot, w *snapshot.Workload) []revision {
 	var revisions []revision
@@ -93,7 +101,8 @@ func storedRevisions(snap *snapshot.Snapshot, w *snapshot.Workload) []revision {
 		if w.Object.GetGeneration() != 1 {
 			snap.Prefetch(snapshot.In(kinds.ControllerRevision, w.Ref.Namespace))
 		}
-		for _, stored := range snapshot.List[*appsv1.ControllerRevision](snap, kinds.ControllerRevision, w.Ref.Namespace) {
+		all := snapshot.List[*appsv1.ControllerRevision](snap, kinds.ControllerRevision, w.Ref.Namespace)
+		for _, stored := range all {
 			owner := metav1.GetControllerOfNoCopy(stored)
 			if owner == nil || owner.Kind != w.Ref.Kind || owner.Name != w.Ref.Name {
 				continue

@@ -40,8 +40,7 @@ func TestStuck(t *testing.T) {
 	partition := func(set *appsv1.StatefulSet) {
 		set.Spec.UpdateStrategy.RollingUpdate = &appsv1.RollingUpdateStatefulSetStrategy{Partition: new(int32(1))}
 	}
-	operated := func(set *appsv1.StatefulSet) {
-		onDelete(set)
+	ownedByOperator := func(set *appsv1.StatefulSet) {
 		set.OwnerReferences = []metav1.OwnerReference{{APIVersion: "db.example.com/v1", Kind: "Cluster", Name: "web"}}
 	}
 	hook := func(release string) *batchv1.Job {
@@ -51,7 +50,7 @@ func TestStuck(t *testing.T) {
 		job.Status.Conditions = []batchv1.JobCondition{{Type: batchv1.JobFailed, Status: corev1.ConditionTrue}}
 		return job
 	}
-	deployed := func(age time.Duration) *appsv1.StatefulSet { return with(statefulSet(1, 1, 1), writtenBy("helm", age)) }
+	deployed := func(age time.Duration) *appsv1.StatefulSet { return with(statefulSet(1, 1), writtenBy("helm", age)) }
 	const deleteOne = "kubectl -n shop delete pod web-1"
 	for name, c := range map[string]struct {
 		objects objects
@@ -59,33 +58,39 @@ func TestStuck(t *testing.T) {
 		command string
 	}{
 		"rolled back": {
-			objects{statefulSet(2, 1, 1), pod(0, 1, ready), pod(1, 2, crashing)}, "PodMustBeDeleted", deleteOne,
+			objects{statefulSet(2, 1), pod(0, 1, ready), pod(1, 2, crashing)}, "PodMustBeDeleted", deleteOne,
 		},
 		"fixed by a third revision": {
-			objects{statefulSet(2, 1, 3), pod(0, 1, ready), pod(1, 2, crashing)}, "PodMustBeDeleted", deleteOne,
+			objects{statefulSet(2, 3), pod(0, 1, ready), pod(1, 2, crashing)}, "PodMustBeDeleted", deleteOne,
 		},
 		"the first revision never worked": {
-			objects{statefulSet(1, 1, 2), pod(0, 1, crashing)}, "PodMustBeDeleted", "delete pod web-0",
+			objects{statefulSet(1, 2), pod(0, 1, crashing)}, "PodMustBeDeleted", "delete pod web-0",
 		},
 		"the same template works in another Pod": {
-			objects: objects{statefulSet(2, 1, 2), pod(0, 1, ready), pod(1, 1, crashing)},
+			objects: objects{statefulSet(2, 2), pod(0, 1, ready), pod(1, 1, crashing)},
 		},
-		"the newest revision fails": {objects: objects{statefulSet(2, 1, 2), pod(0, 1, ready), pod(1, 2, crashing)}},
-		"two upgrades in a row":     {objects: objects{statefulSet(2, 1, 3), pod(0, 1, ready), pod(1, 2, starting)}},
+		"the newest revision fails": {objects: objects{statefulSet(2, 2), pod(0, 1, ready), pod(1, 2, crashing)}},
+		"two upgrades in a row":     {objects: objects{statefulSet(2, 3), pod(0, 1, ready), pod(1, 2, starting)}},
 		"Parallel replaces it": {
-			objects: objects{with(statefulSet(2, 1, 1), parallel), pod(0, 1, ready), pod(1, 2, crashing)},
+			objects: objects{with(statefulSet(2, 1), parallel), pod(0, 1, ready), pod(1, 2, crashing)},
 		},
 		"OnDelete": {
-			objects{with(statefulSet(2, 1, 2), onDelete), pod(0, 1, ready), pod(1, 1, ready)}, "OnDelete", deleteOne,
+			objects{with(statefulSet(2, 2), onDelete), pod(0, 1, ready), pod(1, 1, ready)}, "OnDelete", deleteOne,
 		},
-		"OnDelete, done":   {objects: objects{with(statefulSet(1, 1, 2), onDelete), pod(0, 2, ready)}},
-		"an operator does": {objects: objects{with(statefulSet(1, 1, 2), operated), pod(0, 1, ready)}},
+		"OnDelete, done": {objects: objects{with(statefulSet(1, 2), onDelete), pod(0, 2, ready)}},
+		"an operator's, in order": {
+			objects{with(statefulSet(2, 1), ownedByOperator), pod(0, 1, ready), pod(1, 2, crashing)},
+			"PodMustBeDeleted", deleteOne,
+		},
+		"an operator does": {
+			objects: objects{with(with(statefulSet(1, 2), onDelete), ownedByOperator), pod(0, 1, ready)},
+		},
 		"at the partition": {
-			objects{with(statefulSet(2, 1, 2), partition), pod(0, 1, ready), pod(1, 2, ready)},
+			objects{with(statefulSet(2, 2), partition), pod(0, 1, ready), pod(1, 2, ready)},
 			"Partition", `"partition":0`,
 		},
 		"on the way to the partition": {
-			objects: objects{with(statefulSet(2, 1, 2), partition), pod(0, 1, ready), pod(1, 1, ready)},
+			objects: objects{with(statefulSet(2, 2), partition), pod(0, 1, ready), pod(1, 1, ready)},
 		},
 		"a hook":                    {objects{deployed(time.Hour), pod(0, 1, ready), hook("shop")}, "HookFailed", ""},
 		"a hook of another release": {objects: objects{deployed(time.Hour), pod(0, 1, ready), hook("blog")}},
@@ -125,7 +130,7 @@ func TestWhatChanged(t *testing.T) {
 			p.Spec.Containers[0].Args, p.Spec.Tolerations = []string{"--token=x"}, []corev1.Toleration{{Key: "gpu"}}
 		},
 	} {
-		facts := failedAfter(statefulSet(2, 1, 2), change).Facts()
+		facts := failedAfter(statefulSet(2, 2), change).Facts()
 		if len(facts) != 2 || facts[1].Value != want {
 			t.Errorf("got %q, want %q", facts, want)
 		}
@@ -186,14 +191,16 @@ func TestTheWayBack(t *testing.T) {
 			set: byHelm, change: newImage, flags: []string{"--context", "prod"},
 			want: "helm rollback shop -n shop --kube-context prod",
 		},
-		"kubectl changed what Helm installed": {set: writtenBy("kubectl-set", time.Minute), change: newImage, want: undo},
+		"kubectl changed what Helm installed": {
+			set: writtenBy("kubectl-set", time.Minute), change: newImage, want: undo,
+		},
 		"Helm cannot be told the cluster": {
 			set: byHelm, change: newImage, flags: []string{"--cluster", "b"},
 			want: strings.Replace(undo, "kubectl", "kubectl --cluster b", 1),
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			set := with(statefulSet(2, 1, 2), parallel)
+			set := with(statefulSet(2, 2), parallel)
 			if c.set != nil {
 				c.set(set)
 			}
@@ -211,18 +218,19 @@ func TestTheWayBack(t *testing.T) {
 
 // helm rollback would go back to the revision between, which fails too.
 func TestNoHelmRollbackOverTwoFailures(t *testing.T) {
-	set := with(with(statefulSet(2, 1, 3), parallel), writtenBy("helm", time.Minute))
+	set := with(with(statefulSet(2, 3), parallel), writtenBy("helm", time.Minute))
 	fix := &report.Fix{}
-	FailureOf(load(set, storedRevision(1), storedRevision(2), storedRevision(3), pod(0, 1, ready), pod(1, 3, crashing))).
-		OfferWayBack(kubectl.Writer{}, fix)
-	if !strings.HasSuffix(fix.CommandLine.String(), "--to-revision=1") || !strings.Contains(fix.Warnings[0], "helm history") {
+	all := objects{set, storedRevision(1), storedRevision(2), storedRevision(3), pod(0, 1, ready), pod(1, 3, crashing)}
+	FailureOf(load(all...)).OfferWayBack(kubectl.Writer{}, fix)
+	if !strings.HasSuffix(fix.CommandLine.String(), "--to-revision=1") ||
+		!strings.Contains(fix.Warnings[0], "helm history") {
 		t.Errorf("got %+v", fix)
 	}
 }
 
 func TestProgress(t *testing.T) {
 	counted := func(all, updated, available int32) *appsv1.StatefulSet {
-		set := statefulSet(2, 1, 2)
+		set := statefulSet(2, 2)
 		set.Status.Replicas, set.Status.UpdatedReplicas, set.Status.ReadyReplicas = all, updated, available
 		return set
 	}
@@ -236,7 +244,8 @@ func TestProgress(t *testing.T) {
 		"1 of 2 new Pods are ready":     {counted(2, 2, 2), pod(0, 2, starting), pod(1, 2, ready)},
 		"1 of 2 new Pods are available": {counted(2, 2, 1), pod(0, 2, ready), pod(1, 2, ready)},
 		"its controller has not seen the change yet": {
-			with(counted(2, 2, 2), func(set *appsv1.StatefulSet) { set.Generation++ }), pod(0, 2, ready), pod(1, 2, ready),
+			with(counted(2, 2, 2), func(set *appsv1.StatefulSet) { set.Generation++ }),
+			pod(0, 2, ready), pod(1, 2, ready),
 		},
 		"the new Pods have no readiness probe, so they must keep running for 5s": {
 			counted(2, 2, 2), with(pod(0, 2, ready), unprobed), pod(1, 2, ready),

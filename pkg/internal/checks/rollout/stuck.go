@@ -23,9 +23,11 @@ import (
 // Stuck says why the rollout of a workload will not end by itself. A finding is info if the
 // rollout may be held on purpose, and a warning otherwise.
 func Stuck(snap *snapshot.Snapshot, commands kubectl.Writer, w *snapshot.Workload) []report.Finding {
-	// An operator deletes the Pods, or lowers the partition, at its own pace.
-	if w.Object == nil || snap.IsUndeployed(w.Object) || fixes.OperatorOf(w.Object) != "" {
+	if w.Object == nil || snap.IsUndeployed(w.Object) {
 		return nil
+	}
+	if fixes.OperatorOf(w.Object) != "" && isHeld(w) {
+		return nil // an operator deletes the Pods, or lowers the partition, at its own pace
 	}
 	c := stuckCheck{snap, commands, w}
 	found := c.failedHook()
@@ -39,10 +41,8 @@ func Stuck(snap *snapshot.Snapshot, commands kubectl.Writer, w *snapshot.Workloa
 		return append(found, c.statefulSet(object)...)
 	case *appsv1.DaemonSet:
 		if isOnDelete(w) && int(object.Status.UpdatedNumberScheduled) < w.Wanted {
-			if revisions := revisionsOf(snap, w); len(revisions) > 0 && revisions[0].number > 0 {
-				return append(found, c.onDelete(c.outdated(revisions[0].hash))...)
-			}
-			return append(found, c.onDeleteWithoutRevisions(int(object.Status.UpdatedNumberScheduled))...)
+			newest, _ := newestStored(snap, w)
+			return append(found, c.onDelete(int(object.Status.UpdatedNumberScheduled), c.outdated(newest.hash))...)
 		}
 	}
 	return found
@@ -64,6 +64,24 @@ func (c stuckCheck) finding(reason report.Reason, message string, facts ...repor
 
 func (c stuckCheck) fix(summary string, command report.CommandLine) *report.Fix {
 	return &report.Fix{Summary: summary, CommandLine: command, Warnings: c.commands.Warnings()}
+}
+
+// isHeld reports whether a workload is set to update only when it is told to.
+func isHeld(w *snapshot.Workload) bool {
+	switch object := w.Object.(type) {
+	case *appsv1.Deployment:
+		return object.Spec.Paused
+	case *appsv1.StatefulSet:
+		return isOnDelete(w) || partitionOf(object) > 0
+	}
+	return isOnDelete(w)
+}
+
+func partitionOf(set *appsv1.StatefulSet) int {
+	if rolling := set.Spec.UpdateStrategy.RollingUpdate; rolling != nil {
+		return int(ptr.Deref(rolling.Partition, 0))
+	}
+	return 0
 }
 
 func isOnDelete(w *snapshot.Workload) bool {
@@ -125,17 +143,14 @@ func (c stuckCheck) statefulSet(set *appsv1.StatefulSet) []report.Finding {
 	outdated = slices.SortedFunc(slices.Values(outdated), func(a, b *corev1.Pod) int {
 		return ordinalOf(b) - ordinalOf(a)
 	})
-	partition := 0
-	if rolling := set.Spec.UpdateStrategy.RollingUpdate; rolling != nil {
-		partition = int(ptr.Deref(rolling.Partition, 0))
-	}
+	partition := partitionOf(set)
 	first := int(ptr.Deref(set.Spec.Ordinals, appsv1.StatefulSetOrdinals{}).Start)
 	due := lists.Filter(outdated, func(pod *corev1.Pod) bool { return ordinalOf(pod)-first >= partition })
 	switch found := c.mustBeDeleted(set, due); {
 	case len(found) > 0:
 		return found
 	case isOnDelete(c.workload):
-		return c.onDelete(outdated)
+		return c.onDelete(max(c.workload.Wanted-len(outdated), 0), outdated)
 	case len(due) == 0 && c.isAtRest():
 		return c.partitioned(partition, outdated)
 	}
@@ -192,31 +207,23 @@ func (c stuckCheck) mustBeDeleted(set *appsv1.StatefulSet, outdated []*corev1.Po
 	return []report.Finding{finding}
 }
 
-const onDeleteAdvice = "Delete the old Pods one at a time, and let each new one get ready. " +
-	"Or set the update strategy to RollingUpdate."
-
-func (c stuckCheck) onDelete(outdated []*corev1.Pod) []report.Finding {
-	if len(outdated) == 0 {
-		return nil
-	}
-	found := c.onDeleteWithoutRevisions(c.workload.Wanted - len(outdated))
-	for i := range found {
-		found[i].Facts = append(found[i].Facts, findings.Fact("old Pods", prose.Few(snapshot.Names(outdated))))
-		found[i].Fix = c.fix(onDeleteAdvice, deletePods(c.commands, outdated[:1]))
-	}
-	return found
-}
-
-// onDeleteWithoutRevisions is onDelete where it is not known which Pods are the old ones.
-func (c stuckCheck) onDeleteWithoutRevisions(updated int) []report.Finding {
+// onDelete is given no Pods where it is not known which are the old ones.
+func (c stuckCheck) onDelete(updated int, outdated []*corev1.Pod) []report.Finding {
 	if !c.isAtRest() {
 		return nil
 	}
 	finding := c.finding(report.ReasonOnDelete,
 		fmt.Sprintf("%s has %d of %d Pods updated, and updates a Pod only when it is deleted.",
-			c.workload.Ref, max(updated, 0), c.workload.Wanted),
+			c.workload.Ref, updated, c.workload.Wanted),
 		findings.Fact("updateStrategy", "OnDelete"))
-	finding.Fix = &report.Fix{Summary: onDeleteAdvice}
+	finding.Fix = &report.Fix{
+		Summary: "Delete the old Pods one at a time, and let each new one get ready. " +
+			"Or set the update strategy to RollingUpdate.",
+	}
+	if len(outdated) > 0 {
+		finding.Facts = append(finding.Facts, findings.Fact("old Pods", prose.Few(snapshot.Names(outdated))))
+		finding.Fix = c.fix(finding.Fix.Summary, deletePods(c.commands, outdated[:1]))
+	}
 	return []report.Finding{finding}
 }
 

@@ -19,7 +19,6 @@ import (
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/kubectl"
 	"kubectl-es-services/pkg/internal/text/lists"
-	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -39,8 +38,7 @@ func (f *Failure) OfferWayBack(commands kubectl.Writer, fix *report.Fix) {
 	}
 	if keepsFailingPods(w) && len(f.newest.pods) > 0 {
 		fix.CommandLine = fix.CommandLine.Then(deletePods(commands, f.newest.pods))
-		fix.Warnings = append(fix.Warnings, fmt.Sprintf("The failing %s must be deleted, since this %s does not replace %s.",
-			prose.Agree(len(f.newest.pods), "Pod", "Pods"), w.Ref.Kind, prose.Agree(len(f.newest.pods), "it", "them")))
+		fix.Warnings = append(fix.Warnings, "The command deletes Pods, since this "+w.Ref.Kind+" keeps those that fail.")
 	}
 }
 
