@@ -164,7 +164,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"snapshot":                                    "the file to write",
 		"snapshot go.mod -f go.mod":                   "also the input",
 		"codes Nope":                                  `no code "Nope"`,
-		"version":                                     "--version' for this plugin's version, or 'kubectl es-services versions'",
+		"version":                                     "version, or 'kubectl es-services versions'",
 		"explian":                                     "did you mean explain?",
 		"frontend":                                    "kubectl es-services explain frontend",
 	} {

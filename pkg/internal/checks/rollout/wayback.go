@@ -38,7 +38,8 @@ func (f *Failure) OfferWayBack(commands kubectl.Writer, fix *report.Fix) {
 	}
 	if keepsFailingPods(w) && len(f.newest.pods) > 0 {
 		fix.CommandLine = fix.CommandLine.Then(deletePods(commands, f.newest.pods))
-		fix.Warnings = append(fix.Warnings, "The command deletes Pods, since this "+w.Ref.Kind+" keeps those that fail.")
+		fix.Warnings = append(fix.Warnings,
+			"It deletes the failing Pods too, which this "+w.Ref.Kind+" would keep.")
 	}
 }
 
