@@ -34,6 +34,7 @@ func (n *session) explainService(tracer trace.Tracer, service *resolve.Service) 
 	verdict := tracer.Explain(service)
 	if isNamed {
 		tracer.AddLoggedFault(service, &verdict)
+		tracer.AddControllerLogs(service, &verdict)
 	}
 	return verdict
 }

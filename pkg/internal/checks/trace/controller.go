@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/netpol"
 	"kubectl-es-services/pkg/internal/rules/routes"
@@ -11,7 +13,7 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// This file is the policy steps for a request from outside, whose client is the route's controller.
+// This file is about the route's controller, which is the client of a request from outside.
 
 func (w *walk) controllerEgress() outcome {
 	if len(w.client.Pods) == 0 {
@@ -24,6 +26,9 @@ func (w *walk) controllerEgress() outcome {
 func (w *walk) controllerIngress() outcome {
 	if len(w.client.Pods) > 0 {
 		return w.ingress()
+	}
+	if lists.Every(w.backends, w.admitsOnlyItself) {
+		return w.closedToOthers()
 	}
 	worst := netpol.Decision{Answer: netpol.Yes}
 	closed := 0
@@ -71,6 +76,44 @@ func (w *walk) decideForAnyone(b backend) netpol.Decision {
 		"--from them", rules[0].Policy.Name, rules[0].PeersText(), w.serverName(), b.Pod.Namespace, w.dialled.Number))
 }
 
+// admitsOnlyItself reports whether policies admit to a backend no one but the Pods of its own Service.
+func (w *walk) admitsOnlyItself(b backend) bool {
+	if b.Pod == nil || w.policies.MeshOf(b.Pod) != "" || w.policies.Other(netpol.Ingress, b.Pod) != "" {
+		return false
+	}
+	namespace, own := w.Snap.Namespace(b.Pod.Namespace), w.to.service.Object.Spec.Selector
+	admitsSome := false
+	for rule := range w.policies.Isolating(netpol.Ingress, b.Pod).RulesFor(b.Pod, b.port) {
+		isOwn := func(peer netpol.Peer) bool {
+			if peer.NamespaceSelector != nil || peer.PodSelector == nil || len(peer.PodSelector.MatchLabels) == 0 {
+				return false
+			}
+			pods := namespace.PodsMatching(peer.PodSelector.MatchLabels)
+			isBackend := func(pod *corev1.Pod) bool { return snapshot.Matches(own, pod.Labels) }
+			return len(pods) > 0 && lists.Every(pods, isBackend)
+		}
+		if len(rule.Peers) == 0 || !lists.Every(rule.Peers, isOwn) {
+			return false
+		}
+		admitsSome = true
+	}
+	return admitsSome
+}
+
+func (w *walk) closedToOthers() outcome {
+	b := w.backends[0]
+	policy := w.policies.Isolating(netpol.Ingress, b.Pod).FirstRulesFor(b.Pod, b.port)[0]
+	summary := fmt.Sprintf("NetworkPolicy/%s admits only %s, the Service's own Pods",
+		policy.Policy.Name, policy.PeersText())
+	route := snapshot.Ref(w.entrance.match.Route)
+	return failed(summary, report.Finding{
+		Code: report.PolicyDeniesIngress, Severity: report.SeverityError,
+		Objects: w.objects(route, snapshot.Ref(policy.Policy)),
+		Message: fmt.Sprintf("The controller of %s cannot connect to port %s: %s.", route, b.port, summary),
+		Fix:     &report.Fix{Summary: "Admit the controller's namespace and Pods on that port."},
+	})
+}
+
 // ControllerOf returns the Pods that send the requests of a route to its backend. It has none if they are not known.
 func (t Tracer) ControllerOf(use snapshot.Use) Client {
 	controller := t.routes().ControllerOf(use.User, t.routes().ProxyOf(use.User))
@@ -106,7 +149,7 @@ func (w *walk) controllerDown() (finding report.Finding, isDown bool) {
 		return finding, true
 	}
 	service := w.Resolve(controller.Service)
-	if service.Basis == "" || w.Checker.Examine(service).Status == report.StatusUnknown {
+	if service.Basis == "" || w.examine(service).Status == report.StatusUnknown {
 		return finding, len(controller.Pods) > 0 // the input lacks its Pods
 	}
 	finding.Objects = append(finding.Objects, snapshot.Ref(controller.Service))

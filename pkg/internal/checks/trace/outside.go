@@ -8,7 +8,6 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
-	"kubectl-es-services/pkg/internal/rules/netpol"
 	"kubectl-es-services/pkg/internal/rules/routes"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
@@ -50,11 +49,8 @@ func (t Tracer) FromOutside(namespace string, sent routes.Request) (report.Trace
 		t.Snap.Note(fmt.Sprintf("The URL has routes on %s. Each was traced, and the steps are those of the worst. "+
 			"Which one gets the request depends on the host's DNS.", prose.Few(names)))
 	}
-	policies := netpol.New(t.Snap)
 	follow := func(e *entrance) report.Trace {
-		client := Client{e.controller.Workload, e.controller.Pods}
-		start := request{Tracer: t, steps: fromOutside, target: sent.Address, entrance: e, client: client}
-		walked := start.walk(policies)
+		walked := e.request(t, fromOutside, sent.Address).walk(t.Checker.Policies())
 		walked.offerOpening()
 		return walked.report()
 	}

@@ -21,6 +21,11 @@ func (e *entrance) use() snapshot.Use {
 	return snapshot.Use{User: e.match.Route, Role: kinds.Routes, Rule: e.match.Rule, Backend: e.backend}
 }
 
+func (e *entrance) request(t Tracer, steps []step, target Target) request {
+	client := Client{e.controller.Workload, e.controller.Pods}
+	return request{Tracer: t, steps: steps, target: target, entrance: e, client: client}
+}
+
 // String says which rule takes the request, and where it sends it.
 func (e *entrance) String() string {
 	ref := snapshot.Ref(e.match.Route)
@@ -78,6 +83,10 @@ func (w *walk) takenRoute() outcome {
 	doubt := e.choice.Doubt
 	if len(possible) > 0 {
 		doubt = cmp.Or(doubt, "the route may not be served")
+	}
+	if complaint, complains := w.controllerComplaint(); complains {
+		possible = append(possible, complaint)
+		doubt = cmp.Or(doubt, "its controller has logged an error")
 	}
 	found := w.destination(doubt)
 	found.findings = append(found.findings, possible...)

@@ -26,8 +26,17 @@ func istioSpecOf(route snapshot.Object) istioSpec {
 	return spec
 }
 
-func istioMatches(route snapshot.Object, request Request) []Match {
-	if slices.Equal(istioSpecOf(route).Gateways, []string{"mesh"}) {
+// IsOnlyForMesh reports whether a route takes requests between Pods, and none from outside.
+func (x *Index) IsOnlyForMesh(route snapshot.Object) bool {
+	if snapshot.KindOf(route) == kinds.VirtualService {
+		return slices.Equal(istioSpecOf(route).Gateways, []string{"mesh"})
+	}
+	parents := x.ParentsOf(route)
+	return len(parents) > 0 && lists.Every(parents, Parent.IsMesh)
+}
+
+func (x *Index) istioMatches(route snapshot.Object, request Request) []Match {
+	if x.IsOnlyForMesh(route) {
 		return nil
 	}
 	return lists.Map(kinds.RulesOf(route), func(rule kinds.Rule) Match {

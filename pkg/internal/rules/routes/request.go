@@ -13,6 +13,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/targets"
+	"kubectl-es-services/pkg/internal/text/mask"
 )
 
 // Request is an HTTP request from outside the cluster.
@@ -46,6 +47,21 @@ func (r Request) RoutedHost() string {
 		return targets.Address{Host: (&url.URL{Host: header}).Hostname()}.CanonicalHost()
 	}
 	return r.CanonicalHost()
+}
+
+// WithoutValues hides the values of the request's headers and query in a text from elsewhere, such as a log.
+func (r Request) WithoutValues(text string) string {
+	const shortestSecret = 4 // hiding a shorter value would only destroy other words
+	for _, all := range []map[string][]string{r.Header, r.query()} {
+		for name, values := range all {
+			for _, value := range values {
+				if len(value) >= shortestSecret && name != "Host" {
+					text = strings.ReplaceAll(text, value, mask.Hidden)
+				}
+			}
+		}
+	}
+	return text
 }
 
 func (r Request) query() url.Values {

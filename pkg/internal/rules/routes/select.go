@@ -111,7 +111,7 @@ func (x *Index) matchesOf(route snapshot.Object, request Request, listening *lis
 	case kind == kinds.OpenShiftRoute:
 		return x.openShiftMatches(route, request)
 	case kind == kinds.VirtualService:
-		return istioMatches(route, request)
+		return x.istioMatches(route, request)
 	}
 	if ingress, isIngress := route.(*networkingv1.Ingress); isIngress {
 		return x.ingressMatches(ingress, request)
@@ -201,7 +201,7 @@ func contenders(sorted []Match) (may []Match, doubt string) {
 	for _, m := range sorted[first+1:] {
 		if mayOvertake(m, sure) && !actsAlike(m, sure) {
 			may = append(may, m)
-			doubt = cmp.Or(doubt, fmt.Sprintf("it is up to the controller whether %s comes first, with %s",
+			doubt = cmp.Or(doubt, fmt.Sprintf("it is up to the controller whether %s (%s) comes first",
 				snapshot.Ref(m.Route), m))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -198,4 +199,21 @@ func WhyTraefikSpeaks(use snapshot.Use, service *corev1.Service) string {
 		return fmt.Sprintf("the Service's annotation %s: %s", TraefikScheme, scheme)
 	}
 	return "by default Traefik speaks TLS only to port 443, and to a port whose name starts with https"
+}
+
+var (
+	loggedSecret     = regexp.MustCompile(`secret \S+/\S+ does not exist`)
+	loggedMiddleware = regexp.MustCompile(`middleware \S+@kubernetescrd\S* does not exist`)
+	loggedEntryPoint = regexp.MustCompile(`(?i)entryPoint doesn't exist.*entryPointName"?[=:]"?([\w-]+)`)
+)
+
+// Outdates reports whether the route, as it is now, shows that a complaint in Traefik's log no longer concerns it.
+// The caller has looked for the route's own Secret in the text. isUnderstood says that all its Middlewares were read.
+func (m Match) Outdates(complaint string, isUnderstood bool) bool {
+	if named := loggedEntryPoint.FindStringSubmatch(complaint); named != nil {
+		return !slices.Contains(entryPointsOf(m.Route), named[1])
+	}
+	repeatsLineBefore := strings.Contains(complaint, "valid entryPoint")
+	return repeatsLineBefore || loggedSecret.MatchString(complaint) ||
+		isUnderstood && loggedMiddleware.MatchString(complaint)
 }

@@ -1,0 +1,100 @@
+package inspect_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"kubectl-es-services/pkg/inspect"
+)
+
+// behindTraefik has an Ingress for z.test that was made at a time of day, and a Traefik with a log.
+func behindTraefik(created string, lines ...string) []any {
+	const labels = "app.kubernetes.io/name=traefik"
+	const pod = "container app of pod edge/traefik-0"
+	return shop(
+		object("networking.k8s.io/v1", "IngressClass", "traefik", "",
+			"spec: {controller: traefik.io/ingress-controller}"),
+		placedIn("edge", app{name: "traefik", labels: labels, pods: []string{ready}}),
+		placedIn("edge", service("traefik", labels, toHTTP)),
+		ingressOfClass("traefik", "site", "creationTimestamp: '2036-01-01T"+created+"Z'",
+			"tls: [{hosts: [z.test], secretName: cert}], "+forHost("z.test", ingressPath("Prefix", "/app", "web"))),
+		"==== START logs for "+pod+" ====\n"+strings.Join(lines, "\n")+"\n==== END logs for "+pod+" ====\n")
+}
+
+func TestTraceReadsTheLogOfTheController(t *testing.T) {
+	const (
+		url      = "https://z.test/app"
+		rejects  = "unknown: ControllerRejectsRoute"
+		noon     = "2036-01-01T12:00:00Z "
+		anHourOn = "2036-01-01T13:00:00Z INF Still running"
+		noSecret = noon + `ERR Error configuring TLS error="secret default/cert does not exist" ` +
+			`ingress=site namespace=default`
+		tooBig  = noon + `[error] upstream sent too big header, server: z.test, request: "GET /app/x HTTP/1.1"`
+		refused = noon + `ERR failed to list: services is forbidden: User "a" cannot list resource "services"`
+	)
+	logged := func(lines ...string) []any { return behindTraefik("11:00:00", lines...) }
+	runWays(t, "", []way{
+		{"a missing Secret", url, logged(noSecret, anHourOn), "unknown: CertificateInvalid", "SecretMissing"},
+		{"is nothing to plain HTTP", "http://z.test/app", logged(noSecret), "reachable", ""},
+		{"nor once the routes were loaded again", url, behindTraefik("12:30:00", noSecret), "reachable", ""},
+		{"another Secret", url, logged(strings.Replace(noSecret, "/cert", "/cert-2", 1)), "reachable", ""},
+		{"a request that failed", url, logged(tooBig), rejects, "too big header"},
+		{"long ago", url, logged(tooBig, anHourOn), "reachable", ""},
+		{"for another host", url, logged(strings.Replace(tooBig, "z.test", "a.z.test", 1)), "reachable", ""},
+		{"for another path", url, logged(strings.Replace(tooBig, "/app", "/blog", 1)), "reachable", ""},
+		{"lost rights", url, logged(refused), rejects, "ServiceAccount"},
+		{"what objects show", url, logged(noon + `ERR error="no servers found for default/web"`), "reachable", ""},
+		{"the route by name", url, logged(noon + `ERR Bad rule ingress=site namespace=default`), rejects, "Bad rule"},
+		{"another route", url, logged(noon + `ERR Bad rule ingress=site-2 namespace=default`), "reachable", ""},
+	})
+}
+
+func TestTraceNeverPrintsTheValueOfAHeader(t *testing.T) {
+	const value = "blue-whale"
+	byHeader := routeOn("http", "site", "rules: [{matches: [{headers: [{name: key, value: "+value+"}]}], "+toWeb+"}]")
+	logged := behindTraefik("11:00:00", "2036-01-01T12:00:00Z ERR z.test refused "+value)
+	for _, c := range []struct {
+		url, header, says string
+		objects           []any
+	}{
+		{"http://a.example.com/", "Key: " + value, `"verdict":"reachable"`, behindGateway(plainListener, byHeader)},
+		{"http://a.example.com/", "Key: other", "with header key", behindGateway(plainListener, byHeader)},
+		{"http://z.test/app", "Key: " + value, "z.test refused ***", logged},
+	} {
+		query := inspect.TraceQuery{Target: c.url, Headers: []string{c.header}}
+		result, err := open(t, "1.34", c.objects...).Trace(t.Context(), query)
+		printed, _ := json.Marshal(result)
+		if err != nil || strings.Contains(string(printed), value) || !strings.Contains(string(printed), c.says) {
+			t.Errorf("%s, want %q: %v, %s", c.header, c.says, err, printed)
+		}
+	}
+}
+
+func TestDoubtAboutARouteDoesNotHideABackendThatIsDown(t *testing.T) {
+	site := func(paths ...string) []any {
+		const snippet = "annotations: {nginx.ingress.kubernetes.io/server-snippet: x}"
+		return sites(ingressOfClass("nginx", "z", snippet, forHost("z.test", paths...)))
+	}
+	down, up := ingressPath("Prefix", "/x", "empty"), ingressPath("Prefix", "/", "web")
+	runWays(t, "", []way{
+		{"the only backend", "z.test/x", site(down), atEmpty, "server-snippet"},
+		{"one of two", "z.test/x", site(down, up), "unknown: SelectorMismatch", "server-snippet"},
+	})
+}
+
+func TestExplainKnowsTheController(t *testing.T) {
+	const labels = "app.kubernetes.io/name=ingress-nginx"
+	onlyItself := networkPolicy("in",
+		"podSelector: {matchLabels: {app: web}}, ingress: [{from: [{podSelector: {matchLabels: {app: web}}}]}]")
+	for want, objects := range map[string][]any{
+		"error ControllerDown": sites(
+			placedIn("edge", app{name: "nginx", labels: labels, pods: []string{crashing}}),
+			placedIn("edge", service("nginx", labels, toHTTP))),
+		"warning PolicyDeniesIngress": sites(onlyItself),
+	} {
+		if got := gist(explain(t, "web", objects...).Findings); !strings.HasPrefix(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
