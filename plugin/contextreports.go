@@ -83,6 +83,10 @@ func mergeServices(answers []clusterAnswer[covered[report.Services]]) *report.Se
 			cause.Context = answer.context
 			merged.Causes = append(merged.Causes, cause)
 		}
+		for _, outage := range own.Outages {
+			outage.Context = answer.context
+			merged.Outages = append(merged.Outages, outage)
+		}
 		for _, other := range own.Others {
 			other.Context = answer.context
 			merged.Others = append(merged.Others, other)

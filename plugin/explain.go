@@ -23,6 +23,7 @@ type serviceFlags struct {
 	logs         bool
 	allowUnknown bool
 	probe        bool
+	hints        bool
 	contexts     contextFlags
 }
 
@@ -55,6 +56,7 @@ a new warning on a Service that worked.`,
   helm template ./chart | kubectl es-services explain -n shop --with -`,
 		ValidArgsFunction: a.completeServices(&f.source),
 		RunE: func(command *cobra.Command, args []string) error {
+			f.hints = len(args) > 0 && !f.source.change.compares()
 			return a.runServices(command, f, args, f.explainText)
 		},
 	}
@@ -91,6 +93,7 @@ func (a *app) prepare(ctx context.Context, f *serviceFlags, args []string) (*ope
 	query.Ignore = ignore
 	query.SkipLogs = !f.logs
 	query.Probe = f.probe
+	query.Hints = f.hints
 	return source, query, err
 }
 

@@ -3,6 +3,7 @@ package plugin
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -51,12 +52,13 @@ func (a *app) listCommand() *cobra.Command {
 }
 
 func listText(style render.Style, result *report.Services, query inspect.Query) string {
-	services := style.List(result.Services, query.Namespace == "")
-	others := style.ListOthers(result.Others, query.Namespace == "")
-	if services != "" && others != "" {
-		return services + "\n" + others
+	withNamespace := query.Namespace == ""
+	tables := []string{
+		style.List(result.Services, withNamespace),
+		style.ListOthers(result.Others, withNamespace),
+		style.ListOutages(result.Outages, withNamespace),
 	}
-	return services + others
+	return strings.Join(slices.DeleteFunc(tables, func(table string) bool { return table == "" }), "\n")
 }
 
 // keepProblems says so if that leaves nothing, since no output could also mean no Services.

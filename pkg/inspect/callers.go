@@ -36,6 +36,9 @@ func (n *session) explainService(tracer trace.Tracer, service *resolve.Service) 
 		tracer.AddLoggedFault(service, &verdict)
 		tracer.AddControllerLogs(service, &verdict)
 	}
+	if n.query.Hints && verdict.Status == report.StatusHealthy {
+		tracer.Checker.AddFindings(&verdict, tracer.Checker.Hints(service))
+	}
 	return verdict
 }
 

@@ -14,6 +14,7 @@ import (
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/source/cluster"
 	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/views/outage"
 	"kubectl-es-services/pkg/internal/views/topology"
 	"kubectl-es-services/pkg/report"
 )
@@ -111,6 +112,7 @@ func (s *Source) Explain(ctx context.Context, query Query) (*report.Services, er
 	if err != nil {
 		return nil, err
 	}
+	result.Outages = outage.Find(result)
 	return result, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"kubectl-es-services/pkg/internal/source/cluster"
+	"kubectl-es-services/pkg/internal/views/outage"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -29,6 +30,7 @@ func (s *Source) WatchServices(ctx context.Context, query Query, update func(*re
 		if err != nil {
 			return err
 		}
+		result.Outages = outage.Find(result)
 		return update(result)
 	})
 }

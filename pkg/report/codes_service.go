@@ -29,6 +29,16 @@ const (
 	LeftToOtherProxy          Code = "LeftToOtherProxy"
 	HeadlessWithoutPorts      Code = "HeadlessWithoutPorts"
 	EndpointsTruncated        Code = "EndpointsTruncated"
+	RolloutDropsRequests      Code = "RolloutDropsRequests"
+	ConnectionsPinned         Code = "ConnectionsPinned"
+)
+
+// The reasons under RolloutDropsRequests and ConnectionsPinned.
+const (
+	ReasonNoReadinessProbe  Reason = "NoReadinessProbe"
+	ReasonNoPauseBeforeStop Reason = "NoPauseBeforeStop"
+	ReasonGRPC              Reason = "GRPC"
+	ReasonSessionAffinity   Reason = "SessionAffinity"
 )
 
 // The reasons under NamedPortUnresolved and TargetPortUndeclared.
@@ -182,8 +192,9 @@ var serviceCodes = []CodeInfo{
 	},
 	{
 		SelectorTooBroad, ClassWrongBackends, "warning",
-		"Besides its servers, the Service publishes Job Pods, another program that lacks the port, a second " +
-			"Elasticsearch cluster, or data nodes when it asks for coordinating ones.",
+		"Besides its servers, the Service publishes Job Pods, another program that lacks the port, a stray " +
+			"Pod without the readiness probe that all the others have, a second Elasticsearch cluster, " +
+			"or data nodes when it asks for coordinating ones.",
 		"Add a label that only the servers have.",
 	},
 }
@@ -205,5 +216,19 @@ var remarkCodes = []CodeInfo{
 		EndpointsTruncated, ClassService, "info",
 		"The Endpoints object is cut at 1,000 addresses. The EndpointSlices are whole.",
 		"Nothing, unless a client still reads Endpoints.",
+	},
+	{
+		RolloutDropsRequests, ClassService, "info",
+		"Only from `explain` of a named Service that is healthy. Its Pods have no readiness probe " +
+			"(`NoReadinessProbe`), or are behind a route or a load balancer and have no `preStop` hook " +
+			"(`NoPauseBeforeStop`), so each rollout can lose requests.",
+		"Add a readiness probe, and a `preStop` hook that sleeps for a few seconds.",
+	},
+	{
+		ConnectionsPinned, ClassService, "info",
+		"Only from `explain` of a named Service that is healthy. One Pod may get most requests: a cluster IP " +
+			"balances gRPC by connection (`GRPC`), or session affinity sees only a proxy's address " +
+			"(`SessionAffinity`).",
+		"Balance in the client or in a proxy that understands the protocol.",
 	},
 }

@@ -11,6 +11,8 @@ type Services struct {
 	Rollouts []Rollout `json:"rollouts,omitempty"`
 	// Causes are the Services outside the query that those in it wait for.
 	Causes []Service `json:"causes,omitempty"`
+	// Outages are the faults that show in more than one finding, each with its root and its one fix.
+	Outages []Outage `json:"outages,omitempty"`
 	// Others are the faults that belong to no existing Service.
 	Others []Other `json:"others,omitempty"`
 	// Deleted are the objects that --with takes as deleted.
@@ -123,3 +125,11 @@ type Unanswered struct {
 	Context string `json:"context"`
 	Error   string `json:"error"`
 }
+
+// Ref names the Service.
+func (s Service) Ref() Object {
+	return Object{APIVersion: "v1", Kind: "Service", Namespace: s.Namespace, Name: s.Name}
+}
+
+// Ref names the object.
+func (o Other) Ref() Object { return Object{Kind: o.Kind, Namespace: o.Namespace, Name: o.Name} }

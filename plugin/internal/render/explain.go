@@ -75,13 +75,19 @@ func (s Style) Headlines(services []report.Service) string {
 // sections draws Services worst first, and then the causes outside them. Unless they
 // were asked for by name, the roots of outages lead, those that are fine are only counted,
 // those that only suffer from another's fault are named under it, and mere info is left out.
-func (s Style) sections(services []report.Service, named bool, causes []report.Service) []string {
+func (s Style) sections(o outages, services []report.Service, named bool, causes []report.Service) []string {
 	sorted := slices.SortedStableFunc(slices.Values(services), func(a, b report.Service) int {
 		return slices.Index(worstFirst, a.Status) - slices.Index(worstFirst, b.Status)
 	})
-	o := newOutages(sorted, causes)
 	everything := named || s.Wide || len(services) == 1
-	var roots, rest, portless []string
+	var roots, rest, lesser, portless []string
+	for _, outage := range o.apart {
+		if outage.Finding.Severity == report.SeverityError {
+			roots = append(roots, s.outageSection(o, outage))
+		} else {
+			lesser = append(lesser, s.outageSection(o, outage))
+		}
+	}
 	add := func(service report.Service, withNotes bool) {
 		section := s.section(o, service, withNotes)
 		if !everything && o.takesOthersDown(service) {
@@ -92,18 +98,18 @@ func (s Style) sections(services []report.Service, named bool, causes []report.S
 	}
 	for _, service := range sorted {
 		switch {
-		case everything || needsTelling(o, service):
+		case everything || needsSection(o, service):
 			add(service, everything)
 		case slices.ContainsFunc(service.Findings, isPortless):
 			portless = append(portless, fullName(service))
 		}
 	}
 	for _, cause := range causes {
-		if s.Wide || needsTelling(o, cause) {
+		if s.Wide || needsSection(o, cause) {
 			add(cause, s.Wide)
 		}
 	}
-	sections := slices.Concat(roots, rest)
+	sections := slices.Concat(roots, rest, lesser)
 	if len(portless) > 0 { // they look broken in kubectl's output, so silence would not reassure
 		sections = append(sections, wrap("", "  ", fmt.Sprintf("Not a fault: %s. Headless without ports gives DNS "+
 			"names only; explain one by name to get a Service for traffic. [%s]",
@@ -122,32 +128,32 @@ func isRefusal(finding report.Finding) bool {
 
 func isFault(finding report.Finding) bool { return finding.Severity != report.SeverityInfo }
 
-func needsTelling(o outages, service report.Service) bool {
+func needsSection(o outages, service report.Service) bool {
 	troubled := service.Status == report.StatusDown || service.Status == report.StatusUnknown ||
 		slices.ContainsFunc(service.Findings, isFault)
-	return troubled && !o.isOnlyVictim(service) || o.hasVictims(service)
+	return troubled && !o.explainsAll(service.Ref(), service.Findings) || len(o.affected[service.Ref()]) > 0
 }
 
 // section draws one Service. Of a root that is idle, a note is the cause.
 func (s Style) section(o outages, service report.Service, withNotes bool) string {
 	withNotes = withNotes || service.Status == report.StatusIdle
 	var findings []report.Finding
-	for _, finding := range service.Findings {
+	for _, finding := range o.abridged(service.Ref(), service.Findings) {
 		if withNotes || isFault(finding) {
-			findings = append(findings, o.abridged(service, finding))
+			findings = append(findings, finding)
 		}
 	}
 	section := s.headline(service)
 	if service.Purpose != "" && service.Owner != nil {
 		section += wrap("  ", "  ", fmt.Sprintf("Made by ECK for %s. Purpose: %s.", service.Owner, service.Purpose))
 	}
-	return section + s.findings(findings) + s.breaks(service) + s.victimsOf(o, service)
+	section += s.findings(findings) + s.breaks(service.Breaks)
+	return section + s.affectedLines(o, o.affected[service.Ref()], true)
 }
 
 // breaks draws what fails with a Service, each on a line of its own.
-func (s Style) breaks(service report.Service) string {
+func (s Style) breaks(lines []string) string {
 	const shown = 4
-	lines := service.Breaks
 	if len(lines) == 0 {
 		return ""
 	}

@@ -9,16 +9,20 @@ import (
 
 // Report draws all that `explain` found: the Services, then the faults of other objects, then the tally.
 func (s Style) Report(result *report.Services, named bool) string {
-	sections := s.sections(withoutEchoes(result), named, result.Causes)
+	o := newOutages(result)
+	sections := s.sections(o, withoutEchoes(result), named, result.Causes)
 	var refusals []string
 	faulty := 0
 	for _, other := range result.Others {
-		if slices.ContainsFunc(other.Findings, isFault) {
+		isFaulty := slices.ContainsFunc(other.Findings, isFault)
+		if isFaulty {
 			faulty++
-		} else if !named && !s.Wide {
+		}
+		if !named && !s.Wide && (!isFaulty || o.explainsAll(other.Ref(), other.Findings)) {
 			continue
 		}
-		section := s.otherHeadline(other) + s.findings(other.Findings)
+		findings := o.abridged(other.Ref(), other.Findings)
+		section := s.otherHeadline(other.Ref(), findings) + s.findings(findings)
 		if other.Findings[0].Code == report.ChangeRefused { // all else may follow from it
 			refusals = append(refusals, section)
 		} else {
@@ -54,13 +58,10 @@ func withoutEchoes(result *report.Services) []report.Service {
 	return services
 }
 
-func (s Style) otherHeadline(other report.Other) string {
-	name := other.Kind + " " + other.Name
-	if other.Namespace != "" {
-		name = other.Kind + " " + other.Namespace + "/" + other.Name
-	}
-	severity := other.Findings[0].Severity
-	return s.paint(bold, Text(name)) + "  " + s.paint(severityInk[severity], strings.ToUpper(string(severity))) + "\n"
+func (s Style) otherHeadline(object report.Object, findings []report.Finding) string {
+	severity := findings[0].Severity
+	word := s.paint(severityInk[severity], strings.ToUpper(string(severity)))
+	return s.paint(bold, Text(objectName(object))) + "  " + word + "\n"
 }
 
 var severityInk = map[report.Severity]ink{report.SeverityError: red, report.SeverityWarning: yellow}

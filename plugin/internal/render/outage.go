@@ -1,135 +1,109 @@
 package render
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"kubectl-es-services/pkg/report"
 )
 
-// outages tells each fault once: under the root of its chain, or under the first Service that its Pods fail.
+// This file draws each outage of a report once, under its root.
+
+// outages looks up the outages of a report.
 type outages struct {
-	chains report.Chains
-	// victims are the Services that suffer from the fault of another, by its name.
-	victims map[string][]victim
-	// toldUnder has the Service under which the fault of a Pod is told.
-	toldUnder map[podFault]string
+	chains   report.Chains
+	services map[report.Object]report.Service
+	// rootOf has the root of each finding that is drawn under another object.
+	rootOf map[findingOf]report.Object
+	// affected has what each root with a section of its own takes down.
+	affected map[report.Object][]report.Affected
+	// apart are the outages that need a section, because their root has none.
+	apart []report.Outage
 }
 
-type victim struct {
-	report.Service
-	// steps is the length of its chain to the root, or 0 if it shares a fault.
-	steps int
-	// byRoute is true if what it shares is a route, and not Pods.
-	byRoute bool
-}
-
-type podFault struct {
-	pod  report.Object
-	code report.Code
+// findingOf is a position among the findings of an object.
+type findingOf struct {
+	object report.Object
+	index  int
 }
 
 func fullName(service report.Service) string { return service.Namespace + "/" + service.Name }
 
-// newOutages takes Services in the order in which they are drawn, and the causes outside them.
-func newOutages(services, causes []report.Service) outages {
-	o := outages{report.NewChains(services, causes), map[string][]victim{}, map[podFault]string{}}
-	for _, service := range slices.Concat(services, causes) {
-		blamed := map[string]bool{}
-		for _, finding := range service.Findings {
-			teller, steps := o.tellerOf(service, finding)
-			if teller == "" {
-				o.tell(service, finding)
-			} else if !blamed[teller] {
-				blamed[teller] = true
-				o.victims[teller] = append(o.victims[teller], victim{service, steps, isOfRoute(finding)})
-			}
+// objectName returns "shop/web" for a Service, and "Ingress shop/site" for anything else.
+func objectName(object report.Object) string {
+	name := object.Name
+	if object.Namespace != "" {
+		name = object.Namespace + "/" + name
+	}
+	if object.Kind == "Service" {
+		return name
+	}
+	return object.Kind + " " + name
+}
+
+func newOutages(result *report.Services) outages {
+	o := outages{
+		chains: report.NewChains(result.Services, result.Causes), services: map[report.Object]report.Service{},
+		rootOf: map[findingOf]report.Object{}, affected: map[report.Object][]report.Affected{},
+	}
+	for _, service := range slices.Concat(result.Services, result.Causes) {
+		o.services[service.Ref()] = service
+	}
+	for _, outage := range result.Outages {
+		if _, hasSection := o.services[outage.Root]; hasSection {
+			o.affected[outage.Root] = append(o.affected[outage.Root], outage.Affected...)
+		} else if outage.Finding != nil {
+			o.apart = append(o.apart, outage)
+		} else {
+			continue
+		}
+		for _, affected := range outage.Affected {
+			o.rootOf[findingOf{affected.Object, affected.Finding}] = outage.Root
 		}
 	}
 	return o
 }
 
-// isOfRoute reports whether a finding is about a route as a whole, and so the same for all its backends.
-func isOfRoute(finding report.Finding) bool {
-	return finding.Code == report.IngressClassMissing ||
-		finding.Code == report.RouteNotAccepted && finding.Reason != report.ReasonGrantMissing
-}
-
-// podFaults returns nothing for a finding that is about neither the state of Pods nor a whole route.
-func podFaults(finding report.Finding) []podFault {
-	if isOfRoute(finding) {
-		return []podFault{{finding.Subject, finding.Code}}
-	}
-	if finding.Severity == report.SeverityInfo {
-		return nil
-	}
-	var faults []podFault
-	for _, object := range finding.Pods {
-		faults = append(faults, podFault{object, finding.Code})
-	}
-	return faults
-}
-
-func (o outages) tell(service report.Service, finding report.Finding) {
-	for _, fault := range podFaults(finding) {
-		if o.toldUnder[fault] == "" {
-			o.toldUnder[fault] = fullName(service)
-		}
-	}
-}
-
-// tellerOf names the other Service under which the cause of a finding is told, or returns "".
-func (o outages) tellerOf(service report.Service, finding report.Finding) (name string, steps int) {
-	if root, steps, _ := o.chains.Root(service, finding); root != nil {
-		return fullName(*root), steps
-	}
-	for _, fault := range podFaults(finding) {
-		name = o.toldUnder[fault]
-		if name == "" || name == fullName(service) {
-			return "", 0
-		}
-	}
-	return name, 0
-}
-
-// isOnlyVictim reports whether all that is wrong with a Service is told under others.
-func (o outages) isOnlyVictim(service report.Service) bool {
-	toldElsewhere := false
-	for _, finding := range service.Findings {
-		teller, _ := o.tellerOf(service, finding)
-		follows := finding.Severity == report.SeverityInfo || finding.Code == report.OrderedStartBlocked
-		if teller == "" && !follows {
+// explainsAll reports whether all that is wrong with an object is drawn under others.
+func (o outages) explainsAll(object report.Object, findings []report.Finding) bool {
+	explainsAny := false
+	for i, finding := range findings {
+		_, isExplained := o.rootOf[findingOf{object, i}]
+		if !isExplained && isFault(finding) && finding.Code != report.OrderedStartBlocked {
 			return false
 		}
-		toldElsewhere = toldElsewhere || teller != ""
+		explainsAny = explainsAny || isExplained
 	}
-	return toldElsewhere
-}
-
-func (o outages) hasVictims(service report.Service) bool {
-	return len(o.victims[fullName(service)]) > 0
+	return explainsAny
 }
 
 // takesOthersDown leaves out the Services that merely have the same failing Pods.
 func (o outages) takesOthersDown(service report.Service) bool {
-	return slices.ContainsFunc(o.victims[fullName(service)], func(v victim) bool {
-		return v.steps > 0 && v.Status == report.StatusDown
+	return slices.ContainsFunc(o.affected[service.Ref()], func(affected report.Affected) bool {
+		return affected.Steps > 0 && affected.Status == report.StatusDown
 	})
 }
 
-// abridged returns a finding without what is drawn under another Service.
-func (o outages) abridged(service report.Service, finding report.Finding) report.Finding {
-	teller, _ := o.tellerOf(service, finding)
-	if teller == "" {
-		return finding
+// abridged returns the findings of an object without what is drawn under another one.
+func (o outages) abridged(object report.Object, findings []report.Finding) []report.Finding {
+	findings = slices.Clone(findings)
+	for i := range findings {
+		if root, found := o.rootOf[findingOf{object, i}]; found {
+			o.abridge(o.services[object], &findings[i], objectName(root))
+		}
 	}
-	way, _ := o.chains.From(service, finding)
+	return findings
+}
+
+func (o outages) abridge(service report.Service, finding *report.Finding, root string) {
+	way, _ := o.chains.From(service, *finding)
 	if len(way) == 0 {
-		finding.Facts = []report.Fact{{Value: "The evidence and the fix are under " + teller + "."}}
+		finding.Facts = []report.Fact{{Value: "The evidence and the fix are under " + root + "."}}
 		finding.Fix = nil
-		return finding
+		return
 	}
-	if len(way) > 1 {
+	if len(way) > 1 && service.Name != "" {
 		names := []string{fullName(service)}
 		for _, link := range way {
 			names = append(names, fullName(link))
@@ -137,11 +111,10 @@ func (o outages) abridged(service report.Service, finding report.Finding) report
 		chain := report.Fact{Label: "chain", Value: strings.Join(names, " → ")}
 		finding.Facts = append(slices.Clip(finding.Facts), chain)
 	}
-	root := way[len(way)-1]
-	if own := commandOf(finding); own == "" || len(root.Findings) > 0 && own == commandOf(root.Findings[0]) {
-		finding.Fix = &report.Fix{Summary: "Fix " + teller + ", which is the root of this."}
+	last := way[len(way)-1]
+	if own := commandOf(*finding); own == "" || len(last.Findings) > 0 && own == commandOf(last.Findings[0]) {
+		finding.Fix = &report.Fix{Summary: "Fix " + root + ", which is the root of this."}
 	}
-	return finding
 }
 
 func commandOf(finding report.Finding) string {
@@ -151,37 +124,63 @@ func commandOf(finding report.Finding) string {
 	return finding.Fix.Command
 }
 
-// victimsOf draws the lines that say what else a Service takes down.
-func (s Style) victimsOf(o outages, service report.Service) string {
+// outageSection draws an outage whose root is no Service.
+func (s Style) outageSection(o outages, outage report.Outage) string {
+	var breaks []string
+	for _, affected := range distinct(outage.Affected) {
+		breaks = append(breaks, o.services[affected.Object].Breaks...)
+	}
+	findings := []report.Finding{*outage.Finding}
+	return s.otherHeadline(outage.Root, findings) + s.findings(findings) + s.breaks(breaks) +
+		s.affectedLines(o, outage.Affected, false)
+}
+
+// distinct returns each affected object once.
+func distinct(all []report.Affected) []report.Affected {
+	seen := map[report.Object]bool{}
+	return slices.DeleteFunc(slices.Clone(all), func(affected report.Affected) bool {
+		wasSeen := seen[affected.Object]
+		seen[affected.Object] = true
+		return wasSeen
+	})
+}
+
+// affectedLines draws what a root takes down, one line for each status.
+func (s Style) affectedLines(o outages, all []report.Affected, rootIsService bool) string {
+	const shown = 8
 	var out strings.Builder
-	for _, status := range worstFirst {
-		var routed, alike, direct, indirect []string
-		for _, v := range o.victims[fullName(service)] {
+	all = distinct(all)
+	for _, status := range append(slices.Clip(worstFirst), "") {
+		var samePods, direct, indirect []string
+		for _, affected := range all {
+			if affected.Status != status {
+				continue
+			}
+			name := objectName(affected.Object) + s.routesTo(o.services[affected.Object])
 			switch {
-			case v.Status != status:
-			case v.byRoute:
-				routed = append(routed, fullName(v.Service))
-			case v.steps == 0:
-				alike = append(alike, s.withRoutes(v.Service))
-			case v.steps > 1:
-				indirect = append(indirect, s.withRoutes(v.Service))
+			case rootIsService && affected.Steps == 0:
+				samePods = append(samePods, name)
+			case rootIsService && affected.Steps == 1, affected.Steps == 0:
+				direct = append(direct, name)
 			default:
-				direct = append(direct, s.withRoutes(v.Service))
+				indirect = append(indirect, name)
 			}
 		}
-		const shown = 5
+		lead := cmp.Or(string(status), "failing")
+		if rootIsService {
+			lead = "Also " + lead
+		} else {
+			lead = strings.ToUpper(lead[:1]) + lead[1:]
+		}
 		through := ", and through it "
 		if len(direct) > 1 {
 			through = ", and through them "
 		}
 		if names := joined(through, s.few(direct, shown), s.few(indirect, shown)); names != "" {
-			out.WriteString(wrap("  ", "    ", "Also "+string(status)+" because of this: "+names))
+			out.WriteString(wrap("  ", "    ", lead+" because of this: "+names))
 		}
-		if len(routed) > 0 {
-			out.WriteString(wrap("  ", "    ", "Also "+string(status)+" by the same route: "+s.few(routed, shown)))
-		}
-		if len(alike) > 0 {
-			out.WriteString(wrap("  ", "    ", "Also "+string(status)+" with the same Pods: "+s.few(alike, shown)))
+		if len(samePods) > 0 {
+			out.WriteString(wrap("  ", "    ", lead+" with the same Pods: "+s.few(samePods, shown)))
 		}
 	}
 	if out.Len() == 0 {
@@ -190,8 +189,8 @@ func (s Style) victimsOf(o outages, service report.Service) string {
 	return "\n" + out.String()
 }
 
-// withRoutes names a Service, and the routes by which users notice that it is down.
-func (s Style) withRoutes(service report.Service) string {
+// routesTo names, in brackets, the routes by which users notice that a Service is down.
+func (s Style) routesTo(service report.Service) string {
 	var routes []string
 	for _, user := range service.UsedBy {
 		if user.Kind == "Ingress" || user.Kind == "VirtualService" || strings.Contains(user.Kind, "Route") {
@@ -199,7 +198,29 @@ func (s Style) withRoutes(service report.Service) string {
 		}
 	}
 	if len(routes) == 0 {
-		return fullName(service)
+		return ""
 	}
-	return fullName(service) + " (" + s.few(routes, 1) + ")"
+	return " (" + s.few(routes, 1) + ")"
+}
+
+// ListOutages draws a row for each outage.
+func (s Style) ListOutages(all []report.Outage, withNamespace bool) string {
+	if len(all) == 0 {
+		return ""
+	}
+	rows := [][]string{{"NAMESPACE", "ROOT", "CAUSE", "AFFECTS"}}
+	for _, outage := range all {
+		code := ""
+		if outage.Finding != nil {
+			code = string(outage.Finding.Code)
+		}
+		var names []string
+		for _, affected := range distinct(outage.Affected) {
+			names = append(names, affected.Name)
+		}
+		rows = append(rows, []string{
+			cell(outage.Root.Namespace), cell(outage.Root.String()), cell(code), cell(s.few(names, 2)),
+		})
+	}
+	return tableOfClusters(rows, withNamespace, func(i int) string { return all[i].Context })
 }

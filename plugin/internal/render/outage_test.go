@@ -7,12 +7,11 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// failing is a Service that is down for a fault of a Pod, which may wait for another Service.
-func failing(name, pod, waitsFor string) report.Service {
+// failing is a Service that is down for a fault of its own, or because it waits for another Service.
+func failing(name, waitsFor string) report.Service {
 	finding := report.Finding{
-		Code: report.ContainerCrashing, Severity: report.SeverityError, Message: "Fault of " + pod + ".",
-		Pods: []report.Object{{Kind: "Pod", Namespace: "shop", Name: pod}},
-		Fix:  &report.Fix{Summary: "Cure " + pod + "."},
+		Code: report.ContainerCrashing, Severity: report.SeverityError, Message: "Fault of " + name + ".",
+		Fix: &report.Fix{Summary: "Repair " + name + "."},
 	}
 	if waitsFor != "" {
 		finding.CausedBy = &report.Object{Kind: "Service", Namespace: "shop", Name: waitsFor}
@@ -20,41 +19,54 @@ func failing(name, pod, waitsFor string) report.Service {
 	return report.Service{Namespace: "shop", Name: name, Status: report.StatusDown, Findings: []report.Finding{finding}}
 }
 
-func TestEachOutageIsToldOnce(t *testing.T) {
+func affected(service report.Service, steps int) report.Affected {
+	return report.Affected{Object: service.Ref(), Status: service.Status, Steps: steps}
+}
+
+func TestEachOutageIsDrawnOnce(t *testing.T) {
 	type services = []report.Service
-	db, api, web := failing("db", "db-0", ""), failing("api", "api-0", "db"), failing("web", "web-0", "api")
+	alone, db, api, web := failing("alone", ""), failing("db", ""), failing("api", "db"), failing("web", "api")
 	web.UsedBy = []report.Object{{Kind: "Ingress", Name: "site"}}
+	chain := report.Outage{Root: db.Ref(), Affected: []report.Affected{affected(api, 1), affected(web, 2)}}
+	samePods := report.Outage{Root: db.Ref(), Affected: []report.Affected{affected(alone, 0)}}
+	node := report.Outage{
+		Root: report.Object{Kind: "Node", Name: "n1"}, Finding: &failing("n1", "").Findings[0],
+		Affected: []report.Affected{affected(alone, 0), affected(db, 0), affected(api, 1)},
+	}
 	for _, c := range []struct {
 		name             string
 		services, causes services
+		outage           report.Outage
 		named            bool
+		first            string
 		once, never      []string
 	}{
 		{
-			name: "a chain", services: services{api, db, web},
-			once:  []string{"Cure db-0", "because of this: shop/api, and through it shop/web (Ingress/site)", "3 down"},
-			never: []string{"api-0", "web-0"},
+			name: "a chain", services: services{alone, api, db, web}, outage: chain, first: "shop/db ",
+			once:  []string{"Repair db", "because of this: shop/api, and through it shop/web (Ingress/site)", "4 down"},
+			never: []string{"Fault of api", "Fault of web"},
 		},
 		{
-			name: "its far end, by name", services: services{web}, causes: services{api, db}, named: true,
-			once:  []string{"Fault of web-0", "shop/web → shop/api → shop/db", "Cure db-0"},
-			never: []string{"Cure web-0", "api-0"},
+			name: "its far end, by name", services: services{web}, causes: services{api, db}, outage: chain,
+			named: true, first: "shop/web ",
+			once:  []string{"Fault of web", "shop/web → shop/api → shop/db", "Repair db"},
+			never: []string{"Repair web", "Fault of api"},
 		},
 		{
-			name: "a circle", services: services{failing("a", "a-0", "b"), failing("b", "b-0", "a")},
-			once: []string{"Cure a-0", "Cure b-0"},
+			name: "the same Pods", services: services{db, alone}, outage: samePods, first: "shop/db ",
+			once: []string{"Fault of db", "with the same Pods: shop/alone"}, never: []string{"Fault of alone"},
 		},
 		{
-			name: "a missing root", services: services{api, web},
-			once: []string{"Cure api-0", "because of this: shop/web"}, never: []string{"web-0"},
-		},
-		{
-			name:     "one Pod under three Services",
-			services: services{db, failing("b", "db-0", ""), failing("c", "db-0", "")},
-			once:     []string{"Fault of db-0", "with the same Pods: shop/b, shop/c"},
+			name: "a Node", services: services{alone, api, db}, outage: node, first: "Node n1  ERROR",
+			once:  []string{"Repair n1", "Down because of this: shop/alone, shop/db, and through them shop/api"},
+			never: []string{"Fault of db", "Fault of api"},
 		},
 	} {
-		text := Style{}.Report(&report.Services{Services: c.services, Causes: c.causes}, c.named)
+		result := &report.Services{Services: c.services, Causes: c.causes, Outages: []report.Outage{c.outage}}
+		text := Style{}.Report(result, c.named)
+		if !strings.HasPrefix(text, c.first) {
+			t.Errorf("%s: it does not start with %q:\n%s", c.name, c.first, text)
+		}
 		flowing := strings.Join(strings.Fields(text), " ")
 		for times, parts := range [][]string{c.never, c.once} {
 			for _, part := range parts {
@@ -63,14 +75,5 @@ func TestEachOutageIsToldOnce(t *testing.T) {
 				}
 			}
 		}
-	}
-}
-
-func TestTheRootOfAnOutageLeads(t *testing.T) {
-	services := []report.Service{failing("alone", "alone-0", ""), failing("web", "web-0", "db")}
-	text := Style{}.Report(&report.Services{Services: services, Causes: []report.Service{failing("db", "db-0", "")}},
-		false)
-	if !strings.HasPrefix(text, "shop/db ") {
-		t.Errorf("got:\n%s", text)
 	}
 }

@@ -23,7 +23,7 @@ func selectorTooBroad(f *facts) []report.Finding {
 	receiving := f.receiving()
 	return slices.Concat(
 		catchesJobs(f, receiving),
-		catchesStrangers(f, receiving),
+		catchesOtherPods(f, receiving),
 		spansClusters(f, receiving),
 		catchesDataNodes(f, receiving),
 	)
@@ -68,14 +68,43 @@ func catchesJobs(f *facts, receiving []*corev1.Pod) []report.Finding {
 	return tooBroad(f, message, jobs, keepOut(f, f.servers, jobs, "the Job"))
 }
 
-// catchesStrangers finds Pods that show no sign of having any of the Service's
-// ports, beside others that do. Declaring ports is optional, so they must also be
-// another program, or be called a worker or the like.
-func catchesStrangers(f *facts, receiving []*corev1.Pod) []report.Finding {
+// catchesOtherPods finds Pods of a workload that does not seem to serve, beside those of one that does.
+func catchesOtherPods(f *facts, receiving []*corev1.Pod) []report.Finding {
 	// Peers often meet through a headless Service, on a port that few declare.
 	if resolve.IsHeadless(f.service) || len(f.namespace.WorkloadsOf(receiving)) < 2 {
 		return nil
 	}
+	if found := catchesStrangers(f, receiving); len(found) > 0 {
+		return found
+	}
+	return catchesUnprobed(f, receiving)
+}
+
+// catchesUnprobed finds a stray Pod, such as one that was started for debugging. Without a
+// readiness probe it is ready at once, whatever it runs, while all the others must pass one.
+func catchesUnprobed(f *facts, receiving []*corev1.Pod) []report.Finding {
+	isProbed := func(pod *corev1.Pod) bool { return hasReadinessCheck(&pod.Spec) }
+	servers := lists.Filter(f.servers, isProbed)
+	strays := lists.Filter(receiving, func(pod *corev1.Pod) bool { return !isProbed(pod) && !isJobPod(pod) })
+	workloads := f.namespace.WorkloadsOf(strays)
+	// A workload in the middle of a rollout that adds the probe has Pods of both sorts.
+	isRollingOut := func(w *snapshot.Workload) bool { return slices.ContainsFunc(w.Pods, isProbed) }
+	hasNoOwner := func(pod *corev1.Pod) bool { return len(pod.OwnerReferences) == 0 }
+	areStray := lists.Every(strays, hasNoOwner) ||
+		len(strays) < len(servers) && !slices.ContainsFunc(workloads, isRollingOut)
+	if len(strays) == 0 || len(servers) == 0 || !areStray || portsHaveOwnPods(f) {
+		return nil
+	}
+	names := prose.Few(namesOf(snapshot.Refs(strays)))
+	message := "The selector also catches " + names + ", which takes a share of the traffic " +
+		"without the readiness probe that all the others have."
+	return tooBroad(f, message, strays, keepOut(f, servers, strays, names))
+}
+
+// catchesStrangers finds Pods that show no sign of having any of the Service's
+// ports, beside others that do. Declaring ports is optional, so they must also be
+// another program, or be called a worker or the like.
+func catchesStrangers(f *facts, receiving []*corev1.Pod) []report.Finding {
 	hasAPort := func(pod *corev1.Pod) bool {
 		shows := func(port corev1.ServicePort) bool { return showsPort(pod, port) }
 		return slices.ContainsFunc(f.service.Spec.Ports, shows)

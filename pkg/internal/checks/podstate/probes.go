@@ -79,7 +79,7 @@ func (e examination) failingProbe(c container) State {
 		state.Starting, state.Outlook = false, report.OutlookFinal
 	case starting && e.within(c.status.State.Running.StartedAt.Time, justStarted+seconds(p.spec.InitialDelaySeconds)):
 		state.IsJustStarted = true
-		state.Reason, state.Advice = "", "It has only just started. Give it a moment."
+		state.Reason, state.Advice = "", "It has only just started, so wait a moment and ask again."
 		state.log = logRequest{kind: runningLog, likeness: c.spec.Image}
 		return state
 	}

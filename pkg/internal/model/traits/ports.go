@@ -99,3 +99,12 @@ var (
 func IsDataPort(spec *corev1.PodSpec, number int32) bool {
 	return slices.Contains(dataPorts, number) || dataWords.HasAny(spelling.Words(PortName(spec, number)))
 }
+
+// SpeaksGRPC reports whether a port of a Pod, or the Service's port that leads there, is named or probed as gRPC.
+func SpeaksGRPC(spec *corev1.PodSpec, number int32, servicePort corev1.ServicePort) bool {
+	names := PortName(spec, number) + " " + servicePort.Name + " " + ptr.Deref(servicePort.AppProtocol, "")
+	isGRPC := func(probe *corev1.Probe) bool { return probe.GRPC != nil }
+	return grpcWords.HasAny(spelling.Words(names)) || slices.ContainsFunc(probesOf(spec, number), isGRPC)
+}
+
+var grpcWords = spelling.SetOf("grpc grpcs h2c")

@@ -1,0 +1,154 @@
+// Package outage decides which findings of a report are one outage, and what its root is.
+// Every output format shows this grouping.
+package outage
+
+import (
+	"slices"
+
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/report"
+)
+
+// place is a finding and where it stands in the report.
+type place struct {
+	report.Affected
+	finding *report.Finding
+}
+
+// group is the findings that have one cause.
+type group struct {
+	// shared is the cause if that is an object outside the Services. Otherwise it is empty.
+	shared cause
+	// direct have the fault themselves, and waiting depend on a Service that has it.
+	direct, waiting []place
+}
+
+// grouper sorts the findings of one report into groups.
+type grouper struct {
+	groups  []*group
+	byCause map[cause]*group
+	byPod   map[podFault]*group
+	// ofService has the group of each Service's first finding.
+	ofService map[report.Object]*group
+}
+
+type podFault struct {
+	pod  report.Object
+	code report.Code
+}
+
+// Find returns the outages of a report: the faults that show in more than one finding.
+func Find(result *report.Services) []report.Outage {
+	g := &grouper{byCause: map[cause]*group{}, byPod: map[podFault]*group{}, ofService: map[report.Object]*group{}}
+	chains := report.NewChains(result.Services, result.Causes)
+	var waiting []place
+	var roots []*report.Service
+	for _, p := range placesIn(result) {
+		own := report.Service{}
+		if p.Kind == kinds.Service.Kind {
+			own = report.Service{Namespace: p.Namespace, Name: p.Name}
+		}
+		root, steps, _ := chains.Root(own, *p.finding)
+		if root == nil {
+			g.addDirect(p)
+			continue
+		}
+		p.Steps = steps
+		waiting, roots = append(waiting, p), append(roots, root)
+	}
+	for i, p := range waiting {
+		rootGroup := g.groupOfRoot(roots[i])
+		rootGroup.waiting = append(rootGroup.waiting, p)
+	}
+	isOutage := func(found *group) bool { return len(found.direct)+len(found.waiting) > 1 }
+	return lists.Map(lists.Filter(g.groups, isOutage), (*group).outage)
+}
+
+// placesIn returns the errors and warnings of a report. Those of Services that are down
+// come first, so that such a Service is the root where several have the same failing Pods.
+func placesIn(result *report.Services) []place {
+	var down, rest []place
+	add := func(to *[]place, object report.Object, status report.Status, found []report.Finding) {
+		for i := range found {
+			if found[i].Severity != report.SeverityInfo {
+				*to = append(*to, place{report.Affected{Object: object, Status: status, Finding: i}, &found[i]})
+			}
+		}
+	}
+	for _, service := range result.Services {
+		if service.Status == report.StatusDown {
+			add(&down, service.Ref(), service.Status, service.Findings)
+		} else {
+			add(&rest, service.Ref(), service.Status, service.Findings)
+		}
+	}
+	for _, service := range result.Causes {
+		add(&rest, service.Ref(), service.Status, service.Findings)
+	}
+	for _, other := range result.Others {
+		add(&rest, other.Ref(), "", other.Findings)
+	}
+	return slices.Concat(down, rest)
+}
+
+// addDirect puts a finding that waits for no Service into the group of its cause.
+func (g *grouper) addDirect(p place) {
+	shared, isShared := causeOf(p.finding)
+	found := g.byCause[shared]
+	if !isShared {
+		found = g.groupOfPods(p)
+	}
+	if found == nil {
+		found = &group{shared: shared}
+		g.groups = append(g.groups, found)
+	}
+	if isShared {
+		g.byCause[shared] = found
+	}
+	found.direct = append(found.direct, p)
+	for _, pod := range p.finding.Pods {
+		if fault := (podFault{pod, p.finding.Code}); g.byPod[fault] == nil {
+			g.byPod[fault] = found
+		}
+	}
+	if p.Finding == 0 {
+		g.ofService[p.Object] = found
+	}
+}
+
+// groupOfPods returns the group of another Service that already reports all the Pods of a finding, or nil.
+func (g *grouper) groupOfPods(p place) *group {
+	var found *group
+	for _, pod := range p.finding.Pods {
+		found = g.byPod[podFault{pod, p.finding.Code}]
+		if found == nil || found.direct[0].Object == p.Object {
+			return nil
+		}
+	}
+	return found
+}
+
+// groupOfRoot returns the group of the Service at the end of a chain. One that is idle has no error, and so none yet.
+func (g *grouper) groupOfRoot(root *report.Service) *group {
+	found := g.ofService[root.Ref()]
+	if found == nil {
+		own := place{Affected: report.Affected{Object: root.Ref(), Status: root.Status}}
+		if len(root.Findings) > 0 {
+			own.finding = &root.Findings[0]
+		}
+		found = &group{direct: []place{own}}
+		g.groups = append(g.groups, found)
+		g.ofService[root.Ref()] = found
+	}
+	return found
+}
+
+func (g *group) outage() report.Outage {
+	affected := lists.Map(slices.Concat(g.direct, g.waiting), func(p place) report.Affected { return p.Affected })
+	if g.shared == (cause{}) || len(g.direct) == 1 {
+		return report.Outage{Root: g.direct[0].Object, Finding: g.direct[0].finding, Affected: affected[1:]}
+	}
+	root, finding := g.shared.describe(lists.Map(g.direct, func(p place) report.Finding { return *p.finding }))
+	return report.Outage{Root: root, Finding: &finding, Affected: affected}
+}
