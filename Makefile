@@ -15,7 +15,7 @@ LDFLAGS := -X main.version=v$(RELEASE_VERSION)
 # $(call tool,NAME,VERSION) is the path of a program.
 tool = $$(sh .ci/tool $(1) $(2))
 
-.PHONY: build demo install test e2e e2e-node bench fuzz lint generate dist krew-install clean
+.PHONY: build demo install test e2e e2e-node e2e-operator bench fuzz lint generate dist krew-install clean
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o $(PLUGIN) ./cmd/kubectl-es_services
@@ -38,6 +38,10 @@ e2e:
 e2e-node:
 	@[ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null || { echo 'make e2e-node needs root on Debian or Ubuntu'; exit 1; }
 	go test -tags e2e,node -count=1 -timeout 40m -run '^TestNode$$/$(ONLY)' ./plugin/e2e $(ARGS)
+
+# The real ECK operator on such a cluster. The first run compiles it, which takes about four minutes.
+e2e-operator:
+	go test -tags e2e,node -count=1 -timeout 45m -run '^TestOperator$$/$(ONLY)' ./plugin/e2e $(ARGS)
 
 bench:
 	go test -tags e2e,bench -count=1 -timeout 30m -v -run TestBenchmark ./plugin/e2e $(ARGS)

@@ -1,0 +1,111 @@
+//go:build e2e && node
+
+package e2e
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"kubectl-es-services/pkg/report"
+)
+
+// testUpgradeByThePlan runs the printed plan from 8.18 to 9.1, while a watch sees every moment of it.
+func testUpgradeByThePlan(s *stackLab) {
+	nodeSets := "nodeSets: [" + s.nodeSet("master", 3, "master") + ", " + s.nodeSet("data", 1, "data") + "]"
+	s.apply(s.namespace, elasticsearch(firstVersion, nodeSets)+kibana(firstVersion, "elasticsearchRef: {name: logs}"))
+	s.awaitReady("es/logs")
+	s.awaitReady("kb/logs")
+
+	var open, chosen report.Versions
+	s.report(&open, "versions", "-n", s.namespace, "--target", lastVersion)
+	if step := open.Plan.Steps[0]; !step.Open || step.Command != "" {
+		s.t.Errorf("without --via, the first step is %+v", step)
+	}
+	got := s.report(&chosen, "versions", "-n", s.namespace, "--target", lastVersion, "--via", stopVersion)
+	if len(chosen.Plan.Steps) != 4 || len(chosen.Plan.Blockers) > 0 {
+		s.t.Fatalf("want four steps: %s", got)
+	}
+
+	stopVersions := follow[report.Versions](s, "versions")
+	stopExplain := follow[report.Services](s, "explain")
+	for _, step := range chosen.Plan.Steps {
+		s.succeed(s.command("sh", "-c", step.Command))
+		s.succeed(s.command("sh", "-c", step.Gate+" --timeout "+operatorPatience.String()))
+		target := strings.ToLower(step.Resource.String())
+		var result report.Versions
+		s.report(&result, "versions", target, "-n", s.namespace)
+		status := s.kubectl("-n", s.namespace, "get", target, "-o", "jsonpath={.status.version}")
+		if result.Lowest != step.To || status != step.To {
+			s.t.Errorf("past the gate to %s, LOWEST is %s and status.version is %s", step.To, result.Lowest, status)
+		}
+	}
+	checkMoments(s, stopVersions())
+	// A Service is truly empty while Kibana is recreated, but no resource is ever at fault.
+	for _, moment := range stopExplain() {
+		for _, other := range moment.Others {
+			s.t.Errorf("in a normal upgrade, explain says %+v", other)
+		}
+	}
+}
+
+func checkMoments(s *stackLab, moments []report.Versions) {
+	var next []string
+	for _, moment := range moments {
+		for _, row := range moment.Resources {
+			if len(row.Findings) > 0 {
+				s.t.Errorf("in a normal upgrade, versions says %+v", row)
+			}
+			for _, set := range row.NodeSets {
+				if set.Next {
+					next = append(next, set.Name)
+				}
+			}
+			// The operator must take the node set that we call next: no master is upgraded before the data node.
+			if len(row.NodeSets) == 2 && row.NodeSets[0].Next && row.NodeSets[1].Template == row.Desired {
+				s.t.Errorf("the operator has begun with the masters: %+v", row)
+			}
+		}
+	}
+	if got := strings.Join(slices.Compact(next), " "); got != "data master data master" {
+		s.t.Errorf("in %d moments, the next node sets were %q", len(moments), got)
+	}
+}
+
+// follow starts a watch. The function that it returns ends that, and returns all its reports.
+func follow[Report any](s *stackLab, verb string) func() []Report {
+	var output bytes.Buffer
+	watch := s.pluginCommand(verb, "-n", s.namespace, "--watch", "-o", "json")
+	watch.Stdout = &output
+	s.must(watch.Start())
+	stop := sync.OnceFunc(func() {
+		_ = watch.Process.Signal(os.Interrupt) // if it has ended already, its reports show that
+		_ = watch.Wait()
+	})
+	s.t.Cleanup(stop)
+	return func() (reports []Report) {
+		stop()
+		for decoder := json.NewDecoder(&output); decoder.More(); {
+			var one Report
+			s.must(decoder.Decode(&one))
+			reports = append(reports, one)
+		}
+		if len(reports) == 0 {
+			s.t.Errorf("%s --watch gave no report", verb)
+		}
+		return reports
+	}
+}
+
+// testRollback goes to a version that has no image, and back.
+func testRollback(s *stackLab) {
+	s.apply(s.namespace, elasticsearch(stopVersion, s.oneNode()))
+	s.awaitReady("es/logs")
+	s.patch("es/logs", "merge", `{"spec": {"version": "9.2.0"}}`)
+	s.awaitCause("es/logs", report.UpgradeStalled, "9.2.0")
+	s.patch("es/logs", "merge", `{"spec": {"version": "`+stopVersion+`"}}`)
+	s.repair("es/logs", s.awaitCause("es/logs", report.UnsupportedUpgradePath, "refuses to go back"))
+}
