@@ -2,6 +2,7 @@ package nearmiss
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -78,10 +79,12 @@ func (s Service) couldServe(c Candidate, selector map[string]string) bool {
 	}
 	its := wordsIn(c.Workload.Ref.Name, c.Labels)
 	ours := wordsIn(s.object.Name, selector)
+	// A label can make the choice by its key, as node-master=false does for the Service non-master.
+	chosen := wordsIn(strings.Join(slices.Sorted(maps.Keys(selector)), " "), nil)
 	for _, word := range spelling.Words(s.object.Name) {
 		// api-canary, api-v2 and api-staging each mean one of several, and not this one.
 		picksOne := peerValueWords[word] || environmentWords[word] || word == "v"+spelling.Digits(word)
-		if picksOne && !its[word] {
+		if picksOne && !its[word] && !chosen[word] {
 			return false
 		}
 	}
