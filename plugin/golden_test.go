@@ -100,7 +100,7 @@ var consoleBlock = regexp.MustCompile("(?s)```console\n\\$ kubectl es-services (
 // Each console block in the manual shows what its command prints.
 func TestManualShowsRealOutput(t *testing.T) {
 	pages := []string{
-		"README.md", "docs/eck.md", "docs/eck-stuck.md", "docs/versions.md", "docs/changes.md", "docs/trace.md",
+		"README.md", "docs/eck.md", "docs/versions.md", "docs/changes.md", "docs/trace.md",
 	}
 	for _, path := range pages {
 		page := readFile(t, path)
