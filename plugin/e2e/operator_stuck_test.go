@@ -68,10 +68,6 @@ func testFaultsOfTheCluster(s *stackLab) {
 
 	s.patch("es/logs", "merge", `{"spec": {"monitoring": {"logs": {"elasticsearchRefs": [{"name": "gone"}]}}}}`)
 	s.awaitCause("es/logs", report.RefMissing, "Elasticsearch/gone")
-	s.patch("es/logs", "merge", `{"spec": {"monitoring": null}}`)
-
-	s.setConfig("no_such_setting", "1")
-	s.awaitCause("es/logs", report.ContainerCrashing, "unknown setting [no_such_setting]")
 }
 
 func testPatchesForKibana(s *stackLab) {

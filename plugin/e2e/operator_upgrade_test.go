@@ -100,12 +100,13 @@ func follow[Report any](s *stackLab, verb string) func() []Report {
 	}
 }
 
-// testRollback goes to a version that has no image, and back.
+// testRollback goes to a version at which the node does not start, and back.
 func testRollback(s *stackLab) {
 	s.apply(s.namespace, elasticsearch(stopVersion, s.oneNode()))
 	s.awaitReady("es/logs")
-	s.patch("es/logs", "merge", `{"spec": {"version": "9.2.0"}}`)
-	s.awaitCause("es/logs", report.UpgradeStalled, "9.2.0")
-	s.patch("es/logs", "merge", `{"spec": {"version": "`+stopVersion+`"}}`)
+	unknownSetting := strings.Replace(s.oneNode(), "config: {", "config: {no_such_setting: 1, ", 1)
+	s.apply(s.namespace, elasticsearch(lastVersion, unknownSetting))
+	s.awaitCause("es/logs", report.UpgradeStalled, "unknown setting [no_such_setting]")
+	s.apply(s.namespace, elasticsearch(stopVersion, s.oneNode()))
 	s.repair("es/logs", s.awaitCause("es/logs", report.UnsupportedUpgradePath, "refuses to go back"))
 }

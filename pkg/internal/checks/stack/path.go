@@ -27,6 +27,8 @@ func (m *member) unsupportedPath() []problem {
 	var message string
 	var fix *report.Fix
 	switch {
+	case m.desired.LT(*from) && m.isDeployed() && !m.hasStartedAbove(*m.desired):
+		return m.refusedRollback() // status.version counts a Pod that never started
 	case m.desired.LT(*from) && !m.resource.AllowsDowngrade():
 		message = fmt.Sprintf("ECK does not downgrade from %s to %s.", from, m.desired)
 		fix = advice(fmt.Sprintf("Set spec.version back to %s or later.", from))
@@ -54,6 +56,13 @@ func (m *member) unsupportedPath() []problem {
 	return one(finding)
 }
 
+// hasStartedAbove reports whether a later version may have run. Without Pods to tell, it may.
+func (m *member) hasStartedAbove(version semver.Version) bool {
+	return len(m.pods()) == 0 || slices.ContainsFunc(m.pods(), func(h holder) bool {
+		return h.version != nil && h.version.GT(version) && isReady(h)
+	})
+}
+
 // whyNotOneStep words what stands between two versions of Elasticsearch.
 func whyNotOneStep(from, to semver.Version) (string, *report.Fix) {
 	if isOutOfOrder(from, to) {
@@ -79,7 +88,7 @@ func (m *member) refusedRollback() []problem {
 		return unfinished(h) && h.version != nil && h.version.Major > m.desired.Major
 	})
 	pods := lists.Filter(newer, func(h holder) bool { return h.pod != nil })
-	if len(pods) == 0 || m.resource.AllowsDowngrade() {
+	if len(pods) == 0 || m.resource.AllowsDowngrade() || m.id.Product != eck.Elasticsearch {
 		return nil
 	}
 	reached := pods[0].version

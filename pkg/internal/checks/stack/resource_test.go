@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"kubectl-es-services/pkg/internal/model/eck"
-	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -80,6 +79,14 @@ func TestRollbacks(t *testing.T) {
 	run(t, []scenario{
 		{"from the next major", back("9.0.1", false), refused, "StatefulSet/logs-es-master would bring back 9.0.1"},
 		{"after a node has started", back("9.0.1", true), refused, `into a new cluster."}`},
+		{
+			"of a single node",
+			objects{
+				resource(eck.Elasticsearch, "logs", "version: 8.18.3", "version: 9.0.1"),
+				unready(node("master", 0, "9.0.1", 0)),
+			},
+			refused, "If no node has ever started at 9.0.1",
+		},
 		{"within a major", back("8.19.4", false), "upgrading", ""},
 		{"with the annotation", allowed, "upgrading", ""},
 	})

@@ -115,12 +115,14 @@ func (m *member) paused(upgrading bool) []problem {
 	}
 	wanted, known := m.resource.WantedPods()
 	scales := m.podsRead && known && wanted != len(m.pods()) && !m.isMoving()
-	// The operator says so itself, in a condition that it keeps as long as the pause.
-	waits := strings.Contains(m.resource.Condition(eck.OrchestrationPaused).Message, "changes are pending")
+	// After any roll, ECK 3.5 never says whether changes are pending. It then stays in this phase until it is resumed.
+	said := m.resource.Condition(eck.OrchestrationPaused).Message
+	waits := strings.Contains(said, "changes are pending") ||
+		said != "" && m.resource.Phase() == eck.PhaseApplying && m.allReady()
 	if !changesVersion && !scales && !waits {
 		return nil
 	}
-	finding := m.problem(stalled(changesVersion), "The resource is paused, so a change of its spec is not applied.",
+	finding := m.problem(stalled(changesVersion), "The resource is paused, so ECK does not finish applying its spec.",
 		findings.Fact("annotation", pause))
 	if changesVersion {
 		finding.Message = "The resource is paused in the middle of an upgrade."
