@@ -162,7 +162,7 @@ func (a *app) watchVersions(ctx context.Context, source *opened, query inspect.V
 		app: a, output: o,
 		identify: func(r report.Resource) (string, string) {
 			key := fmt.Sprintln(r.Namespace, r.Kind, r.Name, r.Workload)
-			return key, fmt.Sprintln(r.Lowest, r.Desired, r.State, r.Pods, causeOf(r.Findings))
+			return key, fmt.Sprintln(r.Lowest, r.Desired, r.State, r.Condition, r.Pods, causeOf(r.Findings))
 		},
 		describe: func(now time.Time, change report.Change, r report.Resource) (any, string) {
 			record := report.ResourceChange{Time: now, Change: change, Resource: r}

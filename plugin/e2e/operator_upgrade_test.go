@@ -5,10 +5,12 @@ package e2e
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"kubectl-es-services/pkg/report"
 )
@@ -30,11 +32,10 @@ func testUpgradeByThePlan(s *stackLab) {
 		s.t.Fatalf("want four steps: %s", got)
 	}
 
-	stopVersions := follow[report.Versions](s, "versions")
-	stopExplain := follow[report.Services](s, "explain")
+	stopWatch := s.watchVersions()
 	for _, step := range chosen.Plan.Steps {
 		s.succeed(s.command("sh", "-c", step.Command))
-		s.succeed(s.command("sh", "-c", step.Gate+" --timeout "+operatorPatience.String()))
+		s.passGate(step)
 		target := strings.ToLower(step.Resource.String())
 		var result report.Versions
 		s.report(&result, "versions", target, "-n", s.namespace)
@@ -43,60 +44,75 @@ func testUpgradeByThePlan(s *stackLab) {
 			s.t.Errorf("past the gate to %s, LOWEST is %s and status.version is %s", step.To, result.Lowest, status)
 		}
 	}
-	checkMoments(s, stopVersions())
-	// A Service is truly empty while Kibana is recreated, but no resource is ever at fault.
-	for _, moment := range stopExplain() {
-		for _, other := range moment.Others {
-			s.t.Errorf("in a normal upgrade, explain says %+v", other)
-		}
-	}
+	s.checkMoments(stopWatch())
 }
 
-func checkMoments(s *stackLab, moments []report.Versions) {
+func (s *stackLab) checkMoments(rows []report.Resource) {
 	var next []string
-	for _, moment := range moments {
-		for _, row := range moment.Resources {
-			if len(row.Findings) > 0 {
-				s.t.Errorf("in a normal upgrade, versions says %+v", row)
+	for _, row := range rows {
+		if len(row.Findings) > 0 {
+			s.t.Errorf("in a normal upgrade, versions says %+v", row)
+		}
+		for _, set := range row.NodeSets {
+			if set.Next {
+				next = append(next, set.Name)
 			}
-			for _, set := range row.NodeSets {
-				if set.Next {
-					next = append(next, set.Name)
-				}
-			}
-			// The operator must take the node set that we call next: no master is upgraded before the data node.
-			if len(row.NodeSets) == 2 && row.NodeSets[0].Next && row.NodeSets[1].Template == row.Desired {
-				s.t.Errorf("the operator has begun with the masters: %+v", row)
-			}
+		}
+		// The operator must take the node set that we call next, and leave the masters until that is done.
+		if len(row.NodeSets) == 2 && row.NodeSets[0].Next && row.NodeSets[1].Template == row.Desired {
+			s.t.Errorf("the operator has begun with the masters: %+v", row)
 		}
 	}
 	if got := strings.Join(slices.Compact(next), " "); got != "data master data master" {
-		s.t.Errorf("in %d moments, the next node sets were %q", len(moments), got)
+		s.t.Errorf("in %d rows, the next node sets were %q", len(rows), got)
 	}
 }
 
-// follow starts a watch. The function that it returns ends that, and returns all its reports.
-func follow[Report any](s *stackLab, verb string) func() []Report {
+// watchVersions starts a watch. The function that it returns ends that, and returns every row that it printed.
+func (s *stackLab) watchVersions() func() []report.Resource {
 	var output bytes.Buffer
-	watch := s.pluginCommand(verb, "-n", s.namespace, "--watch", "-o", "json")
+	watch := s.pluginCommand("versions", "-n", s.namespace, "--watch", "-o", "json")
 	watch.Stdout = &output
 	s.must(watch.Start())
 	stop := sync.OnceFunc(func() {
-		_ = watch.Process.Signal(os.Interrupt) // if it has ended already, its reports show that
+		_ = watch.Process.Signal(os.Interrupt) // if it has ended already, rows are missing
 		_ = watch.Wait()
 	})
 	s.t.Cleanup(stop)
-	return func() (reports []Report) {
+	return func() (rows []report.Resource) {
 		stop()
 		for decoder := json.NewDecoder(&output); decoder.More(); {
-			var one Report
-			s.must(decoder.Decode(&one))
-			reports = append(reports, one)
+			var change report.ResourceChange
+			s.must(decoder.Decode(&change))
+			rows = append(rows, change.Resource)
 		}
-		if len(reports) == 0 {
-			s.t.Errorf("%s --watch gave no report", verb)
+		return rows
+	}
+}
+
+// passGate runs the gate of a step, and runs explain again and again meanwhile.
+// A Service is truly empty while Kibana is recreated, but no resource is ever at fault.
+func (s *stackLab) passGate(step report.PlanStep) {
+	gate := s.command("sh", "-c", step.Gate+" --timeout "+operatorPatience.String())
+	ended := make(chan error, 1)
+	go func() {
+		output, err := gate.CombinedOutput()
+		if err != nil {
+			err = fmt.Errorf("%s: %w\n%s", step.Gate, err, output)
 		}
-		return reports
+		ended <- err
+	}()
+	for {
+		var result report.Services
+		if got := s.report(&result, "explain", "-n", s.namespace); len(result.Others) > 0 {
+			s.t.Errorf("in a normal upgrade, explain finds a fault: %s", got)
+		}
+		select {
+		case err := <-ended:
+			s.must(err)
+			return
+		case <-time.After(2 * time.Second):
+		}
 	}
 }
 

@@ -43,5 +43,5 @@ func (s Style) ResourceChange(c report.ResourceChange) string {
 	state := fmt.Sprintf("lowest %s, desired %s, Pods: %s",
 		cmp.Or(c.Lowest, "none"), cmp.Or(c.Desired, "unknown"), podsPerVersion(c.Pods, c.WantedPods))
 	return s.changeLine(c.Time, c.Change, c.Namespace+" "+c.Kind+"/"+c.Name, c.Findings, true,
-		s.paint(stateInk[c.State], strings.ToUpper(string(c.State))), Text(state))
+		s.stateOf(c.Resource), Text(state))
 }

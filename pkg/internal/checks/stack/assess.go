@@ -37,7 +37,7 @@ func (m *member) assess(previous []report.Resource) assessment {
 		a.state = report.UpgradeStateHeldBack
 	}
 	if m.workload != nil {
-		a.problems = slices.Concat(m.versionProblems(), m.podProblems(a.state, false))
+		a.problems = slices.Concat(m.versionProblems(), m.stuckRollout(), m.podProblems(a.state, false))
 	} else {
 		a.problems = m.resourceProblems(a.state)
 	}

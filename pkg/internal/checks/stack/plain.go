@@ -7,6 +7,7 @@ import (
 	"github.com/blang/semver/v4"
 	corev1 "k8s.io/api/core/v1"
 
+	"kubectl-es-services/pkg/internal/checks/rollout"
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -113,6 +114,18 @@ func ChangedImages(before, after *snapshot.Snapshot, namespace string) []report.
 // versionProblems applies to a workload the rules that ECK applies to its resources.
 func (m *member) versionProblems() []problem {
 	return slices.Concat(m.unsupportedImage(m), m.newerThanElasticsearch())
+}
+
+// stuckRollout says what keeps a workload from replacing its Pods.
+func (m *member) stuckRollout() []problem {
+	keepsVersion := m.desired != nil && !same(m.lowest(unfinished), m.desired)
+	return lists.Map(rollout.Stuck(m.snap, m.commands, m.workload), func(finding report.Finding) problem {
+		// A failed hook stops Helm before it changes the template, so no version differs then.
+		if keepsVersion || finding.Reason == report.ReasonHookFailed {
+			return problem{finding, holds}
+		}
+		return problem{finding, informs}
+	})
 }
 
 // unsupportedImage checks the step from the Pods of a member, which may be an earlier one, to the template of this one.

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/blang/semver/v4"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -49,6 +50,21 @@ func TestPathsWithoutECK(t *testing.T) {
 		{"Kibana, by a minor", chart("kibana", "8.18.3", "8.19.4"), refused, ""},
 		{"Kibana, by a patch", chart("kibana", "8.19.3", "8.19.4"), "upgrading", ""},
 		{"a Beat keeps no data", chart("filebeat", "8.18.3", "8.19.4"), "upgrading", ""},
+	})
+}
+
+func TestOnDeleteHoldsTheVersion(t *testing.T) {
+	onDelete := func(wanted string) objects {
+		all := chart("elasticsearch", wanted, "8.18.3")
+		set := all[0].(*appsv1.StatefulSet)
+		set.Spec.UpdateStrategy.Type = appsv1.OnDeleteStatefulSetStrategyType
+		set.Status.UpdateRevision = "new"
+		all[2].SetLabels(map[string]string{"app": "elasticsearch", appsv1.ControllerRevisionHashLabelKey: "old"})
+		return all
+	}
+	run(t, []scenario{
+		{"a new version", onDelete("8.19.4"), "upgrading, error RolloutStuck/OnDelete", `"condition":"stuck"`},
+		{"another change", onDelete("8.18.3"), "steady, info RolloutStuck/OnDelete", `"condition":"ready"`},
 	})
 }
 
