@@ -101,3 +101,26 @@ func anyShowsPort(pods []*corev1.Pod, port corev1.ServicePort) bool {
 	_, found := lists.Find(pods, func(pod *corev1.Pod) bool { return showsPort(pod, port) })
 	return found
 }
+
+// patchSelectorAndScheme is for a user's Service that would still be empty with the right selector: ECK
+// calls the port of its Pods https, or http without TLS, and the Service asks for the other. Else it returns nil.
+func patchSelectorAndScheme(f *facts, summary string, selector map[string]string) *report.Fix {
+	pods := f.namespace.PodsMatching(selector)
+	id, ofECK := resourceOf(pods)
+	if !ofECK || f.owned != nil || len(f.service.Spec.Ports) != 1 {
+		return nil
+	}
+	port, scheme := f.service.Spec.Ports[0], eck.Scheme(id.Product, pods[0])
+	asksForScheme := port.TargetPort.StrVal == "http" || port.TargetPort.StrVal == "https"
+	if _, resolves := f.targetOn(pods[0], port); resolves || !asksForScheme || scheme == "" {
+		return nil
+	}
+	operations := []operation{
+		{"test", "/spec/ports/0/port", port.Port},
+		{"add", "/spec/ports/0/targetPort", id.Product.HTTPPort},
+		{"add", "/spec/selector", selector},
+	}
+	summary += fmt.Sprintf(" Set targetPort to %d too: on these Pods, that port is called %s.",
+		id.Product.HTTPPort, scheme)
+	return patchService(f, summary, patch{"json", operations, "spec.selector and spec.ports[].targetPort"}, nil)
+}

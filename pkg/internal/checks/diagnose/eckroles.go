@@ -138,7 +138,7 @@ func equivalentRole(f *facts, sets []nodeSet) (why string, fix *report.Fix) {
 	}
 	tier, asksForTier := lists.Find(eck.Tiers, func(tier string) bool { return hasRole(selector, tier) })
 	if asksForTier && slices.ContainsFunc(sets, func(set nodeSet) bool { return hasRole(set.labels, "data") }) {
-		const servesAll = "A node with the role data serves every tier, but is not labelled for any."
+		const servesAll = "A node with the role data serves every tier, but is not labeled for any."
 		return servesAll, swapRole(f, sets, tier, "data")
 	}
 	return "", nil
@@ -153,4 +153,64 @@ func swapRole(f *facts, sets []nodeSet, from, to string) *report.Fix {
 		return nil
 	}
 	return patchSelector(f, fmt.Sprintf("Select node-%s in place of node-%s.", to, from), fixed)
+}
+
+// spansClusters finds a selector that reaches the nodes of more than one Elasticsearch.
+func spansClusters(f *facts, receiving []*corev1.Pod) []report.Finding {
+	var clusters []string
+	for _, pod := range receiving {
+		if name := pod.Labels[eck.ClusterLabel]; name != "" {
+			clusters = append(clusters, name)
+		}
+	}
+	hasOwnCluster := f.owned != nil && f.owned.Owner.Product == eck.Elasticsearch
+	if hasOwnCluster && len(clusters) > 0 {
+		clusters = append(clusters, f.owned.Owner.Name)
+	}
+	slices.Sort(clusters)
+	clusters = slices.Compact(clusters)
+	if len(clusters) < 2 {
+		return nil
+	}
+	meant := clusters[0]
+	fix := advice("Add " + eck.ClusterLabel + " to the selector, for the cluster that is meant.")
+	var evidence []report.Fact
+	if hasOwnCluster {
+		meant = f.owned.Owner.Name
+		evidence = append(evidence,
+			findings.Fact("in "+f.owned.Owner.String(), "a selector replaces ECK's own, and is not added to it"))
+		selector := narrowed(f, map[string]string{eck.ClusterLabel: meant})
+		fix = patchSelector(f, "Select only cluster "+meant+".", selector)
+	}
+	others := lists.Filter(receiving, func(pod *corev1.Pod) bool { return pod.Labels[eck.ClusterLabel] != meant })
+	message := "The selector spans the Elasticsearch clusters " + prose.Few(clusters) +
+		", so a request may reach either."
+	return tooBroad(f, message, others, fix, evidence...)
+}
+
+// catchesDataNodes is the trap in the usual selector for coordinating nodes:
+// a node with only tier roles has node-data=false too.
+func catchesDataNodes(f *facts, receiving []*corev1.Pod) []report.Finding {
+	selector := f.service.Spec.Selector
+	if selector[eck.RolePrefix+"data"] != "false" || len(eck.Roles(selector)) > 0 {
+		return nil
+	}
+	dataNodes := lists.Filter(receiving, func(pod *corev1.Pod) bool { return hasTier(pod.Labels) })
+	if len(dataNodes) == 0 {
+		return nil
+	}
+	noTiers := map[string]string{}
+	for _, tier := range eck.Tiers {
+		if _, labeled := dataNodes[0].Labels[eck.RolePrefix+tier]; labeled {
+			noTiers[eck.RolePrefix+tier] = "false"
+		}
+	}
+	fix := advice("There is no coordinating node. Add a node set with node.roles: [], then select it by " +
+		eck.StatefulSetLabel + ".")
+	if len(dataNodes) < len(receiving) {
+		fix = patchSelector(f, "Rule out the data tiers too.", narrowed(f, noTiers))
+	}
+	const message = "The selector asks for nodes without data and gets data nodes: " +
+		"a node with only tier roles has node-data=false."
+	return tooBroad(f, message, dataNodes, fix, nodeSetFacts(nodeSetsOf(f.namespace, dataNodes))...)
 }

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -50,7 +51,8 @@ func selectorMismatch(f *facts) []report.Finding {
 		finding.Objects = append(finding.Objects, miss.Workload.Ref)
 	}
 	if selector != nil {
-		finding.Fix = patchSelector(f, "Select "+nearmiss.Application(best.Workload)+".", selector)
+		summary := "Select " + nearmiss.Application(best.Workload) + "."
+		finding.Fix = cmp.Or(patchSelectorAndScheme(f, summary, selector), patchSelector(f, summary, selector))
 	}
 	return one(finding)
 }

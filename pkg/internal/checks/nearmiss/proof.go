@@ -2,7 +2,6 @@ package nearmiss
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -74,17 +73,16 @@ func setAtRunTime(w *snapshot.Workload, key string) bool {
 // couldServe holds names and ports against a candidate, whatever its labels say.
 // The last workload standing is often the replicas, the exporter or the worker.
 func (s Service) couldServe(c Candidate, selector map[string]string) bool {
-	if s.NamedAfter(c.Workload) {
+	// A selector with ECK's name label says which product is meant, whatever the Service is called.
+	if _, asksForECK := eck.Identify(s.object.Namespace, s.selector); asksForECK || s.NamedAfter(c.Workload) {
 		return true
 	}
 	its := wordsIn(c.Workload.Ref.Name, c.Labels)
 	ours := wordsIn(s.object.Name, selector)
-	// A label can make the choice by its key, as node-master=false does for the Service non-master.
-	chosen := wordsIn(strings.Join(slices.Sorted(maps.Keys(selector)), " "), nil)
 	for _, word := range spelling.Words(s.object.Name) {
 		// api-canary, api-v2 and api-staging each mean one of several, and not this one.
 		picksOne := peerValueWords[word] || environmentWords[word] || word == "v"+spelling.Digits(word)
-		if picksOne && !its[word] && !chosen[word] {
+		if picksOne && !its[word] {
 			return false
 		}
 	}
