@@ -3,10 +3,14 @@ package podstate
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/kubectl"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -91,11 +95,35 @@ func (e examination) initRunning(c container) State {
 	state.add("state", "running"+e.forHowLong(c.status.State.Running.StartedAt.Time))
 	state.add("image", c.spec.Image)
 	if c.spec.Name == suspendContainer {
-		state.Advice = "ECK suspended the Pod on request. Take it out of the annotation eck.k8s.elastic.co/suspend."
-		return state
+		return e.suspended(state)
 	}
 	state.Advice = "Its log shows what it waits for."
 	state.log = logRequest{kind: runningLog, likeness: c.spec.Image, advice: "Give it what it waits for."}
+	return state
+}
+
+// suspended adds the way out, if the Pod's resource shows that it is suspended. The container runs briefly in any Pod.
+func (e examination) suspended(state State) State {
+	state.Advice = "ECK suspended the Pod on request. Take it out of the annotation " + eck.Suspend + "."
+	id, madeByECK := eck.Identify(e.pod.Namespace, e.pod.Labels)
+	if !madeByECK {
+		return state
+	}
+	resource, _ := eck.Read(e.snap, id)
+	if resource == nil || !slices.Contains(resource.Suspended(), e.pod.Name) {
+		return state
+	}
+	state.Problem = "ECK has suspended it"
+	state.Starting = false
+	var others any // nil removes the annotation
+	names := slices.DeleteFunc(resource.Suspended(), func(name string) bool { return name == e.pod.Name })
+	if len(names) > 0 {
+		others = strings.Join(names, ",")
+	}
+	state.patch = func(commands kubectl.Writer) *report.Fix {
+		resume := fixes.Merge(others, "metadata", "annotations", eck.Suspend)
+		return fixes.Writer{Snap: e.snap, Commands: commands}.Resource(state.Advice, id, resume)
+	}
 	return state
 }
 

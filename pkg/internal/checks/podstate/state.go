@@ -44,6 +44,8 @@ type State struct {
 	Account []string
 
 	log logRequest
+	// patch writes the fix, where that is a change to another object.
+	patch func(kubectl.Writer) *report.Fix
 }
 
 // Likeness is the same for Pods that fail alike, so that one can stand for all.
@@ -56,6 +58,9 @@ func (s State) FailsOnReadinessAlone() bool {
 
 // Fix returns the advice for the state of a Pod, with the command that follows it or that shows more.
 func (s State) Fix(commands kubectl.Writer, pod *corev1.Pod) *report.Fix {
+	if s.patch != nil {
+		return s.patch(commands)
+	}
 	if s.Code != report.NodeMissing {
 		return &report.Fix{Summary: s.Advice, InvestigateLine: s.Investigate(commands, pod)}
 	}

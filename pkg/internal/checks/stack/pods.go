@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -39,11 +38,7 @@ func (m *member) isUnderWay(pod *corev1.Pod, state podstate.State) bool {
 		// The scheduler may still count the Pod that this one replaces.
 		return state.Starting || !m.lasted(pod.CreationTimestamp.Time, instant)
 	}
-	return state.Starting && !m.isSuspended(pod)
-}
-
-func (m *member) isSuspended(pod *corev1.Pod) bool {
-	return m.resource != nil && slices.Contains(m.resource.Suspended(), pod.Name)
+	return state.Starting
 }
 
 // isMoving reports whether some Pod is under way. Health dips then as a matter of course.
@@ -106,10 +101,6 @@ func (m *member) failingPod(h holder, state podstate.State, upgrading bool) prob
 	finding.Reason = state.Reason
 	finding.Since = state.Since
 	finding.Fix = state.Fix(m.commands, h.pod)
-	if m.isSuspended(h.pod) && state.Code == report.InitContainerBlocked {
-		finding.Facts = append(finding.Facts, findings.Fact(eck.Suspend, strings.Join(m.resource.Suspended(), ",")))
-		finding.Fix = m.resume(state.Advice, h.pod)
-	}
 	isElasticsearch := m.ref.Kind == eck.Elasticsearch.Name()
 	switch {
 	case upgrading && m.isUpgraded(h):
@@ -126,15 +117,6 @@ func (m *member) failingPod(h holder, state podstate.State, upgrading bool) prob
 		finding.effect = degrades
 	}
 	return finding
-}
-
-// resume takes a Pod out of the annotation that suspends it.
-func (m *member) resume(summary string, pod *corev1.Pod) *report.Fix {
-	others := lists.Filter(m.resource.Suspended(), func(name string) bool { return name != pod.Name })
-	if len(others) == 0 {
-		return m.annotate(summary, eck.Suspend, nil)
-	}
-	return m.annotate(summary, eck.Suspend, strings.Join(others, ","))
 }
 
 // stalled is the code for a change that does not move.

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 )
@@ -51,6 +53,15 @@ func (r *Resource) Condition(kind string) Condition {
 		}
 	}
 	return Condition{}
+}
+
+// LastCondition returns when a condition of a resource last changed, or the zero time.
+func LastCondition(resource *unstructured.Unstructured) time.Time {
+	last := ""
+	for _, entry := range snapshot.Maps(resource.Object, "status", "conditions") {
+		last = max(last, snapshot.Text(entry, "lastTransitionTime")) // always in UTC, so they sort as text
+	}
+	return parseTime(last)
 }
 
 // parseTime returns the zero time for what is absent or no time.

@@ -10,7 +10,9 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/source/files/snapfile"
@@ -88,6 +90,11 @@ func (c *collector) newestTime() time.Time {
 		case *corev1.Node:
 			if ready := snapshot.NodeCondition(o); ready != nil {
 				see(ready.LastHeartbeatTime.Time)
+			}
+		case *unstructured.Unstructured:
+			// Where the ECK operator is stuck, nothing but its conditions may have changed for long.
+			if eck.ProductOf(snapshot.KindOf(o)) != nil {
+				see(eck.LastCondition(o))
 			}
 		case *corev1.Pod:
 			for _, condition := range o.Status.Conditions {
