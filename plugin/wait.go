@@ -83,7 +83,7 @@ wait ends when all their Pods are ready at that version.`,
 func (f *waitFlags) validate() error {
 	version, forVersion := strings.CutPrefix(f.condition, versionCondition)
 	switch {
-	case forVersion && !awaitedVersion.MatchString(version):
+	case forVersion && !versionOrMinor.MatchString(version):
 		return usagef("--for version= needs a version such as 8.19.4 or 8.19, not %q", version)
 	case forVersion && f.minReady != 1:
 		return usagef("--min-ready is for Services; --for version= waits for every Pod")

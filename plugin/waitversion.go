@@ -14,8 +14,8 @@ import (
 
 const versionCondition = "version="
 
-// awaitedVersion is a release, or a minor, which stands for all its patch releases.
-var awaitedVersion = regexp.MustCompile(`^\d+\.\d+(\.\d+(-[\w.-]+)?)?$`)
+// versionOrMinor is a release, or a minor, which stands for all its patch releases.
+var versionOrMinor = regexp.MustCompile(`^\d+\.\d+(\.\d+(-[\w.-]+)?)?$`)
 
 // runWaitForVersion is the gate between two steps of an upgrade.
 func (a *app) runWaitForVersion(ctx context.Context, f *waitFlags, version string, names []string) error {
@@ -26,7 +26,7 @@ func (a *app) runWaitForVersion(ctx context.Context, f *waitFlags, version strin
 	defer source.progress.stop()
 	common.Names = names
 	watch := func(ctx context.Context, update func(*report.Versions) error) error {
-		return source.WatchVersions(ctx, inspect.VersionsQuery{Query: common, Awaited: true}, update)
+		return source.WatchVersions(ctx, inspect.VersionsQuery{Query: common, MayBeMissing: true}, update)
 	}
 	last, state, err := await(ctx, f, watch, func(result *report.Versions) waited {
 		source.progress.stop()
@@ -35,8 +35,8 @@ func (a *app) runWaitForVersion(ctx context.Context, f *waitFlags, version strin
 			lacking = append(lacking, name+" does not exist")
 		}
 		for _, resource := range slices.Concat(result.Resources, result.OpenSearch) {
-			if shortfall := versionShortfall(resource, version); shortfall != "" {
-				lacking = append(lacking, resource.Kind+"/"+resource.Name+" "+shortfall)
+			if reason := whyNotAtVersion(resource, version); reason != "" {
+				lacking = append(lacking, resource.Kind+"/"+resource.Name+" "+reason)
 			}
 		}
 		return waited{lacking: lacking, unread: result.Unread}
@@ -53,8 +53,8 @@ func (a *app) runWaitForVersion(ctx context.Context, f *waitFlags, version strin
 	return f.outcomeOf(state).conclude()
 }
 
-// versionShortfall says what keeps a resource from being safely at a version, or returns "".
-func versionShortfall(resource report.Resource, version string) string {
+// whyNotAtVersion says what keeps a resource from being safely at a version, or returns "".
+func whyNotAtVersion(resource report.Resource, version string) string {
 	matches := func(other string) bool { return other == version || strings.HasPrefix(other, version+".") }
 	var existing, arrived int
 	for _, group := range resource.Pods {

@@ -6,7 +6,7 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-func TestVersionShortfall(t *testing.T) {
+func TestWhyNotAtVersion(t *testing.T) {
 	for _, test := range []struct {
 		version, want string
 		change        func(*report.Resource)
@@ -26,7 +26,7 @@ func TestVersionShortfall(t *testing.T) {
 			Pods: []report.VersionCount{{Version: "8.19.4", Count: 2}}, WantedPods: 2, ReadyPods: 2, Reported: "8.19.4",
 		}
 		test.change(&resource)
-		if got := versionShortfall(resource, test.version); got != test.want {
+		if got := whyNotAtVersion(resource, test.version); got != test.want {
 			t.Errorf("%+v for %s: got %q, want %q", resource, test.version, got, test.want)
 		}
 	}

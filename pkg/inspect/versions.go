@@ -26,8 +26,8 @@ type VersionsQuery struct {
 	Target string
 	// Via are the releases to stop at on the way to Target. A stop that none of them names has no command.
 	Via []string
-	// Awaited lets Names match nothing. The report then lists those under Missing.
-	Awaited bool
+	// MayBeMissing lets Names match nothing. The report then lists those under Missing.
+	MayBeMissing bool
 	// AskElasticsearch also asks each ECK cluster for its nodes, its health and why a
 	// shard is unassigned. That reads the elastic user's Secret, and forwards a port.
 	AskElasticsearch bool
@@ -47,7 +47,7 @@ func (s *Source) Versions(ctx context.Context, query VersionsQuery) (*report.Ver
 	if err != nil {
 		return nil, err
 	}
-	result, err := n.versions(ctx, options)
+	result, err := n.versions(ctx, options, query.MayBeMissing)
 	if err != nil || len(result.Resources) == 0 {
 		err = n.blameNamespace(ctx, snapshot.New(n.contents()), err)
 	}
@@ -71,7 +71,6 @@ func parseMinimum(text string) (*semver.Version, error) {
 func (s *Source) openVersions(ctx context.Context, query VersionsQuery, follow bool) (*session, stack.Options, error) {
 	options := stack.Options{
 		Names: query.Names, Ignore: query.Ignore, Commands: s.commands(), Ask: query.AskElasticsearch,
-		Awaited: query.Awaited,
 	}
 	var err error
 	options.Min, err = parseMinimum(query.Min)
@@ -96,7 +95,7 @@ func (s *Source) openVersions(ctx context.Context, query VersionsQuery, follow b
 	return n, options, nil
 }
 
-func (n *session) versions(ctx context.Context, options stack.Options) (*report.Versions, error) {
+func (n *session) versions(ctx context.Context, options stack.Options, mayBeMissing bool) (*report.Versions, error) {
 	var result report.Versions
 	var missing, existing []string
 	snap, err := n.answer(ctx, func(snap *snapshot.Snapshot) {
@@ -113,9 +112,8 @@ func (n *session) versions(ctx context.Context, options stack.Options) (*report.
 	if failure := n.failure(kinds.Pod); failure != nil && len(result.Resources) == 0 {
 		return nil, failure
 	}
-	if options.Awaited {
-		result.Missing = missing
-	} else if len(missing) > 0 {
+	result.Missing = missing
+	if len(missing) > 0 && !mayBeMissing {
 		return nil, notFound("Elastic Stack resource", options.Namespace, missing[0], existing)
 	}
 	// A check that passes because nothing could be seen would be a wrong answer.

@@ -35,7 +35,7 @@ func (s *Source) WatchServices(ctx context.Context, query Query, update func(*re
 	})
 }
 
-// WatchVersions is WatchServices for Versions. A named resource must exist, unless it is Awaited.
+// WatchVersions is WatchServices for Versions. A named resource must exist, unless it MayBeMissing.
 func (s *Source) WatchVersions(ctx context.Context, query VersionsQuery, update func(*report.Versions) error) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -45,7 +45,7 @@ func (s *Source) WatchVersions(ctx context.Context, query VersionsQuery, update 
 	}
 	first := true
 	return n.onChange(ctx, func() error {
-		result, err := n.versions(ctx, options)
+		result, err := n.versions(ctx, options, query.MayBeMissing)
 		// A resource that is known only by its Pods vanishes with them for a while.
 		if _, gone := errors.AsType[*NotFoundError](err); gone && !first {
 			return nil

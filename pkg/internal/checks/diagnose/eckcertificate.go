@@ -123,21 +123,21 @@ func customCertificate(f *facts, resource *eck.Resource) []report.Finding {
 	return one(finding)
 }
 
-// tlsFronts are the users' own Services of a namespace, by the resource whose certificate they show.
-type tlsFronts map[eck.ID][]*corev1.Service
+// tlsServices are the users' own Services of a namespace, by the resource whose certificate they show.
+type tlsServices map[eck.ID][]*corev1.Service
 
-func tlsFrontsIn(f *facts) tlsFronts {
-	return once(f.Checker, f.namespace.Name, func() tlsFronts {
-		fronts := tlsFronts{}
+func tlsServicesIn(f *facts) tlsServices {
+	return once(f.Checker, f.namespace.Name, func() tlsServices {
+		services := tlsServices{}
 		for _, service := range snapshot.List[*corev1.Service](f.snap, kinds.Service, f.namespace.Name) {
 			if len(service.Spec.Selector) == 0 || service.Spec.Type == corev1.ServiceTypeExternalName {
 				continue
 			}
 			if id, ok := servesTLSOf(service, serversAmong(f.namespace.PodsMatching(service.Spec.Selector))); ok {
-				fronts[id] = append(fronts[id], service)
+				services[id] = append(services[id], service)
 			}
 		}
-		return fronts
+		return services
 	})
 }
 
@@ -146,7 +146,7 @@ func tlsFrontsIn(f *facts) tlsFronts {
 func addAltNames(f *facts, resource *eck.Resource) *report.Fix {
 	entries := resource.AltNameEntries()
 	var missing []string
-	for _, service := range tlsFrontsIn(f)[resource.ID] {
+	for _, service := range tlsServicesIn(f)[resource.ID] {
 		if !isCovered(service, resource.IssuedNames()) && !hasHiddenHostName(f.snap, service) {
 			missing = append(missing, service.Name)
 			entries = append(entries, fields{"dns": hostNames(service)[0]})

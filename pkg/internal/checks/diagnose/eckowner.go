@@ -50,7 +50,7 @@ func patchOwner(f *facts, summary string, change fields) *report.Fix {
 	}
 	field := slices.Collect(maps.Keys(change))[0]
 	value := change[field]
-	if selector, ok := value.(fields); ok { // it is set as a whole, so no key has to be struck out
+	if selector, ok := value.(fields); ok { // it is set as a whole, so no key has to be set to null
 		selector = maps.Clone(selector)
 		maps.DeleteFunc(selector, func(_ string, value any) bool { return value == nil })
 		value = selector

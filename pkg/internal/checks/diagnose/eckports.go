@@ -22,8 +22,8 @@ var undeclaredElasticsearchPorts = []int32{8080, 9443}
 // productWithFixedPorts returns the ECK product behind the Service, if we know
 // every port that its Pods listen on, or for one with inputs, that of its HTTP Service. Else it returns nil.
 func productWithFixedPorts(f *facts) *eck.Product {
-	id, fronted := frontedResource(f)
-	if !fronted || id.Product.HTTPPort == 0 || hasInputs(id.Product) && !isHTTPService(f) {
+	id, selectsOne := selectedResource(f)
+	if !selectsOne || id.Product.HTTPPort == 0 || hasInputs(id.Product) && !isHTTPService(f) {
 		return nil
 	}
 	for _, container := range f.servers[0].Spec.Containers {
@@ -40,7 +40,7 @@ func hasInputs(product *eck.Product) bool { return product == eck.Logstash || pr
 
 // isMoved reports whether the resource's own config has it listen elsewhere than usual.
 func isMoved(f *facts) bool {
-	id, _ := frontedResource(f)
+	id, _ := selectedResource(f)
 	resource, _ := eck.Read(f.snap, id)
 	return resource != nil && !slices.Contains([]int{0, int(id.Product.HTTPPort)}, resource.ConfiguredPort())
 }

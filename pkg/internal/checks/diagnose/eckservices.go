@@ -18,8 +18,8 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// frontedResource returns the one ECK resource whose Pods the Service selects.
-func frontedResource(f *facts) (eck.ID, bool) { return resourceOf(f.servers) }
+// selectedResource returns the one ECK resource whose Pods the Service selects.
+func selectedResource(f *facts) (eck.ID, bool) { return resourceOf(f.servers) }
 
 func resourceOf(pods []*corev1.Pod) (eck.ID, bool) {
 	var only eck.ID
@@ -48,8 +48,8 @@ func portsTo(service *corev1.Service, pod *corev1.Pod, target int32) []int {
 	return indexes
 }
 
-// awaitsOperator explains a Service that selects an ECK resource for which the operator has made no Pods.
-func awaitsOperator(f *facts) []report.Finding {
+// waitsForOperator explains a Service that selects an ECK resource for which the operator has made no Pods.
+func waitsForOperator(f *facts) []report.Finding {
 	id, ok := eck.Identify(f.service.Namespace, f.service.Spec.Selector)
 	if !ok || len(f.namespace.PodsMatching(map[string]string{id.Product.NameLabel(): id.Name})) > 0 {
 		return nil
@@ -72,7 +72,7 @@ func awaitsOperator(f *facts) []report.Finding {
 	}
 	fix := advice("It may be about to. If that lasts, the operator's log says what it waits for.")
 	if resource != nil {
-		evidence = append(evidence, stack.LastWords(f.snap, resource)...)
+		evidence = append(evidence, stack.OperatorMessages(f.snap, resource)...)
 		if wanted, known := resource.WantedPods(); known && wanted == 0 {
 			evidence = append(evidence, findings.Fact("count", "0"))
 			fix = advice("Raise the count in its spec.")
@@ -86,8 +86,8 @@ func awaitsOperator(f *facts) []report.Finding {
 
 // elasticSettings finds the settings of an ECK resource that keep its Pods from getting ready.
 func elasticSettings(f *facts) []report.Finding {
-	id, fronted := frontedResource(f)
-	if !fronted || len(f.states) == 0 && !f.snap.IsUndeployed(f.servers[0]) {
+	id, selectsOne := selectedResource(f)
+	if !selectsOne || len(f.states) == 0 && !f.snap.IsUndeployed(f.servers[0]) {
 		return nil
 	}
 	found := stack.SettingFaults(f.snap, f.commands, id)
@@ -103,7 +103,7 @@ func (d *Checker) AssociationFaults(resolved *resolve.Service) []report.Finding 
 }
 
 func associationPort(f *facts) []report.Finding {
-	id, ok := frontedResource(f)
+	id, ok := selectedResource(f)
 	if !ok || f.owned != nil && f.service.Name != id.HTTPService() {
 		return nil
 	}

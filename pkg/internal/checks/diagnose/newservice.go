@@ -41,7 +41,7 @@ func clientService(f *facts, lead string, ports []corev1.ServicePort) *report.Fi
 	name := freeName(f, "-client")
 	fix := createService(f, fmt.Sprintf("%s Service %s.", lead, name), name,
 		corev1.ServiceSpec{Selector: f.service.Spec.Selector, Ports: ports, IPFamilies: onlyIfIPv6(f.service)})
-	if id, ok := frontedResource(f); ok && eck.Scheme(id.Product, f.servers[0]) != "http" {
+	if id, ok := selectedResource(f); ok && eck.Scheme(id.Product, f.servers[0]) != "http" {
 		fix.Warnings = append(fix.Warnings, fmt.Sprintf(
 			"Clients that verify names need %s.%s.svc in the certificate: add it to %s of %s.",
 			name, f.service.Namespace, strings.Join(eck.AltNamesPath, "."), id))

@@ -123,7 +123,7 @@ func headlessWithoutPorts(f *facts) []report.Finding {
 	}
 	finding.Fix = advice("Nothing is wrong if it only names Pods. For traffic, use a Service that has a port.")
 	declared := sharedPorts(f)
-	if id, ok := frontedResource(f); ok {
+	if id, ok := selectedResource(f); ok {
 		declared = lists.Filter(declared, func(port corev1.ContainerPort) bool {
 			return port.ContainerPort == id.Product.HTTPPort
 		})

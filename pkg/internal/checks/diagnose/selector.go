@@ -25,7 +25,7 @@ func unmatchedSelector(f *facts) []report.Finding {
 	if !f.unmatched {
 		return nil
 	}
-	found := firstOf(f, awaitsOperator, noNodeWithRole, overriddenSelector, labelsOnWorkloadOnly, selectorMismatch)
+	found := firstOf(f, waitsForOperator, noNodeWithRole, overriddenSelector, labelsOnWorkloadOnly, selectorMismatch)
 	onlyJobsMatch := len(f.pods) > 0 || len(f.backers) > 0
 	if len(found) > 0 || onlyJobsMatch {
 		return found

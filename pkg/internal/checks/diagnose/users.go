@@ -56,7 +56,7 @@ func dialectOf(f *facts, port corev1.ServicePort) dialect {
 	}
 	pod := f.servers[0]
 	target, _ := f.targetOn(pod, port)
-	if id, fronted := frontedResource(f); fronted && target == id.Product.HTTPPort {
+	if id, fronted := selectedResource(f); fronted && target == id.Product.HTTPPort {
 		scheme := eck.Scheme(id.Product, pod)
 		agree := lists.Every(f.servers, func(other *corev1.Pod) bool { return eck.Scheme(id.Product, other) == scheme })
 		switch {

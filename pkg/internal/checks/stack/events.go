@@ -34,9 +34,9 @@ func (m *member) warnings(reasons ...string) []*corev1.Event {
 	})
 }
 
-// standing leaves out the Events that the operator has since got past: an Event
-// stays for an hour, and a Pod or StatefulSet made after it shows that work went on.
-func (m *member) standing(events []*corev1.Event) []*corev1.Event {
+// stillCurrent leaves out the Events about errors that are over. An Event stays for
+// an hour, but a Pod or StatefulSet that was created after it shows that ECK went on.
+func (m *member) stillCurrent(events []*corev1.Event) []*corev1.Event {
 	var made time.Time
 	for _, h := range m.holders {
 		made = latest(made, h.object.GetCreationTimestamp().Time)
@@ -57,9 +57,10 @@ func firstSeen(events []*corev1.Event) time.Time {
 	return first
 }
 
-// failingByEvents is for the kinds that have no conditions, and tell of errors only in Events.
+// failingByEvents is for the kinds that have no conditions, and report errors only in Events.
 func (m *member) failingByEvents() []problem {
-	events := lists.Filter(m.standing(m.warnings(eventReconciliation, eventLicense)), func(event *corev1.Event) bool {
+	current := m.stillCurrent(m.warnings(eventReconciliation, eventLicense))
+	events := lists.Filter(current, func(event *corev1.Event) bool {
 		return !strings.Contains(event.Message, isInvalid) || !strings.Contains(event.Message, ".k8s.elastic.co ")
 	})
 	if len(events) == 0 {

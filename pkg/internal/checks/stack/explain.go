@@ -50,7 +50,7 @@ func Faults(snap *snapshot.Snapshot, commands kubectl.Writer, id eck.ID, onTheWa
 	m := eckMember(snap, commands, id)
 	m.onTheWay = onTheWay
 	assessed := m.assess(nil)
-	if len(m.pods()) > 0 && !m.waitsInVain() { // it runs, and at most waits for its turn
+	if len(m.pods()) > 0 && !m.waitsForever() { // it runs, and at most waits for its turn
 		return asFindings(assessed.problems)
 	}
 	return asFindings(slices.Concat(assessed.waiting, assessed.problems))
@@ -63,16 +63,16 @@ func NotStarted(snap *snapshot.Snapshot, resource *eck.Resource) []report.Findin
 		return nil
 	}
 	finding := m.problem(report.NoMatchingPods, fmt.Sprintf("ECK has made no Pods for %s yet.",
-		m.ref), m.lastWords()...)
+		m.ref), m.operatorMessages()...)
 	return asFindings(one(finding.with(informs)))
 }
 
-// LastWords returns what the operator last said of a resource, for when no fault is known.
-func LastWords(snap *snapshot.Snapshot, resource *eck.Resource) []report.Fact {
-	return eckMember(snap, kubectl.Writer{}, resource.ID).lastWords()
+// OperatorMessages returns the latest messages of the operator about a resource. They help when no fault is known.
+func OperatorMessages(snap *snapshot.Snapshot, resource *eck.Resource) []report.Fact {
+	return eckMember(snap, kubectl.Writer{}, resource.ID).operatorMessages()
 }
 
-func (m *member) lastWords() []report.Fact {
+func (m *member) operatorMessages() []report.Fact {
 	facts := lists.Map(m.operatorSays(), func(said string) report.Fact { return findings.Fact("ECK says", said) })
 	for _, link := range m.resource.UnreadyLinks() {
 		facts = append(facts, linkFact(link))

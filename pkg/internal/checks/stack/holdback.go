@@ -22,10 +22,10 @@ func (m *member) heldBack() []problem {
 		return nil
 	}
 	finding := m.problem(report.UpgradeHeldBack, "", findings.Fact("spec.version", m.desired.String()))
-	if !m.waitsInVain() || !m.isDeployed() && len(m.pods()) > 0 {
+	if !m.waitsForever() || !m.isDeployed() && len(m.pods()) > 0 {
 		finding.effect = warns
 	}
-	var awaited []string
+	var wanted []string
 	for _, ref := range m.resource.References() {
 		found, passes := m.referencedVersion(ref)
 		if passes { // and ECK skips the remaining links
@@ -39,17 +39,17 @@ func (m *member) heldBack() []problem {
 			finding.Objects = append(finding.Objects, ref.Target.Ref())
 		}
 		finding.Facts = append(finding.Facts, findings.Factf(ref.Field, "%s, %s", target, found))
-		if !slices.Contains(awaited, target) {
-			awaited = append(awaited, target)
+		if !slices.Contains(wanted, target) {
+			wanted = append(wanted, target)
 		}
 	}
-	if len(awaited) == 0 || m.isUnattended() {
+	if len(wanted) == 0 || m.isUnattended() {
 		return nil
 	}
 	finding.Message = fmt.Sprintf("ECK holds %s back until %s %s at %s.",
-		m.ref, prose.List(awaited), prose.Agree(len(awaited), "is", "are"), minor(*m.desired))
+		m.ref, prose.List(wanted), prose.Agree(len(wanted), "is", "are"), minor(*m.desired))
 	finding.Fix = advice(fmt.Sprintf("Bring %s to %s or later, on every Pod. ECK then goes on by itself.",
-		prose.List(awaited), minor(*m.desired)))
+		prose.List(wanted), minor(*m.desired)))
 	return one(finding)
 }
 
@@ -89,8 +89,8 @@ func (m *member) referencedVersion(ref eck.Reference) (version string, passes bo
 	return lowest, false
 }
 
-// waitsInVain reports whether the member waits for a resource whose own spec stays below its version.
-func (m *member) waitsInVain() bool {
+// waitsForever reports whether the member waits for a resource whose own spec has a version that is too low.
+func (m *member) waitsForever() bool {
 	return slices.ContainsFunc(m.resource.References(), func(ref eck.Reference) bool {
 		if ref.Target.Name == "" {
 			return false

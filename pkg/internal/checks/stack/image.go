@@ -32,7 +32,7 @@ var kindByImage = map[string]string{
 
 var (
 	flavor = regexp.MustCompile(`(-(oss|ubi\d*|wolfi|fips|basic|platinum|complete|slim|amd64|arm64))+$`)
-	// Past the numbers, only Elastic's own pre-release marks mean anything.
+	// After the numbers, only Elastic's own pre-release marks are part of the version.
 	// The rest, as in 8.17.4-debian-12-r4, describes the packaging. A lone number is a
 	// build number or a floating major, and no version. A tag cannot hold a plus, so
 	// the build 8.17.4+build2025 has the tag 8.17.4.build2025.
@@ -66,8 +66,8 @@ func parseImage(reference string) image {
 	return parsed
 }
 
-// floatsOver reports whether the tag, such as 8.19, may stand for the exact version of another image.
-func (i image) floatsOver(other image) bool {
+// mayResolveTo reports whether a tag such as 8.19 may mean the exact version of another image.
+func (i image) mayResolveTo(other image) bool {
 	return i.version != nil && !i.exact && other.exact && sameMinor(*i.version, *other.version)
 }
 

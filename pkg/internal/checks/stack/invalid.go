@@ -21,7 +21,7 @@ func (m *member) invalid() []problem {
 	refusals := m.resource.Refusals(m.snap)
 	events := m.refusalEvents()
 	marked := m.resource.Phase() == eck.PhaseInvalid && !m.resource.Lags()
-	// Where the operator has had its say, that counts: its release may have other rules.
+	// If the operator has checked this spec, we trust its result. Its release may have other rules than ours.
 	judged := m.isDeployed() && m.resource.Phase() != "" && !m.resource.Lags()
 	if !marked && (judged || len(refusals) == 0 && len(events) == 0) {
 		return nil
@@ -64,7 +64,7 @@ func (m *member) refusalEvents() []*corev1.Event {
 		return nil
 	}
 	events := m.warnings(eventValidation)
-	// The same reason serves for mere warnings, such as of a deprecated version.
+	// ECK uses the same reason for warnings, such as one about a deprecated version.
 	refusing := lists.Filter(events, func(event *corev1.Event) bool {
 		return strings.Contains(event.Message, isInvalid)
 	})
@@ -74,12 +74,12 @@ func (m *member) refusalEvents() []*corev1.Event {
 	case m.resource.Phase() == eck.PhaseInvalid, !m.resource.Changed().IsZero():
 		return refusing
 	case m.hasWorkLeft(): // only Elasticsearch has a phase, and the time of the last edit is not known
-		return m.standing(refusing)
+		return m.stillCurrent(refusing)
 	}
-	if standing := m.standing(refusing); len(standing) > 0 && m.id.Product != eck.Elasticsearch {
+	if current := m.stillCurrent(refusing); len(current) > 0 && m.id.Product != eck.Elasticsearch {
 		m.snap.Note(fmt.Sprintf("ECK refused a spec of %s at %s: %s. To tell whether that is the present one, "+
-			"dump it with --show-managed-fields.", m.ref, snapshot.EventTime(standing[0]).UTC().Format(time.RFC3339),
-			withoutSubject(standing[0].Message)))
+			"dump it with --show-managed-fields.", m.ref, snapshot.EventTime(current[0]).UTC().Format(time.RFC3339),
+			withoutSubject(current[0].Message)))
 	}
 	return nil
 }

@@ -75,7 +75,7 @@ func (m *member) staleStatus() []problem {
 		return nil
 	}
 	reported := parse(m.resource.Reported())
-	if same(reported, lowest) || reported != nil && reported.LT(*lowest) && m.statusMayTrail() {
+	if same(reported, lowest) || reported != nil && reported.LT(*lowest) && m.statusMayLag() {
 		return nil
 	}
 	finding := m.problem(report.StatusVersionStale,
@@ -89,8 +89,8 @@ func (m *member) staleStatus() []problem {
 	return one(finding)
 }
 
-// statusMayTrail reports whether there is a good reason for status.version to be below the labels.
-func (m *member) statusMayTrail() bool {
+// statusMayLag reports whether there is a good reason for status.version to be below the labels.
+func (m *member) statusMayLag() bool {
 	if m.id.Product == eck.Elasticsearch && !m.snap.Need(snapshot.In(kinds.StatefulSet, m.ref.Namespace)) {
 		return true // a StatefulSet that was not read may hold it there
 	}

@@ -19,7 +19,7 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// member is one resource of the stack and all that declares a version for it.
+// member is one part of the stack: an ECK resource, or a workload that runs a stack image without ECK.
 type member struct {
 	snap     *snapshot.Snapshot
 	commands kubectl.Writer
@@ -41,7 +41,8 @@ type member struct {
 	asks bool
 }
 
-// holder is a Pod, or a StatefulSet whose template would bring back its version.
+// holder is something that counts for the lowest version: a Pod, or a StatefulSet,
+// since its template would create Pods of its version again.
 type holder struct {
 	object  snapshot.Object
 	pod     *corev1.Pod     // nil for a StatefulSet
@@ -75,7 +76,7 @@ func labeledVersion(product *eck.Product, labels map[string]string, spec *corev1
 	return parse(label)
 }
 
-// eckMember gathers what ECK's own rule counts: everything in the namespace with the name label.
+// eckMember collects the Pods and StatefulSets of a resource as ECK does: by its name label alone.
 func eckMember(snap *snapshot.Snapshot, commands kubectl.Writer, id eck.ID) *member {
 	m := &member{snap: snap, commands: commands, ref: id.Ref(), id: id}
 	m.operator = sync.OnceValue(func() operator { return findOperator(snap) })

@@ -14,7 +14,7 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// againstCluster holds the Pods against what Elasticsearch says.
+// againstCluster compares the Pods with what Elasticsearch says.
 func (m *member) againstCluster(cluster *esapi.Cluster, least *semver.Version) []problem {
 	switch {
 	case cluster == nil:

@@ -2,8 +2,10 @@ package stack
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/blang/semver/v4"
 
@@ -14,8 +16,8 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// loweringNeeds goes with all advice to lower spec.version.
-const loweringNeeds = "ECK's webhook lets spec.version go down only under the annotation " +
+// downgradeWarning goes with all advice to lower spec.version.
+const downgradeWarning = "ECK's webhook lets spec.version go down only under the annotation " +
 	eck.AllowDowngrade + "=true."
 
 // unsupportedPath checks the change of version that spec.version asks for.
@@ -32,8 +34,8 @@ func (m *member) unsupportedPath() []problem {
 	case m.desired.LT(*from) && !m.resource.AllowsDowngrade():
 		message = fmt.Sprintf("ECK does not downgrade from %s to %s.", from, m.desired)
 		fix = advice(fmt.Sprintf("Set spec.version back to %s or later.", from))
-	case m.outlivesProduct(*m.desired) != "":
-		finding := m.problem(report.UnsupportedUpgradePath, m.outlivesProduct(*m.desired))
+	case m.hasNoSuchVersion(*m.desired) != "":
+		finding := m.problem(report.UnsupportedUpgradePath, m.hasNoSuchVersion(*m.desired))
 		finding.Fix = advice("Keep spec.version at 8.x, or remove the resource.")
 		return one(finding)
 	case m.id.Product != eck.Elasticsearch:
@@ -41,7 +43,7 @@ func (m *member) unsupportedPath() []problem {
 	case !isOneStep(*from, *m.desired):
 		message, fix = whyNotOneStep(*from, *m.desired)
 		if m.isDeployed() && !isOutOfOrder(*from, *m.desired) {
-			fix.Warnings = []string{loweringNeeds}
+			fix.Warnings = []string{downgradeWarning}
 		}
 	default:
 		if major, unknown := unknownMajor(*from, *m.desired); unknown {
@@ -117,17 +119,17 @@ func (m *member) refusedRollback() []problem {
 	return one(finding)
 }
 
-// outlivesProduct says so if the product has no such version, or returns "".
-func (m *member) outlivesProduct(version semver.Version) string {
+// hasNoSuchVersion returns a message if the product ended before a version. Otherwise it returns "".
+func (m *member) hasNoSuchVersion(version semver.Version) string {
 	if m.ref.Kind == eck.EnterpriseSearch.Name() && version.Major >= 9 {
 		return fmt.Sprintf("%s cannot go to %s: Enterprise Search ends with 8.x.", m.ref, version)
 	}
 	return ""
 }
 
-// forbids returns why no sequence of upgrades takes the member to a version, or "".
-func (m *member) forbids(target semver.Version) string {
-	if reason := m.outlivesProduct(target); reason != "" {
+// whyNotTo returns why no sequence of upgrades takes the member to a version, or "".
+func (m *member) whyNotTo(target semver.Version) string {
+	if reason := m.hasNoSuchVersion(target); reason != "" {
 		return reason
 	}
 	lowest, highest := m.lowest(unfinished), m.highest()
@@ -160,4 +162,102 @@ func (m *member) forbids(target semver.Version) string {
 // keepsData reports whether the product keeps data in the format of its version.
 func (m *member) keepsData() bool {
 	return m.ref.Kind == eck.Elasticsearch.Name() || m.ref.Kind == eck.Kibana.Name()
+}
+
+// majors are the major versions whose way of upgrading is known, in order.
+var majors = []uint64{2, 5, 6, 7, 8, 9}
+
+// lastMinors has the last minor of each major. An upgrade to the next major must start from it.
+var lastMinors = map[uint64]uint64{2: 4, 5: 6, 6: 8, 7: 17, 8: 19}
+
+// An upgrade must go to a later release, and 9.0 came out together with 8.18. So 9.0 is
+// reached from 8.18, and not from 8.19. ECK does not check this, or that 9.1 needs 8.19.
+var (
+	firstOfNine   = semver.Version{Major: 9}
+	stopBeforeIt  = semver.Version{Major: 8, Minor: 18}
+	releasedLater = semver.Version{Major: 8, Minor: 19}
+)
+
+func minor(version semver.Version) string { return fmt.Sprintf("%d.%d", version.Major, version.Minor) }
+
+func sameMinor(a, b semver.Version) bool { return a.Major == b.Major && a.Minor == b.Minor }
+
+// unknownMajor returns a major on the way between two versions about which nothing is known.
+func unknownMajor(from, to semver.Version) (major uint64, found bool) {
+	if from.Major >= to.Major {
+		return 0, false
+	}
+	for _, end := range []uint64{to.Major, from.Major} {
+		if !slices.Contains(majors, end) {
+			return end, true
+		}
+	}
+	return 0, false
+}
+
+// isOutOfOrder reports whether the higher version was released before the lower one.
+func isOutOfOrder(from, to semver.Version) bool {
+	return sameMinor(from, releasedLater) && sameMinor(to, firstOfNine)
+}
+
+// stopsBetween returns the minor versions that Elasticsearch must pass through.
+func stopsBetween(from, to semver.Version) []semver.Version {
+	var stops []semver.Version
+	from.Pre = nil
+	for _, major := range majors {
+		last, ended := lastMinors[major]
+		if !ended || major < from.Major || major >= to.Major {
+			continue
+		}
+		stop := semver.Version{Major: major, Minor: last}
+		if major == stopBeforeIt.Major && sameMinor(to, firstOfNine) {
+			stop = stopBeforeIt
+		}
+		if from.LT(stop) {
+			stops = append(stops, stop)
+		}
+	}
+	return stops
+}
+
+// isOneStep reports whether nothing that is known stands between two versions.
+func isOneStep(from, to semver.Version) bool {
+	return len(stopsBetween(from, to)) == 0 && !isOutOfOrder(from, to) && !skipsMajor(from, to)
+}
+
+func skipsMajor(from, to semver.Version) bool {
+	return slices.ContainsFunc(majors, func(major uint64) bool { return from.Major < major && major < to.Major })
+}
+
+// ParseRoute reads the target of a plan, and the releases to stop at, which it sorts. A stop must
+// name one release: a command for 8.19 would have to guess the last number.
+func ParseRoute(target string, via []string) (*semver.Version, semver.Versions, error) {
+	if target == "" && len(via) > 0 {
+		return nil, nil, errors.New("--via names a stop on the way to --target, so it needs --target too")
+	}
+	if target == "" {
+		return nil, nil, nil
+	}
+	end, err := semver.ParseTolerant(target)
+	if err != nil {
+		return nil, nil, fmt.Errorf("the target version %q is not a version such as 8.19.4", target)
+	}
+	var stops semver.Versions
+	for _, name := range via {
+		stop := parse(strings.TrimPrefix(name, "v"))
+		switch {
+		case stop == nil:
+			return nil, nil, fmt.Errorf("the stop %q is not a version such as 8.19.4", name)
+		case stop.GE(end):
+			return nil, nil, fmt.Errorf("the stop %s is not below the target, %s", stop, end)
+		}
+		stops = append(stops, *stop)
+	}
+	semver.Sort(stops)
+	for i, next := range slices.Concat(stops, semver.Versions{end})[1:] {
+		if isOutOfOrder(stops[i], next) {
+			return nil, nil, fmt.Errorf("%s cannot follow the stop %s, which came out later", next, stops[i])
+		}
+	}
+	return &end, stops, nil
 }

@@ -45,7 +45,7 @@ func plainMembers(snap *snapshot.Snapshot, commands kubectl.Writer, namespace st
 				known[place{w, running.kind}] = m
 				found = append(found, m)
 			}
-			if m.wantedImage.floatsOver(running) {
+			if m.wantedImage.mayResolveTo(running) {
 				m.desired = nil // read as 8.19.0, it would look like a downgrade
 			}
 			m.holders = append(m.holders, holder{pod, pod, running.version, running.reference})

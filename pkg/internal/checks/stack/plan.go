@@ -41,7 +41,7 @@ func plan(stack []*member, rows map[*member]report.Resource, options Options) *r
 	}
 	stack = inUpgradeOrder(lists.Filter(stack, (*member).isPlanned))
 	for _, m := range stack {
-		if reason := m.forbidsPlan(options); reason != "" {
+		if reason := m.whyNoPlan(options); reason != "" {
 			p.Blockers = append(p.Blockers, reason)
 			continue
 		}
@@ -52,7 +52,7 @@ func plan(stack []*member, rows map[*member]report.Resource, options Options) *r
 			p.Blockers = append(p.Blockers, reason)
 		}
 	}
-	p.Blockers = append(p.Blockers, awaitedOutside(stack, p.target)...)
+	p.Blockers = append(p.Blockers, dependenciesOutside(stack, p.target)...)
 	for _, next := range p.stops(options.TargetIsOpen) {
 		for _, m := range stack {
 			p.bring(m, next)
@@ -124,15 +124,15 @@ func (p *planner) add(m *member, to stop) {
 	p.at[m] = to
 }
 
-// forbidsPlan returns why the member cannot go by the chosen releases to the target, or "".
-func (m *member) forbidsPlan(options Options) string {
-	if reason := m.forbids(*options.Target); reason != "" {
+// whyNoPlan returns why the member cannot go by the chosen releases to the target, or "".
+func (m *member) whyNoPlan(options Options) string {
+	if reason := m.whyNotTo(*options.Target); reason != "" {
 		return reason
 	}
 	from := m.highest()
 	for _, stop := range options.Via {
 		if from != nil && isOutOfOrder(*from, stop) {
-			return m.forbids(stop)
+			return m.whyNotTo(stop)
 		}
 	}
 	// ECK holds such a product back until Elasticsearch has the next major, so it would miss the stop.
@@ -157,8 +157,9 @@ func (m *member) mustBeFixedFirst(row report.Resource, target semver.Version) st
 	return ""
 }
 
-// awaitedOutside names what a plan leaves out and ECK would wait for, so that a gate would never open.
-func awaitedOutside(stack []*member, target semver.Version) []string {
+// dependenciesOutside names the resources that ECK would wait for, and that are not in the plan.
+// A step would then never end.
+func dependenciesOutside(stack []*member, target semver.Version) []string {
 	var blockers []string
 	for _, m := range stack {
 		if m.resource == nil || m.id.Product == eck.Elasticsearch || same(m.lowest(unfinished), &target) {

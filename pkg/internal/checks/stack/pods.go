@@ -203,7 +203,7 @@ func (m *member) neverStarted() []problem {
 		return nil
 	}
 	message := fmt.Sprintf("ECK has made no Pods for %s%s.", m.ref, m.forHowLong(since))
-	finding := m.problem(report.ReconciliationStalled, message, m.lastWords()...)
+	finding := m.problem(report.ReconciliationStalled, message, m.operatorMessages()...)
 	finding.Since = since
 	finding.Fix = m.seeOperatorLog("The operator's log says what it waits for.")
 	return one(finding)

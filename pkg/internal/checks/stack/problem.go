@@ -82,7 +82,7 @@ func (m *member) warningOn(holders []holder, code report.Code, message string, f
 // quoted is a fact in the words of the operator, which may hold a URL with a password.
 func quoted(label, words string) report.Fact { return findings.Fact(label, mask.Text(words)) }
 
-// lasted reports whether a state that began then is at least so old. One whose start is not known is.
+// lasted reports whether a state has lasted for at least some time. That is assumed if its start is not known.
 func (m *member) lasted(then time.Time, atLeast time.Duration) bool {
 	return then.IsZero() || m.snap.Time.Sub(then) >= atLeast
 }

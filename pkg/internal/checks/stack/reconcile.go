@@ -43,7 +43,7 @@ func (m *member) stalledReconciliation(state report.UpgradeState, explained bool
 	if explained || anyHas(found, holds) || !condition.False && !m.hasHeldRestarts() || m.isMoving() {
 		return found
 	}
-	// From the deepest cause to the vaguest.
+	// Only the most exact cause is reported.
 	if cause := m.unreachable(); len(cause) > 0 {
 		return append(found, cause...)
 	}
@@ -164,7 +164,7 @@ func (m *member) unfinishedSince() time.Time {
 	return since
 }
 
-// failingForLong reports any other message that has stood while no Pod changed.
+// failingForLong reports any other message of the operator's that has lasted, while no Pod changed.
 func (m *member) failingForLong() []problem {
 	condition := m.resource.Condition(eck.ReconciliationComplete)
 	quietSince := latest(m.unfinishedSince(), m.lastPodChange())
@@ -179,7 +179,7 @@ func (m *member) failingForLong() []problem {
 		return m.idleRoll(quietSince)
 	}
 	finding := m.failingReconcile("ECK says", condition.Message, m.unfinishedSince())
-	if events := m.standing(m.warnings(eventUnexpected, eventReconciliation, eventAssociation)); len(events) > 0 {
+	if events := m.stillCurrent(m.warnings(eventUnexpected, eventReconciliation, eventAssociation)); len(events) > 0 {
 		finding.Facts = append(finding.Facts, quoted("Event", events[0].Message))
 	}
 	return one(finding)
@@ -206,7 +206,7 @@ func (m *member) unreachable() []problem {
 	finding.Since = condition.Since
 	finding.Fix = m.seeOperatorLog("The operator's log says whether its requests time out, fail on the certificate, " +
 		"or are refused.")
-	if events := m.standing(m.warnings(eventUnexpected, eventReconciliation)); len(events) > 0 {
+	if events := m.stillCurrent(m.warnings(eventUnexpected, eventReconciliation)); len(events) > 0 {
 		finding.Facts = append(finding.Facts, quoted("Event", events[0].Message))
 		if known, found := errorIn(requestErrors, events[0].Message); found {
 			finding.Fix.Summary = known.advice

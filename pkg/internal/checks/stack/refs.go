@@ -115,7 +115,7 @@ func (m *member) missingService(ref eck.Reference) []problem {
 	if !m.snap.IsAbsent(snapshot.Key{Kind: kinds.Service, Namespace: namespace, Name: ref.Service}) {
 		return nil
 	}
-	fronting := lists.Filter(services, func(service *corev1.Service) bool {
+	selecting := lists.Filter(services, func(service *corev1.Service) bool {
 		id, _ := eck.Identify(namespace, service.Spec.Selector)
 		return id == ref.Target && eck.Owned(service) == nil
 	})
@@ -123,7 +123,7 @@ func (m *member) missingService(ref eck.Reference) []problem {
 		fmt.Sprintf("%s goes to %s through Service %s, which does not exist.",
 			m.ref, m.describeTarget(ref), ref.Service),
 		findings.Fact(ref.Field, "serviceName "+ref.Service))
-	finding.Facts = append(finding.Facts, alternatives(ref.Service, snapshot.Names(fronting))...)
+	finding.Facts = append(finding.Facts, alternatives(ref.Service, snapshot.Names(selecting))...)
 	finding.Fix = advice(fmt.Sprintf("Create that Service, or remove serviceName from spec.%s to go through %s.",
 		ref.Field, ref.Target.HTTPService()))
 	return one(finding)
@@ -158,11 +158,11 @@ func (m *member) unreadyLinks() []problem {
 	}
 	events := m.warnings(eventAssociation)
 	if len(events) > 0 {
-		// That it is not configured is what every Event says but the one with the cause.
-		telling := max(0, slices.IndexFunc(events, func(event *corev1.Event) bool {
+		// Most of these Events only say that it is not configured. Look for the one with the cause.
+		withCause := max(0, slices.IndexFunc(events, func(event *corev1.Event) bool {
 			return !strings.HasSuffix(event.Message, "is not configured")
 		}))
-		finding.Facts = append(finding.Facts, quoted("Event", events[telling].Message))
+		finding.Facts = append(finding.Facts, quoted("Event", events[withCause].Message))
 	}
 	finding.Fix = m.seeOperatorLog("Check that each target runs, and that its Service has a port named https, " +
 		"or http without TLS.")
@@ -197,7 +197,7 @@ func (m *member) unlicensedRemoteClusters() []problem {
 // missingSecureSettings reports a Secret that the operator leaves out of the keystore, and goes on without.
 func (m *member) missingSecureSettings() []problem {
 	const words = "Secure settings secret not found"
-	event, found := lists.Find(m.standing(m.warnings(eventUnexpected)), func(event *corev1.Event) bool {
+	event, found := lists.Find(m.stillCurrent(m.warnings(eventUnexpected)), func(event *corev1.Event) bool {
 		return strings.HasPrefix(event.Message, words)
 	})
 	if !found {

@@ -27,7 +27,7 @@ func (m *member) settingProblems() []problem {
 	case m.id.Product != eck.Kibana:
 		return nil
 	}
-	// Pods that are ready show that something else has the last word.
+	// If the Pods are ready, some setting that we do not see overrides these.
 	if m.isDeployed() && len(m.pods()) > 0 && lists.Every(m.pods(), isReady) {
 		return nil
 	}

@@ -18,11 +18,11 @@ const beforeMajor = "First clear what Kibana's Upgrade Assistant reports, and ta
 
 // instruct gives a step its command, and the gate to wait at before the next.
 func (p *planner) instruct(m *member, step *report.PlanStep, from, to stop) {
-	awaited := to.version.String()
+	wanted := to.version.String()
 	if to.open { // any patch release of it will do
-		awaited = minor(to.version)
+		wanted = minor(to.version)
 	}
-	gate := m.commands.Plugin(m.ref.Namespace, "wait", m.shortName(), "--for", "version="+awaited, "--timeout", "2h")
+	gate := m.commands.Plugin(m.ref.Namespace, "wait", m.shortName(), "--for", "version="+wanted, "--timeout", "2h")
 	step.GateLine = &gate
 	step.Gate = gate.String()
 	if !to.open && same(m.desired, &to.version) {

@@ -14,7 +14,7 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// Options choose the resources, and what to hold them against.
+// Options choose the resources, and the versions to compare them with.
 type Options struct {
 	Namespace string // empty for all
 	// Names are NAME or KIND/NAME. None means all.

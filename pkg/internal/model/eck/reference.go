@@ -82,8 +82,8 @@ func (r *Resource) RemoteClusters() []Reference {
 // RemoteClustersField is the Field of the links that RemoteClusters returns.
 const RemoteClustersField = "remoteClusters"
 
-// Allows reports whether the operator deploys the wanted version of a resource
-// whose link leads to the referenced one. The patch level never blocks, and no version always does.
+// Allows reports whether the operator deploys the wanted version of a resource that refers to
+// one at the referenced version. A lower patch level never blocks. A missing version always does.
 func Allows(referenced, wanted string) bool {
 	have, err := semver.Parse(referenced)
 	want, _ := semver.Parse(wanted)
@@ -145,11 +145,11 @@ func isTypoFor(typed string, id ID) bool {
 	if typed == id.HTTPService() || typed+"-" == id.Prefix() {
 		return true
 	}
-	return spelling.Distance(typed, id.Name) == 1 && !differsInMark(typed, id.Name)
+	return spelling.Distance(typed, id.Name) == 1 && !areSiblings(typed, id.Name)
 }
 
-// differsInMark reports whether two names are those of siblings, as es-a and es-b, or es1 and es2.
-func differsInMark(a, b string) bool {
+// areSiblings reports whether two names differ only in a number or a single letter, as es1 and es2 do.
+func areSiblings(a, b string) bool {
 	unmarked := func(name string) []string {
 		words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
 		return slices.DeleteFunc(words, func(word string) bool { return len(word) == 1 })

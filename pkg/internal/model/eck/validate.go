@@ -20,7 +20,7 @@ const (
 	revisionHashLength = 10
 )
 
-// misspelledName has a capital or an underscore. One with still other signs may be a placeholder.
+// misspelledName has a capital or an underscore. A name with other symbols may be a placeholder.
 var misspelledName = regexp.MustCompile(`^[\w.-]*[A-Z_][\w.-]*$`)
 
 // Refusal is something in a spec for which the operator refuses the resource.

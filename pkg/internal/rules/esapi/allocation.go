@@ -21,13 +21,13 @@ type Allocation struct {
 	Nodes []NodeDecision `json:"node_allocation_decisions"`
 }
 
-// NodeDecision is what speaks against one node.
+// NodeDecision has the reasons against one node.
 type NodeDecision struct {
 	Name     string     `json:"node_name"`
 	Deciders []Decision `json:"deciders"`
 }
 
-// Decision is the word of one decider.
+// Decision is the answer of one decider.
 type Decision struct {
 	Decider     string `json:"decider"`
 	Decision    string `json:"decision"`
@@ -63,7 +63,7 @@ type Objection struct {
 	Nodes []string
 }
 
-// Objections returns what keeps the shard from the nodes that it was meant for, the most telling first.
+// Objections returns what keeps the shard from the nodes that it was meant for, the most likely cause first.
 // That a node has a copy already, or is of another tier, matters only if no other node is left.
 func (a *Allocation) Objections() []Objection {
 	nodes := a.Nodes
@@ -96,7 +96,7 @@ func (n NodeDecision) refusals() []Decision {
 	return lists.Filter(n.Deciders, func(d Decision) bool { return d.Decision == "NO" })
 }
 
-// urgency puts first what stays until someone acts, and the node's version, which an upgrade fixes, after it.
+// urgency ranks the deciders. Those that need someone to act come before those that the upgrade itself solves.
 func urgency(decider string) int {
 	return slices.Index([]string{IndexVersion, NodeVersion, MaxRetry, DiskThreshold, Enable}, decider)
 }
