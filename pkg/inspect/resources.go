@@ -5,8 +5,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"kubectl-es-services/pkg/internal/checks/diagnose"
 	"kubectl-es-services/pkg/internal/checks/stack"
+	"kubectl-es-services/pkg/internal/checks/trace"
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
@@ -44,12 +44,13 @@ func stuckResources(e examination, namespace string) []report.Finding {
 		if !e.isNamed(ref) && (len(e.named) > 0 || e.snap.FromServer() && stack.LooksSettled(resource)) {
 			continue
 		}
-		faults := stack.Faults(e.snap, e.commands(), resource.ID, faultsOnTheWay(e.snap, e.checker, resource))
+		faults := stack.Faults(e.snap, e.commands(), resource.ID, faultsOnTheWay(e.tracer, resource))
 		if len(faults) == 0 && !owners[unversioned(ref)] {
 			faults = stack.NotStarted(e.snap, resource)
 		}
 		for _, fault := range faults {
-			if shown.has(ref, fault) {
+			// A call that is blocked is reported with the other calls.
+			if shown.has(ref, fault) || fault.Caller.Name != "" {
 				continue
 			}
 			fault.Subject = ref
@@ -67,17 +68,25 @@ func mismatchedVersions(e examination, namespace string) []report.Finding {
 	return stack.WorkloadFaults(e.snap, e.commands(), namespace)
 }
 
-// faultsOnTheWay returns what keeps ECK from connecting a resource to those that it refers to.
-func faultsOnTheWay(snap *snapshot.Snapshot, checker *diagnose.Checker, resource *eck.Resource) []report.Finding {
-	if len(resource.UnreadyLinks()) == 0 {
+// faultsOnTheWay returns the policies and Services that keep the operator from a resource,
+// or the resource from those that it refers to.
+func faultsOnTheWay(tracer trace.Tracer, resource *eck.Resource) []report.Finding {
+	snap := tracer.Snap
+	hasPolicies := !snap.Live && len(snap.NamespacesWith(kinds.NetworkPolicy)) > 0
+	if !hasPolicies && !stack.MayBeCutOff(resource) {
 		return nil
 	}
-	var found []report.Finding
+	found := lists.Filter(tracer.FaultsOfResource(resource.ID), func(finding report.Finding) bool {
+		return finding.Code.Class() == report.ClassDenial
+	})
+	if len(resource.UnreadyLinks()) == 0 {
+		return found
+	}
 	for _, ref := range resource.References() {
 		snap.Want(snapshot.In(kinds.Service, ref.Target.Namespace))
 		service := snapshot.Get[*corev1.Service](snap, kinds.Service, ref.Target.Namespace, ref.Service)
 		if service != nil {
-			found = append(found, checker.AssociationFaults(resolve.Resolve(snap, service))...)
+			found = append(found, tracer.Checker.AssociationFaults(resolve.Resolve(snap, service))...)
 		}
 	}
 	return found

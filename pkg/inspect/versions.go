@@ -8,8 +8,8 @@ import (
 
 	"github.com/blang/semver/v4"
 
-	"kubectl-es-services/pkg/internal/checks/diagnose"
 	"kubectl-es-services/pkg/internal/checks/stack"
+	"kubectl-es-services/pkg/internal/checks/trace"
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
@@ -82,7 +82,8 @@ func (s *Source) openVersions(ctx context.Context, query VersionsQuery, follow b
 	if err != nil {
 		return nil, options, err
 	}
-	n, err := s.open(ctx, query.Query, cluster.Options{PodMarks: stack.Marks, Follow: follow}, versionKinds...)
+	marks := append([]string{"dns"}, stack.Marks...) // a policy may keep the stack from the DNS Pods
+	n, err := s.open(ctx, query.Query, cluster.Options{PodMarks: marks, Follow: follow}, versionKinds...)
 	if err != nil {
 		return nil, options, err
 	}
@@ -99,10 +100,10 @@ func (n *session) versions(ctx context.Context, options stack.Options, mayBeMiss
 	var result report.Versions
 	var missing, existing []string
 	snap, err := n.answer(ctx, func(snap *snapshot.Snapshot) {
-		checker := diagnose.New(snap, options.Commands, options.Ignore)
+		tracer := n.newTracer(snap, options.Ignore, trace.Options{})
 		options.OnTheWay = map[eck.ID][]report.Finding{}
 		for _, resource := range eck.TryAll(snap, options.Namespace) {
-			options.OnTheWay[resource.ID] = faultsOnTheWay(snap, checker, resource)
+			options.OnTheWay[resource.ID] = faultsOnTheWay(tracer, resource)
 		}
 		result, missing, existing = stack.Versions(snap, options)
 	})

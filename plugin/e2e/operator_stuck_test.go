@@ -70,6 +70,15 @@ func testFaultsOfTheCluster(s *stackLab) {
 	s.awaitCause("es/logs", report.RefMissing, "Elasticsearch/gone")
 }
 
+// testPolicyStopsTheOperator has a policy that admits only the Pods of the namespace.
+func testPolicyStopsTheOperator(s *stackLab) {
+	s.apply(s.namespace, "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: inside}, "+
+		"spec: {podSelector: {}, ingress: [{from: [{podSelector: {}}]}]}}")
+	s.apply(s.namespace, elasticsearch(stopVersion, s.oneNode()))
+	s.awaitRow("es/logs", "with its Pod ready", func(row report.Resource, _ int) bool { return row.ReadyPods == 1 })
+	s.repair("es/logs", s.awaitCause("es/logs", report.PolicyDeniesIngress, "NetworkPolicy/inside"))
+}
+
 func testPatchesForKibana(s *stackLab) {
 	const service = "http: {service: {spec: {selector: {app: search}, ports: [{name: api, port: 9200}]}}}, "
 	s.apply(s.namespace, elasticsearch(stopVersion, service+s.oneNode())+

@@ -44,6 +44,15 @@ func LooksSettled(resource *eck.Resource) bool {
 		len(resource.UnreadyLinks()) == 0 && resource.PausedBy() == "" && len(resource.RemoteClusters()) == 0
 }
 
+// MayBeCutOff reports whether a resource's status shows a connection that fails. Only then
+// is it worth reading the policies.
+func MayBeCutOff(resource *eck.Resource) bool {
+	if resource.Product == eck.Elasticsearch {
+		return resource.Condition(eck.ElasticsearchIsReachable).False
+	}
+	return resource.Health() != "green" || len(resource.UnreadyLinks()) > 0
+}
+
 // Faults returns what keeps a resource from its spec, or from working. A normal roll has none.
 // The faults of Services and policies that cut it off are among them, and must be given.
 func Faults(snap *snapshot.Snapshot, commands kubectl.Writer, id eck.ID, onTheWay []report.Finding) []report.Finding {
