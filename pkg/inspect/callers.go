@@ -21,6 +21,7 @@ import (
 // newTracer returns the Tracer, and with it the Checker, for one pass over a snapshot.
 func (n *session) newTracer(snap *snapshot.Snapshot, ignore []report.Code, options trace.Options) trace.Tracer {
 	options.Commands = n.commands()
+	options.AssumesDNS = n.assumesDNS
 	options.FollowsLogs = slices.Contains(n.topics, snapshot.RecentLog)
 	return trace.New(snap, diagnose.New(snap, n.commands(), ignore), options)
 }

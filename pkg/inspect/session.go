@@ -32,6 +32,8 @@ type session struct {
 	// traced are the query's URLs, as they were traced in the snapshot tracedIn.
 	traced   []tracedURL
 	tracedIn *snapshot.Snapshot
+	// assumesDNS keeps the cluster's DNS out of a snapshot file that does not need it.
+	assumesDNS bool
 	// deferred are read together with the first evidence.
 	deferred []snapshot.Scope
 	// inFlux and confirmed are what answerSettled has learnt about mismatches.

@@ -38,6 +38,7 @@ func (s *Source) Snapshot(ctx context.Context, namespace string) (*Snapshot, err
 	if err != nil {
 		return nil, err
 	}
+	n.assumesDNS = len(dnsScopes) == 0
 	result := &report.Services{}
 	snap, err := n.answerSettled(ctx, func(snap *snapshot.Snapshot, services iter.Seq[*resolve.Service]) {
 		for _, scope := range dnsScopes {

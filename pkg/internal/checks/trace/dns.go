@@ -60,7 +60,7 @@ func (w *walk) dns() outcome {
 	if _, err := netip.ParseAddr(w.target.Host); err != nil && !w.knowsResolver() {
 		return unknown("whether the client asks the cluster's DNS is not known")
 	}
-	if !w.asksCluster {
+	if !w.asksCluster || w.AssumesDNS {
 		return skipped("the cluster's DNS is not asked")
 	}
 	if problem, config := w.zone.Misconfiguration(); problem != "" && w.answer.Outcome == dns.Found {

@@ -113,10 +113,25 @@ func (k KnownCall) Severity() report.Severity {
 		return byVerdict
 	case k.NamesNoService():
 		return k.severityOfMissing()
-	case k.Source == calls.FromSharedSetting:
+	case k.Source == calls.FromSharedSetting, k.StoppedAt == report.StepPort && k.mayUseOtherPort():
 		return report.SeverityInfo
 	}
 	return byVerdict
+}
+
+// mayUseOtherPort is for a port in a setting that the Service lacks. Charts often list a TLS port beside the
+// plain one, in use or not. And a client that is given http://host may add one of the Service's many ports itself.
+func (k KnownCall) mayUseOtherPort() bool {
+	if k.Service == nil {
+		return false
+	}
+	if k.Port == 80 && len(k.Service.Spec.Ports) > 2 {
+		return true
+	}
+	return slices.ContainsFunc(k.walk.Checker.Calls().MadeBy(k.Workload), func(other calls.Call) bool {
+		_, offered := portNumbered(k.Service, other.Port)
+		return other.Service == k.Named && other.Port != k.Port && offered
+	})
 }
 
 func (k KnownCall) severityOfMissing() report.Severity {

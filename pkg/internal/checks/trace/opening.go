@@ -41,7 +41,7 @@ func (w *walk) offerOpening() {
 // repair returns a change to an existing object that opens the whole way, or nil.
 func (w *walk) repair(gaps []*netpol.Gap) *report.Fix {
 	for _, repair := range w.policies.Repairs(gaps[0]) {
-		after := w.request.walk(repair.After)
+		after := w.walk(repair.After)
 		if slices.ContainsFunc(after.outcomes, outcome.isDenial) {
 			continue
 		}
@@ -58,7 +58,7 @@ func (w *walk) newPolicies(gaps []*netpol.Gap) *report.Fix {
 	opening := w.policies.Open(w.admitted().Name, gaps)
 	summary := w.describe(gaps)
 	if opening.Obstacle == "" {
-		summary += " " + w.request.walk(w.policies.With(opening.Policies)).outlook()
+		summary += " " + w.walk(w.policies.With(opening.Policies)).outlook()
 	}
 	return opening.Fix(summary, w.Commands, lists.Every(gaps, w.isClosedToday))
 }

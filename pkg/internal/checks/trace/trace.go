@@ -28,6 +28,8 @@ type Options struct {
 	Resolve func(*corev1.Service) *resolve.Service
 	// Domain is the cluster's DNS domain, if the user said it.
 	Domain string
+	// AssumesDNS takes the cluster's DNS to work, and so reads nothing of it.
+	AssumesDNS bool
 	// FollowsLogs lets the recent logs of ready Pods count.
 	FollowsLogs bool
 	// WillSend leaves what lies behind ready backends to BehindSent, which has better evidence.

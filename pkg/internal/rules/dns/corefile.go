@@ -80,9 +80,10 @@ func (c *corefile) read(text string) {
 			c.addNames(plugin, words[1:])
 		}
 		for _, word := range all {
-			if word == "{" {
+			switch word {
+			case "{":
 				depth++
-			} else if word == "}" {
+			case "}":
 				depth--
 			}
 		}
@@ -141,7 +142,7 @@ func rewrittenName(args []string) string {
 }
 
 func mayHoldServices(zone string) bool {
-	return zone == "" || strings.HasSuffix("."+DefaultDomain, "."+zone) || isUnderServices(zone)
+	return zone == "" || zone == DefaultDomain || zone == lastLabel(DefaultDomain) || isUnderServices(zone)
 }
 
 func isUnderServices(name string) bool { return strings.Contains("."+name+".", ".svc.") }

@@ -1,0 +1,135 @@
+package inspect_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"kubectl-es-services/pkg/inspect"
+	"kubectl-es-services/pkg/report"
+)
+
+// logOf is the log of a Pod of the namespace default, as a dump has it.
+func logOf(pod string, lines ...string) string {
+	return fmt.Sprintf("==== START logs for container app of pod default/%s ====\n%s\n"+
+		"==== END logs for container app of pod default/%[1]s ====\n", pod, strings.Join(lines, "\n"))
+}
+
+// chain is a client that calls web, which calls api, which calls db.
+func chain(more ...any) []any {
+	db := service("db", "app=db", "clusterIP: 10.96.0.9, ports: [{port: 5432, targetPort: 8080}]")
+	return shop(append([]any{
+		callerOf("web", "http://api"), callerOf("api", "postgres://db:5432"), service("api", "app=api", toHTTP),
+		app{name: "db", labels: "app=db", pods: []string{}}, db,
+	}, more...)...)
+}
+
+const (
+	webFails = "2026-01-01T11:59:00Z ERROR GET /cart 502: GET http://api/items: 502 Bad Gateway"
+	apiFails = "2026-01-01T11:59:00Z ERROR GET /items 502: dial tcp 10.96.0.9:5432: connect: connection refused"
+)
+
+func TestTraceGoesOnToTheRoot(t *testing.T) {
+	dbUp := app{name: "db", labels: "app=db"}
+	old := strings.NewReplacer("11:59", "11:00").Replace
+	const secretHost = "ERROR GET /items 500: dial tcp: lookup db.dta on 10.96.0.10:53: no such host"
+	const crash = "ERROR GET /items 500: panic: nil pointer, password=hunter2"
+	runWays(t, "deploy/client", []way{
+		{"without logs, a fault further down is only a finding", "", chain(), "reachable: ScaledToZero",
+			`"path":[{"apiVersion":"v1","kind":"Service","namespace":"default","name":"web"},`},
+		{"logs on the whole way prove it", "", chain(logOf("web-0", webFails), logOf("api-0", apiFails)),
+			"blocked: ScaledToZero", "web → api → db"},
+		{"the first hop gets by without it", "", chain(logOf("api-0", apiFails)), "reachable: ScaledToZero", ""},
+		{"old errors", "", chain(logOf("web-0", old(webFails)), logOf("api-0", old(apiFails))),
+			"reachable: ScaledToZero", "no recent log shows"},
+		{"errors before a recovery", "",
+			chain(logOf("web-0", webFails), logOf("api-0", apiFails, "INFO connected to the database")),
+			"reachable: ScaledToZero", "no recent log shows"},
+		{"telemetry", "", chain(logOf("web-0", "ERROR failed to export spans: dial tcp db:5432: refused")),
+			"reachable: ScaledToZero", "no recent log shows"},
+		{"an error that is of no request", "", chain(logOf("web-0", "ERROR dial tcp db:5432: connection refused")),
+			"partial: ScaledToZero", "web → db"},
+		{"a host that only the log has", "", chain(dbUp, logOf("web-0", webFails), logOf("api-0", secretHost)),
+			"blocked: NameNotResolved", "Use db.default"},
+		{"errors that no object explains", "", chain(dbUp, logOf("web-0", webFails), logOf("api-0", crash)),
+			"reachable: RequestsFail", `"severity":"info","message":"Pod default/api-0`},
+		{"all is well", "", chain(dbUp), "reachable", "nothing stops the 2 known calls"},
+	})
+	leaky := traceOf(t, "deploy/client", way{objects: chain(dbUp, logOf("web-0", crash))})
+	if text := asJSON(leaky); strings.Contains(text, "hunter2") || !strings.Contains(text, "nil pointer") {
+		t.Errorf("the log is not quoted with its password masked: %s", text)
+	}
+}
+
+func TestExplainReadsReadyLogsOnlyForANamedService(t *testing.T) {
+	objects := chain(logOf("web-0", webFails), logOf("api-0", apiFails))
+	named := explain(t, "web", objects...)
+	if gist(named.Findings) != "error RequestsFail" || named.Findings[0].CausedBy.Name != "db" ||
+		!strings.Contains(named.Findings[0].Fix.Command, "scale deployment/db") {
+		t.Errorf("named: %s", asJSON(named))
+	}
+	if whole, _ := explainWeb(t, open(t, "1.34", objects...)); whole.Status != report.StatusHealthy {
+		t.Errorf("in a whole namespace: %s", asJSON(whole))
+	}
+}
+
+func TestExplainFindsACallToAMissingName(t *testing.T) {
+	other := placedIn("data", service("cache", "app=cache", "ports: [{port: 6379}]"))
+	for url, want := range map[string]string{
+		"http://wbe":            "error NameNotResolved",
+		"redis://cache:6379":    "error NameNotResolved",
+		"http://nothing-alike":  "warning NameNotResolved",
+		"https://a.example.com": "",
+	} {
+		_, result := explainWeb(t, open(t, "1.34", shop(other, callerOf("api", url))...))
+		got := ""
+		for _, caller := range result.Others {
+			got += gist(caller.Findings)
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", url, got, want)
+		}
+	}
+}
+
+func TestAPortThatIsNotOfferedIsAnErrorUnlessAnotherWorks(t *testing.T) {
+	for urls, want := range map[string]string{
+		"http://web:8080":             "error PortNotOffered",
+		"http://web,https://web:8443": "info PortNotOffered",
+	} {
+		if got := gist(explain(t, "web", shop(callerOf("api", urls))...).Findings); got != want {
+			t.Errorf("%s: got %q, want %q", urls, got, want)
+		}
+	}
+}
+
+func TestOneFixForAMistakeThatStopsManyClients(t *testing.T) {
+	egress := func(rules string) string {
+		return networkPolicy("out", "podSelector: {}, policyTypes: [Egress], egress: ["+rules+"]")
+	}
+	toTeam := func(team string) []any {
+		rules := "{ports: [{port: 53, protocol: UDP}]}, " +
+			"{to: [{namespaceSelector: {matchLabels: {team: " + team + "}}}]}"
+		return shop(object("v1", "Namespace", "default", "", "status: {phase: Active}"), egress(rules))
+	}
+	runWays(t, "deploy/client", []way{
+		{"a lost label", "", toTeam("default"), "blocked: PolicyDeniesEgress", "kubectl patch namespace default"},
+		{"the label of another namespace", "", toTeam("pay"), "blocked: PolicyDeniesEgress", "apply -f -"},
+		{"DNS over TCP only", "", shop(egress("{ports: [{port: 8080}]}, {ports: [{port: 53}]}")),
+			"blocked: DNSUnreachable", "/spec/egress/1/ports/-"},
+	})
+}
+
+func TestExplainTakesAURL(t *testing.T) {
+	site := object("networking.k8s.io/v1", "Ingress", "site", "", "spec: {rules: [{host: shop.example.com, http: "+
+		"{paths: [{path: /cart, pathType: Prefix, backend: {service: {name: web, port: {number: 80}}}}]}}]}")
+	source := open(t, "1.34", shop(site)...)
+	found, err := source.Explain(t.Context(), inspect.Query{Objects: []string{"http://shop.example.com/cart"}})
+	if err != nil || len(found.Services) != 1 || found.Services[0].Name != "web" || len(found.Others) > 0 {
+		t.Errorf("a URL with a route: %s, %v", asJSON(found), err)
+	}
+	lost, err := source.Explain(t.Context(), inspect.Query{Objects: []string{"http://shop.example.com/pay"}})
+	if err != nil || len(lost.Others) != 1 || gist(lost.Others[0].Findings) != "error NoRouteMatches" {
+		t.Errorf("a URL without one: %s, %v", asJSON(lost), err)
+	}
+}
