@@ -61,6 +61,20 @@ func TestTraceGoesOnToTheRoot(t *testing.T) {
 	}
 }
 
+func TestAPublicHostInALogIsACallOnlyIfItGaveNoAnswer(t *testing.T) {
+	closed := func(line string) []any {
+		return shop(logOf("web-0", line), networkPolicy("out",
+			"podSelector: {matchLabels: {app: web}}, policyTypes: [Egress], egress: [{to: [{namespaceSelector: {}}]}]"))
+	}
+	runWays(t, "deploy/client", []way{
+		{"no answer", "", closed(`ERROR POST /pay 502: Post "https://pay.example.com/": i/o timeout`),
+			"blocked: PolicyDeniesEgress", "web → pay.example.com"},
+		{"its own URL", "", closed("ERROR GET https://shop.example.com/cart 500"), "reachable: RequestsFail", ""},
+		{"a referrer", "", closed(`[error] GET /cart: connect() to 127.0.0.1:9000 failed, from https://example.com/`),
+			"reachable: RequestsFail", ""},
+	})
+}
+
 func TestExplainReadsReadyLogsOnlyForANamedService(t *testing.T) {
 	objects := chain(logOf("web-0", webFails), logOf("api-0", apiFails))
 	named := explain(t, "web", objects...)

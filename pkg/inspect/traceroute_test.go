@@ -169,12 +169,19 @@ func TestTraceTakesAGatewayListener(t *testing.T) {
 	})
 }
 
-func TestTraceOfAServiceNeedsAClient(t *testing.T) {
-	for _, target := range []string{"web", "web.default:80", "http://web.default.svc/", "db.data:5432"} {
-		_, err := open(t, "1.34", shop()...).Trace(t.Context(), inspect.TraceQuery{Target: target})
-		if err == nil || !strings.Contains(err.Error(), "--from") {
-			t.Errorf("%s: got %v", target, err)
-		}
+func TestTraceOfAServiceWithoutAClient(t *testing.T) {
+	const noted = "No client was named"
+	runWays(t, "", []way{
+		{"a name", "web", shop(), "reachable", noted},
+		{"a URL", "http://web.default.svc/", shop(), "reachable", noted},
+		{"a workload", "deploy/web", shop(), "reachable", `"name":"web"`},
+		{"a wrong port", "web.default:81", shop(), "blocked: PortNotOffered", noted},
+		{"a policy", "default/web", shop(admitOnly("client")), "unknown", "it depends on the client"},
+		{"a cluster IP", "10.96.0.7:80", shop(), "reachable", "is Service default/web"},
+	})
+	_, err := open(t, "1.34", shop()...).Trace(t.Context(), inspect.TraceQuery{Target: "db:5432"})
+	if err == nil || !strings.Contains(err.Error(), "--from") {
+		t.Errorf("a name that only a client can resolve: got %v", err)
 	}
 }
 

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"net/netip"
 	"slices"
 	"strings"
 	"time"
@@ -184,15 +185,21 @@ func (t Tracer) quote(message logline.Message) []report.Fact {
 	return append(facts, findings.Fact(logOf, "Pod "+message.Pod.Namespace+"/"+message.Pod.Name))
 }
 
+const firstEphemeralPort = 32768
+
 // callsIn returns the calls that a complaint in the log of a workload is about. The likeliest comes first.
 func (t Tracer) callsIn(complaint calls.Complaint, workload *snapshot.Workload) []KnownCall {
-	var found []KnownCall
+	var found, outside []KnownCall
 	for _, host := range complaint.Hosts {
 		call := t.loggedCall(workload, host)
 		// A name that resolves is some host's, even if it is no Service's.
 		isMissing := complaint.AboutLookup && len(found) == 0 || strings.Contains(host.Host+".", ".svc.")
 		isOwnName := snapshot.Get[*corev1.Pod](t.Snap, kinds.Pod, workload.Ref.Namespace, host.Host) != nil
-		if call.StoppedAt != report.StepHostName || !call.NamesNoService() || isMissing && !isOwnName {
+		switch {
+		case host.Port >= firstEphemeralPort && call.StoppedAt == report.StepPort: // it is a client's own port
+		case call.Named.Name == "":
+			outside = append(outside, call)
+		case !call.NamesNoService() || isMissing && !isOwnName:
 			found = append(found, call)
 		}
 	}
@@ -208,6 +215,13 @@ func (t Tracer) callsIn(complaint calls.Complaint, workload *snapshot.Workload) 
 		if snapshot.Get[*corev1.Service](t.Snap, kinds.Service, workload.Ref.Namespace, word) != nil {
 			found = append(found, t.loggedCall(workload, Target{Host: word}))
 		}
+	}
+	// A server's log also has the public hosts that its clients ask for or come from.
+	isInside := func(address netip.AddrPort) bool {
+		return address.Port() != dnsPort && (address.Addr().IsPrivate() || address.Addr().IsLoopback())
+	}
+	if len(complaint.Hosts) == 1 && complaint.NoAnswer && !slices.ContainsFunc(complaint.Addresses, isInside) {
+		found = append(found, outside...)
 	}
 	return found
 }

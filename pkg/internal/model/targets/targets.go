@@ -37,7 +37,7 @@ func Parse(text string) (Target, error) {
 	if hasSlash && slices.Contains(serviceSpellings, strings.ToLower(prefix)) {
 		return parseAsAddress(rest)
 	}
-	if text == "" || hasSlash && rest == "" && len(KindsCalled(prefix)) > 0 {
+	if hasSlash && rest == "" && len(KindsCalled(prefix)) > 0 {
 		return Target{}, fmt.Errorf("%q names no Service", text)
 	}
 	isKind := len(KindsCalled(prefix)) > 0

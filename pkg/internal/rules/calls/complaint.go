@@ -20,6 +20,8 @@ type Complaint struct {
 	Unresolved bool
 	// AboutLookup is true if it says that, or that a lookup has failed in some other way.
 	AboutLookup bool
+	// NoAnswer is false if all that it tells of is an HTTP status.
+	NoAnswer bool
 	// Words may name a Service, as in "waiting for db". They are set only if it names no host and no address.
 	Words []string
 }
@@ -36,9 +38,9 @@ var (
 	unreachedWords = []string{
 		"refused", "no route", "unreach", "timed out", "timeout", "timedout", "deadline exceeded", "connect", "dial ",
 		"unavailable", "not available", "waiting for", "wait for", "no response", "not ready", "is down", "not reach",
-		"to reach", "bad gateway", "no healthy upstream",
-		" 500", " 502", " 503", " 504", "no endpoints",
+		"to reach", "no endpoints",
 	}
+	statusWords = []string{"bad gateway", "no healthy upstream", " 500", " 502", " 503", " 504"}
 	// answeredWords show that something did answer.
 	answeredWords = []string{"authentication failed", "access denied", "x509", "certificate", "unauthorized"}
 )
@@ -79,7 +81,8 @@ func ComplaintIn(lines []string) Complaint {
 	has := func(word string) bool { return strings.Contains(all, word) }
 	complaint := Complaint{Unresolved: slices.ContainsFunc(unresolvedWords, has)}
 	complaint.AboutLookup = complaint.Unresolved || slices.ContainsFunc(lookupWords, has)
-	if !complaint.AboutLookup && !slices.ContainsFunc(unreachedWords, has) || slices.ContainsFunc(answeredWords, has) {
+	complaint.NoAnswer = complaint.AboutLookup || slices.ContainsFunc(unreachedWords, has)
+	if !complaint.NoAnswer && !slices.ContainsFunc(statusWords, has) || slices.ContainsFunc(answeredWords, has) {
 		return Complaint{}
 	}
 	namesSomething := false
