@@ -31,7 +31,8 @@ func (f *changeFlags) addWith(command *cobra.Command) {
 			f.prune = &prune
 			return err
 		})
-	flags.StringVar(&f.dryRun, "dry-run", "", "With --with and the `MODE` server, ask the API server and its webhooks too")
+	flags.StringVar(&f.dryRun, "dry-run", "",
+		"With --with and the `MODE` server, ask the API server and its webhooks too")
 	completeFlag(command, "dry-run", cobra.FixedCompletions([]string{dryRunServer}, cobra.ShellCompDirectiveNoFileComp))
 }
 

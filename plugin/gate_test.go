@@ -56,19 +56,27 @@ func TestWhatAChangeDeletes(t *testing.T) {
 	}
 	plain := manifests("", apiDeployment, apiCaller)
 	for name, test := range map[string]struct{ before, change, flag, want, says string }{
-		"a render":           {release(ofHelm), rendered(apiDeployment), "", removed, "in default: Service/api"},
-		"a part of a render": {release(ofHelm), rendered(apiDeployment), "--prune=false", kept, "lacks Service default/api"},
-		"an older render":    {rendered(apiService, apiDeployment, apiCaller), rendered(apiDeployment, apiCaller), "", removed, ""},
-		"told to keep":       {marked("helm.sh/resource-policy: keep"), rendered(apiDeployment), "", kept, ""},
-		"a hook":             {marked("helm.sh/hook: pre-install"), rendered(apiDeployment), "", kept, ""},
+		"a render": {release(ofHelm), rendered(apiDeployment), "", removed, "in default: Service/api"},
+		"a part of a render": {
+			release(ofHelm), rendered(apiDeployment), "--prune=false", kept, "lacks Service default/api",
+		},
+		"an older render": {
+			rendered(apiService, apiDeployment, apiCaller), rendered(apiDeployment, apiCaller), "", removed, "",
+		},
+		"told to keep": {marked("helm.sh/resource-policy: keep"), rendered(apiDeployment), "", kept, ""},
+		"a hook":       {marked("helm.sh/hook: pre-install"), rendered(apiDeployment), "", kept, ""},
 		"another release": {
 			manifests("annotations: {meta.helm.sh/release-name: other}", apiService) + manifests(ofHelm, apiDeployment),
 			rendered(apiDeployment), "", kept, "",
 		},
-		"plain manifests":     {release(ofHelm), plain, "", kept, "lacks Service default/api"},
-		"against the old":     {release(""), plain, "--prune", removed, "still named by Deployment/web"},
-		"by Argo CD's owner":  {release(ofArgo), manifests("", apiDeployment), "--prune", removed, "default: Service/api"},
-		"by Flux's owner":     {release(ofFlux), manifests("", apiDeployment), "--prune", removed, "default: Service/api"},
+		"plain manifests": {release(ofHelm), plain, "", kept, "lacks Service default/api"},
+		"against the old": {release(""), plain, "--prune", removed, "still named by Deployment/web"},
+		"by Argo CD's owner": {
+			release(ofArgo), manifests("", apiDeployment), "--prune", removed, "default: Service/api",
+		},
+		"by Flux's owner": {
+			release(ofFlux), manifests("", apiDeployment), "--prune", removed, "default: Service/api",
+		},
 		"a Service by name":   {release(ofHelm), rendered(apiDeployment), "api", removed, "the change deletes it"},
 		"nothing to prune by": {release("uid: u"), manifests("", apiDeployment), "--prune", "exit 2", "what to prune"},
 		"a workload": {
@@ -83,7 +91,7 @@ func TestWhatAChangeDeletes(t *testing.T) {
 }
 
 func TestAnEmptyRenderIsRefused(t *testing.T) {
-	for _, empty := range []string{"", "---\n# Source: api/templates/all.yaml\n", "{apiVersion: v1, kind: List, items: []}"} {
+	for _, empty := range []string{"", rendered(), "{apiVersion: v1, kind: List, items: []}"} {
 		result := run(t, empty, "explain", "-f", released, "--with", "-")
 		if result.status != 2 || result.stdout != "" || !strings.Contains(result.stderr, "error: ") {
 			t.Errorf("%q gave %+v", empty, result)
@@ -102,12 +110,19 @@ func TestWhatIsForeseenOfNewPods(t *testing.T) {
 	edit := func(text string, pairs ...string) string { return strings.NewReplacer(pairs...).Replace(text) }
 	inContainer := func(fields string) string { return edit(apiDeployment, "name: a,", "name: a, "+fields+",") }
 	inSpec := func(fields string) string { return edit(apiDeployment, "SPEC", fields+",") }
-	recreating := func(text string) string { return edit(text, "replicas: 2", "replicas: 2, strategy: {type: Recreate}") }
+	recreating := func(text string) string {
+		return edit(text, "replicas: 2", "replicas: 2, strategy: {type: Recreate}")
+	}
 	set := edit(apiDeployment, "Deployment", "StatefulSet")
 	partitioned := func(partition string) string {
-		return edit(set, "http", "web", "replicas: 2", "replicas: 2, updateStrategy: {rollingUpdate: {partition: "+partition+"}}")
+		return edit(set, "http", "web",
+			"replicas: 2", "replicas: 2, updateStrategy: {rollingUpdate: {partition: "+partition+"}}")
 	}
-	const fine, stuck, down = "exit 0; api healthy>healthy", "exit 1; api healthy>degraded worse ", "exit 1; api healthy>down worse "
+	const (
+		fine  = "exit 0; api healthy>healthy"
+		stuck = "exit 1; api healthy>degraded worse "
+		down  = "exit 1; api healthy>down worse "
+	)
 	for name, test := range map[string]struct{ before, change, want, says string }{
 		"a Node that exists": {apiDeployment, inSpec("nodeSelector: {pool: a}"), fine, "New Pods are taken"},
 		"no such Node": {
@@ -117,13 +132,17 @@ func TestWhatIsForeseenOfNewPods(t *testing.T) {
 			apiDeployment, recreating(inSpec("nodeSelector: {pool: b}")), down + "PodUnschedulable", "0 of 2 old Pods",
 		},
 		"a Node that an autoscaler adds": {
-			apiDeployment, edit(inSpec("nodeSelector: {pool: b}"), "META", "annotations: {es-services/ignore: PodUnschedulable}"),
+			apiDeployment, edit(inSpec("nodeSelector: {pool: b}"),
+				"META", "annotations: {es-services/ignore: PodUnschedulable}"),
 			fine, "New Pods are taken",
 		},
 		"no such ConfigMap": {
-			apiDeployment, inContainer("envFrom: [{configMapRef: {name: gone}}]"), stuck + "ContainerConfigError", "ConfigMap gone",
+			apiDeployment, inContainer("envFrom: [{configMapRef: {name: gone}}]"),
+			stuck + "ContainerConfigError", "ConfigMap gone",
 		},
-		"a ConfigMap of the cluster": {apiDeployment, inContainer("envFrom: [{configMapRef: {name: there}}]"), fine, ""},
+		"a ConfigMap of the cluster": {
+			apiDeployment, inContainer("envFrom: [{configMapRef: {name: there}}]"), fine, "",
+		},
 		"an optional ConfigMap": {
 			apiDeployment, inContainer("envFrom: [{configMapRef: {name: gone, optional: true}}]"), fine, "",
 		},
@@ -132,17 +151,23 @@ func TestWhatIsForeseenOfNewPods(t *testing.T) {
 				"\n---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: new}}", fine, "",
 		},
 		"a probe without its port": {
-			apiDeployment, inContainer("readinessProbe: {tcpSocket: {port: web}}"), stuck + "ReadinessProbeFailing", "port web",
+			apiDeployment, inContainer("readinessProbe: {tcpSocket: {port: web}}"),
+			stuck + "ReadinessProbeFailing", "port web",
 		},
-		"a liveness probe without it": {apiDeployment, inContainer("livenessProbe: {tcpSocket: {port: web}}"), fine, ""},
+		"a liveness probe without it": {
+			apiDeployment, inContainer("livenessProbe: {tcpSocket: {port: web}}"), fine, "",
+		},
 		"only a variable, and Recreate": {
 			recreating(apiDeployment), recreating(inContainer("env: [{name: A, value: b}]")),
 			fine + " OutageDuringRollout", "its strategy is Recreate",
 		},
 		"only a default, and Recreate": {
-			recreating(apiDeployment), recreating(inContainer("imagePullPolicy: IfNotPresent")), fine, "No Service is worse",
+			recreating(apiDeployment), recreating(inContainer("imagePullPolicy: IfNotPresent")),
+			fine, "No Service is worse",
 		},
-		"a partition over all Pods":  {set, partitioned("2"), fine + " RolloutStuck", "No Pod of StatefulSet/api will be"},
+		"a partition over all Pods": {
+			set, partitioned("2"), fine + " RolloutStuck", "No Pod of StatefulSet/api will be",
+		},
 		"a partition over some Pods": {set, partitioned("1"), stuck + "NamedPortUnresolved", "on 1 of 2 Pods"},
 	} {
 		got, text := gate(t, cluster+manifests("", apiService, test.before), manifests("", test.change))
@@ -166,20 +191,22 @@ func TestWhatTheAPIServerRefusesOfAService(t *testing.T) {
 	} {
 		with := func(fields string) string { return strings.Replace(apiService, "spec: {", "spec: {"+fields+", ", 1) }
 		got, _ := gate(t, manifests("", with(test.before), apiDeployment), manifests("", with(test.after)))
-		if strings.Contains(got, "Service/api ChangeRefused") != test.refused || !strings.Contains(got, "api healthy>") {
+		if strings.Contains(got, "Service/api ChangeRefused") != test.refused ||
+			!strings.Contains(got, "api healthy>") {
 			t.Errorf("from %s to %s: %s", test.before, test.after, got)
 		}
 	}
 }
 
 func TestSinceFailsOnWhatWithDoes(t *testing.T) {
-	const closing = "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {podSelector: {}}}"
-	const open = "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {ingress: [{}]}}"
-	twin := strings.NewReplacer("name: api", "name: api-headless", "spec: {", "spec: {clusterIP: None, ").Replace(apiService)
-	before, after := manifests("", apiService, twin, apiDeployment, open), manifests("", apiService, twin, apiDeployment, closing)
+	const policy = "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: %s}"
+	twin := strings.NewReplacer("name: api", "name: twin", "spec: {", "spec: {clusterIP: None, ").Replace(apiService)
+	before := manifests("", apiService, twin, apiDeployment, fmt.Sprintf(policy, "{ingress: [{}]}"))
+	after := manifests("", apiService, twin, apiDeployment, fmt.Sprintf(policy, "{podSelector: {}}"))
 	with, _ := gate(t, before, after)
 	args := []string{"explain", "-f", "-", "--since", saved(t, "before.yaml", before)}
-	if since := comparison(t, run(t, after, append(args, "-o", "json")...)); since != with || !strings.HasPrefix(with, "exit 1") {
+	since := comparison(t, run(t, after, append(args, "-o", "json")...))
+	if since != with || !strings.HasPrefix(with, "exit 1") {
 		t.Errorf("--since gives %q, and --with %q", since, with)
 	}
 	text := run(t, after, args...).stdout
@@ -198,7 +225,8 @@ func TestDryRun(t *testing.T) {
 		return fakeapi.Say(code, "application/json", fmt.Sprintf(status, code, message))
 	}
 	mutated := fakeapi.Say(http.StatusCreated, "application/json", `{"apiVersion": "v1", "kind": "Service",
-		"metadata": {"name": "extra"}, "spec": {"selector": {"app": "web"}, "ports": [{"port": 80, "targetPort": "api"}]}}`)
+		"metadata": {"name": "extra"},
+		"spec": {"selector": {"app": "web"}, "ports": [{"port": 80, "targetPort": "api"}]}}`)
 	for name, test := range map[string]struct {
 		answer fakeapi.Fault
 		status int
@@ -207,9 +235,13 @@ func TestDryRun(t *testing.T) {
 		"a webhook changes it": {mutated, 1, "NamedPortUnresolved"},
 		"a webhook denies it":  {refuse(400, `admission webhook "a.b" denied the request: no owner`), 1, "no owner"},
 		"a quota":              {refuse(403, "exceeded quota: services"), 1, "exceeded quota"},
-		"a quoted spec":        {refuse(422, `spec: Invalid value: core.PodSpec{Env:"zq"}: is immutable`), 1, "***: is imm"},
-		"no right":             {refuse(403, `User "ci" cannot create resource "services"`), 2, "dry run of Service/extra"},
-		"a failure":            {refuse(500, "etcd is down"), 2, "500 Internal Server Error"},
+		"a quoted spec": {
+			refuse(422, `spec: Invalid value: core.PodSpec{Env:"zq"}: is immutable`), 1, "***: is imm",
+		},
+		"no right": {
+			refuse(403, `User "ci" cannot create resource "services"`), 2, "dry run of Service/extra",
+		},
+		"a failure": {refuse(500, "etcd is down"), 2, "500 Internal Server Error"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -267,7 +299,8 @@ func TestSARIFPutsEachFindingAtItsLine(t *testing.T) {
 				}
 			}
 		}
-		if err := json.Unmarshal([]byte(result.stdout), &log); err != nil || log.Version != "2.1.0" || result.status != 1 {
+		err := json.Unmarshal([]byte(result.stdout), &log)
+		if err != nil || log.Version != "2.1.0" || result.status != 1 {
 			t.Fatalf("got %+v and %v", result, err)
 		}
 		found := log.Runs[0].Results[0]

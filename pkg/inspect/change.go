@@ -201,6 +201,9 @@ func (n *session) compare(ctx context.Context, result *report.Services, snap *sn
 		return err
 	}
 	compare.AddRemoved(before, now, n.query.Ignore)
+	if n.query.coversAll() {
+		compare.AddMisdirected(before, now, n.query.Ignore)
+	}
 	if isChanged {
 		err = n.judgeChange(ctx, opened, before, now)
 	} else {

@@ -48,7 +48,9 @@ var helmUpgrades = map[string]helmUpgrade{
 	"port-name":        {upgraded: "portName=api", status: 1, foresees: report.NamedPortUnresolved},
 	"moved-port":       {upgraded: "service.port=81", status: 1, foresees: report.RoutePortMissing},
 	"own-selector":     {upgraded: "selectorLabels.env=dev", status: 1, foresees: report.ChangeRefused},
-	"closed-policy":    {upgraded: "policy.enabled=true,policy.port=1", status: 1, foresees: report.NetworkPolicyBlocksPort},
+	"closed-policy": {
+		upgraded: "policy.enabled=true,policy.port=1", status: 1, foresees: report.NetworkPolicyBlocksPort,
+	},
 	"unknown-affinity": {upgraded: "service.sessionAffinity=Cookie", status: 1, needsDryRun: true},
 	"negative-quota":   {upgraded: "quota.storage=-1Gi", status: 1, needsDryRun: true},
 	"kept-ingress": {

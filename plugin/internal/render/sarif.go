@@ -98,7 +98,8 @@ func SARIF(result *report.Services, compares bool) SARIFLog {
 			service.Findings)
 	}
 	for _, other := range result.Others {
-		add(other.Context, report.Object{Kind: other.Kind, Namespace: other.Namespace, Name: other.Name}, other.Findings)
+		subject := report.Object{Kind: other.Kind, Namespace: other.Namespace, Name: other.Name}
+		add(other.Context, subject, other.Findings)
 	}
 	driver := &run.Tool.Driver
 	driver.Name, driver.Rules = "kubectl-es-services", []sarifRule{}

@@ -85,11 +85,9 @@ func (c *Checker) isDangling(use snapshot.Use) bool {
 // wouldShowGrant is true where the grants of a backend's namespace were read, or its Service is a manifest.
 func (c *Checker) wouldShowGrant(use snapshot.Use) bool {
 	service := c.service(use.Service())
-	read := c.snap.Try(snapshot.In(kinds.ReferenceGrant, use.Backend.Namespace))
-	if c.snap.FromServer() {
-		return read
-	}
-	return service != nil && (read || c.snap.IsUndeployed(service))
+	grants := snapshot.In(kinds.ReferenceGrant, use.Backend.Namespace)
+	hasGrants := c.snap.HasRules(grants, service != nil && c.snap.IsUndeployed(service))
+	return hasGrants && c.snap.Presence(use.Service()) != snapshot.Unknown
 }
 
 // ungranted returns the references into another namespace for which no ReferenceGrant is known.

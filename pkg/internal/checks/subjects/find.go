@@ -89,7 +89,7 @@ func findIn(snap *snapshot.Snapshot, key snapshot.Key) (subject Subject, exists 
 		subject.addWorkload(namespace)
 	}
 	// Pods may outlive their owner. They speak for it only where it could not be seen itself.
-	unseen := key.Kind == targets.Rollout || !snap.FromServer() || !snap.Try(snapshot.In(key.Kind, key.Namespace))
+	unseen := key.Kind == targets.Rollout || !snap.IsAbsent(key)
 	return subject, subject.Object != nil || unseen && subject.RunsPods()
 }
 

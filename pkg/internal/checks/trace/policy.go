@@ -245,10 +245,7 @@ func (w *walk) decide(direction netpol.Direction, connection netpol.Connection) 
 // hasPoliciesOf takes manifests to come with all their policies, and a dump not to.
 func (w *walk) hasPoliciesOf(pod *corev1.Pod) bool {
 	scope := snapshot.In(kinds.NetworkPolicy, pod.Namespace)
-	if _, tried := w.Snap.Access(scope); !tried && !w.Snap.FromServer() && !w.isDeployed(pod) {
-		return true
-	}
-	return w.Snap.Need(scope)
+	return w.Snap.HasRules(scope, !w.isDeployed(pod)) || w.Snap.Need(scope)
 }
 
 // isDeployed goes by the client's workload for a Pod that was made from its template.

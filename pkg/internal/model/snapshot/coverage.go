@@ -24,7 +24,7 @@ func (c Scope) Enclosing() [4]Scope {
 	return [4]Scope{c, In(c.Kind, c.Namespace), {Kind: c.Kind, Selector: c.Selector}, In(c.Kind, "")}
 }
 
-// Widened returns the scope that stands for this one and its like, all over the cluster.
+// Widened returns the same scope for all namespaces and all names.
 func (c Scope) Widened() Scope {
 	if c.Namespace == "" {
 		return In(c.Kind, "")
@@ -43,13 +43,13 @@ func (c Scope) Compare(other Scope) int {
 type Access struct {
 	// Problem says why the scope was not read. It is empty if it was.
 	Problem string
-	// Unserved is true if the server has no such kind. There are then truly none.
+	// Unserved is true if the server has no such kind. No such object can exist then.
 	Unserved bool
 	// Listed is true if a file says that it holds the whole scope, as an empty list does.
 	Listed bool
 }
 
-// The problems that are no failure. Any other problem means that a read failed.
+// These two problems are not failures. Any other problem means that a read failed.
 const (
 	// Forbidden means that the user may not read the scope.
 	Forbidden = "forbidden"
@@ -78,6 +78,12 @@ func (s *Snapshot) Access(scope Scope) (access Access, attempted bool) {
 		}
 	}
 	return access, attempted
+}
+
+// WasRead reports whether a scope has been read, without asking for it.
+func (s *Snapshot) WasRead(scope Scope) bool {
+	access, attempted := s.Access(scope)
+	return attempted && access.Problem == ""
 }
 
 // interest says how much a check cares about a scope. The zero value is the least.
@@ -111,7 +117,7 @@ func (s *Snapshot) Try(scope Scope) bool { return s.ask(scope, tried) }
 func (s *Snapshot) Prefetch(scope Scope) { s.ask(scope, prefetched) }
 
 func (s *Snapshot) ask(scope Scope, level interest) bool {
-	if access, attempted := s.Access(scope); !attempted || access.Problem != "" {
+	if !s.WasRead(scope) {
 		s.missed[scope] = max(s.missed[scope], level)
 		return false
 	}

@@ -11,8 +11,8 @@ import (
 )
 
 // A snapshot file lacks what is private, and whatever the build that wrote it did not keep.
-// There an empty field proves nothing. A check that would conclude from one asks Holds
-// first; each time that the answer is no, the report gets a note.
+// So an empty field in such a file proves nothing. A check calls Holds before it relies on
+// an empty field. If the answer is no, the report gets a note.
 
 // Held is what a snapshot file says that it kept of one kind.
 type Held struct {
@@ -23,7 +23,7 @@ type Held struct {
 	KeysOnly    []string `json:"keysOnly,omitempty"`
 	// Events are the reasons of the Events about such objects.
 	Events []string `json:"events,omitempty"`
-	// Settings are the fields of Settings that were filled in. Those of Pods stand for all kinds.
+	// Settings are the fields of Settings that were filled in. The entry for Pods applies to all kinds.
 	Settings []Setting `json:"derived,omitempty"`
 	// Unknown is true if the build that wrote the file did not know the kind at all.
 	Unknown bool `json:"unknown,omitempty"`
@@ -69,7 +69,7 @@ func common[T ~string](a, b []T, covers func(list []T, item T) bool) []T {
 
 func coversField(fields []string, path string) bool { return Held{Fields: fields}.Covers(path) }
 
-// coversEvents takes a reason for one that Events of any type can have.
+// coversEvents ignores the type of an Event, which a list of reasons does not say.
 func coversEvents(reasons []string, reason string) bool {
 	return slices.Contains(reasons, reason) || slices.Contains(reasons, kinds.AnyEvent)
 }
@@ -135,8 +135,8 @@ func (s *Snapshot) holds(kind kinds.Kind, name string, test func(Held) bool) boo
 	return answer
 }
 
-// unheldNotes owns up to what checks asked for and a snapshot file lacks.
-func (s *Snapshot) unheldNotes() []string {
+// missingFieldNotes names what checks asked for and a snapshot file does not have.
+func (s *Snapshot) missingFieldNotes() []string {
 	names := map[string][]string{}
 	for asked, held := range s.parts {
 		if !held && !s.Predates(asked.kind) {

@@ -3,6 +3,8 @@ package snapshot
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/report"
 )
@@ -56,4 +58,32 @@ func Names[T Object](objects []T) []string {
 // OwnerRef names the owner of an object in a namespace.
 func OwnerRef(namespace string, owner *metav1.OwnerReference) report.Object {
 	return report.Object{APIVersion: owner.APIVersion, Kind: owner.Kind, Namespace: namespace, Name: owner.Name}
+}
+
+// Field returns the value at a path of an unstructured object, or nil.
+func Field(object map[string]any, path ...string) any {
+	value, _, _ := unstructured.NestedFieldNoCopy(object, path...)
+	return value
+}
+
+// Text returns the string at a path, or "".
+func Text(object map[string]any, path ...string) string {
+	text, _ := Field(object, path...).(string)
+	return text
+}
+
+// Maps returns the objects in the list at a path, or the one object that is there.
+func Maps(object map[string]any, path ...string) []map[string]any {
+	var objects []map[string]any
+	switch value := Field(object, path...).(type) {
+	case map[string]any:
+		objects = append(objects, value)
+	case []any:
+		for _, item := range value {
+			if fields, ok := item.(map[string]any); ok {
+				objects = append(objects, fields)
+			}
+		}
+	}
+	return objects
 }

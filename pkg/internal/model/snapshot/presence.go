@@ -68,6 +68,23 @@ func (s *Snapshot) HasAll(scope Scope) bool {
 	return s.hasDeployed(scope.Kind, scope.Namespace) || s.spansCluster() && s.hasDeployed(scope.Kind, "")
 }
 
+// HasRules reports whether the snapshot has the policies or the grants of a scope. Unlike Services, those
+// are taken to come with the manifests that they are for, even if there are none.
+// ofManifest is true if the question is about an object that is a manifest.
+func (s *Snapshot) HasRules(scope Scope, ofManifest bool) bool {
+	if _, attempted := s.Access(scope); !attempted && !s.FromServer() {
+		return ofManifest
+	}
+	return s.Try(scope)
+}
+
+// HasPodsOf reports whether what was read so far has all Pods of a namespace, or stand-ins for them.
+// It asks for nothing.
+func (s *Snapshot) HasPodsOf(namespace string) bool {
+	scope := In(kinds.Pod, namespace)
+	return s.WasRead(scope) && (s.HasAll(scope) || len(s.Namespace(namespace).Pods) > 0)
+}
+
 // spansCluster reports whether files are a dump of all namespaces. Every cluster has
 // kube-system and default, and nobody dumps those two by name.
 func (s *Snapshot) spansCluster() bool {

@@ -29,7 +29,7 @@ func TestPresence(t *testing.T) {
 	read := map[Scope]Access{In(kinds.Service, ""): {}}
 	failed := map[Scope]Access{In(kinds.Service, ""): {Problem: "the connection failed"}}
 	listed := map[Scope]Access{In(kinds.Service, "shop"): {Listed: true}}
-	manifests := map[Key]string{KeyOf(web): "web.yaml"}
+	manifests := Contents{Coverage: read, Objects: []Object{web}, Undeployed: map[Key]string{KeyOf(web): "web.yaml"}}
 	for name, c := range map[string]struct {
 		contents Contents
 		want     Presence
@@ -43,7 +43,7 @@ func TestPresence(t *testing.T) {
 		"a dump of the cluster":       {Contents{Coverage: read, Objects: []Object{kubernetes, dns}}, Absent},
 		"a dump with its endpoints":   {Contents{Coverage: read, Objects: []Object{web, sliceOfAPI}}, Unknown},
 		"an empty list":               {Contents{Coverage: listed}, Absent},
-		"manifests":                   {Contents{Coverage: read, Objects: []Object{web}, Undeployed: manifests}, Unknown},
+		"manifests":                   {manifests, Unknown},
 		"deleted by a change":         {Contents{Deleted: map[Key]bool{KeyOf(api): true}}, Absent},
 	} {
 		if got := New(c.contents).Presence(KeyOf(api)); got != c.want {

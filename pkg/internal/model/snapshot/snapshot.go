@@ -34,9 +34,9 @@ type Contents struct {
 	Probing bool
 	// WasLive is true of a snapshot file that was taken from a server.
 	WasLive bool
-	// TakenOf is the one namespace that a snapshot file is about. Of others it has only evidence.
+	// TakenOf is the one namespace that a snapshot file is about. Of other namespaces it has only a few objects.
 	TakenOf string
-	// OnlyManifests is true if no object was ever on a server. Nobody expects those to hold every kind.
+	// OnlyManifests is true if no object was ever on a server. Manifests usually lack many kinds.
 	OnlyManifests bool
 	// Proposed is true if manifests have taken the place of objects that are deployed.
 	Proposed bool
@@ -44,7 +44,7 @@ type Contents struct {
 	Undeployed map[Key]string
 	// Lines has the line on which each of those starts.
 	Lines map[Key]int
-	// PatchedBy has the kustomization that changed the spec of one, so that its file is not the whole story.
+	// PatchedBy has the kustomization that changed the spec of one. Its file alone does not show that spec.
 	PatchedBy map[Key]string
 	// NoNamespace has those that name no namespace and were given none, and so are taken to be in default.
 	NoNamespace map[Key]bool
@@ -57,13 +57,13 @@ type Contents struct {
 	InFlux map[Key]bool
 	// Held is what a snapshot file kept of each kind. It is empty for any other source.
 	Held map[kinds.Kind]Held
-	// Answers are what was learnt beyond objects. They never enter a snapshot file.
+	// Answers are logs, sockets and the like. They never enter a snapshot file.
 	Answers map[Question]Answer
 	Notes   []string
 }
 
 // FromServer reports whether the objects were read from a server, now or for a snapshot
-// file. Then the time is exact, and what was read is whole. Of a dump, neither is known.
+// file. Then the time is exact, and each list is complete. For a dump, neither is known.
 func (c Contents) FromServer() bool { return c.Live || c.WasLive }
 
 // Snapshot is Contents with indexes.
@@ -118,7 +118,7 @@ func New(contents Contents) *Snapshot {
 	return s
 }
 
-// named spares a sort from following a pointer to each name at every comparison.
+// named keeps the name beside its object, which makes sorting faster.
 type named struct {
 	name     string
 	position int

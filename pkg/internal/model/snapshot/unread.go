@@ -109,7 +109,7 @@ func (s *Snapshot) AllNotes() []string {
 		what := slices.Compact(slices.Sorted(slices.Values(describeKinds(lacking[problem]))))
 		notes = append(notes, fmt.Sprintf("Not checked (%s): %s.", problem, prose.List(what)))
 	}
-	return append(notes, s.unheldNotes()...)
+	return append(notes, s.missingFieldNotes()...)
 }
 
 // shortName keeps the note short for a user who has rights in one namespace only.

@@ -41,7 +41,7 @@ type useIndex struct {
 	asked map[string]bool
 }
 
-// Uses returns the references that stand in a namespace or lead into it, or all if it is empty.
+// Uses returns the references from or to a namespace, or all if it is empty.
 func (s *Snapshot) Uses(namespace string) []Use {
 	var uses []Use
 	for _, use := range s.useIndex(namespace).all {
@@ -95,7 +95,7 @@ func (s *Snapshot) askForConsumers(namespace string) {
 	}
 }
 
-// Reaching returns the scope of all objects of a kind that can bear on a namespace.
+// Reaching returns the scope of all objects of a kind that can affect a namespace.
 func Reaching(kind kinds.Kind, namespace string) Scope {
 	if descriptor := kinds.Of(kind); descriptor.ClusterScoped || descriptor.CrossesNamespaces {
 		return In(kind, "")

@@ -32,7 +32,7 @@ func (x *Index) namesNobody(peer Peer, home string) bool {
 		return false
 	}
 	return lists.Every(namespaces, func(namespace string) bool {
-		return x.hasAllPods(namespace) && !x.hasMatch(namespace, peer.pods) && x.hasAllWorkloads(namespace)
+		return x.snap.HasPodsOf(namespace) && !x.hasMatch(namespace, peer.pods) && x.hasAllWorkloads(namespace)
 	})
 }
 
@@ -43,7 +43,7 @@ func (x *Index) namespacesOf(peer Peer, home string) (namespaces []string, known
 		return []string{home}, true
 	case peer.namespaceNames() != nil:
 		return peer.namespaceNames(), true
-	case len(peer.namespaces) == 0 || !x.snap.FromServer() || !x.wasRead(snapshot.In(kinds.Namespace, "")):
+	case len(peer.namespaces) == 0 || !x.snap.FromServer() || !x.snap.WasRead(snapshot.In(kinds.Namespace, "")):
 		return []string{""}, x.snap.FromServer()
 	}
 	for _, namespace := range snapshot.List[snapshot.Object](x.snap, kinds.Namespace, "") {
@@ -52,17 +52,6 @@ func (x *Index) namespacesOf(peer Peer, home string) (namespaces []string, known
 		}
 	}
 	return namespaces, true
-}
-
-func (x *Index) wasRead(scope snapshot.Scope) bool {
-	access, tried := x.snap.Access(scope)
-	return tried && access.Problem == ""
-}
-
-// hasAllPods does not trust files about a namespace of which they hold no Pod.
-func (x *Index) hasAllPods(namespace string) bool {
-	return x.wasRead(snapshot.In(kinds.Pod, namespace)) &&
-		(x.snap.FromServer() || len(x.snap.Namespace(namespace).Pods) > 0)
 }
 
 // hasAllWorkloads asks for what may make Pods later, such as CronJobs. Files are taken to hold them.

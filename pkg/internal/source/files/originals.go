@@ -46,7 +46,8 @@ func (r *fileReader) keepOriginal(doc stream.Document, d decoded) {
 		return // a manifest is a change to the deployed object, whichever comes first
 	}
 	original := ingest.Original{
-		Type: doc.GroupVersionKind(), IsManifest: isManifest, File: r.name, Line: doc.Line, HelmTemplate: doc.HelmTemplate,
+		Type: doc.GroupVersionKind(), IsManifest: isManifest,
+		File: r.name, Line: doc.Line, HelmTemplate: doc.HelmTemplate,
 	}
 	if kind != kinds.Secret && d.err == nil {
 		original.JSON = bytes.Clone(doc.JSON)

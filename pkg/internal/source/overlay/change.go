@@ -264,7 +264,8 @@ func (d *draft) assumptions() []string {
 			"no change to their containers was seen.", prose.Few(failing)))
 	}
 	if kept := d.change.leftOver(d.contents); len(kept) > 0 {
-		notes = append(notes, fmt.Sprintf("The change lacks %s %s, taken to stay. If it deletes what it lacks, use --prune.",
+		notes = append(notes, fmt.Sprintf(
+			"The change lacks %s %s, which the prediction keeps. To delete what it lacks, use --prune.",
 			prose.Agree(len(kept), "Service", "Services"), prose.Few(kept)))
 	}
 	return notes

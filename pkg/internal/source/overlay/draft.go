@@ -25,7 +25,7 @@ type draft struct {
 	// gone are the objects of the state before that this one lacks, or has another copy of.
 	gone    map[snapshot.Key]bool
 	newPods bool
-	// replaced are the workloads, as they were, whose Pods make way for stand-ins.
+	// replaced are the workloads, as they were, whose Pods are replaced by predicted ones.
 	replaced map[report.Object]*snapshot.Workload
 	// plans are for the workloads that do not simply get a full set of ready Pods.
 	plans map[snapshot.Key]podPlan
@@ -156,7 +156,8 @@ func idOf(resource snapshot.Key) eck.ID {
 // resourcesAfter returns the ECK resources as the whole change leaves them, and what has been read and put so far.
 func (d *draft) resourcesAfter() *snapshot.Snapshot {
 	if d.resources == nil {
-		d.resources = lists.Filter(slices.Concat(d.before.Objects, d.change.contents.Objects), func(o snapshot.Object) bool {
+		all := slices.Concat(d.before.Objects, d.change.contents.Objects)
+		d.resources = lists.Filter(all, func(o snapshot.Object) bool {
 			kind := snapshot.KindOf(o)
 			return eck.ProductOf(kind) != nil || kind == kinds.ElasticsearchAutoscaler
 		})

@@ -32,7 +32,8 @@ spec:
   ports: [{port: 80, protocol: TCP, name: a, nodePort: 30080}, {port: 81, protocol: TCP}, {port: 9, protocol: TCP}]`
 	const manifest = "{metadata: {name: web}, spec: {selector: {app: web}, ports: [{port: 80}]}}"
 	const applied = `{metadata: {labels: {mine: a, theirs: b}, annotations: {
-  kubectl.kubernetes.io/last-applied-configuration: '{"metadata": {"labels": {"mine": "a"}}}'}}, spec: {type: NodePort}}`
+  kubectl.kubernetes.io/last-applied-configuration: '{"metadata": {"labels": {"mine": "a"}}}'}},
+  spec: {type: NodePort}}`
 	const unknown = "{metadata: {labels: {mine: a}}, spec: {type: NodePort}}"
 	const plainSpec = "{selector: {app: web}, ports: [{port: 80}]}"
 	for name, test := range map[string]struct {

@@ -47,7 +47,8 @@ func (c *Change) ownerOf(object snapshot.Object) owner {
 	switch {
 	case annotations[kinds.HelmRelease] != "":
 		// Older snapshot files lack the namespace of a release.
-		return owner{"Helm", cmp.Or(annotations[kinds.HelmReleaseNamespace], object.GetNamespace()), annotations[kinds.HelmRelease]}
+		namespace := cmp.Or(annotations[kinds.HelmReleaseNamespace], object.GetNamespace())
+		return owner{"Helm", namespace, annotations[kinds.HelmRelease]}
 	case c.options.Prune != PruneAlways && old.IsManifest && old.HelmTemplate != "":
 		chart, _, _ := strings.Cut(old.HelmTemplate, "/")
 		return owner{"chart", "", chart}
@@ -134,7 +135,8 @@ func isKept(object snapshot.Object) bool {
 func isMadeByCluster(object snapshot.Object) bool {
 	copying := []kinds.Kind{kinds.Endpoints, kinds.EndpointSlice, kinds.Claim}
 	hasOwnMark := object.GetAnnotations()[kinds.HelmRelease] != ""
-	return metav1.GetControllerOfNoCopy(object) != nil || slices.Contains(copying, snapshot.KindOf(object)) && !hasOwnMark
+	return metav1.GetControllerOfNoCopy(object) != nil ||
+		slices.Contains(copying, snapshot.KindOf(object)) && !hasOwnMark
 }
 
 // prunedKinds are read in order to find what a change deletes. Other kinds are deleted if a check reads them.

@@ -80,7 +80,8 @@ func (c *Change) refusedByServer() []Refusal {
 	return lists.Map(slices.SortedFunc(maps.Keys(c.refusals), snapshot.Key.Compare), func(key snapshot.Key) Refusal {
 		original := c.originals[key]
 		ref := report.Object{
-			APIVersion: original.Type.GroupVersion().String(), Kind: key.Kind.Kind, Namespace: key.Namespace, Name: key.Name,
+			APIVersion: original.Type.GroupVersion().String(),
+			Kind:       key.Kind.Kind, Namespace: key.Namespace, Name: key.Name,
 		}
 		return Refusal{
 			Location: report.Location{Object: ref, File: original.File, Line: original.Line},

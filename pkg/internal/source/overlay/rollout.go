@@ -179,7 +179,8 @@ func (d *draft) newObstacle(m manifest) (report.Finding, bool) {
 func (d *draft) foreseeRestart(m manifest) {
 	if finding, found := d.newObstacle(m); found && m.oldTemplate != nil {
 		finding.Severity = report.SeverityWarning
-		finding.Message = fmt.Sprintf("The Pods of %s will not start again: %s.", snapshot.Ref(m.object), finding.Message)
+		finding.Message = fmt.Sprintf("The Pods of %s will not start again: %s.",
+			snapshot.Ref(m.object), finding.Message)
 		d.foresee(m.object, finding)
 	}
 }

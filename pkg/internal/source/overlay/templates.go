@@ -67,10 +67,11 @@ func templateDifferences(old, template *corev1.PodTemplateSpec) []Difference {
 func obstacle(state *snapshot.Snapshot, namespace string, spec *corev1.PodSpec) (finding report.Finding, found bool) {
 	if len(spec.NodeSelector) > 0 && noNodeMatches(state, spec.NodeSelector) {
 		return report.Finding{
-			Code: report.PodUnschedulable, Message: "no Node matches the nodeSelector " + prose.Labels(spec.NodeSelector),
-			Facts: labelsOfNodes(state, spec.NodeSelector),
-			Fix: &report.Fix{Summary: "Correct the nodeSelector, or label a Node. If an autoscaler will add such a Node, " +
-				"give the workload the annotation " + kinds.IgnoreAnnotation + ": " + string(report.PodUnschedulable) + "."},
+			Code:    report.PodUnschedulable,
+			Message: "no Node matches the nodeSelector " + prose.Labels(spec.NodeSelector),
+			Facts:   labelsOfNodes(state, spec.NodeSelector),
+			Fix: &report.Fix{Summary: "Correct the nodeSelector, or label a Node. If an autoscaler will add one, " +
+				"give the workload the annotation " + kinds.IgnoreAnnotation + ": PodUnschedulable."},
 		}, true
 	}
 	for _, name := range requiredConfigMaps(spec) {
@@ -78,7 +79,7 @@ func obstacle(state *snapshot.Snapshot, namespace string, spec *corev1.PodSpec) 
 			return report.Finding{
 				Code: report.ContainerConfigError, Reason: report.ConfigMapMissing,
 				Message: "they need ConfigMap " + name + ", which will not exist",
-				Fix:     &report.Fix{Summary: "Add the ConfigMap to the manifests, correct its name, or mark it optional."},
+				Fix:     &report.Fix{Summary: "Add it to the manifests, correct its name, or mark it optional."},
 			}, true
 		}
 	}

@@ -50,7 +50,7 @@ func passingCause(old, passing, end report.Service) (cause report.Finding, found
 		isLasting := slices.ContainsFunc(slices.Concat(old.Findings, end.Findings), func(other report.Finding) bool {
 			return other.Code == finding.Code
 		})
-		if !isLasting && finding.Severity.AtLeast(report.SeverityWarning) {
+		if !isLasting && isFault(finding) {
 			return finding, true
 		}
 	}
@@ -66,7 +66,7 @@ func outage(service report.Service, cause report.Finding) report.Finding {
 func Outage(objects []report.Object, cause report.Finding) report.Finding {
 	advice := "Apply it in two steps: first roll out Pods that suit both the old and the new settings, " +
 		"then change the rest."
-	if cause.Code == report.SelectorMismatch || cause.Code == report.NoMatchingPods {
+	if cause.Code.Class() == report.ClassNearMiss {
 		advice += " Keep labels that change with each release out of selectors."
 	}
 	return report.Finding{
@@ -85,7 +85,8 @@ func AddForeseen(before, end State, foreseen []report.Finding, ignore []report.C
 	byService := map[snapshot.Key][]report.Finding{}
 	var unserved []report.Finding
 	for _, finding := range foreseen {
-		services := slices.Concat(servicesOf(before.Snapshot, finding.Subject), servicesOf(end.Snapshot, finding.Subject))
+		services := servicesOf(before.Snapshot, finding.Subject)
+		services = append(services, servicesOf(end.Snapshot, finding.Subject)...)
 		slices.SortFunc(services, snapshot.Key.Compare)
 		for _, key := range slices.Compact(services) {
 			byService[key] = append(byService[key], finding)
@@ -207,7 +208,9 @@ func blame(service *report.Service, refusal report.Finding) {
 		Code: report.ChangeRefused, Severity: report.SeverityError, New: true,
 		Subject: refusal.Subject, Objects: refusal.Objects, Locations: refusal.Locations, Fix: refusal.Fix,
 		Message: fmt.Sprintf("Service %s needs the new Pods of %s, which is refused.", service.Name, refusal.Subject),
-		Facts:   lists.Map(effects, func(effect report.Finding) report.Fact { return findings.Fact("so", effect.Message) }),
+		Facts: lists.Map(effects, func(effect report.Finding) report.Fact {
+			return findings.Fact("so", effect.Message)
+		}),
 	}
 	service.Findings = findings.Arrange(append(slices.DeleteFunc(service.Findings, isNewFault), finding), nil)
 }
@@ -224,7 +227,8 @@ func Locate(end State, manifests ingest.Originals) {
 		for i := range found {
 			finding := &found[i]
 			for _, change := range changes {
-				if at, known := locations[withoutVersion(change.Object)]; known && finding.New && finding.Locations == nil {
+				at, known := locations[withoutVersion(change.Object)]
+				if known && finding.New && finding.Locations == nil {
 					at.Object = change.Object
 					finding.Locations = []report.Location{at}
 				}

@@ -24,11 +24,11 @@ const (
 
 const present = "present"
 
-// telling are the fields that can decide where traffic goes. Every snapshot file has held them.
-var telling = regexp.MustCompile(`^spec\.(selector|type|replicas|externalName|publishNot|\w+TrafficPolicy)|` +
+// routingFields are the fields that can decide where traffic goes. Every snapshot file has held them.
+var routingFields = regexp.MustCompile(`^spec\.(selector|type|replicas|externalName|publishNot|\w+TrafficPolicy)|` +
 	`template\.metadata\.labels\.|\.image$|\.ports\[|Probe\.(httpGet|tcpSocket|grpc)\.`)
 
-// changeFinder compares each object once, however many Services it bears on.
+// changeFinder compares each object once, however many Services it affects.
 type changeFinder struct {
 	before, now *snapshot.Snapshot
 	byObject    map[snapshot.Key][]report.FieldChange
@@ -116,7 +116,7 @@ func (f *changeFinder) compare(key snapshot.Key) []report.FieldChange {
 	for _, d := range overlay.Differences(old, current) {
 		isLabel := strings.HasPrefix(d.Field, "metadata.labels.")
 		if key.Kind == kinds.NetworkPolicy && !isLabel || key.Kind == kinds.Pod && isLabel ||
-			telling.MatchString(d.Field) {
+			routingFields.MatchString(d.Field) {
 			changes = append(changes,
 				report.FieldChange{Object: snapshot.Ref(current), Field: d.Field, Before: d.Before, After: d.After})
 		}

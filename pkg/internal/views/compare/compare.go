@@ -4,13 +4,10 @@ package compare
 import (
 	"fmt"
 	"slices"
-	"sync"
 
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
-	"kubectl-es-services/pkg/internal/rules/calls"
-	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
 )
@@ -70,26 +67,29 @@ func refOf(other report.Other) report.Object {
 	return report.Object{Kind: other.Kind, Namespace: other.Namespace, Name: other.Name}
 }
 
-// markNew marks the findings of a code that is found more often, or is graver, than before,
-// and those that befall a user of the Service whom it did not.
+// markNew marks the findings that have no counterpart among the earlier ones, or only a less severe one.
 func markNew(found, earlier []report.Finding, users []report.Object, allErrors bool) {
 	unmatched := slices.Clone(earlier)
 	for i, finding := range found {
-		befallen := lists.Filter(users, func(user report.Object) bool { return names(finding, user) })
 		match := slices.IndexFunc(unmatched, func(old report.Finding) bool {
-			return old.Code == finding.Code && old.Severity.AtLeast(finding.Severity) &&
-				lists.Every(befallen, func(user report.Object) bool { return names(old, user) })
+			return isSameFault(old, finding, users) && old.Severity.AtLeast(finding.Severity)
 		})
 		if match >= 0 {
 			unmatched = slices.Delete(unmatched, match, match+1)
 		}
-		found[i].New = match < 0 || allErrors && finding.Severity == report.SeverityError
+		found[i].New = match < 0 || allErrors && isError(finding)
 	}
+}
+
+// isSameFault tells the fault of one route or caller from the same fault of another.
+func isSameFault(old, now report.Finding, users []report.Object) bool {
+	isNewlyAffected := func(user report.Object) bool { return names(now, user) && !names(old, user) }
+	return old.Code == now.Code && !slices.ContainsFunc(users, isNewlyAffected)
 }
 
 func names(finding report.Finding, object report.Object) bool {
 	return slices.ContainsFunc(finding.Objects, func(named report.Object) bool {
-		return named.Kind == object.Kind && named.Namespace == object.Namespace && named.Name == object.Name
+		return withoutVersion(named) == withoutVersion(object)
 	})
 }
 
@@ -117,7 +117,7 @@ func losesPort(old, now report.Service) bool {
 	})
 }
 
-var gravity = map[report.Status]int{report.StatusDegraded: 1, report.StatusDown: 2}
+var badness = map[report.Status]int{report.StatusDegraded: 1, report.StatusDown: 2}
 
 func isFault(finding report.Finding) bool { return finding.Severity.AtLeast(report.SeverityWarning) }
 
@@ -126,67 +126,13 @@ func isNewFault(finding report.Finding) bool { return finding.New && isFault(fin
 func effectOn(old, now report.Service) report.Effect {
 	known := old.Status != report.StatusUnknown && now.Status != report.StatusUnknown
 	switch {
-	case known && gravity[now.Status] < gravity[old.Status] && now.Status != report.StatusIdle:
+	case known && badness[now.Status] < badness[old.Status] && now.Status != report.StatusIdle:
 		return report.EffectBetter
-	case slices.ContainsFunc(now.Findings, isNewFault), known && gravity[now.Status] > gravity[old.Status],
+	case slices.ContainsFunc(now.Findings, isNewFault), known && badness[now.Status] > badness[old.Status],
 		known && old.ReadyAddresses > 0 && now.Status == report.StatusIdle:
 		return report.EffectWorse
 	}
 	return ""
-}
-
-// AddRemoved adds a finding for each Service of the earlier report that no longer exists.
-// It takes the place of the findings of the callers that cannot resolve its name.
-func AddRemoved(before, now State, ignore []report.Code) {
-	var others []report.Other
-	told := map[report.Object]bool{}
-	called := sync.OnceValue(func() *calls.Index { return calls.NewIndex(now.Snapshot) }) // mostly none is gone
-	for _, old := range before.Report.Services {
-		// The later state stands for all that there is, even if it is manifests.
-		wasRead := now.Snapshot.Want(snapshot.In(kinds.Service, old.Namespace))
-		if !wasRead || now.Snapshot.Presence(keyOf(old)) == snapshot.Present {
-			continue
-		}
-		ref := report.Object{APIVersion: "v1", Kind: kinds.Service.Kind, Namespace: old.Namespace, Name: old.Name}
-		finding := report.Finding{
-			Code: report.ServiceRemoved, Severity: report.SeverityWarning, Objects: []report.Object{ref},
-			Message: fmt.Sprintf("%s was %s in the earlier state, and is gone.", ref, old.Status),
-			Fix:     &report.Fix{Summary: "If anything still calls it, deploy it again."},
-		}
-		callers := runningCallers(called(), keyOf(old))
-		if len(callers) > 0 && (old.ReadyAddresses > 0 || old.Status == report.StatusExternal) {
-			finding.Severity = report.SeverityError
-			names := lists.Map(callers, report.Object.String)
-			finding.Facts = []report.Fact{findings.Fact("still named by", prose.Few(names))}
-			finding.Objects = append(finding.Objects, callers...)
-			for _, caller := range callers {
-				told[withoutVersion(caller)] = true
-			}
-			finding.Fix.Summary = "Deploy it again, or change the settings of its callers."
-		}
-		if now.Snapshot.Deleted[keyOf(old)] {
-			finding.Message = fmt.Sprintf("%s is %s, and the change deletes it.", ref, old.Status)
-			finding.Fix.Summary = "Keep it in the manifests until nothing calls it. " +
-				"If they are only a part of the release, use --prune=false."
-		}
-		others = appendOther(others, ref, findings.ArrangeIn(now.Snapshot, []report.Finding{finding}, ignore))
-	}
-	for _, other := range now.Report.Others {
-		if told[refOf(other)] {
-			other.Findings = slices.DeleteFunc(other.Findings, func(finding report.Finding) bool {
-				return finding.Code == report.NameNotResolved
-			})
-		}
-		others = appendOther(others, refOf(other), other.Findings)
-	}
-	now.Report.Others = others
-}
-
-func runningCallers(called *calls.Index, service snapshot.Key) []report.Object {
-	running := lists.Filter(called.Callers(service), func(caller calls.Caller) bool {
-		return caller.Workload.Wanted > 0
-	})
-	return slices.Compact(lists.Map(running, func(caller calls.Caller) report.Object { return caller.Workload.Ref }))
 }
 
 func appendOther(others []report.Other, ref report.Object, found []report.Finding) []report.Other {

@@ -1,0 +1,109 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/calls"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/report"
+)
+
+// This file finds the callers that are left without their Service.
+
+// AddRemoved adds a finding for each Service of the earlier report that no longer exists.
+// It takes the place of the findings of the callers that cannot resolve its name.
+func AddRemoved(before, now State, ignore []report.Code) {
+	var others []report.Other
+	told := map[report.Object]bool{}
+	called := sync.OnceValue(func() *calls.Index { return calls.NewIndex(now.Snapshot) }) // mostly none is gone
+	for _, old := range before.Report.Services {
+		// The later state stands for all that there is, even if it is manifests.
+		wasRead := now.Snapshot.Want(snapshot.In(kinds.Service, old.Namespace))
+		if !wasRead || now.Snapshot.Presence(keyOf(old)) == snapshot.Present {
+			continue
+		}
+		ref := report.Object{APIVersion: "v1", Kind: kinds.Service.Kind, Namespace: old.Namespace, Name: old.Name}
+		finding := report.Finding{
+			Code: report.ServiceRemoved, Severity: report.SeverityWarning, Objects: []report.Object{ref},
+			Message: fmt.Sprintf("%s was %s in the earlier state, and is gone.", ref, old.Status),
+			Fix:     &report.Fix{Summary: "If anything still calls it, deploy it again."},
+		}
+		callers := runningCallers(called(), keyOf(old))
+		if len(callers) > 0 && (old.ReadyAddresses > 0 || old.Status == report.StatusExternal) {
+			finding.Severity = report.SeverityError
+			names := lists.Map(callers, report.Object.String)
+			finding.Facts = []report.Fact{findings.Fact("still named by", prose.Few(names))}
+			finding.Objects = append(finding.Objects, callers...)
+			for _, caller := range callers {
+				told[withoutVersion(caller)] = true
+			}
+			finding.Fix.Summary = "Deploy it again, or change the settings of its callers."
+		}
+		if now.Snapshot.Deleted[keyOf(old)] {
+			finding.Message = fmt.Sprintf("%s is %s, and the change deletes it.", ref, old.Status)
+			finding.Fix.Summary = "Keep it in the manifests until nothing calls it. " +
+				"If they are only a part of the release, use --prune=false."
+		}
+		others = appendOther(others, ref, findings.ArrangeIn(now.Snapshot, []report.Finding{finding}, ignore))
+	}
+	replaceUnresolved(now.Report, told, others)
+}
+
+func runningCallers(called *calls.Index, service snapshot.Key) []report.Object {
+	running := lists.Filter(called.Callers(service), func(caller calls.Caller) bool {
+		return caller.Workload.Wanted > 0
+	})
+	return slices.Compact(lists.Map(running, func(caller calls.Caller) report.Object { return caller.Workload.Ref }))
+}
+
+// AddMisdirected adds an error for each workload that named a Service, and now names one that does not exist.
+// In one state alone such a name proves little, since the feature that uses it may be switched off.
+func AddMisdirected(before, now State, ignore []report.Code) {
+	var found []report.Finding
+	told := map[report.Object]bool{}
+	for _, caller := range calls.NewIndex(now.Snapshot).All() {
+		ref := caller.Workload.Ref
+		old := before.Snapshot.Namespace(ref.Namespace).Workload(ref.Kind, ref.Name)
+		isCovered := now.Snapshot.AskedAbout == "" || now.Snapshot.AskedAbout == ref.Namespace
+		if !isCovered || old == nil || caller.Workload.Wanted == 0 || !now.Snapshot.IsAbsent(caller.Service) {
+			continue
+		}
+		earlier, current := calls.Of(before.Snapshot, old), calls.Of(now.Snapshot, caller.Workload)
+		replaced, isReplaced := lists.Find(earlier, func(call calls.Call) bool {
+			return before.Snapshot.Presence(call.Service) == snapshot.Present && !callsTo(current, call.Service)
+		})
+		if isReplaced && !callsTo(earlier, caller.Service) {
+			told[withoutVersion(ref)] = true
+			found = append(found, report.Finding{
+				Code: report.NameNotResolved, Severity: report.SeverityError,
+				Subject: ref, Caller: ref, Objects: []report.Object{ref},
+				Message: fmt.Sprintf("%s named Service %s, and now names %s, which does not exist in namespace %s.",
+					ref, replaced.Service.Name, caller.Service.Name, caller.Service.Namespace),
+				Fix: &report.Fix{Summary: "Correct the name, or create the Service first."},
+			})
+		}
+	}
+	replaceUnresolved(now.Report, told, findings.Others(now.Snapshot, found, ignore))
+}
+
+func callsTo(made []calls.Call, service snapshot.Key) bool {
+	return slices.ContainsFunc(made, func(call calls.Call) bool { return call.Service == service })
+}
+
+// replaceUnresolved puts findings that know the earlier state in place of those of callers that do not.
+func replaceUnresolved(result *report.Services, callers map[report.Object]bool, better []report.Other) {
+	isUnresolved := func(finding report.Finding) bool { return finding.Code == report.NameNotResolved }
+	for _, other := range result.Others {
+		if callers[refOf(other)] {
+			other.Findings = slices.DeleteFunc(other.Findings, isUnresolved)
+		}
+		better = appendOther(better, refOf(other), other.Findings)
+	}
+	result.Others = better
+}
