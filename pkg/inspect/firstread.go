@@ -15,8 +15,8 @@ import (
 // isDiagnosis reports whether kinds are read in order to explain Services.
 func isDiagnosis(wanted []kinds.Kind) bool { return slices.Contains(wanted, kinds.Deployment) }
 
-// fetchKinds does a session's first read. In one namespace, what costs time is round trips;
-// in all, it is the list of Pods.
+// fetchKinds does a session's first read. For one namespace, most of the time goes into round trips.
+// For all namespaces, it goes into the list of Pods.
 func (n *session) fetchKinds(ctx context.Context, wantedKinds []kinds.Kind) error {
 	switch {
 	case !isDiagnosis(wantedKinds):
@@ -47,7 +47,7 @@ func (n *session) fetchBuiltIn(ctx context.Context, wantedKinds []kinds.Kind) er
 	return err
 }
 
-// fetchWithLikelyEvidence uses the time that the Pods take: the slices
+// fetchWithLikelyEvidence reads ahead while the Pods are listed. The slices
 // arrive sooner, and already show which Services will need evidence.
 func (n *session) fetchWithLikelyEvidence(ctx context.Context, wantedKinds []kinds.Kind) error {
 	quick := []kinds.Kind{kinds.Service, kinds.EndpointSlice}

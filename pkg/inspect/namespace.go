@@ -28,7 +28,7 @@ func (n *session) blameNamespace(ctx context.Context, snap *snapshot.Snapshot, e
 func (n *session) requireNamespace(ctx context.Context, snap *snapshot.Snapshot) error {
 	namespace := n.query.Namespace
 	known := namespacesIn(snap)
-	// With an earlier state to compare, that the namespace has gone is the answer.
+	// In a comparison with an earlier state, a namespace that is gone is a result, not an error.
 	if namespace == "" || n.earlier != nil || slices.Contains(known, namespace) {
 		return nil
 	}

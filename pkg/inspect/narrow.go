@@ -12,7 +12,7 @@ import (
 )
 
 // A snapshot of one namespace is meant to be passed on. This file keeps
-// out of it the objects of other namespaces that do not bear on that one.
+// out of it the objects of other namespaces that do not affect that one.
 
 // concernedIn returns the objects that a report names, and those that use the namespace's Services.
 func concernedIn(snap *snapshot.Snapshot, namespace string, result *report.Services) map[report.Object]bool {
@@ -58,12 +58,12 @@ func narrowed(contents snapshot.Contents, namespace string, concerned map[report
 	return withoutOtherNamespaces(contents)
 }
 
-// reachesAcross reports whether objects of a kind in any namespace can bear on the Services of another.
+// reachesAcross reports whether objects of a kind in any namespace can affect the Services of another.
 func reachesAcross(kind kinds.Kind) bool {
 	return kinds.OrCustom(kind).CrossesNamespaces || kind == kinds.Gateway || kind == kinds.ListenerSet
 }
 
-// narrowCoverage says no more than will be true of the objects that are left.
+// narrowCoverage no longer counts a scope as read if some of its objects are removed.
 func narrowCoverage(contents snapshot.Contents, namespace string) map[snapshot.Scope]snapshot.Access {
 	coverage := map[snapshot.Scope]snapshot.Access{}
 	for _, scope := range slices.SortedFunc(maps.Keys(contents.Coverage), snapshot.Scope.Compare) {

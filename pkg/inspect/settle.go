@@ -18,9 +18,9 @@ import (
 )
 
 // The controllers lag, and the lists are read one after another, so a live
-// mismatch counts only if it stands still over later reads. After the quiet
-// pauses that is enough, unless other things keep moving: the controllers may
-// then be working through a queue, and get the busy pauses too.
+// mismatch counts only if later reads still show it. The quiet pauses are usually
+// enough. If other objects keep changing, the controllers may be working through
+// a queue, so the busy pauses are added.
 var (
 	quietPauses = []time.Duration{150 * time.Millisecond, 350 * time.Millisecond}
 	busyPauses  = []time.Duration{time.Second, 2 * time.Second}
@@ -104,7 +104,7 @@ func (n *session) answerResolving(
 	return n.answerWithFlux(snap, ask), nil
 }
 
-// answerWithFlux asks once more of the very same objects: a watch may have moved on since.
+// answerWithFlux runs the checks again on the same objects. A watch may have newer ones by now.
 func (n *session) answerWithFlux(last *snapshot.Snapshot, ask func(*snapshot.Snapshot)) *snapshot.Snapshot {
 	contents := last.Contents
 	contents.InFlux = n.inFlux
@@ -171,7 +171,7 @@ func serviceNotes(snap *snapshot.Snapshot) []string {
 	slices.Sort(moving)
 	if len(moving) > 0 {
 		snap.Note("The endpoints of " + prose.Few(moving) + " kept changing while they were read, " +
-			"so they were not held against the prediction.")
+			"so they were not compared with the prediction.")
 	}
 	return snap.AllNotes()
 }

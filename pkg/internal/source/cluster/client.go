@@ -12,6 +12,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptrace"
+	"strconv"
 	"sync/atomic"
 	"time"
 
@@ -34,8 +35,8 @@ const (
 	// longestThrottling is how long one read waits, in all, for a server that asks for a pause.
 	// Kubernetes asks for up to 32 seconds at a time.
 	longestThrottling = 40 * time.Second
-	// patience ends the retries for a server that is slow even to refuse.
-	patience = 3 * time.Second
+	// retryTimeLimit ends the retries for a server that is slow even to refuse.
+	retryTimeLimit = 3 * time.Second
 )
 
 type client struct {
@@ -79,7 +80,7 @@ func (c *client) get(
 		if err == nil || attempt == len(retryDelays) || !isTransient(err) {
 			return err
 		}
-		limit := patience
+		limit := retryTimeLimit
 		if pause > 0 {
 			limit = cmp.Or(c.timeout, longestThrottling)
 		}
@@ -156,4 +157,45 @@ func readJSON(body io.Reader, into any) error {
 		return errNotKubernetes
 	}
 	return err
+}
+
+// transport wraps all that client-go puts around a request, a credential plugin included.
+type transport struct{ next http.RoundTripper }
+
+// RoundTrip returns when the request's context ends. client-go would first wait for
+// the credential plugin, however long that hangs.
+func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
+	type result struct {
+		response *http.Response
+		err      error
+	}
+	ctx := request.Context()
+	done := make(chan result)
+	go func() {
+		response, err := t.next.RoundTrip(request)
+		select {
+		case done <- result{response, err}:
+		case <-ctx.Done():
+			if err == nil {
+				_ = response.Body.Close() // nobody is waiting for it
+			}
+		}
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case answer := <-done:
+		if pause, wanted := ctx.Value(retryAfterKey{}).(*time.Duration); wanted && answer.err == nil {
+			seconds, _ := strconv.ParseUint(answer.response.Header.Get("Retry-After"), 10, 31)
+			*pause = time.Duration(seconds) * time.Second
+		}
+		return answer.response, answer.err
+	}
+}
+
+type retryAfterKey struct{}
+
+// withRetryAfter has the transport store the Retry-After of a response, which client-go does not pass on.
+func withRetryAfter(ctx context.Context, pause *time.Duration) context.Context {
+	return context.WithValue(ctx, retryAfterKey{}, pause)
 }

@@ -25,10 +25,10 @@ func inBackground[T any](work func() (T, error)) func() (T, error) {
 	}
 }
 
-// greet sends the first request, which asks for the release. Alone, it runs a credential plugin
-// once, opens the one connection that the rest share, and fails fast if there is no cluster.
-// To save a round trip, greet returns as soon as that connection stands.
-func (c *client) greet(ctx context.Context) (release func() (snapshot.Release, error), err error) {
+// connect sends the first request, which asks for the release. It is sent alone, so that a
+// credential plugin runs only once. It opens the one connection that the rest share, and fails fast
+// if there is no cluster. To save a round trip, connect returns as soon as that connection is open.
+func (c *client) connect(ctx context.Context) (release func() (snapshot.Release, error), err error) {
 	connecting, finish := context.WithCancel(ctx)
 	defer finish()
 	connected := make(chan struct{}, 1)

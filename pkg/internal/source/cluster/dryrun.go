@@ -151,8 +151,11 @@ func problemUnlessForbidden(err error) error {
 // missingNamespace returns the namespace that an object could not be created in, or "".
 func missingNamespace(err error) string {
 	status, ok := errors.AsType[*apierrors.StatusError](err)
-	if ok && apierrors.IsNotFound(err) && status.ErrStatus.Details != nil && status.ErrStatus.Details.Kind == "namespaces" {
-		return status.ErrStatus.Details.Name
+	if !ok || !apierrors.IsNotFound(err) {
+		return ""
+	}
+	if details := status.ErrStatus.Details; details != nil && details.Kind == "namespaces" {
+		return details.Name
 	}
 	return ""
 }
@@ -162,7 +165,8 @@ func waitsForTheChange(err error, key snapshot.Key, manifests ingest.Originals) 
 	namespace := missingNamespace(err)
 	for other := range manifests {
 		createsNamespace := other.Kind == kinds.Namespace && other.Name == namespace
-		definesGroup := other.Kind == kinds.CustomResourceDefinition && strings.HasSuffix(other.Name, "."+key.Kind.Group)
+		definesGroup := other.Kind == kinds.CustomResourceDefinition &&
+			strings.HasSuffix(other.Name, "."+key.Kind.Group)
 		if createsNamespace || definesGroup && errors.Is(err, errUnserved) {
 			return true
 		}

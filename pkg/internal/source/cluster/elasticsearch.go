@@ -25,8 +25,8 @@ import (
 	"kubectl-es-services/pkg/internal/source/send"
 )
 
-// The password of the elastic user is known to this file alone. It is read for one
-// conversation, goes into the requests of that, and is part of no answer and no error.
+// The password of the elastic user is known to this file alone. It is read for the requests
+// to one node, and is never put into an answer or an error.
 
 var elasticsearchAnswerer = &answerer{answer: askElasticsearch, most: 96, together: 8, within: 20 * time.Second}
 
@@ -61,8 +61,8 @@ func askElasticsearch(ctx context.Context, c *client, question snapshot.Question
 		return snapshot.Answer{}, problem("Secret " + id.Prefix() + "elastic-user has no password")
 	}
 	// A bare transport follows no redirect and knows no proxy.
-	talk := conversation{transport: transport, address: scheme + "://" + host, password: string(user[elasticUser])}
-	cluster, err := talk.hold(ctx)
+	node := nodeClient{transport: transport, address: scheme + "://" + host, password: string(user[elasticUser])}
+	cluster, err := node.askAll(ctx)
 	return snapshot.Answer{Value: cluster}, err
 }
 
@@ -109,15 +109,15 @@ func trusting(public map[string][]byte, host string) *tls.Config {
 	return config
 }
 
-// conversation is the requests to one node.
-type conversation struct {
+// nodeClient sends the requests to one Elasticsearch node.
+type nodeClient struct {
 	transport http.RoundTripper
 	address   string
 	password  string
 }
 
-// hold asks each API that is worth asking. It fails only if the node gives nothing at all.
-func (c conversation) hold(ctx context.Context) (*esapi.Cluster, error) {
+// askAll asks each API that is worth asking. It fails only if the node gives nothing at all.
+func (c nodeClient) askAll(ctx context.Context) (*esapi.Cluster, error) {
 	cluster := &esapi.Cluster{}
 	for i, api := range esapi.APIs {
 		if !cluster.Wants(api) {
@@ -137,7 +137,7 @@ func (c conversation) hold(ctx context.Context) (*esapi.Cluster, error) {
 }
 
 // get returns the body of a result, or of an error that Elasticsearch explains.
-func (c conversation) get(ctx context.Context, api esapi.API) ([]byte, error) {
+func (c nodeClient) get(ctx context.Context, api esapi.API) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTime)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.address+api.Path(), nil)
@@ -164,7 +164,7 @@ func (c conversation) get(ctx context.Context, api esapi.API) ([]byte, error) {
 }
 
 // withoutPassword guards against a proxy that echoes the request.
-func (c conversation) withoutPassword(body []byte) []byte {
+func (c nodeClient) withoutPassword(body []byte) []byte {
 	body = bytes.ReplaceAll(body, []byte(base64.StdEncoding.EncodeToString([]byte(elasticUser+":"+c.password))), nil)
 	const shortest = 8 // a shorter one may well be a part of a field's name
 	if len(c.password) >= shortest {
@@ -173,7 +173,7 @@ func (c conversation) withoutPassword(body []byte) []byte {
 	return body
 }
 
-// whyNoResponse words a failure without its text, which may quote what the other side sent.
+// whyNoResponse describes a failure without its text, which may quote what the other side sent.
 func whyNoResponse(ctx context.Context, err error) error {
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	_, plain := errors.AsType[tls.RecordHeaderError](err)

@@ -32,7 +32,7 @@ func statusCode(err error) int {
 // isRefusal reports whether the server answered, with an error.
 func isRefusal(err error) bool { return statusCode(err) != 0 }
 
-// isFatal reports whether no other request could fare better.
+// isFatal reports whether all other requests would fail too.
 func isFatal(err error) bool {
 	return apierrors.IsUnauthorized(err) || errors.Is(err, context.Canceled)
 }
@@ -56,7 +56,7 @@ func isLoginFailure(err error) bool {
 
 // failureIn returns the error for a Status that came as a 200, in place of objects, as some proxies send it.
 func failureIn(status metav1.Status) error {
-	// To believe a 404 would be to say that there are no such objects.
+	// A 404 is not trusted, since it would mean that there are no such objects.
 	if status.Code < http.StatusBadRequest || status.Code == http.StatusNotFound {
 		return errFailureStatus
 	}

@@ -2,7 +2,10 @@ package cluster
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"io"
+	"net/http"
 	"sync"
 	"time"
 
@@ -15,6 +18,7 @@ import (
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/klog/v2"
 
+	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/source/ingest"
 )
@@ -25,8 +29,8 @@ const (
 	longestPause  = 10 * time.Second
 	// redialPause is between attempts to resume a watch on a server that is away, or says that it is busy.
 	redialPause = 2 * time.Second
-	// loginPatience outlasts a credential plugin that renews a token, and a server that restarts.
-	loginPatience = 5 * time.Second
+	// loginRetryTime outlasts a credential plugin that renews a token, and a server that restarts.
+	loginRetryTime = 5 * time.Second
 )
 
 // follower keeps one slot current. client-go's reflector does the listing, watching and
@@ -41,7 +45,7 @@ type follower struct {
 	tried     chan struct{}
 	markTried func()
 	stop      func()
-	// rejectedSince is when lists began to fail for want of credentials.
+	// rejectedSince is when lists began to fail because of the credentials.
 	rejectedSince time.Time
 }
 
@@ -110,7 +114,7 @@ func (f *follower) list(ctx context.Context, _ metav1.ListOptions) (runtime.Obje
 		}
 	})
 	f.markTried()
-	if errors.Is(err, errUnserved) && f.version == "" || isReadByName(f.scope.Kind) {
+	if errors.Is(err, errUnserved) && f.version == "" || kinds.IsReadByName(f.scope.Kind) {
 		f.stop()
 	}
 	return nil, err
@@ -123,7 +127,7 @@ func (f *follower) noteLogin(err error) {
 		f.rejectedSince = time.Time{}
 	case f.rejectedSince.IsZero():
 		f.rejectedSince = time.Now()
-	case time.Since(f.rejectedSince) >= loginPatience:
+	case time.Since(f.rejectedSince) >= loginRetryTime:
 		f.update(func(*slot) { f.reader.loggedOut = f.reader.client.explain(err) })
 	}
 }
@@ -133,7 +137,7 @@ func (f *follower) watch(ctx context.Context, options metav1.ListOptions) (watch
 	f.update(func(current *slot) {
 		switch {
 		case err == nil:
-			current.trouble = trouble{}
+			current.staleness = staleness{}
 		case utilnet.IsConnectionRefused(err), apierrors.IsTooManyRequests(err): // the reflector tries the watch again
 			current.interrupted = err
 		default: // it lists again
@@ -151,7 +155,7 @@ func (f *follower) Replace(items []any, _ string) error {
 		current.err, current.interrupted, current.pausing = nil, nil, false
 	})
 	f.markTried()
-	if isReadByName(f.scope.Kind) {
+	if kinds.IsReadByName(f.scope.Kind) {
 		f.stop()
 	}
 	return nil
@@ -180,4 +184,51 @@ func (f *follower) store(item any, exists bool) error {
 		}
 	})
 	return nil
+}
+
+// watch opens a watch. client-go's Watch is not used: after a dropped connection or a time-out it
+// returns an empty watch and no error, so a cluster that is gone would look like a quiet one.
+func (c *client) watch(ctx context.Context, r reading, options metav1.ListOptions) (watch.Interface, error) {
+	selectors := r.selectors()
+	options.Watch, options.LabelSelector, options.FieldSelector = true, selectors.LabelSelector, selectors.FieldSelector
+	request := r.request(c).SetHeader("Accept", runtime.ContentTypeJSON).MaxRetries(0).
+		SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion)
+	ctx, cancel := context.WithCancelCause(ctx)
+	timer := time.AfterFunc(defaultSilence, func() { cancel(timeoutError{defaultSilence}) })
+	defer timer.Stop()
+	body, err := request.Stream(ctx)
+	if err != nil {
+		cancel(err)
+		return nil, context.Cause(ctx)
+	}
+	events := &eventDecoder{reading: r, body: body, stream: json.NewDecoder(body), cancel: cancel}
+	reporter := apierrors.NewClientErrorReporter(http.StatusInternalServerError, http.MethodGet, "")
+	return watch.NewStreamWatcher(events, reporter), nil
+}
+
+// eventDecoder decodes and trims the objects of a watch as those of a list are.
+type eventDecoder struct {
+	reading
+	body   io.Closer
+	stream *json.Decoder
+	cancel context.CancelCauseFunc
+}
+
+func (d *eventDecoder) Decode() (watch.EventType, runtime.Object, error) {
+	var event metav1.WatchEvent
+	if err := d.stream.Decode(&event); err != nil {
+		return "", nil, err
+	}
+	change := watch.EventType(event.Type)
+	if change == watch.Error {
+		status := &metav1.Status{}
+		return change, status, json.Unmarshal(event.Object.Raw, status)
+	}
+	object, err := d.decodeJSON(event.Object.Raw)
+	return change, object, err
+}
+
+func (d *eventDecoder) Close() {
+	d.cancel(nil)
+	_ = d.body.Close() // it was only read
 }

@@ -3,13 +3,13 @@ package cluster
 import (
 	"bufio"
 	"context"
-	"path"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metainternal "k8s.io/apimachinery/pkg/apis/meta/internalversion"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/pager"
 
@@ -32,15 +32,12 @@ type reading struct {
 	scope   snapshot.Scope
 	api     *ingest.API
 	version string
-	// skip, if set, passes over an item by its encoded bytes, which saves decoding it.
+	// skip, if set, leaves out an item by its encoded bytes, which saves decoding it.
 	skip func(encoded []byte) bool
 }
 
 func (r reading) request(c *client) *rest.Request {
-	prefix := path.Join("/apis", r.api.Kind.Group, r.version)
-	if r.api.Kind.Group == "" {
-		prefix = "/api/" + r.version
-	}
+	prefix := apiPath(schema.GroupVersion{Group: r.api.Kind.Group, Version: r.version})
 	namespace := r.scope.Namespace
 	return c.rest.Get().AbsPath(prefix).NamespaceIfScoped(namespace, namespace != "").Resource(r.api.Resource)
 }
@@ -54,7 +51,7 @@ func (r reading) selectors() metav1.ListOptions {
 }
 
 // list reads a scope in pages, and trims each object as it arrives. The pager
-// starts over if a continue token expires, so the result is never a part.
+// starts over if a continue token expires, so the result is always complete.
 func (c *client) list(ctx context.Context, r reading, onPage func(objects int)) (listing, error) {
 	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 		page, err := c.readPage(ctx, r, options)
@@ -66,8 +63,8 @@ func (c *client) list(ctx context.Context, r reading, onPage func(objects int)) 
 	})
 	pages.PageSize = pageSize
 	options := r.selectors()
-	// To search by labels, etcd's every object of the kind has to be decoded. The server's cache
-	// has them ready, and may lag. That will do for a search, but not for what a status rests on.
+	// A search by labels makes the server decode every object of the kind in etcd. Its cache is
+	// faster, but may lag. That is good enough for a search, though not for a Service's status.
 	if options.LabelSelector != "" {
 		options.ResourceVersion = "0"
 	}
@@ -99,7 +96,7 @@ func (c *client) readPage(ctx context.Context, r reading, options metav1.ListOpt
 	return page, err
 }
 
-// getByName reads one object. One that does not exist is no error.
+// getByName reads one object. It is not an error if that does not exist.
 func (c *client) getByName(ctx context.Context, r reading) (listing, error) {
 	var result listing
 	request := r.request(c).Name(r.scope.Name).SetHeader("Accept", runtime.ContentTypeJSON)

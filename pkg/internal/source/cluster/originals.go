@@ -46,7 +46,7 @@ func apiPath(api schema.GroupVersion) string {
 func (r *Reader) Originals(ctx context.Context, manifests ingest.Originals) (ingest.Originals, []report.Unread) {
 	wanted := map[collection][]snapshot.Key{}
 	for key, manifest := range manifests {
-		if kinds.Of(key.Kind) != nil && !isReadByName(key.Kind) {
+		if kinds.Of(key.Kind) != nil && !kinds.IsReadByName(key.Kind) {
 			where := collection{manifest.Type, key.Namespace}
 			wanted[where] = append(wanted[where], key)
 		}

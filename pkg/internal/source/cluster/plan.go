@@ -10,7 +10,7 @@ import (
 )
 
 // narrowRequests is how many requests for parts of a kind are sent before one
-// for all of it is the better deal. There is never a request per Service or Pod.
+// for the whole kind is cheaper. There is never a request per Service or Pod.
 const narrowRequests = 6
 
 // nearest returns the slot of the narrowest scope that contains this one, or nil.
@@ -57,7 +57,7 @@ func (r *Reader) plan(scopes []snapshot.Scope, allNamespaces bool) []snapshot.Sc
 func (r *Reader) shouldWiden(whole snapshot.Scope, parts []snapshot.Scope, allNamespaces bool) bool {
 	isClusterWide := func(scope snapshot.Scope) bool { return scope.Namespace == "" }
 	spansCluster := allNamespaces || slices.ContainsFunc(parts, isClusterWide)
-	if isReadByName(whole.Kind) || r.nearest(whole) != nil || !spansCluster {
+	if kinds.IsReadByName(whole.Kind) || r.nearest(whole) != nil || !spansCluster {
 		return false
 	}
 	requests := len(parts)

@@ -57,7 +57,7 @@ type slot struct {
 	objects  map[snapshot.Key]snapshot.Object
 	err      error
 	unserved bool
-	trouble
+	staleness
 }
 
 // concurrentRequests lets all that one step of a report needs go out in one round trip.
@@ -77,7 +77,7 @@ func Connect(ctx context.Context, config *rest.Config, options Options) (*Reader
 		answers:    map[snapshot.Question]keptAnswer{},
 		allowances: map[*answerer]allowance{},
 	}
-	r.release, err = c.greet(ctx)
+	r.release, err = c.connect(ctx)
 	if err != nil {
 		return nil, c.explain(err)
 	}
@@ -198,7 +198,7 @@ func (r *Reader) read(ctx context.Context, scope snapshot.Scope) (listing, error
 	defer r.turns.Release(1)
 	for _, version := range versions {
 		request := reading{scope: scope, api: api, version: version}
-		if isReadByName(scope.Kind) {
+		if kinds.IsReadByName(scope.Kind) {
 			return r.client.getByName(ctx, request)
 		}
 		if scope.Kind == kinds.Pod && len(r.options.PodMarks) > 0 {
@@ -213,7 +213,7 @@ func (r *Reader) read(ctx context.Context, scope snapshot.Scope) (listing, error
 	return listing{}, errUnserved
 }
 
-// versionsToTry asks blindly for an add-on only if it must: RBAC refuses a kind that does not exist, too.
+// versionsToTry tries an add-on without discovery only if that failed. RBAC also refuses kinds that do not exist.
 func (r *Reader) versionsToTry(kind *kinds.Descriptor) []string {
 	if !kind.AddOn() {
 		return kind.Versions
@@ -226,9 +226,6 @@ func (r *Reader) versionsToTry(kind *kinds.Descriptor) []string {
 		return slices.Contains(groups[kind.Kind.Group], version)
 	})
 }
-
-// isReadByName is true for Secrets and their like, which are never listed or watched.
-func isReadByName(kind kinds.Kind) bool { return kinds.Of(kind).Reading == kinds.ByName }
 
 func (r *Reader) unmarked(encoded []byte) bool {
 	isMarked := func(mark string) bool { return bytes.Contains(encoded, []byte(mark)) }

@@ -13,10 +13,11 @@ import (
 )
 
 const (
-	// gathering lets the writes that belong together arrive: a Pod, then its slice.
-	gathering = 100 * time.Millisecond
-	// rejudging is how often a report is made from unchanged objects, as a Pod that is starting comes of age.
-	rejudging = 10 * time.Second
+	// batchDelay lets the writes that belong together arrive: a Pod, then its slice.
+	batchDelay = 100 * time.Millisecond
+	// recheckInterval is how often a report is made from unchanged objects.
+	// A Pod that takes too long to start becomes a fault.
+	recheckInterval = 10 * time.Second
 	// lateAfter is how long a report waits for a kind that is not vital. A wait for a Service
 	// that is ready must not time out over a list of Ingresses.
 	lateAfter = time.Second
@@ -27,12 +28,12 @@ func (r *Reader) AwaitChange(ctx context.Context) error {
 	select {
 	case <-ctx.Done():
 	case <-r.changed:
-	case <-time.After(r.untilStale(rejudging)):
+	case <-time.After(r.untilStale(recheckInterval)):
 	}
 	select {
 	case <-ctx.Done():
 		return ctx.Err()
-	case <-time.After(gathering):
+	case <-time.After(batchDelay):
 	}
 	select {
 	case <-r.changed: // the report that follows covers it
@@ -93,8 +94,8 @@ func (r *Reader) refreshUnwatched(ctx context.Context, wantedKinds []kinds.Kind)
 	})
 }
 
-// trouble is what keeps a scope that was read from being current.
-type trouble struct {
+// staleness is what keeps a scope that was read from being current.
+type staleness struct {
 	// pausing is true from the end of a watch that cannot be resumed until the next list.
 	pausing bool
 	// interrupted is why it can be neither watched nor listed just now.
@@ -104,9 +105,9 @@ type trouble struct {
 	watchFailures int
 }
 
-func (t trouble) isBehind() bool { return t.pausing || t.interrupted != nil }
+func (t staleness) isBehind() bool { return t.pausing || t.interrupted != nil }
 
-func (t trouble) note() string {
+func (t staleness) note() string {
 	const stale = " What is shown may be out of date."
 	polled := fmt.Sprintf(", so those are listed again at least every %s.", longestPause)
 	switch {

@@ -44,14 +44,14 @@ func TestFollow(t *testing.T) {
 		r.followPods()
 		r.awaitChange()
 		r.putPods(3)
-		if took := r.awaitChange(); took != gathering {
+		if took := r.awaitChange(); took != batchDelay {
 			r.t.Errorf("a change took %s", took)
 		}
 		r.expect(shopPods, 3, "")
 		r.Delete(fakeapi.Pod("shop", "web", 1, true))
 		r.awaitChange()
 		r.expect(shopPods, 2, "")
-		if took := r.awaitChange(); took != rejudging+gathering {
+		if took := r.awaitChange(); took != recheckInterval+batchDelay {
 			r.t.Errorf("without a change it took %s", took)
 		}
 		r.expectRequests("/pods", 2)
