@@ -10,7 +10,7 @@ import (
 // Report draws all that `explain` found: the Services, then the faults of other objects, then the tally.
 func (s Style) Report(result *report.Services, named bool) string {
 	o := newOutages(result)
-	sections := s.sections(o, withoutEchoes(result), named, result.Causes)
+	sections := s.sections(o, withoutRepeats(result), named, result.Causes)
 	var refusals []string
 	faulty := 0
 	for _, other := range result.Others {
@@ -40,20 +40,24 @@ func (s Style) Report(result *report.Services, named bool) string {
 	return strings.Join(sections, "\n")
 }
 
-// withoutEchoes returns the Services without the notes that only repeat the fault of another object.
-func withoutEchoes(result *report.Services) []report.Service {
-	told := map[string]bool{}
+// withoutRepeats returns the Services without the notes that only repeat the fault of another object.
+func withoutRepeats(result *report.Services) []report.Service {
+	type fault struct {
+		subject report.Object
+		code    report.Code
+	}
+	underOthers := map[fault]bool{}
 	for _, other := range result.Others {
 		for _, finding := range other.Findings {
-			told[finding.Message] = true
+			underOthers[fault{finding.Subject, finding.Code}] = true
 		}
 	}
-	isEcho := func(finding report.Finding) bool { return !isFault(finding) && told[finding.Message] }
+	isRepeat := func(finding report.Finding) bool {
+		return !isFault(finding) && underOthers[fault{finding.Subject, finding.Code}]
+	}
 	services := slices.Clone(result.Services)
 	for i, service := range services {
-		if slices.ContainsFunc(service.Findings, isEcho) {
-			services[i].Findings = slices.DeleteFunc(slices.Clone(service.Findings), isEcho)
-		}
+		services[i].Findings = slices.DeleteFunc(slices.Clone(service.Findings), isRepeat)
 	}
 	return services
 }

@@ -11,6 +11,7 @@ import (
 	"kubectl-es-services/pkg/internal/checks/nearmiss"
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
@@ -115,12 +116,12 @@ func patchSelectorAndScheme(f *facts, summary string, selector map[string]string
 	if _, resolves := f.targetOn(pods[0], port); resolves || !asksForScheme || scheme == "" {
 		return nil
 	}
-	operations := []operation{
+	operations := []fixes.Operation{
 		{"test", "/spec/ports/0/port", port.Port},
 		{"add", "/spec/ports/0/targetPort", id.Product.HTTPPort},
 		{"add", "/spec/selector", selector},
 	}
 	summary += fmt.Sprintf(" Set targetPort to %d too: on these Pods, that port is called %s.",
 		id.Product.HTTPPort, scheme)
-	return patchService(f, summary, patch{"json", operations, "spec.selector and spec.ports[].targetPort"}, nil)
+	return patchService(f, summary, fixes.JSON("spec.selector and spec.ports[].targetPort", operations), nil)
 }

@@ -10,12 +10,12 @@ import (
 
 	"kubectl-es-services/pkg/internal/checks/consumers"
 	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/dns"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
-	"kubectl-es-services/pkg/internal/text/spelling"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -90,7 +90,7 @@ func localForOutsiders(f *facts) []report.Finding {
 		finding.Message = "Traffic from outside stays on the Node where it arrives, and no endpoint is on any Node."
 	case len(pods) == 0:
 		return nil
-	case spec.Type == corev1.ServiceTypeLoadBalancer && areExcluded(f, pods, hosts):
+	case spec.Type == corev1.ServiceTypeLoadBalancer && areExcluded(f, hosts):
 		finding.Message = "Traffic from outside stays on the Node where it arrives, " +
 			"and every backend is on a Node that load balancers leave out."
 		finding.Facts = append(finding.Facts, findings.Fact(prose.Few(hosts), corev1.LabelNodeExcludeBalancers))
@@ -102,7 +102,7 @@ func localForOutsiders(f *facts) []report.Finding {
 		return nil
 	}
 	const policy, cluster = "externalTrafficPolicy", corev1.ServiceExternalTrafficPolicyCluster
-	finding.Fix = patchService(f, "Let any Node pass traffic on.", mergePatch(cluster, "spec", policy),
+	finding.Fix = patchService(f, "Let any Node pass traffic on.", fixes.Merge(cluster, "spec", policy),
 		fields{policy: cluster})
 	finding.Fix.Warnings = append(finding.Fix.Warnings, "Backends then see a Node's address in place of the client's.")
 	return one(finding)
@@ -120,24 +120,9 @@ func isOnNoNode(f *facts) bool {
 	return len(f.endpoints.SliceObjects) > 0 && f.snap.Release.Minor >= firstWithNodeName
 }
 
-var controlPlaneWords = spelling.SetOf("control controlplane master cp")
-
-// areExcluded asks for Nodes only on a sign of the control plane, whose Nodes
-// bear the label: a healthy Service should not cost another round trip.
-func areExcluded(f *facts, pods []*corev1.Pod, hosts []string) bool {
-	isOnControlPlane := func(pod *corev1.Pod) bool {
-		names := []string{pod.Spec.NodeName}
-		for _, toleration := range pod.Spec.Tolerations {
-			names = append(names, toleration.Key)
-		}
-		words := spelling.Words(strings.Join(names, " "))
-		return controlPlaneWords.HasAny(lists.Map(words, func(word string) string {
-			return strings.TrimRight(word, "0123456789")
-		}))
-	}
-	if lists.Every(pods, isOnControlPlane) {
-		f.snap.Try(snapshot.Scope{Kind: kinds.Node, Selector: corev1.LabelNodeExcludeBalancers})
-	}
+// areExcluded reports whether every Node has the label that keeps it out of load balancers.
+func areExcluded(f *facts, hosts []string) bool {
+	f.snap.Try(snapshot.Scope{Kind: kinds.Node, Selector: corev1.LabelNodeExcludeBalancers})
 	return lists.Every(hosts, func(name string) bool {
 		node := snapshot.Get[*corev1.Node](f.snap, kinds.Node, "", name)
 		if node == nil {

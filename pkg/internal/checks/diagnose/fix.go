@@ -3,11 +3,19 @@ package diagnose
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"sigs.k8s.io/yaml"
 
 	"kubectl-es-services/pkg/internal/checks/podstate"
+	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/fixes"
+	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
@@ -18,20 +26,24 @@ import (
 // This file writes the fixes to a Service and its endpoints. Each is applied to
 // a copy and run through the prediction, so that it can promise a count.
 
+type fields = map[string]any
+
+func (d *Checker) fixes() fixes.Writer { return fixes.Writer{Snap: d.snap, Commands: d.commands} }
+
 // patchService returns a fix that patches the Service, or the ECK resource that owns it.
 // The operator would revert a direct edit, so inResource is the same change as
 // fields of the Service's spec there; nil means that a direct edit does last.
-func patchService(f *facts, summary string, direct patch, inResource fields) *report.Fix {
-	patched, err := applied(f.service, direct)
+func patchService(f *facts, summary string, direct fixes.Patch, inResource fields) *report.Fix {
+	patched, err := fixes.Apply(f.service, direct)
 	if err != nil {
 		return advice(summary)
 	}
 	var fix *report.Fix
 	switch {
 	case f.owned == nil:
-		fix = patchObject(f.Checker, summary, f.service, direct)
+		fix = f.fixes().Patch(summary, f.service, direct)
 	case inResource == nil:
-		fix = f.fixes().InPlace(summary, f.service, direct.encoded())
+		fix = f.fixes().InPlace(summary, f.service, direct)
 	default:
 		fix = patchOwner(f, summary, inResource)
 	}
@@ -54,7 +66,7 @@ func patchSelector(f *facts, summary string, selector map[string]string) *report
 			whole[key] = nil
 		}
 	}
-	return patchService(f, summary, mergePatch(changed, "spec", "selector"), fields{"selector": whole})
+	return patchService(f, summary, fixes.Merge(changed, "spec", "selector"), fields{"selector": whole})
 }
 
 // portEdit sets one field of the Service's port at an index.
@@ -66,25 +78,25 @@ type portEdit struct {
 
 // patchPorts returns one fix for all the edits.
 func patchPorts(f *facts, summary string, edits []portEdit) *report.Fix {
-	var operations []operation
+	var operations []fixes.Operation
 	var changed []string
 	for _, edit := range edits {
 		// A strategic merge would key on the number, which TCP and UDP may share.
 		path := fmt.Sprintf("/spec/ports/%d/", edit.index)
 		operations = append(operations,
-			operation{"test", path + "port", f.service.Spec.Ports[edit.index].Port},
-			operation{"add", path + edit.field, edit.value})
+			fixes.Test(path+"port", f.service.Spec.Ports[edit.index].Port),
+			fixes.Add(path+edit.field, edit.value))
 		changed = append(changed, "spec.ports[]."+edit.field)
 	}
 	slices.Sort(changed)
-	direct := patch{"json", operations, prose.List(slices.Compact(changed))}
+	direct := fixes.JSON(prose.List(slices.Compact(changed)), operations)
 	// ECK leaves a targetPort alone, unless its resource sets one.
 	onlyTargets := lists.Every(edits, func(edit portEdit) bool { return edit.field == "targetPort" })
 	if f.owned == nil || onlyTargets && !isSpecified(f) {
 		return patchService(f, summary, direct, nil)
 	}
 	// Ports in the resource replace the whole list, so every one is repeated.
-	patched, err := applied(f.service, direct)
+	patched, err := fixes.Apply(f.service, direct)
 	if err != nil {
 		return advice(summary)
 	}
@@ -92,8 +104,8 @@ func patchPorts(f *facts, summary string, edits []portEdit) *report.Fix {
 }
 
 // patchEndpoints returns a fix that patches the Endpoints, with what mirroring would make of them.
-func patchEndpoints(f *facts, summary string, p patch) *report.Fix {
-	patched, err := applied(f.endpoints.EndpointsObject, p)
+func patchEndpoints(f *facts, summary string, p fixes.Patch) *report.Fix {
+	patched, err := fixes.Apply(f.endpoints.EndpointsObject, p)
 	if err != nil {
 		return advice(summary)
 	}
@@ -101,16 +113,16 @@ func patchEndpoints(f *facts, summary string, p patch) *report.Fix {
 		return slice.Labels[discoveryv1.LabelManagedBy] != resolve.MirrorController
 	})
 	after := append(resolve.FromSlices(unmirrored), resolve.FromEndpoints(patched)...)
-	return promiseFrom(f, patchObject(f.Checker, summary, f.endpoints.EndpointsObject, p), after)
+	return promiseFrom(f, f.fixes().Patch(summary, f.endpoints.EndpointsObject, p), after)
 }
 
-func patchSlice(f *facts, summary string, slice *discoveryv1.EndpointSlice, p patch) *report.Fix {
-	patched, err := applied(slice, p)
+func patchSlice(f *facts, summary string, slice *discoveryv1.EndpointSlice, p fixes.Patch) *report.Fix {
+	patched, err := fixes.Apply(slice, p)
 	if err != nil {
 		return advice(summary)
 	}
 	after := slices.Concat(f.addresses, resolve.FromSlices([]*discoveryv1.EndpointSlice{patched}))
-	return promiseFrom(f, patchObject(f.Checker, summary, slice, p), after)
+	return promiseFrom(f, f.fixes().Patch(summary, slice, p), after)
 }
 
 // promise predicts for the Service as it would be, and writes the outcome into the fix.
@@ -162,4 +174,66 @@ func nextFault(f *facts, service *corev1.Service, pods []*corev1.Pod) string {
 		return "on the Pods, " + reasons[0]
 	}
 	return "the Node of a Pod is gone"
+}
+
+// createService returns a fix that creates a Service, checked by the prediction.
+func createService(f *facts, summary, name string, spec corev1.ServiceSpec) *report.Fix {
+	manifest, err := yaml.Marshal(fields{
+		"apiVersion": "v1", "kind": kinds.Service.Kind,
+		"metadata": fields{"name": name, "namespace": f.service.Namespace}, "spec": spec,
+	})
+	if err != nil || len(validation.IsDNS1035Label(name)) > 0 {
+		return advice(summary)
+	}
+	target := f.ref()
+	target.Name = name
+	fix := &report.Fix{Summary: summary, Target: &target, Manifest: string(manifest)}
+	if !f.endpoints.Undeployed {
+		fix.CommandLine = f.commands.Create(target.Namespace, fix.Manifest)
+		fix.Warnings = f.commands.Warnings()
+	}
+	created := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: target.Namespace, Name: name}, Spec: spec}
+	return promise(f, fix, created)
+}
+
+// clientService returns a fix that creates a Service with a cluster IP and
+// these ports in front of the same Pods.
+func clientService(f *facts, lead string, ports []corev1.ServicePort) *report.Fix {
+	name := freeName(f, "-client")
+	fix := createService(f, fmt.Sprintf("%s Service %s.", lead, name), name,
+		corev1.ServiceSpec{Selector: f.service.Spec.Selector, Ports: ports, IPFamilies: onlyIfIPv6(f.service)})
+	if id, ok := selectedResource(f); ok && eck.Scheme(id.Product, f.servers[0]) != "http" {
+		fix.Warnings = append(fix.Warnings, fmt.Sprintf(
+			"Clients that verify names need %s.%s.svc in the certificate: add it to %s of %s.",
+			name, f.service.Namespace, strings.Join(eck.AltNamesPath, "."), id))
+	}
+	return fix
+}
+
+// onlyIfIPv6 returns the family to repeat on a new Service. IPv4 goes without saying.
+func onlyIfIPv6(service *corev1.Service) []corev1.IPFamily {
+	if families := service.Spec.IPFamilies; len(families) > 0 && families[0] == corev1.IPv6Protocol {
+		return families[:1]
+	}
+	return nil
+}
+
+func freeName(f *facts, suffix string) string {
+	for n := 1; ; n++ {
+		ending := suffix
+		if n > 1 {
+			ending = fmt.Sprintf("%s-%d", suffix, n)
+		}
+		name := f.service.Name[:min(len(f.service.Name), validation.DNS1035LabelMaxLength-len(ending))] + ending
+		if !f.hasService(name) {
+			return name
+		}
+	}
+}
+
+func servicePortFor(declared corev1.ContainerPort) corev1.ServicePort {
+	return corev1.ServicePort{
+		Name: declared.Name, Port: declared.ContainerPort, Protocol: declared.Protocol,
+		TargetPort: intstr.FromInt32(declared.ContainerPort),
+	}
 }

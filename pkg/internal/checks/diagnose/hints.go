@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/model/traits"
@@ -21,7 +22,7 @@ import (
 // for someone who asks about this very Service.
 func (d *Checker) Hints(resolved *resolve.Service) []report.Finding {
 	service := resolved.Object
-	if resolved.IsExternal() || resolve.IsHeadless(service) || operatorOf(service) != "" {
+	if resolved.IsExternal() || resolve.IsHeadless(service) || fixes.OperatorOf(service) != "" {
 		return nil
 	}
 	f := d.gather(resolved)
@@ -31,10 +32,12 @@ func (d *Checker) Hints(resolved *resolve.Service) []report.Finding {
 func rolloutDropsRequests(f *facts) []report.Finding {
 	var found []report.Finding
 	for _, w := range f.backers {
-		if w.IsBatch() || w.Wanted == 0 || operatorOf(w.Object) != "" {
+		if w.IsBatch() || w.Wanted == 0 || fixes.OperatorOf(w.Object) != "" {
 			continue
 		}
-		finding := report.Finding{Code: report.RolloutDropsRequests, Severity: report.SeverityInfo, Objects: f.with(w.Ref)}
+		finding := report.Finding{
+			Code: report.RolloutDropsRequests, Severity: report.SeverityInfo, Objects: f.with(w.Ref),
+		}
 		spec := &w.Template.Spec
 		switch {
 		case !hasReadinessCheck(spec):
@@ -59,9 +62,8 @@ func rolloutDropsRequests(f *facts) []report.Finding {
 
 // hasReadinessCheck reports whether something keeps a Pod unready until its application works.
 func hasReadinessCheck(spec *corev1.PodSpec) bool {
-	return len(spec.ReadinessGates) > 0 || slices.ContainsFunc(traits.Applications(spec), func(c *corev1.Container) bool {
-		return c.ReadinessProbe != nil || c.StartupProbe != nil
-	})
+	isProbed := func(c *corev1.Container) bool { return c.ReadinessProbe != nil || c.StartupProbe != nil }
+	return len(spec.ReadinessGates) > 0 || slices.ContainsFunc(traits.Applications(spec), isProbed)
 }
 
 func pausesBeforeStop(spec *corev1.PodSpec) bool {

@@ -9,6 +9,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/checks/nearmiss"
 	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/rules/resolve"
@@ -21,7 +22,7 @@ import (
 // undeclaredTargets looks at the numeric targets that no Pod shows a sign of.
 // Declaring ports is optional, so it warns only where the Pods declare something telling.
 func undeclaredTargets(f *facts) []report.Finding {
-	if len(f.servers) == 0 || operatorOf(f.service) != "" || productWithFixedPorts(f) != nil {
+	if len(f.servers) == 0 || fixes.OperatorOf(f.service) != "" || productWithFixedPorts(f) != nil {
 		return nil
 	}
 	var found []report.Finding

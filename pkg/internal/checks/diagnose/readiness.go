@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/resolve"
@@ -24,7 +25,7 @@ func heldByReadiness(f *facts) []*corev1.Pod {
 
 func publishUnready(f *facts, summary string) *report.Fix {
 	const field = "publishNotReadyAddresses"
-	fix := patchService(f, summary, mergePatch(true, "spec", field), fields{field: true})
+	fix := patchService(f, summary, fixes.Merge(true, "spec", field), fields{field: true})
 	if !resolve.IsHeadless(f.service) {
 		const cost = "This Service has a cluster IP, so its clients will then reach Pods that are not ready."
 		fix.Warnings = slices.Insert(fix.Warnings, 0, cost)

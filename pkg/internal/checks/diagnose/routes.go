@@ -9,6 +9,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/checks/consumers"
 	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/rules/resolve"
@@ -48,12 +49,12 @@ func fixRoute(f *facts, uses []snapshot.Use) *report.Fix {
 		return toPortOf(f, uses, declared)
 	}
 	ports := []corev1.ServicePort{servicePortFor(declared)}
-	if operatorOf(f.service) != "" {
+	if fixes.OperatorOf(f.service) != "" {
 		lead := "The operator would undo an added port, so point " + use.Ref().String() + " at a new"
 		return clientService(f, lead, ports)
 	}
 	summary := "Give the Service port " + servicePortText(ports[0]) + ", which its Pods declare."
-	return patchService(f, summary, mergePatch(ports, "spec", "ports"), nil)
+	return patchService(f, summary, fixes.Merge(ports, "spec", "ports"), nil)
 }
 
 // toPortOf points a route that names a container's port at the Service's port for it, if there is one.

@@ -9,6 +9,7 @@ import (
 	"kubectl-es-services/pkg/internal/checks/consumers"
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/model/traits"
@@ -139,8 +140,8 @@ func fixProtocol(f *facts, use snapshot.Use, expected kinds.Protocol) *report.Fi
 	if !lists.Every(snapshot.UsesIn(use.User), isAlike) {
 		return advice(summary + " It holds for all backends of an Ingress, so first move this one to its own.")
 	}
-	change := mergePatch(scheme, "metadata", "annotations", routes.NginxBackendProtocol)
-	return patchObject(f.Checker, summary, use.User, change)
+	change := fixes.Merge(scheme, "metadata", "annotations", routes.NginxBackendProtocol)
+	return f.fixes().Patch(summary, use.User, change)
 }
 
 func fixTraefikScheme(f *facts, expected kinds.Protocol, scheme string) *report.Fix {
@@ -154,8 +155,8 @@ func fixTraefikScheme(f *facts, expected kinds.Protocol, scheme string) *report.
 	case expected == kinds.TLS:
 		return advice(summary + " Traefik must also trust the backend's certificate, by a ServersTransport.")
 	}
-	change := mergePatch(scheme, "metadata", "annotations", routes.TraefikScheme)
-	return patchObject(f.Checker, summary, f.service, change)
+	change := fixes.Merge(scheme, "metadata", "annotations", routes.TraefikScheme)
+	return f.fixes().Patch(summary, f.service, change)
 }
 
 // expects returns what the backend of any reference is known to speak, or "".

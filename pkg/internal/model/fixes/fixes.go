@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"kubectl-es-services/pkg/internal/model/eck"
@@ -38,6 +39,49 @@ func Nested(value any, path ...string) any {
 // Merge returns the patch that sets a value at a path.
 func Merge(value any, path ...string) Patch {
 	return Patch{"merge", encode(Nested(value, path...)), strings.Join(path, ".")}
+}
+
+// Operation is one step of a JSON patch.
+type Operation struct {
+	Op    string `json:"op"`
+	Path  string `json:"path"`
+	Value any    `json:"value"`
+}
+
+// Test returns the step that makes a patch fail unless a path still has a value.
+func Test(path string, value any) Operation { return Operation{"test", path, value} }
+
+// Add returns the step that sets a value at a path.
+func Add(path string, value any) Operation { return Operation{"add", path, value} }
+
+// JSON returns the JSON patch with these steps. field names what they change.
+func JSON(field string, operations []Operation) Patch {
+	return Patch{"json", encode(operations), field}
+}
+
+// Apply returns a copy of an object with the same bytes applied that the user would send.
+func Apply[T any](object *T, p Patch) (*T, error) {
+	document, err := json.Marshal(object)
+	if err != nil {
+		return nil, err
+	}
+	document, err = p.applyTo(document)
+	if err != nil {
+		return nil, err
+	}
+	patched := new(T)
+	return patched, json.Unmarshal(document, patched)
+}
+
+func (p Patch) applyTo(document []byte) ([]byte, error) {
+	if p.Type == "merge" {
+		return jsonpatch.MergePatch(document, p.Body)
+	}
+	operations, err := jsonpatch.DecodePatch(p.Body)
+	if err != nil {
+		return nil, err
+	}
+	return operations.Apply(document)
 }
 
 // InEntry returns the patch that sets a value in one entry of a list, at a path

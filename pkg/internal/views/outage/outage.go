@@ -3,7 +3,10 @@
 package outage
 
 import (
+	"cmp"
 	"slices"
+
+	"k8s.io/apimachinery/pkg/labels"
 
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/text/lists"
@@ -14,6 +17,8 @@ import (
 type place struct {
 	report.Affected
 	finding *report.Finding
+	// selector is that of the Service, as text. It is empty if there is none.
+	selector string
 }
 
 // group is the findings that have one cause.
@@ -29,6 +34,7 @@ type grouper struct {
 	groups  []*group
 	byCause map[cause]*group
 	byPod   map[podFault]*group
+	byTwin  map[twinFault]*group
 	// ofService has the group of each Service's first finding.
 	ofService map[report.Object]*group
 }
@@ -38,9 +44,15 @@ type podFault struct {
 	code report.Code
 }
 
+// twinFault is the same finding under Services with the same selector, such as a Service and its headless twin.
+type twinFault struct{ namespace, selector, message string }
+
 // Find returns the outages of a report: the faults that show in more than one finding.
 func Find(result *report.Services) []report.Outage {
-	g := &grouper{byCause: map[cause]*group{}, byPod: map[podFault]*group{}, ofService: map[report.Object]*group{}}
+	g := &grouper{
+		byCause: map[cause]*group{}, byPod: map[podFault]*group{}, byTwin: map[twinFault]*group{},
+		ofService: map[report.Object]*group{},
+	}
 	chains := report.NewChains(result.Services, result.Causes)
 	var waiting []place
 	var roots []*report.Service
@@ -68,36 +80,34 @@ func Find(result *report.Services) []report.Outage {
 // placesIn returns the errors and warnings of a report. Those of Services that are down
 // come first, so that such a Service is the root where several have the same failing Pods.
 func placesIn(result *report.Services) []place {
-	var down, rest []place
-	add := func(to *[]place, object report.Object, status report.Status, found []report.Finding) {
+	var places []place
+	add := func(object report.Affected, selector labels.Set, found []report.Finding) {
 		for i := range found {
 			if found[i].Severity != report.SeverityInfo {
-				*to = append(*to, place{report.Affected{Object: object, Status: status, Finding: i}, &found[i]})
+				object.Finding = i
+				places = append(places, place{object, &found[i], selector.String()})
 			}
 		}
 	}
-	for _, service := range result.Services {
-		if service.Status == report.StatusDown {
-			add(&down, service.Ref(), service.Status, service.Findings)
-		} else {
-			add(&rest, service.Ref(), service.Status, service.Findings)
-		}
-	}
-	for _, service := range result.Causes {
-		add(&rest, service.Ref(), service.Status, service.Findings)
+	isDown := func(service report.Service) bool { return service.Status == report.StatusDown }
+	isUp := func(service report.Service) bool { return !isDown(service) }
+	down, up := lists.Filter(result.Services, isDown), lists.Filter(result.Services, isUp)
+	for _, service := range slices.Concat(down, up, result.Causes) {
+		add(report.Affected{Object: service.Ref(), Status: service.Status}, service.Selector, service.Findings)
 	}
 	for _, other := range result.Others {
-		add(&rest, other.Ref(), "", other.Findings)
+		add(report.Affected{Object: other.Ref()}, nil, other.Findings)
 	}
-	return slices.Concat(down, rest)
+	return places
 }
 
 // addDirect puts a finding that waits for no Service into the group of its cause.
 func (g *grouper) addDirect(p place) {
 	shared, isShared := causeOf(p.finding)
 	found := g.byCause[shared]
+	twin := twinFault{p.Namespace, p.selector, p.finding.Message}
 	if !isShared {
-		found = g.groupOfPods(p)
+		found = cmp.Or(g.groupOfPods(p), g.byTwin[twin])
 	}
 	if found == nil {
 		found = &group{shared: shared}
@@ -105,6 +115,10 @@ func (g *grouper) addDirect(p place) {
 	}
 	if isShared {
 		g.byCause[shared] = found
+	}
+	// A fault that lies in the selector itself must be fixed in each Service.
+	if p.selector != "" && isAboutBackends(p.finding) {
+		g.byTwin[twin] = found
 	}
 	found.direct = append(found.direct, p)
 	for _, pod := range p.finding.Pods {
@@ -115,6 +129,12 @@ func (g *grouper) addDirect(p place) {
 	if p.Finding == 0 {
 		g.ofService[p.Object] = found
 	}
+}
+
+// isAboutBackends reports whether a fault lies in the workloads of a Service, or in the policies on them.
+func isAboutBackends(finding *report.Finding) bool {
+	class := finding.Code.Class()
+	return class == report.ClassWorkload || class == report.ClassDenial
 }
 
 // groupOfPods returns the group of another Service that already reports all the Pods of a finding, or nil.

@@ -39,6 +39,12 @@ func fixedBy(patch string) report.Finding {
 	}
 }
 
+func atZero(name, app string) report.Service {
+	service := down(name, report.Finding{Code: report.ScaledToZero, Severity: report.SeverityError})
+	service.Selector = map[string]string{"app": app}
+	return service
+}
+
 // summarize writes an outage as its root, then each affected name with its steps.
 func summarize(outages []report.Outage) []string {
 	var lines []string
@@ -74,6 +80,10 @@ func TestFind(t *testing.T) {
 		"one Pod under two Services": {
 			report.Services{Services: services{db, down("b", crashing("db-0")), down("c", crashing("c-0"))}},
 			[]string{"Service/db: b+0"},
+		},
+		"a Service and its headless twin": {
+			report.Services{Services: services{atZero("db", "db"), atZero("db-hl", "db"), atZero("web", "web")}},
+			[]string{"Service/db: db-hl+0"},
 		},
 		"Nodes, and what waits for their Pods": {
 			report.Services{Services: services{down("cart", onNode("n1")), down("db", onNode("n2")), api}},
