@@ -31,7 +31,7 @@ func TestAdviceFitsTheEvidence(t *testing.T) {
 		"a probe on the wrong port": {
 			probed(otherPort, unready, "connection refused"), "Point the readinessProbe", "moment",
 		},
-		"the same, seconds old": {probed(otherPort, starting, "connection refused"), "Give it a moment", "Probe"},
+		"the same, seconds old": {probed(otherPort, starting, "connection refused"), "wait a moment", "Probe"},
 		"only the old Pod lacks the port": {
 			[]any{
 				service("web", "app=web", "ports: [{port: 80, targetPort: http}]"),

@@ -22,21 +22,21 @@ import (
 func selectorTooBroad(f *facts) []report.Finding {
 	receiving := f.receiving()
 	return slices.Concat(
-		catchesJobs(f, receiving),
-		catchesOtherPods(f, receiving),
+		selectsJobs(f, receiving),
+		selectsOtherPods(f, receiving),
 		spansClusters(f, receiving),
 		catchesDataNodes(f, receiving),
 	)
 }
 
 func tooBroad(
-	f *facts, message string, intruders []*corev1.Pod, fix *report.Fix, more ...report.Fact,
+	f *facts, message string, extra []*corev1.Pod, fix *report.Fix, more ...report.Fact,
 ) []report.Finding {
 	evidence := append([]report.Fact{selectorFact(f)}, more...)
-	evidence = append(evidence, findings.Fact("also selected", prose.Few(snapshot.Names(intruders))))
+	evidence = append(evidence, findings.Fact("also selected", prose.Few(snapshot.Names(extra))))
 	return one(report.Finding{
 		Code: report.SelectorTooBroad, Severity: report.SeverityWarning, Message: message,
-		Facts: evidence, Objects: f.with(sample(intruders)...), Fix: fix,
+		Facts: evidence, Objects: f.with(sample(extra)...), Fix: fix,
 	})
 }
 
@@ -47,18 +47,18 @@ func narrowed(f *facts, more map[string]string) map[string]string {
 	return selector
 }
 
-// keepOut returns a fix that selects the servers and not the intruders.
-func keepOut(f *facts, servers, intruders []*corev1.Pod, whatIntrudes string) *report.Fix {
-	key := f.match.LabelOnlyOf(servers, intruders)
+// keepOut returns a fix that selects the servers and not the extra Pods.
+func keepOut(f *facts, servers, extra []*corev1.Pod, whoseExtra string) *report.Fix {
+	key := f.match.LabelOnlyOf(servers, extra)
 	if key == "" {
-		return advice("Give the servers a label that " + whatIntrudes + " lacks, and select that too.")
+		return advice("Give the servers a label that " + whoseExtra + " lacks, and select that too.")
 	}
 	value := servers[0].Labels[key]
 	summary := fmt.Sprintf("Also select %s=%s, which only the servers have.", key, value)
 	return patchSelector(f, summary, narrowed(f, map[string]string{key: value}))
 }
 
-func catchesJobs(f *facts, receiving []*corev1.Pod) []report.Finding {
+func selectsJobs(f *facts, receiving []*corev1.Pod) []report.Finding {
 	jobs := lists.Filter(receiving, isJobPod)
 	if len(jobs) == 0 || len(f.servers) == 0 || isJobPod(f.servers[0]) {
 		return nil
@@ -68,21 +68,21 @@ func catchesJobs(f *facts, receiving []*corev1.Pod) []report.Finding {
 	return tooBroad(f, message, jobs, keepOut(f, f.servers, jobs, "the Job"))
 }
 
-// catchesOtherPods finds Pods of a workload that does not seem to serve, beside those of one that does.
-func catchesOtherPods(f *facts, receiving []*corev1.Pod) []report.Finding {
+// selectsOtherPods finds Pods of a workload that does not seem to serve, beside those of one that does.
+func selectsOtherPods(f *facts, receiving []*corev1.Pod) []report.Finding {
 	// Peers often meet through a headless Service, on a port that few declare.
 	if resolve.IsHeadless(f.service) || len(f.namespace.WorkloadsOf(receiving)) < 2 {
 		return nil
 	}
-	if found := catchesStrangers(f, receiving); len(found) > 0 {
+	if found := selectsOtherProgram(f, receiving); len(found) > 0 {
 		return found
 	}
-	return catchesUnprobed(f, receiving)
+	return selectsUnprobedPod(f, receiving)
 }
 
-// catchesUnprobed finds a stray Pod, such as one that was started for debugging. Without a
+// selectsUnprobedPod finds a stray Pod, such as one that was started for debugging. Without a
 // readiness probe it is ready at once, whatever it runs, while all the others must pass one.
-func catchesUnprobed(f *facts, receiving []*corev1.Pod) []report.Finding {
+func selectsUnprobedPod(f *facts, receiving []*corev1.Pod) []report.Finding {
 	isProbed := func(pod *corev1.Pod) bool { return hasReadinessCheck(&pod.Spec) }
 	servers := lists.Filter(f.servers, isProbed)
 	strays := lists.Filter(receiving, func(pod *corev1.Pod) bool { return !isProbed(pod) && !isJobPod(pod) })
@@ -101,10 +101,10 @@ func catchesUnprobed(f *facts, receiving []*corev1.Pod) []report.Finding {
 	return tooBroad(f, message, strays, keepOut(f, servers, strays, names))
 }
 
-// catchesStrangers finds Pods that show no sign of having any of the Service's
+// selectsOtherProgram finds Pods that show no sign of having any of the Service's
 // ports, beside others that do. Declaring ports is optional, so they must also be
 // another program, or be called a worker or the like.
-func catchesStrangers(f *facts, receiving []*corev1.Pod) []report.Finding {
+func selectsOtherProgram(f *facts, receiving []*corev1.Pod) []report.Finding {
 	hasAPort := func(pod *corev1.Pod) bool {
 		shows := func(port corev1.ServicePort) bool { return showsPort(pod, port) }
 		return slices.ContainsFunc(f.service.Spec.Ports, shows)
@@ -117,17 +117,17 @@ func catchesStrangers(f *facts, receiving []*corev1.Pod) []report.Finding {
 	for _, w := range f.namespace.WorkloadsOf(servers) {
 		programs[programOf(w.Pods[0])] = true
 	}
-	strangers := lists.Filter(receiving, func(pod *corev1.Pod) bool {
+	others := lists.Filter(receiving, func(pod *corev1.Pod) bool {
 		isOther := !programs[programOf(pod)] || nearmiss.IsSideJob(f.namespace.WorkloadOf(pod).Ref.Name)
 		return isOther && !isJobPod(pod) && !hasAPort(pod)
 	})
-	if len(strangers) == 0 {
+	if len(others) == 0 {
 		return nil
 	}
-	names := prose.Few(namesOf(workloadRefs(f.namespace.WorkloadsOf(strangers))))
+	names := prose.Few(namesOf(workloadRefs(f.namespace.WorkloadsOf(others))))
 	message := "The selector also catches " + names + ", which takes a share of the traffic and lacks the port."
-	fix := keepOut(f, servers, strangers, names)
-	return tooBroad(f, message, strangers, fix, portsFact(servers[0]), portsFact(strangers[0]))
+	fix := keepOut(f, servers, others, names)
+	return tooBroad(f, message, others, fix, portsFact(servers[0]), portsFact(others[0]))
 }
 
 // showsPort reports whether a Pod declares, probes or is told the port that a Service port leads to.

@@ -171,7 +171,7 @@ var checksWithPods = []check{
 	publishesUnready,
 	relapsingPods,
 	selectorTooBroad,
-	selfBlocking,
+	webhookBlocksItself,
 	stuckRollouts,
 	toleratesUnready,
 	undeclaredTargets,
@@ -194,7 +194,7 @@ var checksWithoutSelector = []check{
 var checksForAll = []check{
 	faultyUsers,
 	headlessWithoutPorts,
-	localForOutsiders,
+	localExternalTraffic,
 	notListening,
 	otherProxy,
 	pendingLoadBalancer,
@@ -206,7 +206,7 @@ var checksForAll = []check{
 func checksFor(f *facts) []check {
 	switch {
 	case f.endpoints.IsExternal():
-		return []check{danglingAlias, terminatingService}
+		return []check{unresolvedExternalName, terminatingService}
 	case f.service.DeletionTimestamp != nil && f.isDown(): // a fix to anything else would not last
 		return []check{terminatingService}
 	case !f.endpoints.HasSelector():
@@ -218,7 +218,7 @@ func checksFor(f *facts) []check {
 }
 
 // firstOf returns the findings of the first check that has any. It is for
-// explanations of one symptom, of which only the most telling is wanted.
+// explanations of one symptom, of which only the most specific is wanted.
 func firstOf(f *facts, checks ...check) []report.Finding {
 	for _, run := range checks {
 		if found := run(f); len(found) > 0 {
@@ -228,7 +228,7 @@ func firstOf(f *facts, checks ...check) []report.Finding {
 	return nil
 }
 
-// impact is the severity of most findings.
+// impact returns the severity of most findings: an error if a port has no endpoints, and else a warning.
 func impact(leavesPortEmpty bool) report.Severity {
 	if leavesPortEmpty {
 		return report.SeverityError

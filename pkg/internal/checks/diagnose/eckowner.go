@@ -116,7 +116,7 @@ func overriddenSelector(f *facts) []report.Finding {
 		Facts: []report.Fact{
 			selectorFact(f), findings.Factf("its Pods", "%s; %s", prose.Labels(owner.Selector()), podSummary(pods)),
 		},
-		Fix: promise(f, fix, restored),
+		Fix: predictFor(f, fix, restored),
 	})
 }
 

@@ -149,7 +149,7 @@ func swapRole(f *facts, sets []nodeSet, from, to string) *report.Fix {
 	fixed := narrowed(f, map[string]string{eck.RolePrefix + to: "true"})
 	delete(fixed, eck.RolePrefix+from)
 	reached, found := lists.Find(sets, func(set nodeSet) bool { return snapshot.Matches(fixed, set.labels) })
-	if !found || f.match.Overreach(reached.workload, fixed) != "" {
+	if !found || f.match.WhyTooBroad(reached.workload, fixed) != "" {
 		return nil
 	}
 	return patchSelector(f, fmt.Sprintf("Select node-%s in place of node-%s.", to, from), fixed)

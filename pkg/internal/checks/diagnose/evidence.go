@@ -12,7 +12,7 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// This file words the evidence that several checks share.
+// This file has the lines of evidence that several checks share.
 
 // sampleSize bounds the Pods or Nodes that a finding lists. Its text has the full count.
 const sampleSize = 20

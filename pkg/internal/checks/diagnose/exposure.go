@@ -69,9 +69,9 @@ func isFromProvider(event *corev1.Event) bool {
 		!slices.ContainsFunc([]string{"Endpoint", "Topology", "ClusterIP", "PortNotAllocated"}, isAbout)
 }
 
-// localForOutsiders checks externalTrafficPolicy: Local. A load balancer avoids the
+// localExternalTraffic checks externalTrafficPolicy: Local. A load balancer avoids the
 // Nodes without a backend, so it fails only if it may use none of those that have one.
-func localForOutsiders(f *facts) []report.Finding {
+func localExternalTraffic(f *facts) []report.Finding {
 	spec := f.service.Spec
 	isLocal := spec.ExternalTrafficPolicy == corev1.ServiceExternalTrafficPolicyLocal
 	if !isLocal || f.hasEmptyPort || f.endpoints.Undeployed {
@@ -94,7 +94,7 @@ func localForOutsiders(f *facts) []report.Finding {
 		finding.Message = "Traffic from outside stays on the Node where it arrives, " +
 			"and every backend is on a Node that load balancers leave out."
 		finding.Facts = append(finding.Facts, findings.Fact(prose.Few(hosts), corev1.LabelNodeExcludeBalancers))
-	case spec.Type == corev1.ServiceTypeNodePort && !slices.ContainsFunc(f.backers, isDaemonSet):
+	case spec.Type == corev1.ServiceTypeNodePort && !slices.ContainsFunc(f.workloads, isDaemonSet):
 		finding.Severity = report.SeverityInfo
 		finding.Message = "The node port answers only on the Nodes that have a backend: " + prose.Few(hosts) + "."
 		return one(finding)
@@ -149,8 +149,8 @@ func otherProxy(f *facts) []report.Finding {
 	})
 }
 
-// danglingAlias finds an ExternalName for a name of the cluster that leads nowhere.
-func danglingAlias(f *facts) []report.Finding {
+// unresolvedExternalName finds an ExternalName for a name of the cluster that leads nowhere.
+func unresolvedExternalName(f *facts) []report.Finding {
 	target := f.service.Spec.ExternalName
 	if _, err := netip.ParseAddr(target); err == nil { // some DNS servers and ingress controllers take an address
 		return nil

@@ -42,8 +42,8 @@ type facts struct {
 	pods, servers []*corev1.Pod
 	// states holds the selected Pods that do not serve.
 	states map[*corev1.Pod]podstate.State
-	// backers are the workloads, with templates, whose Pods are or would be selected.
-	backers []*snapshot.Workload
+	// workloads are those whose Pods are selected, or would be. Each has its Pod template.
+	workloads []*snapshot.Workload
 
 	// unmatched is true if the selector finds no Pod that could ever serve. Then
 	// neighbours are the workloads that it may have meant.
@@ -81,8 +81,8 @@ func (d *Checker) gather(resolved *resolve.Service) *facts {
 	}
 	f.servers = serversAmong(f.pods)
 	f.states = podStates(f)
-	f.backers = backersOf(f)
-	f.idle = restsAtZero(f)
+	f.workloads = workloadsOf(f)
+	f.idle = isIdleAtZero(f)
 	f.unmatched = isUnmatched(f)
 	if f.unmatched {
 		index := once(d, namespace.Name, func() *nearmiss.Index { return nearmiss.NewIndex(namespace) })
@@ -95,7 +95,7 @@ func (d *Checker) gather(resolved *resolve.Service) *facts {
 // readyOn counts the backends that are ready on a port.
 func (f *facts) readyOn(port corev1.ServicePort) int {
 	if resolve.IsHeadless(f.service) && !f.endpoints.HasSelector() {
-		return f.addresses.Ready() // clients dial the addresses themselves, so no proxy joins ports by name
+		return f.addresses.Ready() // clients connect to the addresses directly, so port names do not matter
 	}
 	return f.addresses.ReadyOn(port) - len(f.refusedOn(port))
 }
@@ -133,7 +133,7 @@ func (f *facts) with(others ...report.Object) []report.Object {
 	return append([]report.Object{f.ref()}, others...)
 }
 
-// serversAmong leaves out Pods on their way out, and those of a Job unless there are no others.
+// serversAmong leaves out terminating and finished Pods, and those of a Job unless there are no others.
 func serversAmong(pods []*corev1.Pod) []*corev1.Pod {
 	active := lists.Filter(pods, snapshot.IsActive)
 	servers := lists.Filter(active, func(pod *corev1.Pod) bool { return !isJobPod(pod) })
@@ -148,8 +148,8 @@ func isJobPod(pod *corev1.Pod) bool {
 	return owner != nil && (owner.Kind == kinds.Job.Kind || owner.Kind == kinds.CronJob.Kind)
 }
 
-// backersOf counts Jobs only where there is nothing else.
-func backersOf(f *facts) []*snapshot.Workload {
+// workloadsOf returns the workloads whose Pods the Service selects. Jobs count only if there is nothing else.
+func workloadsOf(f *facts) []*snapshot.Workload {
 	all := f.namespace.WorkloadsOf(f.pods)
 	for _, kind := range kinds.Workloads {
 		isOfKind := func(w *snapshot.Workload) bool { return w.Ref.Kind == kind.Kind && !w.IsBatch() }
@@ -174,17 +174,17 @@ func backersOf(f *facts) []*snapshot.Workload {
 }
 
 func isUnmatched(f *facts) bool {
-	isSpent := func(pod *corev1.Pod) bool { return isJobPod(pod) && snapshot.IsFinished(pod) }
-	if !lists.Every(f.pods, isSpent) {
+	isFinishedJob := func(pod *corev1.Pod) bool { return isJobPod(pod) && snapshot.IsFinished(pod) }
+	if !lists.Every(f.pods, isFinishedJob) {
 		return false
 	}
 	// The selector did match the Pods that the endpoints list, so it may be the dump that is incomplete.
 	if len(f.endpoints.PodsMissingFromFiles(f.snap)) > 0 {
 		return false
 	}
-	f.snap.WantWorkloads(f.service.Namespace) // an unread kind only narrows the search
+	f.snap.WantWorkloads(f.service.Namespace) // if a kind cannot be read, the search goes on without it
 	// If a workload without Pods would match, the selector is right and the Pods are missing.
-	return !slices.ContainsFunc(f.backers, func(w *snapshot.Workload) bool {
+	return !slices.ContainsFunc(f.workloads, func(w *snapshot.Workload) bool {
 		return !w.IsBatch() && !slices.ContainsFunc(w.Pods, snapshot.IsActive)
 	})
 }

@@ -24,7 +24,7 @@ import (
 )
 
 // This file writes the fixes to a Service and its endpoints. Each is applied to
-// a copy and run through the prediction, so that it can promise a count.
+// a copy and run through the prediction, so that it can say how many addresses would be ready.
 
 type fields = map[string]any
 
@@ -47,7 +47,7 @@ func patchService(f *facts, summary string, direct fixes.Patch, inResource field
 	default:
 		fix = patchOwner(f, summary, inResource)
 	}
-	return promise(f, fix, patched)
+	return predictFor(f, fix, patched)
 }
 
 // patchSelector returns a fix that replaces the selector.
@@ -113,7 +113,7 @@ func patchEndpoints(f *facts, summary string, p fixes.Patch) *report.Fix {
 		return slice.Labels[discoveryv1.LabelManagedBy] != resolve.MirrorController
 	})
 	after := append(resolve.FromSlices(unmirrored), resolve.FromEndpoints(patched)...)
-	return promiseFrom(f, f.fixes().Patch(summary, f.endpoints.EndpointsObject, p), after)
+	return predictFrom(f, f.fixes().Patch(summary, f.endpoints.EndpointsObject, p), after)
 }
 
 func patchSlice(f *facts, summary string, slice *discoveryv1.EndpointSlice, p fixes.Patch) *report.Fix {
@@ -122,37 +122,37 @@ func patchSlice(f *facts, summary string, slice *discoveryv1.EndpointSlice, p fi
 		return advice(summary)
 	}
 	after := slices.Concat(f.addresses, resolve.FromSlices([]*discoveryv1.EndpointSlice{patched}))
-	return promiseFrom(f, f.fixes().Patch(summary, slice, p), after)
+	return predictFrom(f, f.fixes().Patch(summary, slice, p), after)
 }
 
-// promise predicts for the Service as it would be, and writes the outcome into the fix.
-func promise(f *facts, fix *report.Fix, service *corev1.Service) *report.Fix {
+// predictFor predicts for the Service as it would be, and writes the outcome into the fix.
+func predictFor(f *facts, fix *report.Fix, service *corev1.Service) *report.Fix {
 	if fix.Patch == nil && fix.Manifest == "" {
 		return fix
 	}
 	addresses, pods := resolve.Simulate(f.snap, f.endpoints.Rules, service)
 	ready := addresses.ReadyOnEvery(service)
-	promiseCount(fix, ready)
+	addReadyCount(fix, ready)
 	if ready == 0 {
 		fix.Summary += " A second fault is behind this one: " + nextFault(f, service, pods) + "."
 	}
 	return fix
 }
 
-// promiseFrom is promise for hand-written addresses.
-func promiseFrom(f *facts, fix *report.Fix, addresses resolve.Addresses) *report.Fix {
+// predictFrom is predictFor for a Service with hand-written addresses.
+func predictFrom(f *facts, fix *report.Fix, addresses resolve.Addresses) *report.Fix {
 	if fix.Patch == nil {
 		return fix
 	}
 	ready := resolve.Usable(f.service, addresses).ReadyOnEvery(f.service)
-	promiseCount(fix, ready)
+	addReadyCount(fix, ready)
 	if ready == 0 {
 		fix.Summary += " A second fault is behind this one: run explain again afterwards."
 	}
 	return fix
 }
 
-func promiseCount(fix *report.Fix, ready int) {
+func addReadyCount(fix *report.Fix, ready int) {
 	fix.ReadyAddressesAfter = &ready
 	fix.Summary += " " + prose.Count(ready, "address") + " would be ready."
 }
@@ -193,7 +193,7 @@ func createService(f *facts, summary, name string, spec corev1.ServiceSpec) *rep
 		fix.Warnings = f.commands.Warnings()
 	}
 	created := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: target.Namespace, Name: name}, Spec: spec}
-	return promise(f, fix, created)
+	return predictFor(f, fix, created)
 }
 
 // clientService returns a fix that creates a Service with a cluster IP and

@@ -158,20 +158,20 @@ func orphanSlices(f *facts) orphans {
 
 // portNameMismatch finds hand-written endpoints whose ports the proxy cannot join to the Service's.
 func portNameMismatch(f *facts) []report.Finding {
-	unjoined := lists.Filter(f.emptyPorts, func(port corev1.ServicePort) bool {
+	unmatched := lists.Filter(f.emptyPorts, func(port corev1.ServicePort) bool {
 		return !slices.ContainsFunc(f.addresses, func(address resolve.Address) bool { return address.Serves(port) })
 	})
-	if len(unjoined) == 0 || resolve.IsHeadless(f.service) {
+	if len(unmatched) == 0 || resolve.IsHeadless(f.service) {
 		return nil
 	}
 	published := f.addresses.Listing().Ports
-	wanted := lists.Map(unjoined, func(port corev1.ServicePort) string {
+	wanted := lists.Map(unmatched, func(port corev1.ServicePort) string {
 		return fmt.Sprintf("%d/%s named %q", port.Port, port.Protocol, port.Name)
 	})
 	have := lists.Map(published, func(port resolve.Port) string {
 		return fmt.Sprintf("%d/%s named %q", port.Port, port.Protocol, port.Name)
 	})
-	fix, written := renamePorts(f, renames(f, unjoined, published))
+	fix, written := renamePorts(f, renames(f, unmatched, published))
 	return one(report.Finding{
 		Code: report.EndpointPortNameMismatch, Severity: report.SeverityError, Objects: f.with(written...),
 		Message: "The proxy joins a Service port to an endpoint port by name and protocol, and finds none for " +
@@ -185,17 +185,17 @@ func portNameMismatch(f *facts) []report.Finding {
 }
 
 // renames pairs stray endpoint ports with the names of the Service ports that are clearly meant for them.
-func renames(f *facts, unjoined []corev1.ServicePort, published []resolve.Port) map[resolve.Port]string {
+func renames(f *facts, unmatched []corev1.ServicePort, published []resolve.Port) map[resolve.Port]string {
 	stray := lists.Filter(published, func(p resolve.Port) bool {
 		return lists.Every(f.service.Spec.Ports, func(port corev1.ServicePort) bool { return port.Name != p.Name })
 	})
 	names := map[resolve.Port]string{}
 	claimed := map[resolve.Port]bool{}
-	for _, port := range unjoined {
+	for _, port := range unmatched {
 		meant := lists.Filter(stray, func(p resolve.Port) bool {
 			sameNumber := p.Port == port.TargetPort.IntVal || p.Port == port.Port
 			sameTLS := traits.SuggestsTLS(port.Name, 0) == traits.SuggestsTLS(p.Name, 0)
-			onlyPair := len(stray) == 1 && len(unjoined) == 1 && sameTLS
+			onlyPair := len(stray) == 1 && len(unmatched) == 1 && sameTLS
 			return p.Protocol == string(port.Protocol) && (sameNumber || onlyPair)
 		})
 		for _, p := range meant {

@@ -31,7 +31,7 @@ func (d *Checker) Hints(resolved *resolve.Service) []report.Finding {
 
 func rolloutDropsRequests(f *facts) []report.Finding {
 	var found []report.Finding
-	for _, w := range f.backers {
+	for _, w := range f.workloads {
 		if w.IsBatch() || w.Wanted == 0 || fixes.OperatorOf(w.Object) != "" {
 			continue
 		}

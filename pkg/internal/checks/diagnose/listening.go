@@ -69,7 +69,7 @@ func (f *facts) refusingEverywhere() int {
 }
 
 // isPlaceholder recognises a headless Service whose Pods serve on other ports. Its
-// clients dial the Pods themselves, on any port, so the one that it lists may be for show.
+// clients connect to the Pods directly, on any port, so the one that it lists may never be used.
 func isPlaceholder(f *facts, outcome listener.Outcome) bool {
 	servesElsewhere := func(o listener.Observation) bool {
 		return o.Reason == report.ReasonOtherPort && len(o.Reachable()) > 0

@@ -107,13 +107,13 @@ func meantSocket(f *facts, port corev1.ServicePort, o listener.Observation) (lis
 		protocol := otherProtocolOf(port.Protocol)
 		return listener.Socket{Protocol: protocol, Port: o.Target.Port}, !f.match.Offers(port.Port, protocol)
 	}
-	if o.Reason != report.ReasonOtherPort || leadsToUpkeep(f.service, port, o.Target.Port) {
+	if o.Reason != report.ReasonOtherPort || leadsToAuxiliary(f.service, port, o.Target.Port) {
 		return listener.Socket{}, false
 	}
 	var candidates []listener.Socket
 	for _, socket := range o.Reachable() {
 		socket = listener.Socket{Protocol: socket.Protocol, Port: socket.Port}
-		fits := socket.Protocol == port.Protocol && !hasOtherJob(f, port, o, socket)
+		fits := socket.Protocol == port.Protocol && !hasOtherPurpose(f, port, o, socket)
 		if fits && !slices.Contains(candidates, socket) {
 			candidates = append(candidates, socket)
 		}
@@ -127,33 +127,33 @@ func meantSocket(f *facts, port corev1.ServicePort, o listener.Observation) (lis
 	return meant, wantsTLS == speaksTLS || meant.Port == port.Port
 }
 
-// leadsToUpkeep reports whether a Service's port is itself for metrics or the like, and not for the application.
-func leadsToUpkeep(service *corev1.Service, port corev1.ServicePort, target int32) bool {
+// leadsToAuxiliary reports whether a Service's port is itself for metrics or the like, and not for the application.
+func leadsToAuxiliary(service *corev1.Service, port corev1.ServicePort, target int32) bool {
 	if traits.IsAuxiliary(port.Name) || traits.IsMetrics(service.Name) {
 		return true
 	}
-	return isUpkeepPort(target) && !isForWebClients(port)
+	return isAuxiliaryPort(target) && !isForWebClients(port)
 }
 
-// servesUpkeep judges a Pod's port by its name and its setting, and by its number unless it is named as the main one.
-func servesUpkeep(pod *corev1.Pod, number int32) bool {
+// isAuxiliaryOn judges a Pod's port by its name and its setting, and by its number unless it is named as the main one.
+func isAuxiliaryOn(pod *corev1.Pod, number int32) bool {
 	name := traits.PortName(&pod.Spec, number)
 	isMain := slices.Contains([]string{"http", "https", "web", "grpc"}, name)
-	return traits.IsAuxiliary(name) || settings.IsToldForUpkeep(pod, number) || isUpkeepPort(number) && !isMain
+	return traits.IsAuxiliary(name) || settings.IsToldForUpkeep(pod, number) || isAuxiliaryPort(number) && !isMain
 }
 
-// hasOtherJob reports whether a listener is, or may be, for something else than a port's traffic.
-func hasOtherJob(f *facts, port corev1.ServicePort, o listener.Observation, socket listener.Socket) bool {
+// hasOtherPurpose reports whether a listener is, or may be, for something else than a port's traffic.
+func hasOtherPurpose(f *facts, port corev1.ServicePort, o listener.Observation, socket listener.Socket) bool {
 	pod := o.Pod
 	declared := corev1.ContainerPort{ContainerPort: socket.Port, Protocol: socket.Protocol}
 	switch {
-	case servesUpkeep(pod, socket.Port):
+	case isAuxiliaryOn(pod, socket.Port):
 		return true
-	case nearmiss.Targets(f.service, pod, declared), isTargetedForUpkeep(f, pod, socket.Port):
+	case nearmiss.Targets(f.service, pod, declared), isTargetedAsAuxiliary(f, pod, socket.Port):
 		return true
 	case isForWebClients(port) && traits.IsDataPort(&pod.Spec, socket.Port):
 		return true
-	case knowsBoth(pod, port, o.Target.Port, socket):
+	case isSetUpForBoth(pod, port, o.Target.Port, socket):
 		return true
 	}
 	// The tables do not say which container listens. The first is taken for the application.
@@ -164,9 +164,9 @@ func hasOtherJob(f *facts, port corev1.ServicePort, o listener.Observation, sock
 	return len(applications) > 1 && !declaredByFirst
 }
 
-// knowsBoth reports whether a Pod is set up for a listener as well as for the target, which may yet open.
+// isSetUpForBoth reports whether a Pod is set up for a listener as well as for the target, which may yet open.
 // A declared target counts for little against a setting: it is often copied from elsewhere.
-func knowsBoth(pod *corev1.Pod, port corev1.ServicePort, target int32, socket listener.Socket) bool {
+func isSetUpForBoth(pod *corev1.Pod, port corev1.ServicePort, target int32, socket listener.Socket) bool {
 	asTarget := corev1.ServicePort{Protocol: socket.Protocol, TargetPort: intstr.FromInt32(socket.Port)}
 	if settings.IsTold(pod, socket.Port) {
 		declaresBoth := nearmiss.Declares(&pod.Spec, port) && nearmiss.Declares(&pod.Spec, asTarget)
@@ -175,8 +175,8 @@ func knowsBoth(pod *corev1.Pod, port corev1.ServicePort, target int32, socket li
 	return nearmiss.Declares(&pod.Spec, port) && showsPort(pod, asTarget)
 }
 
-// isTargetedForUpkeep reports whether some Service leads to a port under a name such as "metrics".
-func isTargetedForUpkeep(f *facts, pod *corev1.Pod, number int32) bool {
+// isTargetedAsAuxiliary reports whether some Service leads to a port under a name such as "metrics".
+func isTargetedAsAuxiliary(f *facts, pod *corev1.Pod, number int32) bool {
 	for _, service := range f.namespace.ServicesSelecting(pod) {
 		for _, port := range service.Spec.Ports {
 			target, _ := resolve.TargetOn(&pod.Spec, port, true)
@@ -188,14 +188,14 @@ func isTargetedForUpkeep(f *facts, pod *corev1.Pod, number int32) bool {
 	return false
 }
 
-// upkeepPorts are the usual ones of SSH, JMX, debuggers, profilers, metrics and admin consoles.
-var upkeepPorts = []int32{
+// auxiliaryPorts are the usual ones of SSH, JMX, debuggers, profilers, metrics and admin consoles.
+var auxiliaryPorts = []int32{
 	22, 1099, 1777, 2019, 2112, 2345, 4369, 5005, 5066, 5678, 6060, 7199, 8222, 9010, 9090, 9091, 10249, 10254, 13133,
 	15672, 15692, 19000, 25672, 55679,
 }
 
-// isUpkeepPort also knows 9100 to 9999, where Prometheus exporters settle, less Elasticsearch's and webhooks' port.
-func isUpkeepPort(number int32) bool {
+// isAuxiliaryPort also knows 9100 to 9999, where Prometheus exporters settle, less Elasticsearch's and webhooks' port.
+func isAuxiliaryPort(number int32) bool {
 	ofExporters := number >= 9100 && number <= 9999 && number != 9200 && number != 9443
-	return ofExporters || slices.Contains(upkeepPorts, number)
+	return ofExporters || slices.Contains(auxiliaryPorts, number)
 }

@@ -162,8 +162,8 @@ func portsHaveOwnPods(f *facts) bool {
 	for _, pod := range f.servers {
 		ports := lists.Filter(f.service.Spec.Ports, func(port corev1.ServicePort) bool { return f.resolves(pod, port) })
 		w := f.namespace.WorkloadOf(pod)
-		differsFromItsKin := served[w] != nil && !slices.Equal(served[w], ports)
-		if len(ports) == 0 || len(ports) == len(f.service.Spec.Ports) || differsFromItsKin {
+		differsWithinWorkload := served[w] != nil && !slices.Equal(served[w], ports)
+		if len(ports) == 0 || len(ports) == len(f.service.Spec.Ports) || differsWithinWorkload {
 			return false
 		}
 		served[w] = ports

@@ -35,8 +35,8 @@ func familyMismatch(
 	})
 }
 
-// podFamilies minds only the first family: a dual-stack Service before Pods
-// that have just that one is how clusters migrate.
+// podFamilies checks only the Service's first IP family. While a cluster moves to dual-stack,
+// it is normal for Pods to lack the second one.
 func podFamilies(f *facts) []report.Finding {
 	families := resolve.Families(f.service)
 	if len(families) == 0 || len(families) > 1 && resolve.IsHeadless(f.service) {
@@ -75,7 +75,7 @@ func localEndpoints(f *facts) []report.Finding {
 	for _, pod := range f.receiving() {
 		covered[pod.Spec.NodeName] = true
 	}
-	for pod, state := range f.states { // a roll leaves each Node bare for a moment
+	for pod, state := range f.states { // a rollout leaves each Node without a Pod for a moment
 		if state.Starting || state.Code == report.PodsTerminating {
 			covered[pod.Spec.NodeName] = true
 		}
@@ -90,7 +90,7 @@ func localEndpoints(f *facts) []report.Finding {
 		ready := snapshot.NodeCondition(node)
 		belongs := func(w *snapshot.Workload) bool { return shouldCover(w, node) }
 		return ready != nil && ready.Status == corev1.ConditionTrue && !covered[node.Name] &&
-			(len(f.backers) == 0 || slices.ContainsFunc(f.backers, belongs))
+			(len(f.workloads) == 0 || slices.ContainsFunc(f.workloads, belongs))
 	})
 	if len(bare) == 0 {
 		return nil
@@ -107,7 +107,7 @@ func localEndpoints(f *facts) []report.Finding {
 	})
 }
 
-// shouldCover is false for a Node that a DaemonSet was told to keep off.
+// shouldCover is false for a Node that a DaemonSet's affinity or tolerations exclude.
 func shouldCover(w *snapshot.Workload, node *corev1.Node) bool {
 	if w.Ref.Kind != kinds.DaemonSet.Kind {
 		return true

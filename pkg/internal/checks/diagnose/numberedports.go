@@ -20,7 +20,7 @@ import (
 )
 
 // undeclaredTargets looks at the numeric targets that no Pod shows a sign of.
-// Declaring ports is optional, so it warns only where the Pods declare something telling.
+// Declaring ports is optional, so it warns only if the Pods declare a port that may be meant.
 func undeclaredTargets(f *facts) []report.Finding {
 	if len(f.servers) == 0 || fixes.OperatorOf(f.service) != "" || productWithFixedPorts(f) != nil {
 		return nil
@@ -131,7 +131,7 @@ func otherPortWorks(f *facts) bool {
 	})
 }
 
-// accidentAdvice is for Pods that may not be meant at all, whose ports must not be suggested.
+// accidentAdvice is the fix if the selector may match the wrong Pods. Their ports must then not be suggested.
 func accidentAdvice(f *facts) *report.Fix {
 	return advice(fmt.Sprintf("Check the selector first: %s is a label of many workloads, "+
 		"so these may not be the Pods that are meant.", prose.Labels(f.service.Spec.Selector)))

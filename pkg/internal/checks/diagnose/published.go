@@ -96,7 +96,7 @@ func refusedWrite(f *facts) *corev1.Event {
 	endpoints := cmp.Or(f.endpoints.EndpointsObject, uncreated)
 	events := slices.Concat(f.namespace.EventsOf(f.service), f.namespace.EventsOf(endpoints))
 	event, _ := lists.Find(events, func(event *corev1.Event) bool {
-		// A lost race is retried at once, and explains nothing that lasts.
+		// The controller retries a conflicting write at once, so that explains nothing that lasts.
 		lostRace := strings.Contains(event.Message, "Operation cannot be fulfilled") ||
 			strings.Contains(event.Message, "already exists")
 		return slices.Contains(writeFailures, event.Reason) && !lostRace

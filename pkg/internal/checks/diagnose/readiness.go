@@ -18,8 +18,8 @@ import (
 
 // This file is about whether Pods that are not ready are published, and whether they should be.
 
-// heldByReadiness returns the Pods that run and are kept out by readiness alone.
-func heldByReadiness(f *facts) []*corev1.Pod {
+// failingOnlyReadiness returns the Pods that run and are kept out by readiness alone.
+func failingOnlyReadiness(f *facts) []*corev1.Pod {
 	return lists.Filter(f.servers, func(pod *corev1.Pod) bool { return f.states[pod].FailsOnReadinessAlone() })
 }
 
@@ -33,7 +33,7 @@ func publishUnready(f *facts, summary string) *report.Fix {
 	return fix
 }
 
-// annotationAlone is what can be said about the annotation without seeing the Pods.
+// annotationAlone checks the tolerate-unready annotation without looking at the Pods.
 func annotationAlone(f *facts) []report.Finding {
 	tolerate, set := resolve.Annotation(f.service)
 	field, rules := f.service.Spec.PublishNotReadyAddresses, f.endpoints.Rules
@@ -72,7 +72,7 @@ func toleratesUnready(f *facts) []report.Finding {
 	if len(found) == 0 || f.service.Spec.PublishNotReadyAddresses {
 		return found
 	}
-	finding, held := found[0], heldByReadiness(f)
+	finding, held := found[0], failingOnlyReadiness(f)
 	if known, published := f.endpoints.Known, f.endpoints.Published; known.Endpoints && known.Slices && len(held) > 0 {
 		finding.Facts = append(finding.Facts, findings.Factf("ready", "%d in Endpoints, %d in EndpointSlices",
 			published.Endpoints.Ready(), published.Slices.Ready()))
@@ -92,8 +92,8 @@ func toleratesUnready(f *facts) []report.Finding {
 }
 
 func publishesUnready(f *facts) []report.Finding {
-	eckInsists := f.owned != nil && !isHTTPService(f) // as it does for transport
-	if resolve.IsHeadless(f.service) || len(f.states) == 0 || eckInsists {
+	isRequiredByECK := f.owned != nil && !isHTTPService(f) // as it does for transport
+	if resolve.IsHeadless(f.service) || len(f.states) == 0 || isRequiredByECK {
 		return nil
 	}
 	cause := findings.Fact("publishNotReadyAddresses", "true")
@@ -126,7 +126,7 @@ func peerDiscovery(f *facts) []report.Finding {
 	if !resolve.IsHeadless(f.service) || f.owned != nil || f.addresses.Ready() > 0 {
 		return nil
 	}
-	held := heldByReadiness(f)
+	held := failingOnlyReadiness(f)
 	if len(held) == 0 || slices.ContainsFunc(f.namespace.ServicesSelecting(held[0]), listsUnreadyPeers) {
 		return nil
 	}

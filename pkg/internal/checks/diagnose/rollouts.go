@@ -60,7 +60,7 @@ func (d *Checker) whyStuck(w *snapshot.Workload) []report.Finding {
 // stuckRollouts reports the rollouts that will not end by themselves.
 func stuckRollouts(f *facts) []report.Finding {
 	var found []report.Finding
-	for _, w := range f.backers {
+	for _, w := range f.workloads {
 		for _, finding := range f.whyStuck(w) {
 			finding.Objects = f.with(finding.Objects...)
 			if finding.Reason == report.ReasonPodMustBeDeleted {
@@ -81,11 +81,12 @@ func isRollingOut(f *facts, found []report.Finding) bool {
 	if !f.snap.FromServer() {
 		return false
 	}
-	underWay := slices.ContainsFunc(f.backers, func(w *snapshot.Workload) bool { return rollout.IsUnderWay(f.snap, w) })
+	isUnderWay := func(w *snapshot.Workload) bool { return rollout.IsUnderWay(f.snap, w) }
+	underWay := slices.ContainsFunc(f.workloads, isUnderWay)
 	if !underWay && len(f.endpoints.Differences) == 0 {
 		return false
 	}
-	isMoving := slices.ContainsFunc(f.backers, func(w *snapshot.Workload) bool {
+	isMoving := slices.ContainsFunc(f.workloads, func(w *snapshot.Workload) bool {
 		return f.snap.Time.Sub(rollout.LastMoved(w)) < settlingTime
 	})
 	return (underWay || isMoving) && lists.Every(found, func(finding report.Finding) bool {

@@ -20,7 +20,7 @@ import (
 
 // This file is about workloads that want no Pods, and whether anything will wake them.
 
-// scaler is an autoscaler's hold on a workload that is at zero.
+// scaler describes the autoscaler of a workload that has no replicas.
 type scaler struct {
 	name string
 	// wakes is true if it starts Pods when they are needed.
@@ -32,13 +32,13 @@ type scaler struct {
 }
 
 func wantsNoPods(f *facts) bool {
-	return len(f.backers) > 0 && !slices.ContainsFunc(f.pods, snapshot.IsActive) &&
-		lists.Every(f.backers, func(w *snapshot.Workload) bool { return w.Wanted == 0 })
+	return len(f.workloads) > 0 && !slices.ContainsFunc(f.pods, snapshot.IsActive) &&
+		lists.Every(f.workloads, func(w *snapshot.Workload) bool { return w.Wanted == 0 })
 }
 
-// restsAtZero reports whether autoscalers hold everything behind the Service at zero until it is needed.
-func restsAtZero(f *facts) bool {
-	return wantsNoPods(f) && lists.Every(f.backers, func(w *snapshot.Workload) bool {
+// isIdleAtZero reports whether autoscalers hold everything behind the Service at zero until it is needed.
+func isIdleAtZero(f *facts) bool {
+	return wantsNoPods(f) && lists.Every(f.workloads, func(w *snapshot.Workload) bool {
 		return !w.IsBatch() && w.Ref.Kind != kinds.DaemonSet.Kind && scalerOf(f, w).wakes
 	})
 }
@@ -75,7 +75,7 @@ func scaling(f *facts, w *snapshot.Workload, kind kinds.Kind) *unstructured.Unst
 	return found
 }
 
-// scalesFromZero is false for an HPA with a floor, and for one that stands down
+// scalesFromZero is false for an HPA with minReplicas above zero, and for one that is not active
 // because someone else set the workload to zero, or because it has no metrics.
 func scalesFromZero(hpa *unstructured.Unstructured) bool {
 	for _, condition := range snapshot.Maps(hpa.Object, "status", "conditions") {
@@ -104,7 +104,7 @@ func kedaScaler(object *unstructured.Unstructured) scaler {
 			return scaler{name: snapshot.Ref(object).String(), failure: cmp.Or(snapshot.Text(condition, "reason"), "?")}
 		}
 	}
-	// With a floor above zero, KEDA is not what stopped the workload.
+	// With a minimum above zero, KEDA is not what stopped the workload.
 	floor, _ := snapshot.Field(object.Object, "spec", "minReplicaCount").(int64)
 	idles := snapshot.Field(object.Object, "spec", "idleReplicaCount") != nil
 	return scaler{name: "KEDA", wakes: floor == 0 || idles}
@@ -134,8 +134,8 @@ func holdsAutoscalers(f *facts) bool {
 }
 
 func scaledToZero(f *facts) []report.Finding {
-	refs := workloadRefs(f.backers)
-	names, w := prose.Few(namesOf(refs)), f.backers[0]
+	refs := workloadRefs(f.workloads)
+	names, w := prose.Few(namesOf(refs)), f.workloads[0]
 	finding := report.Finding{
 		Code: report.ScaledToZero, Severity: impact(f.hasEmptyPort), Objects: f.with(refs...),
 		Message: fmt.Sprintf("%s %s scaled to zero.", names, prose.Agree(len(refs), "is", "are")),
@@ -168,7 +168,7 @@ func scaledToZero(f *facts) []report.Finding {
 		finding.Message += " Its autoscaler is not ready, so nothing will wake it."
 		finding.Facts = append(finding.Facts, findings.Fact(failing.name, "not ready: "+failing.failure))
 		finding.Fix = advice("Fix the triggers of " + failing.name + ", or what they connect to.")
-	case len(f.backers) == 1:
+	case len(f.workloads) == 1:
 		offerScaling(f, w, finding.Fix)
 	}
 	if !w.IsBatch() && !f.idle && !holdsAutoscalers(f) {

@@ -26,7 +26,7 @@ func unmatchedSelector(f *facts) []report.Finding {
 		return nil
 	}
 	found := firstOf(f, waitsForOperator, noNodeWithRole, overriddenSelector, labelsOnWorkloadOnly, selectorMismatch)
-	onlyJobsMatch := len(f.pods) > 0 || len(f.backers) > 0
+	onlyJobsMatch := len(f.pods) > 0 || len(f.workloads) > 0
 	if len(found) > 0 || onlyJobsMatch {
 		return found
 	}
@@ -46,7 +46,7 @@ func selectorMismatch(f *facts) []report.Finding {
 		Code: report.SelectorMismatch, Severity: impact(f.hasEmptyPort), Message: mismatchMessage(best),
 		Facts: []report.Fact{selectorFact(f)}, Objects: f.with(), Fix: advice(objection),
 	}
-	for _, miss := range lists.First(f.neighbours.Rivals(), 3) {
+	for _, miss := range lists.First(f.neighbours.Closest(), 3) {
 		finding.Facts = append(finding.Facts, nearMissFact(miss, f.service.Spec.Selector))
 		finding.Objects = append(finding.Objects, miss.Workload.Ref)
 	}

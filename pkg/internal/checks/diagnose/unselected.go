@@ -21,7 +21,7 @@ import (
 )
 
 // Unselected reports a workload or a Pod that was named, and that no Service
-// selects. Since no Service then tells of its Pods, their faults come with it.
+// selects. No Service reports the faults of its Pods then, so they are reported here.
 func (d *Checker) Unselected(subject subjects.Subject) []report.Finding {
 	if !subject.RunsPods() || len(subjects.Selecting(d.snap, subject)) > 0 {
 		return nil
@@ -118,7 +118,7 @@ func (d *Checker) faultsOfPods(subject subjects.Subject) []report.Finding {
 		states:    map[*corev1.Pod]podstate.State{},
 	}
 	f.servers = serversAmong(f.pods)
-	f.backers = lists.Filter(subject.Workloads, func(w *snapshot.Workload) bool {
+	f.workloads = lists.Filter(subject.Workloads, func(w *snapshot.Workload) bool {
 		podsLeftOut := len(w.Pods) == 0 && w.Reported > 0
 		return w.Object != nil && !d.snap.IsUndeployed(w.Object) && w.Wanted > 0 && !w.IsBatch() && !podsLeftOut
 	})

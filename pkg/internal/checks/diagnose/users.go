@@ -30,12 +30,12 @@ func (f *facts) uses() []snapshot.Use { return f.snap.UsesOf(snapshot.KeyOf(f.se
 
 func faultyUsers(f *facts) []report.Finding {
 	found := lists.Filter(f.Consumers().FaultsAround(f.service), func(finding report.Finding) bool {
-		return finding.Code != report.APIServiceUnavailable || !f.isDown() // that is only what the outage breaks
+		return finding.Code != report.APIServiceUnavailable || !f.isDown() // that only follows from the outage
 	})
 	return append(found, f.Consumers().MissedBy(f.service)...)
 }
 
-// breaksOf says what fails for want of the Service's endpoints.
+// breaksOf says what fails because the Service has no endpoints.
 func breaksOf(f *facts, status report.Status) []string {
 	if !f.hasEmptyPort || status != report.StatusDown && status != report.StatusDegraded {
 		return nil
@@ -43,38 +43,38 @@ func breaksOf(f *facts, status report.Status) []string {
 	return f.Consumers().Breaks(f.service, f.emptyPorts)
 }
 
-// dialect is what a port is known to speak, and how that is known.
-type dialect struct {
+// portProtocol is what a port is known to speak, and how that is known.
+type portProtocol struct {
 	protocol kinds.Protocol
 	evidence string
 	// only is true if it speaks nothing else. Some servers tell TLS from plain HTTP on one port.
 	only bool
 }
 
-func dialectOf(f *facts, port corev1.ServicePort) dialect {
+func protocolOf(f *facts, port corev1.ServicePort) portProtocol {
 	if len(f.servers) == 0 {
-		return dialect{}
+		return portProtocol{}
 	}
 	pod := f.servers[0]
 	target, _ := f.targetOn(pod, port)
-	if id, fronted := selectedResource(f); fronted && target == id.Product.HTTPPort {
+	if id, isECK := selectedResource(f); isECK && target == id.Product.HTTPPort {
 		scheme := eck.Scheme(id.Product, pod)
 		agree := lists.Every(f.servers, func(other *corev1.Pod) bool { return eck.Scheme(id.Product, other) == scheme })
 		switch {
 		case agree && scheme == "https":
-			return dialect{kinds.TLS, "ECK turns TLS on for " + id.String(), true}
+			return portProtocol{kinds.TLS, "ECK turns TLS on for " + id.String(), true}
 		case agree && scheme == "http":
-			return dialect{kinds.PlainHTTP, "TLS is off in " + id.String(), true}
+			return portProtocol{kinds.PlainHTTP, "TLS is off in " + id.String(), true}
 		}
-		return dialect{}
+		return portProtocol{}
 	}
 	switch traits.ProbedScheme(&pod.Spec, target) {
 	case "https":
-		return dialect{kinds.TLS, "the kubelet probes it by HTTPS", false}
+		return portProtocol{kinds.TLS, "the kubelet probes it by HTTPS", false}
 	case "http":
-		return dialect{kinds.PlainHTTP, "the kubelet probes it by plain HTTP", false}
+		return portProtocol{kinds.PlainHTTP, "the kubelet probes it by plain HTTP", false}
 	}
-	return dialect{}
+	return portProtocol{}
 }
 
 // backendProtocols finds a route that speaks plain HTTP to a TLS port, or the reverse.
@@ -86,12 +86,12 @@ func backendProtocols(f *facts) []report.Finding {
 			if !known || use.Role != kinds.Routes {
 				continue
 			}
-			heard := dialectOf(f, port)
-			if heard.protocol == "" {
+			expected := protocolOf(f, port)
+			if expected.protocol == "" {
 				continue
 			}
-			if spoken := f.Consumers().Routes.Speaks(use, f.service, port); spoken != "" && spoken != heard.protocol {
-				found = append(found, protocolMismatch(f, use, port, spoken, heard))
+			if sent := f.Consumers().Routes.Speaks(use, f.service, port); sent != "" && sent != expected.protocol {
+				found = append(found, protocolMismatch(f, use, port, sent, expected))
 				break
 			}
 		}
@@ -101,19 +101,19 @@ func backendProtocols(f *facts) []report.Finding {
 
 // ExpectsTLS reports whether a port of a Service is known to speak TLS.
 func (d *Checker) ExpectsTLS(service *resolve.Service, port corev1.ServicePort) bool {
-	return dialectOf(d.gather(service), port).protocol == kinds.TLS
+	return protocolOf(d.gather(service), port).protocol == kinds.TLS
 }
 
 func protocolMismatch(
-	f *facts, use snapshot.Use, port corev1.ServicePort, spoken kinds.Protocol, heard dialect,
+	f *facts, use snapshot.Use, port corev1.ServicePort, sent kinds.Protocol, expected portProtocol,
 ) report.Finding {
 	finding := report.Finding{
-		Code: report.BackendProtocolMismatch, Severity: impact(heard.only), Objects: f.with(use.Ref()),
+		Code: report.BackendProtocolMismatch, Severity: impact(expected.only), Objects: f.with(use.Ref()),
 		Subject: use.Ref(), Ports: []int32{port.Port},
 		Message: fmt.Sprintf("%s speaks %s to port %d, which expects %s.",
-			consumers.NameOf(use), spoken, port.Port, heard.protocol),
-		Facts: []report.Fact{findings.Fact("the port", heard.evidence)},
-		Fix:   fixProtocol(f, use, heard.protocol),
+			consumers.NameOf(use), sent, port.Port, expected.protocol),
+		Facts: []report.Fact{findings.Fact("the port", expected.evidence)},
+		Fix:   fixProtocol(f, use, expected.protocol),
 	}
 	if f.Consumers().Routes.ProxyOf(use.User).Product == routes.Traefik {
 		finding.Facts = append(finding.Facts, findings.Fact("decided by", routes.WhyTraefikSpeaks(use, f.service)))
@@ -169,5 +169,5 @@ func expects(d *Checker, use snapshot.Use) kinds.Protocol {
 	if !known {
 		return ""
 	}
-	return dialectOf(d.gather(resolve.Resolve(d.snap, service)), port).protocol
+	return protocolOf(d.gather(resolve.Resolve(d.snap, service)), port).protocol
 }

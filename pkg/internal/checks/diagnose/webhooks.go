@@ -24,15 +24,15 @@ func refusedByItself(f *facts, w *snapshot.Workload, refusal string) (call consu
 	return call, found && call.Service == snapshot.KeyOf(f.service) && f.isDown() && !f.Consumers().IsOvercome(call, w)
 }
 
-// selfBlocking finds a webhook that must answer before the Pods that answer it can be created.
-func selfBlocking(f *facts) []report.Finding {
+// webhookBlocksItself finds a webhook that must answer before the Pods that answer it can be created.
+func webhookBlocksItself(f *facts) []report.Finding {
 	hooks := lists.Filter(f.uses(), func(use snapshot.Use) bool {
 		return consumers.FailsClosed(use) && consumers.SeesPodCreation(use)
 	})
-	if len(f.backers) == 0 || len(hooks) == 0 && !f.isDown() {
+	if len(f.workloads) == 0 || len(hooks) == 0 && !f.isDown() {
 		return nil
 	}
-	w := f.backers[0]
+	w := f.workloads[0]
 	var refusal string
 	if f.isDown() && !f.endpoints.Undeployed {
 		refusal = podstate.Refusal(f.snap, w)
@@ -61,7 +61,7 @@ func selfBlocking(f *facts) []report.Finding {
 		if refused {
 			finding.Fix.Warnings = append(finding.Fix.Warnings, retryWarning)
 		} else {
-			softenDeadlock(f, &finding, blocking[0].Ref(), w)
+			lowerSeverity(f, &finding, blocking[0].Ref(), w)
 		}
 		found = append(found, finding)
 	}
@@ -80,8 +80,8 @@ func blocksItself(f *facts, w *snapshot.Workload, webhook, refusal string) repor
 	}
 }
 
-// softenDeadlock is for a deadlock that nothing has run into yet.
-func softenDeadlock(f *facts, finding *report.Finding, webhook report.Object, w *snapshot.Workload) {
+// lowerSeverity rewords a deadlock that is possible, but has not stopped any Pod yet.
+func lowerSeverity(f *facts, finding *report.Finding, webhook report.Object, w *snapshot.Workload) {
 	finding.Facts = finding.Facts[:1]
 	if f.isDown() && !f.endpoints.Undeployed {
 		finding.Severity = report.SeverityWarning
@@ -94,8 +94,8 @@ func softenDeadlock(f *facts, finding *report.Finding, webhook report.Object, w 
 		webhook, w.Ref)
 }
 
-// blameWebhook adds to a refusal of Pods the Service that the API server called in vain.
-func blameWebhook(f *facts, finding *report.Finding, w *snapshot.Workload, refusal string) {
+// explainByWebhook adds to a refusal of Pods the Service of the webhook that did not answer.
+func explainByWebhook(f *facts, finding *report.Finding, w *snapshot.Workload, refusal string) {
 	call, found := f.Consumers().FailedCallIn(refusal)
 	if !found {
 		return
@@ -121,7 +121,7 @@ func blameWebhook(f *facts, finding *report.Finding, w *snapshot.Workload, refus
 		if slices.ContainsFunc(call.Uses, consumers.FailsClosed) {
 			finding.Fix = f.Consumers().FailOpen(call.Uses)
 		}
-	case key == snapshot.KeyOf(f.service) && f.isDown(): // selfBlocking tells of that
+	case key == snapshot.KeyOf(f.service) && f.isDown(): // webhookBlocksItself reports that
 		return
 	case exists && f.ServesNothing(key, 0), !exists && saidEmpty:
 		finding.Fix = &report.Fix{

@@ -22,7 +22,7 @@ func missingPods(f *facts) []report.Finding {
 	}
 	noneActive := !slices.ContainsFunc(f.pods, snapshot.IsActive)
 	var found []report.Finding
-	for _, w := range f.backers {
+	for _, w := range f.workloads {
 		if w.IsBatch() && !noneActive || f.endpoints.Undeployed {
 			continue
 		}
@@ -31,12 +31,12 @@ func missingPods(f *facts) []report.Finding {
 			continue
 		}
 		refusal := podstate.Refusal(f.snap, w)
-		if _, own := refusedByItself(f, w, refusal); own && w == f.backers[0] { // selfBlocking says more
+		if _, own := refusedByItself(f, w, refusal); own && w == f.workloads[0] { // webhookBlocksItself says more
 			continue
 		}
 		if refusal != "" || noneActive && w.Wanted > 0 && len(w.Pods) == 0 {
 			finding := creationFailed(f, w, refusal, noneActive)
-			blameWebhook(f, &finding, w, refusal)
+			explainByWebhook(f, &finding, w, refusal)
 			if refusal != "" {
 				blameRolloutForRefusal(f, w, &finding)
 			}
@@ -95,7 +95,7 @@ func governingService(f *facts) []report.Finding {
 		return nil
 	}
 	var found []report.Finding
-	for _, w := range f.backers {
+	for _, w := range f.workloads {
 		set, ok := w.Object.(*appsv1.StatefulSet)
 		if !ok || set.Spec.ServiceName == "" || f.hasService(set.Spec.ServiceName) {
 			continue

@@ -40,16 +40,16 @@ func Application(w *snapshot.Workload) string {
 // Index finds the few workloads that are worth comparing with a selector, so
 // that a namespace of broken Services does not cost Services times workloads.
 type Index struct {
-	all    []Candidate
-	byClue map[string][]int
+	all        []Candidate
+	byFragment map[string][]int
 }
 
-// crowd is the number of candidates past which a clue tells none of them apart.
-const crowd = 32
+// tooMany is the number of candidates above which a fragment is too common to help.
+const tooMany = 32
 
 // NewIndex indexes the workloads of a namespace that keep running.
 func NewIndex(namespace *snapshot.Namespace) *Index {
-	index := &Index{byClue: map[string][]int{}}
+	index := &Index{byFragment: map[string][]int{}}
 	for _, w := range namespace.Workloads() {
 		if w.IsBatch() {
 			continue
@@ -90,49 +90,49 @@ func fromTemplate(w *snapshot.Workload) Candidate {
 func (x *Index) add(c Candidate) {
 	id := len(x.all)
 	x.all = append(x.all, c)
-	for _, clue := range cluesOf(c.Workload.Ref.Name, c.Labels) {
-		have := x.byClue[clue]
-		if len(have) <= crowd && (len(have) == 0 || have[len(have)-1] != id) {
-			x.byClue[clue] = append(have, id)
+	for _, fragment := range fragmentsOf(c.Workload.Ref.Name, c.Labels) {
+		have := x.byFragment[fragment]
+		if len(have) <= tooMany && (len(have) == 0 || have[len(have)-1] != id) {
+			x.byFragment[fragment] = append(have, id)
 		}
 	}
 }
 
-// cluesOf returns strings of which two near values always share one: the value,
+// fragmentsOf returns strings of which two near values always share one: the value,
 // the value less any one letter, its words, and its first letters.
-func cluesOf(name string, labels map[string]string) []string {
-	clues := []string{coreName(name)}
+func fragmentsOf(name string, labels map[string]string) []string {
+	fragments := []string{coreName(name)}
 	for _, value := range traits.LastingLabels(labels) {
 		folded := spelling.Fold(value)
-		clues = append(clues, folded, folded[:min(3, len(folded))])
-		clues = append(clues, spelling.Words(value)...)
+		fragments = append(fragments, folded, folded[:min(3, len(folded))])
+		fragments = append(fragments, spelling.Words(value)...)
 		for i, r := range folded {
 			if !unicode.IsDigit(r) {
-				clues = append(clues, folded[:i]+folded[i+1:])
+				fragments = append(fragments, folded[:i]+folded[i+1:])
 			}
 		}
 	}
-	return clues
+	return fragments
 }
 
-// near returns the candidates that share a telling clue with a Service. Without
-// any, it returns a sample of those that share its labels, and crowded is true.
-func (x *Index) near(service *corev1.Service) (found []Candidate, crowded bool) {
+// near returns the candidates that share a rare fragment with a Service. Without
+// any, it returns a sample of those that share its labels, and tooManyAlike is true.
+func (x *Index) near(service *corev1.Service) (found []Candidate, tooManyAlike bool) {
 	var ids []int
-	for _, clue := range cluesOf(service.Name, service.Spec.Selector) {
-		if len(x.byClue[clue]) <= crowd {
-			ids = append(ids, x.byClue[clue]...)
+	for _, fragment := range fragmentsOf(service.Name, service.Spec.Selector) {
+		if len(x.byFragment[fragment]) <= tooMany {
+			ids = append(ids, x.byFragment[fragment]...)
 		}
 	}
-	crowded = len(ids) == 0
+	tooManyAlike = len(ids) == 0
 	for key, value := range service.Spec.Selector {
-		if crowded && isNameKey(key) {
-			ids = append(ids, x.byClue[spelling.Fold(value)]...)
+		if tooManyAlike && isNameKey(key) {
+			ids = append(ids, x.byFragment[spelling.Fold(value)]...)
 		}
 	}
 	slices.Sort(ids)
 	for _, id := range slices.Compact(ids) {
 		found = append(found, x.all[id])
 	}
-	return found, crowded
+	return found, tooManyAlike
 }

@@ -15,15 +15,15 @@ import (
 type gapKind int
 
 const (
-	respelled  gapKind = iota // the value differs in case or separators
-	movedKey                  // the value is under a key that means the same
-	outdated                  // the key changes with each release
-	typo                      // the value is a letter or two off
-	shortened                 // one value is part of the other
-	strayKey                  // the value is under an unrelated key
-	extraKey                  // the Pod has no such key
-	otherPeer                 // the value names another peer
-	otherValue                // the value is simply different
+	respelled    gapKind = iota // the value differs in case or separators
+	movedKey                    // the value is under a key that means the same
+	outdated                    // the key changes with each release
+	typo                        // the value is a letter or two off
+	shortened                   // one value is part of the other
+	unrelatedKey                // the value is under an unrelated key
+	extraKey                    // the Pod has no such key
+	otherPeer                   // the value names another peer
+	otherValue                  // the value is simply different
 )
 
 // Gap is one label of a selector that a Pod lacks, and what the Pod has instead, if anything.
@@ -40,7 +40,7 @@ func (g Gap) cost() int {
 		return 1
 	case typo:
 		return 2
-	case shortened, strayKey, extraKey:
+	case shortened, unrelatedKey, extraKey:
 		return 3
 	case otherPeer:
 		return 4
@@ -51,12 +51,12 @@ func (g Gap) cost() int {
 	return 6
 }
 
-// isTypo reports whether the label is plainly the Pod's, misspelt.
+// isTypo reports whether the label is clearly the Pod's, written in another way.
 func (g Gap) isTypo() bool { return g.kind == respelled || g.kind == movedKey }
 
 // resembles reports whether the Pod has something like the label.
 func (g Gap) resembles() bool {
-	return g.isTypo() || g.kind == typo || g.kind == shortened || g.kind == strayKey
+	return g.isTypo() || g.kind == typo || g.kind == shortened || g.kind == unrelatedKey
 }
 
 func gapsBetween(selector, labels map[string]string) []Gap {
@@ -84,7 +84,7 @@ func classify(key string, selector, labels map[string]string) Gap {
 		return g
 	}
 	for _, other := range slices.Sorted(maps.Keys(labels)) {
-		// A label that the selector already matches is not this one, mislaid.
+		// A label that the selector already matches cannot be this one under another key.
 		asked, isAsked := selector[other]
 		if other == key || isAsked && asked == labels[other] || spelling.Fold(labels[other]) != spelling.Fold(value) {
 			continue
@@ -92,8 +92,8 @@ func classify(key string, selector, labels map[string]string) Gap {
 		if !present && keysMeanTheSame(key, other) {
 			return Gap{movedKey, key, value, other, labels[other]}
 		}
-		if g.kind != strayKey && !isFlag(value) && !namesOnePod(other) {
-			g = Gap{strayKey, key, value, other, labels[other]}
+		if g.kind != unrelatedKey && !isFlag(value) && !namesOnePod(other) {
+			g = Gap{unrelatedKey, key, value, other, labels[other]}
 		}
 	}
 	return g

@@ -30,11 +30,11 @@ func (s Service) NamedAfter(w *snapshot.Workload) bool {
 	if s.owned != nil {
 		return Application(w) == s.owned.Owner.String()
 	}
-	return bearsName(w, s.object.Name)
+	return hasName(w, s.object.Name)
 }
 
-// bearsName takes web-0 and web-1, without an owner, for a workload called web.
-func bearsName(w *snapshot.Workload, name string) bool {
+// hasName takes web-0 and web-1, without an owner, for a workload called web.
+func hasName(w *snapshot.Workload, name string) bool {
 	if coreName(w.Ref.Name) == coreName(name) {
 		return true
 	}
@@ -45,7 +45,7 @@ func bearsName(w *snapshot.Workload, name string) bool {
 // namesItself reports whether a candidate is called what its labels call the application.
 func namesItself(c Candidate) bool {
 	for key, value := range c.Labels {
-		if isNameKey(key) && bearsName(c.Workload, value) {
+		if isNameKey(key) && hasName(c.Workload, value) {
 			return true
 		}
 	}
@@ -66,9 +66,9 @@ func (s Service) hasOwnService(w *snapshot.Workload) bool {
 // CaughtByAccident reports whether nothing but a label of a whole team or
 // environment ties the Service to a Pod that it selects.
 func (s Service) CaughtByAccident(pod *corev1.Pod) bool {
-	telling := maps.Clone(s.selector)
-	delete(telling, "tier") // it tells the parts of one application apart, but alone it names none
-	if !OnlySharedLabels(telling) {
+	specific := maps.Clone(s.selector)
+	delete(specific, "tier") // it tells the parts of one application apart, but alone it names none
+	if !OnlySharedLabels(specific) {
 		return false
 	}
 	w := s.namespace.WorkloadOf(pod)

@@ -26,19 +26,19 @@ type Neighbours struct {
 	Misses []NearMiss
 	// Namesake has the Service's name, however far its labels are. It may be nil.
 	Namesake *Candidate
-	// crowded is true if there are too many alike to compare them all.
-	crowded bool
+	// tooManyAlike is true if there are too many alike to compare them all.
+	tooManyAlike bool
 }
 
-// Rivals returns the best near miss and those that are about as close.
-func (n Neighbours) Rivals() []NearMiss {
+// Closest returns the best near miss and those that are about as close.
+func (n Neighbours) Closest() []NearMiss {
 	return lists.Filter(n.Misses, func(miss NearMiss) bool { return miss.cost <= n.Misses[0].cost+1 })
 }
 
 // Neighbours searches the index of the Service's namespace.
 func (s Service) Neighbours(index *Index) Neighbours {
-	candidates, crowded := index.near(s.object)
-	found := Neighbours{crowded: crowded}
+	candidates, tooManyAlike := index.near(s.object)
+	found := Neighbours{tooManyAlike: tooManyAlike}
 	var misses []NearMiss
 	for _, c := range candidates {
 		miss := NearMiss{Candidate: c, Gaps: gapsBetween(s.selector, c.Labels), sameName: s.NamedAfter(c.Workload)}
@@ -121,7 +121,7 @@ func (s Service) isPlausible(miss NearMiss, g Gap) bool {
 	if g.isTypo() || miss.sameName {
 		return true
 	}
-	if g.kind != strayKey {
+	if g.kind != unrelatedKey {
 		return !s.nameRepeats(g.Value) || !s.hasOwnService(miss.Workload)
 	}
 	name := keyName(g.HaveKey)

@@ -15,7 +15,7 @@ func TestGapKinds(t *testing.T) {
 		{"app=My_Web", "app=my-web", respelled},
 		{"name=web", "app=web", movedKey},
 		{"release=a", "app.kubernetes.io/instance=a", movedKey},
-		{"a.example/pool=x", "other.test/pool=x", strayKey},
+		{"a.example/pool=x", "other.test/pool=x", unrelatedKey},
 		{"chart=web-1.0", "chart=web-1.1", outdated},
 		{"app=fronetnd", "app=frontend", typo},
 		{"app=web-1", "app=web-2", otherValue},

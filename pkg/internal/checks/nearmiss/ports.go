@@ -13,7 +13,7 @@ import (
 	"kubectl-es-services/pkg/internal/text/spelling"
 )
 
-// This file is what the ports of a Pod are for.
+// This file says which ports of a Pod a Service leads to.
 
 var (
 	usualPortNames = spelling.SetOf("http https web api grpc tcp udp metrics http-metrics webhook")

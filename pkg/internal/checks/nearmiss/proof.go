@@ -24,15 +24,15 @@ func (s Service) Correction(neighbours Neighbours) (selector map[string]string, 
 			"so changing it could send traffic to the wrong ones.", g.Key, g.Value)
 	}
 	fixed := miss.fixed(s.selector)
-	isClear := lists.Every(miss.Gaps, func(g Gap) bool { return s.isClearly(miss, g) })
+	isClear := lists.Every(miss.Gaps, func(g Gap) bool { return s.leadsToSameApplication(miss, g) })
 	if !isClear || !s.couldServe(miss.Candidate, fixed) {
 		return nil, fmt.Sprintf("If %s is the right workload, correct the selector. "+
 			"The labels alone do not prove that it is.", miss.Workload.Ref)
 	}
-	if advice := s.Overreach(miss.Workload, fixed); advice != "" {
+	if advice := s.WhyTooBroad(miss.Workload, fixed); advice != "" {
 		return nil, advice
 	}
-	if len(neighbours.Rivals()) > 1 || neighbours.crowded {
+	if len(neighbours.Closest()) > 1 || neighbours.tooManyAlike {
 		return nil, "Several workloads are about as close. Correct the selector for the one that is meant."
 	}
 	return fixed, ""
@@ -70,8 +70,8 @@ func setAtRunTime(w *snapshot.Workload, key string) bool {
 	return false
 }
 
-// couldServe holds names and ports against a candidate, whatever its labels say.
-// The last workload standing is often the replicas, the exporter or the worker.
+// couldServe checks the name and the ports of a candidate, whatever its labels say.
+// If the right workload is gone, the one that is left is often the replicas, the exporter or the worker.
 func (s Service) couldServe(c Candidate, selector map[string]string) bool {
 	// A selector with ECK's name label says which product is meant, whatever the Service is called.
 	if _, asksForECK := eck.Identify(s.object.Namespace, s.selector); asksForECK || s.NamedAfter(c.Workload) {
@@ -93,7 +93,7 @@ func (s Service) couldServe(c Candidate, selector map[string]string) bool {
 		}
 	}
 	if len(traits.OwnPorts(c.Spec)) == 0 || len(s.object.Spec.Ports) == 0 {
-		// Pods need not declare ports. Then the workload must at least bear its application's name.
+		// Pods need not declare ports. Then the workload must at least have its application's name.
 		return namesItself(c) || s.declaresEveryTarget(c.Spec)
 	}
 	return s.declaresEveryTarget(c.Spec)
@@ -107,9 +107,9 @@ func wordsIn(name string, labels map[string]string) spelling.Set {
 	return spelling.SetOf(strings.Join(words, " "))
 }
 
-// isClearly reports whether closing a gap leads to the same application.
-// The wider the gap, the more it takes.
-func (s Service) isClearly(miss NearMiss, g Gap) bool {
+// leadsToSameApplication reports whether closing a gap leads to the same application.
+// The larger the difference, the more other evidence it needs.
+func (s Service) leadsToSameApplication(miss NearMiss, g Gap) bool {
 	named := miss.sameName || g.HaveValue != "" && s.isNamed(g.HaveValue)
 	switch g.kind {
 	case respelled, movedKey:
@@ -118,19 +118,19 @@ func (s Service) isClearly(miss NearMiss, g Gap) bool {
 		return named || s.isSurelyTypo(miss, g)
 	case shortened:
 		return named
-	case strayKey:
+	case unrelatedKey:
 		return miss.sameName || !s.hasOwnService(miss.Workload)
 	case outdated:
-		return miss.sameName || !s.pinsOnPurpose(miss, g)
+		return miss.sameName || !s.selectsVersionOnPurpose(miss, g)
 	case extraKey:
 		return s.mayDrop(miss, g)
 	}
 	return false
 }
 
-// pinsOnPurpose is true for a Service that is named for a version, or that
+// selectsVersionOnPurpose is true for a Service that is named for a version, or that
 // stands beside one that follows the workload.
-func (s Service) pinsOnPurpose(miss NearMiss, g Gap) bool {
+func (s Service) selectsVersionOnPurpose(miss NearMiss, g Gap) bool {
 	if s.nameRepeats(g.Value) {
 		return true
 	}
@@ -141,7 +141,7 @@ func (s Service) pinsOnPurpose(miss NearMiss, g Gap) bool {
 func (s Service) isSurelyTypo(miss NearMiss, g Gap) bool {
 	want, have := spelling.Fold(g.Value), spelling.Fold(g.HaveValue)
 	switch {
-	case s.nameRepeats(g.Value): // written twice, so meant
+	case s.nameRepeats(g.Value): // the Service's name has the same spelling, so it is no typo
 		return (want+"s" == have || want == have+"s") && !s.hasOwnService(miss.Workload)
 	case spelling.Transposed(want, have): // among acronyms, that too is another word
 		return len(want) > 3 || namesItself(miss.Candidate) || !s.hasOwnService(miss.Workload)
@@ -170,8 +170,8 @@ func (s Service) mayDrop(miss NearMiss, g Gap) bool {
 	return miss.Workload.Ref.Kind != kinds.StatefulSet.Kind && spelling.Digits(g.Value) == ""
 }
 
-// Overreach returns why a selector is no way to reach one workload, as advice, or "".
-func (s Service) Overreach(w *snapshot.Workload, selector map[string]string) string {
+// WhyTooBroad returns why a selector is no way to reach one workload, as advice, or "".
+func (s Service) WhyTooBroad(w *snapshot.Workload, selector map[string]string) string {
 	if len(selector) == 0 {
 		return "Select the labels of " + w.Ref.String() + " that do not change."
 	}

@@ -100,10 +100,10 @@ func (s Service) renamed(port corev1.ServicePort, pod *corev1.Pod) []corev1.Cont
 	})
 	// Services are on 80 and 443 whatever their Pods listen on, so those numbers rule out no other port.
 	if len(hinted) == 1 && !isVariantOf(hinted[0].Name, name) && isWebPort(hinted[0].ContainerPort) {
-		rivals := lists.Filter(s.Untargeted(pod), func(p corev1.ContainerPort) bool {
+		others := lists.Filter(s.Untargeted(pod), func(p corev1.ContainerPort) bool {
 			return p != hinted[0] && p.Protocol == port.Protocol && !traits.IsAuxiliary(p.Name)
 		})
-		return append(hinted, rivals...)
+		return append(hinted, others...)
 	}
 	if len(hinted) > 0 {
 		return hinted
@@ -157,8 +157,8 @@ func (s Service) hasNumberFor(target intstr.IntOrString, declared corev1.Contain
 	})
 }
 
-// portFiller pads the name of a port without saying what it is for.
-var portFiller = spelling.SetOf("tcp udp port")
+// genericPortWords are parts of a port's name that do not say what it is for.
+var genericPortWords = spelling.SetOf("tcp udp port")
 
 // isVariantOf takes tcp-webhook and webhook-port for webhook, but not http-shutdown for http.
 func isVariantOf(have, want string) bool {
@@ -166,7 +166,7 @@ func isVariantOf(have, want string) bool {
 		return true
 	}
 	overlap := spelling.HasWords(have, want) || spelling.HasWords(want, have)
-	return overlap && lists.Every(wordsInOnlyOne(have, want), func(word string) bool { return portFiller[word] })
+	return overlap && lists.Every(wordsInOnlyOne(have, want), func(word string) bool { return genericPortWords[word] })
 }
 
 const httpPort, httpsPort = 80, 443

@@ -12,9 +12,9 @@ import (
 	"kubectl-es-services/pkg/internal/text/lists"
 )
 
-// This file holds a selector against the Pod templates of workloads.
+// This file compares a selector with the Pod templates of workloads.
 
-// Mislabelled is a workload that wears a selector's labels itself, while its Pods do not.
+// Mislabelled is a workload that has a selector's labels itself, while its Pods do not.
 type Mislabelled struct {
 	Workload *snapshot.Workload
 	// Missing are the labels that its Pod template lacks.
@@ -25,10 +25,10 @@ type Mislabelled struct {
 
 // Mislabelled returns the workload of that sort that the Service likely means, or nil.
 func (s Service) Mislabelled(neighbours Neighbours) *Mislabelled {
-	wearers := lists.Filter(s.namespace.WorkloadsLabelled(s.selector), func(w *snapshot.Workload) bool {
+	labelled := lists.Filter(s.namespace.WorkloadsLabelled(s.selector), func(w *snapshot.Workload) bool {
 		return !w.IsBatch() && !snapshot.Matches(s.selector, w.TemplateLabels())
 	})
-	w, sure := s.meantAmong(wearers, neighbours)
+	w, sure := s.meantAmong(labelled, neighbours)
 	if w == nil {
 		return nil
 	}
@@ -42,22 +42,22 @@ func (s Service) Mislabelled(neighbours Neighbours) *Mislabelled {
 		found.Missing[key] = value
 		sure = sure && !tellsPeersApart(key, value) && !setAtRunTime(w, key)
 	}
-	if sure && s.Overreach(w, fixed) == "" {
+	if sure && s.WhyTooBroad(w, fixed) == "" {
 		found.Selector = fixed
 	}
 	return found
 }
 
-func (s Service) meantAmong(wearers []*snapshot.Workload, neighbours Neighbours) (w *snapshot.Workload, sure bool) {
-	if named := lists.Filter(wearers, s.NamedAfter); len(named) == 1 {
+func (s Service) meantAmong(labelled []*snapshot.Workload, neighbours Neighbours) (w *snapshot.Workload, sure bool) {
+	if named := lists.Filter(labelled, s.NamedAfter); len(named) == 1 {
 		return named[0], true
 	}
 	namesakeIsClose := len(neighbours.Misses) > 0 && neighbours.Misses[0].sameName
-	if len(wearers) == 0 || OnlySharedLabels(s.selector) || namesakeIsClose {
+	if len(labelled) == 0 || OnlySharedLabels(s.selector) || namesakeIsClose {
 		return nil, false
 	}
-	w = wearers[0]
-	return w, len(wearers) == 1 && s.couldServe(fromTemplate(w), s.selector) && !s.hasOwnService(w)
+	w = labelled[0]
+	return w, len(labelled) == 1 && s.couldServe(fromTemplate(w), s.selector) && !s.hasOwnService(w)
 }
 
 // LabelOnlyOf returns the key of a lasting label that all servers have and none of the others, or "".

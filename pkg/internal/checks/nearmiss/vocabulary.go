@@ -11,8 +11,8 @@ import (
 	"kubectl-es-services/pkg/internal/text/spelling"
 )
 
-// This file is what common label keys and values mean. Whether a selector may
-// be patched turns on it, so a doubtful word belongs among the peer words.
+// This file says what common label keys and values mean. That decides whether a selector
+// may be patched. If in doubt, add a word to the peer words, which prevent a patch.
 
 var (
 	// nameKeys say which application a Pod is.
@@ -21,7 +21,7 @@ var (
 	// partKeys say which part or copy of an application a Pod is.
 	partKeys = spelling.SetOf(`component tier type layer module process processtype instance release
 		statefulsetname nodegroup pool nodepool`)
-	// sharedKeys are worn by many unrelated workloads.
+	// sharedKeys are common to many unrelated workloads.
 	sharedKeys = spelling.SetOf(`managedby createdby heritage partof env environment stage team owner project
 		tenant costcenter department org namespace cluster provider watched`)
 	// placeKeys are the shared keys that tell one installation from another.
@@ -41,8 +41,8 @@ var (
 	environmentWords = spelling.SetOf("prod production prd staging stage stg dev development test qa uat sandbox")
 	sideJobWords     = spelling.SetOf(`worker workers exporter celery sidekiq consumer scheduler cron migrate
 		migration backup debug shell toolbox`)
-	// nameFiller pads the name of an object without saying whose it is.
-	nameFiller = spelling.SetOf(`svc service headless hl lb nodeport clusterip deploy deployment sts statefulset
+	// genericNameWords are parts of an object's name that do not say which application it is.
+	genericNameWords = spelling.SetOf(`svc service headless hl lb nodeport clusterip deploy deployment sts statefulset
 		ds daemonset rc`)
 )
 
@@ -144,10 +144,10 @@ func PicksOnePod(selector map[string]string) bool {
 // IsSideJob reports whether a name is that of a worker, an exporter or the like.
 func IsSideJob(name string) bool { return sideJobWords.HasAny(spelling.Words(name)) }
 
-// coreName is the name of an object without filler: web-svc and web-deployment are both web.
+// coreName is the name of an object without generic words: web-svc and web-deployment are both web.
 func coreName(name string) string {
 	words := spelling.Words(name)
-	core := lists.Filter(words, func(word string) bool { return !nameFiller[word] })
+	core := lists.Filter(words, func(word string) bool { return !genericNameWords[word] })
 	if len(core) > 0 {
 		words = core
 	}

@@ -42,7 +42,7 @@ func NearMisses(snap *snapshot.Snapshot, subject Subject) []NearMiss {
 			continue
 		}
 		around := nearmiss.For(service, namespace).Neighbours(index)
-		miss, near := lists.Find(around.Rivals(), isOwn)
+		miss, near := lists.Find(around.Closest(), isOwn)
 		namesake := around.Namesake != nil && slices.Contains(own, around.Namesake.Workload)
 		found := NearMiss{Service: service, Labels: labelsOf(subject), Empty: !selects}
 		switch {

@@ -19,7 +19,7 @@ type Difference struct {
 	Backend string
 }
 
-// fact is the least thing that an API can say. A set of them does not depend on
+// fact is the smallest statement that an API can make. A set of them does not depend on
 // how addresses are packed into subsets or slices, or on one standing in two.
 type fact struct {
 	backend, ip string
@@ -172,8 +172,8 @@ func (s *Service) APIsDisagree() *bool {
 	return ptr.To(len(differing(inBoth.Slices, inBoth.Endpoints, cutShort)) > 0)
 }
 
-// Mismatches returns a fingerprint of each way in which the Service is at odds
-// with itself. One that is the same in two reads was not a change in flight:
+// Mismatches returns a fingerprint of each way in which the Service's objects
+// disagree. One that is the same in two reads was not a change in progress:
 // neither the Pod nor what was published moved in between.
 func (s *Service) Mismatches(snap *snapshot.Snapshot) []string {
 	unmirrored := !s.HasSelector() && s.EndpointsObject != nil && Mirrorable(s.EndpointsObject)

@@ -92,7 +92,7 @@ func Mirrorable(endpoints *corev1.Endpoints) bool {
 const LeaderAnnotation = "control-plane.alpha.kubernetes.io/leader"
 
 // IsElectionLock reports whether Endpoints are used for leader election. They
-// change every few seconds, so the mirroring controller passes them over.
+// change every few seconds, so the mirroring controller skips them.
 func IsElectionLock(endpoints *corev1.Endpoints) bool {
 	_, locked := endpoints.Annotations[LeaderAnnotation]
 	return locked

@@ -9,7 +9,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/snapshot"
 )
 
-// noteAssumedRelease owns up to a release that was guessed from files, where another would give another answer.
+// noteAssumedRelease adds a note if the release was guessed, and another one could give another answer.
 func (s *Service) noteAssumedRelease(snap *snapshot.Snapshot) {
 	if snap.Release.Assumed && !snap.Live && (len(s.Differences) > 0 || s.dependsOnRelease()) {
 		snap.Note(fmt.Sprintf("Kubernetes %s is assumed. Use --kube-version if that is wrong.", snap.Release))

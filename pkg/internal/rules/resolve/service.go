@@ -34,7 +34,7 @@ type Service struct {
 	Effective Addresses
 	Basis     report.Basis
 
-	// Compared says which APIs were held against the prediction.
+	// Compared says which APIs were compared with the prediction.
 	Compared    ByAPI[bool]
 	Differences []Difference
 }

@@ -3,7 +3,6 @@
 package outage
 
 import (
-	"cmp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -107,7 +106,10 @@ func (g *grouper) addDirect(p place) {
 	found := g.byCause[shared]
 	twin := twinFault{p.Namespace, p.selector, p.finding.Message}
 	if !isShared {
-		found = cmp.Or(g.groupOfPods(p), g.byTwin[twin])
+		found = g.groupOfPods(p)
+	}
+	if other := g.byTwin[twin]; !isShared && other != nil && other.direct[0].Object != p.Object {
+		found = other
 	}
 	if found == nil {
 		found = &group{shared: shared}
@@ -134,7 +136,7 @@ func (g *grouper) addDirect(p place) {
 // isAboutBackends reports whether a fault lies in the workloads of a Service, or in the policies on them.
 func isAboutBackends(finding *report.Finding) bool {
 	class := finding.Code.Class()
-	return class == report.ClassWorkload || class == report.ClassDenial
+	return class == report.ClassWorkload || class == report.ClassDenial || finding.Code == report.PolicyAdmitsNoPod
 }
 
 // groupOfPods returns the group of another Service that already reports all the Pods of a finding, or nil.
