@@ -105,7 +105,7 @@ func TestALagInARolloutCountsOnceItHasLasted(t *testing.T) {
 		{112, report.Service{RollingOut: true}, true},
 		{113, report.Service{Findings: []report.Finding{lag, crash}}, false},
 	} {
-		lags.excuse(&step.service, start.Add(time.Duration(step.second)*time.Second))
+		lags.allowShortLag(&step.service, start.Add(time.Duration(step.second)*time.Second))
 		if step.service.RollingOut != step.expected {
 			t.Errorf("step %d: rolling out is %t", i, step.service.RollingOut)
 		}

@@ -14,7 +14,7 @@ import (
 type judgeFlags struct {
 	failOn string
 	ignore []string
-	// chosen is true if failOn is the user's word, not the default.
+	// chosen is true if the user gave --fail-on.
 	chosen bool
 }
 

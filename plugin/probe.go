@@ -22,7 +22,7 @@ func checkProbing(probe bool, source *sourceFlags) error {
 	return nil
 }
 
-// probeHint keeps "healthy" from being taken for more than it is.
+// probeHint says that "healthy" does not mean that a connection was tried.
 func probeHint(services []report.Service, source *sourceFlags) string {
 	switch {
 	case !slices.ContainsFunc(services, isWorthProbing):
@@ -33,7 +33,7 @@ func probeHint(services []report.Service, source *sourceFlags) string {
 	return "No connection was tried: add --probe, or follow a client with trace --from.\n"
 }
 
-// probeSummary says what "healthy" rests on. The notes say what was not tried.
+// probeSummary says what probing has confirmed. The notes say what was not tried.
 func probeSummary(services []report.Service) string {
 	var text strings.Builder
 	for _, service := range services {

@@ -35,8 +35,8 @@ func checkWatchable(source *sourceFlags, o *output) error {
 type tracker[T any] struct {
 	*app
 	output *output
-	// identify returns the key of a subject, and the gist whose change is worth a line.
-	identify func(T) (key, gist string)
+	// identify returns the key of a subject, and a summary of it. A line is printed when the summary changes.
+	identify func(T) (key, summary string)
 	// describe returns a change as JSON has it, and as text.
 	describe func(now time.Time, change report.Change, subject T) (any, string)
 
@@ -57,11 +57,11 @@ func (t *tracker[T]) update(subjects []T, notes []string) error {
 		}
 	}
 	for _, subject := range subjects {
-		key, gist := t.identify(subject)
+		key, summary := t.identify(subject)
 		t.subjects[key] = subject
 		if before, known := previous[key]; !known {
 			emit(report.ChangeAdded, subject)
-		} else if _, was := t.identify(before); was != gist {
+		} else if _, was := t.identify(before); was != summary {
 			emit(report.ChangeModified, subject)
 		}
 		delete(previous, key)
@@ -82,9 +82,9 @@ func causeOf(findings []report.Finding) string {
 	return fmt.Sprint(findings[0].Code, " ", findings[0].Reason)
 }
 
-// gistOf is the same for two verdicts on a Service unless the second is worth a line.
+// summaryOf is the same for two verdicts on a Service unless the second is worth a line.
 // The causes that come and go in a normal rollout are not.
-func gistOf(service report.Service) string {
+func summaryOf(service report.Service) string {
 	ready := []int{service.ReadyAddresses}
 	for _, port := range service.Ports {
 		ready = append(ready, port.Ready)
@@ -103,8 +103,8 @@ const lagAllowance = 20 * time.Second
 // since which their controllers lag. That time is zero if they do not.
 type lagsInRollouts map[string]time.Time
 
-// excuse keeps a Service rolling out while all that is wrong with it is a lag that has not lasted.
-func (l lagsInRollouts) excuse(service *report.Service, now time.Time) {
+// allowShortLag keeps a Service rolling out while all that is wrong with it is a lag that has not lasted.
+func (l lagsInRollouts) allowShortLag(service *report.Service, now time.Time) {
 	key := service.Namespace + "/" + service.Name
 	since, wasRollingOut := l[key]
 	lags := func(finding report.Finding) bool { return finding.Outlook == report.OutlookLagging }
@@ -129,7 +129,7 @@ func (a *app) watchServices(
 	t := &tracker[report.Service]{
 		app: a, output: o,
 		identify: func(s report.Service) (string, string) {
-			return s.Namespace + "/" + s.Name, gistOf(s)
+			return s.Namespace + "/" + s.Name, summaryOf(s)
 		},
 		describe: func(now time.Time, change report.Change, s report.Service) (any, string) {
 			record := report.ServiceChange{Time: now, Change: change, Service: s}
@@ -140,7 +140,7 @@ func (a *app) watchServices(
 	return source.WatchServices(ctx, query, func(result *report.Services) error {
 		source.progress.stop()
 		for i := range result.Services {
-			lags.excuse(&result.Services[i], time.Now())
+			lags.allowShortLag(&result.Services[i], time.Now())
 		}
 		for _, name := range query.Names {
 			if !slices.ContainsFunc(result.Services, func(s report.Service) bool { return s.Name == name }) {

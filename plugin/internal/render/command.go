@@ -46,7 +46,7 @@ func fold(words []string) string {
 	return out.String() + line + "\n"
 }
 
-// phrases keeps each flag with its value, so that no line break parts them.
+// phrases keeps each flag with its value, so that they stay on one line.
 func phrases(words []string) [][]string {
 	var all [][]string
 	awaitsValue := false

@@ -41,7 +41,7 @@ func (s Style) listing(listing *report.Listing) string {
 	return "ready" + cmp.Or(s.portNumbers(listing.Ports), ", no port")
 }
 
-// backendGroup is backends that stand alike in every column.
+// backendGroup is backends that are the same in every column.
 type backendGroup struct {
 	rows     [][]string
 	reasons  string

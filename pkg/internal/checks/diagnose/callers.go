@@ -85,7 +85,7 @@ func servesNothing(d *Checker, resolved *resolve.Service, number int32) bool {
 	// A Service may publish Pods that are not ready, and a crash loop is ready for moments.
 	fails := func(pod *corev1.Pod) bool {
 		if snapshot.IsReady(pod) {
-			return podstate.Relapsing(d.snap, pod).Code != ""
+			return podstate.ReadyBetweenCrashes(d.snap, pod).Code != ""
 		}
 		return !podstate.Of(d.snap, pod).FailsOnReadinessAlone()
 	}

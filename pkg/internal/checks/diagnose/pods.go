@@ -33,7 +33,7 @@ func podStates(f *facts) map[*corev1.Pod]podstate.State {
 	return states
 }
 
-// podGroup is Pods that fail alike.
+// podGroup is Pods that fail in the same way.
 type podGroup struct {
 	state    podstate.State
 	severity report.Severity
@@ -55,15 +55,15 @@ func unreadyPods(f *facts) []report.Finding {
 	})
 }
 
-// relapsingPods reports the Pods that are ready between two crashes.
-func relapsingPods(f *facts) []report.Finding {
+// podsBetweenCrashes reports the Pods that are ready between two crashes.
+func podsBetweenCrashes(f *facts) []report.Finding {
 	reported := map[string]bool{} // for Pods that are not ready just now
 	for _, state := range f.states {
-		reported[state.Likeness()] = true
+		reported[state.GroupKey()] = true
 	}
 	return reportPods(f, func(pod *corev1.Pod) (podstate.State, report.Severity) {
-		state := podstate.Relapsing(f.snap, pod)
-		if state.Code == "" || isJobPod(pod) || reported[state.Likeness()] {
+		state := podstate.ReadyBetweenCrashes(f.snap, pod)
+		if state.Code == "" || isJobPod(pod) || reported[state.GroupKey()] {
 			return podstate.State{}, ""
 		}
 		return state, report.SeverityWarning
@@ -72,23 +72,23 @@ func relapsingPods(f *facts) []report.Finding {
 
 // reportPods groups the Pods in which judge finds a fault, and reports the largest group first.
 func reportPods(f *facts, judge func(*corev1.Pod) (podstate.State, report.Severity)) []report.Finding {
-	type likeness struct {
+	type groupKey struct {
 		state    string
 		severity report.Severity
 	}
 	var groups []*podGroup
-	byLikeness := map[likeness]*podGroup{}
+	byKey := map[groupKey]*podGroup{}
 	for _, pod := range f.pods {
 		state, severity := judge(pod)
 		if state.Code == "" {
 			continue
 		}
-		key := likeness{state.Likeness(), severity}
-		if byLikeness[key] == nil {
-			byLikeness[key] = &podGroup{state: state, severity: severity}
-			groups = append(groups, byLikeness[key])
+		key := groupKey{state.GroupKey(), severity}
+		if byKey[key] == nil {
+			byKey[key] = &podGroup{state: state, severity: severity}
+			groups = append(groups, byKey[key])
 		}
-		byLikeness[key].add(pod, state)
+		byKey[key].add(pod, state)
 	}
 	slices.SortStableFunc(groups, func(a, b *podGroup) int { return len(b.pods) - len(a.pods) })
 	return lists.Map(groups, func(group *podGroup) report.Finding { return podFinding(f, group) })
@@ -101,7 +101,7 @@ func (g *podGroup) add(pod *corev1.Pod, state podstate.State) {
 	if !state.Since.IsZero() && state.Since.Before(g.state.Since) {
 		g.state.Since = state.Since
 	}
-	// The Pod that is worst off speaks for the group.
+	// The group has the worst outlook of its Pods.
 	if state.Outlook == report.OutlookFinal || g.state.Outlook == report.OutlookPassing {
 		g.state.Outlook = state.Outlook
 	}

@@ -129,7 +129,7 @@ func (d *Checker) faultsOfPods(subject subjects.Subject) []report.Finding {
 	}
 	isFailing := func(pod *corev1.Pod) bool { return f.states[pod].Code != "" && !f.states[pod].Starting }
 	f.hasEmptyPort = lists.Every(f.servers, isFailing)
-	found := slices.Concat(unreadyPods(f), relapsingPods(f), missingPods(f), stuckRollouts(f))
+	found := slices.Concat(unreadyPods(f), podsBetweenCrashes(f), missingPods(f), stuckRollouts(f))
 	isOther := func(ref report.Object) bool { return ref != f.ref() && ref != subject.Ref }
 	for i, finding := range found {
 		others := lists.Filter(finding.Objects, isOther)

@@ -66,14 +66,14 @@ func (e examination) notCreated(c container) State {
 	return state
 }
 
-// The kubelet's words for what a Pod refers to in vain, in its environment or in a volume.
+// The kubelet's messages for an object or a key that a Pod needs and that does not exist.
 var (
 	missingObject    = regexp.MustCompile(`(secret|configmap)s? "([^"]+)" not found`)
 	missingKey       = regexp.MustCompile(`couldn't find key (\S+) in (Secret|ConfigMap) (?:[^/\s]+/)?(\S+)`)
 	missingVolumeKey = regexp.MustCompile(`references non-existent (secret|config) key: (\S+)`)
 )
 
-// nameWhatIsMissing words the state for a Secret, ConfigMap or key that the kubelet's message names.
+// nameWhatIsMissing describes the state for a Secret, ConfigMap or key that the kubelet's message names.
 func (e examination) nameWhatIsMissing(state *State, message string) (named bool) {
 	kindOf := map[string]string{"secret": "Secret", "configmap": "ConfigMap", "config": "ConfigMap"}
 	object := missingObject.FindStringSubmatch(message)

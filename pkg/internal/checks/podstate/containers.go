@@ -90,7 +90,7 @@ func (e examination) initContainers() State {
 func (e examination) initRunning(c container) State {
 	state := c.state(report.InitContainerBlocked, "has not finished")
 	state.Problem = "init " + state.Problem
-	state.Starting = e.young(0) && c.status.RestartCount == 0
+	state.Starting = e.isYoung(0) && c.status.RestartCount == 0
 	state.MayBeWaiting = true
 	state.add("state", "running"+e.forHowLong(c.status.State.Running.StartedAt.Time))
 	state.add("image", c.spec.Image)
@@ -98,7 +98,7 @@ func (e examination) initRunning(c container) State {
 		return e.suspended(state)
 	}
 	state.Advice = "Its log shows what it waits for."
-	state.log = logRequest{kind: runningLog, likeness: c.spec.Image, advice: "Give it what it waits for."}
+	state.log = logRequest{kind: runningLog, groupKey: c.spec.Image, advice: "Give it what it waits for."}
 	return state
 }
 

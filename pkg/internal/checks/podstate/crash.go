@@ -34,7 +34,7 @@ func (e examination) isBetweenCrashes(c container) bool {
 		return false
 	}
 	unprobed := c.spec.ReadinessProbe == nil && c.spec.StartupProbe == nil // so nothing else keeps it unready
-	return c.status.RestartCount > 1 || unprobed || e.killer(c, last) != nil
+	return c.status.RestartCount > 1 || unprobed || e.killingProbe(c, last) != nil
 }
 
 func (e examination) crashing(c container) State {
@@ -57,8 +57,8 @@ func (e examination) crashing(c container) State {
 	}
 	state.Advice = "The log of its last run should say why."
 	state.log = logRequest{
-		kind: endedLog, previous: c.status.State.Terminated == nil, lastWords: end.Message,
-		likeness: fmt.Sprint(c.spec.Image, " ", end.ExitCode), advice: "Fix what its log names.",
+		kind: endedLog, previous: c.status.State.Terminated == nil, terminationMessage: end.Message,
+		groupKey: fmt.Sprint(c.spec.Image, " ", end.ExitCode), advice: "Fix what its log names.",
 	}
 	e.explainEnd(&state, c, end)
 	return state
@@ -77,9 +77,9 @@ func (e examination) crashingSince(c container) time.Time {
 	return since
 }
 
-// explainEnd gives a crash its reason, where the status and the Events tell it.
+// explainEnd gives a crash its reason, if the status and the Events show one.
 func (e examination) explainEnd(state *State, c container, end *corev1.ContainerStateTerminated) {
-	killer := e.killer(c, end)
+	killing := e.killingProbe(c, end)
 	switch {
 	case end.Reason == "OOMKilled", end.ExitCode == exitKilled && e.heapExceedsLimit(c.spec):
 		e.outOfMemory(state, c)
@@ -87,15 +87,15 @@ func (e examination) explainEnd(state *State, c container, end *corev1.Container
 		e.postStartFailed(state, c)
 	case end.Reason == "StartError", end.Reason == "ContainerCannotRun", c.waiting().Reason == "RunContainerError":
 		startFailed(state, cmp.Or(end.Message, c.waiting().Message))
-	case killer != nil:
-		e.killedByProbe(state, c, killer)
+	case killing != nil:
+		e.killedByProbe(state, c, killing)
 	case end.ExitCode == 0:
-		state.restate(report.ExitsCleanly, "ends without an error, and a server must not end")
+		state.setCause(report.ExitsCleanly, "ends without an error, and a server must not end")
 		state.Advice = "Keep the server in the foreground, and check the command and its arguments. " +
 			"Work that is meant to end belongs in a Job."
 		state.log.advice = ""
 	case end.ExitCode == exitNotFound:
-		state.restate(report.CommandNotFound, "lacks a command or a library")
+		state.setCause(report.CommandNotFound, "lacks a command or a library")
 		state.Advice = commandAdvice
 		state.log.advice = ""
 	case end.ExitCode == exitKilled:
@@ -105,8 +105,8 @@ func (e examination) explainEnd(state *State, c container, end *corev1.Container
 	}
 }
 
-// restate gives the state of a container a reason, and a problem that completes "container app ".
-func (s *State) restate(reason report.Reason, problem string) {
+// setCause gives the state of a container a reason, and a problem that completes "container app ".
+func (s *State) setCause(reason report.Reason, problem string) {
 	s.Reason = reason
 	s.Problem = "container " + s.Container + " " + problem
 }
@@ -114,12 +114,12 @@ func (s *State) restate(reason report.Reason, problem string) {
 // hookFailed reports whether the kubelet ended the last run because of its postStart hook.
 func (e examination) hookFailed(c container, end *corev1.ContainerStateTerminated) bool {
 	failure := e.event(c.spec.Name, "", "FailedPostStartHook")
-	return c.waiting().Reason == "PostStartHookError" || endedRun(failure, end, 0)
+	return c.waiting().Reason == "PostStartHookError" || killEndedRun(failure, end, 0)
 }
 
-// endedRun reports whether the kill that an Event tells of is what ended a run. The kubelet
-// sends few Events for a Pod that has had many, so an older one counts if the run fits it.
-func endedRun(kill *corev1.Event, end *corev1.ContainerStateTerminated, shortestRun time.Duration) bool {
+// killEndedRun reports whether a run was ended by the kill in an Event. The kubelet stops sending
+// Events for a Pod that has had many, so an older Event counts too if the run looks like a killed one.
+func killEndedRun(kill *corev1.Event, end *corev1.ContainerStateTerminated, shortestRun time.Duration) bool {
 	if kill == nil {
 		return false
 	}
@@ -132,7 +132,7 @@ func endedRun(kill *corev1.Event, end *corev1.ContainerStateTerminated, shortest
 }
 
 func (e examination) postStartFailed(state *State, c container) {
-	state.restate(report.PostStartHook, "is killed because its postStart hook fails")
+	state.setCause(report.PostStartHook, "is killed because its postStart hook fails")
 	state.Advice = "Correct or remove lifecycle.postStart. The hook starts together with the server, " +
 		"so it must wait for whatever it needs."
 	state.log = logRequest{}
@@ -144,7 +144,7 @@ func (e examination) postStartFailed(state *State, c container) {
 	}
 }
 
-// startFailed words a failure of the runtime. The program never ran, so there is no log.
+// startFailed describes a failure of the runtime. The program never ran, so there is no log.
 func startFailed(state *State, message string) {
 	state.log = logRequest{}
 	for _, wrapper := range []string{"runtime create failed: ", "unable to start container process: "} {
@@ -155,25 +155,25 @@ func startFailed(state *State, message string) {
 	state.quote("runtime", strings.TrimSuffix(message, ": unknown"))
 	switch {
 	case lacksCommand(message):
-		state.restate(report.CommandNotFound, "has a command that is not in its image")
+		state.setCause(report.CommandNotFound, "has a command that is not in its image")
 		state.Advice = commandAdvice
 	case strings.Contains(strings.ToLower(message), "exec format error"):
-		state.restate(report.WrongArchitecture, logline.WrongArchitecture.Problem)
+		state.setCause(report.WrongArchitecture, logline.WrongArchitecture.Problem)
 		state.Advice = logline.WrongArchitecture.Advice
 	default:
-		state.restate("", "cannot be started")
+		state.setCause("", "cannot be started")
 		state.Advice = "Correct what the runtime names, in the Pod template or the image."
 	}
 }
 
-// lacksCommand knows the words of runc and of crun.
+// lacksCommand recognizes the error messages of runc and of crun.
 func lacksCommand(message string) bool {
 	return strings.Contains(message, "executable file") && strings.Contains(message, "not found") ||
 		strings.Contains(message, `exec: "`) && strings.Contains(message, "no such file or directory")
 }
 
 func (e examination) outOfMemory(state *State, c container) {
-	state.restate(report.OutOfMemory, "runs out of memory (OOMKilled)")
+	state.setCause(report.OutOfMemory, "runs out of memory (OOMKilled)")
 	state.log = logRequest{}
 	limit, limited := c.spec.Resources.Limits[corev1.ResourceMemory]
 	if !limited {
@@ -191,7 +191,7 @@ func (e examination) outOfMemory(state *State, c container) {
 		return
 	}
 	if e.heapExceedsLimit(c.spec) {
-		state.restate(report.OutOfMemory, "has a Java heap that does not fit in its memory limit")
+		state.setCause(report.OutOfMemory, "has a Java heap that does not fit in its memory limit")
 	}
 	state.Advice = "Lower -Xms and -Xmx to half of the memory limit, or raise the limit: " +
 		"Java needs room beside its heap."
@@ -212,11 +212,11 @@ func (e examination) heapOf(spec *corev1.Container) int64 {
 }
 
 // A container without a readiness probe is ready from its start to its crash.
-// This file keeps a look in that moment from calling a crash loop healthy.
+// A crash loop must not be called healthy because it was read at such a moment.
 
-// Relapsing returns the state of a ready Pod with a container that has yet to outlast
-// the run before, which ended in a crash loop. Its Code is empty for any other Pod.
-func Relapsing(snap *snapshot.Snapshot, pod *corev1.Pod) State {
+// ReadyBetweenCrashes returns the state of a ready Pod that is in a crash loop, and whose container
+// has not yet run for longer than it did the last time. Its Code is empty for any other Pod.
+func ReadyBetweenCrashes(snap *snapshot.Snapshot, pod *corev1.Pod) State {
 	// The time of a dump is its newest timestamp, which may be the very start of a run that has lasted for days.
 	if !snap.FromServer() || !snapshot.IsReady(pod) || !snapshot.IsActive(pod) {
 		return State{}

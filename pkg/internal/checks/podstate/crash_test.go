@@ -190,7 +190,7 @@ func TestReadyBetweenCrashes(t *testing.T) {
 				c.restarts, ago(c.ranFor), ago(60+c.lastRun), ago(60)),
 		}.build(t)
 		snap.Live = c.live
-		if got := Relapsing(snap, pod).Code != ""; got != c.want {
+		if got := ReadyBetweenCrashes(snap, pod).Code != ""; got != c.want {
 			t.Errorf("%s: got %t", c.name, got)
 		}
 	}

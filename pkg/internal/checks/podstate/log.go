@@ -29,13 +29,13 @@ const (
 type logRequest struct {
 	kind     logKind
 	previous bool
-	// lastWords is the run's termination message.
-	lastWords string
-	// likeness sets apart Pods whose logs are likely to differ.
-	likeness string
-	// advice, unless empty, replaces the state's once the log has told of a fault.
+	// terminationMessage is the run's termination message.
+	terminationMessage string
+	// groupKey separates Pods whose logs are likely to differ.
+	groupKey string
+	// advice, unless empty, replaces the state's if the log shows a fault.
 	advice string
-	// adviceIfSilent, unless empty, replaces it if the log tells of none.
+	// adviceIfSilent, unless empty, replaces it if the log shows none.
 	adviceIfSilent string
 }
 
@@ -47,9 +47,9 @@ func (s State) WithLog(snap *snapshot.Snapshot, pod *corev1.Pod) State {
 	}
 	s.Facts = slices.Clip(s.Facts)
 	// The kubelet fills an empty termination message from the log, if the Pod asks it to.
-	excerpt := logline.WhyItEnded(s.log.lastWords)
+	excerpt := logline.WhyItEnded(s.log.terminationMessage)
 	if len(excerpt.Lines) > 0 && (s.log.kind == endedLog || excerpt.Known != nil) {
-		excerpt.NamesFault = excerpt.NamesFault || !strings.Contains(strings.TrimSpace(s.log.lastWords), "\n")
+		excerpt.NamesFault = excerpt.NamesFault || !strings.Contains(strings.TrimSpace(s.log.terminationMessage), "\n")
 		if excerpt.NamesFault {
 			return s.withExcerpt("message", excerpt, pod)
 		}
@@ -70,7 +70,7 @@ func (s State) WithLog(snap *snapshot.Snapshot, pod *corev1.Pod) State {
 }
 
 // readLog asks for the run that failed. The container may have moved on since the Pod
-// was read, and a dump may hold one run only, so the other run stands in for it.
+// was read, and a dump may hold one run only, so the other run is used if that one is missing.
 func (s *State) readLog(snap *snapshot.Snapshot, pod *corev1.Pod) (text string, read bool) {
 	runs := []bool{s.log.previous}
 	if s.log.kind == endedLog || s.log.previous {
@@ -103,7 +103,7 @@ func (s *State) readLog(snap *snapshot.Snapshot, pod *corev1.Pod) (text string, 
 func (s State) withExcerpt(label string, excerpt logline.Excerpt, pod *corev1.Pod) State {
 	quoted := lists.Map(excerpt.Lines, func(line string) report.Fact { return report.Fact{Label: label, Value: line} })
 	s.Facts = slices.Concat(quoted, s.Facts)
-	s.Account = excerpt.Context
+	s.LogLines = excerpt.Context
 	if s.log.advice != "" {
 		s.Advice = strings.Replace(s.log.advice, "its log", "its "+label, 1)
 	}
@@ -118,14 +118,14 @@ func (s State) withExcerpt(label string, excerpt logline.Excerpt, pod *corev1.Po
 	if s.Reason == report.LivenessProbe || s.Reason == report.StartupProbe {
 		return s // that is still what ends it
 	}
-	s.restate(known.Reason, known.Problem)
+	s.setCause(known.Reason, known.Problem)
 	if s.Code == report.InitContainerBlocked {
 		s.Problem = "init " + s.Problem
 	}
 	return s
 }
 
-// withSilentLog says that the log was read in vain, so that nobody is sent to read it again.
+// withSilentLog says that the log was read and shows no fault, so that nobody is sent to read it again.
 func (s State) withSilentLog(excerpt logline.Excerpt) State {
 	if len(excerpt.Lines) == 0 {
 		s.add("log", "empty")

@@ -56,6 +56,6 @@ func (e examination) unexplained() State {
 	state.add("Node/"+node.Name, "ready now")
 	state.Problem = "the kubelet has not marked it ready"
 	state.Advice = "This follows a Node that was briefly unreachable. If it lasts, restart the kubelet or the Pod."
-	state.Starting = e.young(0)
+	state.Starting = e.isYoung(0)
 	return state
 }

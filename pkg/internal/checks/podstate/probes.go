@@ -57,7 +57,7 @@ func (e examination) failingProbe(c container) State {
 	}
 	// The container's own start counts, since a large image takes long to pull.
 	startedLately := e.within(c.status.State.Running.StartedAt.Time, snapshot.StartAllowance+allowance)
-	starting := c.status.RestartCount == 0 && (e.young(allowance) || startedLately) ||
+	starting := c.status.RestartCount == 0 && (e.isYoung(allowance) || startedLately) ||
 		snapshot.WasLost(lastEnd(c.status)) && startedLately
 	state := c.state(report.ReadinessProbeFailing, "fails its "+p.kind+" probe")
 	if starting {
@@ -75,19 +75,19 @@ func (e examination) failingProbe(c container) State {
 	switch {
 	case hasPort && port.IntValue() == 0 && !isDeclared, state.Reason == report.CommandNotFound:
 		// The kubelet cannot even try this probe, so the Pod's age does not matter.
-		state.restate(state.Reason, "can never pass its "+p.kind+" probe")
+		state.setCause(state.Reason, "can never pass its "+p.kind+" probe")
 		state.Starting, state.Outlook = false, report.OutlookFinal
 	case starting && e.within(c.status.State.Running.StartedAt.Time, justStarted+seconds(p.spec.InitialDelaySeconds)):
 		state.IsJustStarted = true
 		state.Reason, state.Advice = "", "It has only just started, so wait a moment and ask again."
-		state.log = logRequest{kind: runningLog, likeness: c.spec.Image}
+		state.log = logRequest{kind: runningLog, groupKey: c.spec.Image}
 		return state
 	}
 	if state.Reason == report.ProbePath || state.Reason == report.ProbeScheme ||
 		state.Reason == report.CommandNotFound {
 		return state // the fault is the probe's, so the log has nothing to add
 	}
-	state.log = logRequest{kind: runningLog, likeness: c.spec.Image}
+	state.log = logRequest{kind: runningLog, groupKey: c.spec.Image}
 	if state.Advice != "" {
 		return state
 	}
@@ -116,9 +116,9 @@ func (p Probe) whatToCheck() string {
 	return "the probe's port and path"
 }
 
-// killer returns the probe for which the kubelet ended a run, or nil.
-func (e examination) killer(c container, end *corev1.ContainerStateTerminated) *Probe {
-	var killer *Probe
+// killingProbe returns the probe for which the kubelet ended a run, or nil.
+func (e examination) killingProbe(c container, end *corev1.ContainerStateTerminated) *Probe {
+	var killing *Probe
 	var latest time.Time
 	for _, p := range []Probe{
 		e.probe(c, "startup", c.spec.StartupProbe), e.probe(c, "liveness", c.spec.LivenessProbe),
@@ -129,12 +129,12 @@ func (e examination) killer(c container, end *corev1.ContainerStateTerminated) *
 			kill = p.failure
 		}
 		shortestRun := p.TimeToFail() - p.period() - time.Second
-		if endedRun(kill, end, shortestRun) && !snapshot.EventTime(kill).Before(latest) {
-			killer = &p
+		if killEndedRun(kill, end, shortestRun) && !snapshot.EventTime(kill).Before(latest) {
+			killing = &p
 			latest = snapshot.EventTime(kill)
 		}
 	}
-	return killer
+	return killing
 }
 
 func (e examination) killedByProbe(state *State, c container, p *Probe) {
@@ -150,9 +150,9 @@ func (e examination) killedByProbe(state *State, c container, p *Probe) {
 		advice = "It passes its startupProbe and then stops answering. Fix that, or raise the livenessProbe's " +
 			"failureThreshold."
 	}
-	state.restate(reason, "is killed because it fails its "+p.kind+" probe")
-	flaw, fix := e.judgeProbe(state, c, *p)
-	switch flaw {
+	state.setCause(reason, "is killed because it fails its "+p.kind+" probe")
+	probeFault, fix := e.judgeProbe(state, c, *p)
+	switch probeFault {
 	case "":
 		state.Advice = advice
 	case report.ProbeTimeout:
@@ -165,7 +165,7 @@ func (e examination) killedByProbe(state *State, c container, p *Probe) {
 }
 
 // judgeProbe adds the facts of a probe to a state, and says what is wrong with the probe itself, if that shows.
-func (e examination) judgeProbe(state *State, c container, p Probe) (flaw report.Reason, advice string) {
+func (e examination) judgeProbe(state *State, c container, p Probe) (probeFault report.Reason, advice string) {
 	failure := messageOf(p.failure)
 	state.add("probe", p.String())
 	state.quote("last failure", failure)
@@ -207,7 +207,7 @@ func (e examination) judgeProbe(state *State, c container, p Probe) (flaw report
 	return "", ""
 }
 
-// timedOut tells the kubelet's timeout from one that the probe's own command prints.
+// timedOut reports a timeout of the kubelet. One that the probe's own command prints does not count.
 func (p Probe) timedOut() bool {
 	failure := messageOf(p.failure)
 	if _, hasPort := p.port(); !hasPort {

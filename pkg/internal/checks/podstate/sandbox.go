@@ -27,20 +27,20 @@ const pullAllowance = 8 * time.Minute
 const repeatPeriod = 6 * time.Minute
 
 // lostSandbox catches a Pod whose containers ran before and now cannot, as after a
-// reboot. How they last ended is then beside the point.
+// reboot. How they last ended does not matter then.
 func (e examination) lostSandbox() State {
 	statuses := e.statuses()
 	hasRun := func(status corev1.ContainerStatus) bool { return lastEnd(status) != nil }
 	if slices.ContainsFunc(statuses, runs) || !slices.ContainsFunc(statuses, hasRun) {
 		return State{}
 	}
-	obstacle := e.obstacle()
-	if obstacle == nil {
+	blocking := e.blockingEvent()
+	if blocking == nil {
 		return State{}
 	}
 	endedSince := func(status corev1.ContainerStatus) bool {
 		end := lastEnd(status)
-		return end != nil && !snapshot.WasLost(end) && !end.FinishedAt.Time.Before(snapshot.EventTime(obstacle))
+		return end != nil && !snapshot.WasLost(end) && !end.FinishedAt.Time.Before(snapshot.EventTime(blocking))
 	}
 	if slices.ContainsFunc(statuses, endedSince) {
 		return State{}
@@ -48,18 +48,18 @@ func (e examination) lostSandbox() State {
 	return e.notStarted()
 }
 
-// obstacle returns the Event that says what keeps the containers from starting, or nil.
-func (e examination) obstacle() *corev1.Event {
-	standing := lists.Filter(e.events(), func(event *corev1.Event) bool {
+// blockingEvent returns the Event that says what keeps the containers from starting, or nil.
+func (e examination) blockingEvent() *corev1.Event {
+	current := lists.Filter(e.events(), func(event *corev1.Event) bool {
 		isFailure := slices.Contains(volumeFailures, event.Reason) || slices.Contains(sandboxFailures, event.Reason)
-		return isFailure && !e.hasOvercome(event)
+		return isFailure && !e.gotPast(event)
 	})
 	// The kubelet's summary of a wait says less than the failure that it waited on.
-	if event, found := lists.Find(standing, func(event *corev1.Event) bool { return !isWaitForVolumes(event) }); found {
+	if event, found := lists.Find(current, func(event *corev1.Event) bool { return !isWaitForVolumes(event) }); found {
 		return event
 	}
-	if len(standing) > 0 {
-		return standing[0]
+	if len(current) > 0 {
+		return current[0]
 	}
 	return nil
 }
@@ -69,8 +69,8 @@ func isWaitForVolumes(event *corev1.Event) bool {
 		containsAny(event.Message, "timed out waiting", "context deadline exceeded", "timeout expired")
 }
 
-// hasOvercome reports whether the Pod got further after a failure.
-func (e examination) hasOvercome(failure *corev1.Event) bool {
+// gotPast reports whether the Pod got further after a failure.
+func (e examination) gotPast(failure *corev1.Event) bool {
 	failed := snapshot.EventTime(failure)
 	sandbox := snapshot.Condition(e.pod, corev1.PodReadyToStartContainers)
 	if sandbox != nil && sandbox.Status == corev1.ConditionTrue {
@@ -89,12 +89,12 @@ func (e examination) hasOvercome(failure *corev1.Event) bool {
 	})
 }
 
-// mayHaveOvercome is true of a failure that is not being repeated, where a snapshot file lacks the Events of progress.
-func (e examination) mayHaveOvercome(failure *corev1.Event) bool {
+// mayHaveGotPast is true if a failure no longer repeats, and a snapshot file lacks the Events that would show why.
+func (e examination) mayHaveGotPast(failure *corev1.Event) bool {
 	sandbox := snapshot.Condition(e.pod, corev1.PodReadyToStartContainers)
-	stands := e.within(snapshot.EventTime(failure), repeatPeriod) ||
+	isCurrent := e.within(snapshot.EventTime(failure), repeatPeriod) ||
 		sandbox != nil && sandbox.Status == corev1.ConditionFalse
-	return !stands && !e.snap.HoldsEvents(kinds.Pod, corev1.EventTypeNormal, "Pulling")
+	return !isCurrent && !e.snap.HoldsEvents(kinds.Pod, corev1.EventTypeNormal, "Pulling")
 }
 
 // sameVolume reports whether two Events name the same volume, or one of them names none.
@@ -109,7 +109,7 @@ func sameVolume(a, b *corev1.Event) bool {
 
 // notStarted is the state of a Pod that has a Node and no fault in a container.
 func (e examination) notStarted() State {
-	state := State{Code: report.PodStarting, Problem: "the containers have not started", Starting: e.young(0)}
+	state := State{Code: report.PodStarting, Problem: "the containers have not started", Starting: e.isYoung(0)}
 	state.add("scheduled", "to "+e.pod.Spec.NodeName+e.forHowLong(e.startTime()))
 	lost, wasStopped := lists.Find(lists.Map(e.statuses(), lastEnd), snapshot.WasLost)
 	if wasStopped {
@@ -117,14 +117,14 @@ func (e examination) notStarted() State {
 		state.add("stopped", "from outside, as when the Node or its runtime restarts")
 		state.Starting = e.within(lost.FinishedAt.Time, snapshot.StartAllowance)
 	}
-	obstacle := e.obstacle()
+	blocking := e.blockingEvent()
 	switch {
-	case obstacle != nil:
-		e.describeObstacle(&state, obstacle)
+	case blocking != nil:
+		e.describeBlockingEvent(&state, blocking)
 	case e.isPulling():
 		state.Problem = "an image is still being pulled"
 		state.quote("event", messageOf(e.event("", "", "Pulling")))
-		state.Starting = e.young(pullAllowance)
+		state.Starting = e.isYoung(pullAllowance)
 		state.Advice = "If it takes too long, check the image's size and the Node's way to the registry."
 	case state.Starting:
 		state.Advice = "Give it a moment."
@@ -139,9 +139,9 @@ func (e examination) isPulling() bool {
 	return pulling != nil && (done == nil || snapshot.EventTime(done).Before(snapshot.EventTime(pulling)))
 }
 
-func (e examination) describeObstacle(state *State, event *corev1.Event) {
+func (e examination) describeBlockingEvent(state *State, event *corev1.Event) {
 	state.quote("event", event.Message)
-	if e.mayHaveOvercome(event) {
+	if e.mayHaveGotPast(event) {
 		state.add("not checked", "whether it got further since; the snapshot file lacks those Events")
 	}
 	// These two pass by themselves in most rolls.

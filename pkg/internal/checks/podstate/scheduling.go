@@ -15,8 +15,8 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// volumeVerdict is something that the scheduler says about volumes.
-type volumeVerdict struct {
+// volumeProblem is something that the scheduler says about volumes.
+type volumeProblem struct {
 	// words are the scheduler's, in lower case.
 	words           []string
 	code            report.Code
@@ -25,9 +25,9 @@ type volumeVerdict struct {
 
 const claimAdvice = "Provide the claim, or the storage class or volume that it asks for."
 
-// volumeVerdicts are tried in order. The scheduler looks at volumes last, so a Node
+// volumeProblems are tried in order. The scheduler looks at volumes last, so a Node
 // that it turns down for one was fit in every other way.
-var volumeVerdicts = []volumeVerdict{
+var volumeProblems = []volumeProblem{
 	{
 		[]string{"volume node affinity conflict", "persistentvolume's node affinity", "no available volume zone"},
 		report.PodUnschedulable, "no Node fits where its volume is",
@@ -69,14 +69,14 @@ func (e examination) unscheduled() State {
 		names := lists.Map(gates, func(gate corev1.PodSchedulingGate) string { return gate.Name })
 		return State{
 			Code: report.PodUnschedulable, Problem: "held by scheduling gate " + prose.List(names),
-			Advice: "Check the controller that should remove the gate.", Starting: e.young(0),
+			Advice: "Check the controller that should remove the gate.", Starting: e.isYoung(0),
 		}
 	}
 	scheduled := snapshot.Condition(e.pod, corev1.PodScheduled)
 	if scheduled == nil || scheduled.Status == corev1.ConditionTrue {
 		return State{
 			Code: report.PodUnschedulable, Problem: "no scheduler has looked at it",
-			Advice: "Check that the scheduler named in spec.schedulerName runs.", Starting: e.young(0),
+			Advice: "Check that the scheduler named in spec.schedulerName runs.", Starting: e.isYoung(0),
 		}
 	}
 	// What follows is about preemption, and doubles the length without naming a cause.
@@ -90,7 +90,7 @@ func (e examination) unscheduled() State {
 	}
 	// A claim that waits for its first consumer is unbound because of the Pod,
 	// not the other way round. The scheduler's message tells which it is.
-	verdict, aboutVolumes := lists.Find(volumeVerdicts, func(v volumeVerdict) bool {
+	verdict, aboutVolumes := lists.Find(volumeProblems, func(v volumeProblem) bool {
 		return containsAny(strings.ToLower(message), v.words...)
 	})
 	if aboutVolumes {
@@ -132,7 +132,7 @@ func (e examination) describeClaims(state *State) {
 		}
 		allBound = false
 	}
-	if allBound && state.Advice == claimAdvice && e.young(0) { // the scheduler has yet to look again
+	if allBound && state.Advice == claimAdvice && e.isYoung(0) { // the scheduler has yet to look again
 		state.Starting = true
 	}
 }
@@ -152,5 +152,5 @@ func (e examination) describeClaim(state *State, claim *corev1.PersistentVolumeC
 	event := events[max(0, slices.IndexFunc(events, isWarning))]
 	state.quote("event", event.Message)
 	// A provisioner at work on a new claim is part of starting.
-	state.Starting = e.young(0) && strings.HasSuffix(event.Reason, "Provisioning")
+	state.Starting = e.isYoung(0) && strings.HasSuffix(event.Reason, "Provisioning")
 }

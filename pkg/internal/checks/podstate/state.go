@@ -3,7 +3,9 @@
 package podstate
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -40,18 +42,18 @@ type State struct {
 	Container string
 	// MayBeWaiting is true if the container runs and may not have begun its work, as in a loop that waits.
 	MayBeWaiting bool
-	// Account is the container's own words on the fault, in full. WithLog sets it.
-	Account []string
+	// LogLines are the lines of the container's log that are about the fault. WithLog sets it.
+	LogLines []string
 
 	log logRequest
 	// patch writes the fix, where that is a change to another object.
 	patch func(kubectl.Writer) *report.Fix
 }
 
-// Likeness is the same for Pods that fail alike, so that one can stand for all.
-func (s State) Likeness() string { return s.Problem + "\n" + string(s.Reason) + "\n" + s.log.likeness }
+// GroupKey is the same for Pods that fail in the same way, so that they can share one finding.
+func (s State) GroupKey() string { return s.Problem + "\n" + string(s.Reason) + "\n" + s.log.groupKey }
 
-// FailsOnReadinessAlone reports whether the Pod runs, and would serve if it were let.
+// FailsOnReadinessAlone reports whether the Pod runs, and only its readiness keeps traffic from it.
 func (s State) FailsOnReadinessAlone() bool {
 	return s.Code == report.ReadinessProbeFailing || s.Code == report.ReadinessGateUnmet
 }
@@ -90,7 +92,7 @@ func (s *State) add(label, value string) {
 	}
 }
 
-// quote adds a fact that someone else worded.
+// quote adds a fact that comes from the cluster, with any credentials in it hidden.
 func (s *State) quote(label, text string) { s.add(label, mask.Text(text)) }
 
 // Of returns the state of a Pod. It reads no log: see WithLog.
@@ -115,7 +117,7 @@ func (e examination) state() State {
 	case snapshot.IsReady(pod) && pod.Status.PodIP == "" && len(pod.Status.PodIPs) == 0:
 		return State{
 			Code: report.PodStarting, Problem: "it has no IP address",
-			Advice: "Check the Node's network plugin.", Starting: e.young(0),
+			Advice: "Check the Node's network plugin.", Starting: e.isYoung(0),
 		}
 	case snapshot.IsReady(pod):
 		return State{}
@@ -163,7 +165,7 @@ func (e examination) terminating() State {
 
 func (e examination) gates() State {
 	state := State{
-		Code: report.ReadinessGateUnmet, Starting: e.young(0),
+		Code: report.ReadinessGateUnmet, Starting: e.isYoung(0),
 		Advice: "The containers are ready. Check the controller that sets the gate, often a load balancer's.",
 	}
 	var unmet []string
@@ -184,4 +186,71 @@ func (e examination) gates() State {
 	}
 	state.Problem = "readiness gate " + prose.List(unmet) + " is not met"
 	return state
+}
+
+// examination works out the state of one Pod.
+type examination struct {
+	snap *snapshot.Snapshot
+	pod  *corev1.Pod
+}
+
+func (e examination) startTime() time.Time {
+	return cmp.Or(e.pod.Status.StartTime, &e.pod.CreationTimestamp).Time
+}
+
+func (e examination) isYoung(extra time.Duration) bool {
+	return e.within(e.startTime(), snapshot.StartAllowance+extra)
+}
+
+// within reports whether a time is known, and less than a span ago.
+func (e examination) within(then time.Time, span time.Duration) bool {
+	return !then.IsZero() && e.since(then) < span
+}
+
+func (e examination) since(then time.Time) time.Duration { return e.snap.Time.Sub(then) }
+
+func (e examination) forHowLong(then time.Time) string {
+	if then.IsZero() || e.since(then) < time.Minute {
+		return ""
+	}
+	return " for " + duration.ShortHumanDuration(e.since(then))
+}
+
+// unreadySince returns when the Pod last served or was made, or the zero time.
+func (e examination) unreadySince() time.Time {
+	for _, kind := range []corev1.PodConditionType{corev1.PodReady, corev1.PodScheduled} {
+		if c := snapshot.Condition(e.pod, kind); c != nil && c.Status != corev1.ConditionTrue {
+			return c.LastTransitionTime.Time
+		}
+	}
+	return time.Time{}
+}
+
+func (e examination) events() []*corev1.Event {
+	return e.snap.Namespace(e.pod.Namespace).EventsOf(e.pod)
+}
+
+// event returns the Pod's newest Event that has one of the reasons and holds text, or nil.
+// With a container, Events of other containers are skipped.
+func (e examination) event(container, text string, reasons ...string) *corev1.Event {
+	for _, event := range e.events() {
+		path := event.InvolvedObject.FieldPath
+		elsewhere := container != "" && path != "" && !strings.HasSuffix(path, "{"+container+"}")
+		if slices.Contains(reasons, event.Reason) && strings.Contains(event.Message, text) && !elsewhere {
+			return event
+		}
+	}
+	return nil
+}
+
+// messageOf returns the message of an Event, or "" for nil.
+func messageOf(event *corev1.Event) string {
+	if event == nil {
+		return ""
+	}
+	return event.Message
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

@@ -15,7 +15,7 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// Existing counts the Pods of a workload that fill one of its places.
+// Existing counts the Pods of a workload that count towards its replicas.
 func Existing(w *snapshot.Workload) int {
 	if w.Ref.Kind == kinds.StatefulSet.Kind { // a name is taken until its Pod is gone
 		return len(w.Pods)
@@ -36,7 +36,7 @@ func Blocker(w *snapshot.Workload) *corev1.Pod {
 
 // Refusal returns why the API server refuses the Pods that a workload lacks, or "".
 func Refusal(snap *snapshot.Snapshot, w *snapshot.Workload) string {
-	// In a rollout the old Pods fill all places, while the new ones are refused.
+	// In a rollout the old Pods are all there, while the new ones are refused.
 	deployment, isDeployment := w.Object.(*appsv1.Deployment)
 	lacksNewPods := isDeployment && int(deployment.Status.UpdatedReplicas) < w.Wanted
 	if w.CreateFailure != "" && (Existing(w) < w.Wanted || lacksNewPods) {
@@ -45,7 +45,7 @@ func Refusal(snap *snapshot.Snapshot, w *snapshot.Workload) string {
 	if Existing(w) >= w.Wanted || Blocker(w) != nil {
 		return ""
 	}
-	// A refusal from before the newest Pod was made has been overcome.
+	// A refusal from before the newest Pod was made no longer applies.
 	var newestPod time.Time
 	for _, pod := range w.Pods {
 		if pod.CreationTimestamp.After(newestPod) {

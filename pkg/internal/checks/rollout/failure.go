@@ -61,7 +61,7 @@ func FailureOf(snap *snapshot.Snapshot, w *snapshot.Workload) *Failure {
 
 // serves is false for a Pod that is only ready between two crashes.
 func serves(snap *snapshot.Snapshot, pod *corev1.Pod) bool {
-	return snapshot.IsReady(pod) && podstate.Relapsing(snap, pod).Code == ""
+	return snapshot.IsReady(pod) && podstate.ReadyBetweenCrashes(snap, pod).Code == ""
 }
 
 func (r revision) isRestartOf(other revision) bool {

@@ -74,19 +74,19 @@ func (m *member) podProblems(state report.UpgradeState, probeExplained bool) []p
 // failingPods returns one problem for each way in which Pods fail.
 func (m *member) failingPods(upgrading, probeExplained bool) []problem {
 	var found []problem
-	byLikeness := map[string]int{}
+	byKey := map[string]int{}
 	for _, h := range m.pods() {
 		state := podstate.Of(m.snap, h.pod)
 		if state.Code == "" {
-			state = podstate.Relapsing(m.snap, h.pod)
+			state = podstate.ReadyBetweenCrashes(m.snap, h.pod)
 		}
 		if state.Code == "" || m.isUnderWay(h.pod, state) || probeExplained && state.FailsOnReadinessAlone() {
 			continue
 		}
-		i, seen := byLikeness[state.Likeness()]
+		i, seen := byKey[state.GroupKey()]
 		if !seen {
 			i = len(found)
-			byLikeness[state.Likeness()] = i
+			byKey[state.GroupKey()] = i
 			found = append(found, m.failingPod(h, state.WithLog(m.snap, h.pod), upgrading))
 		}
 		found[i].Pods = append(found[i].Pods, snapshot.Ref(h.pod))

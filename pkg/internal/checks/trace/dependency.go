@@ -41,7 +41,7 @@ func (t Tracer) dependencyOf(finding report.Finding) (found dependency, ok bool)
 		return dependency{}, false
 	}
 	workload := t.Snap.Namespace(pod.Namespace).WorkloadOf(pod)
-	suspects, evidence := t.callsIn(calls.ComplaintIn(state.Account), workload), "its log names it"
+	suspects, evidence := t.callsIn(calls.ComplaintIn(state.LogLines), workload), "its log names it"
 	if len(suspects) == 0 && state.MayBeWaiting { // of several loops, only the log tells which one runs
 		evidence = "a loop in its command names it"
 		for _, host := range calls.WaitedForBy(pod, state.Container) {

@@ -1,5 +1,5 @@
-// Package findings finishes what checks return: it words the evidence and the
-// commands, and puts the root cause first.
+// Package findings completes what checks return. It writes the evidence and the
+// commands as text, and puts the root cause first.
 package findings
 
 import (
@@ -69,13 +69,13 @@ func finish(finding report.Finding) report.Finding {
 // ArrangeIn is Arrange, with what the objects of each finding add: an annotation
 // that mutes it, and the places of their manifests.
 func ArrangeIn(snap *snapshot.Snapshot, found []report.Finding, ignore []report.Code) []report.Finding {
-	var heard []report.Finding
+	var kept []report.Finding
 	for _, finding := range found {
 		if !isMuted(snap, finding) {
-			heard = append(heard, locate(snap, finding))
+			kept = append(kept, locate(snap, finding))
 		}
 	}
-	return Arrange(heard, ignore)
+	return Arrange(kept, ignore)
 }
 
 func lookUp(snap *snapshot.Snapshot, ref report.Object) snapshot.Object {
@@ -83,7 +83,8 @@ func lookUp(snap *snapshot.Snapshot, ref report.Object) snapshot.Object {
 	return snapshot.Get[snapshot.Object](snap, kind, ref.Namespace, ref.Name)
 }
 
-// isMuted takes the word of any object of a finding, but that of Pods or their workloads only if all agree.
+// isMuted reports whether an annotation ignores a finding. One object with it is enough.
+// For Pods, all of them or their workloads must have it.
 func isMuted(snap *snapshot.Snapshot, finding report.Finding) bool {
 	var pods, mutedPods int
 	for _, ref := range finding.Objects {
@@ -132,7 +133,7 @@ func locate(snap *snapshot.Snapshot, finding report.Finding) report.Finding {
 	return finding
 }
 
-// manifestOf returns where an object is written, or else the one for whose output it stands in.
+// manifestOf returns where an object is written, or for a simulated object, the manifest that would create it.
 func manifestOf(snap *snapshot.Snapshot, object snapshot.Object) (report.Location, bool) {
 	const generations = 3 // a Pod, its StatefulSet and an ECK resource
 	for range generations {
@@ -152,7 +153,7 @@ func manifestOf(snap *snapshot.Snapshot, object snapshot.Object) (report.Locatio
 	return report.Location{}, false
 }
 
-// Others files each finding under its Subject, arranged as ArrangeIn does.
+// Others groups findings by their Subject, and arranges each group as ArrangeIn does.
 func Others(snap *snapshot.Snapshot, found []report.Finding, ignore []report.Code) []report.Other {
 	byObject := map[report.Object][]report.Finding{}
 	for _, finding := range found {
