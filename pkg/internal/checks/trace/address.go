@@ -105,7 +105,7 @@ func (w *walk) address(ip netip.Addr) outcome {
 	if found, ok := w.nodeAddress(); ok {
 		return found
 	}
-	if !read || !w.Snap.FromServer() && ip.IsPrivate() {
+	if !read || ip.IsPrivate() && !w.Snap.HasAll(snapshot.In(kinds.Pod, "")) {
 		return unknown(ip.String() + " is no Service or Pod among those that were read").asDeadEnd()
 	}
 	return unknown(ip.String() + " is no Service's or Pod's address")

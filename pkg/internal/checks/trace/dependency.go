@@ -150,7 +150,7 @@ func (t Tracer) waitsForItself(
 		complaint := calls.ComplaintIn(message.Lines())
 		names := append(lists.Map(complaint.Hosts, Target.CanonicalHost), complaint.Words...)
 		if slices.ContainsFunc(names, isOwn) {
-			return lists.Map(message.Quote(), func(line string) report.Fact { return findings.Fact("log", line) }), true
+			return t.quote(message), true
 		}
 	}
 	loops := calls.WaitedForBy(pod, state.Container)

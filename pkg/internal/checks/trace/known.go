@@ -162,7 +162,7 @@ func (k KnownCall) finding() report.Finding {
 	caller := k.Client.Ref.String() + " in " + k.Client.Ref.Namespace
 	switch {
 	case k.logged != nil:
-		cause.Facts = append(cause.Facts, k.walk.quote(*k.logged)...)
+		cause.Facts = append(cause.Facts, k.walk.quoteWithPod(*k.logged)...)
 	case k.Source == calls.FromReference:
 		cause.Facts = append(cause.Facts, findings.Factf("caller", "the ECK resource of %s refers to it", caller))
 	case k.Source == calls.FromController:
@@ -173,16 +173,18 @@ func (k KnownCall) finding() report.Finding {
 	return cause
 }
 
-const logOf = "log of"
-
 // quote returns a message as evidence.
 func (t Tracer) quote(message logline.Message) []report.Fact {
 	label := "log"
 	if age := t.Snap.Time.Sub(message.Time); t.Snap.Live && !message.Time.IsZero() {
 		label += ", " + duration.ShortHumanDuration(max(age, time.Second)) + " ago"
 	}
-	facts := lists.Map(message.Quote(), func(line string) report.Fact { return findings.Fact(label, line) })
-	return append(facts, findings.Fact(logOf, "Pod "+message.Pod.Namespace+"/"+message.Pod.Name))
+	return lists.Map(message.Quote(), func(line string) report.Fact { return findings.Fact(label, line) })
+}
+
+// quoteWithPod is quote for a finding that does not name the Pod already.
+func (t Tracer) quoteWithPod(message logline.Message) []report.Fact {
+	return append(t.quote(message), findings.Fact("log of", "Pod "+message.Pod.Namespace+"/"+message.Pod.Name))
 }
 
 const firstEphemeralPort = 32768

@@ -42,12 +42,6 @@ func (w *walk) name() outcome {
 	if found.result == report.StepOK && answer.Doubt != "" {
 		found = unknown(found.summary + ", but " + answer.Doubt)
 	}
-	if !w.Snap.Holds(kinds.Pod, "spec.dnsPolicy") && found.result != report.StepUnknown {
-		w.asksCluster = false
-		doubted := unknown(found.summary + ", but this snapshot does not hold the client's DNS settings")
-		doubted.deadEnd = found.deadEnd
-		return doubted
-	}
 	return found
 }
 
