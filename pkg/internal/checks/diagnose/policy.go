@@ -45,7 +45,7 @@ func networkPolicies(f *facts) []report.Finding {
 	var found []report.Finding
 	for _, port := range f.service.Spec.Ports {
 		blocked := closedPort{port: port}
-		vacant := closedPort{port: port}
+		unused := closedPort{port: port}
 		for _, pod := range f.servers {
 			isolation := f.Policies().Isolating(netpol.Ingress, pod)
 			number, resolves := f.targetOn(pod, port)
@@ -55,13 +55,13 @@ func networkPolicies(f *facts) []report.Finding {
 			case !isolation.Opens(pod, target):
 				blocked.add(pod, target, isolation)
 			case admitsNobody(f, isolation, pod, target):
-				vacant.add(pod, target, isolation)
+				unused.add(pod, target, isolation)
 			}
 		}
 		if len(blocked.pods) > 0 {
 			found = append(found, blockedPort(f, blocked))
-		} else if len(vacant.pods) == len(f.servers) && len(f.servers) > 0 {
-			found = append(found, vacantPort(f, vacant)...)
+		} else if len(unused.pods) == len(f.servers) && len(f.servers) > 0 {
+			found = append(found, portWithoutClients(f, unused)...)
 		}
 	}
 	return found
@@ -119,12 +119,12 @@ func (c *closedPort) blameMistyped(f *facts, finding *report.Finding) bool {
 	return found
 }
 
-// otherWayIn names what may admit the port all the same, or returns "".
+// otherWayIn names something else that may admit the port, or returns "".
 func (c *closedPort) otherWayIn(f *facts) string {
 	pod := c.pods[0]
 	for _, tunnel := range netpol.TunnelPorts {
 		for rule := range c.isolation.RulesFor(pod, tunnel) {
-			if !f.Policies().IsVacant(rule) {
+			if !f.Policies().NamesNoPod(rule) {
 				return fmt.Sprintf("a mesh tunnel on port %d", tunnel.Number)
 			}
 		}
@@ -134,16 +134,16 @@ func (c *closedPort) otherWayIn(f *facts) string {
 
 func admitsNobody(f *facts, isolation netpol.Isolation, pod *corev1.Pod, target netpol.Port) bool {
 	for rule := range isolation.RulesFor(pod, target) {
-		if !f.Policies().IsVacant(rule) {
+		if !f.Policies().NamesNoPod(rule) {
 			return false
 		}
 	}
 	return true
 }
 
-// vacantPort is for a port that is open only to Pods that do not exist. Manifests
-// often admit what is installed elsewhere, so there it takes a typo.
-func vacantPort(f *facts, closed closedPort) []report.Finding {
+// portWithoutClients is for a port that is open only to Pods that do not exist. Manifests
+// often admit what is installed elsewhere, so there the rule must also look like a typo.
+func portWithoutClients(f *facts, closed closedPort) []report.Finding {
 	finding := closed.finding(f, report.PolicyAdmitsNoPod)
 	finding.Message = fmt.Sprintf("Every rule that admits port %s names Pods that do not exist.", closed.target)
 	var meant *snapshot.Workload

@@ -21,7 +21,7 @@ type Subject struct {
 	Ref report.Object
 	// Object is nil for a workload or a resource that is known only from its Pods.
 	Object snapshot.Object
-	// Pods are those that it is or has, and Workloads what makes them.
+	// Pods are the subject itself or its Pods. Workloads are what creates those Pods.
 	Pods      []*corev1.Pod
 	Workloads []*snapshot.Workload
 }
@@ -88,7 +88,7 @@ func findIn(snap *snapshot.Snapshot, key snapshot.Key) (subject Subject, exists 
 	case key.Kind == targets.Rollout || slices.Contains(kinds.Workloads, key.Kind):
 		subject.addWorkload(namespace)
 	}
-	// Pods may outlive their owner. They speak for it only where it could not be seen itself.
+	// Pods may outlive their owner. So they count only if the owner is not known to be gone.
 	unseen := key.Kind == targets.Rollout || !snap.IsAbsent(key)
 	return subject, subject.Object != nil || unseen && subject.RunsPods()
 }

@@ -42,7 +42,7 @@ func (w *walk) controllerIngress() outcome {
 		}
 	}
 	if closed == 0 {
-		return w.judge(gate{gap: &netpol.Gap{Direction: netpol.Ingress}, shown: worst}, w.serverName())
+		return w.judge(directionResult{gap: &netpol.Gap{Direction: netpol.Ingress}, shown: worst}, w.serverName())
 	}
 	summary := share(closed, len(w.backends), "backend") + "no rule admits the port from anywhere"
 	partly := closed < len(w.backends)

@@ -29,7 +29,7 @@ const (
 )
 
 var (
-	// usualDNSPod stands in where the user may not see kube-system, or the input lacks it.
+	// usualDNSPod is used if the user may not read kube-system, or if the input lacks it.
 	usualDNSPod = &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace: metav1.NamespaceSystem, Labels: map[string]string{"k8s-app": "kube-dns"},
@@ -41,7 +41,7 @@ var (
 	}
 	// nodeCacheIP is where NodeLocal DNSCache usually answers, in place of the Service.
 	nodeCacheIP = netip.MustParseAddr("169.254.20.10")
-	// hintsAtDNS matches a peer that may be DNS as some cluster has it.
+	// hintsAtDNS matches a peer that may be the DNS server of some kind of cluster.
 	hintsAtDNS = regexp.MustCompile(`dns|kube-system|openshift|^169\.254\.`)
 )
 
@@ -188,7 +188,7 @@ func guessDNS(isolation netpol.Isolation, usual netpol.Decision, protocol corev1
 			hinted := slices.ContainsFunc(rule.Peers, func(peer netpol.Peer) bool {
 				return (peer.NamespaceSelector != nil || peer.IPBlock != nil) && hintsAtDNS.MatchString(peer.String())
 			})
-			undecided := usual.Answer == netpol.Maybe && (len(rule.Ports) > 0 || usual.Ground == netpol.ByAddress)
+			undecided := usual.Answer == netpol.Maybe && (len(rule.Ports) > 0 || usual.Reason == netpol.ByAddress)
 			if hinted || undecided {
 				return maybe(fmt.Sprintf(
 					"NetworkPolicy/%s allows %s on %s; the cluster's DNS was not read, and may be that",
@@ -260,7 +260,7 @@ func (w *walk) dnsDenied(server dnsServer, protocol corev1.Protocol) outcome {
 	return found
 }
 
-// share starts a summary that holds for only some of several.
+// share returns a start such as "for 1 of 3 backends, ", or "" if all are affected.
 func share(some, all int, noun string) string {
 	if some == all {
 		return ""

@@ -257,11 +257,11 @@ func (w *walk) onOwnNode(summary string) outcome {
 	for _, b := range w.backends {
 		hasBackend[b.node] = true
 	}
-	stranded := lists.Filter(w.client.Pods, func(pod *corev1.Pod) bool {
+	withoutBackend := lists.Filter(w.client.Pods, func(pod *corev1.Pod) bool {
 		return pod.Spec.NodeName != "" && !hasBackend[pod.Spec.NodeName] && !hasBackend[""]
 	})
-	if len(stranded) > 0 {
-		return w.noLocalEndpoints(stranded)
+	if len(withoutBackend) > 0 {
+		return w.noLocalEndpoints(withoutBackend)
 	}
 	placed := lists.Every(w.backends, func(b backend) bool { return b.node != "" }) &&
 		lists.Every(w.client.Pods, func(pod *corev1.Pod) bool { return pod.Spec.NodeName != "" })
@@ -277,10 +277,10 @@ func runsOnEveryNode(b backend) bool {
 	})
 }
 
-func (w *walk) noLocalEndpoints(stranded []*corev1.Pod) outcome {
+func (w *walk) noLocalEndpoints(withoutBackend []*corev1.Pod) outcome {
 	distinct := func(names []string) string { return prose.Few(slices.Compact(slices.Sorted(slices.Values(names)))) }
-	bare := distinct(lists.Map(stranded, func(pod *corev1.Pod) string { return pod.Spec.NodeName }))
-	partly := len(stranded) < len(w.client.Pods)
+	bare := distinct(lists.Map(withoutBackend, func(pod *corev1.Pod) string { return pod.Spec.NodeName }))
+	partly := len(withoutBackend) < len(w.client.Pods)
 	finding := report.Finding{
 		Code: report.NoLocalEndpoints, Severity: severityOf(partly), Objects: w.objects(),
 		Message: "internalTrafficPolicy is Local, and no backend is ready on the client's Node.",
@@ -293,7 +293,7 @@ func (w *walk) noLocalEndpoints(stranded []*corev1.Pod) outcome {
 	if explained := w.examined(report.NoLocalEndpoints); len(explained) > 0 && explained[0].Fix != nil {
 		finding.Fix = explained[0].Fix
 	}
-	found := failed(share(len(stranded), len(w.client.Pods), "client Pod")+"no ready address on "+bare, finding)
+	found := failed(share(len(withoutBackend), len(w.client.Pods), "client Pod")+"no ready address on "+bare, finding)
 	found.partly = partly
 	found.deadEnd = !partly
 	return found

@@ -139,7 +139,7 @@ func (k KnownCall) severityOfMissing() report.Severity {
 	isHost := k.Port != 0 || strings.Contains(k.Target.Host, ".svc.")
 	isSure := isHost && k.Source != calls.FromSharedSetting
 	meant := k.walk.answer.Meant
-	// Manifests are often one part of an installation, so there the name must be all but right.
+	// Manifests are often one part of an installation, so there the name must be very close to one that exists.
 	isTypo := meant != nil && (meant.Name == k.Named.Name || spelling.Distance(meant.Name, k.Named.Name) <= 2)
 	switch isAbsent := k.walk.Snap.IsAbsent(k.Named); {
 	case meant != nil && isSure && (isAbsent || isTypo):

@@ -67,7 +67,7 @@ func (w *walk) refused(probed listener.Outcome) outcome {
 		cause = explained[0]
 	}
 	partly := slices.ContainsFunc(w.backends, func(b backend) bool {
-		reached := w.passage == nil || len(w.passage.reached) == 0 || w.passage.reached[b.name]
+		reached := w.policyResults == nil || len(w.policyResults.reached) == 0 || w.policyResults.reached[b.name]
 		return reached && !probed.Refused[b.name]
 	})
 	cause.Severity = severityOf(partly)

@@ -54,7 +54,7 @@ func (w *walk) knowsResolver() bool {
 	return known
 }
 
-// usualName goes on to where the name leads for most Pods, without vouching for it.
+// usualName follows the name as most Pods would resolve it. The result is unknown at best.
 func (w *walk) usualName(pod *corev1.Pod) outcome {
 	const why = ", but the snapshot file lacks the client's DNS settings"
 	usual := pod.DeepCopy()

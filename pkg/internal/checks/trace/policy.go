@@ -15,56 +15,56 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// passage is what policies do to the connections from every client Pod to every backend.
-type passage struct {
-	egress, ingress gate
+// policyResults is what policies do to the connections from every client Pod to every backend.
+type policyResults struct {
+	egress, ingress directionResult
 	// reached are the backends, by name, that some request may get to.
 	reached map[string]bool
 }
 
-// gate sums up the decisions in one direction.
-type gate struct {
+// directionResult sums up the decisions in one direction.
+type directionResult struct {
 	gap *netpol.Gap
 	// shown is the decision to speak of, if none is a denial.
 	shown netpol.Decision
-	// leaky is true if some request that got this far may pass.
-	leaky bool
+	// passesSome is true if some request that got this far may pass.
+	passesSome bool
 }
 
 // note takes a decision that is no denial.
-func (g *gate) note(decision netpol.Decision) {
-	saysMore := g.shown.Policy == nil && (g.shown.Answer == netpol.No || decision.Ground != netpol.Itself)
+func (g *directionResult) note(decision netpol.Decision) {
+	saysMore := g.shown.Policy == nil && (g.shown.Answer == netpol.No || decision.Reason != netpol.Itself)
 	if g.shown.Answer != netpol.Maybe && (decision.Answer == netpol.Maybe || saysMore) {
 		g.shown = decision
 	}
 }
 
-// cross judges each client Pod against each backend. Pods that policies cannot tell apart are judged once.
-func (w *walk) cross() *passage {
-	p := &passage{reached: map[string]bool{}}
+// judgePairs judges each client Pod against each backend. Pods that policies cannot tell apart are judged once.
+func (w *walk) judgePairs() *policyResults {
+	p := &policyResults{reached: map[string]bool{}}
 	p.egress.gap = w.newGap(netpol.Egress)
 	p.ingress.gap = w.newGap(netpol.Ingress)
 	clientGroups, backendGroups := w.groupAlike()
 	for _, clients := range clientGroups {
 		for _, backends := range backendGroups {
 			if client, b, found := pairOfTwoPods(clients, backends); found && w.mayPick(client, b) {
-				w.crossFor(p, w.connection(client, b), clients, backends)
+				w.judgePair(p, w.connection(client, b), clients, backends)
 			}
 		}
 	}
 	for _, b := range w.backends {
 		if w.isClient(b.Pod) {
-			w.crossFor(p, w.connection(b.Pod, b), []*corev1.Pod{b.Pod}, []backend{b})
+			w.judgePair(p, w.connection(b.Pod, b), []*corev1.Pod{b.Pod}, []backend{b})
 		}
 	}
 	return p
 }
 
-// crossFor judges one connection, and counts the result for all the Pods that it stands for.
-func (w *walk) crossFor(p *passage, connection netpol.Connection, clients []*corev1.Pod, backends []backend) {
+// judgePair judges one connection, and counts the result for all the Pods that it stands for.
+func (w *walk) judgePair(p *policyResults, connection netpol.Connection, clients []*corev1.Pod, backends []backend) {
 	out := w.decideFor(backends[0].name, netpol.Egress, connection)
 	in := w.decideFor(backends[0].name, netpol.Ingress, connection)
-	for g, decision := range map[*gate]netpol.Decision{&p.egress: out, &p.ingress: in} {
+	for g, decision := range map[*directionResult]netpol.Decision{&p.egress: out, &p.ingress: in} {
 		if decision.Answer != netpol.No {
 			g.note(decision)
 			continue
@@ -80,9 +80,9 @@ func (w *walk) crossFor(p *passage, connection netpol.Connection, clients []*cor
 	// Where DNS stops every client, the rest is judged as if it did not.
 	resolves := !w.withoutDNS[clients[0]] || len(w.withoutDNS) == len(w.client.Pods)
 	leaves := resolves && out.Answer != netpol.No
-	p.egress.leaky = p.egress.leaky || leaves
+	p.egress.passesSome = p.egress.passesSome || leaves
 	if leaves && in.Answer != netpol.No {
-		p.ingress.leaky = true
+		p.ingress.passesSome = true
 		for _, b := range backends {
 			p.reached[b.name] = true
 		}
@@ -168,7 +168,7 @@ func maybe(doubt string) netpol.Decision { return netpol.Decision{Answer: netpol
 func (w *walk) decideFor(name string, direction netpol.Direction, connection netpol.Connection) netpol.Decision {
 	server := connection.Server.Pod
 	if server == connection.Client.Pod && w.reachesItself(connection) {
-		return netpol.Decision{Answer: netpol.Yes, Ground: netpol.Itself}
+		return netpol.Decision{Answer: netpol.Yes, Reason: netpol.Itself}
 	}
 	decision := w.decide(direction, connection)
 	subject := connection.Client.Pod
@@ -190,8 +190,8 @@ func (w *walk) decideFor(name string, direction netpol.Direction, connection net
 	return decision
 }
 
-// reachesItself is for a client that is its own backend. By the specification, a Pod cannot
-// be shut off from itself. Through a cluster IP it is all the same, if both directions deny it.
+// reachesItself is for a client that is its own backend. By the specification, no policy keeps a Pod
+// from itself. But through a cluster IP the connection does fail, if both directions deny it.
 func (w *walk) reachesItself(connection netpol.Connection) bool {
 	return w.to.isDirect() || w.policies.Decide(netpol.Egress, connection).Answer != netpol.No ||
 		w.policies.Decide(netpol.Ingress, connection).Answer != netpol.No
@@ -219,7 +219,7 @@ func (w *walk) mayTunnel(direction netpol.Direction, connection netpol.Connectio
 	})
 }
 
-// decide is the answer of NetworkPolicies, doubted where something else could change it.
+// decide returns the answer of NetworkPolicies, or Maybe if something else could change it.
 func (w *walk) decide(direction netpol.Direction, connection netpol.Connection) netpol.Decision {
 	subject, peer := connection.Client.Pod, connection.Server.Pod
 	if direction == netpol.Ingress {
@@ -235,14 +235,15 @@ func (w *walk) decide(direction netpol.Direction, connection netpol.Connection) 
 	if other := w.policies.Other(direction, subject); other != "" {
 		return maybe(other + " may allow or deny it; only NetworkPolicies are evaluated")
 	}
-	if decision.Answer == netpol.Yes && decision.Ground == netpol.ByAddress && peer != nil && w.policies.RunsCilium() {
+	if decision.Answer == netpol.Yes && decision.Reason == netpol.ByAddress && peer != nil && w.policies.RunsCilium() {
 		return maybe("NetworkPolicy/" + decision.Policy.Name +
 			" has only an ipBlock for it, by which Cilium matches no Pod")
 	}
 	return decision
 }
 
-// hasPoliciesOf takes manifests to come with all their policies, and a dump not to.
+// hasPoliciesOf reports whether all policies that may select a Pod are known.
+// We assume that manifests come with their policies. A dump may have left them out.
 func (w *walk) hasPoliciesOf(pod *corev1.Pod) bool {
 	scope := snapshot.In(kinds.NetworkPolicy, pod.Namespace)
 	return w.Snap.HasRules(scope, !w.isDeployed(pod)) || w.Snap.Need(scope)
@@ -258,22 +259,22 @@ func (w *walk) isDeployed(pod *corev1.Pod) bool {
 }
 
 func (w *walk) egress() outcome {
-	w.passage = w.cross()
-	return w.judge(w.passage.egress, "the client")
+	w.policyResults = w.judgePairs()
+	return w.judge(w.policyResults.egress, "the client")
 }
 
 func (w *walk) ingress() outcome {
 	if !slices.ContainsFunc(w.backends, func(b backend) bool { return b.name != "" }) {
 		return skipped("the address is no Pod's")
 	}
-	g := w.passage.ingress
-	if !w.passage.egress.leaky { // nothing gets this far, so say what would happen
-		g.leaky = len(g.gap.Servers) < len(w.backends) || len(g.gap.Clients) < len(w.client.Pods)
+	g := w.policyResults.ingress
+	if !w.policyResults.egress.passesSome { // nothing gets this far, so say what would happen
+		g.passesSome = len(g.gap.Servers) < len(w.backends) || len(g.gap.Clients) < len(w.client.Pods)
 	}
 	return w.judge(g, w.serverName())
 }
 
-func (w *walk) judge(g gate, subject string) outcome {
+func (w *walk) judge(g directionResult, subject string) outcome {
 	switch shown := g.shown; {
 	case !g.gap.IsEmpty():
 		return w.denied(g)
@@ -283,15 +284,15 @@ func (w *walk) judge(g gate, subject string) outcome {
 		return passed("NetworkPolicy/" + shown.Policy.Name + " allows it")
 	case shown.Policy != nil:
 		return passed("NetworkPolicy/" + shown.Policy.Name + " admits it")
-	case shown.Ground == netpol.OwnNode:
+	case shown.Reason == netpol.OwnNode:
 		return passed("the client is on the host network of the same Node, which no policy stops")
-	case shown.Ground == netpol.Itself:
+	case shown.Reason == netpol.Itself:
 		return passed("the client is its own backend")
 	}
 	return passed("no policy isolates " + subject)
 }
 
-func (w *walk) denied(g gate) outcome {
+func (w *walk) denied(g directionResult) outcome {
 	dialled := netpol.Dialled{Port: w.dialled, Server: w.serverName()}
 	if !w.to.isDirect() {
 		dialled.End.IP, _ = netip.ParseAddr(w.to.service.Object.Spec.ClusterIP)
@@ -300,7 +301,7 @@ func (w *walk) denied(g gate) outcome {
 	some := cmp.Or(share(len(g.gap.Clients), len(w.client.Pods), "client Pod"),
 		share(len(g.gap.Servers), len(w.backends), "backend"))
 	finding := report.Finding{
-		Code: report.PolicyDeniesIngress, Severity: severityOf(g.leaky), Facts: denial.Facts,
+		Code: report.PolicyDeniesIngress, Severity: severityOf(g.passesSome), Facts: denial.Facts,
 		Objects: w.objects(denial.Policies...),
 		Message: fmt.Sprintf("%s is not admitted to %s on %s: %s%s.",
 			w.client.Ref, dialled.Server, g.gap.First.Port, some, denial.Summary),
@@ -311,6 +312,6 @@ func (w *walk) denied(g gate) outcome {
 			w.client.Ref, dialled.Server, g.gap.First.Port, some, denial.Summary)
 	}
 	found := failed(some+denial.Summary, finding)
-	found.partly = g.leaky
+	found.partly = g.passesSome
 	return found
 }

@@ -34,7 +34,7 @@ func (w *walk) port() outcome {
 		return w.notOffered()
 	}
 	w.servicePort = service.Spec.Ports[i]
-	return passed(fmt.Sprintf("%s → %s%s", w.dialled, w.servicePort.TargetPort.String(), w.unsaid(offered)))
+	return passed(fmt.Sprintf("%s → %s%s", w.dialled, w.servicePort.TargetPort.String(), w.untracedPorts(offered)))
 }
 
 func (w *walk) numberOf(port corev1.ServicePort) netpol.Port {
@@ -44,7 +44,7 @@ func (w *walk) numberOf(port corev1.ServicePort) netpol.Port {
 	return netpol.Port{Number: port.Port, Protocol: port.Protocol}
 }
 
-// choose fills in what the target leaves unsaid, and returns the index of the dialled port, or -1.
+// choose picks a port and a protocol if the target names none. It returns the port's index, or -1.
 func (w *walk) choose(offered []netpol.Port) int {
 	if w.target.Port == 0 {
 		fitting := lists.Filter(offered, func(p netpol.Port) bool {
@@ -63,8 +63,8 @@ func (w *walk) choose(offered []netpol.Port) int {
 	return slices.Index(offered, w.dialled)
 }
 
-// unsaid owns up to a choice among several ports.
-func (w *walk) unsaid(offered []netpol.Port) string {
+// untracedPorts names the ports that were not traced, if the target left the choice to us.
+func (w *walk) untracedPorts(offered []netpol.Port) string {
 	others := lists.Filter(offered, func(p netpol.Port) bool { return p != w.dialled })
 	if w.target.Port != 0 || len(others) == 0 {
 		return ""
@@ -152,7 +152,7 @@ func (w *walk) directPort() outcome {
 		}
 	}
 	if w.to.service == nil && (isKnown || len(known) == 0) {
-		return passed(w.dialled.String() + w.unsaid(known))
+		return passed(w.dialled.String() + w.untracedPorts(known))
 	}
 	if w.to.service == nil {
 		return unknownUntilProbed(fmt.Sprintf("the Pod declares %s, not %s", portsText(known), w.dialled))
@@ -162,7 +162,7 @@ func (w *walk) directPort() outcome {
 		why = "a Pod's own name leads past the Service's ports"
 	}
 	if isKnown || len(known) == 0 {
-		return passed(w.dialled.String() + " on the Pods themselves" + w.unsaid(known))
+		return passed(w.dialled.String() + " on the Pods themselves" + w.untracedPorts(known))
 	}
 	for _, port := range w.to.service.Object.Spec.Ports {
 		if targets := w.targetsOf(port); w.numberOf(port) == w.dialled && len(targets) > 0 {

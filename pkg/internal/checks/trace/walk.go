@@ -41,9 +41,9 @@ type walk struct {
 	// endpoints
 	backends []backend
 	// egress, ingress
-	passage   *passage
-	gaps      []*netpol.Gap
-	clientSet map[*corev1.Pod]bool
+	policyResults *policyResults
+	gaps          []*netpol.Gap
+	clientSet     map[*corev1.Pod]bool
 
 	outcomes []outcome
 	// hasOpening is true once a denial has been given its fix.
@@ -93,7 +93,7 @@ type outcome struct {
 	partly bool
 	// deadEnd is true if the next steps have nothing to go on.
 	deadEnd bool
-	// harmless is true if a step that is unknown casts no doubt on the verdict.
+	// harmless is true if the step is unknown, and that does not make the verdict unknown.
 	harmless bool
 	// untilProbed is true if the only doubt is whether the Pods listen.
 	untilProbed bool
@@ -136,7 +136,7 @@ func (r request) walk(policies *netpol.Index) *walk {
 	return w
 }
 
-// take goes on past a policy that denies, so that one fix can open all that is closed.
+// take runs the steps. It goes on after a policy denies the request, so that one fix can cover every denial.
 func (w *walk) take(steps []step) {
 	for _, next := range steps {
 		found := skipped("not reached")
@@ -191,7 +191,7 @@ func (w *walk) report() report.Trace {
 		trace.Steps = append(trace.Steps, shown)
 		stopped = stopped || o.blocks()
 	}
-	// One at a time, since the order is that of the way and not of the catalogue.
+	// Arrange each finding alone, so that they stay in the order of the steps.
 	for _, finding := range w.findings() {
 		trace.Findings = append(trace.Findings, findings.Arrange([]report.Finding{finding}, nil)...)
 	}

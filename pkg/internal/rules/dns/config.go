@@ -89,7 +89,7 @@ func (c Config) Candidates(name string) []string {
 	return append(searched, canonical(name))
 }
 
-// triesAsIsFirst is also where resolvers differ: musl then tries nothing else.
+// triesAsIsFirst reports whether a name is tried before the search path. Alpine's resolver then tries nothing else.
 func (c Config) triesAsIsFirst(name string) bool { return strings.Count(name, ".") >= c.Ndots }
 
 // HostsEntry looks a name up in the hosts file that the kubelet writes. That file

@@ -130,7 +130,7 @@ func (z *Zone) isNameOfPod(host, serviceName, home string) bool {
 	return resolve.IsHeadless(service) || !isOutsideSuffix(serviceName)
 }
 
-// withoutDomain cuts off what marks a name as the cluster's, even if that is misspelt.
+// withoutDomain cuts off what marks a name as the cluster's, even if that is misspelled.
 func (z *Zone) withoutDomain(name string) (short string, marked bool) {
 	short, domain, hasSvc := strings.Cut(name+".", ".svc.")
 	domain = canonical(domain)

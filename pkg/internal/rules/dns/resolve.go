@@ -211,7 +211,7 @@ func (z *Zone) aliased(alias *corev1.Service) Answer {
 	return answer
 }
 
-// underOtherDomain takes a Service's full name under a domain that may be this cluster's.
+// underOtherDomain answers for a Service's full name with another domain, which may be this cluster's.
 func (z *Zone) underOtherDomain(name string) (answer Answer, found bool) {
 	_, domain, _ := strings.Cut(name, ".svc.")
 	searched := strings.HasSuffix(domain, "."+DefaultDomain)

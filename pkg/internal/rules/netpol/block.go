@@ -9,7 +9,7 @@ import (
 	"kubectl-es-services/pkg/internal/text/lists"
 )
 
-// Where Pods and Nodes have their addresses, for one whose own is not known.
+// The ranges in which Pods and Nodes usually have their addresses. They are used if an address is not known.
 var (
 	usualIPv4 = prefixes("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")
 	usualIPv6 = prefixes("fc00::/7", "2000::/3")

@@ -20,7 +20,7 @@ const rulesWeighed = 100
 
 // Denial says why a connection is denied.
 type Denial struct {
-	// Summary is one clause that sets the nearest rule against the connection.
+	// Summary is one clause that says how the nearest rule differs from the connection.
 	Summary  string
 	Facts    []report.Fact
 	Policies []report.Object
@@ -165,7 +165,7 @@ func (x *Index) nearest(isolation Isolation, connection Connection, peer End, di
 	return candidates[slices.Index(scores, slices.Max(scores))]
 }
 
-// A rule that names the very port or peer says more of its author's intent than one that is open to any.
+// A rule that names this port or peer was more likely written for the connection than one that allows any.
 const (
 	namesIt   = 10
 	nearMiss  = 7

@@ -68,7 +68,7 @@ func (i Isolation) RulesFor(server *corev1.Pod, port Port) iter.Seq[*Rule] {
 	}
 }
 
-// rulesNaming is RulesFor, less rules that cannot name a peer with these marks.
+// rulesNaming is RulesFor without the rules that cannot name a peer with these marks.
 func (i Isolation) rulesNaming(marks []mark, server *corev1.Pod, port Port) iter.Seq[*Rule] {
 	return func(yield func(*Rule) bool) {
 		names := namesOf(server, port)

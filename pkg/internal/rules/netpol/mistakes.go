@@ -28,7 +28,7 @@ const policiesCompared = 50
 // Mistyped is a policy that selects no Pod, though it was most likely meant for one.
 type Mistyped struct {
 	Policy *networkingv1.NetworkPolicy
-	// Difference sets its podSelector against the Pod's labels.
+	// Difference says how its podSelector differs from the Pod's labels.
 	Difference string
 }
 
@@ -68,7 +68,7 @@ func (s selector) missesByTypo(labels map[string]string) bool {
 	return len(failing) == 1 && isTypo(failing[0], labels)
 }
 
-// Repair is a change to one existing object that closes a gap.
+// Repair is a change to one existing object that lets denied connections through.
 type Repair struct {
 	Summary string
 	Object  snapshot.Object
@@ -78,7 +78,7 @@ type Repair struct {
 	After *Index
 }
 
-// Repairs returns the changes that may close a gap. The caller must try each on its After.
+// Repairs returns the changes that may let the connections of a gap through. The caller must try each on its After.
 func (x *Index) Repairs(gap *Gap) []Repair {
 	var repairs []Repair
 	subject, peer := gap.First.sides(gap.Direction)

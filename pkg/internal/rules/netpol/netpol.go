@@ -71,12 +71,12 @@ func (c Connection) sides(direction Direction) (subject, peer End) {
 	return c.Server, c.Client
 }
 
-// Ground is why a connection passes.
-type Ground int
+// Reason is why a connection passes.
+type Reason int
 
-// The grounds.
+// The reasons.
 const (
-	NotIsolated Ground = iota
+	NotIsolated Reason = iota
 	OwnNode            // a Node can always reach its Pods
 	Itself             // the connection stays inside one Pod
 	BySelector         // or by a rule that names no peer
@@ -86,15 +86,15 @@ const (
 // Decision is what the policies of one direction do to a connection.
 type Decision struct {
 	Answer Answer
-	// Ground and Policy say why it passes, or may.
-	Ground Ground
+	// Reason and Policy say why it passes, or may.
+	Reason Reason
 	Policy *networkingv1.NetworkPolicy
 	// Doubt says what was not known, if the answer is Maybe.
 	Doubt string
 }
 
 // Index holds the policies of a snapshot. Each namespace is indexed on first use.
-// It takes the policies that were read for all that there are.
+// It assumes that the policies which were read are all that exist.
 type Index struct {
 	snap *snapshot.Snapshot
 	sets map[scope]*policySet
@@ -108,7 +108,7 @@ type Index struct {
 	distinctions map[string]*distinctions
 	marks        map[*corev1.Pod][]mark
 	others       map[string][]otherPolicy
-	vacant       map[*Rule]bool
+	namesNoPod   map[*Rule]bool
 }
 
 type scope struct {
@@ -119,7 +119,7 @@ type scope struct {
 // New returns the index of a snapshot.
 func New(snap *snapshot.Snapshot) *Index {
 	return &Index{
-		snap: snap, sets: map[scope]*policySet{}, others: map[string][]otherPolicy{}, vacant: map[*Rule]bool{},
+		snap: snap, sets: map[scope]*policySet{}, others: map[string][]otherPolicy{}, namesNoPod: map[*Rule]bool{},
 		marks: map[*corev1.Pod][]mark{}, unused: map[string][]*networkingv1.NetworkPolicy{},
 		distinctions: map[string]*distinctions{},
 	}
@@ -162,17 +162,17 @@ func (x *Index) Decide(direction Direction, connection Connection) Decision {
 	subject, peer := connection.sides(direction)
 	isolation := x.Isolating(direction, subject.Pod)
 	if len(isolation) == 0 {
-		return Decision{Answer: Yes, Ground: NotIsolated}
+		return Decision{Answer: Yes, Reason: NotIsolated}
 	}
 	var best Decision
 	if direction == Ingress {
 		best = fromOwnNode(peer.Pod, subject.Pod)
 	}
 	for rule := range isolation.rulesNaming(x.marksOf(peer), connection.Server.Pod, connection.Port) {
-		if best.Answer == Yes && best.Ground != ByAddress {
+		if best.Answer == Yes && best.Reason != ByAddress {
 			break
 		}
-		// A selector is the better ground, as not every plugin matches a Pod by address.
+		// A selector is the safer reason, because not every plugin matches a Pod by address.
 		decision := x.admits(rule, peer)
 		if decision.Answer > best.Answer || decision.Answer == Yes {
 			best = decision
@@ -198,9 +198,9 @@ func fromOwnNode(client, server *corev1.Pod) Decision {
 		return Decision{}
 	case client.Spec.NodeName == "" || server.Spec.NodeName == "":
 		doubt := "the client is on the host network, and passes if it runs on the server's Node"
-		return Decision{Answer: Maybe, Ground: OwnNode, Doubt: doubt}
+		return Decision{Answer: Maybe, Reason: OwnNode, Doubt: doubt}
 	}
-	return Decision{Answer: answerOf(client.Spec.NodeName == server.Spec.NodeName), Ground: OwnNode}
+	return Decision{Answer: answerOf(client.Spec.NodeName == server.Spec.NodeName), Reason: OwnNode}
 }
 
 // EndOf returns a Pod as an end of a connection in one IP family.

@@ -169,7 +169,7 @@ func TestIsVacant(t *testing.T) {
 		"{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: unread}}}":         false,
 	} {
 		rule := rulesOf(newPolicy(t, "ingress: [{from: ["+peers+"]}]"), Ingress)[0]
-		if got := indexOf(newPod("shop", "api", "app=api", "")).IsVacant(rule); got != want {
+		if got := indexOf(newPod("shop", "api", "app=api", "")).NamesNoPod(rule); got != want {
 			t.Errorf("%s: got %t", peers, got)
 		}
 	}

@@ -53,7 +53,7 @@ func (g *Gap) Add(connection Connection) {
 // IsEmpty reports whether nothing is denied.
 func (g *Gap) IsEmpty() bool { return len(g.Clients) == 0 }
 
-// Opening is the smallest set of new policies that closes some gaps.
+// Opening is the smallest set of new policies that lets some denied connections through.
 type Opening struct {
 	Policies []*networkingv1.NetworkPolicy
 	// Obstacle says why there are no policies, and what to do about it.
@@ -117,7 +117,7 @@ type side struct {
 	mayMatch func(*corev1.Pod) bool
 }
 
-// clientSide takes the other Pods of the client's workload for the same client.
+// clientSide treats all Pods of the client's workload as the client.
 func (o *opener) clientSide(gap *Gap) side {
 	own := gap.Clients[0].Pod
 	namespace := o.snap.Namespace(own.Namespace)

@@ -58,7 +58,7 @@ func (x *Index) othersFor(namespace string) []otherPolicy {
 	return others
 }
 
-// readOther takes a policy to select everything, wherever it is not sure.
+// readOther finds the Pods that a policy selects. If that is not clear, it assumes all of them.
 func readOther(policy *unstructured.Unstructured) otherPolicy {
 	kind := snapshot.KindOf(policy)
 	other := otherPolicy{name: kind.String() + "/" + policy.GetName()}

@@ -19,7 +19,7 @@ func withoutControllerLabels(labels map[string]string) map[string]string {
 	return kept
 }
 
-// picker finds selectors for some Pods of a namespace that match no stranger.
+// picker finds selectors for some Pods of a namespace that match no other Pod.
 type picker struct {
 	namespace *snapshot.Namespace
 	// usual are the labels that people already select the Pods by, if any.
@@ -29,7 +29,7 @@ type picker struct {
 }
 
 // selectors returns selectors that together match the Pods. If labels cannot
-// tell one of them from a stranger, it returns that Pod instead.
+// tell one of them from another Pod, it returns that Pod instead.
 func (p picker) selectors(pods []*corev1.Pod) (picked []selector, stuck *corev1.Pod) {
 	for _, pod := range pods {
 		if slices.ContainsFunc(picked, func(s selector) bool { return s.matches(pod.Labels) }) {
@@ -44,7 +44,7 @@ func (p picker) selectors(pods []*corev1.Pod) (picked []selector, stuck *corev1.
 	return picked, nil
 }
 
-// selectorFor starts from the usual labels, and adds requirements until no stranger is left.
+// selectorFor starts from the usual labels, and adds requirements until no other Pod is left.
 // It uses only labels that last, because a policy that stops matching after a deploy is the next outage.
 func (p picker) selectorFor(pod *corev1.Pod) selector {
 	lasting := p.lastingLabels(pod)
@@ -53,14 +53,14 @@ func (p picker) selectorFor(pod *corev1.Pod) selector {
 		return nil
 	}
 	picked := selectorOf(&metav1.LabelSelector{MatchLabels: seed})
-	strangers := p.strangers(pod, seed)
-	for len(strangers) > 0 {
-		next, found := telling(pod.Labels, lasting, strangers[0])
+	otherPods := p.otherPods(pod, seed)
+	for len(otherPods) > 0 {
+		next, found := distinguishing(pod.Labels, lasting, otherPods[0])
 		if !found {
 			return nil
 		}
 		picked = append(picked, next)
-		strangers = lists.Filter(strangers, picked.matches)
+		otherPods = lists.Filter(otherPods, picked.matches)
 	}
 	return picked
 }
@@ -102,22 +102,22 @@ func (p picker) seed(pod *corev1.Pod, lasting map[string]string) map[string]stri
 	return nil
 }
 
-// strangers returns the labels of what a seed matches and must not, be it a Pod
+// otherPods returns the labels of what a seed matches and must not, be it a Pod
 // or a workload that has none just now.
-func (p picker) strangers(pod *corev1.Pod, seed map[string]string) []map[string]string {
-	var strangers []map[string]string
+func (p picker) otherPods(pod *corev1.Pod, seed map[string]string) []map[string]string {
+	var otherPods []map[string]string
 	for _, other := range p.namespace.PodsMatching(seed) {
 		if !other.Spec.HostNetwork && !snapshot.IsFinished(other) && !p.mayMatch(other) {
-			strangers = append(strangers, other.Labels)
+			otherPods = append(otherPods, other.Labels)
 		}
 	}
 	for _, workload := range p.namespace.TemplatesMatching(seed) {
 		idle := !slices.ContainsFunc(workload.Pods, snapshot.IsActive)
 		if idle && workload != p.namespace.WorkloadOf(pod) && !p.mayMatch(PodOf(workload)) {
-			strangers = append(strangers, workload.TemplateLabels())
+			otherPods = append(otherPods, workload.TemplateLabels())
 		}
 	}
-	return strangers
+	return otherPods
 }
 
 // PodOf returns a Pod as a workload would make it. The workload must have a template.
@@ -129,9 +129,9 @@ func PodOf(workload *snapshot.Workload) *corev1.Pod {
 	}}
 }
 
-// telling returns a requirement that holds for a Pod's own labels and not for the other ones.
+// distinguishing returns a requirement that holds for a Pod's own labels and not for the other ones.
 // It prefers a label of the template to one that names a single Pod.
-func telling(own, lasting, other map[string]string) (requirement, bool) {
+func distinguishing(own, lasting, other map[string]string) (requirement, bool) {
 	var choices []requirement
 	for _, key := range slices.Sorted(maps.Keys(lasting)) {
 		choices = append(choices, equals(key, own[key]))

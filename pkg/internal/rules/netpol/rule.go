@@ -72,26 +72,26 @@ func (r *Rule) covers(port Port, names []string) bool {
 // admits decides whether one of a rule's peers is this end.
 func (x *Index) admits(rule *Rule, end End) Decision {
 	if len(rule.Peers) == 0 {
-		return Decision{Answer: Yes, Ground: BySelector, Policy: rule.Policy}
+		return Decision{Answer: Yes, Reason: BySelector, Policy: rule.Policy}
 	}
 	var best Decision
 	for _, peer := range rule.Peers {
-		decision := Decision{Ground: BySelector, Policy: rule.Policy}
+		decision := Decision{Reason: BySelector, Policy: rule.Policy}
 		if peer.IPBlock != nil {
 			decision.Answer = inBlock(peer.IPBlock, end.IP)
-			decision.Ground = ByAddress
+			decision.Reason = ByAddress
 		} else {
 			decision.Answer = x.selects(peer, rule.Policy.Namespace, end)
 		}
-		if decision.Answer > best.Answer || decision.Answer == Yes && decision.Ground == BySelector {
+		if decision.Answer > best.Answer || decision.Answer == Yes && decision.Reason == BySelector {
 			best = decision
 		}
 	}
 	switch {
 	case best.Answer != Maybe:
-	case best.Ground == BySelector && end.Pod.Spec.HostNetwork:
+	case best.Reason == BySelector && end.Pod.Spec.HostNetwork:
 		best.Doubt = "NetworkPolicy/" + rule.Policy.Name + " has a label by which OpenShift admits the host network"
-	case best.Ground == ByAddress:
+	case best.Reason == ByAddress:
 		best.Doubt = "NetworkPolicy/" + rule.Policy.Name + " goes by address, and the address is not known"
 	default:
 		best.Doubt = "NetworkPolicy/" + rule.Policy.Name + " goes by the labels of namespace " + end.Pod.Namespace +

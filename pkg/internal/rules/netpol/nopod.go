@@ -13,17 +13,17 @@ import (
 	"kubectl-es-services/pkg/internal/text/spelling"
 )
 
-// IsVacant reports whether a rule is sure to name no Pod, and no workload that
+// NamesNoPod reports whether a rule is sure to name no Pod, and no workload that
 // could make one. It asks for more only once what was read shows none.
-func (x *Index) IsVacant(rule *Rule) bool {
-	vacant, known := x.vacant[rule]
+func (x *Index) NamesNoPod(rule *Rule) bool {
+	namesNoPod, known := x.namesNoPod[rule]
 	if !known {
-		vacant = len(rule.Peers) > 0 && lists.Every(rule.Peers, func(peer Peer) bool {
+		namesNoPod = len(rule.Peers) > 0 && lists.Every(rule.Peers, func(peer Peer) bool {
 			return x.namesNobody(peer, rule.Policy.Namespace)
 		})
-		x.vacant[rule] = vacant
+		x.namesNoPod[rule] = namesNoPod
 	}
-	return vacant
+	return namesNoPod
 }
 
 func (x *Index) namesNobody(peer Peer, home string) bool {
@@ -59,7 +59,7 @@ func (x *Index) hasAllWorkloads(namespace string) bool {
 	return x.snap.WantWorkloads(namespace) || !x.snap.FromServer()
 }
 
-// hasMatch takes a selector that asks for no label's value to match something.
+// hasMatch reports whether a selector matches a Pod or a template. One that names no value is assumed to match.
 func (x *Index) hasMatch(name string, wanted selector) bool {
 	namespace := x.snap.Namespace(name)
 	seeds := seedsOf(wanted)
@@ -101,10 +101,10 @@ func seedsOf(wanted selector) []map[string]string {
 	return lists.Map(r.Values, func(value string) map[string]string { return map[string]string{r.Key: value} })
 }
 
-// workloadsCompared bounds the search of MeantBy, which is made for each vacant rule.
+// workloadsCompared bounds the search of MeantBy, which is made for each rule that names no Pod.
 const workloadsCompared = 200
 
-// MeantBy returns a workload beside a vacant rule's policy that the rule misses
+// MeantBy returns a workload beside the policy of a rule that names no Pod, if the rule misses it
 // by a typo in one label's value, or nil.
 func (x *Index) MeantBy(rule *Rule) *snapshot.Workload {
 	for _, workload := range lists.First(x.snap.Namespace(rule.Policy.Namespace).Workloads(), workloadsCompared) {
@@ -118,7 +118,7 @@ func (x *Index) MeantBy(rule *Rule) *snapshot.Workload {
 	return nil
 }
 
-// isTypo leaves out a difference in digits, by which siblings are told apart.
+// isTypo does not count a difference in digits, because web-1 and web-2 are different on purpose.
 func isTypo(r requirement, labels map[string]string) bool {
 	const shortest = 3
 	if !isEquality(r) {
