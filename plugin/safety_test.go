@@ -94,6 +94,8 @@ func shownCommand(text string) string {
 		end = "\nEOF\n"
 	} else if strings.Contains(strings.SplitN(command, "-p '", 2)[0], "--type json") {
 		end = "]'\n"
+	} else if !strings.Contains(first, "patch") {
+		end = "\n"
 	}
 	command, _, _ = strings.Cut(command, end)
 	return "kubectl " + command + end
@@ -118,7 +120,10 @@ func TestCommandsAreSafeToPaste(t *testing.T) {
 			shown := pasted(t,
 				shownCommand(run(t, hostileDump(),
 					append(append([]string{"explain"}, source...), "--", service.Name)...).stdout))
-			payload := normalized(t, string(fix.Patch)+fix.Manifest)
+			payload := whole[len(whole)-1] // a command such as kubectl scale has no patch
+			if body := string(fix.Patch) + fix.Manifest; body != "" {
+				payload = normalized(t, body)
+			}
 			checked++
 			if fmt.Sprintf("%q", whole) != fmt.Sprintf("%q", shown) ||
 				whole[len(whole)-1] != payload && whole[len(whole)-2] != payload {

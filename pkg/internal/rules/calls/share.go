@@ -50,6 +50,7 @@ func onlyServices(snap *snapshot.Snapshot, namespace string, hosts []string) []s
 			return false
 		}
 		call, inside := callTo(snap, namespace, host, FromSetting)
-		return inside && (host.IsQualified() || serviceAt(snap, call.Service) != nil)
+		// The Service may be in another namespace than the name leads to, which is a fault worth keeping.
+		return inside && (host.IsQualified() || len(snap.Namespace("").Services().Named(call.Service.Name)) > 0)
 	})
 }
