@@ -102,6 +102,9 @@ func (c *Checker) missingParent(route snapshot.Object, parent routes.Parent) []r
 	if !isRead || parent.Name == "" || !c.snap.Try(snapshot.In(parent.Kind, parent.Namespace)) {
 		return nil
 	}
+	if c.snap.Presence(parent.Key) == snapshot.Present { // but its listeners could not be read
+		return nil
+	}
 	isTypo := func(other snapshot.Object) bool {
 		return other.GetNamespace() == parent.Namespace && spelling.IsTypo(parent.Name, other.GetName())
 	}

@@ -90,7 +90,8 @@ func backendProtocols(f *facts) []report.Finding {
 			if expected.protocol == "" {
 				continue
 			}
-			if sent := f.Consumers().Routes.Speaks(use, f.service, port); sent != "" && sent != expected.protocol {
+			sent := f.Consumers().Routes.Speaks(use, f.service, port)
+			if sent != "" && sent != expected.protocol && f.Consumers().Routes.HoldsScheme(use.User) {
 				found = append(found, protocolMismatch(f, use, port, sent, expected))
 				break
 			}

@@ -27,7 +27,7 @@ func (w *walk) controllerIngress() outcome {
 	if len(w.client.Pods) > 0 {
 		return w.ingress()
 	}
-	if lists.Every(w.backends, w.admitsOnlyItself) {
+	if w.entrance != nil && lists.Every(w.backends, w.admitsOnlyItself) {
 		return w.closedToOthers()
 	}
 	worst := netpol.Decision{Answer: netpol.Yes}

@@ -3,6 +3,7 @@ package trace
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/snapshot"
@@ -30,7 +31,8 @@ func (w *walk) noRoute() outcome {
 		finding.Message = "A route has this host and path, but it is on no listener that takes the request."
 		finding.Fix = &report.Fix{Summary: "Attach it to a listener for this host and scheme, or correct the URL."}
 	case selection.NamesHost() || len(withHost) > 0 && withHost[0].Proxy.Gateway.Name != "":
-		near = withHost
+		hasPath := func(rule routes.Match) bool { return strings.HasPrefix(path, rule.Path) }
+		near = slices.Concat(lists.Filter(withHost, hasPath), slices.DeleteFunc(withHost, hasPath))
 		finding.Message = fmt.Sprintf("Routes have the host %s, but no rule takes %s %s.",
 			host, selection.Request.Method, path)
 		finding.Fix = &report.Fix{Summary: "Correct the request, or add a rule for it."}
@@ -84,7 +86,8 @@ func withoutBackend(e *entrance) outcome {
 	})
 }
 
-func redirectLoop(redirects []routes.Redirect) outcome {
+func redirectLoop(selection routes.Selection) outcome {
+	redirects := selection.Redirects
 	last := redirects[len(redirects)-1]
 	finding := report.Finding{
 		Code: report.NoRouteMatches, Severity: report.SeverityError, Reason: report.ReasonRedirectLoop,
@@ -99,6 +102,10 @@ func redirectLoop(redirects []routes.Redirect) outcome {
 		finding.Facts = append(finding.Facts,
 			findings.Factf(snapshot.Ref(redirect.By.Route).String(), "%d to %s", redirect.Status, redirect.Location()))
 	}
-	return failed(fmt.Sprintf("%s redirects with %d to %s, again and again",
+	found := failed(fmt.Sprintf("%s redirects with %d to %s, again and again",
 		snapshot.Ref(last.By.Route), last.Status, last.Location()), finding)
+	if !selection.NamesHost() { // nothing shows that this host is served here
+		found.result, found.findings[0].Severity = report.StepUnknown, report.SeverityWarning
+	}
+	return found
 }

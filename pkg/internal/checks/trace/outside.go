@@ -41,7 +41,8 @@ func (t Tracer) routes() *routes.Index { return t.Checker.Consumers().Routes }
 func (t Tracer) FromOutside(namespace string, sent routes.Request) (report.Trace, error) {
 	t.Snap.Prefetch(snapshot.In(kinds.Service, "")) // the controller is found by its Service
 	selection := t.routes().Select(namespace, sent)
-	if !selection.NamesHost() && len(selection.Redirects) == 0 && t.isServiceName(sent.Address) {
+	isRouted := selection.NamesHost() || len(selection.Redirects) > 0 || sent.Header.Get("Host") != ""
+	if !isRouted && t.isServiceName(sent.Address) {
 		return report.Trace{}, fmt.Errorf("no route is for %s; %w", sent.Host, ErrNeedsClient)
 	}
 	if len(selection.Choices) > 1 {
@@ -68,10 +69,7 @@ func (t Tracer) followChoice(
 ) report.Trace {
 	traces := lists.Map(choice.Matches, func(match routes.Match) report.Trace {
 		controller := t.routes().ControllerOf(match.Route, match.Proxy)
-		backends := lists.Filter(match.Backends, func(b kinds.Backend) bool { return !b.Unused && b.Name != "" })
-		if match.Redirect != nil {
-			backends = nil
-		}
+		backends := match.UsedBackends()
 		if match.Elsewhere || len(backends) == 0 {
 			backends = append(backends, kinds.Backend{})
 		}
@@ -89,25 +87,14 @@ func (t Tracer) followChoice(
 // mergeWays returns the worst way, with the findings of the others after its own. So no backend that is down is lost.
 func mergeWays(traces []report.Trace) report.Trace {
 	merged, _ := merge(traces)
-	type identity struct {
-		message string
-		first   report.Object
-	}
-	told := map[identity]bool{}
-	all := slices.Clone(merged.Findings)
+	all := merged.Findings
 	for _, trace := range traces {
-		all = append(all, trace.Findings...)
+		all = slices.Concat(all, trace.Findings)
 	}
+	identity := func(f report.Finding) string { return fmt.Sprint(f.Code, f.Reason, f.Subject, f.Objects) }
 	merged.Findings = []report.Finding{}
-	for _, finding := range all {
-		id := identity{message: finding.Message}
-		if len(finding.Objects) > 0 {
-			id.first = finding.Objects[0]
-		}
-		if !told[id] {
-			told[id] = true
-			merged.Findings = append(merged.Findings, finding)
-		}
+	for _, same := range lists.GroupBy(all, identity) {
+		merged.Findings = append(merged.Findings, same[0])
 	}
 	return merged
 }

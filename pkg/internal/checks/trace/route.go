@@ -34,8 +34,8 @@ func (e *entrance) String() string {
 		return text
 	}
 	text += " → " + e.backend.Name
-	if len(e.match.Backends) > 1 {
-		text += fmt.Sprintf(", one of %d backends", len(e.match.Backends))
+	if count := len(e.match.UsedBackends()); count > 1 {
+		text += fmt.Sprintf(", one of %d backends", count)
 	}
 	if e.match.RewrittenBy != "" && e.match.BackendPath != "" {
 		text += fmt.Sprintf(", as %s (by %s)", e.match.BackendPath, e.match.RewrittenBy)
@@ -49,7 +49,7 @@ func (w *walk) route() outcome {
 	var found outcome
 	switch {
 	case e.selection.Loops:
-		return redirectLoop(e.selection.Redirects).asDeadEnd()
+		return redirectLoop(e.selection).asDeadEnd()
 	case e.match.Route == nil:
 		found = w.noRoute().asDeadEnd()
 	default:
@@ -116,7 +116,7 @@ func (w *walk) destination(doubt string) outcome {
 		return passed(fmt.Sprintf("%s redirects with %d to %s, which is not traced",
 			e, redirect.Status, redirect.Location())).asDeadEnd()
 	case e.backend.Name == "" && e.match.Elsewhere:
-		return unknown(fmt.Sprintf("%s, which redirects it or sends it to something that is no Service", e)).asDeadEnd()
+		return unknown(fmt.Sprintf("%s, which sends it to something that is no Service", e)).asDeadEnd()
 	case e.backend.Name == "":
 		return withoutBackend(e).asDeadEnd()
 	case w.to.service == nil:

@@ -105,8 +105,8 @@ type chosenListeners struct {
 	// listeners has more than one only if it is not known which port the request arrives at.
 	listeners []*Listener
 	doubt     string
-	// otherScheme is true if a request for HTTPS was given to a listener for HTTP.
-	otherScheme bool
+	// isIndirect is true if the listeners have another scheme or port than the request.
+	isIndirect bool
 }
 
 func (x *Index) newListening(request Request) *listening {
@@ -134,7 +134,7 @@ func (l *listening) enter(route snapshot.Object, parent Parent) Match {
 			m.doubt(attachment.Doubt)
 		}
 	}
-	m.otherScheme = chosen.otherScheme
+	m.isIndirect = chosen.isIndirect
 	m.doubt(chosen.doubt)
 	if len(m.Listeners) == 0 {
 		m.Closed = whyClosed(parent, chosen.listeners)
@@ -176,12 +176,13 @@ func chooseListeners(all []*Listener, request Request) (chosen chosenListeners) 
 	case slices.ContainsFunc(secure, fitsHost), request.IsSecure() && slices.ContainsFunc(secure, isOnPort):
 		candidates = secure
 	case request.IsSecure():
-		chosen.otherScheme = true
+		chosen.isIndirect = true
 		chosen.doubt = "the Gateway has no HTTPS listener for the host, so it needs a load balancer that ends TLS"
 	}
 	// A load balancer may map one port to another, so a port that no listener has rules out none.
 	isUsualPort := request.Port == 0 || request.Port == 80 || request.Port == 443
 	if !isUsualPort && !slices.ContainsFunc(candidates, isOnPort) {
+		chosen.isIndirect = true
 		chosen.doubt = fmt.Sprintf("no listener has port %d, so it needs a load balancer that maps it", request.Port)
 	}
 	candidates = lists.Filter(preferring(candidates, isOnPort), fitsHost)

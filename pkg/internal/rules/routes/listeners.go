@@ -97,7 +97,8 @@ func (x *Index) listenerOwner(key snapshot.Key) *ListenerOwner {
 // readListenerOwner reads both kinds as a Gateway, since their listeners and conditions have the same fields.
 func (x *Index) readListenerOwner(object snapshot.Object) *ListenerOwner {
 	spec, err := kinds.Decode[gatewayv1.GatewaySpec](object, "spec")
-	if err != nil {
+	// An older snapshot file has only the name of a ListenerSet.
+	if err != nil || !x.snap.Holds(snapshot.KindOf(object), "spec.listeners.port") {
 		return nil
 	}
 	owner := &ListenerOwner{Object: object, spec: spec}

@@ -39,8 +39,11 @@ func followRedirects(request Request, selectFor func(Request) Selection) Selecti
 		}
 		redirect := match.RedirectOf(selection.Request)
 		next := selectFor(redirect.Next)
-		landing, lands := next.onlyMatch()
-		if !next.NamesHost() && (!lands || landing.Elsewhere) || len(next.Choices) > 0 && !lands {
+		_, lands := next.onlyMatch()
+		// A rule for any host also matches a host that is served somewhere else.
+		isServedHere := next.NamesHost() || redirect.Next.RoutedHost() == request.RoutedHost()
+		isLost := len(next.Choices) == 0 && next.NamesHost()
+		if !isLost && (!lands || !isServedHere) {
 			break
 		}
 		redirects = append(redirects, redirect)

@@ -12,6 +12,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 )
 
@@ -84,8 +85,8 @@ type Match struct {
 	order []int
 	// unordered is true if it is not known where the controller puts the rule among the others.
 	unordered bool
-	// otherScheme is true if the rule is only for HTTPS and the request is plain, or the reverse.
-	otherScheme bool
+	// isIndirect is true if the request gets to the rule only by a change of its scheme or its port.
+	isIndirect bool
 }
 
 // doubt keeps the first reason, since one is enough to tell.
@@ -95,10 +96,10 @@ func (m *Match) doubt(reason string) { m.Doubt = cmp.Or(m.Doubt, reason) }
 func (m *Match) serveOnly(protocol kinds.Protocol, request Request) {
 	switch {
 	case protocol == kinds.TLS && request.IsPlain():
-		m.otherScheme = true
+		m.isIndirect = true
 		m.doubt("it serves only HTTPS, so plain HTTP is redirected or refused")
 	case protocol == kinds.PlainHTTP && request.IsSecure():
-		m.otherScheme = true
+		m.isIndirect = true
 		m.doubt("it serves only plain HTTP, so HTTPS needs a load balancer that ends TLS")
 	}
 }
@@ -111,6 +112,13 @@ func (m Match) NamesHost() bool { return m.hostRank > anyHost }
 
 // IsShutOut reports whether the rule would take the request, if it were on the listener that gets it.
 func (m Match) IsShutOut() bool { return m.HasHost() && m.fits && m.Closed != "" }
+
+// UsedBackends returns the backends that get some of the requests.
+func (m Match) UsedBackends() []kinds.Backend {
+	return lists.Filter(m.Backends, func(b kinds.Backend) bool {
+		return m.Redirect == nil && !b.Unused && b.Name != ""
+	})
+}
 
 // PassesTLSOn reports whether the route carries connections and not requests, so that the client's TLS may end at
 // the backend.

@@ -96,7 +96,7 @@ func (x *Index) selectAmong(routes []snapshot.Object, gap string, request Reques
 		}
 	}
 	selection.Choices = preferring(selection.Choices, func(c Choice) bool { return !c.Matches[0].Refused })
-	selection.Choices = preferring(selection.Choices, func(c Choice) bool { return !c.Matches[0].otherScheme })
+	selection.Choices = preferring(selection.Choices, func(c Choice) bool { return !c.Matches[0].isIndirect })
 	if len(selection.Choices) == 0 {
 		selection.Gap = cmp.Or(selection.Gap, addedHosts(routes, request.RoutedHost()))
 	}
@@ -149,7 +149,7 @@ func (x *Index) choose(matches []Match, request Request) (choice Choice) {
 	doubtAboutNginxPatterns(matches, request)
 	choice.Doubt = x.hostWideSetting(matches)
 	fitting := lists.Filter(matches, func(m Match) bool { return m.fits })
-	fitting = preferring(fitting, func(m Match) bool { return !m.otherScheme })
+	fitting = preferring(fitting, func(m Match) bool { return !m.isIndirect })
 	if len(fitting) == 0 {
 		return choice
 	}

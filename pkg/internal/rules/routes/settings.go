@@ -129,7 +129,7 @@ func (x *Index) Speaks(use snapshot.Use, service *corev1.Service, port corev1.Se
 	case Nginx:
 		return nginxSpeaks(use)
 	case Traefik:
-		return x.traefikSpeaks(use, service, port)
+		return traefikSpeaks(use, service, port)
 	}
 	return use.Backend.Speaks
 }

@@ -173,12 +173,10 @@ func traefikDoubtAbout(route snapshot.Object, service *corev1.Service) string {
 	return ""
 }
 
-func (x *Index) traefikSpeaks(use snapshot.Use, service *corev1.Service, port corev1.ServicePort) kinds.Protocol {
+func traefikSpeaks(use snapshot.Use, service *corev1.Service, port corev1.ServicePort) kinds.Protocol {
 	switch kind := use.Ref().Kind; {
 	case use.Backend.Speaks != "":
 		return use.Backend.Speaks
-	case kind == kinds.Ingress.Kind && !x.snap.HoldsAnnotation(kinds.Service, TraefikScheme):
-		return ""
 	case kind == kinds.Ingress.Kind && service.Annotations[TraefikScheme] != "":
 		return kinds.TraefikSchemes[service.Annotations[TraefikScheme]]
 	case kind != kinds.Ingress.Kind && kind != "IngressRoute":
@@ -187,6 +185,12 @@ func (x *Index) traefikSpeaks(use snapshot.Use, service *corev1.Service, port co
 		return kinds.TLS
 	}
 	return kinds.PlainHTTP
+}
+
+// HoldsScheme is false where an older snapshot file lacks the annotation that decides what a route speaks.
+func (x *Index) HoldsScheme(route snapshot.Object) bool {
+	needsAnnotation := snapshot.KindOf(route) == kinds.Ingress && x.ProxyOf(route).Product == Traefik
+	return !needsAnnotation || x.snap.HoldsAnnotation(kinds.Service, TraefikScheme)
 }
 
 // WhyTraefikSpeaks names the setting that decides which protocol Traefik speaks to a port.

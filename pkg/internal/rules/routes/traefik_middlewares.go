@@ -107,7 +107,7 @@ func (x *Index) applyMiddlewares(m *Match, request Request) (doubt string) {
 			return "Middleware " + used.name + " is of a type that is not evaluated"
 		}
 		if redirect := spec.redirect(request); redirect != nil {
-			m.Redirect, m.Elsewhere, m.Backends = redirect, true, nil
+			m.Redirect, m.Elsewhere = redirect, true
 			break
 		}
 		if path := spec.rewrite(m.BackendPath); path != m.BackendPath {
