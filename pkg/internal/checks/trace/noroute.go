@@ -32,7 +32,7 @@ func (w *walk) noRoute() outcome {
 		finding.Fix = &report.Fix{Summary: "Attach it to a listener for this host and scheme, or correct the URL."}
 	case selection.NamesHost() || len(withHost) > 0 && withHost[0].Proxy.Gateway.Name != "":
 		hasPath := func(rule routes.Match) bool { return strings.HasPrefix(path, rule.Path) }
-		near = slices.Concat(lists.Filter(withHost, hasPath), slices.DeleteFunc(withHost, hasPath))
+		near = slices.Concat(lists.Filter(withHost, hasPath), slices.DeleteFunc(slices.Clone(withHost), hasPath))
 		finding.Message = fmt.Sprintf("Routes have the host %s, but no rule takes %s %s.",
 			host, selection.Request.Method, path)
 		finding.Fix = &report.Fix{Summary: "Correct the request, or add a rule for it."}
