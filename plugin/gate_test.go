@@ -58,7 +58,7 @@ func TestWhatAChangeDeletes(t *testing.T) {
 	for name, test := range map[string]struct{ before, change, flag, want, says string }{
 		"a render": {release(ofHelm), rendered(apiDeployment), "", removed, "in default: Service/api"},
 		"a part of a render": {
-			release(ofHelm), rendered(apiDeployment), "--prune=false", kept, "lacks Service default/api",
+			release(ofHelm), rendered(apiDeployment), "--prune=false", kept, "have Service default/api",
 		},
 		"an older render": {
 			rendered(apiService, apiDeployment, apiCaller), rendered(apiDeployment, apiCaller), "", removed, "",
@@ -69,7 +69,7 @@ func TestWhatAChangeDeletes(t *testing.T) {
 			manifests("annotations: {meta.helm.sh/release-name: other}", apiService) + manifests(ofHelm, apiDeployment),
 			rendered(apiDeployment), "", kept, "",
 		},
-		"plain manifests": {release(ofHelm), plain, "", kept, "lacks Service default/api"},
+		"plain manifests": {release(ofHelm), plain, "", kept, "have Service default/api"},
 		"against the old": {release(""), plain, "--prune", removed, "still named by Deployment/web"},
 		"by Argo CD's owner": {
 			release(ofArgo), manifests("", apiDeployment), "--prune", removed, "default: Service/api",
@@ -210,7 +210,7 @@ func TestSinceFailsOnWhatWithDoes(t *testing.T) {
 		t.Errorf("--since gives %q, and --with %q", since, with)
 	}
 	text := run(t, after, args...).stdout
-	if strings.Count(text, "NetworkPolicy/a ingress[0]") != 1 {
+	if strings.Count(text, "Cause") != 1 || strings.Count(text, "NetworkPolicy/a ingress[0]") != 1 {
 		t.Errorf("the twins do not share their blocks:\n%s", text)
 	}
 }

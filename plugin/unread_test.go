@@ -1,9 +1,13 @@
 package plugin_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"kubectl-es-services/internal/fakeapi"
 )
@@ -43,5 +47,29 @@ func TestWhatWasNotReadDoesNotPass(t *testing.T) {
 				t.Errorf("got %+v", result)
 			}
 		})
+	}
+}
+
+func TestACallerBehindAConfigMapIsFoundInAnyNamespace(t *testing.T) {
+	server := fakeapi.OnLoopback(t)
+	server.Put(fakeapi.App("shop", "web", true)...)
+	for i := range 60 {
+		name, host := fmt.Sprint("job-", i), "none"
+		if i == 59 {
+			host = "http://web.shop.svc:81"
+		}
+		pod := fakeapi.Pod("batch", name, 0, true)
+		pod.Spec.Containers[0].Env = []corev1.EnvVar{{Name: "WEB_URL", ValueFrom: &corev1.EnvVarSource{
+			ConfigMapKeyRef: &corev1.ConfigMapKeySelector{
+				LocalObjectReference: corev1.LocalObjectReference{Name: name}, Key: "WEB_URL",
+			},
+		}}}
+		server.Put(pod, &corev1.ConfigMap{
+			ObjectMeta: metav1.ObjectMeta{Namespace: "batch", Name: name}, Data: map[string]string{"WEB_URL": host},
+		})
+	}
+	result := run(t, "", "explain", "-A", "--server", server.Config.Host)
+	if result.status != 1 || !strings.Contains(result.stdout, "job-59") {
+		t.Errorf("got %+v", result)
 	}
 }

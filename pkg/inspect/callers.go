@@ -32,6 +32,9 @@ func (n *session) explainService(tracer trace.Tracer, service *resolve.Service) 
 	if isNamed && tracer.IsGuarded(service) || n.query.coversAll() && n.query.Namespace != "" {
 		tracer.Checker.Calls().WantCallersIn(service.Object.Namespace)
 	}
+	if n.query.coversAll() && n.query.Namespace == "" {
+		tracer.Checker.Calls().WantCertainCallers()
+	}
 	verdict := tracer.Explain(service)
 	if isNamed {
 		tracer.AddLoggedFault(service, &verdict)

@@ -263,9 +263,10 @@ func (d *draft) assumptions() []string {
 		notes = append(notes, fmt.Sprintf("The Pods of %s are taken to go on failing: "+
 			"no change to their containers was seen.", prose.Few(failing)))
 	}
-	if kept := d.change.leftOver(d.contents); len(kept) > 0 {
-		notes = append(notes, fmt.Sprintf(
-			"The change lacks %s %s, which the prediction keeps. To delete what it lacks, use --prune.",
+	prunes := len(d.contents.Deleted) > 0 || d.change.options.Prune == PruneAlways
+	if kept := d.change.leftOver(); len(kept) > 0 && !prunes {
+		notes = append(notes, fmt.Sprintf("The old manifests have %s %s, and the change does not. "+
+			"What it lacks is taken to stay; with --prune, it is taken as deleted.",
 			prose.Agree(len(kept), "Service", "Services"), prose.Few(kept)))
 	}
 	return notes

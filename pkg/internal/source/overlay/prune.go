@@ -145,11 +145,11 @@ var prunedKinds = kinds.Where(func(d *kinds.Descriptor) bool {
 		slices.Contains([]kinds.Kind{kinds.DaemonSet, kinds.CronJob, kinds.NetworkPolicy}, d.Kind)
 })
 
-// leftOver names the Services of older manifests that the change lacks, and does not delete.
-func (c *Change) leftOver(end snapshot.Contents) []string {
+// leftOver names the Services of older manifests that the change lacks.
+func (c *Change) leftOver() []string {
 	var names []string
 	for key, old := range c.earlier {
-		if _, stays := c.originals[key]; key.Kind == kinds.Service && old.IsManifest && !stays && !end.Deleted[key] {
+		if _, stays := c.originals[key]; key.Kind == kinds.Service && old.IsManifest && !stays {
 			names = append(names, key.Namespace+"/"+key.Name)
 		}
 	}
