@@ -118,8 +118,8 @@ func (g *grouper) addDirect(p place) {
 	if isShared {
 		g.byCause[shared] = found
 	}
-	// A fault that lies in the selector itself must be fixed in each Service.
-	if p.selector != "" && isAboutBackends(p.finding) {
+	// A fault that lies in the selector itself must be fixed in each Service, unless one change caused it in all.
+	if p.selector != "" && (isAboutBackends(p.finding) || p.finding.New) {
 		g.byTwin[twin] = found
 	}
 	found.direct = append(found.direct, p)
@@ -136,7 +136,8 @@ func (g *grouper) addDirect(p place) {
 // isAboutBackends reports whether a fault lies in the workloads of a Service, or in the policies on them.
 func isAboutBackends(finding *report.Finding) bool {
 	class := finding.Code.Class()
-	return class == report.ClassWorkload || class == report.ClassDenial || finding.Code == report.PolicyAdmitsNoPod
+	return class == report.ClassWorkload || class == report.ClassDenial ||
+		finding.Code == report.PolicyAdmitsNoPod || finding.Code == report.NetworkPolicyBlocksPort
 }
 
 // groupOfPods returns the group of another Service that already reports all the Pods of a finding, or nil.
