@@ -13,9 +13,6 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// rolloutKinds are the workloads that have rollouts.
-var rolloutKinds = []kinds.Kind{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet}
-
 // addRollouts adds to a report the rollouts that its query covers.
 // Of what was not read, it keeps only what bears on those.
 func (n *session) addRollouts(result *report.Services, snap *snapshot.Snapshot, tracer trace.Tracer) {
@@ -62,13 +59,13 @@ func (n *session) workloadsAskedFor(
 		among = append(among, name.Kinds...)
 	}
 	if n.query.coversAll() || len(services) > 0 {
-		among = append(among, rolloutKinds...)
-		for _, kind := range rolloutKinds {
+		among = append(among, rollout.Kinds...)
+		for _, kind := range rollout.Kinds {
 			snap.Need(snapshot.In(kind, n.query.Namespace))
 		}
 	}
 	if n.query.coversAll() {
-		for _, namespace := range snap.NamespacesWith(rolloutKinds...) {
+		for _, namespace := range snap.NamespacesWith(rollout.Kinds...) {
 			if n.query.Namespace == "" || namespace == n.query.Namespace {
 				workloads = append(workloads, snap.Namespace(namespace).Workloads()...)
 			}

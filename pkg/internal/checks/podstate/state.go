@@ -64,7 +64,7 @@ func (s State) Fix(commands kubectl.Writer, pod *corev1.Pod) *report.Fix {
 		return s.patch(commands)
 	}
 	if s.Code != report.NodeMissing {
-		return &report.Fix{Summary: s.Advice, InvestigateLine: s.Investigate(commands, pod)}
+		return &report.Fix{Summary: s.Advice, InvestigateLine: s.investigate(commands, pod)}
 	}
 	return &report.Fix{
 		Summary: s.Advice, CommandLine: commands.On("delete", snapshot.Ref(pod), "--force"),
@@ -73,8 +73,8 @@ func (s State) Fix(commands kubectl.Writer, pod *corev1.Pod) *report.Fix {
 	}
 }
 
-// Investigate returns a command that shows more about the state.
-func (s State) Investigate(commands kubectl.Writer, pod *corev1.Pod) report.CommandLine {
+// investigate returns a command that shows more about the state.
+func (s State) investigate(commands kubectl.Writer, pod *corev1.Pod) report.CommandLine {
 	switch {
 	case s.log.kind != noLog:
 		return commands.Logs(pod.Namespace, pod.Name, s.Container, s.log.previous)

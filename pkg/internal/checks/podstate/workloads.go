@@ -47,10 +47,8 @@ func Refusal(snap *snapshot.Snapshot, w *snapshot.Workload) string {
 	}
 	// A refusal from before the newest Pod was made no longer applies.
 	var newestPod time.Time
-	for _, pod := range w.Pods {
-		if pod.CreationTimestamp.After(newestPod) {
-			newestPod = pod.CreationTimestamp.Time
-		}
+	if pod := w.YoungestPod(); pod != nil {
+		newestPod = pod.CreationTimestamp.Time
 	}
 	if w.Ref.Kind == kinds.Deployment.Kind {
 		snap.Want(snapshot.In(kinds.ReplicaSet, w.Ref.Namespace))
@@ -73,10 +71,8 @@ func Refusal(snap *snapshot.Snapshot, w *snapshot.Workload) string {
 // Job. The Pod is the one that shows the cause, and is nil if none is left.
 func OfJob(snap *snapshot.Snapshot, job *batchv1.Job) (*corev1.Pod, State) {
 	var pod *corev1.Pod
-	if w := snap.Namespace(job.Namespace).Workload(kinds.Job.Kind, job.Name); w != nil && len(w.Pods) > 0 {
-		pod = slices.MaxFunc(w.Pods, func(a, b *corev1.Pod) int {
-			return a.CreationTimestamp.Compare(b.CreationTimestamp.Time)
-		})
+	if w := snap.Namespace(job.Namespace).Workload(kinds.Job.Kind, job.Name); w != nil {
+		pod = w.YoungestPod()
 	}
 	failure, hasFailed := lists.Find(job.Status.Conditions, func(condition batchv1.JobCondition) bool {
 		return condition.Type == batchv1.JobFailed && condition.Status == corev1.ConditionTrue

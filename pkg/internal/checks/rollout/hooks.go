@@ -77,7 +77,7 @@ func (c stuckCheck) failedHook() []report.Finding {
 		if pod != nil {
 			state = state.WithLog(c.snap, pod)
 			finding.Pods = []report.Object{snapshot.Ref(pod)}
-			finding.Fix.InvestigateLine = state.Investigate(c.commands, pod)
+			finding.Fix.InvestigateLine = state.Fix(c.commands, pod).InvestigateLine
 		}
 		finding.Facts = append(slices.Clip(state.Facts),
 			report.Fact{Label: "not upgraded", Value: c.workload.Ref.String()})

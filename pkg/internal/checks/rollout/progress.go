@@ -14,6 +14,9 @@ import (
 	"kubectl-es-services/pkg/internal/text/prose"
 )
 
+// Kinds are the workloads that have rollouts.
+var Kinds = []kinds.Kind{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet}
+
 // counts are what the status of a workload says, in the same words for each kind.
 type counts struct {
 	// observed is true once the controller has seen the newest spec. Until then the rest is about an older one.
@@ -50,11 +53,7 @@ func (c counts) isComplete(wanted int) bool {
 
 // HasRollouts reports whether a workload is a Deployment, a StatefulSet or a DaemonSet that was read.
 func HasRollouts(w *snapshot.Workload) bool {
-	switch w.Object.(type) {
-	case *appsv1.Deployment, *appsv1.StatefulSet, *appsv1.DaemonSet:
-		return true
-	}
-	return false
+	return w.Object != nil && slices.Contains(Kinds, snapshot.KindOf(w.Object))
 }
 
 // Progress is how far a workload has come with its newest revision.

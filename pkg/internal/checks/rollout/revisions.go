@@ -64,10 +64,7 @@ func revisionsOf(snap *snapshot.Snapshot, w *snapshot.Workload) []revision {
 		}
 	case *appsv1.DaemonSet:
 		if len(revisions) == 0 && len(w.Pods) > 0 {
-			youngest := slices.MaxFunc(w.Pods, func(a, b *corev1.Pod) int {
-				return a.CreationTimestamp.Compare(b.CreationTimestamp.Time)
-			})
-			return revisionsOfPods(byHash, hashOf(youngest.Labels))
+			return revisionsOfPods(byHash, hashOf(w.YoungestPod().Labels))
 		}
 	}
 	return revisions

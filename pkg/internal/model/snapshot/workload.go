@@ -1,6 +1,8 @@
 package snapshot
 
 import (
+	"slices"
+
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -36,6 +38,16 @@ type Workload struct {
 // IsBatch reports whether the workload runs to completion.
 func (w *Workload) IsBatch() bool {
 	return w.Ref.Kind == kinds.Job.Kind || w.Ref.Kind == kinds.CronJob.Kind
+}
+
+// YoungestPod returns the Pod that was created last, or nil.
+func (w *Workload) YoungestPod() *corev1.Pod {
+	if len(w.Pods) == 0 {
+		return nil
+	}
+	return slices.MaxFunc(w.Pods, func(a, b *corev1.Pod) int {
+		return a.CreationTimestamp.Compare(b.CreationTimestamp.Time)
+	})
 }
 
 // TemplateLabels returns the labels of the Pod template, if that was read.
