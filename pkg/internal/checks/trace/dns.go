@@ -123,7 +123,8 @@ func (w *walk) openDNS() *corev1.Service {
 
 func (w *walk) dnsMisconfigured(problem string, config report.Object) outcome {
 	return failed(problem, report.Finding{
-		Code: report.DNSMisconfigured, Severity: report.SeverityError, Objects: []report.Object{config},
+		Code: report.DNSMisconfigured, Severity: report.SeverityError,
+		Subject: config, Objects: []report.Object{config},
 		Message: "The cluster's DNS has no record of any Service: " + problem + ".",
 		Fix: &report.Fix{
 			Summary: fmt.Sprintf("Give the Corefile of ConfigMap %s/%s the line `kubernetes %s`. "+

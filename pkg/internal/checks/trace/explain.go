@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"slices"
 
 	"kubectl-es-services/pkg/internal/model/findings"
@@ -71,9 +72,13 @@ func findingsOn(all []KnownCall) []report.Finding {
 
 // firstFindings returns the findings on the first few calls. The last one names the other callers.
 func firstFindings(failing []KnownCall) []report.Finding {
-	found := lists.Map(lists.First(failing, callersShown), KnownCall.finding)
-	if len(failing) > callersShown {
-		rest := lists.Map(failing[callersShown:], func(k KnownCall) string { return k.Client.Ref.String() })
+	shown := callersShown
+	if lists.Every(failing, KnownCall.findsNoDNS) {
+		shown = 1 // it would be the same finding for each
+	}
+	found := lists.Map(lists.First(failing, shown), KnownCall.finding)
+	if len(failing) > shown {
+		rest := lists.Map(failing[shown:], func(k KnownCall) string { return k.Client.Ref.String() })
 		last := &found[len(found)-1]
 		last.Facts = append(last.Facts, findings.Fact("also stopped", prose.Few(slices.Compact(rest))))
 	}
@@ -95,13 +100,21 @@ func (t Tracer) OutgoingFaults(workloads []*snapshot.Workload, reported []report
 			}
 		}
 	}
-	untold := lists.Filter(t.judgeAll(callers), func(k KnownCall) bool { return !t.isTold(k) })
+	var untold []KnownCall
+	for _, call := range t.judgeAll(callers) {
+		if !t.memo.told[call.toldKey()] {
+			untold = append(untold, call)
+		}
+		if call.StoppedAt == report.StepDNS && call.Source != calls.FromSharedSetting {
+			t.markTold(call)
+		}
+	}
 	var found []report.Finding
 	for _, toOne := range lists.GroupBy(untold, func(k KnownCall) snapshot.Key { return k.Named }) {
 		found = append(found, findingsOn(toOne)...)
 	}
 	for i := range found {
-		found[i].Subject = found[i].Caller
+		found[i].Subject = cmp.Or(found[i].Subject, found[i].Caller)
 	}
 	return found
 }
@@ -112,5 +125,17 @@ type toldKey struct {
 	service  snapshot.Key
 }
 
-func (t Tracer) markTold(k KnownCall)    { t.memo.told[toldKey{k.Workload, k.Named}] = true }
-func (t Tracer) isTold(k KnownCall) bool { return t.memo.told[toldKey{k.Workload, k.Named}] }
+// toldKey has no Service for a workload that cannot use DNS, since that stops all its calls alike.
+func (k KnownCall) toldKey() toldKey {
+	if k.StoppedAt == report.StepDNS {
+		return toldKey{workload: k.Workload}
+	}
+	return toldKey{k.Workload, k.Named}
+}
+
+func (t Tracer) markTold(k KnownCall) { t.memo.told[k.toldKey()] = true }
+
+// findsNoDNS reports whether the cluster's DNS itself fails, as opposed to a policy on the way to it.
+func (k KnownCall) findsNoDNS() bool {
+	return k.StoppedAt == report.StepDNS && !k.walk.stop().isDenial()
+}

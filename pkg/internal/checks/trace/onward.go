@@ -26,6 +26,9 @@ const (
 	faultsShown       = 3
 )
 
+// stillFailingFor is how long logged errors are mentioned if no object shows a fault.
+const stillFailingFor = time.Minute
+
 // Onward is what lies behind some Pods.
 type Onward struct {
 	// Calls are all that were judged, the nearest first.
@@ -246,7 +249,9 @@ func (t Tracer) loggedFault(here visit, troubles []logline.Message, sentAt time.
 	if len(here.way) == 0 && sentAt.IsZero() {
 		counts = showsRequest
 	}
-	message, found := lists.Find(troubles, counts)
+	message, found := lists.Find(troubles, func(message logline.Message) bool {
+		return counts(message) && (!sentAt.IsZero() || !isBefore(message, t.Snap.Time.Add(-stillFailingFor)))
+	})
 	if !found || !isLogged(here.way) || sentAt.IsZero() && len(here.way) > 0 && !showsRequest(*here.way[0].logged) {
 		return Fault{}, false
 	}
