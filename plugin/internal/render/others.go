@@ -9,7 +9,7 @@ import (
 
 // Report draws all that `explain` found: the Services, then the faults of other objects, then the tally.
 func (s Style) Report(result *report.Services, named bool) string {
-	o := newOutages(result)
+	o := s.newOutages(result)
 	sections := s.sections(o, withoutRepeats(result), named, result.Causes)
 	var refusals []string
 	faulty := 0

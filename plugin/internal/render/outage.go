@@ -42,7 +42,7 @@ func objectName(object report.Object) string {
 	return object.Kind + " " + name
 }
 
-func newOutages(result *report.Services) outages {
+func (s Style) newOutages(result *report.Services) outages {
 	o := outages{
 		chains: report.NewChains(result.Services, result.Causes), services: map[report.Object]report.Service{},
 		rootOf: map[findingOf]report.Object{}, affected: map[report.Object][]report.Affected{},
@@ -51,6 +51,9 @@ func newOutages(result *report.Services) outages {
 		o.services[service.Ref()] = service
 	}
 	for _, outage := range result.Outages {
+		if s.Wide && hasFixForEach(outage) {
+			continue
+		}
 		if _, hasSection := o.services[outage.Root]; hasSection {
 			o.affected[outage.Root] = append(o.affected[outage.Root], outage.Affected...)
 		} else if outage.Finding != nil {
@@ -63,6 +66,11 @@ func newOutages(result *report.Services) outages {
 		}
 	}
 	return o
+}
+
+// hasFixForEach reports whether the findings of an outage each need a new policy of their own.
+func hasFixForEach(outage report.Outage) bool {
+	return outage.Root.Kind == "Namespace" && (outage.Finding.Fix == nil || outage.Finding.Fix.Patch == nil)
 }
 
 // explainsAll reports whether all that is wrong with an object is drawn under others.

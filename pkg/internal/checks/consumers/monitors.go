@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/model/traits"
@@ -269,7 +270,7 @@ func (c *Checker) monitorWithoutPort(m *monitor, finding report.Finding) []repor
 	})
 	if len(alike) == 1 {
 		const at = "/spec/endpoints/0/port"
-		change := jsonPatch([]operation{{"test", at, endpoints[0].Port}, {"replace", at, alike[0].Name}})
+		change := jsonPatch([]fixes.Operation{fixes.Test(at, endpoints[0].Port), fixes.Replace(at, alike[0].Name)})
 		summary := "Use the name that the Service gives the port, " + alike[0].Name + "."
 		finding.Fix = c.fixes().Patch(summary, m.object, change)
 	}

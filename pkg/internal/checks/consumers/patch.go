@@ -1,7 +1,6 @@
 package consumers
 
 import (
-	"encoding/json"
 	"path"
 	"regexp"
 	"strings"
@@ -18,18 +17,11 @@ import (
 // This file writes the patches to a reference. Each first tests the name at its
 // place in a list, so that it fails rather than change an entry that has moved there.
 
-type operation struct {
-	Op    string `json:"op"`
-	Path  string `json:"path"`
-	Value any    `json:"value"`
-}
-
 var listIndex = regexp.MustCompile(`/(\d+)`)
 
-func jsonPatch(operations []operation) fixes.Patch {
-	body, _ := json.Marshal(operations) // it holds only what came from JSON
+func jsonPatch(operations []fixes.Operation) fixes.Patch {
 	field := listIndex.ReplaceAllString(operations[1].Path, "[$1]")
-	return fixes.Patch{Type: "json", Body: body, Field: strings.ReplaceAll(field[1:], "/", ".")}
+	return fixes.JSON(strings.ReplaceAll(field[1:], "/", "."), operations)
 }
 
 // canPatch is false where the field holds more than a name, or has another path on the server.
@@ -47,34 +39,36 @@ func (c *Checker) canPatch(use snapshot.Use) bool {
 
 // rename returns the fix that points some references of one object at another Service.
 func (c *Checker) rename(summary string, uses []snapshot.Use, name string) *report.Fix {
-	return c.patchEach(summary, uses, func(backend kinds.Backend) operation {
-		return operation{"replace", backend.NameAt, name}
+	return c.patchEach(summary, uses, func(backend kinds.Backend) fixes.Operation {
+		return fixes.Replace(backend.NameAt, name)
 	})
 }
 
 // Repoint returns the fix that points some references of one object at another port.
 func (c *Checker) Repoint(summary string, uses []snapshot.Use, port intstr.IntOrString) *report.Fix {
 	isIngress := snapshot.KindOf(uses[0].User) == kinds.Ingress
-	return c.patchEach(summary, uses, func(backend kinds.Backend) operation {
+	return c.patchEach(summary, uses, func(backend kinds.Backend) fixes.Operation {
 		switch {
 		case !isIngress || port.Type == backend.Port.Type:
-			return operation{"add", backend.PortAt, port}
+			return fixes.Add(backend.PortAt, port)
 		case port.Type == intstr.Int: // an Ingress has one field for a number and another for a name
-			return operation{"add", path.Dir(backend.PortAt), map[string]any{"number": port}}
+			return fixes.Add(path.Dir(backend.PortAt), map[string]any{"number": port})
 		}
-		return operation{"add", path.Dir(backend.PortAt), map[string]any{"name": port}}
+		return fixes.Add(path.Dir(backend.PortAt), map[string]any{"name": port})
 	})
 }
 
-func (c *Checker) patchEach(summary string, uses []snapshot.Use, change func(kinds.Backend) operation) *report.Fix {
-	var operations []operation
+func (c *Checker) patchEach(
+	summary string, uses []snapshot.Use, change func(kinds.Backend) fixes.Operation,
+) *report.Fix {
+	var operations []fixes.Operation
 	// A rule with several matches gives several uses of one field.
 	for _, same := range lists.GroupBy(uses, func(use snapshot.Use) string { return use.Backend.NameAt }) {
 		if !c.canPatch(same[0]) {
 			return advice(summary)
 		}
 		backend := same[0].Backend
-		operations = append(operations, operation{"test", backend.NameAt, backend.Name}, change(backend))
+		operations = append(operations, fixes.Test(backend.NameAt, backend.Name), change(backend))
 	}
 	return c.fixes().Patch(summary, uses[0].User, jsonPatch(operations))
 }

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/routes"
@@ -151,12 +152,12 @@ func (c *Checker) FailedCallIn(refusal string) (call FailedCall, found bool) {
 func (c *Checker) patchWebhooks(
 	summary string, uses []snapshot.Use, field string, value func(webhook) any,
 ) *report.Fix {
-	var operations []operation
+	var operations []fixes.Operation
 	for _, use := range uses {
 		hook := webhookOf(use)
 		operations = append(operations,
-			operation{"test", hook.pointer + "/name", use.Rule.Name},
-			operation{"add", hook.pointer + "/" + field, value(hook)})
+			fixes.Test(hook.pointer+"/name", use.Rule.Name),
+			fixes.Add(hook.pointer+"/"+field, value(hook)))
 	}
 	return c.fixes().InPlace(summary, uses[0].User, jsonPatch(operations))
 }

@@ -2,7 +2,6 @@ package rollout
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -88,7 +87,7 @@ func (f *Failure) offerUndo(commands kubectl.Writer, fix *report.Fix) {
 		warning := fmt.Sprintf("The undo is not enough for Service %s: the earlier Pods have no %s.",
 			service.Name, strings.Join(gaps, " and no "))
 		if len(operations) > 0 {
-			patch, _ := json.Marshal(operations) // strings and numbers always encode
+			patch := fixes.JSON("spec", operations).Body
 			fix.CommandLine = fix.CommandLine.Then(
 				commands.On("patch", snapshot.Ref(service), "--type", "json", "-p", string(patch)))
 			warning += " So the command patches the Service too."
@@ -116,16 +115,9 @@ func (f *Failure) services() []*corev1.Service {
 	})
 }
 
-// operation is a step of a JSON patch.
-type operation struct {
-	Op    string `json:"op"`
-	Path  string `json:"path"`
-	Value any    `json:"value,omitempty"`
-}
-
 // simulateUndo holds a Service against the earlier template, since one upgrade often changes both.
 // It returns what the Service needs and would no longer find, and the patch for what is clearly meant.
-func (f *Failure) simulateUndo(service *corev1.Service) (gaps []string, operations []operation) {
+func (f *Failure) simulateUndo(service *corev1.Service) (gaps []string, operations []fixes.Operation) {
 	earlier, newest := f.earlier.template, f.newest.template
 	for _, key := range slices.Sorted(maps.Keys(service.Spec.Selector)) {
 		wanted := service.Spec.Selector[key]
@@ -136,7 +128,7 @@ func (f *Failure) simulateUndo(service *corev1.Service) (gaps []string, operatio
 		gaps = append(gaps, "label "+key+"="+wanted)
 		if had { // to remove the key could select the Pods of others
 			path := "/spec/selector/" + strings.ReplaceAll(key, "/", "~1")
-			operations = append(operations, operation{"replace", path, old})
+			operations = append(operations, fixes.Replace(path, old))
 		}
 	}
 	sidecars := resolve.RulesOf(f.snap.Release.Minor).ProxySeesSidecars()
@@ -153,7 +145,7 @@ func (f *Failure) simulateUndo(service *corev1.Service) (gaps []string, operatio
 		if found {
 			path := fmt.Sprintf("/spec/ports/%d/", i)
 			operations = append(operations,
-				operation{"test", path + "port", port.Port}, operation{"add", path + "targetPort", old.ContainerPort})
+				fixes.Test(path+"port", port.Port), fixes.Add(path+"targetPort", old.ContainerPort))
 		}
 	}
 	return gaps, operations

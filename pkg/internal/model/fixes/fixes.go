@@ -54,6 +54,9 @@ func Test(path string, value any) Operation { return Operation{"test", path, val
 // Add returns the step that sets a value at a path.
 func Add(path string, value any) Operation { return Operation{"add", path, value} }
 
+// Replace returns the step that changes the value at a path, which must exist.
+func Replace(path string, value any) Operation { return Operation{"replace", path, value} }
+
 // JSON returns the JSON patch with these steps. field names what they change.
 func JSON(field string, operations []Operation) Patch {
 	return Patch{"json", encode(operations), field}

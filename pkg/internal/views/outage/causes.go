@@ -22,13 +22,17 @@ type cause struct {
 
 // causeOf returns the cause of a finding, if others can have the same one.
 func causeOf(finding *report.Finding) (shared cause, found bool) {
-	fix := finding.Fix
+	fix, policies := finding.Fix, objectsOf(*finding, kinds.NetworkPolicy)
 	switch {
-	case finding.Code == report.NodeNotReady && len(nodesOf(*finding)) > 0:
+	case finding.Code == report.NodeNotReady && len(objectsOf(*finding, kinds.Node)) > 0:
 		return cause{nodes: true}, true
 	case fix != nil && fix.Patch != nil && fix.Target != nil && fix.Target.Kind != kinds.Service.Kind:
 		// One patch fixes them all, as when a namespace has lost a label that policies select.
 		return cause{object: *fix.Target, detail: string(fix.Patch)}, true
+	case finding.Code.Class() == report.ClassDenial && len(policies) > 0:
+		// The same policies stop many callers, as when the one that allowed DNS is gone.
+		namespace := report.Object{APIVersion: "v1", Kind: kinds.Namespace.Kind, Name: policies[0].Namespace}
+		return cause{object: namespace, detail: fmt.Sprint(finding.Code, policies)}, true
 	case finding.Subject != (report.Object{}):
 		// The same finding stands under each backend of a route that no controller takes.
 		return cause{object: finding.Subject, detail: finding.Message}, true
@@ -36,8 +40,8 @@ func causeOf(finding *report.Finding) (shared cause, found bool) {
 	return cause{}, false
 }
 
-func nodesOf(finding report.Finding) []report.Object {
-	return lists.Filter(finding.Objects, func(object report.Object) bool { return object.Kind == kinds.Node.Kind })
+func objectsOf(finding report.Finding, kind kinds.Kind) []report.Object {
+	return lists.Filter(finding.Objects, func(object report.Object) bool { return object.Kind == kind.Kind })
 }
 
 // describe returns the root, and one finding that stands for all those with this cause.
@@ -60,6 +64,13 @@ func (c cause) describe(all []report.Finding) (root report.Object, finding repor
 	if len(callers) > 1 {
 		finding.Facts = append(slices.Clip(finding.Facts), findings.Fact("all callers", prose.Few(callers)))
 	}
+	hasOtherFix := func(one report.Finding) bool { return one.Fix != nil && one.Fix.Manifest != finding.Fix.Manifest }
+	if finding.Fix != nil && slices.ContainsFunc(all, hasOtherFix) {
+		fix := *finding.Fix
+		fix.Summary = "The same policies stop several calls. If a policy that allowed them was deleted, restore it. " +
+			"Otherwise each call needs a new one, and -o wide prints them all. For this call: " + fix.Summary
+		finding.Fix = &fix
+	}
 	return c.object, findings.Arrange([]report.Finding{finding}, nil)[0]
 }
 
@@ -69,7 +80,7 @@ func aboutNodes(first report.Finding, all []report.Finding) report.Finding {
 	var names []string
 	for _, one := range slices.Concat([]report.Finding{first}, all) {
 		finding.New = finding.New || one.New
-		for _, node := range nodesOf(one) {
+		for _, node := range objectsOf(one, kinds.Node) {
 			if slices.Contains(finding.Objects, node) {
 				continue
 			}

@@ -39,6 +39,13 @@ func fixedBy(patch string) report.Finding {
 	}
 }
 
+func deniedBy(policy string) report.Finding {
+	return report.Finding{
+		Code: report.DNSUnreachable, Severity: report.SeverityError,
+		Objects: []report.Object{{Kind: "NetworkPolicy", Namespace: "shop", Name: policy}},
+	}
+}
+
 func atZero(name, app string) report.Service {
 	service := down(name, report.Finding{Code: report.ScaledToZero, Severity: report.SeverityError})
 	service.Selector = map[string]string{"app": app}
@@ -84,6 +91,12 @@ func TestFind(t *testing.T) {
 		"a Service and its headless twin": {
 			report.Services{Services: services{atZero("db", "db"), atZero("db-hl", "db"), atZero("web", "web")}},
 			[]string{"Service/db: db-hl+0"},
+		},
+		"the same policy stops several callers": {
+			report.Services{Services: services{
+				down("a", deniedBy("deny")), down("b", deniedBy("deny")), down("c", deniedBy("c-in")),
+			}},
+			[]string{"Namespace/shop: a+0 b+0"},
 		},
 		"Nodes, and what waits for their Pods": {
 			report.Services{Services: services{down("cart", onNode("n1")), down("db", onNode("n2")), api}},
