@@ -25,7 +25,7 @@ type changeFlags struct {
 func (f *changeFlags) addWith(command *cobra.Command) {
 	flags := command.Flags()
 	flags.Var(&f.with, "with", "Answer as if the manifests at `PATH` were applied; nothing is changed")
-	flags.BoolFunc("prune", "With --with, delete what the manifests no longer have. On by default for a Helm render",
+	flags.BoolFunc("prune", "With --with, take what the manifests lack as deleted; the default for a Helm render",
 		func(value string) error {
 			prune, err := strconv.ParseBool(value)
 			f.prune = &prune

@@ -77,7 +77,7 @@ func TestWhatAChangeDeletes(t *testing.T) {
 		"by Flux's owner": {
 			release(ofFlux), manifests("", apiDeployment), "--prune", removed, "default: Service/api",
 		},
-		"a Service by name":   {release(ofHelm), rendered(apiDeployment), "api", removed, "the change deletes it"},
+		"a Service by name":   {release(ofHelm), rendered(apiDeployment), "api", removed, "The change deletes Service/api"},
 		"nothing to prune by": {release("uid: u"), manifests("", apiDeployment), "--prune", "exit 2", "what to prune"},
 		"a workload": {
 			release(ofHelm), rendered(apiService), "", "exit 1; api healthy>down worse", "in default: Deployment/api",
@@ -313,5 +313,14 @@ func TestSARIFPutsEachFindingAtItsLine(t *testing.T) {
 		if got != test.want {
 			t.Errorf("got %q, want %q", got, test.want)
 		}
+	}
+}
+
+func TestAFixForOneTwinNamesTheOther(t *testing.T) {
+	twin := strings.NewReplacer("name: api", "name: twin", "spec: {", "spec: {clusterIP: None, ").Replace(apiService)
+	renamed := strings.Replace(apiDeployment, "name: http", "name: web", 1)
+	_, text := gate(t, manifests("", apiService, twin, apiDeployment), manifests("", apiService, twin, renamed))
+	if strings.Count(text, "Cause") != 1 || !strings.Contains(text, "Service twin needs the same change") {
+		t.Error(text)
 	}
 }

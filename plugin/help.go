@@ -32,7 +32,7 @@ var (
 		{"Flags", nil},
 		{"What to read", []string{
 			"namespace", "all-namespaces", "selector", "filename", "kustomize", "recursive", "kube-version",
-			"with", "since", "contexts", "all-contexts",
+			"with", "prune", "dry-run", "since", "contexts", "all-contexts",
 		}},
 		{"Output and exit status", []string{"output", "ignore", "fail-on", "allow-unknown"}},
 	}

@@ -45,8 +45,12 @@ func AddRemoved(before, now State, ignore []report.Code) {
 			}
 			finding.Fix.Summary = "Deploy it again, or change the settings of its callers."
 		}
-		if now.Snapshot.Deleted[keyOf(old)] {
-			finding.Message = fmt.Sprintf("%s is %s, and the change deletes it.", ref, old.Status)
+		goesWithOwner := len(now.Snapshot.Deleted) > 0 && !now.Snapshot.Deleted[keyOf(old)]
+		if goesWithOwner && !isError(finding) {
+			continue // the owner is listed as deleted
+		}
+		if len(now.Snapshot.Deleted) > 0 {
+			finding.Message = fmt.Sprintf("The change deletes %s, which is %s now.", ref, old.Status)
 			finding.Fix.Summary = "Keep it in the manifests until nothing calls it. " +
 				"If they are only a part of the release, use --prune=false."
 		}

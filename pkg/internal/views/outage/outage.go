@@ -110,6 +110,10 @@ func (g *grouper) addDirect(p place) {
 	}
 	if other := g.byTwin[twin]; !isShared && other != nil && other.direct[0].Object != p.Object {
 		found = other
+		fix := other.direct[0].finding.Fix
+		if fix != nil && fix.Target != nil && fix.Target.Kind == kinds.Service.Kind {
+			fix.Warnings = append(fix.Warnings, "Service "+p.Name+" needs the same change.")
+		}
 	}
 	if found == nil {
 		found = &group{shared: shared}
