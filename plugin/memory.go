@@ -14,7 +14,7 @@ import (
 type pace struct{ bytes, percent uint64 }
 
 var (
-	filePace    = pace{bytes: 128 << 20, percent: 16}
+	filePace    = pace{bytes: 128 << 20, percent: 8}
 	clusterPace = pace{bytes: 16 << 20, percent: 40}
 )
 
@@ -32,7 +32,10 @@ func (p pace) set() {
 	const leastHeap = 4 << 20 // the collector takes any heap to be at least this large
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	percent := 100 * p.bytes / max(live[0].Value.Uint64(), leastHeap)
+	heap := max(live[0].Value.Uint64(), leastHeap)
+	// The larger the heap, the more memory matters and the less time does.
+	const shrink = 8
+	percent := 100 * (p.bytes - min(p.bytes, heap/shrink)) / heap
 	debug.SetGCPercent(int(max(percent, p.percent)))
 	runtime.AddCleanup(new(*byte), pace.set, p)
 }

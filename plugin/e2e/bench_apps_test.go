@@ -24,7 +24,8 @@ const (
 	podsPerService  = 5
 	brokenEvery     = 20
 	// revisions are those of a Deployment: five old ones, and the one that runs.
-	revisions = 6
+	revisions  = 6
+	benchClass = "bench"
 )
 
 // benchApp is a Service and its Pods, which have the app and a helper beside it.
@@ -159,6 +160,13 @@ func (l *lab) adopt(owner *appsv1.ReplicaSet, pod *corev1.Pod) error {
 	return err
 }
 
+func (l *lab) addIngressClass() {
+	class := &networkingv1.IngressClass{Spec: networkingv1.IngressClassSpec{Controller: "example.com/bench"}}
+	class.Name = benchClass
+	_, err := l.client.NetworkingV1().IngressClasses().Create(l.t.Context(), class, metav1.CreateOptions{})
+	l.must(err)
+}
+
 func (l *lab) addIngressAndPolicy(service *corev1.Service) error {
 	path := networkingv1.HTTPIngressPath{Path: "/", PathType: new(networkingv1.PathTypePrefix)}
 	path.Backend.Service = &networkingv1.IngressServiceBackend{Name: service.Name}
@@ -167,6 +175,7 @@ func (l *lab) addIngressAndPolicy(service *corev1.Service) error {
 	rule.HTTP = &networkingv1.HTTPIngressRuleValue{Paths: []networkingv1.HTTPIngressPath{path}}
 	ingress := &networkingv1.Ingress{Spec: networkingv1.IngressSpec{Rules: []networkingv1.IngressRule{rule}}}
 	ingress.Name = service.Name
+	ingress.Spec.IngressClassName = new(benchClass)
 	networking := l.client.NetworkingV1()
 	_, err := networking.Ingresses(service.Namespace).Create(l.t.Context(), ingress, metav1.CreateOptions{})
 	if err != nil {

@@ -44,6 +44,7 @@ func benchmarkCluster(t *testing.T) {
 		newest, benchServices, benchServices*podsPerService, stored.Size(), runtime.NumCPU())
 	l.measureWholeCluster("Bare Pods", "1.3")
 
+	l.addIngressClass()
 	l.inParallel(benchServices, l.completeApp)
 	l.awaitBenchVerdicts()
 	l.measureWholeCluster("Each app with a Deployment, ReplicaSets, an Ingress and a policy", "1.8, and 100 MiB")

@@ -24,14 +24,13 @@ const callersShown = 3
 // and the known calls that do not get through to it.
 func (t Tracer) Explain(service *resolve.Service) report.Service {
 	key := snapshot.KeyOf(service.Object)
-	var verdict report.Service
-	isCalled := len(t.Checker.Calls().Callers(key)) > 0 || len(t.Snap.UsesOf(key)) > 0
-	if !isCalled && t.memo.resolved[service.Object] == nil {
-		verdict = t.Checker.Examine(service) // in a large cluster, most Services need not be remembered
-	} else {
-		t.memo.resolved[service.Object] = service
-		verdict = t.examine(service)
+	if t.memo.resolved[service.Object] == nil && len(t.Checker.Calls().Callers(key)) == 0 {
+		// In a large cluster most Services are never looked at again, and remembering them would take much memory.
+		defer delete(t.memo.resolved, service.Object)
+		defer delete(t.memo.examined, service.Object)
 	}
+	t.memo.resolved[service.Object] = service
+	verdict := t.examine(service)
 	verdict.Findings = slices.Clone(verdict.Findings)
 	for i := range verdict.Findings {
 		if finding := &verdict.Findings[i]; !t.addDependency(finding) {

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -43,13 +44,9 @@ type useIndex struct {
 
 // Uses returns the references from or to a namespace, or all if it is empty.
 func (s *Snapshot) Uses(namespace string) []Use {
-	var uses []Use
-	for _, use := range s.useIndex(namespace).all {
-		if namespace == "" || use.User.GetNamespace() == namespace || use.Backend.Namespace == namespace {
-			uses = append(uses, use)
-		}
-	}
-	return uses
+	return lists.Filter(s.useIndex(namespace).all, func(use Use) bool {
+		return namespace == "" || use.User.GetNamespace() == namespace || use.Backend.Namespace == namespace
+	})
 }
 
 // UsesOf returns the references to a Service, from any namespace.
@@ -63,8 +60,12 @@ func (s *Snapshot) useIndex(namespace string) *useIndex {
 				s.uses.all = append(s.uses.all, UsesIn(object)...)
 			}
 		}
-		for _, use := range s.uses.all {
-			s.uses.byService[use.Service()] = append(s.uses.byService[use.Service()], use)
+		for i, use := range s.uses.all {
+			if earlier := s.uses.byService[use.Service()]; earlier != nil {
+				s.uses.byService[use.Service()] = append(earlier, use)
+			} else {
+				s.uses.byService[use.Service()] = s.uses.all[i : i+1 : i+1] // most have one use, which needs no copy
+			}
 		}
 	}
 	if !s.uses.asked[namespace] {
