@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"kubectl-es-services/pkg/internal/checks/diagnose"
+	"kubectl-es-services/pkg/internal/checks/subjects"
 	"kubectl-es-services/pkg/internal/checks/trace"
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -57,8 +58,16 @@ func (e examination) outgoingFaults() []report.Finding {
 		}
 		return e.tracer.OutgoingFaults(slices.Compact(workloads), e.services)
 	}
+	var logged []report.Finding
 	for _, subject := range e.subjects(e.snap) {
 		workloads = append(workloads, subject.Workloads...)
+		if len(subjects.Selecting(e.snap, subject)) > 0 { // its Service has what the logs show
+			continue
+		}
+		for _, finding := range e.tracer.LoggedFault(subject.Ref, lists.Filter(subject.Pods, snapshot.IsReady)) {
+			finding.Subject = subject.Ref
+			logged = append(logged, finding)
+		}
 	}
 	for _, service := range e.services {
 		namespace := e.snap.Namespace(service.Namespace)
@@ -69,7 +78,7 @@ func (e examination) outgoingFaults() []report.Finding {
 		calls.Want(e.snap, same[0])
 		distinct = append(distinct, same[0])
 	}
-	return e.tracer.OutgoingFaults(distinct, e.services)
+	return append(logged, e.tracer.OutgoingFaults(distinct, e.services)...)
 }
 
 // addLostCallers adds to a report the known callers that get through in the state before, and not now.

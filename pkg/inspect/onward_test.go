@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
+
+	"kubectl-es-services/internal/fakeapi"
 	"kubectl-es-services/pkg/inspect"
 	"kubectl-es-services/pkg/report"
 )
@@ -85,6 +88,32 @@ func TestExplainReadsReadyLogsOnlyForANamedService(t *testing.T) {
 	if whole, _ := explainWeb(t, open(t, "1.34", objects...)); whole.Status != report.StatusHealthy {
 		t.Errorf("in a whole namespace: %s", asJSON(whole))
 	}
+}
+
+func TestExplainReadsTheLogsOfANamedWorkloadWithoutAService(t *testing.T) {
+	worker := app{name: "worker", labels: "role=worker", container: "args: [work]"}
+	source := open(t, "1.34", shop(worker, logOf("worker-0", "ERROR dial tcp: lookup wbe: no such host"))...)
+	result, err := source.Explain(t.Context(), inspect.Query{Objects: []string{"deploy/worker"}})
+	if err != nil || len(result.Others) != 1 || result.Others[0].Findings[0].Code != report.NameNotResolved {
+		t.Errorf("got %s, %v", asJSON(result), err)
+	}
+}
+
+// The Pods of kube-system can be thousands, and a call that no policy restricts does not depend on them.
+func TestJudgingACallReadsLittleOfKubeSystem(t *testing.T) {
+	withCluster(t, "a healthy call", func(c liveCluster) {
+		c.Put(fakeapi.App("shop", "web", true)...)
+		c.Put(fakeapi.App("kube-system", "kube-dns", true)...)
+		caller := fakeapi.Pod("shop", "api", 0, true)
+		caller.Spec.Containers[0].Env = []corev1.EnvVar{{Name: "WEB_HOST", Value: "web"}}
+		c.Put(caller)
+		result, _ := c.explain(shopWeb)
+		requests := strings.Join(c.Requests("kube-system"), "\n")
+		if verdictOf(result.Services[0]) != "healthy" || len(result.Notes) > 0 ||
+			!strings.Contains(requests, "endpointslices") || strings.Contains(requests, "/pods") {
+			c.t.Errorf("got %s after\n%s", asJSON(result), requests)
+		}
+	})
 }
 
 func TestExplainFindsACallToAMissingName(t *testing.T) {

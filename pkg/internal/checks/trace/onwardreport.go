@@ -111,40 +111,48 @@ func (f Fault) Path() []report.Object {
 func (t Tracer) AddLoggedFault(service *resolve.Service, verdict *report.Service) {
 	receiving := service.Effective.Receiving(service.Object)
 	pods := lists.Filter(service.Pods, func(pod *corev1.Pod) bool { return receiving[pod.Name] })
-	// In most cases the logs are clean, and nothing behind the Service needs to be read.
+	t.Checker.AddFindings(verdict, t.LoggedFault(snapshot.Ref(service.Object), pods))
+}
+
+// LoggedFault returns the finding, if any, on the fault behind the ready Pods of an object that their logs show.
+func (t Tracer) LoggedFault(owner report.Object, pods []*corev1.Pod) []report.Finding {
+	// In most cases the logs are clean, and nothing behind the Pods needs to be read.
 	isTroubled := func(here visit) bool { return len(t.recentTroubles(here, time.Time{})) > 0 }
 	if len(lists.Filter(t.visitsTo(pods, nil), isTroubled)) == 0 {
-		return
+		return nil
 	}
 	fault, found := lists.Find(t.Behind(pods, time.Time{}).Faults, func(fault Fault) bool {
 		return fault.Verdict != "" || fault.Finding.Code == report.RequestsFail
 	})
 	if !found {
-		return
+		return nil
 	}
 	finding := fault.Finding
 	if len(fault.Way) > 0 {
 		first, last := fault.Way[0], fault.Way[len(fault.Way)-1]
 		if last.Fails() && !last.FailsOnTheWay() && last.Service != nil {
-			finding = t.failsBecauseOf(service, first, last)
+			finding = t.failsBecauseOf(owner, first, last)
 		}
-		finding.Facts = append(slices.Clip(finding.Facts), findings.Fact("calls", fault.chain(service.Object.Name)))
+		finding.Facts = append(slices.Clip(finding.Facts), findings.Fact("calls", fault.chain(owner.Name)))
 		t.markTold(last)
 	}
 	if fault.Verdict != "" {
 		finding.Severity = severityOf(fault.Verdict == report.VerdictPartial)
 	}
-	t.Checker.AddFindings(verdict, []report.Finding{finding})
+	return []report.Finding{finding}
 }
 
-// failsBecauseOf returns the finding for a Service whose requests fail because another is down.
-func (t Tracer) failsBecauseOf(service *resolve.Service, first, last KnownCall) report.Finding {
+// failsBecauseOf returns the finding for Pods whose requests fail because a Service is down.
+func (t Tracer) failsBecauseOf(owner report.Object, first, last KnownCall) report.Finding {
 	name := last.Service.Namespace + "/" + last.Service.Name
 	return report.Finding{
 		Code: report.RequestsFail, CausedBy: ptr.To(snapshot.Ref(last.Service)),
-		Facts:   t.quoteWithPod(*first.logged),
-		Objects: []report.Object{snapshot.Ref(service.Object), snapshot.Ref(first.logged.Pod)},
 		Message: "Its Pods are ready, and their requests fail because Service " + name + " does not answer.",
-		Fix:     &report.Fix{Summary: "Fix Service " + name + " first."},
+		Facts:   t.quoteWithPod(*first.logged),
+		Objects: []report.Object{owner, snapshot.Ref(first.logged.Pod)},
+		Fix: &report.Fix{
+			Summary:         "Fix Service " + name + " first.",
+			InvestigateLine: t.Commands.Plugin(last.Service.Namespace, "explain", last.Service.Name),
+		},
 	}
 }
