@@ -204,6 +204,21 @@ func TestWatchVersions(t *testing.T) {
 		time.Sleep(time.Second)
 		c.expectLines(lines, "8.18.0", "8.19.4")
 	})
+	withCluster(t, "waits for one that may be missing", func(c liveCluster) {
+		waiting := query
+		waiting.MayBeMissing = true
+		lines := &record{}
+		go func() {
+			_ = c.source.WatchVersions(c.t.Context(), waiting, func(result *report.Versions) error {
+				lines.add(fmt.Sprint(result.Missing, result.Lowest))
+				return nil
+			})
+		}()
+		time.Sleep(time.Second)
+		c.Put(kibana("8.19.4"))
+		time.Sleep(time.Second)
+		c.expectLines(lines, "[logs]", "[]8.19.4")
+	})
 	withCluster(t, "needs it at the start", func(c liveCluster) {
 		err := c.source.WatchVersions(c.t.Context(), query, nil)
 		if _, missing := errors.AsType[*inspect.NotFoundError](err); !missing {

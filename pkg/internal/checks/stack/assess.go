@@ -84,14 +84,15 @@ func (m *member) red() []problem {
 	finding := m.problem(report.ClusterHealthRed,
 		m.ref.String()+" is red: some primary shards are unassigned, so requests for their data fail.",
 		findings.Fact("status.health", "red"))
-	if held, _ := m.resource.HeldRestarts(); len(held) > 0 {
-		finding.Message += " ECK restarts no healthy Pod meanwhile."
-	}
 	finding.Fix = m.askAboutShards("Find out which shard is unassigned, and why: GET _cluster/allocation/explain.")
 	// An index without a replica is red in every normal roll.
 	if m.isMoving() && (m.isApplying() || !same(m.lowest(unfinished), m.desired)) {
 		finding.Fix.Summary = "ECK is restarting a Pod, and its shards may come back with it. " + finding.Fix.Summary
 		return one(finding.with(degrades))
+	}
+	if m.hasHeldRestarts() {
+		finding.Message += " ECK restarts no healthy Pod meanwhile."
+		return one(finding)
 	}
 	return one(finding.with(fails))
 }

@@ -77,7 +77,11 @@ func TestHeldRestarts(t *testing.T) {
 	failing := cluster("8.18.3", day, heldBy(budgetPredicate, hour))
 	failing[3] = crashing(node("master", 1, "8.18.3", hour))
 	run(t, []scenario{
-		{"shards recover", cluster("8.19.4", day, heldBy(replica, 3*minute)), "upgrading", replica},
+		{"just held", cluster("8.19.4", day, heldBy(replica, time.Second)), "upgrading", replica},
+		{
+			"held before any restart", cluster("8.19.4", day, heldBy(replica, 3*minute)),
+			"upgrading, error UpgradeStalled/RestartHeld", "no started replica",
+		},
 		{"a Pod has just come back", cluster("8.19.4", 3*minute, heldBy(replica, hour)), "upgrading", ""},
 		{
 			"for long", cluster("8.19.4", day, heldBy(replica, hour)),

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/source/ingest"
 )
 
 // chart is a StatefulSet without ECK whose template asks for a version, and its Pods.
@@ -90,4 +91,20 @@ func TestMinimumWithoutECK(t *testing.T) {
 			t.Errorf("with the minimum %v: got %+v, want %d things unread", least, got, unread)
 		}
 	}
+}
+
+func TestAProductAheadOfItsElasticsearch(t *testing.T) {
+	calling := func(product, version string, nodes ...string) objects {
+		client := chart(product, version, version)
+		container := &snapshot.AsWorkload(client[0]).Template.Spec.Containers[0]
+		container.Env = []corev1.EnvVar{{Name: "ELASTICSEARCH_HOSTS", Value: "http://elasticsearch:9200"}}
+		ingest.Trim(client[0])
+		return append(chart("elasticsearch", nodes[0], nodes...), client...)
+	}
+	run(t, []scenario{
+		{"the same minor", calling("kibana", "8.19.4", "8.19.0"), "steady", `"condition":"ready"`},
+		{"behind", calling("kibana", "8.18.3", "8.19.4"), "steady", `"condition":"ready"`},
+		{"ahead", calling("kibana", "8.19.4", "8.19.4", "8.18.3"), "steady, error VersionSkew", "at 8.18.3"},
+		{"a Beat", calling("filebeat", "8.19.4", "8.18.3"), "steady, warning VersionSkew", ""},
+	})
 }

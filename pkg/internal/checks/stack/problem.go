@@ -87,6 +87,15 @@ func (m *member) lasted(then time.Time, atLeast time.Duration) bool {
 	return then.IsZero() || m.snap.Time.Sub(then) >= atLeast
 }
 
+// unlessDump returns no allowance for a dump. Its time is its newest timestamp, and a stuck
+// namespace writes none, so it does not show how long the last state has lasted.
+func (m *member) unlessDump(allowance time.Duration) time.Duration {
+	if !m.snap.FromServer() {
+		return 0
+	}
+	return allowance
+}
+
 // forHowLong returns " for 5m", or "" for what is new or has no known start.
 func (m *member) forHowLong(then time.Time) string {
 	if then.IsZero() || !m.lasted(then, time.Minute) {

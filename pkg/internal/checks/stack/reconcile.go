@@ -191,8 +191,7 @@ func (m *member) unreachable() []problem {
 	if !condition.False || len(m.pods()) == 0 || !m.lasted(m.lastPodChange(), patience) {
 		return nil
 	}
-	// A stuck namespace writes no timestamps, so a dump does not show how long this has lasted.
-	if m.snap.FromServer() && !m.lasted(condition.Since, moment) {
+	if !m.lasted(condition.Since, m.unlessDump(moment)) {
 		return nil
 	}
 	finding := m.problem(report.ReconciliationStalled,

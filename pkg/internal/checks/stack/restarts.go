@@ -49,7 +49,12 @@ func (m *member) heldRestart(code report.Code) []problem {
 	}
 	predicate := mainHold(held).Predicate
 	why, byHealth := healthPredicates[predicate]
-	if since.IsZero() && !byHealth || !since.IsZero() && !m.lasted(latest(since, m.lastPodChange()), recovery) {
+	allowance := recovery
+	// If no Pod has restarted for long, the roll has not caused the bad health, and will not end it.
+	if byHealth && m.lasted(m.lastPodChange(), recovery) {
+		allowance = m.unlessDump(moment)
+	}
+	if since.IsZero() && !byHealth || !since.IsZero() && !m.lasted(latest(since, m.lastPodChange()), allowance) {
 		return nil
 	}
 	fix := m.askAboutShards("If shards are still recovering, wait. Otherwise fix what keeps them unassigned.")

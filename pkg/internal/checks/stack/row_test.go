@@ -8,6 +8,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -114,6 +115,34 @@ func TestOrderOfNodeSets(t *testing.T) {
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("after %q: got %v, want %s", upgraded, got, want)
+		}
+	}
+}
+
+func TestOrderAmongMasters(t *testing.T) {
+	order := func(template string, sets map[string]int32) string {
+		all := objects{resource(eck.Elasticsearch, "logs", "version: 8.19.4", "version: 8.18.3")}
+		for name, count := range sets {
+			set, made := statefulSet(name, count, template), node(name, 0, "8.18.3", day)
+			for role := range strings.SplitSeq(name, "-") {
+				set.Spec.Template.Labels[eck.RolePrefix+role] = "true"
+				made.Labels[eck.RolePrefix+role] = "true"
+			}
+			all = append(all, set, made)
+		}
+		return strings.Join(lists.Map(lastRow(live(all), Options{}).NodeSets, func(set report.NodeSet) string {
+			return set.Name + map[bool]string{true: "*"}[set.Next]
+		}), " ")
+	}
+	tiers := map[string]int32{"master-data_hot": 2, "master-data_warm": 2}
+	lone := map[string]int32{"master": 1, "data": 2, "ingest": 1}
+	for _, test := range []struct{ got, want string }{
+		{order("8.18.3", tiers), "master-data_warm* master-data_hot"},
+		{order("8.18.3", lone), "data* ingest* master"},
+		{order("8.19.4", lone), "data* ingest* master*"}, // an operator before 3.3 has updated every template
+	} {
+		if test.got != test.want {
+			t.Errorf("got %q, want %q", test.got, test.want)
 		}
 	}
 }

@@ -127,3 +127,34 @@ func TestAllows(t *testing.T) {
 		}
 	}
 }
+
+func TestChangesOfClaimsThatAreRefused(t *testing.T) {
+	with := func(set, class, size string) *Resource {
+		claims := fmt.Sprintf("{metadata: {name: elasticsearch-data}, spec: {accessModes: [ReadWriteOnce], "+
+			"storageClassName: %s, resources: {requests: {storage: %s}}}}", class, size)
+		if size == "" {
+			claims = ""
+		}
+		return elasticsearch(t, fmt.Sprintf("spec: {nodeSets: [{name: %s, volumeClaimTemplates: [%s]}]}", set, claims))
+	}
+	old := with("a", "slow", "2Gi")
+	for _, test := range []struct {
+		name          string
+		old, manifest *Resource
+		want          string
+	}{
+		{"the same size in other words", old, with("a", "slow", "2048Mi"), ""},
+		{"larger", old, with("a", "slow", "3Gi"), ""},
+		{"smaller", old, with("a", "slow", "1Gi"), "elasticsearch-data.storage"},
+		{"another class", old, with("a", "fast", "2Gi"), "elasticsearch-data.storageClassName"},
+		{"under a new name", old, with("b", "fast", "1Gi"), ""},
+		{"the default, written out", with("a", "", ""), with("a", "null", "1Gi"), "elasticsearch-data"},
+		{"the default, as before", with("a", "", ""), with("a", "", ""), ""},
+	} {
+		changes := test.old.RefusedChanges(snapshot.New(snapshot.Contents{}), test.manifest)
+		got := strings.Join(lists.Map(changes, func(change ClaimChange) string { return change.Field }), " ")
+		if got = strings.TrimPrefix(got, "spec.nodeSets[a].volumeClaimTemplates."); got != test.want {
+			t.Errorf("%s: got %q, want %q", test.name, got, test.want)
+		}
+	}
+}
