@@ -40,6 +40,13 @@ func upgraded(pods []report.VersionCount, wanted int, desired string) string {
 	return fmt.Sprint(existing)
 }
 
+func podsCell(r report.Resource) string {
+	if len(r.Pods) == 0 && r.ReadyPods > 0 { // they have no version
+		return fmt.Sprint(r.ReadyPods)
+	}
+	return upgraded(r.Pods, r.WantedPods, r.Desired)
+}
+
 func podsPerVersion(pods []report.VersionCount, wanted int) string {
 	var parts []string
 	for _, group := range pods {
@@ -98,7 +105,7 @@ func (s Style) versionTable(resources []report.Resource, withNamespace bool) str
 		rows = append(rows, []string{
 			cell(r.Namespace), cell(resourceName(r, resources)),
 			cell(r.Lowest), cell(r.LowestLive), cell(r.Desired), cell(r.Reported),
-			upgraded(r.Pods, r.WantedPods, r.Desired), s.paint(stateInk[r.State], string(r.State)), s.health(r),
+			podsCell(r), s.paint(stateInk[r.State], string(r.State)), s.health(r),
 		})
 	}
 	// The first two columns say what a row is about, and always stay.

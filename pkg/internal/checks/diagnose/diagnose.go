@@ -157,7 +157,6 @@ var checksWithPods = []check{
 	associationPort,
 	backendProtocols,
 	certificateNames,
-	elasticSettings,
 	governingService,
 	localEndpoints,
 	missingPods,
@@ -176,7 +175,7 @@ var checksWithPods = []check{
 	toleratesUnready,
 	undeclaredTargets,
 	unmatchedSelector,
-	unreadyPods,
+	unreadyPodsOrSettings,
 }
 
 // checksWithoutPods run on a Service with a selector, if the Pods could not be read.

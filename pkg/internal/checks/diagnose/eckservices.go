@@ -84,17 +84,21 @@ func waitsForOperator(f *facts) []report.Finding {
 	})
 }
 
-// elasticSettings finds the settings of an ECK resource that keep its Pods from getting ready.
-func elasticSettings(f *facts) []report.Finding {
+// unreadyPodsOrSettings is unreadyPods, but for Pods that fail their probe because of a setting
+// of their ECK resource. That setting is then the one finding.
+func unreadyPodsOrSettings(f *facts) []report.Finding {
 	id, selectsOne := selectedResource(f)
 	if !selectsOne || len(f.states) == 0 && !f.snap.IsUndeployed(f.servers[0]) {
-		return nil
+		return unreadyPods(f)
 	}
-	found := stack.SettingFaults(f.snap, f.commands, id)
+	found, explainsProbe := stack.SettingFaults(f.snap, f.commands, id)
 	for i := range found {
 		found[i].Objects = f.with(found[i].Objects...)
 	}
-	return found
+	if explainsProbe && len(failingOnlyReadiness(f)) == len(f.states) {
+		return found
+	}
+	return append(found, unreadyPods(f)...)
 }
 
 // AssociationFaults returns what keeps ECK from connecting resources through a Service.

@@ -30,9 +30,11 @@ func WhyNoPods(snap *snapshot.Snapshot, commands kubectl.Writer, id eck.ID) []re
 	return asFindings(found)
 }
 
-// SettingFaults returns the settings of a resource that keep its Pods from getting ready.
-func SettingFaults(snap *snapshot.Snapshot, commands kubectl.Writer, id eck.ID) []report.Finding {
-	return asFindings(eckMember(snap, commands, id).settingProblems())
+// SettingFaults returns the settings of a resource that may keep its Pods from getting ready,
+// and whether one of them is known to.
+func SettingFaults(snap *snapshot.Snapshot, commands kubectl.Writer, id eck.ID) (_ []report.Finding, known bool) {
+	found := eckMember(snap, commands, id).settingProblems()
+	return asFindings(found), anyHas(found, fails)
 }
 
 // LooksSettled reports whether a resource's own status shows it running as specified.

@@ -20,7 +20,7 @@ import (
 // healthPredicates are the checks of ECK's that wait on Elasticsearch. The others
 // are about budget and order, and hold most Pods of every normal roll.
 var healthPredicates = map[string]string{
-	"only_restart_healthy_node_if_green_or_yellow":                    "the cluster is neither green nor yellow",
+	"only_restart_healthy_node_if_green_or_yellow":                    "the health is red or unknown",
 	"if_yellow_only_restart_upgrading_nodes_with_unassigned_replicas": "the cluster is yellow",
 	"require_started_replica":                                         "a primary shard has no started replica",
 }

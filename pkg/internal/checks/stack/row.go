@@ -124,7 +124,7 @@ func (m *member) noteUnknownVersion(isGate bool) {
 	switch {
 	case !found:
 	case isGate && m.workload != nil:
-		m.snap.CouldNotCheck("the version of "+m.ref.String(), "image "+h.source+" names no version")
+		m.snap.CouldNotCheck("the version of "+m.ref.String(), "its image names none")
 	case isGate && m.isPlanned():
 		m.snap.CouldNotCheck("the version of "+m.ref.String(), h.object.GetName()+" has no version label")
 	case m.workload != nil:
