@@ -15,8 +15,8 @@ import (
 	"kubectl-es-services/pkg/internal/text/spelling"
 )
 
-// gravestFirst orders what an outage breaks.
-var gravestFirst = []kinds.Role{kinds.Admits, kinds.Converts, kinds.Serves, kinds.Routes}
+// mostSeriousFirst orders what an outage breaks.
+var mostSeriousFirst = []kinds.Role{kinds.Admits, kinds.Converts, kinds.Serves, kinds.Routes}
 
 // Breaks says what fails, user by user, while some ports of a Service have no endpoints.
 func (c *Checker) Breaks(service *corev1.Service, empty []corev1.ServicePort) []string {
@@ -31,11 +31,11 @@ func (c *Checker) Breaks(service *corev1.Service, empty []corev1.ServicePort) []
 	})
 	groups := ByUser(failing)
 	slices.SortStableFunc(groups, func(a, b []snapshot.Use) int {
-		return slices.Index(gravestFirst, a[0].Role) - slices.Index(gravestFirst, b[0].Role)
+		return slices.Index(mostSeriousFirst, a[0].Role) - slices.Index(mostSeriousFirst, b[0].Role)
 	})
 	var broken []string
 	for _, uses := range groups {
-		broken = append(broken, fmt.Sprintf("%s (%s)", c.lossOf(uses), NameOf(uses[0])))
+		broken = append(broken, fmt.Sprintf("%s (%s)", c.whatFails(uses), NameOf(uses[0])))
 	}
 	for _, m := range c.monitorsOf(service) {
 		if slices.ContainsFunc(empty, m.mayScrape) {
@@ -54,12 +54,12 @@ func (c *Checker) mayConvert(service *corev1.Service) bool {
 		slices.ContainsFunc(c.snap.UsesOf(snapshot.KeyOf(service)), admits)
 }
 
-// lossOf says what fails with some references of one object.
-func (c *Checker) lossOf(uses []snapshot.Use) string {
+// whatFails says what fails with some references of one object.
+func (c *Checker) whatFails(uses []snapshot.Use) string {
 	user := uses[0].User
 	switch uses[0].Role {
 	case kinds.Admits:
-		return admissionLoss(uses)
+		return failingWrites(uses)
 	case kinds.Converts:
 		return "requests for " + user.GetName() + " that need another version than the stored one"
 	case kinds.Serves:
@@ -67,7 +67,7 @@ func (c *Checker) lossOf(uses []snapshot.Use) string {
 	}
 	var places []string
 	for _, use := range uses {
-		for _, place := range placesOf(use) {
+		for _, place := range urlsOf(use) {
 			if !slices.Contains(places, place) {
 				places = append(places, place)
 			}
@@ -76,8 +76,8 @@ func (c *Checker) lossOf(uses []snapshot.Use) string {
 	return prose.Few(places)
 }
 
-// placesOf returns the hosts and paths whose requests take a reference.
-func placesOf(use snapshot.Use) []string {
+// urlsOf returns the hosts and paths whose requests take a reference.
+func urlsOf(use snapshot.Use) []string {
 	rule := use.Rule
 	path := rule.Path
 	if path == "/" && rule.Match != kinds.Exact {
@@ -99,7 +99,7 @@ func placesOf(use snapshot.Use) []string {
 
 var operationNouns = map[string]string{"CREATE": "creation", "UPDATE": "update", "DELETE": "deletion"}
 
-func admissionLoss(uses []snapshot.Use) string {
+func failingWrites(uses []snapshot.Use) string {
 	closed := lists.Filter(uses, FailsClosed)
 	var nouns, resources []string
 	selective := false
@@ -129,7 +129,7 @@ func admissionLoss(uses []snapshot.Use) string {
 	}
 	switch {
 	case len(closed) == 0:
-		return "the admission of " + what + ", which now pass unseen"
+		return "the admission of " + what + ", which are now admitted without the check"
 	case selective || nouns[0] == "change":
 		return fmt.Sprintf("every %s of %s that the webhook matches", nouns[0], what)
 	}

@@ -36,8 +36,8 @@ func New(snap *snapshot.Snapshot, commands kubectl.Writer) *Checker {
 	}
 }
 
-// Obstacles returns the faults that stand between a request that a rule takes and one of its backends, which is
-// empty if the rule has none. The first result has those that stop the request, and the second those that may.
+// Obstacles returns the faults that keep the requests of a rule from one of its backends. Pass an empty backend
+// for a rule that has none. The first result has the faults that stop a request, and the second those that may.
 func (c *Checker) Obstacles(match routes.Match, backend kinds.Backend) (certain, possible []report.Finding) {
 	route := match.Route
 	var uses []snapshot.Use
@@ -75,7 +75,7 @@ func about(user snapshot.Object, found []report.Finding) []report.Finding {
 	return found
 }
 
-// ownFaults are those that can be told without reading the Services of another namespace.
+// ownFaults are those that can be found without reading the Services of another namespace.
 func (c *Checker) ownFaults(user snapshot.Object) []report.Finding {
 	key := snapshot.KeyOf(user)
 	found, known := c.faults[key]
@@ -87,9 +87,9 @@ func (c *Checker) ownFaults(user snapshot.Object) []report.Finding {
 	return found
 }
 
-// FaultsAround returns the faults of the users of a Service that cost it requests.
+// FaultsOfUsers returns the faults of the users of a Service that make it lose requests.
 // The Objects of each finding start with the Service, and go on with the user.
-func (c *Checker) FaultsAround(service *corev1.Service) []report.Finding {
+func (c *Checker) FaultsOfUsers(service *corev1.Service) []report.Finding {
 	uses := c.snap.UsesOf(snapshot.KeyOf(service))
 	ref := snapshot.Ref(service)
 	var found []report.Finding
@@ -104,24 +104,24 @@ func (c *Checker) FaultsAround(service *corev1.Service) []report.Finding {
 	return found
 }
 
-// Others returns the faults of what stands in a namespace or leads into it, or of everything if
-// that is empty. It leaves out those that are told under one of the examined Services.
+// Others returns the faults of the objects that are in a namespace or use its Services. An empty namespace
+// means all. It leaves out the faults that are reported under one of the examined Services.
 func (c *Checker) Others(namespace string, examined []report.Service) []report.Finding {
-	told := map[report.Object]bool{}
+	reported := map[report.Object]bool{}
 	for _, service := range examined {
 		if service.ExternalName == "" {
-			told[serviceRef(snapshot.Key{Namespace: service.Namespace, Name: service.Name})] = true
+			reported[serviceRef(snapshot.Key{Namespace: service.Namespace, Name: service.Name})] = true
 		}
 	}
-	isTold := func(ref report.Object) bool { return told[ref] }
+	isReported := func(ref report.Object) bool { return reported[ref] }
 	isHere := func(ref report.Object) bool { return namespace == "" || ref.Namespace == namespace }
 	var found []report.Finding
-	for _, user := range c.usersAround(namespace) {
+	for _, user := range c.usersOfNamespace(namespace) {
 		uses := lists.Filter(c.liveUses(user), func(use snapshot.Use) bool {
 			return isHere(use.Ref()) || use.Backend.Namespace == namespace
 		})
 		for _, finding := range c.faultsOfUses(user, uses) {
-			if slices.ContainsFunc(finding.Objects, isHere) && !slices.ContainsFunc(finding.Objects, isTold) {
+			if slices.ContainsFunc(finding.Objects, isHere) && !slices.ContainsFunc(finding.Objects, isReported) {
 				found = append(found, finding)
 			}
 		}
@@ -129,8 +129,8 @@ func (c *Checker) Others(namespace string, examined []report.Service) []report.F
 	return append(found, c.monitorFaults(namespace)...)
 }
 
-// usersAround includes the routes that name no Service, as one that only redirects.
-func (c *Checker) usersAround(namespace string) []snapshot.Object {
+// usersOfNamespace includes the routes that name no Service, such as one that only redirects.
+func (c *Checker) usersOfNamespace(namespace string) []snapshot.Object {
 	var users []snapshot.Object
 	for _, kind := range kinds.WithRole(kinds.Routes) {
 		users = append(users, snapshot.List[snapshot.Object](c.snap, kind, namespace)...)
@@ -145,7 +145,7 @@ func (c *Checker) UsersOf(service *corev1.Service) []report.Object {
 	return snapshot.Refs(append(usersIn(c.snap.UsesOf(snapshot.KeyOf(service))), c.MonitorsOf(service)...))
 }
 
-// usersIn relies on the uses of one object standing together.
+// usersIn needs the uses of one object to be next to each other.
 func usersIn(uses []snapshot.Use) []snapshot.Object {
 	return slices.Compact(lists.Map(uses, func(use snapshot.Use) snapshot.Object { return use.User }))
 }

@@ -115,11 +115,11 @@ func (c *Checker) missingParent(route snapshot.Object, parent routes.Parent) []r
 		Fix:     advice("Correct spec.parentRefs. A Gateway of another namespace needs that namespace there."),
 	}
 	if !parent.Missing && !slices.ContainsFunc(all, isTypo) {
-		namesake := c.inOtherNamespace(route, parent, all)
-		if namesake == nil {
+		sameName := c.inOtherNamespace(route, parent, all)
+		if sameName == nil {
 			return nil
 		}
-		if c.snap.IsUndeployed(namesake) || c.snap.IsUndeployed(route) { // one of that name may be installed apart
+		if c.snap.IsUndeployed(sameName) || c.snap.IsUndeployed(route) { // one of that name may be installed apart
 			finding.Severity = report.SeverityWarning
 		}
 	}
@@ -143,8 +143,8 @@ func (c *Checker) inOtherNamespace(
 	if !isPlaced(route) || parent.Namespace != route.GetNamespace() {
 		return nil
 	}
-	namesake, _ := lists.Find(all, func(o snapshot.Object) bool { return o.GetName() == parent.Name && isPlaced(o) })
-	return namesake
+	sameName, _ := lists.Find(all, func(o snapshot.Object) bool { return o.GetName() == parent.Name && isPlaced(o) })
+	return sameName
 }
 
 // brokenListener reports a listener that takes a route, and whose own status says that it does not work.

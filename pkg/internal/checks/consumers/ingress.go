@@ -25,7 +25,7 @@ const FairWait = 5 * time.Minute
 // ingressClass finds an Ingress that no controller will take.
 func (c *Checker) ingressClass(user snapshot.Object) []report.Finding {
 	ingress, ok := user.(*networkingv1.Ingress)
-	// Controllers take the annotation's word without any IngressClass.
+	// With this annotation, controllers need no IngressClass.
 	if !ok || ingress.Annotations[kinds.IngressClassAnnotation] != "" || ingress.DeletionTimestamp != nil {
 		return nil
 	}

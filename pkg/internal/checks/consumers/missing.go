@@ -52,7 +52,7 @@ func (c *Checker) missingService(uses []snapshot.Use) []report.Finding {
 	}
 	finding.Message = fmt.Sprintf("%s names Service %s/%s, which %s.", use.Ref(), key.Namespace, key.Name, absence)
 	if finding.Severity == report.SeverityError || sure {
-		finding.Facts = append(finding.Facts, findings.Fact("breaks", c.lossOf(uses)))
+		finding.Facts = append(finding.Facts, findings.Fact("breaks", c.whatFails(uses)))
 	}
 	if near := c.nearest(key); len(near) > 0 && sure {
 		finding.Facts = append(finding.Facts, findings.Fact("nearest", strings.Join(near, ", ")))
@@ -72,7 +72,7 @@ func (c *Checker) knowsIfUnused(kind kinds.Kind) bool {
 	return !slices.Contains(kinds.GatewayRoutes, kind) || c.snap.Holds(kind, "spec.rules.backendRefs.weight")
 }
 
-// severityOf is only a warning for webhooks that fail open.
+// severityOf returns only a warning for webhooks that fail open.
 func severityOf(uses []snapshot.Use) report.Severity {
 	if uses[0].Role == kinds.Admits && !slices.ContainsFunc(uses, FailsClosed) {
 		return report.SeverityWarning
@@ -84,7 +84,7 @@ func (c *Checker) nearest(key snapshot.Key) []string {
 	return spelling.Nearest(key.Name, snapshot.Names(c.servicesIn(key.Namespace).NamedLike(key.Name)))
 }
 
-// meantBy returns the one Service whose name was mistyped beyond doubt, or nil.
+// meantBy returns the one Service whose name was certainly mistyped, or nil.
 func (c *Checker) meantBy(uses []snapshot.Use) *corev1.Service {
 	key := uses[0].Service()
 	alike := lists.Filter(c.servicesIn(key.Namespace).NamedLike(key.Name), func(service *corev1.Service) bool {
@@ -101,9 +101,9 @@ func (c *Checker) allFit(uses []snapshot.Use, service *corev1.Service) bool {
 	return lists.Every(uses, func(use snapshot.Use) bool { return c.Fits(use, service) })
 }
 
-func (c *Checker) hasWorkload(key snapshot.Key) bool { return c.namesake(key) != nil }
+func (c *Checker) hasWorkload(key snapshot.Key) bool { return c.workloadNamed(key) != nil }
 
-func (c *Checker) namesake(key snapshot.Key) *snapshot.Workload {
+func (c *Checker) workloadNamed(key snapshot.Key) *snapshot.Workload {
 	for _, kind := range []kinds.Kind{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, targets.Rollout} {
 		if w := c.snap.Namespace(key.Namespace).Workload(kind.Kind, key.Name); w != nil {
 			return w
@@ -121,7 +121,7 @@ func (c *Checker) signOfTypo(uses []snapshot.Use, meant *corev1.Service) string 
 	case use.Backend.MayBeForeign || !c.snap.IsUndeployed(use.User):
 		return ""
 	}
-	if w := c.namesake(key); w != nil && !c.isSelected(w) {
+	if w := c.workloadNamed(key); w != nil && !c.isSelected(w) {
 		return w.Ref.String() + " is in the input, and no Service selects it"
 	}
 	for _, near := range c.servicesIn(key.Namespace).NamedLike(key.Name) {
@@ -143,7 +143,7 @@ func (c *Checker) isSelected(w *snapshot.Workload) bool {
 	return len(w.Pods) == 0 || len(namespace.ServicesSelecting(w.Pods[0])) > 0
 }
 
-// fillers are the words of a name that tell no Service from another.
+// fillers are the words of a name that do not identify a Service.
 var fillers = spelling.SetOf("svc service srv http https app server")
 
 func differsByFiller(a, b string) bool {

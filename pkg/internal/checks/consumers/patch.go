@@ -24,7 +24,7 @@ func jsonPatch(operations []fixes.Operation) fixes.Patch {
 	return fixes.JSON(strings.ReplaceAll(field[1:], "/", "."), operations)
 }
 
-// canPatch is false where the field holds more than a name, or has another path on the server.
+// canPatch returns false if the field holds more than a name, or has another path on the server.
 func (c *Checker) canPatch(use snapshot.Use) bool {
 	const firstWithIngressV1 = 19
 	// The first format of snapshot files, which lacks these fields, did not keep rules in their places.

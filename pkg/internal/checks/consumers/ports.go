@@ -109,29 +109,31 @@ func usablePorts(use snapshot.Use, service *corev1.Service) []corev1.ServicePort
 	})
 }
 
-// Misfits returns the references to ports that a Service lacks, grouped by user and port.
-func (c *Checker) Misfits(uses []snapshot.Use, service *corev1.Service) [][]snapshot.Use {
+// UsesOfMissingPorts returns the references to ports that a Service lacks, grouped by user and port.
+func (c *Checker) UsesOfMissingPorts(uses []snapshot.Use, service *corev1.Service) [][]snapshot.Use {
 	type userAndPort struct {
 		user report.Object
 		port intstr.IntOrString
 	}
-	unfit := lists.Filter(uses, func(use snapshot.Use) bool { return IsLive(use) && !c.Fits(use, service) })
-	return lists.GroupBy(unfit, func(use snapshot.Use) userAndPort { return userAndPort{use.Ref(), use.Backend.Port} })
+	missing := lists.Filter(uses, func(use snapshot.Use) bool { return IsLive(use) && !c.Fits(use, service) })
+	return lists.GroupBy(missing, func(use snapshot.Use) userAndPort {
+		return userAndPort{use.Ref(), use.Backend.Port}
+	})
 }
 
 func (c *Checker) missingPorts(uses []snapshot.Use) []report.Finding {
 	var found []report.Finding
 	for _, same := range lists.GroupBy(uses, snapshot.Use.Service) {
 		if service := c.service(same[0].Service()); service != nil {
-			for _, unfit := range c.Misfits(same, service) {
-				found = append(found, c.MissingPort(unfit, service))
+			for _, missing := range c.UsesOfMissingPorts(same, service) {
+				found = append(found, c.MissingPort(missing, service))
 			}
 		}
 	}
 	return found
 }
 
-// MissingPort returns the finding for one group of Misfits.
+// MissingPort returns the finding for one group of UsesOfMissingPorts.
 func (c *Checker) MissingPort(uses []snapshot.Use, service *corev1.Service) report.Finding {
 	use := uses[0]
 	asked := use.Backend.Port.String()
@@ -166,13 +168,13 @@ func (c *Checker) MissingPort(uses []snapshot.Use, service *corev1.Service) repo
 		finding.Fix = advice(fmt.Sprintf("Give the Service a %s port, or use a kind of route that carries %s.",
 			transportOf(use), other.Protocol))
 	} else if meant, why := meantPort(use, service); why != "" {
-		to := Spell(use, meant)
+		to := ReferenceTo(use, meant)
 		finding.Fix = c.Repoint(fmt.Sprintf("Change the route to port %s. %s", to.String(), why), uses, to)
 	}
 	return finding
 }
 
-// meantPort returns the port that a reference was meant for beyond doubt, and why.
+// meantPort returns the port that a reference was certainly meant for, and why.
 func meantPort(use snapshot.Use, service *corev1.Service) (meant corev1.ServicePort, why string) {
 	asked := use.Backend.Port
 	only := func(holds func(corev1.ServicePort) bool) bool {
@@ -197,8 +199,8 @@ func meantPort(use snapshot.Use, service *corev1.Service) (meant corev1.ServiceP
 	return meant, why
 }
 
-// Spell returns how a reference would name a port.
-func Spell(use snapshot.Use, port corev1.ServicePort) intstr.IntOrString {
+// ReferenceTo returns how a reference would name a port.
+func ReferenceTo(use snapshot.Use, port corev1.ServicePort) intstr.IntOrString {
 	switch {
 	case port.Name != "" && (use.Backend.PodPort || use.Backend.Port.Type == intstr.String):
 		return intstr.FromString(port.Name)

@@ -16,7 +16,7 @@ import (
 
 // This file is for the backends that a route of the Gateway API may not use, or that its controller cannot find.
 
-// refusedReferences returns the faults that cost some uses of a route their requests.
+// refusedReferences returns the faults that make some uses of a route fail.
 func (c *Checker) refusedReferences(
 	route snapshot.Object, parents []routes.Parent, uses []snapshot.Use,
 ) []report.Finding {
@@ -51,7 +51,7 @@ func (c *Checker) unresolvedReference(
 	switch {
 	case reason == "RefNotPermitted" && slices.ContainsFunc(all, isForeign):
 		return c.missingGrants(c.ungranted(uses), finding)
-	case reason == "BackendNotFound" && slices.ContainsFunc(all, c.isDangling):
+	case reason == "BackendNotFound" && slices.ContainsFunc(all, c.isBroken):
 		return nil // a finding about that reference says more
 	case slices.ContainsFunc(kinds.RulesOf(route), mirrors) && lists.Every(all, exists):
 		finding.Severity = report.SeverityWarning
@@ -75,7 +75,7 @@ func (c *Checker) unresolvedReference(
 	return one(finding)
 }
 
-func (c *Checker) isDangling(use snapshot.Use) bool {
+func (c *Checker) isBroken(use snapshot.Use) bool {
 	if service := c.service(use.Service()); service != nil {
 		return !c.Fits(use, service)
 	}
@@ -103,7 +103,7 @@ func (c *Checker) missingGrants(uses []snapshot.Use, base report.Finding) []repo
 		finding.Objects = objectsOf(use.User, same)
 		finding.Message = fmt.Sprintf("%s may not use Service %s/%s: no ReferenceGrant there allows it.",
 			NameOf(use), use.Backend.Namespace, use.Backend.Name)
-		finding.Facts = append(slices.Clip(base.Facts), findings.Fact("breaks", c.lossOf(same)))
+		finding.Facts = append(slices.Clip(base.Facts), findings.Fact("breaks", c.whatFails(same)))
 		finding.Fix = c.grant(use)
 		found = append(found, finding)
 	}

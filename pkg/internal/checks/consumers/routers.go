@@ -34,19 +34,19 @@ func (c *Checker) admission(route snapshot.Object) []report.Finding {
 
 // nodeTargets takes uses of one object. It reports those for which a load balancer needs a node port.
 func (c *Checker) nodeTargets(uses []snapshot.Use) []report.Finding {
-	portless := lists.Filter(uses, func(use snapshot.Use) bool {
+	withoutNodePort := lists.Filter(uses, func(use snapshot.Use) bool {
 		service := c.service(use.Service())
 		return service != nil && c.Routes.LacksNodePort(use.User, service)
 	})
-	if len(portless) == 0 {
+	if len(withoutNodePort) == 0 {
 		return nil
 	}
 	return one(report.Finding{
 		Code: report.RouteNotAccepted, Severity: report.SeverityError, Reason: report.ReasonNoNodePort,
 		Message: fmt.Sprintf("%s has its load balancer send to Nodes, but Service %s has no node port.",
-			portless[0].Ref(), portless[0].Backend.Name),
+			withoutNodePort[0].Ref(), withoutNodePort[0].Backend.Name),
 		Facts:   []report.Fact{findings.Fact("annotation", kinds.ALBTargetType+": instance")},
-		Objects: objectsOf(portless[0].User, portless),
+		Objects: objectsOf(withoutNodePort[0].User, withoutNodePort),
 		Fix:     advice("Set the target type to ip, or make the Service a NodePort."),
 	})
 }
@@ -58,7 +58,7 @@ func (c *Checker) missingMiddlewares(route snapshot.Object) []report.Finding {
 	for _, uses := range lists.GroupBy(c.liveUses(route), missingIn) {
 		for _, finding := range c.missingMiddleware(route, uses[0].Rule) {
 			finding.Objects = objectsOf(route, uses)
-			finding.Facts = []report.Fact{findings.Fact("breaks", c.lossOf(uses))}
+			finding.Facts = []report.Fact{findings.Fact("breaks", c.whatFails(uses))}
 			found = append(found, finding)
 		}
 	}

@@ -60,7 +60,7 @@ func (w webhook) isSelective() bool {
 	return !isEmpty(w.NamespaceSelector) || !isEmpty(w.ObjectSelector) || len(w.MatchConditions) > 0
 }
 
-// SeesPodCreation reports whether a webhook's rules take in the creation of Pods.
+// SeesPodCreation reports whether a webhook's rules include the creation of Pods.
 func SeesPodCreation(use snapshot.Use) bool {
 	return slices.ContainsFunc(webhookOf(use).Rules, func(rule admissionv1.RuleWithOperations) bool {
 		// The subresource "*" includes the resource itself.
@@ -75,7 +75,7 @@ func SeesPodCreation(use snapshot.Use) bool {
 }
 
 // Intercepts reports whether a webhook is sure to be asked before a Pod is created.
-// It reads nothing more, so a selector on the labels of a Namespace that was not read is a no.
+// It reads nothing more, so a selector on the labels of a Namespace that was not read does not match.
 func (c *Checker) Intercepts(use snapshot.Use, namespace string, podLabels map[string]string) bool {
 	hook := webhookOf(use)
 	if !SeesPodCreation(use) || len(hook.MatchConditions) > 0 || !admits(hook.ObjectSelector, podLabels) {
@@ -85,8 +85,8 @@ func (c *Checker) Intercepts(use snapshot.Use, namespace string, podLabels map[s
 	return selected && known
 }
 
-// spares reports whether a webhook is sure not to refuse a Pod for want of an answer.
-func (c *Checker) spares(use snapshot.Use, namespace string, podLabels map[string]string) bool {
+// letsThrough reports whether a webhook is sure to let a Pod be created while it does not answer.
+func (c *Checker) letsThrough(use snapshot.Use, namespace string, podLabels map[string]string) bool {
 	hook := webhookOf(use)
 	selected, known := routes.SelectsNamespace(c.snap, hook.NamespaceSelector, namespace)
 	return !FailsClosed(use) || !SeesPodCreation(use) || !admits(hook.ObjectSelector, podLabels) || known && !selected
@@ -106,7 +106,7 @@ var (
 	calledURL  = regexp.MustCompile(`https://([a-z0-9-]+)\.([a-z0-9-]+)\.svc[:/]`)
 )
 
-// FailedCall is a call to a webhook that got no answer, as the API server tells of it.
+// FailedCall is a call to a webhook that got no answer, as the API server reports it.
 type FailedCall struct {
 	Webhook string
 	Service snapshot.Key
@@ -114,10 +114,10 @@ type FailedCall struct {
 	Uses []snapshot.Use
 }
 
-// IsOvercome reports whether the configuration was changed since, and now lets such a Pod pass.
-func (c *Checker) IsOvercome(call FailedCall, w *snapshot.Workload) bool {
+// NoLongerBlocks reports whether the configuration was changed since, and now lets such a Pod pass.
+func (c *Checker) NoLongerBlocks(call FailedCall, w *snapshot.Workload) bool {
 	return len(call.Uses) > 0 && lists.Every(call.Uses, func(use snapshot.Use) bool {
-		return c.spares(use, w.Ref.Namespace, w.TemplateLabels())
+		return c.letsThrough(use, w.Ref.Namespace, w.TemplateLabels())
 	})
 }
 
@@ -148,7 +148,7 @@ func (c *Checker) FailedCallIn(refusal string) (call FailedCall, found bool) {
 }
 
 // patchWebhooks sets one field of some webhooks of a configuration.
-// An operator that owns it is most likely what is down, so that does not stand in the way.
+// An operator that owns it is most likely what is down, so the patch is offered even then.
 func (c *Checker) patchWebhooks(
 	summary string, uses []snapshot.Use, field string, value func(webhook) any,
 ) *report.Fix {
@@ -172,7 +172,7 @@ func (c *Checker) FailOpen(uses []snapshot.Use) *report.Fix {
 	return fix
 }
 
-// namingLabels are those that best tell the Pods of one application from all others.
+// namingLabels are those that most often identify the Pods of one application.
 var namingLabels = []string{"app.kubernetes.io/name", "app", "k8s-app", "name"}
 
 // Exempt returns the fix that keeps some webhooks of a configuration off the Pods that a selector matches.
@@ -196,6 +196,6 @@ func (c *Checker) Exempt(uses []snapshot.Use, selector map[string]string) *repor
 		return narrowed
 	})
 	fix.Warnings = append(fix.Warnings, "Risk: anyone can then get an object past the webhook with that label. "+
-		"For good, give the webhook a namespace of its own and leave that out by namespaceSelector.")
+		"For a lasting fix, give the webhook a namespace of its own and leave that out by namespaceSelector.")
 	return fix
 }

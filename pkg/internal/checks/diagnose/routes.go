@@ -18,7 +18,9 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-func brokenRoutes(f *facts) [][]snapshot.Use { return f.Consumers().Misfits(f.uses(), f.service) }
+func brokenRoutes(f *facts) [][]snapshot.Use {
+	return f.Consumers().UsesOfMissingPorts(f.uses(), f.service)
+}
 
 func routePorts(f *facts) []report.Finding {
 	var found []report.Finding
@@ -83,7 +85,7 @@ func toOnlyPort(f *facts, uses []snapshot.Use) *report.Fix {
 }
 
 func repoint(f *facts, uses []snapshot.Use, port corev1.ServicePort, why string) *report.Fix {
-	to := consumers.Spell(uses[0], port)
+	to := consumers.ReferenceTo(uses[0], port)
 	if !f.Consumers().WouldFit(uses[0], to, f.service) {
 		return nil
 	}

@@ -29,7 +29,7 @@ func (d *Checker) Consumers() *consumers.Checker {
 func (f *facts) uses() []snapshot.Use { return f.snap.UsesOf(snapshot.KeyOf(f.service)) }
 
 func faultyUsers(f *facts) []report.Finding {
-	found := lists.Filter(f.Consumers().FaultsAround(f.service), func(finding report.Finding) bool {
+	found := lists.Filter(f.Consumers().FaultsOfUsers(f.service), func(finding report.Finding) bool {
 		return finding.Code != report.APIServiceUnavailable || !f.isDown() // that only follows from the outage
 	})
 	return append(found, f.Consumers().MissedBy(f.service)...)

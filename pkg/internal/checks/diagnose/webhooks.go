@@ -21,7 +21,8 @@ import (
 // refusedByItself returns the call that failed, if the Service's own webhook keeps a workload's Pods out.
 func refusedByItself(f *facts, w *snapshot.Workload, refusal string) (call consumers.FailedCall, found bool) {
 	call, found = f.Consumers().FailedCallIn(refusal)
-	return call, found && call.Service == snapshot.KeyOf(f.service) && f.isDown() && !f.Consumers().IsOvercome(call, w)
+	isOwn := found && call.Service == snapshot.KeyOf(f.service)
+	return call, isOwn && f.isDown() && !f.Consumers().NoLongerBlocks(call, w)
 }
 
 // webhookBlocksItself finds a webhook that must answer before the Pods that answer it can be created.
@@ -100,7 +101,7 @@ func explainByWebhook(f *facts, finding *report.Finding, w *snapshot.Workload, r
 	if !found {
 		return
 	}
-	if f.Consumers().IsOvercome(call, w) {
+	if f.Consumers().NoLongerBlocks(call, w) {
 		finding.Fix.Summary = "Webhook " + call.Webhook + " no longer stands in their way. " + retryWarning
 		return
 	}

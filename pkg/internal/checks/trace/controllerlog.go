@@ -152,7 +152,7 @@ func (r logReader) counts(message logline.Message) bool {
 	case aboutEndpoints.MatchString(text):
 		return false
 	case r.namesRoute.MatchString(text):
-		return !r.match.Outdates(text, r.choice.Doubt == "")
+		return !r.match.Disproves(text, r.choice.Doubt == "")
 	}
 	if path := loggedPath.FindStringSubmatch(text); path != nil && !strings.HasPrefix(path[1], r.plainPath()) {
 		return false

@@ -131,7 +131,7 @@ func (w *walk) destination(doubt string) outcome {
 	return passed(e.String())
 }
 
-// noteUnchecked tells of gaps that are too common to be a doubt: not every controller publishes an address,
+// noteUnchecked adds notes on gaps that are too common to be a doubt: not every controller publishes an address,
 // and a Gateway is often installed apart from its routes.
 func (w *walk) noteUnchecked() {
 	match := w.entrance.match

@@ -58,13 +58,15 @@ func claimOf(m Match) string {
 // addConflicts compares each rule with two others only, so that many equal rules take linear time.
 func (x *Index) addConflicts(same []Match) {
 	first := same[0]
-	rival, found := lists.Find(same, func(m Match) bool { return m.Route != first.Route && !actsAlike(m, first) })
+	rival, found := lists.Find(same, func(m Match) bool { return m.Route != first.Route && !hasSameEffect(m, first) })
 	if !found {
 		return
 	}
 	for _, m := range same {
 		others := []Match{first, rival}
-		i := slices.IndexFunc(others, func(other Match) bool { return other.Route != m.Route && !actsAlike(other, m) })
+		i := slices.IndexFunc(others, func(other Match) bool {
+			return other.Route != m.Route && !hasSameEffect(other, m)
+		})
 		if i >= 0 {
 			key := snapshot.KeyOf(m.Route)
 			x.conflicts[key] = append(x.conflicts[key], Conflict{m, others[i]})

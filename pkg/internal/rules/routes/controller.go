@@ -64,7 +64,7 @@ func (x *Index) ControllerOf(route snapshot.Object, proxy Proxy) Controller {
 	return controller
 }
 
-// clues are what tells one controller from other Pods.
+// clues are what identifies the Pods of one controller.
 type clues struct {
 	// addresses are those that the controller has published for the route.
 	addresses []string

@@ -38,14 +38,14 @@ func (x *Index) gatewayMatches(route snapshot.Object, request Request, listening
 			if !isForHTTP && len(m.Listeners) == 0 && (!m.NamesHost() || request.IsPlain()) {
 				continue
 			}
-			m.meetConditions(request)
+			m.compareConditions(request)
 			matches = append(matches, m)
 		}
 	}
 	return matches
 }
 
-func (m *Match) meetConditions(request Request) {
+func (m *Match) compareConditions(request Request) {
 	path := request.RequestPath()
 	fits := answerOf(m.Method == "" || m.Method == request.Method)
 	switch m.Match {

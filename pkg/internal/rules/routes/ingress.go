@@ -72,7 +72,7 @@ func classProxy(class string, product Product) Proxy {
 	return Proxy{Name: "class " + cmp.Or(class, string(product), "(none)"), Product: product, Class: class}
 }
 
-// productByName is for a class that cannot be seen. Its usual name tells, or without one the annotations.
+// productByName is for a class that cannot be seen. It goes by the usual name, or without one by the annotations.
 func productByName(class string, annotations map[string]string) Product {
 	isAnnotated := func(prefix string) bool {
 		for key := range annotations {
@@ -104,7 +104,7 @@ func HasAddress(ingress *networkingv1.Ingress) bool {
 // LacksController reports whether an Ingress names a class that does not exist, so that no controller takes it.
 func (x *Index) LacksController(ingress *networkingv1.Ingress) bool {
 	name := ptr.Deref(ingress.Spec.IngressClassName, "")
-	// Controllers take the annotation's word without any IngressClass.
+	// With this annotation, controllers need no IngressClass.
 	if name == "" || ingress.Annotations[kinds.IngressClassAnnotation] != "" {
 		return false
 	}
@@ -131,22 +131,22 @@ func (x *Index) ingressMatches(ingress *networkingv1.Ingress, request Request) [
 		m.order = []int{m.hostRank, pathRank(rule)}
 		switch {
 		case rule.Default:
-			m.beDefault(matches)
+			m.rankAsDefault(matches)
 		case m.hostRank == noHost:
 		case proxy.Product == Traefik:
-			m.meetTraefikIngress(request)
+			m.compareTraefikIngress(request)
 		case proxy.Product == Nginx:
-			m.meetNginxPath(request.RequestPath())
+			m.compareNginxPath(request.RequestPath())
 		default:
-			m.meetIngressPath(request.RequestPath())
+			m.compareIngressPath(request.RequestPath())
 		}
 		matches = append(matches, m)
 	}
 	return matches
 }
 
-// beDefault ranks a default backend after all rules, and among its like by the hosts of its own Ingress.
-func (m *Match) beDefault(ownRules []Match) {
+// rankAsDefault ranks a default backend after all rules, and among its like by the hosts of its own Ingress.
+func (m *Match) rankAsDefault(ownRules []Match) {
 	m.fits = true
 	rank := anyHost
 	if len(ownRules) > 0 {
@@ -161,8 +161,8 @@ func (m *Match) beDefault(ownRules []Match) {
 // patternSigns are in no ordinary path.
 const patternSigns = `*([$+?|\`
 
-// meetIngressPath goes by the specification alone.
-func (m *Match) meetIngressPath(path string) {
+// compareIngressPath goes by the specification alone.
+func (m *Match) compareIngressPath(path string) {
 	switch {
 	case m.Path == "", path == m.Path:
 		m.fits = true

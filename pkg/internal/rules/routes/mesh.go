@@ -11,7 +11,7 @@ import (
 	"kubectl-es-services/pkg/internal/text/lists"
 )
 
-// This file is for Istio and for the routes of a mesh. Neither is evaluated: it finds only what may have a say.
+// This file is for Istio and for the routes of a mesh. Neither is evaluated: it finds only the routes that may apply.
 
 type istioSpec struct {
 	Hosts    []string `json:"hosts"`

@@ -32,7 +32,7 @@ func nginxPatternSwitch(ingress snapshot.Object) string {
 	return ""
 }
 
-func (m *Match) meetNginxPath(path string) {
+func (m *Match) compareNginxPath(path string) {
 	switch {
 	case nginxPatternSwitch(m.Route) != "": // patterns ignore case, and the longest is tried first
 		fits := search("(?i)^"+m.Path, path)
@@ -43,11 +43,11 @@ func (m *Match) meetNginxPath(path string) {
 		}
 	case strings.ContainsAny(m.Path, patternSigns):
 		m.doubt("ingress-nginx reads the path as a pattern only with the annotation use-regex")
-		m.meetIngressPath(path)
+		m.compareIngressPath(path)
 	case m.Match == kinds.ControllerSpecific:
 		m.fits = strings.HasPrefix(path, m.Path)
 	default:
-		m.meetIngressPath(path)
+		m.compareIngressPath(path)
 	}
 }
 

@@ -54,7 +54,7 @@ func (p Parent) Attached() []*Listener {
 }
 
 // IsRefused reports whether the route is not served by this parent.
-// The controller's word counts where it has spoken. Otherwise the rules of the Gateway API tell.
+// The route's status decides if it is current. Otherwise the rules of the Gateway API do.
 func (p Parent) IsRefused() bool {
 	if len(p.Conditions) > 0 {
 		return FalseCondition(p.Conditions, "Accepted") != nil
@@ -138,17 +138,17 @@ func (x *Index) withStatus(route snapshot.Object, parents []Parent) []Parent {
 	}
 	status, _ := kinds.Decode[gatewayv1.RouteStatus](route, "status") // a server has checked it
 	for _, entry := range status.Parents {
-		told := parentOf(route, entry.ParentRef)
+		named := parentOf(route, entry.ParentRef)
 		i := slices.IndexFunc(parents, func(p Parent) bool {
-			return p.Key == told.Key && p.section == told.section && p.port == told.port
+			return p.Key == named.Key && p.section == named.section && p.port == named.port
 		})
 		if i < 0 { // some controllers leave out the section or the port
 			i = slices.IndexFunc(parents, func(p Parent) bool {
-				return p.Key == told.Key && told.section == "" && p.Conditions == nil
+				return p.Key == named.Key && named.section == "" && p.Conditions == nil
 			})
 		}
-		if told.Name == "" { // a dump that was cut down may have only the conditions
-			i, parents = len(parents), append(parents, told)
+		if named.Name == "" { // a dump that was cut down may have only the conditions
+			i, parents = len(parents), append(parents, named)
 		}
 		isStale := lists.Every(entry.Conditions, func(condition metav1.Condition) bool {
 			return condition.ObservedGeneration > 0 && condition.ObservedGeneration < route.GetGeneration()

@@ -89,7 +89,7 @@ type Match struct {
 	isIndirect bool
 }
 
-// doubt keeps the first reason, since one is enough to tell.
+// doubt keeps the first reason, since one is enough to show.
 func (m *Match) doubt(reason string) { m.Doubt = cmp.Or(m.Doubt, reason) }
 
 // serveOnly is no failure, because a redirect or a load balancer in front may change the scheme.

@@ -160,7 +160,7 @@ func (x *Index) choose(matches []Match, request Request) (choice Choice) {
 	}
 	choice.Matches = served
 	if choice.Doubt == "" {
-		choice.Matches, choice.Doubt = contenders(served)
+		choice.Matches, choice.Doubt = possibleMatches(served)
 	}
 	for i := range choice.Matches {
 		choice.Doubt = cmp.Or(choice.Doubt, x.applySettings(&choice.Matches[i], request))
@@ -184,22 +184,22 @@ func olderFirst(a, b snapshot.Object) int {
 	return cmp.Or(cmp.Compare(createdAt(a), createdAt(b)), cmp.Compare(nameOf(a), nameOf(b)))
 }
 
-// contenders takes sorted rules. It returns those that may get the request, and why there is any doubt.
-func contenders(sorted []Match) (may []Match, doubt string) {
+// possibleMatches takes sorted rules. It returns those that may get the request, and why there is any doubt.
+func possibleMatches(sorted []Match) (may []Match, doubt string) {
 	first := slices.IndexFunc(sorted, func(m Match) bool { return m.Doubt == "" })
 	if first < 0 {
 		return sorted, sorted[0].Doubt
 	}
 	sure := sorted[first]
 	for _, m := range sorted[:first] {
-		if !actsAlike(m, sure) {
+		if !hasSameEffect(m, sure) {
 			may = append(may, m)
 			doubt = cmp.Or(doubt, m.Doubt)
 		}
 	}
 	may = append(may, sure)
 	for _, m := range sorted[first+1:] {
-		if mayOvertake(m, sure) && !actsAlike(m, sure) {
+		if mayComeFirst(m, sure) && !hasSameEffect(m, sure) {
 			may = append(may, m)
 			doubt = cmp.Or(doubt, fmt.Sprintf("it is up to the controller whether %s (%s) comes first",
 				snapshot.Ref(m.Route), m))
@@ -208,8 +208,8 @@ func contenders(sorted []Match) (may []Match, doubt string) {
 	return may, doubt
 }
 
-// mayOvertake reports whether a rule that was sorted later may still come first.
-func mayOvertake(later, first Match) bool {
+// mayComeFirst reports whether a rule that was sorted later may still come first.
+func mayComeFirst(later, first Match) bool {
 	isOfGateway := later.Proxy.Gateway.Name != ""
 	switch {
 	case later.Default && !first.Default:
@@ -220,8 +220,8 @@ func mayOvertake(later, first Match) bool {
 	return later.unordered || first.unordered || slices.Equal(later.order, first.order)
 }
 
-// actsAlike reports whether it makes no difference which of two rules takes a request.
-func actsAlike(a, b Match) bool {
+// hasSameEffect reports whether it makes no difference which of two rules takes a request.
+func hasSameEffect(a, b Match) bool {
 	isSame := func(x, y kinds.Backend) bool {
 		return x.Namespace == y.Namespace && x.Name == y.Name && x.Port == y.Port && x.Unused == y.Unused
 	}

@@ -69,7 +69,7 @@ func (x *Index) unknownAnnotations(route snapshot.Object, proxy Proxy) (found un
 // proxyWords are in the prefixes of annotations that are meant for some proxy.
 var proxyWords = spelling.SetOf("ingress nginx haproxy router traefik konghq projectcontour apisix istio")
 
-// isSetting tells an annotation for the controller from those for people and other tools.
+// isSetting reports whether an annotation is for the controller, and not for people or another tool.
 func (x *Index) isSetting(key string, proxy Proxy) bool {
 	if product, isKnown := understood[proxy.Product]; isKnown {
 		return strings.HasPrefix(key, product.prefix)

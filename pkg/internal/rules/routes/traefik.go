@@ -76,7 +76,7 @@ func (x *Index) ingressRouteMatches(route snapshot.Object, request Request) []Ma
 		m.order = []int{cmp.Or(rule.Priority, len(rule.Expression))}
 		switch {
 		case kind == "IngressRoute":
-			m.meetExpression(request)
+			m.compareExpression(request)
 			m.serveOnly(traefikServes(spec.TLS != nil, spec.EntryPoints), request)
 		case kind == "IngressRouteTCP" && len(rule.Hosts) > 0 && !request.IsPlain():
 			m.fits, m.unordered = true, true
@@ -114,8 +114,8 @@ func traefikServes(hasTLS bool, entryPoints []string) kinds.Protocol {
 	return ""
 }
 
-// meetTraefikIngress compares a path of an Ingress as the rule that Traefik makes of it.
-func (m *Match) meetTraefikIngress(request Request) {
+// compareTraefikIngress compares a path of an Ingress as the rule that Traefik makes of it.
+func (m *Match) compareTraefikIngress(request Request) {
 	path, matcher := request.RequestPath(), "PathPrefix"
 	m.fits = strings.HasPrefix(path, m.Path)
 	if m.Match == kinds.Exact {
@@ -211,9 +211,9 @@ var (
 	loggedEntryPoint = regexp.MustCompile(`(?i)entryPoint doesn't exist.*entryPointName"?[=:]"?([\w-]+)`)
 )
 
-// Outdates reports whether the route, as it is now, shows that a complaint in Traefik's log no longer concerns it.
+// Disproves reports whether the route, as it is now, shows that a complaint in Traefik's log no longer concerns it.
 // The caller has looked for the route's own Secret in the text. isUnderstood says that all its Middlewares were read.
-func (m Match) Outdates(complaint string, isUnderstood bool) bool {
+func (m Match) Disproves(complaint string, isUnderstood bool) bool {
 	if named := loggedEntryPoint.FindStringSubmatch(complaint); named != nil {
 		return !slices.Contains(entryPointsOf(m.Route), named[1])
 	}

@@ -12,8 +12,8 @@ import (
 	"kubectl-es-services/pkg/internal/text/lists"
 )
 
-// meetExpression evaluates the rule of an IngressRoute. Traefik reads it as a Go expression too.
-func (m *Match) meetExpression(request Request) {
+// compareExpression evaluates the rule of an IngressRoute. Traefik reads it as a Go expression too.
+func (m *Match) compareExpression(request Request) {
 	e := &evaluation{request: request, unknown: "a rule of an unusual form"}
 	fits := maybe
 	if parsed, err := parser.ParseExpr(m.Expression); err == nil {
