@@ -94,6 +94,12 @@ func TestTraceGoesOnFromTheController(t *testing.T) {
 		{"closed to the controller", url, sites(ownOnly, nginx(ready)), "blocked: PolicyDeniesIngress",
 			"Admit Deployment/nginx on 8080/TCP, and no one else. Then reachable."},
 		{"it crashes", url, sites(nginx(crashing), balancer), "blocked: ControllerDown", "ContainerCrashing"},
+		{"its Service has a wrong port", "http://" + url,
+			sites(nginx(ready), strings.Replace(balancer, "8080", "htp", 1)),
+			"blocked: NamedPortUnresolved", "edge/nginx"},
+		{"no one may connect to it", "http://" + url,
+			sites(nginx(ready), balancer, placedIn("edge", networkPolicy("in", "podSelector: {}"))),
+			"blocked: NetworkPolicyBlocksPort", "edge/nginx"},
 		{"one of two crashes", url, sites(nginx(crashing, ready), balancer), "reachable", ""},
 		{"headless", url, sites(service("web", "app=web", "clusterIP: None, "+toHTTP)), "reachable", ""},
 	})

@@ -100,6 +100,7 @@ func (c *closedPort) finding(f *facts, code report.Code) report.Finding {
 	workloads := lists.Map(f.namespace.WorkloadsOf(c.pods), func(w *snapshot.Workload) string { return w.Ref.String() })
 	return report.Finding{
 		Code: code, Severity: report.SeverityWarning,
+		Ports: []int32{c.port.Port}, TargetPorts: []int32{c.target.Number},
 		Objects: f.with(slices.Concat(snapshot.Refs(c.isolation.Named()), sample(c.pods))...),
 		Facts: []report.Fact{
 			findings.Factf("port "+servicePortText(c.port), "leads to %d on %s", c.target.Number, prose.Few(workloads)),

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"fmt"
+	"net/netip"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -159,4 +160,32 @@ func (w *walk) controllerDown() (finding report.Finding, isDown bool) {
 		finding.Facts, finding.Fix, finding.Since = cause.Facts, cause.Fix, cause.Since
 	}
 	return finding, true
+}
+
+// controllerUnreachable returns why no request gets to a controller that runs: the port of its Service
+// has no endpoints, or policies admit no one to it.
+func (w *walk) controllerUnreachable() (cause report.Finding, isUnreachable bool) {
+	own := w.entrance.controller.Service
+	if own == nil {
+		return cause, false
+	}
+	asked := w.entrance.selection.Request.Port
+	port, found := lists.Find(own.Spec.Ports, func(port corev1.ServicePort) bool {
+		return port.Protocol == corev1.ProtocolTCP && asked != 0 && (port.Port == asked || port.NodePort == asked)
+	})
+	service := w.Resolve(own)
+	if !found || service.Basis == "" || len(w.entrance.controller.Pods) == 0 {
+		return cause, false
+	}
+	pods := w.backendsOn(service, port, netip.Addr{})
+	switch {
+	case len(pods) == 0:
+		cause, isUnreachable = w.causeOfEmpty(service, "")
+	case lists.Every(pods, func(b backend) bool { return w.decideForAnyone(b).Answer == netpol.No }):
+		cause, isUnreachable = lists.Find(w.examine(service).Findings, func(f report.Finding) bool {
+			return f.Code == report.NetworkPolicyBlocksPort && slices.Contains(f.TargetPorts, pods[0].port.Number)
+		})
+	}
+	cause.Severity = report.SeverityError
+	return cause, isUnreachable
 }

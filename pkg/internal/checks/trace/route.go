@@ -80,6 +80,11 @@ func (w *walk) takenRoute() outcome {
 	if cause, isDown := w.controllerDown(); isDown {
 		return failed(fmt.Sprintf("%s, but its controller %s has no ready Pod", e, w.client.Ref), cause).asDeadEnd()
 	}
+	if cause, isUnreachable := w.controllerUnreachable(); isUnreachable {
+		own := e.controller.Service
+		return failed(fmt.Sprintf("%s, but no request gets to its controller, behind Service %s/%s",
+			e, own.Namespace, own.Name), cause).asDeadEnd()
+	}
 	doubt := e.choice.Doubt
 	if len(possible) > 0 {
 		doubt = cmp.Or(doubt, "the route may not be served")
