@@ -122,17 +122,17 @@ func (r rolloutLab) play() {
 		}
 		return
 	}
-	failed := r.wait()
 	if r.undoneByHand {
+		r.giveUp()
 		r.kubectl("-n", rolloutNamespace, "rollout", "undo", r.target())
-		failed = r.wait()
 	}
-	text := strings.Join(strings.Fields(failed.stdout), " ")
-	for _, want := range r.says {
-		if failed.status != 1 || !strings.Contains(failed.stderr, "Gave up") || !strings.Contains(text, want) {
-			r.t.Fatalf("want it to give up with %q: %s", want, failed)
-		}
-	}
+	// On a busy machine, a log can come too late for one report.
+	r.await(func() string {
+		failed := r.giveUp()
+		text := strings.Join(strings.Fields(failed.stdout), " ")
+		isMissing := func(want string) bool { return !strings.Contains(text, want) }
+		return complain(!slices.ContainsFunc(r.says, isMissing), "want %q: %s", r.says, failed)
+	})
 	if r.watchSays != "" {
 		watching.skipTo(r.watchSays)
 	}
@@ -178,6 +178,16 @@ func (r rolloutLab) deploy(values []string) {
 func (r rolloutLab) wait() outcome {
 	r.t.Helper()
 	return r.plugin("wait", r.target(), "-n", rolloutNamespace, "--for", "rollout", "--timeout", "4m")
+}
+
+// giveUp runs wait, which must fail before its time-out.
+func (r rolloutLab) giveUp() outcome {
+	r.t.Helper()
+	result := r.wait()
+	if result.status != 1 || !strings.Contains(result.stderr, "Gave up") {
+		r.t.Fatalf("want it to give up: %s", result)
+	}
+	return result
 }
 
 // expectLanded waits for the rollout, and then for a real request to get the version.

@@ -18,7 +18,11 @@ func (s Style) Rollouts(result *report.Services) string {
 	// A Service is drawn in full only if no fault of the workload explains the wait.
 	inFull := map[report.Object]bool{}
 	concerned := map[report.Object]bool{}
-	for _, rollout := range result.Rollouts {
+	worstFirst := []report.RolloutState{report.RolloutFailed, report.RolloutProgressing, report.RolloutComplete}
+	sorted := slices.SortedStableFunc(slices.Values(result.Rollouts), func(a, b report.Rollout) int {
+		return slices.Index(worstFirst, a.State) - slices.Index(worstFirst, b.State)
+	})
+	for _, rollout := range sorted {
 		out.WriteString(s.rolloutHeadline(rollout))
 		isOpen := rollout.State != report.RolloutComplete
 		if isOpen && len(rollout.Findings) > 0 {
