@@ -125,7 +125,7 @@ type Query struct {
 	// Probe also finds what the ready Pods listen on, by exec, port-forward and the Pod proxy.
 	// It has no effect on files.
 	Probe bool
-	// Hints adds to each healthy Service the common reasons why it may still lose requests, as info.
+	// Hints adds to each Service that works the common reasons why it may still lose requests, as info.
 	Hints bool
 	// Rollouts makes a report on Services also say how far the rollouts of their workloads are.
 	// Its Unread is then only what bears on those.

@@ -219,14 +219,14 @@ var remarkCodes = []CodeInfo{
 	},
 	{
 		RolloutDropsRequests, ClassService, "info",
-		"Only from `explain` of a named Service that is healthy. Its Pods have no readiness probe " +
+		"Only from `explain` of a named Service that works. Its Pods have no readiness probe " +
 			"(`NoReadinessProbe`), or are behind a route or a load balancer and have no `preStop` hook " +
 			"(`NoPauseBeforeStop`), so each rollout can lose requests.",
 		"Add a readiness probe, and a `preStop` hook that sleeps for a few seconds.",
 	},
 	{
 		ConnectionsPinned, ClassService, "info",
-		"Only from `explain` of a named Service that is healthy. One Pod may get most requests: a cluster IP " +
+		"Only from `explain` of a named Service that works. One Pod may get most requests: a cluster IP " +
 			"balances gRPC by connection (`GRPC`), or session affinity sees only a proxy's address " +
 			"(`SessionAffinity`).",
 		"Balance in the client or in a proxy that understands the protocol.",
