@@ -77,7 +77,9 @@ func TestWhatAChangeDeletes(t *testing.T) {
 		"by Flux's owner": {
 			release(ofFlux), manifests("", apiDeployment), "--prune", removed, "default: Service/api",
 		},
-		"a Service by name":   {release(ofHelm), rendered(apiDeployment), "api", removed, "The change deletes Service/api"},
+		"a Service by name": {
+			release(ofHelm), rendered(apiDeployment), "api", removed, "The change deletes Service/api",
+		},
 		"nothing to prune by": {release("uid: u"), manifests("", apiDeployment), "--prune", "exit 2", "what to prune"},
 		"a workload": {
 			release(ofHelm), rendered(apiService), "", "exit 1; api healthy>down worse", "in default: Deployment/api",
