@@ -29,6 +29,11 @@ func (c *Checker) missingServices(uses []snapshot.Use) []report.Finding {
 	return found
 }
 
+// NamesMissingService reports whether explain calls the Service of a use missing.
+func (c *Checker) NamesMissingService(use snapshot.Use) bool {
+	return len(c.missingServices([]snapshot.Use{use})) > 0
+}
+
 func (c *Checker) missingService(uses []snapshot.Use) []report.Finding {
 	use, key := uses[0], uses[0].Service()
 	meant := c.meantBy(uses)

@@ -5,7 +5,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"kubectl-es-services/pkg/internal/checks/consumers"
-	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
@@ -64,9 +63,7 @@ func (b *Builder) AddDanglingRoutes(namespace string) {
 	var edges []report.Edge
 	for _, use := range b.snap.Uses(namespace) {
 		key := use.Service()
-		exists := snapshot.Get[*corev1.Service](b.snap, key.Kind, key.Namespace, key.Name) != nil
-		isBeside := use.Role == kinds.Routes && key.Namespace == use.User.GetNamespace()
-		if exists || !consumers.IsLive(use) || use.Backend.MayBeForeign || !isBeside && !b.snap.IsAbsent(key) {
+		if !consumers.IsLive(use) || !b.users.NamesMissingService(use) {
 			continue
 		}
 		ref := report.Object{Kind: key.Kind.Kind, Namespace: key.Namespace, Name: key.Name}
