@@ -77,7 +77,7 @@ func (l *lab) playKubelet(namespace string) {
 }
 
 // awaitVerdict does the kubelet's part in a rollout, until the report is as wanted.
-func (l *lab) awaitVerdict(namespace, want string) {
+func (l *lab) awaitVerdict(namespace string, describe func(report.Services) string, want string) {
 	l.t.Helper()
 	l.eventually(func() string {
 		l.playKubelet(namespace)
@@ -86,7 +86,7 @@ func (l *lab) awaitVerdict(namespace, want string) {
 		}
 		var result report.Services
 		l.report(&result, "explain", "-n", namespace)
-		return complain(verdictOf(result) == want, "got %s, want %s", verdictOf(result), want)
+		return complain(describe(result) == want, "got %s, want %s", describe(result), want)
 	})
 }
 
@@ -113,7 +113,7 @@ func TestWithPredictsWhatApplyingDoes(t *testing.T) {
 	} {
 		l.run(name, func(l *lab) {
 			l.apply(name, original)
-			l.awaitVerdict(name, working)
+			l.awaitVerdict(name, verdictOf, working)
 			folder := l.t.TempDir()
 			change, earlier := filepath.Join(folder, "change.yaml"), filepath.Join(folder, "earlier.json")
 			l.must(os.WriteFile(change, []byte(strings.NewReplacer(test.edit...).Replace(original)), 0o600))
@@ -136,7 +136,11 @@ func TestWithPredictsWhatApplyingDoes(t *testing.T) {
 			if predicts(predicted, report.OutageDuringRollout) {
 				l.awaitReady(name, "web", 0) // no new Pod has been started yet
 			}
-			l.awaitVerdict(name, verdictOf(predicted))
+			describe := verdictOf
+			if applying.status != 0 { // afterwards, only the effects of a refusal can be seen
+				describe = readyCounts
+			}
+			l.awaitVerdict(name, describe, describe(predicted))
 
 			l.report(&since, "explain", "-n", name, "--since", earlier)
 			service := since.Services[0]
