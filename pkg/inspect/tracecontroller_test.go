@@ -43,6 +43,7 @@ func TestTraceReadsTheLogOfTheController(t *testing.T) {
 		{"long ago", url, logged(tooBig, anHourOn), "reachable", ""},
 		{"for another host", url, logged(strings.Replace(tooBig, "z.test", "a.z.test", 1)), "reachable", ""},
 		{"for another path", url, logged(strings.Replace(tooBig, "/app", "/blog", 1)), "reachable", ""},
+		{"to an earlier Pod", url, logged(tooBig + `, upstream: "http://10.9.9.9:8080/app/x"`), "reachable", ""},
 		{"lost rights", url, logged(refused), rejects, "ServiceAccount"},
 		{"what objects show", url, logged(noon + `ERR error="no servers found for default/web"`), "reachable", ""},
 		{"the route by name", url, logged(noon + `ERR Bad rule ingress=site namespace=default`), rejects, "Bad rule"},
@@ -97,4 +98,18 @@ func TestExplainKnowsTheController(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
+}
+
+func TestEachPortOfARouteIsCheckedForItsProtocol(t *testing.T) {
+	objects := shop(
+		app{name: "web", labels: "app=web", container: httpPort + ", readinessProbe: {httpGet: {port: 8080}}"},
+		service("web", "app=web",
+			"ports: [{name: a, port: 443, targetPort: 8080}, {name: https, port: 81, targetPort: 8080}]"),
+		object("traefik.io/v1alpha1", "IngressRoute", "z", "", `spec: {routes: [
+			{match: 'Host("a.test")', services: [{name: web, port: 443}]},
+			{match: 'Host("b.test")', services: [{name: web, port: 81}]}]}`))
+	runWays(t, "", []way{
+		{"by its number", "http://a.test", objects, "unknown: BackendProtocolMismatch", "speaks TLS to port 443"},
+		{"by its name", "http://b.test", objects, "unknown: BackendProtocolMismatch", "speaks TLS to port 81"},
+	})
 }

@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -81,9 +82,10 @@ func protocolOf(f *facts, port corev1.ServicePort) portProtocol {
 func backendProtocols(f *facts) []report.Finding {
 	var found []report.Finding
 	for _, uses := range consumers.ByUser(lists.Filter(f.uses(), consumers.IsLive)) {
+		var reported []int32
 		for _, use := range uses {
 			port, known := f.Consumers().PortOf(use, f.service)
-			if !known || use.Role != kinds.Routes {
+			if !known || use.Role != kinds.Routes || slices.Contains(reported, port.Port) {
 				continue
 			}
 			expected := protocolOf(f, port)
@@ -93,7 +95,7 @@ func backendProtocols(f *facts) []report.Finding {
 			sent := f.Consumers().Routes.Speaks(use, f.service, port)
 			if sent != "" && sent != expected.protocol && f.Consumers().Routes.HoldsScheme(use.User) {
 				found = append(found, protocolMismatch(f, use, port, sent, expected))
-				break
+				reported = append(reported, port.Port)
 			}
 		}
 	}

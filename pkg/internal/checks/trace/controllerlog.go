@@ -12,6 +12,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/logline"
+	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/mask"
 	"kubectl-es-services/pkg/report"
@@ -39,6 +40,8 @@ var (
 	aboutTLS      = regexp.MustCompile(`(?i)secret|ssl|tls|certificate`)
 	missingSecret = regexp.MustCompile(`(?i)not found|does not exist|no object matching`)
 	loggedPath    = regexp.MustCompile(`"[A-Z]+ (/[^ ?"]*)\S* HTTP/`)
+	// loggedBackend matches the address to which a request was passed on.
+	loggedBackend = regexp.MustCompile(`(?:upstream: "\w+://|dial tcp )\[?([0-9a-f.:]+?)\]?:\d+(?:[^\d:.a-f]|: |$)`)
 	// headerMatcher matches the part of a rule of Traefik that holds a value.
 	headerMatcher = regexp.MustCompile(`\b(Header|Query)(s?(?:Regexp)?)\(.*`)
 )
@@ -68,6 +71,8 @@ func (w *walk) controllerComplaint() (finding report.Finding, found bool) {
 type logReader struct {
 	*entrance
 	now time.Time
+	// addresses are those that the Service and its backends have now.
+	addresses []string
 	// reloaded is the last time at which the controller had a reason to load its routes again.
 	reloaded time.Time
 	// namesRoute matches the ways in which controllers name the route, and namesTarget its host and its Service.
@@ -80,6 +85,10 @@ func (w *walk) newLogReader(messages []logline.Message) logReader {
 	// The time of a dump is that of its newest object, and its logs may go on after that.
 	if len(messages) > 0 && messages[len(messages)-1].Time.After(r.now) {
 		r.now = messages[len(messages)-1].Time
+	}
+	if service := w.to.service; service != nil {
+		r.addresses = lists.Map(service.Effective, func(address resolve.Address) string { return address.IP })
+		r.addresses = append(r.addresses, service.Object.Spec.ClusterIPs...)
 	}
 	namespace, name := regexp.QuoteMeta(route.GetNamespace()), regexp.QuoteMeta(route.GetName())
 	field := func(key, value string) string { return `(?i:` + key + `)"?[=:] ?"?` + value }
@@ -156,6 +165,9 @@ func (r logReader) counts(message logline.Message) bool {
 	}
 	if path := loggedPath.FindStringSubmatch(text); path != nil && !strings.HasPrefix(path[1], r.plainPath()) {
 		return false
+	}
+	if backend := loggedBackend.FindStringSubmatch(text); backend != nil && !slices.Contains(r.addresses, backend[1]) {
+		return false // it is about an earlier Pod, or about another Service
 	}
 	return isRecent && message.IsError() && r.namesTarget.MatchString(text)
 }

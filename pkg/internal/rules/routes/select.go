@@ -46,7 +46,8 @@ func (s Selection) NamesHost() bool { return slices.ContainsFunc(s.All, Match.Na
 func (s Selection) Conditional() (rule Match, found bool) {
 	return lists.Find(s.All, func(m Match) bool {
 		hasPath := strings.HasPrefix(s.Request.RequestPath(), m.Path)
-		return m.HasHost() && hasPath && m.Conditional && !m.fits && m.Closed == ""
+		hasHost := m.NamesHost() || m.HasHost() && m.Expression == "" // an expression may have a pattern for hosts
+		return hasHost && hasPath && m.Conditional && !m.fits && m.Closed == ""
 	})
 }
 
