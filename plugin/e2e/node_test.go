@@ -23,6 +23,7 @@ func TestNode(t *testing.T) {
 	l.run("rollouts", testRollouts)
 	l.run("policies", testRandomPolicies)
 	l.run("traefik", testTraefikServes)
+	l.run("traefik-rules", testTraefikRules)
 }
 
 func startNodeLab(t *testing.T) *lab {
