@@ -60,7 +60,7 @@ func (j Judge) addAgent(finding *report.Finding, node string, names []string) {
 		finding.Facts = append(finding.Facts, findings.Factf("Pod/"+agent.Name, "on %s, %s", node, state))
 		finding.Facts = append(finding.Facts, lastError(logline.Recent(j.Snap, agent))...)
 		if len(finding.Fix.InvestigateLine.Words) == 0 || !snapshot.IsReady(agent) {
-			finding.Fix.InvestigateLine = j.Commands.On("logs", snapshot.Ref(agent), "--all-containers")
+			finding.Fix.InvestigateLine = j.logsCommand(agent)
 		}
 		return
 	}

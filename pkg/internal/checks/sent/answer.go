@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"kubectl-es-services/pkg/internal/model/findings"
-	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/source/send"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
@@ -278,6 +277,12 @@ func (j Judge) protocolFault(a answer) *report.Finding {
 	default:
 		return nil
 	}
+	// If the objects gave reason to suspect this, their finding names the setting.
+	suspected, found := lists.Find(j.Predicted.Findings, func(f report.Finding) bool { return f.Code == finding.Code })
+	if found && len(a.failing) > 0 {
+		suspected.Facts = slices.Concat(suspected.Facts, finding.Facts)
+		return &suspected
+	}
 	if a.Route != nil && len(a.failing) > 0 {
 		finding.Objects = a.objects(a.Route.Ref)
 		finding.Fix.Summary = "Tell the controller which protocol the backend speaks, or route to another port."
@@ -299,7 +304,7 @@ func (j Judge) controllerFault(a answer) *report.Finding {
 		Facts: append(backendFacts(a.backends), j.controllerLog(a)...),
 		Fix: &report.Fix{
 			Summary:         "Check the route's settings, and what the controller's log says of it.",
-			InvestigateLine: j.Commands.On("logs", snapshot.Ref(controller), "--all-containers"),
+			InvestigateLine: j.logsCommand(controller),
 		},
 	}
 	switch {

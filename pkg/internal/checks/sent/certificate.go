@@ -25,7 +25,7 @@ func (l Leg) tlsStep() (step report.Step, found bool) {
 	case shown.WrongName:
 		step.Summary = "the certificate is not for " + host
 	case shown.Expired:
-		step.Summary = "the certificate is valid only " + validity(shown)
+		step.Summary = "the certificate is not valid at this time"
 	default:
 		step.Result = report.StepOK
 		step.Summary = fmt.Sprintf("valid for %s until %s", host, shown.NotAfter.UTC().Format(time.DateOnly))
@@ -53,6 +53,8 @@ func validity(c *send.Certificate) string {
 
 func issuerOf(c *send.Certificate) string { return cmp.Or(c.Issuer.CommonName, "its issuer") }
 
+const longestName = 64
+
 // certificateFault returns what is wrong with the certificate, or nil.
 func (j Judge) certificateFault(leg Leg) *report.Finding {
 	shown, found := leg.certificate()
@@ -61,16 +63,23 @@ func (j Judge) certificateFault(leg Leg) *report.Finding {
 	}
 	host := leg.Hop.Request.URL.Hostname()
 	names := slices.Concat(shown.DNSNames, lists.Map(shown.IPAddresses, net.IP.String))
-	facts := []report.Fact{
-		findings.Factf("served", "%q, for %s", shown.Subject.CommonName, cmp.Or(prose.Few(names), "no name")),
-		findings.Fact("valid", validity(shown)),
+	// A controller's default certificate can have a long, random name, which tells nothing.
+	names = lists.Filter(names, func(name string) bool { return len(name) <= longestName })
+	served := fmt.Sprintf("%q", shown.Subject.CommonName)
+	if len(names) > 0 {
+		served += ", for " + prose.Few(names)
 	}
+	facts := []report.Fact{findings.Fact("served", served), findings.Fact("valid", validity(shown))}
 	// The controller's log may say why it does not serve the route's own certificate.
 	logged, isLogged := lists.Find(j.Predicted.Findings, func(f report.Finding) bool {
-		return f.Code == report.CertificateInvalid
+		return f.Code == report.CertificateInvalid || isOnlyLogged(f)
 	})
 	if isLogged && shown.WrongName {
 		logged.Facts = append(facts[:1:1], logged.Facts...)
+		if logged.Reason == report.ReasonSecretMissing && logged.Fix != nil {
+			logged.Fix = new(*logged.Fix)
+			logged.Fix.Summary += " If that Secret has been created since, its certificate is not for this host."
+		}
 		return &logged
 	}
 	finding := &report.Finding{Code: report.CertificateInvalid, Facts: facts, Objects: leg.objects()}

@@ -116,7 +116,7 @@ func (j Judge) backendsCutOff(leg Leg, cutOff []send.ObservedBackend) *report.Fi
 		finding.Reason = report.ReasonNothingListens
 		finding.Message = fmt.Sprintf("Nothing listens on port %d in %s.", port, whoOf(cutOff))
 		finding.Fix.Summary = "Target the port that the application listens on, or find why it has stopped listening."
-		finding.Fix.InvestigateLine = j.Commands.On("logs", snapshot.Ref(first.Pod), "--all-containers")
+		finding.Fix.InvestigateLine = j.logsCommand(first.Pod)
 	case listens && leg.Predicted == report.VerdictReachable:
 		finding.Fix.Summary = "The port is open, and NetworkPolicies allow the connection. Look for a firewall " +
 			"rule on the Node or in the Pod, or a policy that the network plugin has not updated."

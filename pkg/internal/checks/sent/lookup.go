@@ -73,7 +73,7 @@ func (j Judge) blameServer(finding *report.Finding, server *send.ServerAnswer, s
 	finding.Objects = append(finding.Objects, pod)
 	finding.Facts = append(finding.Facts, findings.Fact(pod.String(), says))
 	finding.Facts = append(finding.Facts, lastError(j.logSince(server.Pod))...)
-	finding.Fix.InvestigateLine = j.Commands.On("logs", pod)
+	finding.Fix.InvestigateLine = j.logsCommand(server.Pod)
 }
 
 // dnsUnreachable is for a lookup that does not get to the DNS Pods. Connections to them show where it stops.
@@ -95,7 +95,7 @@ func (j Judge) dnsUnreachable(leg Leg, finding *report.Finding) *report.Finding 
 	} else if pods := podsOf(toDNS.Seen.Backends); len(pods) > 0 {
 		finding.Facts = append(finding.Facts, findings.Fact("Pod/"+pods[0].Name, "gives no answer by port-forward"))
 		finding.Facts = append(finding.Facts, lastError(j.logSince(pods[0]))...)
-		finding.Fix.InvestigateLine = j.Commands.On("logs", snapshot.Ref(pods[0]))
+		finding.Fix.InvestigateLine = j.logsCommand(pods[0])
 		return finding
 	}
 	if attempts := toDNS.Seen.Attempts; len(attempts) > 0 && lists.Every(attempts, send.Attempt.Connects) {

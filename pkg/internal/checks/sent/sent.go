@@ -1,6 +1,7 @@
 package sent
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -187,12 +188,23 @@ func (j Judge) addSuccess(trace *report.Trace, a answer) {
 		}
 	}
 	for _, leg := range j.Before {
-		// Only this fault is sure to stop requests from outside too. Policies treat those differently.
-		if fault := j.connectionFault(leg); fault != nil && fault.Code == report.ProxyNotForwarding {
+		// Any other fault on the controller's way to itself need not stop requests from outside.
+		fault := cmp.Or(leg.Cause, j.connectionFault(leg))
+		if fault != nil && (fault == leg.Cause || fault.Code == report.ProxyNotForwarding) {
 			trace.Verdict = report.VerdictBlocked
-			trace.Summary = "the controller works, but its Service does not lead to it"
+			trace.Summary = "it works from the controller on, but requests do not get there"
+			trace.Steps[0].Result = report.StepFailed
+			trace.Steps[0].Summary += ", but the way to its controller is broken"
+			fault.Step = report.StepAnswer
 			j.addRoot(trace, Root{Finding: *fault})
 			return
+		}
+		if slices.ContainsFunc(leg.Seen.Attempts, send.Attempt.FailsToConnect) {
+			trace.Verdict = report.VerdictUnknown
+			trace.Steps[0].Result = report.StepUnknown
+			trace.Steps[0].Summary += fmt.Sprintf(", but its controller cannot connect to its own Service. Either "+
+				"kube-proxy's rules on %s are out of date, or that Node lacks hairpin mode",
+				leg.Hop.Client.Spec.NodeName)
 		}
 	}
 }
@@ -221,15 +233,20 @@ func (j Judge) rootOf(a answer) Root {
 			}
 			return root
 		}
-		if len(call.Logged) > 0 {
-			lastLogged = &call
+		if len(call.Logged) == 0 {
+			continue
+		}
+		lastLogged = &call
+		// The objects say that this call is stopped, and it is not. So their finding is not the root.
+		if call.Cause != nil && call.Service != nil && answerOf(call).overrules() {
+			return Root{j.failingCall(call), call.Way}
 		}
 	}
 	switch {
 	case j.Behind.Root == nil:
 		return Root{Finding: j.silentFailure(a)}
 	case j.Behind.Root.blames(lastLogged) && lastLogged.Service != nil:
-		return Root{j.silentDependency(*lastLogged), lastLogged.Way}
+		return Root{j.failingCall(*lastLogged), lastLogged.Way}
 	}
 	return *j.Behind.Root
 }
@@ -239,21 +256,20 @@ func (r Root) blames(call *Leg) bool {
 	return call != nil && r.Finding.Code == report.RequestsFail && len(r.Way.Services) < len(call.Way.Services)
 }
 
-// silentDependency is for a Service whose caller logs errors about it, while it logs none itself.
-func (j Judge) silentDependency(call Leg) report.Finding {
+// failingCall is for a Service whose caller logs errors about it, if nothing says more than that.
+func (j Judge) failingCall(call Leg) report.Finding {
 	service := snapshot.Ref(call.Service)
 	finding := report.Finding{
 		Code: report.RequestsFail, Objects: call.objects(), Facts: call.Logged,
-		Message: fmt.Sprintf("The calls of %s to Service %s/%s fail, and its Pods log no error.",
-			call.Caller, service.Namespace, service.Name),
-		Fix: &report.Fix{Summary: "Find why those Pods hang, or reject the call. They get no request from this trace."},
+		Message: fmt.Sprintf("The calls of %s to Service %s/%s fail.", call.Caller, service.Namespace, service.Name),
+		Fix:     &report.Fix{Summary: "Find why its Pods hang, or reject the call. No error of theirs was found."},
 	}
 	if len(call.Seen.Attempts) > 0 {
 		finding.Facts = append(slices.Clip(finding.Facts), call.dialedFact())
 	}
 	if pods := podsOf(call.Seen.Backends); len(pods) > 0 {
 		finding.Objects = append(finding.Objects, snapshot.Refs(pods)...)
-		finding.Fix.InvestigateLine = j.Commands.On("logs", snapshot.Ref(pods[0]), "--all-containers")
+		finding.Fix.InvestigateLine = j.logsCommand(pods[0])
 	}
 	return finding
 }
@@ -281,12 +297,16 @@ func (j Judge) silentFailure(a answer) report.Finding {
 		finding.Fix.Summary = "Look at the server that gives this answer."
 		return finding
 	}
-	finding.Fix.InvestigateLine = j.Commands.On("logs", snapshot.Ref(pods[0]), "--all-containers")
+	finding.Fix.InvestigateLine = j.logsCommand(pods[0])
 	return finding
 }
 
 func (j Judge) logSince(pod *corev1.Pod) []logline.Message {
 	return logline.Since(j.Snap, pod, j.SentAt)
+}
+
+func (j Judge) logsCommand(pod *corev1.Pod) report.CommandLine {
+	return j.Commands.Command(pod.Namespace, "logs", pod.Name, "--all-containers")
 }
 
 func (j Judge) controllerLog(a answer) []report.Fact {

@@ -126,6 +126,7 @@ func judge(first []Leg, before []Leg, behind Behind) (report.Trace, string) {
 		Probe: func(*corev1.Service) []report.Finding { return nil },
 	}
 	j.Predicted.Verdict = first[0].Predicted
+	j.Predicted.Steps = []report.Step{{Step: report.StepRoute, Result: report.StepOK}}
 	if first[0].Cause != nil {
 		j.Predicted.Findings = []report.Finding{*first[0].Cause}
 	}
@@ -245,8 +246,10 @@ func TestTheServiceOfTheController(t *testing.T) {
 	}
 	trace, text := judge([]Leg{route(ok, ok)}, own(refused), Behind{})
 	expect(t, trace, text, "blocked ProxyNotForwarding", "traefik")
-	trace, text = judge([]Leg{route(ok, ok)}, own(timedOut), Behind{}) // the Node may lack hairpin mode
-	expect(t, trace, text, "reachable", "")
+	trace, text = judge([]Leg{route(ok, ok)}, own(timedOut), Behind{})
+	expect(t, trace, text, "unknown", "hairpin mode")
+	trace, text = judge([]Leg{route(ok, ok)}, []Leg{Leg{}.stoppedBy(report.NetworkPolicyBlocksPort)}, Behind{})
+	expect(t, trace, text, "blocked NetworkPolicyBlocksPort", "requests do not get there")
 }
 
 func TestCallsBehindABackend(t *testing.T) {
@@ -265,6 +268,9 @@ func TestCallsBehindABackend(t *testing.T) {
 		"the log says another thing": {Behind{Calls: []Leg{stale()}, Root: ownError}, "RequestsFail", "web panics"},
 		"the next Pod logs an error": {Behind{Calls: []Leg{working}, Root: deeper}, "RequestsFail", "db panics"},
 		"the next Pod is silent":     {Behind{Calls: []Leg{working}, Root: ownError}, "RequestsFail", "shop/db"},
+		"a policy is not enforced": {
+			Behind{Calls: []Leg{working.stoppedBy(report.PolicyDeniesEgress)}, Root: deeper}, "RequestsFail", "shop/db",
+		},
 		"the call cannot be tried": {
 			Behind{Calls: []Leg{legTo("db", noShell, noShell).logged()}, Root: deeper}, "RequestsFail", "db panics",
 		},

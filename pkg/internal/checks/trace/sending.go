@@ -17,7 +17,9 @@ import (
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/model/traits"
+	"kubectl-es-services/pkg/internal/rules/calls"
 	"kubectl-es-services/pkg/internal/rules/listener"
+	"kubectl-es-services/pkg/internal/rules/logline"
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/rules/routes"
 	"kubectl-es-services/pkg/internal/source/send"
@@ -209,6 +211,12 @@ func (w *walk) enter(leg *sent.Leg, walks []*walk, typed routes.Request) []sent.
 	if resolve.IsHeadless(service) || leg.Hop.Entrance == 0 {
 		return nil
 	}
+	// Port-forward passes by the policies that guard the controller, so those are judged for a client from anywhere.
+	arrive := func(w *walk) outcome { return w.follow(w.zone.Alias(service)) }
+	fromAnywhere := w.walkWithoutClient(service.Namespace, target, arrive, (*walk).port).asCall()
+	if fromAnywhere.StoppedAt == report.StepIngress && fromAnywhere.Verdict == report.VerdictBlocked {
+		return []sent.Leg{{Hop: send.Hop{LookupOnly: true}, Cause: new(fromAnywhere.Cause())}}
+	}
 	toItself := w.Judge(Client{w.client.Ref, []*corev1.Pod{client}}, target)
 	if toItself.Verdict != report.VerdictReachable {
 		return nil
@@ -289,11 +297,11 @@ func (t Tracer) BehindSent(service report.Object, pods []*corev1.Pod, failed boo
 	t.FollowsLogs = t.FollowsLogs && failed
 	pods = lists.Filter(lists.Map(pods, t.current), func(pod *corev1.Pod) bool { return pod != nil })
 	onward := t.Behind(pods, sentAt)
-	wayOf := func(calls []KnownCall) sent.Way {
-		if len(calls) == 0 {
+	wayOf := func(way []KnownCall) sent.Way {
+		if len(way) == 0 {
 			return sent.Way{}
 		}
-		fault := Fault{Way: calls}
+		fault := Fault{Way: way}
 		return sent.Way{Chain: fault.chain(service.Name), Services: append([]report.Object{service}, fault.Path()...)}
 	}
 	behind := sent.Behind{Step: report.Step{Step: report.StepCalls}}
@@ -328,11 +336,24 @@ func (t Tracer) BehindSent(service report.Object, pods []*corev1.Pod, failed boo
 		}
 		if call.logged != nil {
 			leg.Logged = t.quote(*call.logged)
+		} else if client != nil && t.FollowsLogs {
+			leg.Logged = t.errorAboutPort(client, leg.Hop.Address.Port(), sentAt)
 		}
 		leg.Way = wayOf(way)
 		behind.Calls = append(behind.Calls, leg)
 	}
 	return behind
+}
+
+// errorAboutPort quotes an error that names a port. That ties it to a call, even if its address is not known to us.
+func (t Tracer) errorAboutPort(pod *corev1.Pod, port uint16, since time.Time) []report.Fact {
+	for _, message := range slices.Backward(logline.Since(t.Snap, pod, since)) {
+		hasPort := func(address netip.AddrPort) bool { return address.Port() == port && port != 0 }
+		if failsRequests(message) && slices.ContainsFunc(calls.ComplaintIn(message.Lines()).Addresses, hasPort) {
+			return t.quote(message)
+		}
+	}
+	return nil
 }
 
 // current returns a Pod of an earlier snapshot as this one has it, or nil.
@@ -341,11 +362,11 @@ func (t Tracer) current(pod *corev1.Pod) *corev1.Pod {
 }
 
 // waysToTry follows the calls that logs complain about. Where the logs name none, it ends with all known calls.
-func (t Tracer) waysToTry(pods []*corev1.Pod, calls []KnownCall) (ways [][]KnownCall) {
+func (t Tracer) waysToTry(pods []*corev1.Pod, known []KnownCall) (ways [][]KnownCall) {
 	var way []KnownCall
 	for len(pods) > 0 && len(ways) < callsTried {
 		workload := t.Snap.Namespace(pods[0].Namespace).WorkloadOf(pods[0])
-		made := lists.Filter(calls, func(call KnownCall) bool {
+		made := lists.Filter(known, func(call KnownCall) bool {
 			isNew := !slices.ContainsFunc(way, func(earlier KnownCall) bool { return earlier.Call == call.Call })
 			return call.Workload == workload && isNew
 		})

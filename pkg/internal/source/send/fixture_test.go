@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -35,7 +36,7 @@ type node struct {
 
 	mutex    sync.Mutex
 	commands [][]string
-	running  sync.WaitGroup
+	relays   atomic.Int64
 }
 
 // patient limits are used up only by a test that fails.
@@ -83,9 +84,9 @@ func (n *node) link(container, name, program string) {
 	}
 }
 
-// script gives a container a program that is a shell script.
-func (n *node) script(container, name, text string) {
-	if err := os.WriteFile(n.pathOf(container, name), []byte("#!/bin/sh\n"+text), 0o700); err != nil {
+// script gives the container "app" a program that is a shell script.
+func (n *node) script(name, text string) {
+	if err := os.WriteFile(n.pathOf("app", name), []byte("#!/bin/sh\n"+text), 0o700); err != nil {
 		n.t.Fatal(err)
 	}
 }
@@ -98,8 +99,6 @@ func (n *node) pathOf(container, name string) string {
 }
 
 func (n *node) exec(w http.ResponseWriter, r *http.Request) {
-	n.running.Add(1)
-	defer n.running.Done()
 	args, folder := r.URL.Query()["command"], n.containers[r.URL.Query().Get("container")]
 	n.mutex.Lock()
 	n.commands = append(n.commands, args)
@@ -109,6 +108,8 @@ func (n *node) exec(w http.ResponseWriter, r *http.Request) {
 	command.Env = []string{"PATH=" + folder}
 	command.Stdout = streams[corev1.StreamTypeStdout]
 	if stdin := streams[corev1.StreamTypeStdin]; stdin != nil {
+		n.relays.Add(1)
+		defer n.relays.Add(-1)
 		command.Stderr = streams[corev1.StreamTypeStderr]
 		pipe, _ := command.StdinPipe()
 		go func() {
@@ -119,10 +120,25 @@ func (n *node) exec(w http.ResponseWriter, r *http.Request) {
 	status := metav1.Status{Status: metav1.StatusSuccess}
 	if err := command.Run(); command.ProcessState == nil {
 		status = metav1.Status{Status: metav1.StatusFailure, Message: err.Error()}
+	} else if err != nil {
+		code := metav1.StatusCause{Type: "ExitCode", Message: fmt.Sprint(command.ProcessState.ExitCode())}
+		status = metav1.Status{Status: metav1.StatusFailure, Reason: "NonZeroExitCode"}
+		status.Details = &metav1.StatusDetails{Causes: []metav1.StatusCause{code}}
 	}
 	_ = json.NewEncoder(streams[corev1.StreamTypeError]).Encode(status)
 	for _, stream := range streams {
 		_ = stream.Close()
+	}
+}
+
+// awaitRelaysEnd fails the test if a relay is left behind in the Pod.
+func (n *node) awaitRelaysEnd() {
+	deadline := time.Now().Add(time.Minute)
+	for n.relays.Load() > 0 {
+		if time.Now().After(deadline) {
+			n.t.Fatalf("%d relays still run", n.relays.Load())
+		}
+		time.Sleep(10 * time.Millisecond)
 	}
 }
 

@@ -67,8 +67,8 @@ func (s *Sender) firstFound(ctx context.Context, from *shell, program string, ru
 	results := lists.Map(runs, func(args []string) chan *Lookup {
 		result := make(chan *Lookup, 1)
 		go func() {
-			output, _, err := from.pod.output(lookupCtx, from.container, append([]string{program}, args...)...)
-			result <- lookupOf(ctx, program, output, err)
+			output, status, err := from.pod.output(lookupCtx, from.container, append([]string{program}, args...)...)
+			result <- lookupOf(ctx, program, output, status, err)
 		}()
 		return result
 	})
@@ -85,8 +85,11 @@ func (s *Sender) firstFound(ctx context.Context, from *shell, program string, ru
 	return worst
 }
 
-func lookupOf(ctx context.Context, program, output string, err error) *Lookup {
+func lookupOf(ctx context.Context, program, output string, status int, err error) *Lookup {
+	const getentFoundNothing = 2
+	hasLookedUp := status == getentFoundNothing
 	if program == "nslookup" {
+		hasLookedUp = output != ""
 		_, output, _ = strings.Cut(output, "Name:") // before that comes the address of the server
 	}
 	var addresses []netip.Addr
@@ -102,7 +105,7 @@ func lookupOf(ctx context.Context, program, output string, err error) *Lookup {
 		return &Lookup{Outcome: Found, Addresses: addresses}
 	case errors.Is(err, errLookupIsLate):
 		return &Lookup{Outcome: LookupTimedOut}
-	case err != nil:
+	case err != nil, !hasLookedUp:
 		return &Lookup{Obstacle: execObstacle(ctx, err)}
 	}
 	return &Lookup{Outcome: NotFound}

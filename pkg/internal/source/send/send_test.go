@@ -79,7 +79,7 @@ func TestEveryWayTellsTheOutcomesApart(t *testing.T) {
 					t.Errorf("%s: got %+v, want outcome %d and status %d", name, got, test.want, test.status)
 				}
 			}
-			n.running.Wait() // no relay is left behind in the Pod
+			n.awaitRelaysEnd()
 		})
 	}
 }
@@ -87,7 +87,7 @@ func TestEveryWayTellsTheOutcomesApart(t *testing.T) {
 func TestTimeLimits(t *testing.T) {
 	n := newNode(t)
 	n.install("app", "sh", "dd")
-	n.script("app", "socat", "read -r line") // it never connects
+	n.script("socat", "read -r line") // it never connects
 	silent := serveTCP(t, func(conn net.Conn) { _, _ = io.Copy(io.Discard, conn) })
 	n.sender.limits.Connect = 50 * time.Millisecond
 	n.sender.limits.Answer = 50 * time.Millisecond
@@ -122,7 +122,7 @@ func TestWhatCannotBeTriedSaysWhy(t *testing.T) {
 			Attempt{Obstacle: ExecForbidden}, Attempt{Obstacle: PortForwardForbidden},
 		},
 		"a relay that breaks": {
-			func(n *node) { withBash(n); n.script("app", "socat", "echo Segmentation fault >&2") },
+			func(n *node) { withBash(n); n.script("socat", "echo Segmentation fault >&2") },
 			Attempt{Obstacle: ExecFailed}, Attempt{Outcome: Connected},
 		},
 		"a debug container": {
@@ -149,7 +149,7 @@ func TestWhatCannotBeTriedSaysWhy(t *testing.T) {
 func TestWhatIsSent(t *testing.T) {
 	n := newNode(t)
 	n.install("app", "sh", "bash", "dd")
-	n.script("app", "getent", "echo '127.0.0.1 STREAM web'")
+	n.script("getent", "echo '127.0.0.1 STREAM web'")
 	var requests, bytes atomic.Int64
 	web := serveHTTP(t, httptest.NewServer, func(_ http.ResponseWriter, r *http.Request) {
 		isTyped := r.Method == http.MethodHead && r.Host == "web" && r.RequestURI == "/cart?id=$(x)"
@@ -169,17 +169,30 @@ func TestWhatIsSent(t *testing.T) {
 		{Client: n.pod, Name: "web", Address: web, Request: request, Backends: []Backend{{n.pod, web, request}}},
 		{Client: n.pod, Address: database, Backends: []Backend{{Pod: n.pod, Address: database}}},
 	})
-	n.running.Wait()
+	n.awaitRelaysEnd()
 	if requests.Load() != Requests+1 || bytes.Load() != 0 {
 		t.Errorf("the target got %d requests, and the database %d bytes", requests.Load(), bytes.Load())
 	}
 	if len(seen[1].Attempts) != Connections || !seen[1].Attempts[0].Connects() {
 		t.Errorf("the database gave %+v", seen[1])
 	}
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
 	for _, args := range n.commands {
 		line := strings.Join(args, " ")
 		if args[0] == "sh" && (strings.Contains(line, "web") || strings.Contains(line, "cart")) {
 			t.Errorf("a shell got the user's text: %q", args)
+		}
+	}
+}
+
+func TestABrokenLookupProgramIsNoFailedLookup(t *testing.T) {
+	for script, want := range map[string]LookupOutcome{"exit 2": NotFound, "exit 1": LookupNotTried} {
+		n := newNode(t)
+		n.install("app", "sh", "bash", "dd")
+		n.script("getent", script)
+		if got := n.sender.lookUp(t.Context(), n.pod, "db"); got.Outcome != want {
+			t.Errorf("%s gave %+v", script, got)
 		}
 	}
 }
@@ -254,7 +267,7 @@ func TestLookups(t *testing.T) {
 	lookUp := func(nslookup string, server netip.AddrPort) Observed {
 		n := newNode(t)
 		n.install("app", "sh", "bash", "dd")
-		n.script("app", "nslookup", `echo 'Server: 127.0.0.1'; echo 'Address: 127.0.0.1:53'; `+nslookup)
+		n.script("nslookup", `echo 'Server: 127.0.0.1'; echo 'Address: 127.0.0.1:53'; `+nslookup)
 		from, err := n.sender.shellIn(t.Context(), n.pod)
 		if err != nil {
 			t.Fatal(err)
