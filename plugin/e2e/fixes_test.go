@@ -60,6 +60,9 @@ func (l *lab) runFix(service report.Service, finding report.Finding) {
 	l.t.Logf("%s on %s: %s", finding.Code, name, fix.Command)
 	l.succeed(l.command("sh", "-c", fix.Command))
 	switch {
+	case fix.Target == nil: // a command such as scale, which promises only that the fault goes
+		l.awaitGone(service.Namespace, name, finding.Code)
+		return
 	case fix.Manifest != "":
 		name = fix.Target.Name
 	case strings.Contains(fix.Target.APIVersion, ".elastic.co/") && service.Owner != nil:
@@ -70,12 +73,17 @@ func (l *lab) runFix(service report.Service, finding report.Finding) {
 		l.awaitReady(service.Namespace, name, *fix.ReadyAddressesAfter)
 	}
 	if fix.Patch != nil {
-		l.eventually(func() string {
-			after := l.explain(service.Namespace, name).Findings
-			return complain(!slices.ContainsFunc(after, func(f report.Finding) bool { return f.Code == finding.Code }),
-				"%s outlived its fix: %+v", finding.Code, after)
-		})
+		l.awaitGone(service.Namespace, name, finding.Code)
 	}
+}
+
+func (l *lab) awaitGone(namespace, name string, code report.Code) {
+	l.t.Helper()
+	l.eventually(func() string {
+		after := l.explain(namespace, name).Findings
+		return complain(!slices.ContainsFunc(after, func(f report.Finding) bool { return f.Code == code }),
+			"%s outlived its fix: %+v", code, after)
+	})
 }
 
 // reconcile does the ECK operator's part: a selector or ports in the resource replace those of its HTTP Service.
