@@ -2,24 +2,32 @@ apiVersion: v1
 items:
 - apiVersion: v1
   data:
-    format: "1"
-    record: '{"kubeVersion":"1.34","time":"2026-12-25T11:20:30.095110051Z","read":[{"kind":"Endpoints"},{"kind":"Event"},{"kind":"Node"},{"kind":"PersistentVolumeClaim"},{"kind":"Pod"},{"kind":"ReplicationController"},{"kind":"Service"},{"group":"agent.k8s.elastic.co","kind":"Agent","unserved":true},{"group":"apm.k8s.elastic.co","kind":"ApmServer","unserved":true},{"group":"apps","kind":"DaemonSet"},{"group":"apps","kind":"Deployment"},{"group":"apps","kind":"ReplicaSet"},{"group":"apps","kind":"StatefulSet"},{"group":"autoops.k8s.elastic.co","kind":"AutoOpsAgentPolicy","unserved":true},{"group":"batch","kind":"CronJob"},{"group":"batch","kind":"Job"},{"group":"beat.k8s.elastic.co","kind":"Beat","unserved":true},{"group":"discovery.k8s.io","kind":"EndpointSlice"},{"group":"elasticsearch.k8s.elastic.co","kind":"Elasticsearch"},{"group":"enterprisesearch.k8s.elastic.co","kind":"EnterpriseSearch","unserved":true},{"group":"gateway.networking.k8s.io","kind":"GRPCRoute","unserved":true},{"group":"gateway.networking.k8s.io","kind":"HTTPRoute","unserved":true},{"group":"gateway.networking.k8s.io","kind":"TCPRoute","unserved":true},{"group":"gateway.networking.k8s.io","kind":"TLSRoute","unserved":true},{"group":"gateway.networking.k8s.io","kind":"UDPRoute","unserved":true},{"group":"kibana.k8s.elastic.co","kind":"Kibana"},{"group":"logstash.k8s.elastic.co","kind":"Logstash","unserved":true},{"group":"maps.k8s.elastic.co","kind":"ElasticMapsServer","unserved":true},{"group":"networking.k8s.io","kind":"Ingress"},{"group":"networking.k8s.io","kind":"NetworkPolicy"},{"group":"packageregistry.k8s.elastic.co","kind":"PackageRegistry","unserved":true}]}'
+    format: "3"
+    kept: '{"ConfigMap":{"annotations":["es-services/ignore","meta.helm.sh/release-name","meta.helm.sh/release-namespace","helm.sh/hook","helm.sh/resource-policy","argocd.argoproj.io/tracking-id","argocd.argoproj.io/hook","argocd.argoproj.io/sync-options","kustomize.toolkit.fluxcd.io/prune","es-services/calls","es-services/corefile","es-services/cluster-domain"]},"Deployment.apps":{"fields":["spec.selector","spec.template.metadata.labels","spec.template.metadata.annotations.es-services/settings","spec.template.spec.nodeName","spec.template.spec.hostNetwork","spec.template.spec.restartPolicy","spec.template.spec.readinessGates","spec.template.spec.schedulingGates","spec.template.spec.hostname","spec.template.spec.subdomain","spec.template.spec.dnsPolicy","spec.template.spec.dnsConfig","spec.template.spec.hostAliases","spec.template.spec.containers.name","spec.template.spec.containers.image","spec.template.spec.containers.ports","spec.template.spec.containers.restartPolicy","spec.template.spec.containers.env.name","spec.template.spec.containers.env.value","spec.template.spec.containers.lifecycle.postStart{}","spec.template.spec.containers.lifecycle.preStop{}","spec.template.spec.initContainers.name","spec.template.spec.initContainers.image","spec.template.spec.initContainers.ports","spec.template.spec.initContainers.restartPolicy","spec.template.spec.initContainers.env.name","spec.template.spec.initContainers.env.value","spec.template.spec.initContainers.lifecycle.postStart{}","spec.template.spec.initContainers.lifecycle.preStop{}","spec.template.spec.containers.readinessProbe.exec{}","spec.template.spec.containers.readinessProbe.httpGet.path","spec.template.spec.containers.readinessProbe.httpGet.port","spec.template.spec.containers.readinessProbe.httpGet.scheme","spec.template.spec.containers.readinessProbe.tcpSocket.port","spec.template.spec.containers.readinessProbe.grpc.port","spec.template.spec.containers.readinessProbe.initialDelaySeconds","spec.template.spec.containers.readinessProbe.timeoutSeconds","spec.template.spec.containers.readinessProbe.periodSeconds","spec.template.spec.containers.readinessProbe.successThreshold","spec.template.spec.containers.readinessProbe.failureThreshold","spec.template.spec.containers.livenessProbe.exec{}","spec.template.spec.containers.livenessProbe.httpGet.path","spec.template.spec.containers.livenessProbe.httpGet.port","spec.template.spec.containers.livenessProbe.httpGet.scheme","spec.template.spec.containers.livenessProbe.tcpSocket.port","spec.template.spec.containers.livenessProbe.grpc.port","spec.template.spec.containers.livenessProbe.initialDelaySeconds","spec.template.spec.containers.livenessProbe.timeoutSeconds","spec.template.spec.containers.livenessProbe.periodSeconds","spec.template.spec.containers.livenessProbe.successThreshold","spec.template.spec.containers.livenessProbe.failureThreshold","spec.template.spec.containers.startupProbe.exec{}","spec.template.spec.containers.startupProbe.httpGet.path","spec.template.spec.containers.startupProbe.httpGet.port","spec.template.spec.containers.startupProbe.httpGet.scheme","spec.template.spec.containers.startupProbe.tcpSocket.port","spec.template.spec.containers.startupProbe.grpc.port","spec.template.spec.containers.startupProbe.initialDelaySeconds","spec.template.spec.containers.startupProbe.timeoutSeconds","spec.template.spec.containers.startupProbe.periodSeconds","spec.template.spec.containers.startupProbe.successThreshold","spec.template.spec.containers.startupProbe.failureThreshold","spec.template.spec.initContainers.readinessProbe.exec{}","spec.template.spec.initContainers.readinessProbe.httpGet.path","spec.template.spec.initContainers.readinessProbe.httpGet.port","spec.template.spec.initContainers.readinessProbe.httpGet.scheme","spec.template.spec.initContainers.readinessProbe.tcpSocket.port","spec.template.spec.initContainers.readinessProbe.grpc.port","spec.template.spec.initContainers.readinessProbe.initialDelaySeconds","spec.template.spec.initContainers.readinessProbe.timeoutSeconds","spec.template.spec.initContainers.readinessProbe.periodSeconds","spec.template.spec.initContainers.readinessProbe.successThreshold","spec.template.spec.initContainers.readinessProbe.failureThreshold","spec.template.spec.initContainers.livenessProbe.exec{}","spec.template.spec.initContainers.livenessProbe.httpGet.path","spec.template.spec.initContainers.livenessProbe.httpGet.port","spec.template.spec.initContainers.livenessProbe.httpGet.scheme","spec.template.spec.initContainers.livenessProbe.tcpSocket.port","spec.template.spec.initContainers.livenessProbe.grpc.port","spec.template.spec.initContainers.livenessProbe.initialDelaySeconds","spec.template.spec.initContainers.livenessProbe.timeoutSeconds","spec.template.spec.initContainers.livenessProbe.periodSeconds","spec.template.spec.initContainers.livenessProbe.successThreshold","spec.template.spec.initContainers.livenessProbe.failureThreshold","spec.template.spec.initContainers.startupProbe.exec{}","spec.template.spec.initContainers.startupProbe.httpGet.path","spec.template.spec.initContainers.startupProbe.httpGet.port","spec.template.spec.initContainers.startupProbe.httpGet.scheme","spec.template.spec.initContainers.startupProbe.tcpSocket.port","spec.template.spec.initContainers.startupProbe.grpc.port","spec.template.spec.initContainers.startupProbe.initialDelaySeconds","spec.template.spec.initContainers.startupProbe.timeoutSeconds","spec.template.spec.initContainers.startupProbe.periodSeconds","spec.template.spec.initContainers.startupProbe.successThreshold","spec.template.spec.initContainers.startupProbe.failureThreshold","status.conditions.type","status.conditions.status","status.conditions.reason","status.conditions.message","status.conditions.lastTransitionTime","spec.replicas","spec.minReadySeconds","status.replicas","status.readyReplicas","status.availableReplicas","status.observedGeneration","spec.paused","spec.strategy","spec.progressDeadlineSeconds","status.updatedReplicas","status.unavailableReplicas","status.conditions.lastUpdateTime"],"annotations":["es-services/ignore","meta.helm.sh/release-name","meta.helm.sh/release-namespace","helm.sh/hook","helm.sh/resource-policy","argocd.argoproj.io/tracking-id","argocd.argoproj.io/hook","argocd.argoproj.io/sync-options","kustomize.toolkit.fluxcd.io/prune","deployment.kubernetes.io/revision","autoscaling.keda.sh/*","scaledobject.keda.sh/*","es-services/changed","es-services/changed-by-kubectl"],"events":["FailedCreate"]},"Elasticsearch.elasticsearch.k8s.elastic.co":{"fields":["spec.version","spec.image","spec.count","spec.type","spec.fleetServerEnabled","spec.remoteClusterServer.enabled","spec.http.tls","spec.services.name","spec.services.tls","spec.nodeSets.name","spec.nodeSets.count","spec.nodeSets.config","spec.deployment.replicas","spec.statefulSet.replicas","spec.updateStrategy.changeBudget","spec.remoteClusters.name","spec.remoteClusters.elasticsearchRef.name","spec.remoteClusters.elasticsearchRef.namespace","spec.nodeSets.podTemplate.spec.volumes.name","spec.nodeSets.volumeClaimTemplates.metadata.name","spec.nodeSets.volumeClaimTemplates.spec.accessModes","spec.nodeSets.volumeClaimTemplates.spec.storageClassName","spec.nodeSets.volumeClaimTemplates.spec.resources.requests","spec.http.service.spec","spec.transport.service.spec","spec.remoteClusterServer.service.spec","spec.services.service.spec","spec.elasticsearchRef.name","spec.elasticsearchRef.namespace","spec.elasticsearchRef.serviceName","spec.elasticsearchRef.secretName","spec.elasticsearchRefs.name","spec.elasticsearchRefs.namespace","spec.elasticsearchRefs.serviceName","spec.elasticsearchRefs.secretName","spec.kibanaRef.name","spec.kibanaRef.namespace","spec.kibanaRef.serviceName","spec.kibanaRef.secretName","spec.enterpriseSearchRef.name","spec.enterpriseSearchRef.namespace","spec.enterpriseSearchRef.serviceName","spec.enterpriseSearchRef.secretName","spec.packageRegistryRef.name","spec.packageRegistryRef.namespace","spec.packageRegistryRef.serviceName","spec.packageRegistryRef.secretName","spec.fleetServerRef.name","spec.fleetServerRef.namespace","spec.fleetServerRef.serviceName","spec.fleetServerRef.secretName","spec.monitoring.metrics.elasticsearchRefs.name","spec.monitoring.metrics.elasticsearchRefs.namespace","spec.monitoring.metrics.elasticsearchRefs.serviceName","spec.monitoring.metrics.elasticsearchRefs.secretName","spec.monitoring.logs.elasticsearchRefs.name","spec.monitoring.logs.elasticsearchRefs.namespace","spec.monitoring.logs.elasticsearchRefs.serviceName","spec.monitoring.logs.elasticsearchRefs.secretName","spec.podTemplate.spec.containers.readinessProbe.httpGet.scheme","spec.podTemplate.spec.containers.env.name","spec.podTemplate.spec.containers.env.value","spec.podTemplate.metadata.labels","spec.podTemplate.spec.containers.name","spec.podTemplate.spec.containers.image","spec.podTemplate.spec.containers.ports","spec.nodeSets.podTemplate.metadata.labels","spec.nodeSets.podTemplate.spec.containers.name","spec.nodeSets.podTemplate.spec.containers.image","spec.nodeSets.podTemplate.spec.containers.ports","spec.daemonSet.podTemplate.metadata.labels","spec.daemonSet.podTemplate.spec.containers.name","spec.daemonSet.podTemplate.spec.containers.image","spec.daemonSet.podTemplate.spec.containers.ports","spec.deployment.podTemplate.metadata.labels","spec.deployment.podTemplate.spec.containers.name","spec.deployment.podTemplate.spec.containers.image","spec.deployment.podTemplate.spec.containers.ports","spec.statefulSet.podTemplate.metadata.labels","spec.statefulSet.podTemplate.spec.containers.name","spec.statefulSet.podTemplate.spec.containers.image","spec.statefulSet.podTemplate.spec.containers.ports","spec.config.server.ssl.enabled","spec.config.server.port","spec.config.server.basePath","spec.config.server.rewriteBasePath","spec.config.apm-server.host","spec.config.ent_search.listen_port","status"],"annotations":["es-services/ignore","meta.helm.sh/release-name","meta.helm.sh/release-namespace","helm.sh/hook","helm.sh/resource-policy","argocd.argoproj.io/tracking-id","argocd.argoproj.io/hook","argocd.argoproj.io/sync-options","kustomize.toolkit.fluxcd.io/prune","association.k8s.elastic.co/*","common.k8s.elastic.co/pause","common.k8s.elastic.co/controller-version","eck.k8s.elastic.co/managed","eck.k8s.elastic.co/pause-orchestration","eck.k8s.elastic.co/suspend","eck.k8s.elastic.co/disable-downgrade-validation","eck.k8s.elastic.co/disable-upgrade-predicates","eck.k8s.elastic.co/client-authentication-required","eck.k8s.alpha.elastic.co/propagate-labels","es-services/changed"],"events":["(any
+      event)"]},"EndpointSlice.discovery.k8s.io":{"fields":["addressType","ports","endpoints.addresses","endpoints.conditions","endpoints.hostname","endpoints.targetRef","endpoints.nodeName","endpoints.zone","endpoints.hints"],"annotations":["es-services/ignore","meta.helm.sh/release-name","meta.helm.sh/release-namespace","helm.sh/hook","helm.sh/resource-policy","argocd.argoproj.io/tracking-id","argocd.argoproj.io/hook","argocd.argoproj.io/sync-options","kustomize.toolkit.fluxcd.io/prune","endpoints.kubernetes.io/*"],"events":["(any
+      warning)"]},"Endpoints":{"fields":["subsets.addresses","subsets.notReadyAddresses","subsets.ports"],"annotations":["es-services/ignore","meta.helm.sh/release-name","meta.helm.sh/release-namespace","helm.sh/hook","helm.sh/resource-policy","argocd.argoproj.io/tracking-id","argocd.argoproj.io/hook","argocd.argoproj.io/sync-options","kustomize.toolkit.fluxcd.io/prune","endpoints.kubernetes.io/*"],"keysOnly":["control-plane.alpha.kubernetes.io/leader"],"events":["(any
+      warning)"]},"Event":{"fields":["type","reason","message","count","firstTimestamp","lastTimestamp","eventTime","series","involvedObject.apiVersion","involvedObject.kind","involvedObject.namespace","involvedObject.name","involvedObject.uid","involvedObject.fieldPath"],"annotations":["es-services/ignore","meta.helm.sh/release-name","meta.helm.sh/release-namespace","helm.sh/hook","helm.sh/resource-policy","argocd.argoproj.io/tracking-id","argocd.argoproj.io/hook","argocd.argoproj.io/sync-options","kustomize.toolkit.fluxcd.io/prune"]},"Kibana.kibana.k8s.elastic.co":{"fields":["spec.version","spec.image","spec.count","spec.type","spec.fleetServerEnabled","spec.remoteClusterServer.enabled","spec.http.tls","spec.services.name","spec.services.tls","spec.nodeSets.name","spec.nodeSets.count","spec.nodeSets.config","spec.deployment.replicas","spec.statefulSet.replicas","spec.updateStrategy.changeBudget","spec.remoteClusters.name","spec.remoteClusters.elasticsearchRef.name","spec.remoteClusters.elasticsearchRef.namespace","spec.nodeSets.podTemplate.spec.volumes.name","spec.nodeSets.volumeClaimTemplates.metadata.name","spec.nodeSets.volumeClaimTemplates.spec.accessModes","spec.nodeSets.volumeClaimTemplates.spec.storageClassName","spec.nodeSets.volumeClaimTemplates.spec.resources.requests","spec.http.service.spec","spec.transport.service.spec","spec.remoteClusterServer.service.spec","spec.services.service.spec","spec.elasticsearchRef.name","spec.elasticsearchRef.namespace","spec.elasticsearchRef.serviceName","spec.elasticsearchRef.secretName","spec.elasticsearchRefs.name","spec.elasticsearchRefs.namespace","spec.elasticsearchRefs.serviceName","spec.elasticsearchRefs.secretName","spec.kibanaRef.name","spec.kibanaRef.namespace","spec.kibanaRef.serviceName","spec.kibanaRef.secretName","spec.enterpriseSearchRef.name","spec.enterpriseSearchRef.namespace","spec.enterpriseSearchRef.serviceName","spec.enterpriseSearchRef.secretName","spec.packageRegistryRef.name","spec.packageRegistryRef.namespace","spec.packageRegistryRef.serviceName","spec.packageRegistryRef.secretName","spec.fleetServerRef.name","spec.fleetServerRef.namespace","spec.fleetServerRef.serviceName","spec.fleetServerRef.secretName","spec.monitoring.metrics.elasticsearchRefs.name","spec.monitoring.metrics.elasticsearchRefs.namespace","spec.monitoring.metrics.elasticsearchRefs.serviceName","spec.monitoring.metrics.elasticsearchRefs.secretName","spec.monitoring.logs.elasticsearchRefs.name","spec.monitoring.logs.elasticsearchRefs.namespace","spec.monitoring.logs.elasticsearchRefs.serviceName","spec.monitoring.logs.elasticsearchRefs.secretName","spec.podTemplate.spec.containers.readinessProbe.httpGet.scheme","spec.podTemplate.spec.containers.env.name","spec.podTemplate.spec.containers.env.value","spec.podTemplate.metadata.labels","spec.podTemplate.spec.containers.name","spec.podTemplate.spec.containers.image","spec.podTemplate.spec.containers.ports","spec.nodeSets.podTemplate.metadata.labels","spec.nodeSets.podTemplate.spec.containers.name","spec.nodeSets.podTemplate.spec.containers.image","spec.nodeSets.podTemplate.spec.containers.ports","spec.daemonSet.podTemplate.metadata.labels","spec.daemonSet.podTemplate.spec.containers.name","spec.daemonSet.podTemplate.spec.containers.image","spec.daemonSet.podTemplate.spec.containers.ports","spec.deployment.podTemplate.metadata.labels","spec.deployment.podTemplate.spec.containers.name","spec.deployment.podTemplate.spec.containers.image","spec.deployment.podTemplate.spec.containers.ports","spec.statefulSet.podTemplate.metadata.labels","spec.statefulSet.podTemplate.spec.containers.name","spec.statefulSet.podTemplate.spec.containers.image","spec.statefulSet.podTemplate.spec.containers.ports","spec.config.server.ssl.enabled","spec.config.server.port","spec.config.server.basePath","spec.config.server.rewriteBasePath","spec.config.apm-server.host","spec.config.ent_search.listen_port","status"],"annotations":["es-services/ignore","meta.helm.sh/release-name","meta.helm.sh/release-namespace","helm.sh/hook","helm.sh/resource-policy","argocd.argoproj.io/tracking-id","argocd.argoproj.io/hook","argocd.argoproj.io/sync-options","kustomize.toolkit.fluxcd.io/prune","association.k8s.elastic.co/*","common.k8s.elastic.co/pause","common.k8s.elastic.co/controller-version","eck.k8s.elastic.co/managed","eck.k8s.elastic.co/pause-orchestration","eck.k8s.elastic.co/suspend","eck.k8s.elastic.co/disable-downgrade-validation","eck.k8s.elastic.co/disable-upgrade-predicates","eck.k8s.elastic.co/client-authentication-required","eck.k8s.alpha.elastic.co/propagate-labels","es-services/changed"],"events":["(any
+      event)"]},"Node":{"fields":["spec.taints","spec.unschedulable","spec.podCIDR","spec.podCIDRs","status.addresses","status.nodeInfo.kubeletVersion","status.nodeInfo.architecture","status.conditions.type","status.conditions.status","status.conditions.reason","status.conditions.message","status.conditions.lastTransitionTime","status.conditions.lastHeartbeatTime"],"annotations":["es-services/ignore","meta.helm.sh/release-name","meta.helm.sh/release-namespace","helm.sh/hook","helm.sh/resource-policy","argocd.argoproj.io/tracking-id","argocd.argoproj.io/hook","argocd.argoproj.io/sync-options","kustomize.toolkit.fluxcd.io/prune"]},"PersistentVolumeClaim":{"fields":["spec.storageClassName","spec.volumeName","spec.accessModes","spec.resources","status.phase","status.capacity","status.conditions.type","status.conditions.status","status.conditions.reason","status.conditions.message","status.conditions.lastTransitionTime"],"annotations":["es-services/ignore","meta.helm.sh/release-name","meta.helm.sh/release-namespace","helm.sh/hook","helm.sh/resource-policy","argocd.argoproj.io/tracking-id","argocd.argoproj.io/hook","argocd.argoproj.io/sync-options","kustomize.toolkit.fluxcd.io/prune"],"events":["(any
+      event)"]},"Pod":{"fields":["spec.nodeName","spec.hostNetwork","spec.restartPolicy","spec.readinessGates","spec.schedulingGates","spec.hostname","spec.subdomain","spec.dnsPolicy","spec.dnsConfig","spec.hostAliases","spec.containers.name","spec.containers.image","spec.containers.ports","spec.containers.restartPolicy","spec.containers.env.name","spec.containers.env.value","spec.containers.lifecycle.postStart{}","spec.containers.lifecycle.preStop{}","spec.initContainers.name","spec.initContainers.image","spec.initContainers.ports","spec.initContainers.restartPolicy","spec.initContainers.env.name","spec.initContainers.env.value","spec.initContainers.lifecycle.postStart{}","spec.initContainers.lifecycle.preStop{}","spec.containers.readinessProbe.exec{}","spec.containers.readinessProbe.httpGet.path","spec.containers.readinessProbe.httpGet.port","spec.containers.readinessProbe.httpGet.scheme","spec.containers.readinessProbe.tcpSocket.port","spec.containers.readinessProbe.grpc.port","spec.containers.readinessProbe.initialDelaySeconds","spec.containers.readinessProbe.timeoutSeconds","spec.containers.readinessProbe.periodSeconds","spec.containers.readinessProbe.successThreshold","spec.containers.readinessProbe.failureThreshold","spec.containers.livenessProbe.exec{}","spec.containers.livenessProbe.httpGet.path","spec.containers.livenessProbe.httpGet.port","spec.containers.livenessProbe.httpGet.scheme","spec.containers.livenessProbe.tcpSocket.port","spec.containers.livenessProbe.grpc.port","spec.containers.livenessProbe.initialDelaySeconds","spec.containers.livenessProbe.timeoutSeconds","spec.containers.livenessProbe.periodSeconds","spec.containers.livenessProbe.successThreshold","spec.containers.livenessProbe.failureThreshold","spec.containers.startupProbe.exec{}","spec.containers.startupProbe.httpGet.path","spec.containers.startupProbe.httpGet.port","spec.containers.startupProbe.httpGet.scheme","spec.containers.startupProbe.tcpSocket.port","spec.containers.startupProbe.grpc.port","spec.containers.startupProbe.initialDelaySeconds","spec.containers.startupProbe.timeoutSeconds","spec.containers.startupProbe.periodSeconds","spec.containers.startupProbe.successThreshold","spec.containers.startupProbe.failureThreshold","spec.initContainers.readinessProbe.exec{}","spec.initContainers.readinessProbe.httpGet.path","spec.initContainers.readinessProbe.httpGet.port","spec.initContainers.readinessProbe.httpGet.scheme","spec.initContainers.readinessProbe.tcpSocket.port","spec.initContainers.readinessProbe.grpc.port","spec.initContainers.readinessProbe.initialDelaySeconds","spec.initContainers.readinessProbe.timeoutSeconds","spec.initContainers.readinessProbe.periodSeconds","spec.initContainers.readinessProbe.successThreshold","spec.initContainers.readinessProbe.failureThreshold","spec.initContainers.livenessProbe.exec{}","spec.initContainers.livenessProbe.httpGet.path","spec.initContainers.livenessProbe.httpGet.port","spec.initContainers.livenessProbe.httpGet.scheme","spec.initContainers.livenessProbe.tcpSocket.port","spec.initContainers.livenessProbe.grpc.port","spec.initContainers.livenessProbe.initialDelaySeconds","spec.initContainers.livenessProbe.timeoutSeconds","spec.initContainers.livenessProbe.periodSeconds","spec.initContainers.livenessProbe.successThreshold","spec.initContainers.livenessProbe.failureThreshold","spec.initContainers.startupProbe.exec{}","spec.initContainers.startupProbe.httpGet.path","spec.initContainers.startupProbe.httpGet.port","spec.initContainers.startupProbe.httpGet.scheme","spec.initContainers.startupProbe.tcpSocket.port","spec.initContainers.startupProbe.grpc.port","spec.initContainers.startupProbe.initialDelaySeconds","spec.initContainers.startupProbe.timeoutSeconds","spec.initContainers.startupProbe.periodSeconds","spec.initContainers.startupProbe.successThreshold","spec.initContainers.startupProbe.failureThreshold","status.phase","status.reason","status.message","status.startTime","status.podIP","status.podIPs","status.hostIP","status.conditions.type","status.conditions.status","status.conditions.reason","status.conditions.message","status.conditions.lastTransitionTime","spec.containers.resources.limits.memory","spec.initContainers.resources.limits.memory","spec.volumes.name","spec.volumes.persistentVolumeClaim","spec.volumes.ephemeral{}","spec.volumes.secret.secretName","spec.volumes.secret.optional","spec.volumes.configMap.name","spec.volumes.configMap.optional","spec.volumes.projected.sources.secret.name","spec.volumes.projected.sources.secret.optional","spec.volumes.projected.sources.configMap.name","spec.volumes.projected.sources.configMap.optional","status.containerStatuses.name","status.containerStatuses.ready","status.containerStatuses.started","status.containerStatuses.restartCount","status.initContainerStatuses.name","status.initContainerStatuses.ready","status.initContainerStatuses.started","status.initContainerStatuses.restartCount","status.containerStatuses.state.running","status.containerStatuses.state.waiting.reason","status.containerStatuses.state.waiting.message","status.containerStatuses.state.terminated.exitCode","status.containerStatuses.state.terminated.signal","status.containerStatuses.state.terminated.reason","status.containerStatuses.state.terminated.startedAt","status.containerStatuses.state.terminated.finishedAt","status.containerStatuses.lastState.running","status.containerStatuses.lastState.waiting.reason","status.containerStatuses.lastState.waiting.message","status.containerStatuses.lastState.terminated.exitCode","status.containerStatuses.lastState.terminated.signal","status.containerStatuses.lastState.terminated.reason","status.containerStatuses.lastState.terminated.startedAt","status.containerStatuses.lastState.terminated.finishedAt","status.initContainerStatuses.state.running","status.initContainerStatuses.state.waiting.reason","status.initContainerStatuses.state.waiting.message","status.initContainerStatuses.state.terminated.exitCode","status.initContainerStatuses.state.terminated.signal","status.initContainerStatuses.state.terminated.reason","status.initContainerStatuses.state.terminated.startedAt","status.initContainerStatuses.state.terminated.finishedAt","status.initContainerStatuses.lastState.running","status.initContainerStatuses.lastState.waiting.reason","status.initContainerStatuses.lastState.waiting.message","status.initContainerStatuses.lastState.terminated.exitCode","status.initContainerStatuses.lastState.terminated.signal","status.initContainerStatuses.lastState.terminated.reason","status.initContainerStatuses.lastState.terminated.startedAt","status.initContainerStatuses.lastState.terminated.finishedAt"],"annotations":["es-services/ignore","meta.helm.sh/release-name","meta.helm.sh/release-namespace","helm.sh/hook","helm.sh/resource-policy","argocd.argoproj.io/tracking-id","argocd.argoproj.io/hook","argocd.argoproj.io/sync-options","kustomize.toolkit.fluxcd.io/prune","es-services/settings"],"events":["Scheduled","FailedScheduling","FailedMount","FailedAttachVolume","FailedMapVolume","SuccessfulAttachVolume","FailedCreatePodSandBox","FailedCreatePodContainer","NetworkNotReady","SandboxChanged","Pulling","Pulled","Created","Started","Failed","FailedPostStartHook","Unhealthy","Killing","BackOff"],"derived":["container","ports","upkeepPorts","hosts","waitsFor","configMaps","heap"]},"ReplicaSet.apps":{"fields":["spec.selector","spec.template.metadata.labels","spec.template.metadata.annotations.es-services/settings","spec.template.spec.nodeName","spec.template.spec.hostNetwork","spec.template.spec.restartPolicy","spec.template.spec.readinessGates","spec.template.spec.schedulingGates","spec.template.spec.hostname","spec.template.spec.subdomain","spec.template.spec.dnsPolicy","spec.template.spec.dnsConfig","spec.template.spec.hostAliases","spec.template.spec.containers.name","spec.template.spec.containers.image","spec.template.spec.containers.ports","spec.template.spec.containers.restartPolicy","spec.template.spec.containers.env.name","spec.template.spec.containers.env.value","spec.template.spec.containers.lifecycle.postStart{}","spec.template.spec.containers.lifecycle.preStop{}","spec.template.spec.initContainers.name","spec.template.spec.initContainers.image","spec.template.spec.initContainers.ports","spec.template.spec.initContainers.restartPolicy","spec.template.spec.initContainers.env.name","spec.template.spec.initContainers.env.value","spec.template.spec.initContainers.lifecycle.postStart{}","spec.template.spec.initContainers.lifecycle.preStop{}","spec.template.spec.containers.readinessProbe.exec{}","spec.template.spec.containers.readinessProbe.httpGet.path","spec.template.spec.containers.readinessProbe.httpGet.port","spec.template.spec.containers.readinessProbe.httpGet.scheme","spec.template.spec.containers.readinessProbe.tcpSocket.port","spec.template.spec.containers.readinessProbe.grpc.port","spec.template.spec.containers.readinessProbe.initialDelaySeconds","spec.template.spec.containers.readinessProbe.timeoutSeconds","spec.template.spec.containers.readinessProbe.periodSeconds","spec.template.spec.containers.readinessProbe.successThreshold","spec.template.spec.containers.readinessProbe.failureThreshold","spec.template.spec.containers.livenessProbe.exec{}","spec.template.spec.containers.livenessProbe.httpGet.path","spec.template.spec.containers.livenessProbe.httpGet.port","spec.template.spec.containers.livenessProbe.httpGet.scheme","spec.template.spec.containers.livenessProbe.tcpSocket.port","spec.template.spec.containers.livenessProbe.grpc.port","spec.template.spec.containers.livenessProbe.initialDelaySeconds","spec.template.spec.containers.livenessProbe.timeoutSeconds","spec.template.spec.containers.livenessProbe.periodSeconds","spec.template.spec.containers.livenessProbe.successThreshold","spec.template.spec.containers.livenessProbe.failureThreshold","spec.template.spec.containers.startupProbe.exec{}","spec.template.spec.containers.startupProbe.httpGet.path","spec.template.spec.containers.startupProbe.httpGet.port","spec.template.spec.containers.startupProbe.httpGet.scheme","spec.template.spec.containers.startupProbe.tcpSocket.port","spec.template.spec.containers.startupProbe.grpc.port","spec.template.spec.containers.startupProbe.initialDelaySeconds","spec.template.spec.containers.startupProbe.timeoutSeconds","spec.template.spec.containers.startupProbe.periodSeconds","spec.template.spec.containers.startupProbe.successThreshold","spec.template.spec.containers.startupProbe.failureThreshold","spec.template.spec.initContainers.readinessProbe.exec{}","spec.template.spec.initContainers.readinessProbe.httpGet.path","spec.template.spec.initContainers.readinessProbe.httpGet.port","spec.template.spec.initContainers.readinessProbe.httpGet.scheme","spec.template.spec.initContainers.readinessProbe.tcpSocket.port","spec.template.spec.initContainers.readinessProbe.grpc.port","spec.template.spec.initContainers.readinessProbe.initialDelaySeconds","spec.template.spec.initContainers.readinessProbe.timeoutSeconds","spec.template.spec.initContainers.readinessProbe.periodSeconds","spec.template.spec.initContainers.readinessProbe.successThreshold","spec.template.spec.initContainers.readinessProbe.failureThreshold","spec.template.spec.initContainers.livenessProbe.exec{}","spec.template.spec.initContainers.livenessProbe.httpGet.path","spec.template.spec.initContainers.livenessProbe.httpGet.port","spec.template.spec.initContainers.livenessProbe.httpGet.scheme","spec.template.spec.initContainers.livenessProbe.tcpSocket.port","spec.template.spec.initContainers.livenessProbe.grpc.port","spec.template.spec.initContainers.livenessProbe.initialDelaySeconds","spec.template.spec.initContainers.livenessProbe.timeoutSeconds","spec.template.spec.initContainers.livenessProbe.periodSeconds","spec.template.spec.initContainers.livenessProbe.successThreshold","spec.template.spec.initContainers.livenessProbe.failureThreshold","spec.template.spec.initContainers.startupProbe.exec{}","spec.template.spec.initContainers.startupProbe.httpGet.path","spec.template.spec.initContainers.startupProbe.httpGet.port","spec.template.spec.initContainers.startupProbe.httpGet.scheme","spec.template.spec.initContainers.startupProbe.tcpSocket.port","spec.template.spec.initContainers.startupProbe.grpc.port","spec.template.spec.initContainers.startupProbe.initialDelaySeconds","spec.template.spec.initContainers.startupProbe.timeoutSeconds","spec.template.spec.initContainers.startupProbe.periodSeconds","spec.template.spec.initContainers.startupProbe.successThreshold","spec.template.spec.initContainers.startupProbe.failureThreshold","status.conditions.type","status.conditions.status","status.conditions.reason","status.conditions.message","status.conditions.lastTransitionTime","spec.replicas","spec.minReadySeconds","status.replicas","status.readyReplicas","status.availableReplicas","status.observedGeneration","spec.template.metadata.annotations.kubectl.kubernetes.io/restartedAt","spec.template.spec.nodeSelector","spec.template.spec.serviceAccountName","spec.template.spec.containers.resources.requests","spec.template.spec.containers.resources.limits","spec.template.spec.initContainers.resources.requests","spec.template.spec.initContainers.resources.limits"],"annotations":["es-services/ignore","meta.helm.sh/release-name","meta.helm.sh/release-namespace","helm.sh/hook","helm.sh/resource-policy","argocd.argoproj.io/tracking-id","argocd.argoproj.io/hook","argocd.argoproj.io/sync-options","kustomize.toolkit.fluxcd.io/prune","deployment.kubernetes.io/revision","autoscaling.keda.sh/*","scaledobject.keda.sh/*"],"events":["FailedCreate"]},"Secret":{"annotations":["es-services/ignore","meta.helm.sh/release-name","meta.helm.sh/release-namespace","helm.sh/hook","helm.sh/resource-policy","argocd.argoproj.io/tracking-id","argocd.argoproj.io/hook","argocd.argoproj.io/sync-options","kustomize.toolkit.fluxcd.io/prune","es-services/certificate-dns-names"]},"Service":{"fields":["spec.type","spec.selector","spec.ports","spec.clusterIP","spec.clusterIPs","spec.externalIPs","spec.externalName","spec.ipFamilies","spec.ipFamilyPolicy","spec.publishNotReadyAddresses","spec.sessionAffinity","spec.trafficDistribution","spec.internalTrafficPolicy","spec.externalTrafficPolicy","spec.loadBalancerIP","spec.loadBalancerClass","status.loadBalancer.ingress.ip","status.loadBalancer.ingress.hostname","status.conditions.type","status.conditions.status","status.conditions.reason","status.conditions.message","status.conditions.lastTransitionTime"],"annotations":["es-services/ignore","meta.helm.sh/release-name","meta.helm.sh/release-namespace","helm.sh/hook","helm.sh/resource-policy","argocd.argoproj.io/tracking-id","argocd.argoproj.io/hook","argocd.argoproj.io/sync-options","kustomize.toolkit.fluxcd.io/prune","alb.ingress.kubernetes.io/target-type","traefik.ingress.kubernetes.io/service.*","service.alpha.kubernetes.io/tolerate-unready-endpoints"],"keysOnly":["external-dns.alpha.kubernetes.io/hostname","external-dns.alpha.kubernetes.io/internal-hostname"],"events":["(any
+      warning)","EnsuringLoadBalancer","EnsuredLoadBalancer"]},"StatefulSet.apps":{"fields":["spec.selector","spec.template.metadata.labels","spec.template.metadata.annotations.es-services/settings","spec.template.spec.nodeName","spec.template.spec.hostNetwork","spec.template.spec.restartPolicy","spec.template.spec.readinessGates","spec.template.spec.schedulingGates","spec.template.spec.hostname","spec.template.spec.subdomain","spec.template.spec.dnsPolicy","spec.template.spec.dnsConfig","spec.template.spec.hostAliases","spec.template.spec.containers.name","spec.template.spec.containers.image","spec.template.spec.containers.ports","spec.template.spec.containers.restartPolicy","spec.template.spec.containers.env.name","spec.template.spec.containers.env.value","spec.template.spec.containers.lifecycle.postStart{}","spec.template.spec.containers.lifecycle.preStop{}","spec.template.spec.initContainers.name","spec.template.spec.initContainers.image","spec.template.spec.initContainers.ports","spec.template.spec.initContainers.restartPolicy","spec.template.spec.initContainers.env.name","spec.template.spec.initContainers.env.value","spec.template.spec.initContainers.lifecycle.postStart{}","spec.template.spec.initContainers.lifecycle.preStop{}","spec.template.spec.containers.readinessProbe.exec{}","spec.template.spec.containers.readinessProbe.httpGet.path","spec.template.spec.containers.readinessProbe.httpGet.port","spec.template.spec.containers.readinessProbe.httpGet.scheme","spec.template.spec.containers.readinessProbe.tcpSocket.port","spec.template.spec.containers.readinessProbe.grpc.port","spec.template.spec.containers.readinessProbe.initialDelaySeconds","spec.template.spec.containers.readinessProbe.timeoutSeconds","spec.template.spec.containers.readinessProbe.periodSeconds","spec.template.spec.containers.readinessProbe.successThreshold","spec.template.spec.containers.readinessProbe.failureThreshold","spec.template.spec.containers.livenessProbe.exec{}","spec.template.spec.containers.livenessProbe.httpGet.path","spec.template.spec.containers.livenessProbe.httpGet.port","spec.template.spec.containers.livenessProbe.httpGet.scheme","spec.template.spec.containers.livenessProbe.tcpSocket.port","spec.template.spec.containers.livenessProbe.grpc.port","spec.template.spec.containers.livenessProbe.initialDelaySeconds","spec.template.spec.containers.livenessProbe.timeoutSeconds","spec.template.spec.containers.livenessProbe.periodSeconds","spec.template.spec.containers.livenessProbe.successThreshold","spec.template.spec.containers.livenessProbe.failureThreshold","spec.template.spec.containers.startupProbe.exec{}","spec.template.spec.containers.startupProbe.httpGet.path","spec.template.spec.containers.startupProbe.httpGet.port","spec.template.spec.containers.startupProbe.httpGet.scheme","spec.template.spec.containers.startupProbe.tcpSocket.port","spec.template.spec.containers.startupProbe.grpc.port","spec.template.spec.containers.startupProbe.initialDelaySeconds","spec.template.spec.containers.startupProbe.timeoutSeconds","spec.template.spec.containers.startupProbe.periodSeconds","spec.template.spec.containers.startupProbe.successThreshold","spec.template.spec.containers.startupProbe.failureThreshold","spec.template.spec.initContainers.readinessProbe.exec{}","spec.template.spec.initContainers.readinessProbe.httpGet.path","spec.template.spec.initContainers.readinessProbe.httpGet.port","spec.template.spec.initContainers.readinessProbe.httpGet.scheme","spec.template.spec.initContainers.readinessProbe.tcpSocket.port","spec.template.spec.initContainers.readinessProbe.grpc.port","spec.template.spec.initContainers.readinessProbe.initialDelaySeconds","spec.template.spec.initContainers.readinessProbe.timeoutSeconds","spec.template.spec.initContainers.readinessProbe.periodSeconds","spec.template.spec.initContainers.readinessProbe.successThreshold","spec.template.spec.initContainers.readinessProbe.failureThreshold","spec.template.spec.initContainers.livenessProbe.exec{}","spec.template.spec.initContainers.livenessProbe.httpGet.path","spec.template.spec.initContainers.livenessProbe.httpGet.port","spec.template.spec.initContainers.livenessProbe.httpGet.scheme","spec.template.spec.initContainers.livenessProbe.tcpSocket.port","spec.template.spec.initContainers.livenessProbe.grpc.port","spec.template.spec.initContainers.livenessProbe.initialDelaySeconds","spec.template.spec.initContainers.livenessProbe.timeoutSeconds","spec.template.spec.initContainers.livenessProbe.periodSeconds","spec.template.spec.initContainers.livenessProbe.successThreshold","spec.template.spec.initContainers.livenessProbe.failureThreshold","spec.template.spec.initContainers.startupProbe.exec{}","spec.template.spec.initContainers.startupProbe.httpGet.path","spec.template.spec.initContainers.startupProbe.httpGet.port","spec.template.spec.initContainers.startupProbe.httpGet.scheme","spec.template.spec.initContainers.startupProbe.tcpSocket.port","spec.template.spec.initContainers.startupProbe.grpc.port","spec.template.spec.initContainers.startupProbe.initialDelaySeconds","spec.template.spec.initContainers.startupProbe.timeoutSeconds","spec.template.spec.initContainers.startupProbe.periodSeconds","spec.template.spec.initContainers.startupProbe.successThreshold","spec.template.spec.initContainers.startupProbe.failureThreshold","status.conditions.type","status.conditions.status","status.conditions.reason","status.conditions.message","status.conditions.lastTransitionTime","spec.replicas","spec.minReadySeconds","status.replicas","status.readyReplicas","status.availableReplicas","status.observedGeneration","spec.serviceName","spec.podManagementPolicy","spec.updateStrategy","spec.ordinals","spec.volumeClaimTemplates.metadata.name","spec.volumeClaimTemplates.spec.accessModes","spec.volumeClaimTemplates.spec.storageClassName","spec.volumeClaimTemplates.spec.resources.requests","status.currentReplicas","status.updatedReplicas","status.currentRevision","status.updateRevision"],"annotations":["es-services/ignore","meta.helm.sh/release-name","meta.helm.sh/release-namespace","helm.sh/hook","helm.sh/resource-policy","argocd.argoproj.io/tracking-id","argocd.argoproj.io/hook","argocd.argoproj.io/sync-options","kustomize.toolkit.fluxcd.io/prune","deployment.kubernetes.io/revision","autoscaling.keda.sh/*","scaledobject.keda.sh/*","es-services/changed","es-services/changed-by-kubectl"],"events":["FailedCreate"]}}'
+    record: '{"kubeVersion":"1.34","time":"2026-12-25T09:07:00Z","read":[{"kind":"Endpoints"},{"kind":"Event"},{"kind":"Node"},{"kind":"PersistentVolumeClaim"},{"kind":"Pod"},{"kind":"Service"},{"group":"apps","kind":"Deployment"},{"group":"apps","kind":"ReplicaSet"},{"group":"apps","kind":"StatefulSet"},{"group":"discovery.k8s.io","kind":"EndpointSlice"},{"group":"elasticsearch.k8s.elastic.co","kind":"Elasticsearch"},{"group":"kibana.k8s.elastic.co","kind":"Kibana"},{"group":"networking.k8s.io","kind":"Ingress"},{"group":"networking.k8s.io","kind":"NetworkPolicy"}]}'
   kind: ConfigMap
   metadata:
     name: es-services-snapshot
 - apiVersion: apps/v1
   kind: Deployment
   metadata:
-    creationTimestamp: "2026-12-25T11:20:22Z"
+    annotations:
+      deployment.kubernetes.io/revision: "1"
+    creationTimestamp: "2026-12-25T09:01:46Z"
     generation: 1
     name: cache
     namespace: shop
-    resourceVersion: "254"
-    uid: 9439b1fd-2f19-4bdf-bf38-16bd975f1f74
+    resourceVersion: "417"
+    uid: fb23583e-5341-4642-887c-2210028b96fa
   spec:
     progressDeadlineSeconds: 600
     replicas: 2
-    revisionHistoryLimit: 10
     selector:
       matchLabels:
         app: cache
@@ -41,9 +49,23 @@ items:
             name: http
             protocol: TCP
           resources: {}
+        dnsPolicy: ClusterFirst
         restartPolicy: Always
   status:
     availableReplicas: 2
+    conditions:
+    - lastTransitionTime: "2026-12-25T09:01:47Z"
+      lastUpdateTime: "2026-12-25T09:01:47Z"
+      message: Deployment has minimum availability.
+      reason: MinimumReplicasAvailable
+      status: "True"
+      type: Available
+    - lastTransitionTime: "2026-12-25T09:01:46Z"
+      lastUpdateTime: "2026-12-25T09:01:47Z"
+      message: ReplicaSet "cache-85555f8fc4" has successfully progressed.
+      reason: NewReplicaSetAvailable
+      status: "True"
+      type: Progressing
     observedGeneration: 1
     readyReplicas: 2
     replicas: 2
@@ -51,16 +73,17 @@ items:
 - apiVersion: apps/v1
   kind: Deployment
   metadata:
-    creationTimestamp: "2026-12-25T11:20:22Z"
+    annotations:
+      deployment.kubernetes.io/revision: "1"
+    creationTimestamp: "2026-12-25T09:01:46Z"
     generation: 1
     name: web
     namespace: shop
-    resourceVersion: "253"
-    uid: 0999e1d4-9fe3-4318-a442-ccf13eb0ab41
+    resourceVersion: "420"
+    uid: 549187d5-af77-48b4-9444-e0676b7fac9a
   spec:
     progressDeadlineSeconds: 600
     replicas: 2
-    revisionHistoryLimit: 10
     selector:
       matchLabels:
         app: web
@@ -82,9 +105,23 @@ items:
             name: http
             protocol: TCP
           resources: {}
+        dnsPolicy: ClusterFirst
         restartPolicy: Always
   status:
     availableReplicas: 2
+    conditions:
+    - lastTransitionTime: "2026-12-25T09:01:47Z"
+      lastUpdateTime: "2026-12-25T09:01:47Z"
+      message: Deployment has minimum availability.
+      reason: MinimumReplicasAvailable
+      status: "True"
+      type: Available
+    - lastTransitionTime: "2026-12-25T09:01:46Z"
+      lastUpdateTime: "2026-12-25T09:01:47Z"
+      message: ReplicaSet "web-655db864b" has successfully progressed.
+      reason: NewReplicaSetAvailable
+      status: "True"
+      type: Progressing
     observedGeneration: 1
     readyReplicas: 2
     replicas: 2
@@ -92,7 +129,9 @@ items:
 - apiVersion: apps/v1
   kind: Deployment
   metadata:
-    creationTimestamp: "2026-12-25T11:20:27Z"
+    annotations:
+      deployment.kubernetes.io/revision: "1"
+    creationTimestamp: "2026-12-25T09:05:55Z"
     generation: 1
     labels:
       common.k8s.elastic.co/template-hash: "2829221760"
@@ -107,13 +146,12 @@ items:
       controller: true
       kind: Kibana
       name: logs
-      uid: d3e25051-ba05-4472-9bec-703d75d265f2
-    resourceVersion: "325"
-    uid: c684c1d3-9aab-4dee-8961-ae1ffe91632d
+      uid: 4da666fb-559e-4c08-9a01-25baede49073
+    resourceVersion: "2060"
+    uid: 8c794df7-db58-406b-aed7-f5eab3a6db99
   spec:
     progressDeadlineSeconds: 600
     replicas: 1
-    revisionHistoryLimit: 10
     selector:
       matchLabels:
         common.k8s.elastic.co/type: kibana
@@ -149,6 +187,7 @@ items:
             successThreshold: 1
             timeoutSeconds: 5
           resources: {}
+        dnsPolicy: ClusterFirst
         initContainers:
         - image: docker.elastic.co/kibana/kibana:8.9.2
           name: elastic-internal-init
@@ -156,6 +195,19 @@ items:
         restartPolicy: Always
   status:
     availableReplicas: 1
+    conditions:
+    - lastTransitionTime: "2026-12-25T09:05:57Z"
+      lastUpdateTime: "2026-12-25T09:05:57Z"
+      message: Deployment has minimum availability.
+      reason: MinimumReplicasAvailable
+      status: "True"
+      type: Available
+    - lastTransitionTime: "2026-12-25T09:05:55Z"
+      lastUpdateTime: "2026-12-25T09:05:57Z"
+      message: ReplicaSet "logs-kb-75bc85c74d" has successfully progressed.
+      reason: NewReplicaSetAvailable
+      status: "True"
+      type: Progressing
     observedGeneration: 1
     readyReplicas: 1
     replicas: 1
@@ -163,12 +215,12 @@ items:
 - apiVersion: elasticsearch.k8s.elastic.co/v1
   kind: Elasticsearch
   metadata:
-    creationTimestamp: "2026-12-25T11:20:24Z"
-    generation: 1
+    creationTimestamp: "2026-12-25T09:05:36Z"
+    generation: 2
     name: logs
     namespace: upgrade
-    resourceVersion: "262"
-    uid: 54dcedf1-91b7-4fdc-a955-a602dbf2790d
+    resourceVersion: "2291"
+    uid: 165c940a-4d6b-40b4-86ff-e2af46724b37
   spec:
     nodeSets:
     - config:
@@ -189,6 +241,27 @@ items:
       name: ingest
     version: 8.10.4
   status:
+    availableNodes: 6
+    conditions:
+    - lastTransitionTime: "2026-12-25T09:05:55Z"
+      message: Could not reconcile cluster license, re-queuing
+      status: "False"
+      type: ReconciliationComplete
+    - lastTransitionTime: "2026-12-25T09:06:20Z"
+      message: Upgrading from 8.9.2 to 8.10.4
+      status: "False"
+      type: RunningDesiredVersion
+    - lastTransitionTime: "2026-12-25T09:05:55Z"
+      message: Service upgrade/logs-es-internal-http has endpoints but Elasticsearch
+        is unavailable
+      status: "False"
+      type: ElasticsearchIsReachable
+    - lastTransitionTime: "2026-12-25T09:06:20Z"
+      message: 'Cannot get compute and storage resources from Elasticsearch resource
+        generation 2: cannot compute resources for NodeSet "master": no CPU request
+        or limit set'
+      status: "False"
+      type: ResourcesAwareManagement
     health: unknown
     inProgressOperations:
       downscale:
@@ -202,39 +275,18 @@ items:
     version: 8.9.2
 - addressType: IPv4
   apiVersion: discovery.k8s.io/v1
-  endpoints:
-  - addresses:
-    - 192.0.2.1
-    conditions:
-      ready: true
-  kind: EndpointSlice
-  metadata:
-    creationTimestamp: "2026-12-25T11:20:21Z"
-    generation: 1
-    labels:
-      kubernetes.io/service-name: kubernetes
-    name: kubernetes
-    namespace: default
-    resourceVersion: "200"
-    uid: 91af4001-9295-46d0-8c14-5b8c0101171b
-  ports:
-  - name: https
-    port: 43899
-    protocol: TCP
-- addressType: IPv4
-  apiVersion: discovery.k8s.io/v1
   endpoints: null
   kind: EndpointSlice
   metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T11:20:22Z"
-    creationTimestamp: "2026-12-25T11:20:22Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T09:01:46Z"
+    creationTimestamp: "2026-12-25T09:01:46Z"
     generateName: web-
     generation: 1
     labels:
       endpointslice.kubernetes.io/managed-by: endpointslice-controller.k8s.io
       kubernetes.io/service-name: web
-    name: web-g6npw
+    name: web-ww7lm
     namespace: shop
     ownerReferences:
     - apiVersion: v1
@@ -242,9 +294,9 @@ items:
       controller: true
       kind: Service
       name: web
-      uid: bb0f7bb9-239d-4459-a59d-9884bc04b4c2
-    resourceVersion: "219"
-    uid: 5fcbb1a5-e040-47c2-b767-c2ae1d11462a
+      uid: 6fc998a7-85ed-4c07-939a-f0f66cbf3c17
+    resourceVersion: "341"
+    uid: b753c867-1f30-4b0f-903d-470136728c98
   ports: null
 - addressType: IPv4
   apiVersion: discovery.k8s.io/v1
@@ -261,7 +313,7 @@ items:
       kind: Pod
       name: logs-es-hot-0
       namespace: upgrade
-      uid: d8d21a84-1fa6-4ff0-ba2c-1e61bbc6f258
+      uid: d28c65ad-d341-4dc1-8904-ec0adc5f65f2
     zone: zone-b
   - addresses:
     - 10.244.0.52
@@ -275,15 +327,15 @@ items:
       kind: Pod
       name: logs-es-hot-1
       namespace: upgrade
-      uid: 946a154c-bfe8-4511-ad10-f3364aca731e
+      uid: fbc53780-bbcb-4f13-9a21-7fa27d47ac43
     zone: zone-a
   kind: EndpointSlice
   metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T11:20:27Z"
-    creationTimestamp: "2026-12-25T11:20:27Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T09:02:12Z"
+    creationTimestamp: "2026-12-25T09:05:53Z"
     generateName: logs-es-hot-
-    generation: 1
+    generation: 6
     labels:
       common.k8s.elastic.co/type: elasticsearch
       eck.k8s.elastic.co/watched: "true"
@@ -292,7 +344,7 @@ items:
       endpointslice.kubernetes.io/managed-by: endpointslice-controller.k8s.io
       kubernetes.io/service-name: logs-es-hot
       service.kubernetes.io/headless: ""
-    name: logs-es-hot-v2nt7
+    name: logs-es-hot-v6zrw
     namespace: upgrade
     ownerReferences:
     - apiVersion: v1
@@ -300,9 +352,9 @@ items:
       controller: true
       kind: Service
       name: logs-es-hot
-      uid: 683758fc-f526-415d-830d-8042ffa5d231
-    resourceVersion: "316"
-    uid: a9f036ac-4421-4f03-9476-e3b069e4c404
+      uid: 3f83555b-f8f7-4cb6-93d9-b14a37c11eed
+    resourceVersion: "2274"
+    uid: 02f94de6-f0b5-4a54-a327-3c19ba33101a
   ports:
   - name: https
     port: 9200
@@ -311,18 +363,18 @@ items:
   apiVersion: discovery.k8s.io/v1
   endpoints:
   - addresses:
-    - 10.244.0.52
+    - 10.244.0.36
     conditions:
       ready: true
       serving: true
       terminating: false
-    nodeName: node-a
+    nodeName: node-b
     targetRef:
       kind: Pod
-      name: logs-es-hot-1
+      name: logs-es-hot-0
       namespace: upgrade
-      uid: 946a154c-bfe8-4511-ad10-f3364aca731e
-    zone: zone-a
+      uid: d28c65ad-d341-4dc1-8904-ec0adc5f65f2
+    zone: zone-b
   - addresses:
     - 10.244.0.37
     conditions:
@@ -334,7 +386,7 @@ items:
       kind: Pod
       name: logs-es-ingest-0
       namespace: upgrade
-      uid: 892caf64-de9f-4b66-adab-487d6fa42288
+      uid: 88aa34bc-bf70-4cca-a4b3-5f1362594823
     zone: zone-a
   - addresses:
     - 10.244.0.44
@@ -347,7 +399,20 @@ items:
       kind: Pod
       name: logs-es-master-0
       namespace: upgrade
-      uid: 3c227a4a-0fc4-4a9a-b0dc-a7af81e05730
+      uid: 1415bc27-3790-49ac-a654-6a6903a50373
+    zone: zone-b
+  - addresses:
+    - 10.244.0.46
+    conditions:
+      ready: true
+      serving: true
+      terminating: false
+    nodeName: node-b
+    targetRef:
+      kind: Pod
+      name: logs-es-master-2
+      namespace: upgrade
+      uid: fc8e9e7e-4690-48cd-b92f-57d3ecd6f665
     zone: zone-b
   - addresses:
     - 10.244.0.45
@@ -360,48 +425,35 @@ items:
       kind: Pod
       name: logs-es-master-1
       namespace: upgrade
-      uid: 2b9c744c-5d4c-4109-b142-c445304b45ad
+      uid: c7fdeb6b-8dc6-42be-a996-398258a12c9e
     zone: zone-a
   - addresses:
-    - 10.244.0.46
+    - 10.244.0.52
     conditions:
       ready: true
       serving: true
       terminating: false
-    nodeName: node-b
+    nodeName: node-a
     targetRef:
       kind: Pod
-      name: logs-es-master-2
+      name: logs-es-hot-1
       namespace: upgrade
-      uid: 85cd7a75-ef7c-4889-957c-2224999355ca
-    zone: zone-b
-  - addresses:
-    - 10.244.0.36
-    conditions:
-      ready: true
-      serving: true
-      terminating: false
-    nodeName: node-b
-    targetRef:
-      kind: Pod
-      name: logs-es-hot-0
-      namespace: upgrade
-      uid: d8d21a84-1fa6-4ff0-ba2c-1e61bbc6f258
-    zone: zone-b
+      uid: fbc53780-bbcb-4f13-9a21-7fa27d47ac43
+    zone: zone-a
   kind: EndpointSlice
   metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T11:20:27Z"
-    creationTimestamp: "2026-12-25T11:20:27Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T09:02:12Z"
+    creationTimestamp: "2026-12-25T09:05:51Z"
     generateName: logs-es-http-
-    generation: 1
+    generation: 8
     labels:
       common.k8s.elastic.co/type: elasticsearch
       eck.k8s.elastic.co/watched: "true"
       elasticsearch.k8s.elastic.co/cluster-name: logs
       endpointslice.kubernetes.io/managed-by: endpointslice-controller.k8s.io
       kubernetes.io/service-name: logs-es-http
-    name: logs-es-http-6v297
+    name: logs-es-http-847xg
     namespace: upgrade
     ownerReferences:
     - apiVersion: v1
@@ -409,9 +461,9 @@ items:
       controller: true
       kind: Service
       name: logs-es-http
-      uid: de5b58de-ee08-449c-aee7-b4e48fc21024
-    resourceVersion: "328"
-    uid: 703eafa3-46b3-421b-ba1a-9820db32ce1d
+      uid: 2225338f-4d66-4077-9382-dfdf30e05dbb
+    resourceVersion: "2272"
+    uid: 2eb8b368-43ee-4e34-ba6b-3b17bfe8a6c4
   ports:
   - name: https
     port: 9200
@@ -431,15 +483,15 @@ items:
       kind: Pod
       name: logs-es-ingest-0
       namespace: upgrade
-      uid: 892caf64-de9f-4b66-adab-487d6fa42288
+      uid: 88aa34bc-bf70-4cca-a4b3-5f1362594823
     zone: zone-a
   kind: EndpointSlice
   metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T11:20:27Z"
-    creationTimestamp: "2026-12-25T11:20:27Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T09:01:04Z"
+    creationTimestamp: "2026-12-25T09:05:53Z"
     generateName: logs-es-ingest-
-    generation: 1
+    generation: 2
     labels:
       common.k8s.elastic.co/type: elasticsearch
       eck.k8s.elastic.co/watched: "true"
@@ -448,7 +500,7 @@ items:
       endpointslice.kubernetes.io/managed-by: endpointslice-controller.k8s.io
       kubernetes.io/service-name: logs-es-ingest
       service.kubernetes.io/headless: ""
-    name: logs-es-ingest-b52kf
+    name: logs-es-ingest-mgx99
     namespace: upgrade
     ownerReferences:
     - apiVersion: v1
@@ -456,9 +508,9 @@ items:
       controller: true
       kind: Service
       name: logs-es-ingest
-      uid: 2f9ee90a-4e95-4145-bca4-433742402bcf
-    resourceVersion: "329"
-    uid: 586e775b-7856-4a97-8712-735178a4e330
+      uid: 1b254a4e-9ef8-4c1a-9ada-16303f78f8ec
+    resourceVersion: "1901"
+    uid: 8f5787e8-25d7-4d7e-8c51-307eb3ecfa5f
   ports:
   - name: https
     port: 9200
@@ -477,7 +529,7 @@ items:
       kind: Pod
       name: logs-es-hot-0
       namespace: upgrade
-      uid: d8d21a84-1fa6-4ff0-ba2c-1e61bbc6f258
+      uid: d28c65ad-d341-4dc1-8904-ec0adc5f65f2
     zone: zone-b
   - addresses:
     - 10.244.0.37
@@ -490,20 +542,7 @@ items:
       kind: Pod
       name: logs-es-ingest-0
       namespace: upgrade
-      uid: 892caf64-de9f-4b66-adab-487d6fa42288
-    zone: zone-a
-  - addresses:
-    - 10.244.0.52
-    conditions:
-      ready: true
-      serving: true
-      terminating: false
-    nodeName: node-a
-    targetRef:
-      kind: Pod
-      name: logs-es-hot-1
-      namespace: upgrade
-      uid: 946a154c-bfe8-4511-ad10-f3364aca731e
+      uid: 88aa34bc-bf70-4cca-a4b3-5f1362594823
     zone: zone-a
   - addresses:
     - 10.244.0.44
@@ -516,7 +555,20 @@ items:
       kind: Pod
       name: logs-es-master-0
       namespace: upgrade
-      uid: 3c227a4a-0fc4-4a9a-b0dc-a7af81e05730
+      uid: 1415bc27-3790-49ac-a654-6a6903a50373
+    zone: zone-b
+  - addresses:
+    - 10.244.0.46
+    conditions:
+      ready: true
+      serving: true
+      terminating: false
+    nodeName: node-b
+    targetRef:
+      kind: Pod
+      name: logs-es-master-2
+      namespace: upgrade
+      uid: fc8e9e7e-4690-48cd-b92f-57d3ecd6f665
     zone: zone-b
   - addresses:
     - 10.244.0.45
@@ -529,35 +581,35 @@ items:
       kind: Pod
       name: logs-es-master-1
       namespace: upgrade
-      uid: 2b9c744c-5d4c-4109-b142-c445304b45ad
+      uid: c7fdeb6b-8dc6-42be-a996-398258a12c9e
     zone: zone-a
   - addresses:
-    - 10.244.0.46
+    - 10.244.0.52
     conditions:
       ready: true
       serving: true
       terminating: false
-    nodeName: node-b
+    nodeName: node-a
     targetRef:
       kind: Pod
-      name: logs-es-master-2
+      name: logs-es-hot-1
       namespace: upgrade
-      uid: 85cd7a75-ef7c-4889-957c-2224999355ca
-    zone: zone-b
+      uid: fbc53780-bbcb-4f13-9a21-7fa27d47ac43
+    zone: zone-a
   kind: EndpointSlice
   metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T11:20:27Z"
-    creationTimestamp: "2026-12-25T11:20:27Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T09:02:12Z"
+    creationTimestamp: "2026-12-25T09:05:51Z"
     generateName: logs-es-internal-http-
-    generation: 1
+    generation: 9
     labels:
       common.k8s.elastic.co/type: elasticsearch
       eck.k8s.elastic.co/watched: "true"
       elasticsearch.k8s.elastic.co/cluster-name: logs
       endpointslice.kubernetes.io/managed-by: endpointslice-controller.k8s.io
       kubernetes.io/service-name: logs-es-internal-http
-    name: logs-es-internal-http-hmm8z
+    name: logs-es-internal-http-pk8ts
     namespace: upgrade
     ownerReferences:
     - apiVersion: v1
@@ -565,9 +617,9 @@ items:
       controller: true
       kind: Service
       name: logs-es-internal-http
-      uid: cc9d2b32-8aba-4a84-9103-8605ca780375
-    resourceVersion: "334"
-    uid: 9f3d894e-4740-4d8f-86c4-7831122d4226
+      uid: 72fdecb8-07f6-4e3b-bcaf-60d6a089b449
+    resourceVersion: "2275"
+    uid: f43d17d1-1566-4bc7-a724-725d74dc9a95
   ports:
   - name: https
     port: 9200
@@ -587,7 +639,7 @@ items:
       kind: Pod
       name: logs-es-master-0
       namespace: upgrade
-      uid: 3c227a4a-0fc4-4a9a-b0dc-a7af81e05730
+      uid: 1415bc27-3790-49ac-a654-6a6903a50373
     zone: zone-b
   - addresses:
     - 10.244.0.45
@@ -601,7 +653,7 @@ items:
       kind: Pod
       name: logs-es-master-1
       namespace: upgrade
-      uid: 2b9c744c-5d4c-4109-b142-c445304b45ad
+      uid: c7fdeb6b-8dc6-42be-a996-398258a12c9e
     zone: zone-a
   - addresses:
     - 10.244.0.46
@@ -615,15 +667,15 @@ items:
       kind: Pod
       name: logs-es-master-2
       namespace: upgrade
-      uid: 85cd7a75-ef7c-4889-957c-2224999355ca
+      uid: fc8e9e7e-4690-48cd-b92f-57d3ecd6f665
     zone: zone-b
   kind: EndpointSlice
   metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T11:20:27Z"
-    creationTimestamp: "2026-12-25T11:20:27Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T09:01:07Z"
+    creationTimestamp: "2026-12-25T09:05:53Z"
     generateName: logs-es-master-
-    generation: 1
+    generation: 3
     labels:
       common.k8s.elastic.co/type: elasticsearch
       eck.k8s.elastic.co/watched: "true"
@@ -632,7 +684,7 @@ items:
       endpointslice.kubernetes.io/managed-by: endpointslice-controller.k8s.io
       kubernetes.io/service-name: logs-es-master
       service.kubernetes.io/headless: ""
-    name: logs-es-master-fqngf
+    name: logs-es-master-9gvk9
     namespace: upgrade
     ownerReferences:
     - apiVersion: v1
@@ -640,9 +692,9 @@ items:
       controller: true
       kind: Service
       name: logs-es-master
-      uid: 639d1ee4-182d-4b2c-a826-583d9cf436c7
-    resourceVersion: "338"
-    uid: 04f28b76-765d-4bd1-ac99-e85f9a5f94d9
+      uid: 57c5c527-78f2-4cfd-ad3d-de377da7d653
+    resourceVersion: "2054"
+    uid: 6946b30f-baf1-40fd-8692-e5bb9f913409
   ports:
   - name: https
     port: 9200
@@ -651,7 +703,7 @@ items:
   apiVersion: discovery.k8s.io/v1
   endpoints:
   - addresses:
-    - 10.244.0.46
+    - 10.244.0.36
     conditions:
       ready: true
       serving: true
@@ -659,22 +711,9 @@ items:
     nodeName: node-b
     targetRef:
       kind: Pod
-      name: logs-es-master-2
+      name: logs-es-hot-0
       namespace: upgrade
-      uid: 85cd7a75-ef7c-4889-957c-2224999355ca
-    zone: zone-b
-  - addresses:
-    - 10.244.0.44
-    conditions:
-      ready: true
-      serving: true
-      terminating: false
-    nodeName: node-b
-    targetRef:
-      kind: Pod
-      name: logs-es-master-0
-      namespace: upgrade
-      uid: 3c227a4a-0fc4-4a9a-b0dc-a7af81e05730
+      uid: d28c65ad-d341-4dc1-8904-ec0adc5f65f2
     zone: zone-b
   - addresses:
     - 10.244.0.37
@@ -687,10 +726,10 @@ items:
       kind: Pod
       name: logs-es-ingest-0
       namespace: upgrade
-      uid: 892caf64-de9f-4b66-adab-487d6fa42288
+      uid: 88aa34bc-bf70-4cca-a4b3-5f1362594823
     zone: zone-a
   - addresses:
-    - 10.244.0.36
+    - 10.244.0.44
     conditions:
       ready: true
       serving: true
@@ -698,9 +737,9 @@ items:
     nodeName: node-b
     targetRef:
       kind: Pod
-      name: logs-es-hot-0
+      name: logs-es-master-0
       namespace: upgrade
-      uid: d8d21a84-1fa6-4ff0-ba2c-1e61bbc6f258
+      uid: 1415bc27-3790-49ac-a654-6a6903a50373
     zone: zone-b
   - addresses:
     - 10.244.0.45
@@ -713,8 +752,21 @@ items:
       kind: Pod
       name: logs-es-master-1
       namespace: upgrade
-      uid: 2b9c744c-5d4c-4109-b142-c445304b45ad
+      uid: c7fdeb6b-8dc6-42be-a996-398258a12c9e
     zone: zone-a
+  - addresses:
+    - 10.244.0.46
+    conditions:
+      ready: true
+      serving: true
+      terminating: false
+    nodeName: node-b
+    targetRef:
+      kind: Pod
+      name: logs-es-master-2
+      namespace: upgrade
+      uid: fc8e9e7e-4690-48cd-b92f-57d3ecd6f665
+    zone: zone-b
   - addresses:
     - 10.244.0.52
     conditions:
@@ -726,15 +778,15 @@ items:
       kind: Pod
       name: logs-es-hot-1
       namespace: upgrade
-      uid: 946a154c-bfe8-4511-ad10-f3364aca731e
+      uid: fbc53780-bbcb-4f13-9a21-7fa27d47ac43
     zone: zone-a
   kind: EndpointSlice
   metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T11:20:27Z"
-    creationTimestamp: "2026-12-25T11:20:27Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T09:02:12Z"
+    creationTimestamp: "2026-12-25T09:05:51Z"
     generateName: logs-es-transport-
-    generation: 1
+    generation: 9
     labels:
       common.k8s.elastic.co/type: elasticsearch
       eck.k8s.elastic.co/watched: "true"
@@ -742,7 +794,7 @@ items:
       endpointslice.kubernetes.io/managed-by: endpointslice-controller.k8s.io
       kubernetes.io/service-name: logs-es-transport
       service.kubernetes.io/headless: ""
-    name: logs-es-transport-mb272
+    name: logs-es-transport-v6ck7
     namespace: upgrade
     ownerReferences:
     - apiVersion: v1
@@ -750,9 +802,9 @@ items:
       controller: true
       kind: Service
       name: logs-es-transport
-      uid: c0478fdf-a123-474d-a91a-a1b35d3bde76
-    resourceVersion: "340"
-    uid: 4a3f3423-21df-48d8-8313-fc6be4cae61b
+      uid: d7870847-b239-429d-92e3-d9209a70b464
+    resourceVersion: "2276"
+    uid: 482faaba-9410-40ba-b37e-79df42a2ec27
   ports:
   - name: tls-transport
     port: 9300
@@ -771,22 +823,22 @@ items:
       kind: Pod
       name: logs-kb-75bc85c74d-mwwqk
       namespace: upgrade
-      uid: 9f973f44-ea34-4c43-b626-2fb59a1073b3
+      uid: 64963b3e-c6f4-47a5-a087-c27e5586fd6d
     zone: zone-b
   kind: EndpointSlice
   metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T11:20:27Z"
-    creationTimestamp: "2026-12-25T11:20:27Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T09:01:07Z"
+    creationTimestamp: "2026-12-25T09:05:54Z"
     generateName: logs-kb-http-
-    generation: 1
+    generation: 2
     labels:
       common.k8s.elastic.co/type: kibana
       eck.k8s.elastic.co/watched: "true"
       endpointslice.kubernetes.io/managed-by: endpointslice-controller.k8s.io
       kibana.k8s.elastic.co/name: logs
       kubernetes.io/service-name: logs-kb-http
-    name: logs-kb-http-s5m2j
+    name: logs-kb-http-4ws7f
     namespace: upgrade
     ownerReferences:
     - apiVersion: v1
@@ -794,9 +846,9 @@ items:
       controller: true
       kind: Service
       name: logs-kb-http
-      uid: 74723cbd-34af-4132-bb50-f046e527369f
-    resourceVersion: "345"
-    uid: 9c98d59c-0e7c-411a-992c-8fcf17cda686
+      uid: 5a95f09d-163c-4862-a88e-19f2c140d99d
+    resourceVersion: "2055"
+    uid: f39147ec-4642-4c10-80a6-124290514a16
   ports:
   - name: https
     port: 5601
@@ -804,38 +856,21 @@ items:
 - apiVersion: v1
   kind: Endpoints
   metadata:
-    creationTimestamp: "2026-12-25T11:20:21Z"
-    labels:
-      endpointslice.kubernetes.io/skip-mirror: "true"
-    name: kubernetes
-    namespace: default
-    resourceVersion: "199"
-    uid: 5cb91626-3a18-427e-b6aa-a51428097a4a
-  subsets:
-  - addresses:
-    - ip: 192.0.2.1
-    ports:
-    - name: https
-      port: 43899
-      protocol: TCP
-- apiVersion: v1
-  kind: Endpoints
-  metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T11:20:22Z"
-    creationTimestamp: "2026-12-25T11:20:22Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T09:01:46Z"
+    creationTimestamp: "2026-12-25T09:01:46Z"
     labels:
       endpoints.kubernetes.io/managed-by: endpoint-controller
     name: web
     namespace: shop
-    resourceVersion: "221"
-    uid: 1ef59ee9-bba3-4a61-9262-451f3922b1e8
+    resourceVersion: "344"
+    uid: 3041b86f-de2a-4c73-a929-515a42f17dcd
 - apiVersion: v1
   kind: Endpoints
   metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T11:20:27Z"
-    creationTimestamp: "2026-12-25T11:20:27Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T09:02:12Z"
+    creationTimestamp: "2026-12-25T09:05:53Z"
     labels:
       common.k8s.elastic.co/type: elasticsearch
       eck.k8s.elastic.co/watched: "true"
@@ -845,8 +880,8 @@ items:
       service.kubernetes.io/headless: ""
     name: logs-es-hot
     namespace: upgrade
-    resourceVersion: "317"
-    uid: 96a926e6-b2de-4f64-80cb-8992273949f3
+    resourceVersion: "2273"
+    uid: 072775d7-7e5d-4071-9df2-b78e3132ddb7
   subsets:
   - addresses:
     - hostname: logs-es-hot-0
@@ -856,7 +891,7 @@ items:
         kind: Pod
         name: logs-es-hot-0
         namespace: upgrade
-        uid: d8d21a84-1fa6-4ff0-ba2c-1e61bbc6f258
+        uid: d28c65ad-d341-4dc1-8904-ec0adc5f65f2
     - hostname: logs-es-hot-1
       ip: 10.244.0.52
       nodeName: node-a
@@ -864,7 +899,7 @@ items:
         kind: Pod
         name: logs-es-hot-1
         namespace: upgrade
-        uid: 946a154c-bfe8-4511-ad10-f3364aca731e
+        uid: fbc53780-bbcb-4f13-9a21-7fa27d47ac43
     ports:
     - name: https
       port: 9200
@@ -873,8 +908,8 @@ items:
   kind: Endpoints
   metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T11:20:27Z"
-    creationTimestamp: "2026-12-25T11:20:27Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T09:02:12Z"
+    creationTimestamp: "2026-12-25T09:05:51Z"
     labels:
       common.k8s.elastic.co/type: elasticsearch
       eck.k8s.elastic.co/watched: "true"
@@ -882,8 +917,8 @@ items:
       endpoints.kubernetes.io/managed-by: endpoint-controller
     name: logs-es-http
     namespace: upgrade
-    resourceVersion: "326"
-    uid: d0dd0263-abd2-496f-8b38-1f587d56577e
+    resourceVersion: "2277"
+    uid: 37708983-8d64-49a9-bc26-ae92d75395de
   subsets:
   - addresses:
     - ip: 10.244.0.36
@@ -892,42 +927,42 @@ items:
         kind: Pod
         name: logs-es-hot-0
         namespace: upgrade
-        uid: d8d21a84-1fa6-4ff0-ba2c-1e61bbc6f258
+        uid: d28c65ad-d341-4dc1-8904-ec0adc5f65f2
     - ip: 10.244.0.37
       nodeName: node-a
       targetRef:
         kind: Pod
         name: logs-es-ingest-0
         namespace: upgrade
-        uid: 892caf64-de9f-4b66-adab-487d6fa42288
+        uid: 88aa34bc-bf70-4cca-a4b3-5f1362594823
     - ip: 10.244.0.44
       nodeName: node-b
       targetRef:
         kind: Pod
         name: logs-es-master-0
         namespace: upgrade
-        uid: 3c227a4a-0fc4-4a9a-b0dc-a7af81e05730
+        uid: 1415bc27-3790-49ac-a654-6a6903a50373
     - ip: 10.244.0.45
       nodeName: node-a
       targetRef:
         kind: Pod
         name: logs-es-master-1
         namespace: upgrade
-        uid: 2b9c744c-5d4c-4109-b142-c445304b45ad
+        uid: c7fdeb6b-8dc6-42be-a996-398258a12c9e
     - ip: 10.244.0.46
       nodeName: node-b
       targetRef:
         kind: Pod
         name: logs-es-master-2
         namespace: upgrade
-        uid: 85cd7a75-ef7c-4889-957c-2224999355ca
+        uid: fc8e9e7e-4690-48cd-b92f-57d3ecd6f665
     - ip: 10.244.0.52
       nodeName: node-a
       targetRef:
         kind: Pod
         name: logs-es-hot-1
         namespace: upgrade
-        uid: 946a154c-bfe8-4511-ad10-f3364aca731e
+        uid: fbc53780-bbcb-4f13-9a21-7fa27d47ac43
     ports:
     - name: https
       port: 9200
@@ -936,8 +971,8 @@ items:
   kind: Endpoints
   metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T11:20:27Z"
-    creationTimestamp: "2026-12-25T11:20:27Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T09:01:04Z"
+    creationTimestamp: "2026-12-25T09:05:53Z"
     labels:
       common.k8s.elastic.co/type: elasticsearch
       eck.k8s.elastic.co/watched: "true"
@@ -947,8 +982,8 @@ items:
       service.kubernetes.io/headless: ""
     name: logs-es-ingest
     namespace: upgrade
-    resourceVersion: "330"
-    uid: 41e74ad9-2bd4-4e68-8e7e-40679cb3de92
+    resourceVersion: "1896"
+    uid: e59bb7ca-317e-4d9e-a8de-b148551423a6
   subsets:
   - addresses:
     - hostname: logs-es-ingest-0
@@ -958,7 +993,7 @@ items:
         kind: Pod
         name: logs-es-ingest-0
         namespace: upgrade
-        uid: 892caf64-de9f-4b66-adab-487d6fa42288
+        uid: 88aa34bc-bf70-4cca-a4b3-5f1362594823
     ports:
     - name: https
       port: 9200
@@ -967,8 +1002,8 @@ items:
   kind: Endpoints
   metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T11:20:27Z"
-    creationTimestamp: "2026-12-25T11:20:27Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T09:02:12Z"
+    creationTimestamp: "2026-12-25T09:05:51Z"
     labels:
       common.k8s.elastic.co/type: elasticsearch
       eck.k8s.elastic.co/watched: "true"
@@ -976,8 +1011,8 @@ items:
       endpoints.kubernetes.io/managed-by: endpoint-controller
     name: logs-es-internal-http
     namespace: upgrade
-    resourceVersion: "335"
-    uid: 17e4f0bf-387d-4b06-886d-3a0fe6af9e61
+    resourceVersion: "2279"
+    uid: 2c5d797a-b8ce-482a-87b8-ffa105d14bb6
   subsets:
   - addresses:
     - ip: 10.244.0.36
@@ -986,42 +1021,42 @@ items:
         kind: Pod
         name: logs-es-hot-0
         namespace: upgrade
-        uid: d8d21a84-1fa6-4ff0-ba2c-1e61bbc6f258
+        uid: d28c65ad-d341-4dc1-8904-ec0adc5f65f2
     - ip: 10.244.0.37
       nodeName: node-a
       targetRef:
         kind: Pod
         name: logs-es-ingest-0
         namespace: upgrade
-        uid: 892caf64-de9f-4b66-adab-487d6fa42288
+        uid: 88aa34bc-bf70-4cca-a4b3-5f1362594823
     - ip: 10.244.0.44
       nodeName: node-b
       targetRef:
         kind: Pod
         name: logs-es-master-0
         namespace: upgrade
-        uid: 3c227a4a-0fc4-4a9a-b0dc-a7af81e05730
+        uid: 1415bc27-3790-49ac-a654-6a6903a50373
     - ip: 10.244.0.45
       nodeName: node-a
       targetRef:
         kind: Pod
         name: logs-es-master-1
         namespace: upgrade
-        uid: 2b9c744c-5d4c-4109-b142-c445304b45ad
+        uid: c7fdeb6b-8dc6-42be-a996-398258a12c9e
     - ip: 10.244.0.46
       nodeName: node-b
       targetRef:
         kind: Pod
         name: logs-es-master-2
         namespace: upgrade
-        uid: 85cd7a75-ef7c-4889-957c-2224999355ca
+        uid: fc8e9e7e-4690-48cd-b92f-57d3ecd6f665
     - ip: 10.244.0.52
       nodeName: node-a
       targetRef:
         kind: Pod
         name: logs-es-hot-1
         namespace: upgrade
-        uid: 946a154c-bfe8-4511-ad10-f3364aca731e
+        uid: fbc53780-bbcb-4f13-9a21-7fa27d47ac43
     ports:
     - name: https
       port: 9200
@@ -1030,8 +1065,8 @@ items:
   kind: Endpoints
   metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T11:20:27Z"
-    creationTimestamp: "2026-12-25T11:20:27Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T09:01:07Z"
+    creationTimestamp: "2026-12-25T09:05:53Z"
     labels:
       common.k8s.elastic.co/type: elasticsearch
       eck.k8s.elastic.co/watched: "true"
@@ -1041,8 +1076,8 @@ items:
       service.kubernetes.io/headless: ""
     name: logs-es-master
     namespace: upgrade
-    resourceVersion: "337"
-    uid: bb913ba7-013d-4998-ba87-4503355d350a
+    resourceVersion: "2049"
+    uid: 7c7474c7-a3e2-4eaa-b0d6-51826c35d326
   subsets:
   - addresses:
     - hostname: logs-es-master-0
@@ -1052,7 +1087,7 @@ items:
         kind: Pod
         name: logs-es-master-0
         namespace: upgrade
-        uid: 3c227a4a-0fc4-4a9a-b0dc-a7af81e05730
+        uid: 1415bc27-3790-49ac-a654-6a6903a50373
     - hostname: logs-es-master-1
       ip: 10.244.0.45
       nodeName: node-a
@@ -1060,7 +1095,7 @@ items:
         kind: Pod
         name: logs-es-master-1
         namespace: upgrade
-        uid: 2b9c744c-5d4c-4109-b142-c445304b45ad
+        uid: c7fdeb6b-8dc6-42be-a996-398258a12c9e
     - hostname: logs-es-master-2
       ip: 10.244.0.46
       nodeName: node-b
@@ -1068,7 +1103,7 @@ items:
         kind: Pod
         name: logs-es-master-2
         namespace: upgrade
-        uid: 85cd7a75-ef7c-4889-957c-2224999355ca
+        uid: fc8e9e7e-4690-48cd-b92f-57d3ecd6f665
     ports:
     - name: https
       port: 9200
@@ -1077,8 +1112,8 @@ items:
   kind: Endpoints
   metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T11:20:27Z"
-    creationTimestamp: "2026-12-25T11:20:27Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T09:02:12Z"
+    creationTimestamp: "2026-12-25T09:05:51Z"
     labels:
       common.k8s.elastic.co/type: elasticsearch
       eck.k8s.elastic.co/watched: "true"
@@ -1087,8 +1122,8 @@ items:
       service.kubernetes.io/headless: ""
     name: logs-es-transport
     namespace: upgrade
-    resourceVersion: "341"
-    uid: 01324bd1-45fb-45a4-9802-1c0ef2ae974c
+    resourceVersion: "2278"
+    uid: ae019267-e682-4124-9892-0e61a2b3a4a7
   subsets:
   - addresses:
     - ip: 10.244.0.36
@@ -1097,42 +1132,42 @@ items:
         kind: Pod
         name: logs-es-hot-0
         namespace: upgrade
-        uid: d8d21a84-1fa6-4ff0-ba2c-1e61bbc6f258
+        uid: d28c65ad-d341-4dc1-8904-ec0adc5f65f2
     - ip: 10.244.0.37
       nodeName: node-a
       targetRef:
         kind: Pod
         name: logs-es-ingest-0
         namespace: upgrade
-        uid: 892caf64-de9f-4b66-adab-487d6fa42288
+        uid: 88aa34bc-bf70-4cca-a4b3-5f1362594823
     - ip: 10.244.0.44
       nodeName: node-b
       targetRef:
         kind: Pod
         name: logs-es-master-0
         namespace: upgrade
-        uid: 3c227a4a-0fc4-4a9a-b0dc-a7af81e05730
+        uid: 1415bc27-3790-49ac-a654-6a6903a50373
     - ip: 10.244.0.45
       nodeName: node-a
       targetRef:
         kind: Pod
         name: logs-es-master-1
         namespace: upgrade
-        uid: 2b9c744c-5d4c-4109-b142-c445304b45ad
+        uid: c7fdeb6b-8dc6-42be-a996-398258a12c9e
     - ip: 10.244.0.46
       nodeName: node-b
       targetRef:
         kind: Pod
         name: logs-es-master-2
         namespace: upgrade
-        uid: 85cd7a75-ef7c-4889-957c-2224999355ca
+        uid: fc8e9e7e-4690-48cd-b92f-57d3ecd6f665
     - ip: 10.244.0.52
       nodeName: node-a
       targetRef:
         kind: Pod
         name: logs-es-hot-1
         namespace: upgrade
-        uid: 946a154c-bfe8-4511-ad10-f3364aca731e
+        uid: fbc53780-bbcb-4f13-9a21-7fa27d47ac43
     ports:
     - name: tls-transport
       port: 9300
@@ -1141,8 +1176,8 @@ items:
   kind: Endpoints
   metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T11:20:27Z"
-    creationTimestamp: "2026-12-25T11:20:27Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-12-25T09:01:07Z"
+    creationTimestamp: "2026-12-25T09:05:54Z"
     labels:
       common.k8s.elastic.co/type: kibana
       eck.k8s.elastic.co/watched: "true"
@@ -1150,8 +1185,8 @@ items:
       kibana.k8s.elastic.co/name: logs
     name: logs-kb-http
     namespace: upgrade
-    resourceVersion: "344"
-    uid: c9da9265-116c-4e65-be4f-fb3f6316e945
+    resourceVersion: "2058"
+    uid: e048ccbf-330f-40c7-b62e-fd9b6d346b37
   subsets:
   - addresses:
     - ip: 10.244.0.47
@@ -1160,202 +1195,480 @@ items:
         kind: Pod
         name: logs-kb-75bc85c74d-mwwqk
         namespace: upgrade
-        uid: 9f973f44-ea34-4c43-b626-2fb59a1073b3
+        uid: 64963b3e-c6f4-47a5-a087-c27e5586fd6d
     ports:
     - name: https
       port: 5601
       protocol: TCP
 - apiVersion: v1
-  count: 1
-  eventTime: null
-  firstTimestamp: "2026-12-25T11:20:26Z"
+  eventTime: "2026-12-25T09:05:53.923994Z"
+  firstTimestamp: null
   involvedObject:
     apiVersion: v1
-    kind: PersistentVolumeClaim
-    name: elasticsearch-data-logs-es-hot-0
+    kind: Pod
+    name: logs-es-hot-0
     namespace: upgrade
-    resourceVersion: "269"
-    uid: 0e0e2550-04e8-4167-8f7f-cd871674c06d
+    uid: d28c65ad-d341-4dc1-8904-ec0adc5f65f2
   kind: Event
-  lastTimestamp: "2026-12-25T11:20:26Z"
-  message: Bound claim has lost its PersistentVolume. Data on the volume is lost!
+  lastTimestamp: null
+  message: '0/2 nodes are available: pod has unbound immediate PersistentVolumeClaims.
+    not found'
   metadata:
-    creationTimestamp: "2026-12-25T11:20:26Z"
-    name: elasticsearch-data-logs-es-hot-0.18f47b36e303ff0b
+    creationTimestamp: "2026-12-25T09:05:53Z"
+    name: logs-es-hot-0.18f473df4075393a
     namespace: upgrade
-    resourceVersion: "272"
-    uid: 511ad0d9-bf34-44ae-aef3-7d4f80a3ade6
-  reason: ClaimLost
-  reportingComponent: persistentvolume-controller
+    resourceVersion: "1788"
+    uid: 6bfe2486-3443-4693-b60f-ee6bd3f6fbec
+  reason: FailedScheduling
+  reportingComponent: ""
   reportingInstance: ""
-  source:
-    component: persistentvolume-controller
+  source: {}
   type: Warning
 - apiVersion: v1
-  count: 1
-  eventTime: null
-  firstTimestamp: "2026-12-25T11:20:26Z"
+  eventTime: "2026-12-25T09:05:53.946403Z"
+  firstTimestamp: null
   involvedObject:
     apiVersion: v1
-    kind: PersistentVolumeClaim
-    name: elasticsearch-data-logs-es-hot-1
+    kind: Pod
+    name: logs-es-hot-0
     namespace: upgrade
-    resourceVersion: "271"
-    uid: 3fcc1e92-93b0-402e-b251-80eb9729c660
+    uid: d28c65ad-d341-4dc1-8904-ec0adc5f65f2
   kind: Event
-  lastTimestamp: "2026-12-25T11:20:26Z"
-  message: Bound claim has lost its PersistentVolume. Data on the volume is lost!
+  lastTimestamp: null
+  message: '0/2 nodes are available: pod has unbound immediate PersistentVolumeClaims.
+    not found'
   metadata:
-    creationTimestamp: "2026-12-25T11:20:26Z"
-    name: elasticsearch-data-logs-es-hot-1.18f47b36e35f1860
+    creationTimestamp: "2026-12-25T09:05:53Z"
+    name: logs-es-hot-0.18f473df41cb2a3f
     namespace: upgrade
-    resourceVersion: "273"
-    uid: 61a95a9e-9ebf-46f8-9d9e-78983578b5aa
-  reason: ClaimLost
-  reportingComponent: persistentvolume-controller
+    resourceVersion: "1840"
+    uid: c0305c88-45bd-4f26-9274-03f1b450c5e0
+  reason: FailedScheduling
+  reportingComponent: ""
   reportingInstance: ""
-  source:
-    component: persistentvolume-controller
+  series:
+    count: 2
+    lastObservedTime: "2026-12-25T09:05:54.603010Z"
+  source: {}
   type: Warning
 - apiVersion: v1
-  count: 1
-  eventTime: null
-  firstTimestamp: "2026-12-25T11:20:26Z"
+  eventTime: "2026-12-25T09:05:54.018931Z"
+  firstTimestamp: null
   involvedObject:
     apiVersion: v1
-    kind: PersistentVolumeClaim
-    name: elasticsearch-data-logs-es-ingest-0
+    kind: Pod
+    name: logs-es-hot-1
     namespace: upgrade
-    resourceVersion: "275"
-    uid: f444cdff-3dc3-4cc8-8c4f-106ceaf530fb
+    uid: b0cfbb6d-ba4a-443d-ac4e-50eb8ea2b9de
   kind: Event
-  lastTimestamp: "2026-12-25T11:20:26Z"
-  message: Bound claim has lost its PersistentVolume. Data on the volume is lost!
+  lastTimestamp: null
+  message: '0/2 nodes are available: pod has unbound immediate PersistentVolumeClaims.
+    not found'
   metadata:
-    creationTimestamp: "2026-12-25T11:20:26Z"
-    name: elasticsearch-data-logs-es-ingest-0.18f47b36e3c059be
+    creationTimestamp: "2026-12-25T09:05:54Z"
+    name: logs-es-hot-1.18f473df461dde3d
     namespace: upgrade
-    resourceVersion: "276"
-    uid: bdcfeec1-bcd3-4fc0-b713-4f4cb8b0d808
-  reason: ClaimLost
-  reportingComponent: persistentvolume-controller
+    resourceVersion: "1811"
+    uid: 6e022124-379f-47d4-8483-8472db62df5a
+  reason: FailedScheduling
+  reportingComponent: ""
   reportingInstance: ""
-  source:
-    component: persistentvolume-controller
+  source: {}
   type: Warning
 - apiVersion: v1
-  count: 1
-  eventTime: null
-  firstTimestamp: "2026-12-25T11:20:26Z"
+  eventTime: "2026-12-25T09:05:54.582924Z"
+  firstTimestamp: null
   involvedObject:
     apiVersion: v1
-    kind: PersistentVolumeClaim
-    name: elasticsearch-data-logs-es-master-0
+    kind: Pod
+    name: logs-es-hot-1
     namespace: upgrade
-    resourceVersion: "278"
-    uid: 12d80b6d-8caa-48e5-9367-32953888c90c
+    uid: b0cfbb6d-ba4a-443d-ac4e-50eb8ea2b9de
   kind: Event
-  lastTimestamp: "2026-12-25T11:20:26Z"
-  message: Bound claim has lost its PersistentVolume. Data on the volume is lost!
+  lastTimestamp: null
+  message: '0/2 nodes are available: pod has unbound immediate PersistentVolumeClaims.
+    not found'
   metadata:
-    creationTimestamp: "2026-12-25T11:20:26Z"
-    name: elasticsearch-data-logs-es-master-0.18f47b36e42e6c7c
+    creationTimestamp: "2026-12-25T09:05:54Z"
+    name: logs-es-hot-1.18f473df67bbb642
     namespace: upgrade
-    resourceVersion: "280"
-    uid: 87b232f4-6cb5-461d-a790-c7c0bbed8b58
-  reason: ClaimLost
-  reportingComponent: persistentvolume-controller
+    resourceVersion: "1846"
+    uid: d38fb604-f67d-4b55-8977-56ad5411cd75
+  reason: FailedScheduling
+  reportingComponent: ""
   reportingInstance: ""
-  source:
-    component: persistentvolume-controller
+  series:
+    count: 2
+    lastObservedTime: "2026-12-25T09:05:54.605881Z"
+  source: {}
   type: Warning
 - apiVersion: v1
-  count: 1
-  eventTime: null
-  firstTimestamp: "2026-12-25T11:20:26Z"
+  eventTime: "2026-12-25T09:05:53.978128Z"
+  firstTimestamp: null
   involvedObject:
     apiVersion: v1
-    kind: PersistentVolumeClaim
-    name: elasticsearch-data-logs-es-master-1
+    kind: Pod
+    name: logs-es-ingest-0
     namespace: upgrade
-    resourceVersion: "281"
-    uid: 93f2a719-e53a-46f0-b7b5-e3ff9aa1bf35
+    uid: 88aa34bc-bf70-4cca-a4b3-5f1362594823
   kind: Event
-  lastTimestamp: "2026-12-25T11:20:26Z"
-  message: Bound claim has lost its PersistentVolume. Data on the volume is lost!
+  lastTimestamp: null
+  message: '0/2 nodes are available: pod has unbound immediate PersistentVolumeClaims.
+    not found'
   metadata:
-    creationTimestamp: "2026-12-25T11:20:26Z"
-    name: elasticsearch-data-logs-es-master-1.18f47b36e47de62a
+    creationTimestamp: "2026-12-25T09:05:53Z"
+    name: logs-es-ingest-0.18f473df43af4529
     namespace: upgrade
-    resourceVersion: "282"
-    uid: 9bf836de-92f3-40c4-9fed-42a2142f3125
-  reason: ClaimLost
-  reportingComponent: persistentvolume-controller
+    resourceVersion: "1804"
+    uid: 8d16fdc8-01a9-4a93-bdcc-8bda4ac9ff0c
+  reason: FailedScheduling
+  reportingComponent: ""
   reportingInstance: ""
-  source:
-    component: persistentvolume-controller
+  source: {}
   type: Warning
 - apiVersion: v1
-  count: 1
-  eventTime: null
-  firstTimestamp: "2026-12-25T11:20:26Z"
+  eventTime: "2026-12-25T09:05:54.577341Z"
+  firstTimestamp: null
   involvedObject:
     apiVersion: v1
-    kind: PersistentVolumeClaim
-    name: elasticsearch-data-logs-es-master-2
+    kind: Pod
+    name: logs-es-ingest-0
     namespace: upgrade
-    resourceVersion: "284"
-    uid: 4fc89d0c-0639-4141-bfdd-5b1f040217df
+    uid: 88aa34bc-bf70-4cca-a4b3-5f1362594823
   kind: Event
-  lastTimestamp: "2026-12-25T11:20:26Z"
-  message: Bound claim has lost its PersistentVolume. Data on the volume is lost!
+  lastTimestamp: null
+  message: '0/2 nodes are available: pod has unbound immediate PersistentVolumeClaims.
+    not found'
   metadata:
-    creationTimestamp: "2026-12-25T11:20:26Z"
-    name: elasticsearch-data-logs-es-master-2.18f47b36e4e7dd69
+    creationTimestamp: "2026-12-25T09:05:54Z"
+    name: logs-es-ingest-0.18f473df67668d0d
     namespace: upgrade
-    resourceVersion: "285"
-    uid: 627411bc-652e-4d93-900d-8b57b29578bf
-  reason: ClaimLost
-  reportingComponent: persistentvolume-controller
+    resourceVersion: "1847"
+    uid: 1ad1ee0a-ea4d-4313-93f1-d6e6caae2332
+  reason: FailedScheduling
+  reportingComponent: ""
   reportingInstance: ""
-  source:
-    component: persistentvolume-controller
+  series:
+    count: 2
+    lastObservedTime: "2026-12-25T09:05:54.606036Z"
+  source: {}
+  type: Warning
+- apiVersion: v1
+  eventTime: "2026-12-25T09:05:53.807443Z"
+  firstTimestamp: null
+  involvedObject:
+    apiVersion: v1
+    kind: Pod
+    name: logs-es-master-0
+    namespace: upgrade
+    uid: 1415bc27-3790-49ac-a654-6a6903a50373
+  kind: Event
+  lastTimestamp: null
+  message: '0/2 nodes are available: pod has unbound immediate PersistentVolumeClaims.
+    not found'
+  metadata:
+    creationTimestamp: "2026-12-25T09:05:53Z"
+    name: logs-es-master-0.18f473df3982d453
+    namespace: upgrade
+    resourceVersion: "1756"
+    uid: 890df9ec-fd3b-424d-83de-09c246946599
+  reason: FailedScheduling
+  reportingComponent: ""
+  reportingInstance: ""
+  source: {}
+  type: Warning
+- apiVersion: v1
+  eventTime: "2026-12-25T09:05:53.960882Z"
+  firstTimestamp: null
+  involvedObject:
+    apiVersion: v1
+    kind: Pod
+    name: logs-es-master-0
+    namespace: upgrade
+    uid: 1415bc27-3790-49ac-a654-6a6903a50373
+  kind: Event
+  lastTimestamp: null
+  message: '0/2 nodes are available: pod has unbound immediate PersistentVolumeClaims.
+    not found'
+  metadata:
+    creationTimestamp: "2026-12-25T09:05:53Z"
+    name: logs-es-master-0.18f473df42a819e6
+    namespace: upgrade
+    resourceVersion: "1839"
+    uid: 55177a00-9aa9-4421-a378-4590f6900dc0
+  reason: FailedScheduling
+  reportingComponent: ""
+  reportingInstance: ""
+  series:
+    count: 2
+    lastObservedTime: "2026-12-25T09:05:54.604377Z"
+  source: {}
+  type: Warning
+- apiVersion: v1
+  eventTime: "2026-12-25T09:05:53.858578Z"
+  firstTimestamp: null
+  involvedObject:
+    apiVersion: v1
+    kind: Pod
+    name: logs-es-master-1
+    namespace: upgrade
+    uid: c7fdeb6b-8dc6-42be-a996-398258a12c9e
+  kind: Event
+  lastTimestamp: null
+  message: '0/2 nodes are available: pod has unbound immediate PersistentVolumeClaims.
+    not found'
+  metadata:
+    creationTimestamp: "2026-12-25T09:05:53Z"
+    name: logs-es-master-1.18f473df3c8f175d
+    namespace: upgrade
+    resourceVersion: "1766"
+    uid: 56cf43ad-ea32-42c7-ad02-8642ead51468
+  reason: FailedScheduling
+  reportingComponent: ""
+  reportingInstance: ""
+  source: {}
+  type: Warning
+- apiVersion: v1
+  eventTime: "2026-12-25T09:05:53.922224Z"
+  firstTimestamp: null
+  involvedObject:
+    apiVersion: v1
+    kind: Pod
+    name: logs-es-master-1
+    namespace: upgrade
+    uid: c7fdeb6b-8dc6-42be-a996-398258a12c9e
+  kind: Event
+  lastTimestamp: null
+  message: '0/2 nodes are available: pod has unbound immediate PersistentVolumeClaims.
+    not found'
+  metadata:
+    creationTimestamp: "2026-12-25T09:05:53Z"
+    name: logs-es-master-1.18f473df405a3c0e
+    namespace: upgrade
+    resourceVersion: "1841"
+    uid: 8a78a6bb-770b-469d-ac9f-eb47ff7ee12c
+  reason: FailedScheduling
+  reportingComponent: ""
+  reportingInstance: ""
+  series:
+    count: 2
+    lastObservedTime: "2026-12-25T09:05:54.601113Z"
+  source: {}
+  type: Warning
+- apiVersion: v1
+  eventTime: "2026-12-25T09:05:53.882063Z"
+  firstTimestamp: null
+  involvedObject:
+    apiVersion: v1
+    kind: Pod
+    name: logs-es-master-2
+    namespace: upgrade
+    uid: fc8e9e7e-4690-48cd-b92f-57d3ecd6f665
+  kind: Event
+  lastTimestamp: null
+  message: '0/2 nodes are available: pod has unbound immediate PersistentVolumeClaims.
+    not found'
+  metadata:
+    creationTimestamp: "2026-12-25T09:05:53Z"
+    name: logs-es-master-2.18f473df3df56da2
+    namespace: upgrade
+    resourceVersion: "1775"
+    uid: fcc95846-db21-4b4a-82e7-b741e1b8e941
+  reason: FailedScheduling
+  reportingComponent: ""
+  reportingInstance: ""
+  source: {}
+  type: Warning
+- apiVersion: v1
+  eventTime: "2026-12-25T09:05:53.941660Z"
+  firstTimestamp: null
+  involvedObject:
+    apiVersion: v1
+    kind: Pod
+    name: logs-es-master-2
+    namespace: upgrade
+    uid: fc8e9e7e-4690-48cd-b92f-57d3ecd6f665
+  kind: Event
+  lastTimestamp: null
+  message: '0/2 nodes are available: pod has unbound immediate PersistentVolumeClaims.
+    not found'
+  metadata:
+    creationTimestamp: "2026-12-25T09:05:53Z"
+    name: logs-es-master-2.18f473df4182cbf9
+    namespace: upgrade
+    resourceVersion: "1842"
+    uid: 9057f98f-55da-41e2-a206-3be92a12515b
+  reason: FailedScheduling
+  reportingComponent: ""
+  reportingInstance: ""
+  series:
+    count: 2
+    lastObservedTime: "2026-12-25T09:05:54.602566Z"
+  source: {}
+  type: Warning
+- apiVersion: v1
+  eventTime: "2026-12-25T09:05:38.366530Z"
+  firstTimestamp: null
+  involvedObject:
+    apiVersion: kibana.k8s.elastic.co/v1
+    kind: Kibana
+    name: logs
+    namespace: upgrade
+    uid: 4da666fb-559e-4c08-9a01-25baede49073
+  kind: Event
+  lastTimestamp: null
+  message: Association backend for elasticsearch is not configured
+  metadata:
+    creationTimestamp: "2026-12-25T09:05:38Z"
+    name: logs.18f473dba1293d3f
+    namespace: upgrade
+    resourceVersion: "408"
+    uid: 2ec167b3-c4f1-49a9-af9e-01b3af0ba31c
+  reason: AssociationError
+  reportingComponent: ""
+  reportingInstance: ""
+  source: {}
+  type: Warning
+- apiVersion: v1
+  eventTime: "2026-12-25T09:05:38.419402Z"
+  firstTimestamp: null
+  involvedObject:
+    apiVersion: kibana.k8s.elastic.co/v1
+    kind: Kibana
+    name: logs
+    namespace: upgrade
+    uid: 4da666fb-559e-4c08-9a01-25baede49073
+  kind: Event
+  lastTimestamp: null
+  message: Association backend for elasticsearch is not configured
+  metadata:
+    creationTimestamp: "2026-12-25T09:05:38Z"
+    name: logs.18f473dba44fef65
+    namespace: upgrade
+    resourceVersion: "409"
+    uid: 7e108c7a-829f-4bef-ac29-a6a3e7f08538
+  reason: AssociationError
+  reportingComponent: ""
+  reportingInstance: ""
+  source: {}
+  type: Warning
+- apiVersion: v1
+  eventTime: "2026-12-25T09:05:38.464933Z"
+  firstTimestamp: null
+  involvedObject:
+    apiVersion: kibana.k8s.elastic.co/v1
+    kind: Kibana
+    name: logs
+    namespace: upgrade
+    uid: 4da666fb-559e-4c08-9a01-25baede49073
+  kind: Event
+  lastTimestamp: null
+  message: Association backend for elasticsearch is not configured
+  metadata:
+    creationTimestamp: "2026-12-25T09:05:38Z"
+    name: logs.18f473dba706ad9c
+    namespace: upgrade
+    resourceVersion: "1704"
+    uid: a03ddd09-fa73-4709-8741-53e7bc423b34
+  reason: AssociationError
+  reportingComponent: ""
+  reportingInstance: ""
+  series:
+    count: 2
+    lastObservedTime: "2026-12-25T09:05:53.526534Z"
+  source: {}
+  type: Warning
+- apiVersion: v1
+  eventTime: "2026-12-25T09:06:19.773499Z"
+  firstTimestamp: null
+  involvedObject:
+    apiVersion: kibana.k8s.elastic.co/v1
+    kind: Kibana
+    name: logs
+    namespace: upgrade
+    uid: 4da666fb-559e-4c08-9a01-25baede49073
+  kind: Event
+  lastTimestamp: null
+  message: Delaying deployment of version 8.10.4 since the referenced elasticsearch
+    is not upgraded yet
+  metadata:
+    creationTimestamp: "2026-12-25T09:06:19Z"
+    name: logs.18f473e5459f1bdf
+    namespace: upgrade
+    resourceVersion: "2107"
+    uid: 1446d1c7-7dd4-4099-9dc8-a686338680d6
+  reason: Delayed
+  reportingComponent: ""
+  reportingInstance: ""
+  source: {}
+  type: Warning
+- apiVersion: v1
+  eventTime: "2026-12-25T09:06:19.852574Z"
+  firstTimestamp: null
+  involvedObject:
+    apiVersion: kibana.k8s.elastic.co/v1
+    kind: Kibana
+    name: logs
+    namespace: upgrade
+    uid: 4da666fb-559e-4c08-9a01-25baede49073
+  kind: Event
+  lastTimestamp: null
+  message: Delaying deployment of version 8.10.4 since the referenced elasticsearch
+    is not upgraded yet
+  metadata:
+    creationTimestamp: "2026-12-25T09:06:19Z"
+    name: logs.18f473e549ebfef0
+    namespace: upgrade
+    resourceVersion: "2116"
+    uid: 54434a6f-15b9-4448-997e-e357e2d2b1dd
+  reason: Delayed
+  reportingComponent: ""
+  reportingInstance: ""
+  source: {}
   type: Warning
 - apiVersion: kibana.k8s.elastic.co/v1
   kind: Kibana
   metadata:
     annotations:
       association.k8s.elastic.co/es-conf: '{"url":"https://logs-es-http.upgrade.svc:9200","version":"8.9.2"}'
-    creationTimestamp: "2026-12-25T11:20:26Z"
-    generation: 1
+    creationTimestamp: "2026-12-25T09:05:36Z"
+    generation: 2
     name: logs
     namespace: upgrade
-    resourceVersion: "267"
-    uid: d3e25051-ba05-4472-9bec-703d75d265f2
+    resourceVersion: "2108"
+    uid: 4da666fb-559e-4c08-9a01-25baede49073
   spec:
     count: 1
     elasticsearchRef:
       name: logs
     version: 8.10.4
   status:
+    associationStatus: Established
+    availableNodes: 1
+    count: 1
+    elasticsearchAssociationStatus: Established
     health: green
     observedGeneration: 2
+    selector: common.k8s.elastic.co/type=kibana,kibana.k8s.elastic.co/name=logs
     version: 8.9.2
 - apiVersion: v1
   kind: Node
   metadata:
-    creationTimestamp: "2026-12-25T11:20:21Z"
+    creationTimestamp: "2026-12-25T09:01:37Z"
     labels:
       kubernetes.io/hostname: node-a
+      kubernetes.io/os: linux
       topology.kubernetes.io/zone: zone-a
     name: node-a
-    resourceVersion: "230"
-    uid: fed2551c-c500-4436-840d-f48b459caffa
+    resourceVersion: "225"
+    uid: a2dacfcc-a20c-4adc-b711-68e2f202f1c4
   spec: {}
   status:
     conditions:
-    - lastHeartbeatTime: null
-      lastTransitionTime: null
+    - lastHeartbeatTime: "2026-12-25T09:01:37Z"
+      lastTransitionTime: "2026-12-25T09:01:37Z"
+      message: kubelet is posting ready status
+      reason: KubeletReady
       status: "True"
       type: Ready
     daemonEndpoints:
@@ -1375,18 +1688,21 @@ items:
 - apiVersion: v1
   kind: Node
   metadata:
-    creationTimestamp: "2026-12-25T11:20:21Z"
+    creationTimestamp: "2026-12-25T09:01:37Z"
     labels:
       kubernetes.io/hostname: node-b
+      kubernetes.io/os: linux
       topology.kubernetes.io/zone: zone-b
     name: node-b
-    resourceVersion: "231"
-    uid: e884f22e-e9f0-4f62-81c4-f08238e6282a
+    resourceVersion: "226"
+    uid: f5ff37c4-b902-4f98-8aa7-77085e2b0170
   spec: {}
   status:
     conditions:
-    - lastHeartbeatTime: null
-      lastTransitionTime: null
+    - lastHeartbeatTime: "2026-12-25T09:01:37Z"
+      lastTransitionTime: "2026-12-25T09:01:37Z"
+      message: kubelet is posting ready status
+      reason: KubeletReady
       status: "True"
       type: Ready
     daemonEndpoints:
@@ -1406,14 +1722,14 @@ items:
 - apiVersion: v1
   kind: Node
   metadata:
-    creationTimestamp: "2026-12-25T11:20:21Z"
+    creationTimestamp: "2026-12-25T09:01:37Z"
     labels:
       kubernetes.io/hostname: node-lost
       kubernetes.io/os: linux
       topology.kubernetes.io/zone: zone-a
     name: node-lost
-    resourceVersion: "203"
-    uid: cc58d59b-4236-4caf-bb1e-68867a9fcb22
+    resourceVersion: "224"
+    uid: 1879833b-caf7-4701-bd10-4586332762f0
   spec:
     unschedulable: true
   status:
@@ -1441,7 +1757,7 @@ items:
 - apiVersion: v1
   kind: PersistentVolumeClaim
   metadata:
-    creationTimestamp: "2026-12-25T11:20:26Z"
+    creationTimestamp: "2026-12-25T09:05:53Z"
     finalizers:
     - kubernetes.io/pvc-protection
     labels:
@@ -1454,23 +1770,24 @@ items:
     - apiVersion: elasticsearch.k8s.elastic.co/v1
       kind: Elasticsearch
       name: logs
-      uid: 54dcedf1-91b7-4fdc-a955-a602dbf2790d
-    resourceVersion: "269"
-    uid: 0e0e2550-04e8-4167-8f7f-cd871674c06d
+      uid: 165c940a-4d6b-40b4-86ff-e2af46724b37
+    resourceVersion: "1863"
+    uid: a6dbcb7f-74c4-45b3-b0c1-f91e05b7d178
   spec:
     accessModes:
     - ReadWriteOnce
     resources:
       requests:
         storage: 1Gi
-    volumeMode: Filesystem
     volumeName: pvc-a6dbcb7f-74c4-45b3-b0c1-f91e05b7d178
   status:
-    phase: Lost
+    capacity:
+      storage: 1Gi
+    phase: Bound
 - apiVersion: v1
   kind: PersistentVolumeClaim
   metadata:
-    creationTimestamp: "2026-12-25T11:20:26Z"
+    creationTimestamp: "2026-12-25T09:05:53Z"
     finalizers:
     - kubernetes.io/pvc-protection
     labels:
@@ -1483,23 +1800,24 @@ items:
     - apiVersion: elasticsearch.k8s.elastic.co/v1
       kind: Elasticsearch
       name: logs
-      uid: 54dcedf1-91b7-4fdc-a955-a602dbf2790d
-    resourceVersion: "271"
-    uid: 3fcc1e92-93b0-402e-b251-80eb9729c660
+      uid: 165c940a-4d6b-40b4-86ff-e2af46724b37
+    resourceVersion: "1878"
+    uid: 89a25d8c-44c6-48fb-927a-599d48e39055
   spec:
     accessModes:
     - ReadWriteOnce
     resources:
       requests:
         storage: 1Gi
-    volumeMode: Filesystem
     volumeName: pvc-89a25d8c-44c6-48fb-927a-599d48e39055
   status:
-    phase: Lost
+    capacity:
+      storage: 1Gi
+    phase: Bound
 - apiVersion: v1
   kind: PersistentVolumeClaim
   metadata:
-    creationTimestamp: "2026-12-25T11:20:26Z"
+    creationTimestamp: "2026-12-25T09:05:53Z"
     finalizers:
     - kubernetes.io/pvc-protection
     labels:
@@ -1512,23 +1830,24 @@ items:
     - apiVersion: elasticsearch.k8s.elastic.co/v1
       kind: Elasticsearch
       name: logs
-      uid: 54dcedf1-91b7-4fdc-a955-a602dbf2790d
-    resourceVersion: "275"
-    uid: f444cdff-3dc3-4cc8-8c4f-106ceaf530fb
+      uid: 165c940a-4d6b-40b4-86ff-e2af46724b37
+    resourceVersion: "1870"
+    uid: 3fec3fde-b2b2-47ab-972b-f915e1135dcd
   spec:
     accessModes:
     - ReadWriteOnce
     resources:
       requests:
         storage: 1Gi
-    volumeMode: Filesystem
     volumeName: pvc-3fec3fde-b2b2-47ab-972b-f915e1135dcd
   status:
-    phase: Lost
+    capacity:
+      storage: 1Gi
+    phase: Bound
 - apiVersion: v1
   kind: PersistentVolumeClaim
   metadata:
-    creationTimestamp: "2026-12-25T11:20:26Z"
+    creationTimestamp: "2026-12-25T09:05:53Z"
     finalizers:
     - kubernetes.io/pvc-protection
     labels:
@@ -1541,23 +1860,24 @@ items:
     - apiVersion: elasticsearch.k8s.elastic.co/v1
       kind: Elasticsearch
       name: logs
-      uid: 54dcedf1-91b7-4fdc-a955-a602dbf2790d
-    resourceVersion: "278"
-    uid: 12d80b6d-8caa-48e5-9367-32953888c90c
+      uid: 165c940a-4d6b-40b4-86ff-e2af46724b37
+    resourceVersion: "1906"
+    uid: 3345dd59-dc46-45c7-8386-46dbc6ef44de
   spec:
     accessModes:
     - ReadWriteOnce
     resources:
       requests:
         storage: 1Gi
-    volumeMode: Filesystem
     volumeName: pvc-3345dd59-dc46-45c7-8386-46dbc6ef44de
   status:
-    phase: Lost
+    capacity:
+      storage: 1Gi
+    phase: Bound
 - apiVersion: v1
   kind: PersistentVolumeClaim
   metadata:
-    creationTimestamp: "2026-12-25T11:20:26Z"
+    creationTimestamp: "2026-12-25T09:05:53Z"
     finalizers:
     - kubernetes.io/pvc-protection
     labels:
@@ -1570,23 +1890,24 @@ items:
     - apiVersion: elasticsearch.k8s.elastic.co/v1
       kind: Elasticsearch
       name: logs
-      uid: 54dcedf1-91b7-4fdc-a955-a602dbf2790d
-    resourceVersion: "281"
-    uid: 93f2a719-e53a-46f0-b7b5-e3ff9aa1bf35
+      uid: 165c940a-4d6b-40b4-86ff-e2af46724b37
+    resourceVersion: "1916"
+    uid: 416717ce-0326-4db1-b4b3-d67cd81c7c53
   spec:
     accessModes:
     - ReadWriteOnce
     resources:
       requests:
         storage: 1Gi
-    volumeMode: Filesystem
     volumeName: pvc-416717ce-0326-4db1-b4b3-d67cd81c7c53
   status:
-    phase: Lost
+    capacity:
+      storage: 1Gi
+    phase: Bound
 - apiVersion: v1
   kind: PersistentVolumeClaim
   metadata:
-    creationTimestamp: "2026-12-25T11:20:26Z"
+    creationTimestamp: "2026-12-25T09:05:53Z"
     finalizers:
     - kubernetes.io/pvc-protection
     labels:
@@ -1599,23 +1920,24 @@ items:
     - apiVersion: elasticsearch.k8s.elastic.co/v1
       kind: Elasticsearch
       name: logs
-      uid: 54dcedf1-91b7-4fdc-a955-a602dbf2790d
-    resourceVersion: "284"
-    uid: 4fc89d0c-0639-4141-bfdd-5b1f040217df
+      uid: 165c940a-4d6b-40b4-86ff-e2af46724b37
+    resourceVersion: "1951"
+    uid: 1e5ff04f-e4e5-479a-9a89-66bc31925398
   spec:
     accessModes:
     - ReadWriteOnce
     resources:
       requests:
         storage: 1Gi
-    volumeMode: Filesystem
     volumeName: pvc-1e5ff04f-e4e5-479a-9a89-66bc31925398
   status:
-    phase: Lost
+    capacity:
+      storage: 1Gi
+    phase: Bound
 - apiVersion: v1
   kind: Pod
   metadata:
-    creationTimestamp: "2026-12-25T11:20:21Z"
+    creationTimestamp: "2026-12-25T09:01:46Z"
     generateName: cache-85555f8fc4-
     generation: 1
     labels:
@@ -1629,9 +1951,9 @@ items:
       controller: true
       kind: ReplicaSet
       name: cache-85555f8fc4
-      uid: ea2c54d2-5a9e-45d4-b930-bf9b1f6e1aa7
-    resourceVersion: "233"
-    uid: 898050df-1f73-43cb-a981-99ff09a919e2
+      uid: ac7c0c7c-ab1c-42b4-a304-c9e212a4a033
+    resourceVersion: "409"
+    uid: 5215d4d0-2545-42b0-ba3b-c45d49dd30c6
   spec:
     containers:
     - image: registry.example/app:1.4.2
@@ -1641,6 +1963,7 @@ items:
         name: http
         protocol: TCP
       resources: {}
+    dnsPolicy: ClusterFirst
     nodeName: node-a
     restartPolicy: Always
   status:
@@ -1649,6 +1972,7 @@ items:
       lastTransitionTime: "2026-12-25T08:56:57Z"
       status: "True"
       type: Ready
+    hostIP: 192.0.2.10
     phase: Running
     podIP: 10.244.0.18
     podIPs:
@@ -1657,7 +1981,7 @@ items:
 - apiVersion: v1
   kind: Pod
   metadata:
-    creationTimestamp: "2026-12-25T11:20:21Z"
+    creationTimestamp: "2026-12-25T09:01:46Z"
     generateName: cache-85555f8fc4-
     generation: 1
     labels:
@@ -1671,9 +1995,9 @@ items:
       controller: true
       kind: ReplicaSet
       name: cache-85555f8fc4
-      uid: ea2c54d2-5a9e-45d4-b930-bf9b1f6e1aa7
-    resourceVersion: "240"
-    uid: e4d0d8aa-8f7e-4c44-8811-460af44fb8a2
+      uid: ac7c0c7c-ab1c-42b4-a304-c9e212a4a033
+    resourceVersion: "410"
+    uid: 16e7a0a1-6582-4040-ad3c-8d504ddff555
   spec:
     containers:
     - image: registry.example/app:1.4.2
@@ -1683,6 +2007,7 @@ items:
         name: http
         protocol: TCP
       resources: {}
+    dnsPolicy: ClusterFirst
     nodeName: node-b
     restartPolicy: Always
   status:
@@ -1691,6 +2016,7 @@ items:
       lastTransitionTime: "2026-12-25T08:56:57Z"
       status: "True"
       type: Ready
+    hostIP: 192.0.2.10
     phase: Running
     podIP: 10.244.0.19
     podIPs:
@@ -1699,7 +2025,7 @@ items:
 - apiVersion: v1
   kind: Pod
   metadata:
-    creationTimestamp: "2026-12-25T11:20:21Z"
+    creationTimestamp: "2026-12-25T09:01:46Z"
     generateName: web-655db864b-
     generation: 1
     labels:
@@ -1713,9 +2039,9 @@ items:
       controller: true
       kind: ReplicaSet
       name: web-655db864b
-      uid: 8ee347fe-3f78-4693-963d-8362055ed2a1
-    resourceVersion: "232"
-    uid: 882e2410-2adb-4f00-bb8c-47c0baafde29
+      uid: 50563543-14df-4935-ba4e-4488479613d3
+    resourceVersion: "412"
+    uid: 9713d30e-7fe8-403a-b071-8bd6596d13cc
   spec:
     containers:
     - image: registry.example/app:1.4.2
@@ -1725,6 +2051,7 @@ items:
         name: http
         protocol: TCP
       resources: {}
+    dnsPolicy: ClusterFirst
     nodeName: node-b
     restartPolicy: Always
   status:
@@ -1733,6 +2060,7 @@ items:
       lastTransitionTime: "2026-12-25T08:56:57Z"
       status: "True"
       type: Ready
+    hostIP: 192.0.2.10
     phase: Running
     podIP: 10.244.0.20
     podIPs:
@@ -1741,7 +2069,7 @@ items:
 - apiVersion: v1
   kind: Pod
   metadata:
-    creationTimestamp: "2026-12-25T11:20:21Z"
+    creationTimestamp: "2026-12-25T09:01:46Z"
     generateName: web-655db864b-
     generation: 1
     labels:
@@ -1755,9 +2083,9 @@ items:
       controller: true
       kind: ReplicaSet
       name: web-655db864b
-      uid: 8ee347fe-3f78-4693-963d-8362055ed2a1
-    resourceVersion: "239"
-    uid: e10e0e92-ce6e-47e4-b82c-e2084706bfbc
+      uid: 50563543-14df-4935-ba4e-4488479613d3
+    resourceVersion: "416"
+    uid: 292f03eb-cdbd-4079-a71b-86762b9cf36b
   spec:
     containers:
     - image: registry.example/app:1.4.2
@@ -1767,6 +2095,7 @@ items:
         name: http
         protocol: TCP
       resources: {}
+    dnsPolicy: ClusterFirst
     nodeName: node-a
     restartPolicy: Always
   status:
@@ -1775,6 +2104,7 @@ items:
       lastTransitionTime: "2026-12-25T08:56:57Z"
       status: "True"
       type: Ready
+    hostIP: 192.0.2.10
     phase: Running
     podIP: 10.244.0.21
     podIPs:
@@ -1783,7 +2113,7 @@ items:
 - apiVersion: v1
   kind: Pod
   metadata:
-    creationTimestamp: "2026-12-25T11:20:26Z"
+    creationTimestamp: "2026-12-25T09:05:53Z"
     generateName: logs-es-hot-
     generation: 1
     labels:
@@ -1816,12 +2146,14 @@ items:
       controller: true
       kind: StatefulSet
       name: logs-es-hot
-      uid: 96adcb33-dc64-4e15-897b-458305b4cb2a
-    resourceVersion: "305"
-    uid: d8d21a84-1fa6-4ff0-ba2c-1e61bbc6f258
+      uid: a1409795-6eb9-47dc-98ef-2f8c4b66cdd0
+    resourceVersion: "2287"
+    uid: d28c65ad-d341-4dc1-8904-ec0adc5f65f2
   spec:
     containers:
     - image: docker.elastic.co/elasticsearch/elasticsearch:8.9.2
+      lifecycle:
+        preStop: {}
       name: elasticsearch
       ports:
       - containerPort: 9200
@@ -1838,6 +2170,8 @@ items:
         successThreshold: 1
         timeoutSeconds: 5
       resources: {}
+    dnsPolicy: ClusterFirst
+    hostname: logs-es-hot-0
     initContainers:
     - image: docker.elastic.co/elasticsearch/elasticsearch:8.9.2
       name: elastic-internal-init-filesystem
@@ -1847,12 +2181,14 @@ items:
       resources: {}
     nodeName: node-b
     restartPolicy: Always
+    subdomain: logs-es-hot
   status:
     conditions:
     - lastProbeTime: null
       lastTransitionTime: "2026-12-25T09:01:04Z"
       status: "True"
       type: Ready
+    hostIP: 192.0.2.10
     phase: Running
     podIP: 10.244.0.36
     podIPs:
@@ -1861,7 +2197,7 @@ items:
 - apiVersion: v1
   kind: Pod
   metadata:
-    creationTimestamp: "2026-12-25T11:20:26Z"
+    creationTimestamp: "2026-12-25T09:07:00Z"
     generateName: logs-es-hot-
     generation: 1
     labels:
@@ -1894,12 +2230,14 @@ items:
       controller: true
       kind: StatefulSet
       name: logs-es-hot
-      uid: 96adcb33-dc64-4e15-897b-458305b4cb2a
-    resourceVersion: "308"
-    uid: 946a154c-bfe8-4511-ad10-f3364aca731e
+      uid: a1409795-6eb9-47dc-98ef-2f8c4b66cdd0
+    resourceVersion: "2289"
+    uid: fbc53780-bbcb-4f13-9a21-7fa27d47ac43
   spec:
     containers:
     - image: docker.elastic.co/elasticsearch/elasticsearch:8.10.4
+      lifecycle:
+        preStop: {}
       name: elasticsearch
       ports:
       - containerPort: 9200
@@ -1916,6 +2254,8 @@ items:
         successThreshold: 1
         timeoutSeconds: 5
       resources: {}
+    dnsPolicy: ClusterFirst
+    hostname: logs-es-hot-1
     initContainers:
     - image: docker.elastic.co/elasticsearch/elasticsearch:8.10.4
       name: elastic-internal-init-filesystem
@@ -1925,12 +2265,14 @@ items:
       resources: {}
     nodeName: node-a
     restartPolicy: Always
+    subdomain: logs-es-hot
   status:
     conditions:
     - lastProbeTime: null
       lastTransitionTime: "2026-12-25T09:02:12Z"
       status: "True"
       type: Ready
+    hostIP: 192.0.2.10
     phase: Running
     podIP: 10.244.0.52
     podIPs:
@@ -1939,7 +2281,7 @@ items:
 - apiVersion: v1
   kind: Pod
   metadata:
-    creationTimestamp: "2026-12-25T11:20:26Z"
+    creationTimestamp: "2026-12-25T09:05:53Z"
     generateName: logs-es-ingest-
     generation: 1
     labels:
@@ -1972,12 +2314,14 @@ items:
       controller: true
       kind: StatefulSet
       name: logs-es-ingest
-      uid: e86ed9c0-a291-458b-bf62-c648afa39392
-    resourceVersion: "307"
-    uid: 892caf64-de9f-4b66-adab-487d6fa42288
+      uid: 07ea5baf-1908-4ef3-b2ed-a1fab2fc4ac6
+    resourceVersion: "2090"
+    uid: 88aa34bc-bf70-4cca-a4b3-5f1362594823
   spec:
     containers:
     - image: docker.elastic.co/elasticsearch/elasticsearch:8.9.2
+      lifecycle:
+        preStop: {}
       name: elasticsearch
       ports:
       - containerPort: 9200
@@ -1994,6 +2338,8 @@ items:
         successThreshold: 1
         timeoutSeconds: 5
       resources: {}
+    dnsPolicy: ClusterFirst
+    hostname: logs-es-ingest-0
     initContainers:
     - image: docker.elastic.co/elasticsearch/elasticsearch:8.9.2
       name: elastic-internal-init-filesystem
@@ -2003,12 +2349,14 @@ items:
       resources: {}
     nodeName: node-a
     restartPolicy: Always
+    subdomain: logs-es-ingest
   status:
     conditions:
     - lastProbeTime: null
       lastTransitionTime: "2026-12-25T09:01:04Z"
       status: "True"
       type: Ready
+    hostIP: 192.0.2.10
     phase: Running
     podIP: 10.244.0.37
     podIPs:
@@ -2017,7 +2365,7 @@ items:
 - apiVersion: v1
   kind: Pod
   metadata:
-    creationTimestamp: "2026-12-25T11:20:27Z"
+    creationTimestamp: "2026-12-25T09:05:53Z"
     generateName: logs-es-master-
     generation: 1
     labels:
@@ -2050,12 +2398,14 @@ items:
       controller: true
       kind: StatefulSet
       name: logs-es-master
-      uid: 61888bb2-98cf-429d-b573-15194872e2d7
-    resourceVersion: "311"
-    uid: 3c227a4a-0fc4-4a9a-b0dc-a7af81e05730
+      uid: c5739869-eb1f-4429-a53d-842853699d6e
+    resourceVersion: "2086"
+    uid: 1415bc27-3790-49ac-a654-6a6903a50373
   spec:
     containers:
     - image: docker.elastic.co/elasticsearch/elasticsearch:8.9.2
+      lifecycle:
+        preStop: {}
       name: elasticsearch
       ports:
       - containerPort: 9200
@@ -2072,6 +2422,8 @@ items:
         successThreshold: 1
         timeoutSeconds: 5
       resources: {}
+    dnsPolicy: ClusterFirst
+    hostname: logs-es-master-0
     initContainers:
     - image: docker.elastic.co/elasticsearch/elasticsearch:8.9.2
       name: elastic-internal-init-filesystem
@@ -2081,12 +2433,14 @@ items:
       resources: {}
     nodeName: node-b
     restartPolicy: Always
+    subdomain: logs-es-master
   status:
     conditions:
     - lastProbeTime: null
       lastTransitionTime: "2026-12-25T09:01:07Z"
       status: "True"
       type: Ready
+    hostIP: 192.0.2.10
     phase: Running
     podIP: 10.244.0.44
     podIPs:
@@ -2095,7 +2449,7 @@ items:
 - apiVersion: v1
   kind: Pod
   metadata:
-    creationTimestamp: "2026-12-25T11:20:27Z"
+    creationTimestamp: "2026-12-25T09:05:53Z"
     generateName: logs-es-master-
     generation: 1
     labels:
@@ -2128,12 +2482,14 @@ items:
       controller: true
       kind: StatefulSet
       name: logs-es-master
-      uid: 61888bb2-98cf-429d-b573-15194872e2d7
-    resourceVersion: "315"
-    uid: 2b9c744c-5d4c-4109-b142-c445304b45ad
+      uid: c5739869-eb1f-4429-a53d-842853699d6e
+    resourceVersion: "2087"
+    uid: c7fdeb6b-8dc6-42be-a996-398258a12c9e
   spec:
     containers:
     - image: docker.elastic.co/elasticsearch/elasticsearch:8.9.2
+      lifecycle:
+        preStop: {}
       name: elasticsearch
       ports:
       - containerPort: 9200
@@ -2150,6 +2506,8 @@ items:
         successThreshold: 1
         timeoutSeconds: 5
       resources: {}
+    dnsPolicy: ClusterFirst
+    hostname: logs-es-master-1
     initContainers:
     - image: docker.elastic.co/elasticsearch/elasticsearch:8.9.2
       name: elastic-internal-init-filesystem
@@ -2159,12 +2517,14 @@ items:
       resources: {}
     nodeName: node-a
     restartPolicy: Always
+    subdomain: logs-es-master
   status:
     conditions:
     - lastProbeTime: null
       lastTransitionTime: "2026-12-25T09:01:07Z"
       status: "True"
       type: Ready
+    hostIP: 192.0.2.10
     phase: Running
     podIP: 10.244.0.45
     podIPs:
@@ -2173,7 +2533,7 @@ items:
 - apiVersion: v1
   kind: Pod
   metadata:
-    creationTimestamp: "2026-12-25T11:20:27Z"
+    creationTimestamp: "2026-12-25T09:05:53Z"
     generateName: logs-es-master-
     generation: 1
     labels:
@@ -2206,12 +2566,14 @@ items:
       controller: true
       kind: StatefulSet
       name: logs-es-master
-      uid: 61888bb2-98cf-429d-b573-15194872e2d7
-    resourceVersion: "323"
-    uid: 85cd7a75-ef7c-4889-957c-2224999355ca
+      uid: c5739869-eb1f-4429-a53d-842853699d6e
+    resourceVersion: "2088"
+    uid: fc8e9e7e-4690-48cd-b92f-57d3ecd6f665
   spec:
     containers:
     - image: docker.elastic.co/elasticsearch/elasticsearch:8.9.2
+      lifecycle:
+        preStop: {}
       name: elasticsearch
       ports:
       - containerPort: 9200
@@ -2228,6 +2590,8 @@ items:
         successThreshold: 1
         timeoutSeconds: 5
       resources: {}
+    dnsPolicy: ClusterFirst
+    hostname: logs-es-master-2
     initContainers:
     - image: docker.elastic.co/elasticsearch/elasticsearch:8.9.2
       name: elastic-internal-init-filesystem
@@ -2237,12 +2601,14 @@ items:
       resources: {}
     nodeName: node-b
     restartPolicy: Always
+    subdomain: logs-es-master
   status:
     conditions:
     - lastProbeTime: null
       lastTransitionTime: "2026-12-25T09:01:07Z"
       status: "True"
       type: Ready
+    hostIP: 192.0.2.10
     phase: Running
     podIP: 10.244.0.46
     podIPs:
@@ -2251,7 +2617,7 @@ items:
 - apiVersion: v1
   kind: Pod
   metadata:
-    creationTimestamp: "2026-12-25T11:20:27Z"
+    creationTimestamp: "2026-12-25T09:05:55Z"
     generateName: logs-kb-75bc85c74d-
     generation: 1
     labels:
@@ -2268,9 +2634,9 @@ items:
       controller: true
       kind: ReplicaSet
       name: logs-kb-75bc85c74d
-      uid: bad7f789-4e28-4099-af91-b5b68414504a
-    resourceVersion: "302"
-    uid: 9f973f44-ea34-4c43-b626-2fb59a1073b3
+      uid: ae533f8f-f797-4331-856e-9ed8b3f1130c
+    resourceVersion: "2048"
+    uid: 64963b3e-c6f4-47a5-a087-c27e5586fd6d
   spec:
     containers:
     - image: docker.elastic.co/kibana/kibana:8.9.2
@@ -2290,6 +2656,7 @@ items:
         successThreshold: 1
         timeoutSeconds: 5
       resources: {}
+    dnsPolicy: ClusterFirst
     initContainers:
     - image: docker.elastic.co/kibana/kibana:8.9.2
       name: elastic-internal-init
@@ -2302,6 +2669,7 @@ items:
       lastTransitionTime: "2026-12-25T09:01:07Z"
       status: "True"
       type: Ready
+    hostIP: 192.0.2.10
     phase: Running
     podIP: 10.244.0.47
     podIPs:
@@ -2310,7 +2678,9 @@ items:
 - apiVersion: apps/v1
   kind: ReplicaSet
   metadata:
-    creationTimestamp: "2026-12-25T11:20:22Z"
+    annotations:
+      deployment.kubernetes.io/revision: "1"
+    creationTimestamp: "2026-12-25T09:01:46Z"
     generation: 1
     labels:
       app: cache
@@ -2323,9 +2693,9 @@ items:
       controller: true
       kind: Deployment
       name: cache
-      uid: 9439b1fd-2f19-4bdf-bf38-16bd975f1f74
-    resourceVersion: "252"
-    uid: ea2c54d2-5a9e-45d4-b930-bf9b1f6e1aa7
+      uid: fb23583e-5341-4642-887c-2210028b96fa
+    resourceVersion: "413"
+    uid: ac7c0c7c-ab1c-42b4-a304-c9e212a4a033
   spec:
     replicas: 2
     selector:
@@ -2334,6 +2704,7 @@ items:
         pod-template-hash: 85555f8fc4
     template:
       metadata:
+        annotations: {}
         labels:
           app: cache
           pod-template-hash: 85555f8fc4
@@ -2346,17 +2717,19 @@ items:
             name: http
             protocol: TCP
           resources: {}
+        dnsPolicy: ClusterFirst
         restartPolicy: Always
   status:
     availableReplicas: 2
-    fullyLabeledReplicas: 2
     observedGeneration: 1
     readyReplicas: 2
     replicas: 2
 - apiVersion: apps/v1
   kind: ReplicaSet
   metadata:
-    creationTimestamp: "2026-12-25T11:20:22Z"
+    annotations:
+      deployment.kubernetes.io/revision: "1"
+    creationTimestamp: "2026-12-25T09:01:46Z"
     generation: 1
     labels:
       app: web
@@ -2369,9 +2742,9 @@ items:
       controller: true
       kind: Deployment
       name: web
-      uid: 0999e1d4-9fe3-4318-a442-ccf13eb0ab41
-    resourceVersion: "251"
-    uid: 8ee347fe-3f78-4693-963d-8362055ed2a1
+      uid: 549187d5-af77-48b4-9444-e0676b7fac9a
+    resourceVersion: "419"
+    uid: 50563543-14df-4935-ba4e-4488479613d3
   spec:
     replicas: 2
     selector:
@@ -2380,6 +2753,7 @@ items:
         pod-template-hash: 655db864b
     template:
       metadata:
+        annotations: {}
         labels:
           app: web
           pod-template-hash: 655db864b
@@ -2392,17 +2766,19 @@ items:
             name: http
             protocol: TCP
           resources: {}
+        dnsPolicy: ClusterFirst
         restartPolicy: Always
   status:
     availableReplicas: 2
-    fullyLabeledReplicas: 2
     observedGeneration: 1
     readyReplicas: 2
     replicas: 2
 - apiVersion: apps/v1
   kind: ReplicaSet
   metadata:
-    creationTimestamp: "2026-12-25T11:20:27Z"
+    annotations:
+      deployment.kubernetes.io/revision: "1"
+    creationTimestamp: "2026-12-25T09:05:55Z"
     generation: 1
     labels:
       common.k8s.elastic.co/type: kibana
@@ -2418,9 +2794,9 @@ items:
       controller: true
       kind: Deployment
       name: logs-kb
-      uid: c684c1d3-9aab-4dee-8961-ae1ffe91632d
-    resourceVersion: "318"
-    uid: bad7f789-4e28-4099-af91-b5b68414504a
+      uid: 8c794df7-db58-406b-aed7-f5eab3a6db99
+    resourceVersion: "2057"
+    uid: ae533f8f-f797-4331-856e-9ed8b3f1130c
   spec:
     replicas: 1
     selector:
@@ -2430,6 +2806,7 @@ items:
         pod-template-hash: 75bc85c74d
     template:
       metadata:
+        annotations: {}
         labels:
           common.k8s.elastic.co/type: kibana
           eck.k8s.elastic.co/watched: "true"
@@ -2454,58 +2831,40 @@ items:
             periodSeconds: 10
             successThreshold: 1
             timeoutSeconds: 5
-          resources: {}
+          resources:
+            limits:
+              memory: 2Gi
+            requests:
+              memory: 2Gi
+        dnsPolicy: ClusterFirst
         initContainers:
         - image: docker.elastic.co/kibana/kibana:8.9.2
           name: elastic-internal-init
-          resources: {}
+          resources:
+            limits:
+              cpu: 100m
+              memory: 50Mi
+            requests:
+              cpu: 100m
+              memory: 50Mi
         restartPolicy: Always
   status:
     availableReplicas: 1
-    fullyLabeledReplicas: 1
     observedGeneration: 1
     readyReplicas: 1
     replicas: 1
 - apiVersion: v1
   kind: Service
   metadata:
-    creationTimestamp: "2026-12-25T11:20:21Z"
-    labels:
-      component: apiserver
-      provider: kubernetes
-    name: kubernetes
-    namespace: default
-    resourceVersion: "197"
-    uid: d7dd1f44-5829-40c6-bfcd-e783bf094506
-  spec:
-    clusterIP: 10.96.0.1
-    clusterIPs:
-    - 10.96.0.1
-    internalTrafficPolicy: Cluster
-    ipFamilies:
-    - IPv4
-    ipFamilyPolicy: SingleStack
-    ports:
-    - name: https
-      port: 443
-      protocol: TCP
-      targetPort: 43899
-    sessionAffinity: None
-    type: ClusterIP
-  status:
-    loadBalancer: {}
-- apiVersion: v1
-  kind: Service
-  metadata:
-    creationTimestamp: "2026-12-25T11:20:22Z"
+    creationTimestamp: "2026-12-25T09:01:46Z"
     name: web
     namespace: shop
-    resourceVersion: "218"
-    uid: bb0f7bb9-239d-4459-a59d-9884bc04b4c2
+    resourceVersion: "336"
+    uid: 6fc998a7-85ed-4c07-939a-f0f66cbf3c17
   spec:
-    clusterIP: 10.96.147.46
+    clusterIP: 10.96.16.79
     clusterIPs:
-    - 10.96.147.46
+    - 10.96.16.79
     internalTrafficPolicy: Cluster
     ipFamilies:
     - IPv4
@@ -2523,7 +2882,7 @@ items:
 - apiVersion: v1
   kind: Service
   metadata:
-    creationTimestamp: "2026-12-25T11:20:27Z"
+    creationTimestamp: "2026-12-25T09:05:53Z"
     labels:
       common.k8s.elastic.co/type: elasticsearch
       eck.k8s.elastic.co/watched: "true"
@@ -2537,9 +2896,9 @@ items:
       controller: true
       kind: Elasticsearch
       name: logs
-      uid: 54dcedf1-91b7-4fdc-a955-a602dbf2790d
-    resourceVersion: "313"
-    uid: 683758fc-f526-415d-830d-8042ffa5d231
+      uid: 165c940a-4d6b-40b4-86ff-e2af46724b37
+    resourceVersion: "1746"
+    uid: 3f83555b-f8f7-4cb6-93d9-b14a37c11eed
   spec:
     clusterIP: None
     clusterIPs:
@@ -2565,7 +2924,7 @@ items:
 - apiVersion: v1
   kind: Service
   metadata:
-    creationTimestamp: "2026-12-25T11:20:27Z"
+    creationTimestamp: "2026-12-25T09:05:51Z"
     labels:
       common.k8s.elastic.co/type: elasticsearch
       eck.k8s.elastic.co/watched: "true"
@@ -2578,13 +2937,13 @@ items:
       controller: true
       kind: Elasticsearch
       name: logs
-      uid: 54dcedf1-91b7-4fdc-a955-a602dbf2790d
-    resourceVersion: "322"
-    uid: de5b58de-ee08-449c-aee7-b4e48fc21024
+      uid: 165c940a-4d6b-40b4-86ff-e2af46724b37
+    resourceVersion: "1549"
+    uid: 2225338f-4d66-4077-9382-dfdf30e05dbb
   spec:
-    clusterIP: 10.96.189.226
+    clusterIP: 10.96.232.249
     clusterIPs:
-    - 10.96.189.226
+    - 10.96.232.249
     internalTrafficPolicy: Cluster
     ipFamilies:
     - IPv4
@@ -2604,7 +2963,7 @@ items:
 - apiVersion: v1
   kind: Service
   metadata:
-    creationTimestamp: "2026-12-25T11:20:27Z"
+    creationTimestamp: "2026-12-25T09:05:53Z"
     labels:
       common.k8s.elastic.co/type: elasticsearch
       eck.k8s.elastic.co/watched: "true"
@@ -2618,9 +2977,9 @@ items:
       controller: true
       kind: Elasticsearch
       name: logs
-      uid: 54dcedf1-91b7-4fdc-a955-a602dbf2790d
-    resourceVersion: "327"
-    uid: 2f9ee90a-4e95-4145-bca4-433742402bcf
+      uid: 165c940a-4d6b-40b4-86ff-e2af46724b37
+    resourceVersion: "1763"
+    uid: 1b254a4e-9ef8-4c1a-9ada-16303f78f8ec
   spec:
     clusterIP: None
     clusterIPs:
@@ -2646,7 +3005,7 @@ items:
 - apiVersion: v1
   kind: Service
   metadata:
-    creationTimestamp: "2026-12-25T11:20:27Z"
+    creationTimestamp: "2026-12-25T09:05:51Z"
     labels:
       common.k8s.elastic.co/type: elasticsearch
       eck.k8s.elastic.co/watched: "true"
@@ -2659,13 +3018,13 @@ items:
       controller: true
       kind: Elasticsearch
       name: logs
-      uid: 54dcedf1-91b7-4fdc-a955-a602dbf2790d
-    resourceVersion: "333"
-    uid: cc9d2b32-8aba-4a84-9103-8605ca780375
+      uid: 165c940a-4d6b-40b4-86ff-e2af46724b37
+    resourceVersion: "1566"
+    uid: 72fdecb8-07f6-4e3b-bcaf-60d6a089b449
   spec:
-    clusterIP: 10.96.222.239
+    clusterIP: 10.96.123.11
     clusterIPs:
-    - 10.96.222.239
+    - 10.96.123.11
     internalTrafficPolicy: Cluster
     ipFamilies:
     - IPv4
@@ -2685,7 +3044,7 @@ items:
 - apiVersion: v1
   kind: Service
   metadata:
-    creationTimestamp: "2026-12-25T11:20:27Z"
+    creationTimestamp: "2026-12-25T09:05:53Z"
     labels:
       common.k8s.elastic.co/type: elasticsearch
       eck.k8s.elastic.co/watched: "true"
@@ -2699,9 +3058,9 @@ items:
       controller: true
       kind: Elasticsearch
       name: logs
-      uid: 54dcedf1-91b7-4fdc-a955-a602dbf2790d
-    resourceVersion: "336"
-    uid: 639d1ee4-182d-4b2c-a826-583d9cf436c7
+      uid: 165c940a-4d6b-40b4-86ff-e2af46724b37
+    resourceVersion: "1739"
+    uid: 57c5c527-78f2-4cfd-ad3d-de377da7d653
   spec:
     clusterIP: None
     clusterIPs:
@@ -2727,7 +3086,7 @@ items:
 - apiVersion: v1
   kind: Service
   metadata:
-    creationTimestamp: "2026-12-25T11:20:27Z"
+    creationTimestamp: "2026-12-25T09:05:51Z"
     labels:
       common.k8s.elastic.co/type: elasticsearch
       eck.k8s.elastic.co/watched: "true"
@@ -2740,9 +3099,9 @@ items:
       controller: true
       kind: Elasticsearch
       name: logs
-      uid: 54dcedf1-91b7-4fdc-a955-a602dbf2790d
-    resourceVersion: "339"
-    uid: c0478fdf-a123-474d-a91a-a1b35d3bde76
+      uid: 165c940a-4d6b-40b4-86ff-e2af46724b37
+    resourceVersion: "1537"
+    uid: d7870847-b239-429d-92e3-d9209a70b464
   spec:
     clusterIP: None
     clusterIPs:
@@ -2767,7 +3126,7 @@ items:
 - apiVersion: v1
   kind: Service
   metadata:
-    creationTimestamp: "2026-12-25T11:20:27Z"
+    creationTimestamp: "2026-12-25T09:05:54Z"
     labels:
       common.k8s.elastic.co/type: kibana
       eck.k8s.elastic.co/watched: "true"
@@ -2780,13 +3139,13 @@ items:
       controller: true
       kind: Kibana
       name: logs
-      uid: d3e25051-ba05-4472-9bec-703d75d265f2
-    resourceVersion: "343"
-    uid: 74723cbd-34af-4132-bb50-f046e527369f
+      uid: 4da666fb-559e-4c08-9a01-25baede49073
+    resourceVersion: "1856"
+    uid: 5a95f09d-163c-4862-a88e-19f2c140d99d
   spec:
-    clusterIP: 10.96.84.147
+    clusterIP: 10.96.192.83
     clusterIPs:
-    - 10.96.84.147
+    - 10.96.192.83
     internalTrafficPolicy: Cluster
     ipFamilies:
     - IPv4
@@ -2806,8 +3165,8 @@ items:
 - apiVersion: apps/v1
   kind: StatefulSet
   metadata:
-    creationTimestamp: "2026-12-25T11:20:27Z"
-    generation: 1
+    creationTimestamp: "2026-12-25T09:05:53Z"
+    generation: 2
     labels:
       common.k8s.elastic.co/template-hash: "401149473"
       common.k8s.elastic.co/type: elasticsearch
@@ -2822,16 +3181,12 @@ items:
       controller: true
       kind: Elasticsearch
       name: logs
-      uid: 54dcedf1-91b7-4fdc-a955-a602dbf2790d
-    resourceVersion: "319"
-    uid: 96adcb33-dc64-4e15-897b-458305b4cb2a
+      uid: 165c940a-4d6b-40b4-86ff-e2af46724b37
+    resourceVersion: "2280"
+    uid: a1409795-6eb9-47dc-98ef-2f8c4b66cdd0
   spec:
-    persistentVolumeClaimRetentionPolicy:
-      whenDeleted: Retain
-      whenScaled: Retain
     podManagementPolicy: Parallel
     replicas: 2
-    revisionHistoryLimit: 10
     selector:
       matchLabels:
         common.k8s.elastic.co/type: elasticsearch
@@ -2862,6 +3217,8 @@ items:
       spec:
         containers:
         - image: docker.elastic.co/elasticsearch/elasticsearch:8.10.4
+          lifecycle:
+            preStop: {}
           name: elasticsearch
           ports:
           - containerPort: 9200
@@ -2878,6 +3235,7 @@ items:
             successThreshold: 1
             timeoutSeconds: 5
           resources: {}
+        dnsPolicy: ClusterFirst
         initContainers:
         - image: docker.elastic.co/elasticsearch/elasticsearch:8.10.4
           name: elastic-internal-init-filesystem
@@ -2888,12 +3246,21 @@ items:
         restartPolicy: Always
     updateStrategy:
       type: OnDelete
+    volumeClaimTemplates:
+    - metadata:
+        name: elasticsearch-data
+      spec:
+        accessModes:
+        - ReadWriteOnce
+        resources:
+          requests:
+            storage: 1Gi
+      status: {}
   status:
     availableReplicas: 2
-    collisionCount: 0
     currentReplicas: 1
-    currentRevision: logs-es-hot-54f69f9f48
-    observedGeneration: 1
+    currentRevision: logs-es-hot-67c87c8db6
+    observedGeneration: 2
     readyReplicas: 2
     replicas: 2
     updateRevision: logs-es-hot-54f69f9f48
@@ -2901,8 +3268,8 @@ items:
 - apiVersion: apps/v1
   kind: StatefulSet
   metadata:
-    creationTimestamp: "2026-12-25T11:20:27Z"
-    generation: 1
+    creationTimestamp: "2026-12-25T09:05:53Z"
+    generation: 2
     labels:
       common.k8s.elastic.co/template-hash: "3816927628"
       common.k8s.elastic.co/type: elasticsearch
@@ -2917,16 +3284,12 @@ items:
       controller: true
       kind: Elasticsearch
       name: logs
-      uid: 54dcedf1-91b7-4fdc-a955-a602dbf2790d
-    resourceVersion: "314"
-    uid: e86ed9c0-a291-458b-bf62-c648afa39392
+      uid: 165c940a-4d6b-40b4-86ff-e2af46724b37
+    resourceVersion: "2127"
+    uid: 07ea5baf-1908-4ef3-b2ed-a1fab2fc4ac6
   spec:
-    persistentVolumeClaimRetentionPolicy:
-      whenDeleted: Retain
-      whenScaled: Retain
     podManagementPolicy: Parallel
     replicas: 1
-    revisionHistoryLimit: 10
     selector:
       matchLabels:
         common.k8s.elastic.co/type: elasticsearch
@@ -2957,6 +3320,8 @@ items:
       spec:
         containers:
         - image: docker.elastic.co/elasticsearch/elasticsearch:8.10.4
+          lifecycle:
+            preStop: {}
           name: elasticsearch
           ports:
           - containerPort: 9200
@@ -2973,6 +3338,7 @@ items:
             successThreshold: 1
             timeoutSeconds: 5
           resources: {}
+        dnsPolicy: ClusterFirst
         initContainers:
         - image: docker.elastic.co/elasticsearch/elasticsearch:8.10.4
           name: elastic-internal-init-filesystem
@@ -2983,18 +3349,28 @@ items:
         restartPolicy: Always
     updateStrategy:
       type: OnDelete
+    volumeClaimTemplates:
+    - metadata:
+        name: elasticsearch-data
+      spec:
+        accessModes:
+        - ReadWriteOnce
+        resources:
+          requests:
+            storage: 1Gi
+      status: {}
   status:
     availableReplicas: 1
-    collisionCount: 0
-    currentRevision: logs-es-ingest-8665f5c4bb
-    observedGeneration: 1
+    currentReplicas: 1
+    currentRevision: logs-es-ingest-7ccff48d88
+    observedGeneration: 2
     readyReplicas: 1
     replicas: 1
     updateRevision: logs-es-ingest-8665f5c4bb
 - apiVersion: apps/v1
   kind: StatefulSet
   metadata:
-    creationTimestamp: "2026-12-25T11:20:27Z"
+    creationTimestamp: "2026-12-25T09:05:53Z"
     generation: 1
     labels:
       common.k8s.elastic.co/template-hash: "1703938828"
@@ -3010,16 +3386,12 @@ items:
       controller: true
       kind: Elasticsearch
       name: logs
-      uid: 54dcedf1-91b7-4fdc-a955-a602dbf2790d
-    resourceVersion: "332"
-    uid: 61888bb2-98cf-429d-b573-15194872e2d7
+      uid: 165c940a-4d6b-40b4-86ff-e2af46724b37
+    resourceVersion: "2059"
+    uid: c5739869-eb1f-4429-a53d-842853699d6e
   spec:
-    persistentVolumeClaimRetentionPolicy:
-      whenDeleted: Retain
-      whenScaled: Retain
     podManagementPolicy: Parallel
     replicas: 3
-    revisionHistoryLimit: 10
     selector:
       matchLabels:
         common.k8s.elastic.co/type: elasticsearch
@@ -3050,6 +3422,8 @@ items:
       spec:
         containers:
         - image: docker.elastic.co/elasticsearch/elasticsearch:8.9.2
+          lifecycle:
+            preStop: {}
           name: elasticsearch
           ports:
           - containerPort: 9200
@@ -3066,6 +3440,7 @@ items:
             successThreshold: 1
             timeoutSeconds: 5
           resources: {}
+        dnsPolicy: ClusterFirst
         initContainers:
         - image: docker.elastic.co/elasticsearch/elasticsearch:8.9.2
           name: elastic-internal-init-filesystem
@@ -3076,9 +3451,18 @@ items:
         restartPolicy: Always
     updateStrategy:
       type: OnDelete
+    volumeClaimTemplates:
+    - metadata:
+        name: elasticsearch-data
+      spec:
+        accessModes:
+        - ReadWriteOnce
+        resources:
+          requests:
+            storage: 1Gi
+      status: {}
   status:
     availableReplicas: 3
-    collisionCount: 0
     currentReplicas: 3
     currentRevision: logs-es-master-8dfdf6fbd
     observedGeneration: 1
