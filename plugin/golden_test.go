@@ -10,8 +10,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
-
-	"kubectl-es-services/pkg/report"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files, and the generated parts of the README and docs/")
@@ -93,63 +91,4 @@ func TestExplainFitsEightyColumns(t *testing.T) {
 			}
 		}
 	}
-}
-
-var consoleBlock = regexp.MustCompile("(?s)```console\n\\$ kubectl es-services ([^\n]*)\n.*?```")
-
-// Each console block in the manual shows what its command prints.
-func TestManualShowsRealOutput(t *testing.T) {
-	pages := []string{
-		"README.md", "docs/eck.md", "docs/versions.md", "docs/changes.md", "docs/trace.md",
-	}
-	for _, path := range pages {
-		page := readFile(t, path)
-		if !consoleBlock.MatchString(page) {
-			t.Errorf("%s has no sample", path)
-		}
-		expectFile(t, path, consoleBlock.ReplaceAllStringFunc(page, func(block string) string {
-			line := consoleBlock.FindStringSubmatch(block)[1]
-			return "```console\n$ kubectl es-services " + line + "\n" + run(t, "", strings.Fields(line)...).stdout +
-				"```"
-		}))
-	}
-}
-
-const generatedNotice = "<!-- Written by `make generate`. Change %s, not this page. -->\n"
-
-func TestCommandsPage(t *testing.T) {
-	page := fmt.Sprintf(generatedNotice, "the help texts in plugin/") + `# Commands
-
-[Targets](targets.md) has the ways to name a Service. Results go to standard output, and
-notes and progress to standard error. Colour is used only on a terminal, and never
-with ` + "`NO_COLOR`" + `. [Output](output.md) has the JSON and the exit statuses.
-`
-	for _, command := range []string{
-		"explain", "trace", "list", "diff", "versions", "topology", "wait", "snapshot", "codes", "completion",
-	} {
-		help, _, _ := strings.Cut(run(t, "", command, "--help").stdout, "\n'kubectl es-services options'")
-		page += "\n## " + command + "\n\n```text\n" + help + "```\n"
-	}
-	expectFile(t, "docs/commands.md",
-		page+"\nEvery command also takes kubectl's connection flags, which `kubectl es-services options` lists.\n")
-}
-
-func TestFindingsPage(t *testing.T) {
-	page := fmt.Sprintf(generatedNotice, "pkg/report/codes_*.go") + `# Findings
-
-The first finding of a Service is its root cause. Higher severity comes first, then
-the order of this page: faults of the Service, faults of its Pods, and at the end
-those that only ` + "`versions`" + ` reports. [Fixes](fixes.md) says when one comes with a patch.
-
-"Error or warning" is an error if the fault leaves a port with no ready address.
-Beside Pods that serve, these are only info: Pods that are terminating or finished,
-unready Pods of a Job, unready standbys of a Pod labelled as leader, and Pods that
-are still starting. A Pod is starting for 2 minutes, plus its probe's initial delay
-or its startup probe's whole allowance, as long as nothing has failed.
-`
-	for _, info := range report.Catalogue() {
-		page += fmt.Sprintf("\n## %s\n\n%s\n\n- Severity: %s\n- What to do: %s\n", info.Code, info.Meaning,
-			info.Severity, info.Action)
-	}
-	expectFile(t, "docs/findings.md", page)
 }

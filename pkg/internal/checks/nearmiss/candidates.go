@@ -1,6 +1,6 @@
 // Package nearmiss works out what a Service was meant to reach: the workload that
 // its selector nearly matches, or the port that its target nearly names. It also
-// says whether that is proof enough for a patch. docs/fixes.md has the rules.
+// says whether that is proof enough for a patch. docs/reference/rules.md has the rules.
 package nearmiss
 
 import (

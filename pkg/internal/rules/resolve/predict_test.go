@@ -59,7 +59,7 @@ func gist(list Addresses) string {
 	return string(listing.Presence)
 }
 
-// The rows are those of docs/controllers.md, which `make e2e` holds against real controllers.
+// The rows are those of docs/reference/rules.md, which `make e2e` holds against real controllers.
 func TestPredict(t *testing.T) {
 	type changes = []func(*situation)
 	tests := []struct {

@@ -1,6 +1,6 @@
 // Package resolve predicts what the Endpoints and EndpointSlice controllers of a
 // release publish for a Service, and compares that with what they did publish.
-// docs/controllers.md lists the rules and the releases that they were proven on.
+// docs/reference/rules.md lists the rules and the releases that they were proven on.
 package resolve
 
 import "kubectl-es-services/pkg/internal/model/snapshot"
