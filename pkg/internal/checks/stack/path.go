@@ -22,7 +22,8 @@ const downgradeWarning = "ECK's webhook lets spec.version go down only under the
 
 // unsupportedPath checks the change of version that spec.version asks for.
 func (m *member) unsupportedPath() []problem {
-	from := cmp.Or(parse(m.resource.Replaces()), m.lowest(unfinished), parse(m.resource.Reported()))
+	replaced := m.snap.ReplacedVersions[m.id.Key()]
+	from := cmp.Or(parse(replaced), m.lowest(unfinished), parse(m.resource.Reported()))
 	if m.desired == nil || from == nil {
 		return nil
 	}

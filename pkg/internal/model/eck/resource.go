@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
 
 	"kubectl-es-services/pkg/internal/model/snapshot"
 )
@@ -75,27 +74,6 @@ func (r *Resource) Desired() string { return r.Text("spec", "version") }
 
 // Reported returns status.version.
 func (r *Resource) Reported() string { return r.Text("status", "version") }
-
-// replacedAnnotation holds the version of the resource that a proposed manifest replaces.
-const replacedAnnotation = "es-services/replaces-version"
-
-// RememberVersion lets the manifest of an ECK resource keep the version that the old one runs.
-// If the old one is a manifest too, that is the version that it asks for.
-func RememberVersion(manifest, old snapshot.Object, oldIsDeployed bool) {
-	running, ok := old.(*unstructured.Unstructured)
-	if !ok || ProductOf(snapshot.KindOf(old)) == nil {
-		return
-	}
-	part := "spec"
-	if oldIsDeployed {
-		part = "status"
-	}
-	version := map[string]string{replacedAnnotation: snapshot.Text(running.Object, part, "version")}
-	manifest.SetAnnotations(labels.Merge(manifest.GetAnnotations(), version))
-}
-
-// Replaces returns the version from which a proposed manifest would upgrade, or "".
-func (r *Resource) Replaces() string { return r.Object.GetAnnotations()[replacedAnnotation] }
 
 // PausedBy returns the annotation that keeps the operator from changing the workload, or "".
 func (r *Resource) PausedBy() string {

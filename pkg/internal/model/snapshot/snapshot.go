@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/report"
 )
@@ -53,6 +55,8 @@ type Contents struct {
 	StandIns map[Key]bool
 	// Deleted are the objects that proposed manifests would remove. Objects no longer has them.
 	Deleted map[Key]bool
+	// ReplacedVersions has, for the manifest of an ECK resource, the version that it would upgrade from.
+	ReplacedVersions map[Key]string
 	// InFlux are the Services whose endpoints changed while they were read.
 	InFlux map[Key]bool
 	// Held is what a snapshot file kept of each kind. It is empty for any other source.
@@ -207,4 +211,9 @@ func (s *Snapshot) Note(text string) {
 	if !slices.Contains(s.Notes, text) {
 		s.Notes = append(slices.Clip(s.Notes), text)
 	}
+}
+
+// Service returns a Service, or nil if the snapshot does not have it.
+func (s *Snapshot) Service(namespace, name string) *corev1.Service {
+	return Get[*corev1.Service](s, kinds.Service, namespace, name)
 }

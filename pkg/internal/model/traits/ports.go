@@ -13,10 +13,17 @@ import (
 	"kubectl-es-services/pkg/internal/text/spelling"
 )
 
+// DeclaredPorts returns the ports of all containers that keep running.
+func DeclaredPorts(spec *corev1.PodSpec) []corev1.ContainerPort {
+	return portsOf(snapshot.LongRunning(spec))
+}
+
 // OwnPorts returns the ports that the applications of a Pod declare, without those of proxies.
-func OwnPorts(spec *corev1.PodSpec) []corev1.ContainerPort {
+func OwnPorts(spec *corev1.PodSpec) []corev1.ContainerPort { return portsOf(Applications(spec)) }
+
+func portsOf(containers []*corev1.Container) []corev1.ContainerPort {
 	var ports []corev1.ContainerPort
-	for _, container := range Applications(spec) {
+	for _, container := range containers {
 		ports = append(ports, container.Ports...)
 	}
 	return ports

@@ -205,7 +205,7 @@ func (c *Change) Apply(base snapshot.Contents) (Outcome, error) {
 			outcome.Refused = append(outcome.Refused, c.refusal(u.object, fields))
 			continue
 		}
-		eck.RememberVersion(u.object, u.old, u.old != nil && !before.IsUndeployed(u.old))
+		end.rememberVersion(u.old)
 		end.put(u.object)
 		if makesPods(u.object) {
 			end.rollOut(u)

@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -44,6 +45,7 @@ func newDraft(before *snapshot.Snapshot, change *Change) *draft {
 	contents.StandIns = cloned(contents.StandIns)
 	contents.Coverage = cloned(contents.Coverage)
 	contents.Deleted = cloned(contents.Deleted)
+	contents.ReplacedVersions = cloned(contents.ReplacedVersions)
 	return &draft{
 		before: before, change: change, contents: contents,
 		gone: map[snapshot.Key]bool{}, replaced: map[report.Object]*snapshot.Workload{},
@@ -74,6 +76,20 @@ func (d *draft) put(object snapshot.Object) {
 	if _, tried := d.before.Access(scope); !tried && !d.before.Live && !kinds.IsReadByName(key.Kind) {
 		d.contents.Coverage[scope] = snapshot.Access{}
 	}
+}
+
+// rememberVersion records the version that an ECK resource runs, before a manifest replaces it.
+// If the old resource is a manifest too, it records the version that this asks for.
+func (d *draft) rememberVersion(old snapshot.Object) {
+	object, ok := old.(*unstructured.Unstructured)
+	if !ok || eck.ProductOf(snapshot.KindOf(old)) == nil {
+		return
+	}
+	part := "status"
+	if d.before.IsUndeployed(old) {
+		part = "spec"
+	}
+	d.contents.ReplacedVersions[snapshot.KeyOf(old)] = snapshot.Text(object.Object, part, "version")
 }
 
 func (d *draft) remove(object snapshot.Object) {

@@ -1,7 +1,10 @@
 // Package lists has what the standard slices package lacks.
 package lists
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Filter returns the items for which keep is true. If that is all of them it
 // returns items itself, so the result may be appended to but not changed.
@@ -58,4 +61,9 @@ func GroupBy[T any, K comparable](items []T, keyOf func(T) K) [][]T {
 		groups[places[key]] = append(groups[places[key]], item)
 	}
 	return groups
+}
+
+// Distinct returns the items in ascending order, each once.
+func Distinct[T cmp.Ordered](items []T) []T {
+	return slices.Compact(slices.Sorted(slices.Values(items)))
 }
