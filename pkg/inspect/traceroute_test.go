@@ -158,6 +158,13 @@ func TestTraceTakesAGatewayListener(t *testing.T) {
 	redirect, loop := routeOn("http", "a-redirect", toHTTPS), routeOn("https", "loop", toHTTPS)
 	plain := routeOn("http", "site", host+"rules: [{"+toWeb+"}]")
 	secure := routeOn("https", "site", host+"rules: [{"+toWeb+"}]")
+	const label = "gateway.networking.k8s.io/gateway-name=edge"
+	withService := behindGateway(plainListener, plain, app{name: "proxy", labels: label, pods: []string{ready}},
+		service("proxy", label, "type: NodePort, ports: [{port: 80, targetPort: 8080, nodePort: 30080}]"))
+	const anyHost = "{name: https, port: 443, protocol: HTTPS}"
+	const redirectTo = "rules: [{filters: [{type: RequestRedirect, requestRedirect: "
+	anyLoop := routeOn("https", "loop", redirectTo+"{scheme: https}}]}]")
+	toPort := routeOn("https", "port", redirectTo+"{port: 8443}}]}]")
 	const own = ", {name: own, port: 80, protocol: HTTP, hostname: a.example.com}"
 	runWays(t, "", []way{
 		{"by the scheme", "https://a.example.com", behindGateway(both, redirect, secure), "reachable", ""},
@@ -168,7 +175,11 @@ func TestTraceTakesAGatewayListener(t *testing.T) {
 		{"no scheme", "a.example.com", behindGateway(both, redirect, secure), "reachable", ""},
 		{"not on it", "https://a.example.com", behindGateway(both, plain), noRoute, "listener https"},
 		{"TLS may end before", "https://a.example.com", behindGateway(plainListener, plain), "unknown", "ends TLS"},
-		{"another port", "http://a.example.com:9999", behindGateway(plainListener, plain), "unknown", "port 9999"},
+		{"another port", "http://a.example.com:9999", behindGateway(plainListener, plain), "reachable", "port 9999"},
+		{"that its Service maps", "http://a.example.com:30080", withService, "reachable", ""},
+		{"or lacks", "http://a.example.com:9999", withService, "unknown", "Service proxy has port 9999"},
+		{"a loop for any host", "https://a.test", behindGateway(anyHost, anyLoop), noRoute, "RedirectLoop"},
+		{"is none on another port", "https://a.test", behindGateway(anyHost, toPort), "reachable", "a.test:8443"},
 		{"a closer one", "http://a.example.com", behindGateway(plainListener+own, plain), noRoute, "listener own"},
 		{"a host that it lacks", "http://a.test", behindGateway(both, routeOn("http", "site", "rules: [{"+toWeb+"}]")),
 			noRoute, "*.example.com"},

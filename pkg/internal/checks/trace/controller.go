@@ -162,19 +162,26 @@ func (w *walk) controllerDown() (finding report.Finding, isDown bool) {
 	return finding, true
 }
 
+// controllerPort returns the port of the controller's Service that the URL names, if that Service is known.
+func (e *entrance) controllerPort() (port corev1.ServicePort, found bool) {
+	asked := e.selection.Request.Port
+	if e.controller.Service == nil || asked == 0 {
+		return port, false
+	}
+	return lists.Find(e.controller.Service.Spec.Ports, func(port corev1.ServicePort) bool {
+		return port.Protocol == corev1.ProtocolTCP && (port.Port == asked || port.NodePort == asked)
+	})
+}
+
 // controllerUnreachable returns why no request gets to a controller that runs: the port of its Service
 // has no endpoints, or policies admit no one to it.
 func (w *walk) controllerUnreachable() (cause report.Finding, isUnreachable bool) {
-	own := w.entrance.controller.Service
-	if own == nil {
+	port, found := w.entrance.controllerPort()
+	if !found {
 		return cause, false
 	}
-	asked := w.entrance.selection.Request.Port
-	port, found := lists.Find(own.Spec.Ports, func(port corev1.ServicePort) bool {
-		return port.Protocol == corev1.ProtocolTCP && asked != 0 && (port.Port == asked || port.NodePort == asked)
-	})
-	service := w.Resolve(own)
-	if !found || service.Basis == "" || len(w.entrance.controller.Pods) == 0 {
+	service := w.Resolve(w.entrance.controller.Service)
+	if service.Basis == "" || len(w.entrance.controller.Pods) == 0 {
 		return cause, false
 	}
 	pods := w.backendsOn(service, port, netip.Addr{})

@@ -102,10 +102,6 @@ func redirectLoop(selection routes.Selection) outcome {
 		finding.Facts = append(finding.Facts,
 			findings.Factf(snapshot.Ref(redirect.By.Route).String(), "%d to %s", redirect.Status, redirect.Location()))
 	}
-	found := failed(fmt.Sprintf("%s redirects with %d to %s, again and again",
+	return failed(fmt.Sprintf("%s redirects with %d to %s, again and again",
 		snapshot.Ref(last.By.Route), last.Status, last.Location()), finding)
-	if !selection.NamesHost() { // nothing shows that this host is served here
-		found.result, found.findings[0].Severity = report.StepUnknown, report.SeverityWarning
-	}
-	return found
 }

@@ -85,7 +85,7 @@ func (w *walk) takenRoute() outcome {
 		return failed(fmt.Sprintf("%s, but no request gets to its controller, behind Service %s/%s",
 			e, own.Namespace, own.Name), cause).asDeadEnd()
 	}
-	doubt := e.choice.Doubt
+	doubt := cmp.Or(e.choice.Doubt, e.doubtAboutPort())
 	if len(possible) > 0 {
 		doubt = cmp.Or(doubt, "the route may not be served")
 	}
@@ -108,6 +108,16 @@ func (w *walk) takenRoute() outcome {
 	}
 	w.noteUnchecked()
 	return found
+}
+
+// doubtAboutPort is for a port of the URL that is known to be neither a listener's nor that of the Gateway's Service.
+func (e *entrance) doubtAboutPort() string {
+	_, isOffered := e.controllerPort()
+	if !e.match.NeedsPortMapping || e.controller.Service == nil || isOffered {
+		return ""
+	}
+	return fmt.Sprintf("neither a listener nor the Gateway's Service %s has port %d",
+		e.controller.Service.Name, e.selection.Request.Port)
 }
 
 // destination says where the rule sends the request. After a doubt the walk goes on, to find a backend that is down.
@@ -148,6 +158,10 @@ func (w *walk) noteUnchecked() {
 	if other, found := w.entrance.selection.Conditional(); found && other.Proxy == match.Proxy {
 		w.Snap.Note(fmt.Sprintf("%s has another rule for some requests: %s. Use -X, -H and a query to trace those.",
 			snapshot.Ref(other.Route), other))
+	}
+	if match.NeedsPortMapping && len(match.Listeners) > 0 && w.entrance.controller.Service == nil {
+		w.Snap.Note(fmt.Sprintf("No listener has port %d. The trace assumes that something maps it to port %d.",
+			w.entrance.selection.Request.Port, match.Listeners[0].Port))
 	}
 	if match.Parent.Name != "" && match.Parent.Gateway == nil {
 		w.Snap.Note(fmt.Sprintf("%s was not read, so its listeners were not checked.", match.Proxy.Name))

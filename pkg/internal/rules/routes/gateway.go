@@ -107,6 +107,8 @@ type chosenListeners struct {
 	doubt     string
 	// isIndirect is true if the listeners have another scheme or port than the request.
 	isIndirect bool
+	// needsPortMapping is true if they have another port.
+	needsPortMapping bool
 }
 
 func (x *Index) newListening(request Request) *listening {
@@ -135,6 +137,7 @@ func (l *listening) enter(route snapshot.Object, parent Parent) Match {
 		}
 	}
 	m.isIndirect = chosen.isIndirect
+	m.NeedsPortMapping = chosen.needsPortMapping
 	m.doubt(chosen.doubt)
 	if len(m.Listeners) == 0 {
 		m.Closed = whyClosed(parent, chosen.listeners)
@@ -179,11 +182,11 @@ func chooseListeners(all []*Listener, request Request) (chosen chosenListeners) 
 		chosen.isIndirect = true
 		chosen.doubt = "the Gateway has no HTTPS listener for the host, so it needs a load balancer that ends TLS"
 	}
-	// A load balancer may map one port to another, so a port that no listener has rules out none.
+	// The port is no part of the host name. A load balancer or a node port may map it to that of any listener.
 	isUsualPort := request.Port == 0 || request.Port == 80 || request.Port == 443
 	if !isUsualPort && !slices.ContainsFunc(candidates, isOnPort) {
 		chosen.isIndirect = true
-		chosen.doubt = fmt.Sprintf("no listener has port %d, so it needs a load balancer that maps it", request.Port)
+		chosen.needsPortMapping = true
 	}
 	candidates = lists.Filter(preferring(candidates, isOnPort), fitsHost)
 	for _, onPort := range lists.GroupBy(candidates, func(l *Listener) int32 { return l.Port }) {

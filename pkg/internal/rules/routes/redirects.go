@@ -39,7 +39,10 @@ func followRedirects(request Request, selectFor func(Request) Selection) Selecti
 		}
 		redirect := match.RedirectOf(selection.Request)
 		next := selectFor(redirect.Next)
-		_, lands := next.onlyMatch()
+		nextMatch, lands := next.onlyMatch()
+		if nextMatch.NeedsPortMapping && redirect.Next.Port != selection.Request.Port {
+			break // the new port may be that of another server
+		}
 		// A rule for any host also matches a host that is served somewhere else.
 		isServedHere := next.NamesHost() || redirect.Next.RoutedHost() == request.RoutedHost()
 		isLost := len(next.Choices) == 0 && next.NamesHost()

@@ -74,6 +74,9 @@ type Match struct {
 	// Refused is true if the controller does not serve the route at all.
 	Refused bool
 
+	// NeedsPortMapping is true if no listener has the URL's port, so that something in front must map it.
+	NeedsPortMapping bool
+
 	// BackendPath is the path as the backend gets it. RewrittenBy names what changes it, if anything does.
 	BackendPath, RewrittenBy string
 
