@@ -290,3 +290,35 @@ func TestTraceReadsTraefiksExpressions(t *testing.T) {
 		{"no expression", "z.test/", with(rule("Host<z.test> &&", "web", "")), "unknown", "unusual form"},
 	})
 }
+
+func TestAnUnresolvedReferenceStopsOnlyItsOwnRequests(t *testing.T) {
+	const (
+		url      = "http://a.example.com"
+		bucket   = "{group: store.test, kind: Bucket, name: files}"
+		onFiles  = "matches: [{path: {value: /files}}, {path: {value: /more}}], "
+		toBucket = onFiles + "backendRefs: [" + bucket + "]"
+		filter   = "filters: [{type: ExtensionRef, extensionRef: {group: auth.test, kind: Login, name: a}}], "
+		refused  = "blocked: RouteNotAccepted"
+	)
+	with := func(reason string, rules ...string) []any {
+		spec := "spec: {parentRefs: [{name: edge}], rules: [{" + strings.Join(rules, "}, {") + "}]}"
+		if reason != "" {
+			spec += ", status: {parents: [{parentRef: {name: edge}, conditions: " +
+				"[{type: ResolvedRefs, status: 'False', reason: " + reason + "}]}]}"
+		}
+		return behindGateway(plainListener, object(gatewayAPI, "HTTPRoute", "site", "", spec))
+	}
+	redirect := onFiles + "filters: [{type: RequestRedirect, requestRedirect: {hostname: z.test}}]"
+	runWays(t, "", []way{
+		{"another kind", url + "/files", with("", toWeb, toBucket), "unknown", "Bucket.store.test/files"},
+		{"that the controller refuses", url + "/files", with("InvalidKind", toWeb, toBucket), refused, "500"},
+		{"or does not find", url + "/files", with("BackendNotFound", toWeb, toBucket), refused, "500"},
+		{"the other rule", url, with("InvalidKind", toWeb, toBucket), "reachable", ""},
+		{"a share", url, with("InvalidKind", "backendRefs: [{name: web, port: 80}, "+bucket+"]"),
+			"partial: RouteNotAccepted", ""},
+		{"a filter", url + "/files", with("InvalidKind", toWeb, onFiles+filter+toWeb), refused, ""},
+		{"of another rule", url, with("InvalidKind", toWeb, onFiles+filter+toWeb), "reachable", ""},
+		{"one of two", url, with("InvalidKind", filter+toWeb, toBucket), "unknown: RouteNotAccepted", ""},
+		{"a redirect", url + "/files", with("UnsupportedProtocol", toWeb, redirect), "reachable", "302"},
+	})
+}

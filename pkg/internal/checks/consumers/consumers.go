@@ -40,14 +40,16 @@ func New(snap *snapshot.Snapshot, commands kubectl.Writer) *Checker {
 // for a rule that has none. The first result has the faults that stop a request, and the second those that may.
 func (c *Checker) Obstacles(match routes.Match, backend kinds.Backend) (certain, possible []report.Finding) {
 	route := match.Route
+	rule := match.Rule
 	var uses []snapshot.Use
 	if backend.Name != "" {
+		rule.OtherBackend = "" // it gets another share of the requests
 		uses = append(uses, snapshot.Use{User: route, Role: kinds.Routes, Rule: match.Rule, Backend: backend})
 	}
 	found := slices.Concat(c.ingressClass(route), c.admission(route), c.missingMiddleware(route, match.Rule))
 	if match.Parent.Name != "" {
 		found = slices.Concat(found, c.parentFault(route, match.Parent, match.Listeners),
-			c.refusedReferences(route, []routes.Parent{match.Parent}, uses))
+			c.refusedReferences(route, []routes.Parent{match.Parent}, []kinds.Rule{rule}, uses))
 	}
 	for _, finding := range about(route, slices.Concat(found, c.nodeTargets(uses), c.missingServices(uses))) {
 		switch {

@@ -34,7 +34,7 @@ func (c *Checker) acceptance(route snapshot.Object) []report.Finding {
 			found[i].Severity = report.SeverityWarning
 		}
 	}
-	return append(found, c.refusedReferences(route, parents, c.liveUses(route))...)
+	return append(found, c.refusedReferences(route, parents, kinds.RulesOf(route), c.liveUses(route))...)
 }
 
 // parentFault returns the first reason why one parent does not serve a route on some listeners.

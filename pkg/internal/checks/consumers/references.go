@@ -16,16 +16,16 @@ import (
 
 // This file is for the backends that a route of the Gateway API may not use, or that its controller cannot find.
 
-// refusedReferences returns the faults that make some uses of a route fail.
+// refusedReferences returns the faults that make some rules and uses of a route fail.
 func (c *Checker) refusedReferences(
-	route snapshot.Object, parents []routes.Parent, uses []snapshot.Use,
+	route snapshot.Object, parents []routes.Parent, rules []kinds.Rule, uses []snapshot.Use,
 ) []report.Finding {
 	finding := report.Finding{Code: report.RouteNotAccepted, Severity: report.SeverityError}
 	for _, parent := range parents {
 		if unresolved := routes.FalseCondition(parent.Conditions, "ResolvedRefs"); unresolved != nil {
 			finding.Since = unresolved.LastTransitionTime.Time
 			finding.Facts = []report.Fact{conditionFact(unresolved)}
-			return c.unresolvedReference(route, uses, unresolved.Reason, finding)
+			return c.unresolvedReference(route, rules, uses, unresolved.Reason, finding)
 		}
 	}
 	// A mesh asks for no grant.
@@ -42,13 +42,19 @@ func (c *Checker) refusedReferences(
 
 // unresolvedReference finds the reference that a condition is about, since the condition does not say.
 func (c *Checker) unresolvedReference(
-	route snapshot.Object, uses []snapshot.Use, reason string, finding report.Finding,
+	route snapshot.Object, rules []kinds.Rule, uses []snapshot.Use, reason string, finding report.Finding,
 ) []report.Finding {
 	all := c.liveUses(route)
 	exists := func(use snapshot.Use) bool { return c.service(use.Service()) != nil }
 	isForeign := func(use snapshot.Use) bool { return use.Backend.Namespace != route.GetNamespace() }
 	mirrors := func(rule kinds.Rule) bool { return rule.Mirrors }
+	hasExtensions := slices.ContainsFunc(kinds.RulesOf(route), usesExtension)
+	finding.Message = fmt.Sprintf("The Gateway's controller cannot resolve a reference of %s, "+
+		"and answers the requests for it with 500.", snapshot.Ref(route))
+	finding.Fix = advice("Correct the reference that the controller names.")
 	switch {
+	case reason == "InvalidKind" && hasExtensions:
+		return c.unresolvedExtension(route, rules, finding)
 	case reason == "RefNotPermitted" && slices.ContainsFunc(all, isForeign):
 		return c.missingGrants(c.ungranted(uses), finding)
 	case reason == "BackendNotFound" && slices.ContainsFunc(all, c.isBroken):
@@ -61,6 +67,10 @@ func (c *Checker) unresolvedReference(
 			"Requests are served, and not mirrored.", snapshot.Ref(route))
 		finding.Fix = advice("Correct or remove the RequestMirror filter.")
 		return one(finding)
+	case (reason == "BackendNotFound" || reason == "RefNotPermitted") && hasExtensions && lists.Every(all, exists):
+		return c.unresolvedExtension(route, rules, finding)
+	case len(uses) == 0 && len(all) > 0 && !slices.ContainsFunc(rules, usesExtension):
+		return nil // these rules, such as a redirect, refer to nothing
 	}
 	finding.Objects = objectsOf(route, all)
 	if len(lists.GroupBy(all, snapshot.Use.Service)) > 1 { // with several backends, none is blamed
@@ -69,9 +79,29 @@ func (c *Checker) unresolvedReference(
 			finding.Severity = report.SeverityWarning
 		}
 	}
-	finding.Message = fmt.Sprintf("The Gateway's controller cannot resolve a reference of %s, "+
-		"and answers the requests for it with 500.", snapshot.Ref(route))
-	finding.Fix = advice("Correct the reference that the controller names.")
+	return one(finding)
+}
+
+// usesExtension reports whether a rule has a backend or a filter that only some controllers know.
+func usesExtension(rule kinds.Rule) bool { return rule.OtherBackend != "" || rule.Unknown != "" }
+
+// unresolvedExtension blames the rules that use an extension. The controller still serves the route's other rules.
+func (c *Checker) unresolvedExtension(
+	route snapshot.Object, rules []kinds.Rule, finding report.Finding,
+) []report.Finding {
+	countSuspects := func(rules []kinds.Rule) int {
+		// A rule with several matches is in the list once for each of them.
+		references := func(rule kinds.Rule) string { return fmt.Sprint(rule.OtherBackend, rule.Unknown, rule.Backends) }
+		return len(lists.GroupBy(lists.Filter(rules, usesExtension), references))
+	}
+	switch suspects := countSuspects(rules); {
+	case suspects == 0:
+		return nil
+	case suspects < countSuspects(kinds.RulesOf(route)): // the condition may be about another rule
+		finding.Severity = report.SeverityWarning
+	}
+	isBehindFilter := func(use snapshot.Use) bool { return use.Rule.Unknown != "" }
+	finding.Objects = objectsOf(route, lists.Filter(c.liveUses(route), isBehindFilter))
 	return one(finding)
 }
 

@@ -130,8 +130,11 @@ func (w *walk) destination(doubt string) outcome {
 		redirect := e.match.RedirectOf(e.selection.Request)
 		return passed(fmt.Sprintf("%s redirects with %d to %s, which is not traced",
 			e, redirect.Status, redirect.Location())).asDeadEnd()
+	case e.backend.Name == "" && e.match.Elsewhere && e.match.OtherBackend != "":
+		return unknown(fmt.Sprintf("%s → %s, which is not a Service; a controller that does not know "+
+			"this kind answers with 500", e, e.match.OtherBackend)).asDeadEnd()
 	case e.backend.Name == "" && e.match.Elsewhere:
-		return unknown(fmt.Sprintf("%s, which sends it to something that is no Service", e)).asDeadEnd()
+		return unknown(fmt.Sprintf("%s, which sends it to something that is not a Service", e)).asDeadEnd()
 	case e.backend.Name == "":
 		return withoutBackend(e).asDeadEnd()
 	case w.to.service == nil:

@@ -212,6 +212,8 @@ func (r *Rule) addBackend(route Object, ref gatewayv1.BackendRef, ruleIndex, ref
 	isUnused := ptr.Deref(ref.Weight, 1) == 0
 	if ptr.Deref(ref.Group, "") != "" || string(ptr.Deref(ref.Kind, "Service")) != Service.Kind {
 		r.Elsewhere = r.Elsewhere || !isUnused
+		kind := Kind{Group: string(ptr.Deref(ref.Group, "")), Kind: string(ptr.Deref(ref.Kind, "Service"))}
+		r.OtherBackend = kind.String() + "/" + string(ref.Name)
 		return
 	}
 	at := fmt.Sprintf("/spec/rules/%d/backendRefs/%d", ruleIndex, refIndex)

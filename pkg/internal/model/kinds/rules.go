@@ -66,7 +66,9 @@ type Rule struct {
 
 	// Elsewhere is true if some requests are redirected, or go to something that is no Service.
 	Elsewhere bool
-	Backends  []Backend
+	// OtherBackend is the kind and the name of a Gateway API backend that is not a Service, if the rule has one.
+	OtherBackend string
+	Backends     []Backend
 }
 
 // ValueMatch is a header or a query parameter that a request must have.
