@@ -322,3 +322,14 @@ func TestAnUnresolvedReferenceStopsOnlyItsOwnRequests(t *testing.T) {
 		{"a redirect", url + "/files", with("UnsupportedProtocol", toWeb, redirect), "reachable", "302"},
 	})
 }
+
+func TestAnUnknownWayToCallTheBackendIsNamed(t *testing.T) {
+	const fastCGI = "annotations: {nginx.ingress.kubernetes.io/backend-protocol: FCGI}"
+	byNginx := sites(ingressOfClass("nginx", "z", fastCGI, forHost("z.test", ingressPath("Prefix", "/", "web"))))
+	byTraefik := shop(object("traefik.io/v1alpha1", "IngressRoute", "z", "",
+		`spec: {routes: [{match: 'Host("z.test")', services: [{name: web, port: 80, healthCheck: {path: /up}}]}]}`))
+	runWays(t, "", []way{
+		{"a protocol", "http://z.test", byNginx, "unknown", "backend-protocol"},
+		{"a health check", "http://z.test", byTraefik, "unknown", "healthCheck"},
+	})
+}

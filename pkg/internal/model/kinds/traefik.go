@@ -31,7 +31,7 @@ func traefikRoute(group, name, resource string) Kind {
 			under("spec.", "entryPoints", "ingressClassName", "parentRefs.name", "tls.secretName", "tls.options.name"),
 			under("spec.routes.", "match", "priority", "syntax", "middlewares.name", "middlewares.namespace"),
 			under("spec.routes.services.", "kind", "namespace", "name", "port", "scheme", "weight"),
-			under("spec.routes.services.", unknownServiceFields...),
+			under("spec.routes.services.", "nativeLB", "nodePortLB", "serversTransport", "healthCheck"+Emptied),
 		),
 		Annotations: []string{IngressClassAnnotation},
 		Private:     []string{"spec.routes.match", "spec.tls.secretName"},
@@ -54,7 +54,7 @@ func traefikMiddleware(group string) Kind {
 }
 
 // unknownServiceFields change how Traefik connects to a backend.
-var unknownServiceFields = []string{"nativeLB", "nodePortLB", "serversTransport"}
+var unknownServiceFields = []string{"nativeLB", "nodePortLB", "serversTransport", "healthCheck"}
 
 // TraefikSchemes has the protocol for each value of Traefik's setting "scheme".
 var TraefikSchemes = map[string]Protocol{"http": PlainHTTP, "h2c": PlainHTTP, "https": TLS}

@@ -64,6 +64,8 @@ func TestASettingThatIsNotUnderstoodIsNamed(t *testing.T) {
 		"traefik.io/ingress-controller": "traefik.ingress.kubernetes.io/router.pathmatcher",
 		"ingress.k8s.aws/alb":           "alb.ingress.kubernetes.io/group.order",
 		"controllers.example.com/proxy": "example.com/steer",
+		"k8s.io/cloud":                  "kubernetes.io/ingress.allow-http",
+		"example.com/edge":              "maker.test/edge-filter",
 	} {
 		expect(t, with(controller, annotation), map[string]string{
 			"http://a.test/api": "api? " + annotation, "http://a.test/app": "app? " + annotation,

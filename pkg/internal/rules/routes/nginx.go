@@ -105,11 +105,23 @@ func nginxSpeaks(use snapshot.Use) kinds.Protocol {
 	case passesTLS:
 		return kinds.TLS
 	}
-	switch strings.ToUpper(strings.TrimSpace(annotations[NginxBackendProtocol])) {
+	return nginxProtocolOf(use.User)
+}
+
+// nginxProtocolOf returns "" for a value of NginxBackendProtocol that is not evaluated, such as FCGI.
+func nginxProtocolOf(ingress snapshot.Object) kinds.Protocol {
+	switch strings.ToUpper(strings.TrimSpace(ingress.GetAnnotations()[NginxBackendProtocol])) {
 	case "", "HTTP", "GRPC":
 		return kinds.PlainHTTP
 	case "HTTPS", "GRPCS":
 		return kinds.TLS
+	}
+	return ""
+}
+
+func nginxDoubtAbout(ingress snapshot.Object) string {
+	if nginxProtocolOf(ingress) == "" {
+		return notEvaluated(ingress, "an unusual value of the annotation "+NginxBackendProtocol)
 	}
 	return ""
 }

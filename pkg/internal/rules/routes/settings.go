@@ -21,6 +21,7 @@ var harmless = strings.Fields(`
 	*body-size *body-buffer-size *buffering proxy-*buffer* *timeout* proxy-http-version websocket-services
 	ssl-redirect force-ssl-redirect ssl-ciphers hsts* enable-cors cors-* enable-access-log
 	affinity* session-cookie-* load-balance balance disable_cookies
+	ingress.class ingress.*static-ip-name
 	backends forwarding-rule target-proxy url-map https-forwarding-rule https-target-proxy ssl-cert`)
 
 // afterRouting annotations act on a request that their own route has taken, and leave other routes alone.
@@ -74,7 +75,7 @@ func (x *Index) isSetting(key string, proxy Proxy) bool {
 	if product, isKnown := understood[proxy.Product]; isKnown {
 		return strings.HasPrefix(key, product.prefix)
 	}
-	domain, _, hasDomain := strings.Cut(key, "/")
+	domain, name, hasDomain := strings.Cut(key, "/")
 	if !hasDomain {
 		return false
 	}
@@ -84,7 +85,10 @@ func (x *Index) isSetting(key string, proxy Proxy) bool {
 			return true
 		}
 	}
-	return proxyWords.HasAny(spelling.Words(domain))
+	// Some controllers use a prefix that says nothing, as in kubernetes.io/ingress.allow-http.
+	// Others start the name with their own, which is also the usual name of their class.
+	startsWithClass := proxy.Class != "" && strings.HasPrefix(name, proxy.Class+"-")
+	return startsWithClass || strings.HasPrefix(name, "ingress.") || proxyWords.HasAny(spelling.Words(domain))
 }
 
 // hostWideSetting takes the rules that one Proxy has for a host, and names a setting that may affect all of them.
@@ -115,6 +119,8 @@ func (m Match) DoubtAbout(backend kinds.Backend, service *corev1.Service) string
 	switch {
 	case m.Proxy.Product == Traefik:
 		return traefikDoubtAbout(m.Route, service)
+	case m.Proxy.Product == Nginx:
+		return nginxDoubtAbout(m.Route)
 	case m.Proxy.Product == ALB:
 		return albDoubtAbout(m.Route, service)
 	case backend.PodPort && backend.Port.String() == "0" && len(service.Spec.Ports) > 1:
