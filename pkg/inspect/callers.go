@@ -43,7 +43,7 @@ func (n *session) explainService(tracer trace.Tracer, service *resolve.Service) 
 	}
 	// A fault of the Service or its Pods matters more than a hint. An error in a controller's log may come from one.
 	isOwnFault := func(finding report.Finding) bool {
-		return finding.Severity != report.SeverityInfo && finding.Code != report.ControllerRejectsRoute
+		return finding.Severity != report.SeverityInfo && !finding.MayBeOver
 	}
 	if n.query.Hints && verdict.ReadyAddresses > 0 && !slices.ContainsFunc(verdict.Findings, isOwnFault) {
 		tracer.Checker.AddFindings(&verdict, tracer.Checker.Hints(service))

@@ -30,14 +30,23 @@ func TestTraceReadsTheLogOfTheController(t *testing.T) {
 		anHourOn = "2036-01-01T13:00:00Z INF Still running"
 		noSecret = noon + `ERR Error configuring TLS error="secret default/cert does not exist" ` +
 			`ingress=site namespace=default`
-		tooBig  = noon + `[error] upstream sent too big header, server: z.test, request: "GET /app/x HTTP/1.1"`
-		refused = noon + `ERR failed to list: services is forbidden: User "a" cannot list resource "services"`
+		restored = noon + `I0101 12:00:00.1 7 ssl.go:67] "Adding secret to local store" name="default/cert"`
+		tooBig   = noon + `[error] upstream sent too big header, server: z.test, request: "GET /app/x HTTP/1.1"`
+		refused  = noon + `ERR failed to list: services is forbidden: User "a" cannot list resource "services"`
 	)
 	logged := func(lines ...string) []any { return behindTraefik("11:00:00", lines...) }
+	callsNothing := []any{
+		service("empty", "app=wbe", toHTTP),
+		app{name: "web", labels: "app=web", container: httpPort + ", env: [{name: API_URL, value: 'http://empty:80'}]"},
+	}
 	runWays(t, "", []way{
 		{"a missing Secret", url, logged(noSecret, anHourOn), "unknown: CertificateInvalid", "SecretMissing"},
 		{"is nothing to plain HTTP", "http://z.test/app", logged(noSecret), "reachable", ""},
 		{"nor once the routes were loaded again", url, behindTraefik("12:30:00", noSecret), "reachable", ""},
+		{"or the Secret was loaded", url, logged(noSecret, restored), "reachable", ""},
+		{"unless it is lost again", url, logged(restored, noSecret), "unknown: CertificateInvalid", "SecretMissing"},
+		{"a fault behind it comes first", url, append(logged(noSecret), callsNothing...),
+			"unknown: SelectorMismatch", "SecretMissing"},
 		{"another Secret", url, logged(strings.Replace(noSecret, "/cert", "/cert-2", 1)), "reachable", ""},
 		{"a request that failed", url, logged(tooBig), rejects, "too big header"},
 		{"long ago", url, logged(tooBig, anHourOn), "reachable", ""},

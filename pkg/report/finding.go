@@ -59,6 +59,8 @@ type Finding struct {
 	Caller Object `json:"-"`
 	// Step is where a trace met the fault.
 	Step StepName `json:"-"`
+	// MayBeOver is true if only a line in a controller's log shows the fault, so that it may be fixed by now.
+	MayBeOver bool `json:"-"`
 }
 
 // Outlook says what becomes of a fault if nobody acts.

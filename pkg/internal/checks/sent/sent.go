@@ -211,7 +211,7 @@ func (j Judge) addSuccess(trace *report.Trace, a answer) {
 
 // isOnlyLogged reports whether a finding rests on a controller's log alone, so that it may be out of date.
 func isOnlyLogged(f report.Finding) bool {
-	return f.Code == report.ControllerRejectsRoute && f.Step == report.StepRoute && f.Severity == report.SeverityWarning
+	return f.Code == report.ControllerRejectsRoute && f.MayBeOver
 }
 
 // rootOf returns why the requests of an answer fail.

@@ -39,6 +39,7 @@ var (
 		`cannot (list|watch) resource \W*(services|endpoints|endpointslices|secrets|ingress\w*|\w+routes|gateways)\b`)
 	aboutTLS      = regexp.MustCompile(`(?i)secret|ssl|tls|certificate`)
 	missingSecret = regexp.MustCompile(`(?i)not found|does not exist|no object matching`)
+	loaded        = regexp.MustCompile(`(?i)\b(adding|added|updating|updated|loaded)\b`)
 	loggedPath    = regexp.MustCompile(`"[A-Z]+ (/[^ ?"]*)\S* HTTP/`)
 	// loggedBackend matches the address to which a request was passed on.
 	loggedBackend = regexp.MustCompile(`(?:upstream: "\w+://|dial tcp )\[?([0-9a-f.:]+?)\]?:\d+(?:[^\d:.a-f]|: |$)`)
@@ -55,7 +56,7 @@ func (w *walk) controllerComplaint() (finding report.Finding, found bool) {
 	for _, pod := range lists.First(lists.Filter(w.entrance.controller.Pods, snapshot.IsReady), controllerLogsRead) {
 		messages := logline.Tail(w.Snap, pod)
 		reader := w.newLogReader(messages)
-		for _, message := range messages {
+		for _, message := range reader.withoutSolved(messages) {
 			if message.IsTrouble() && !message.Time.Before(newest.Time) && reader.counts(message) {
 				newest, found = message, true
 			}
@@ -144,6 +145,24 @@ func (e *entrance) secretIn(text string) (name string, found bool) {
 		aboutTLS.MatchString(strings.ReplaceAll(text, name, ""))
 }
 
+// withoutSolved leaves out the complaints about the route's Secret that come before a line which says it was loaded.
+func (r logReader) withoutSolved(messages []logline.Message) []logline.Message {
+	secret, hasSecret := r.match.TLSSecret(r.host())
+	isAboutSecret := func(message logline.Message) bool {
+		if !hasSecret || !message.Mentions(secret.Name) {
+			return false
+		}
+		_, found := r.secretIn(strings.Join(message.Lines(), " "))
+		return found
+	}
+	for i, message := range slices.Backward(messages) {
+		if isAboutSecret(message) && !message.IsTrouble() && slices.ContainsFunc(message.Lines(), loaded.MatchString) {
+			return append(slices.DeleteFunc(slices.Clone(messages[:i]), isAboutSecret), messages[i:]...)
+		}
+	}
+	return messages
+}
+
 func (r logReader) counts(message logline.Message) bool {
 	text := strings.Join(message.Lines(), " ")
 	isRecent := message.Time.IsZero() || r.now.Sub(message.Time) <= requestErrorsLast
@@ -178,7 +197,7 @@ func (w *walk) complaintFinding(message logline.Message) report.Finding {
 	e, route := w.entrance, snapshot.Ref(w.entrance.match.Route)
 	finding := report.Finding{
 		Code: report.ControllerRejectsRoute, Severity: report.SeverityWarning, Since: message.Time,
-		Subject: route, Objects: w.objects(route), Facts: w.quote(message),
+		Subject: route, Objects: w.objects(route), Facts: w.quote(message), MayBeOver: true,
 		Message: fmt.Sprintf("The controller of %s has logged an error that concerns it.", route),
 		Fix: &report.Fix{
 			Summary: "Fix what the log names. " + mayBeFixed,

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/routes"
@@ -96,6 +97,7 @@ func mergeWays(traces []report.Trace) report.Trace {
 	for _, same := range lists.GroupBy(all, identity) {
 		merged.Findings = append(merged.Findings, same[0])
 	}
+	slices.SortStableFunc(merged.Findings, findings.PresentFirst)
 	return merged
 }
 

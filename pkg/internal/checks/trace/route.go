@@ -91,7 +91,7 @@ func (w *walk) takenRoute() outcome {
 	}
 	if complaint, complains := w.controllerComplaint(); complains {
 		possible = append(possible, complaint)
-		doubt = cmp.Or(doubt, "its controller has logged an error")
+		doubt = cmp.Or(doubt, "its controller has logged an error, which may be fixed by now")
 	}
 	found := w.destination(doubt)
 	found.findings = append(found.findings, possible...)

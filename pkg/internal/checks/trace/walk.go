@@ -196,6 +196,7 @@ func (w *walk) report() report.Trace {
 		trace.Findings = append(trace.Findings, findings.Arrange([]report.Finding{finding}, nil)...)
 	}
 	w.addOnward(&trace)
+	slices.SortStableFunc(trace.Findings, findings.PresentFirst)
 	w.memo.reported = append(w.memo.reported, w)
 	return trace
 }

@@ -39,9 +39,20 @@ func Arrange(found []report.Finding, ignore []report.Code) []report.Finding {
 	}
 	slices.SortStableFunc(arranged, func(a, b report.Finding) int {
 		bySeverity := slices.Index(severities, a.Severity) - slices.Index(severities, b.Severity)
-		return cmp.Or(bySeverity, rank[a.Code]-rank[b.Code])
+		return cmp.Or(bySeverity, PresentFirst(a, b), rank[a.Code]-rank[b.Code])
 	})
 	return arranged
+}
+
+// PresentFirst is an order that puts a fault that may be over after those that the objects show now.
+func PresentFirst(a, b report.Finding) int {
+	switch {
+	case a.MayBeOver == b.MayBeOver:
+		return 0
+	case a.MayBeOver:
+		return 1
+	}
+	return -1
 }
 
 // Fact returns one line of evidence.
