@@ -30,6 +30,10 @@ func (l *lab) runEveryFix(namespace string) {
 			// Afresh, as each fix changes what the next must say.
 			findings := l.explain(namespace, service.Name).Findings
 			i := slices.IndexFunc(findings, func(f report.Finding) bool {
+				// A replayed StatefulSet is OnDelete, and no kubelet would end its Pods. TestNode follows that fix.
+				if f.Code == report.RolloutStuck {
+					return false
+				}
 				return f.Fix != nil && f.Fix.Command != "" && !slices.Contains(done, f.Code)
 			})
 			if i < 0 {
