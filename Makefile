@@ -44,7 +44,7 @@ e2e-operator:
 	go test -tags e2e,node -count=1 -timeout 45m -run '^TestOperator$$/$(ONLY)' ./plugin/e2e $(ARGS)
 
 bench:
-	go test -tags e2e,bench -count=1 -timeout 30m -v -run TestBenchmark ./plugin/e2e $(ARGS)
+	go test -tags e2e,bench,node -count=1 -timeout 30m -v -run TestBenchmark ./plugin/e2e $(ARGS)
 
 fuzz:
 	go test -run '^$$' -fuzz FuzzRead -fuzztime 2m -fuzzminimizetime 10x ./pkg/internal/source/files

@@ -128,6 +128,10 @@ func (l *lab) grantProbing(user, namespace string, without ...string) string {
 	}
 	_, err := l.client.RbacV1().ClusterRoles().Create(l.t.Context(), &role, metav1.CreateOptions{})
 	l.must(err)
-	l.kubectl("create", "rolebinding", role.Name, "-n", namespace, "--clusterrole", role.Name, "--user", user)
+	if namespace == "" {
+		l.kubectl("create", "clusterrolebinding", role.Name, "--clusterrole", role.Name, "--user", user)
+	} else {
+		l.kubectl("create", "rolebinding", role.Name, "-n", namespace, "--clusterrole", role.Name, "--user", user)
+	}
 	return l.grant(user, namespace, "")
 }

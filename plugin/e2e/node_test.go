@@ -24,6 +24,7 @@ func TestNode(t *testing.T) {
 	l.run("policies", testRandomPolicies)
 	l.run("traefik", testTraefikServes)
 	l.run("traefik-rules", testTraefikRules)
+	l.run("drill", testDrill)
 }
 
 func startNodeLab(t *testing.T) *lab {

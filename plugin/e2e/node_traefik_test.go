@@ -48,7 +48,8 @@ spec:
 // on the entry points web and websecure, and HTTPRoutes of the Gateway traefik/main.
 func (l *lab) startTraefik() {
 	l.t.Helper()
-	if _, err := l.client.AppsV1().Deployments("traefik").Get(l.t.Context(), "traefik", metav1.GetOptions{}); err == nil {
+	_, err := l.client.AppsV1().Deployments("traefik").Get(l.t.Context(), "traefik", metav1.GetOptions{})
+	if err == nil {
 		return
 	}
 	home, err := controlplane.InstallTraefik()
@@ -68,7 +69,7 @@ func (l *lab) startTraefik() {
 func (l *lab) gatewayDefinitions() string {
 	l.t.Helper()
 	var module struct{ Dir string }
-	printed := l.succeed(exec.Command("go", "mod", "download", "-json", "sigs.k8s.io/gateway-api@v1.6.3"))
+	printed := l.succeed(exec.Command("go", "mod", "download", "-json", "sigs.k8s.io/gateway-api"))
 	l.must(json.Unmarshal([]byte(printed), &module))
 	return filepath.Join(module.Dir, "config", "crd", "standard")
 }
