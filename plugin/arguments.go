@@ -23,6 +23,8 @@ type target struct {
 	object, url        string
 	// isAddress is true of a DNS name, whose namespace counts whatever -n says.
 	isAddress bool
+	// undecided is set for a URL whose host may be the name of a Service. What exists decides that.
+	undecided *inspect.Target
 }
 
 func parseTarget(arg string) (target, error) {
@@ -35,6 +37,8 @@ func parseTarget(arg string) (target, error) {
 		return target{object: arg}, nil
 	case parsed.Service == "" || isProxied:
 		return target{url: parsed.Address.String()}, nil
+	case parsed.IsURL() && strings.Count(parsed.Address.CanonicalHost(), ".") < 2: // a longer name has "svc" in it
+		return target{url: parsed.Address.String(), undecided: &parsed}, nil
 	}
 	return target{namespace: parsed.Namespace, service: parsed.Service, isAddress: parsed.IsAddress()}, nil
 }
@@ -90,19 +94,16 @@ func (a *app) namespaceOf(targets []target) (string, error) {
 
 func (a *app) queryOf(ctx context.Context, source *opened, f *sourceFlags, targets []target) (inspect.Query, error) {
 	query := inspect.Query{Selector: f.selector}
-	for i, t := range targets {
-		isService, err := a.isServiceOfNamespace(ctx, source, t.object, f.awaited)
+	for i := range targets {
+		t, err := a.decide(ctx, source, targets[i], f.awaited)
 		if err != nil {
 			return query, err
 		}
-		if isService {
-			namespace, name, _ := strings.Cut(t.object, "/")
-			targets[i] = target{namespace: namespace, service: name}
-		}
-		if named := cmp.Or(targets[i].object, t.url); named != "" {
+		targets[i] = t
+		if named := cmp.Or(t.object, t.url); named != "" {
 			query.Objects = append(query.Objects, named)
 		} else {
-			query.Names = append(query.Names, targets[i].service)
+			query.Names = append(query.Names, t.service)
 		}
 	}
 	namespace, err := a.namespaceOf(targets)
@@ -111,6 +112,23 @@ func (a *app) queryOf(ctx context.Context, source *opened, f *sourceFlags, targe
 	}
 	query.Namespace = source.namespace
 	return query, err
+}
+
+// decide returns the Service that an object or a URL turns out to name, or else the target as it is.
+func (a *app) decide(ctx context.Context, source *opened, t target, awaited bool) (target, error) {
+	if t.undecided != nil {
+		namespace, isService, err := source.ServiceOfURL(ctx, source.namespace, *t.undecided)
+		if isService {
+			t = target{namespace: namespace, service: t.undecided.Service, isAddress: true}
+		}
+		return t, err
+	}
+	isService, err := a.isServiceOfNamespace(ctx, source, t.object, awaited)
+	if isService {
+		namespace, name, _ := strings.Cut(t.object, "/")
+		t = target{namespace: namespace, service: name}
+	}
+	return t, err
 }
 
 // isServiceOfNamespace tells NAMESPACE/NAME from KIND/NAME where a namespace is called

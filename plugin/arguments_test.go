@@ -108,6 +108,37 @@ func TestExplainTakesWhatPeopleHave(t *testing.T) {
 	}
 }
 
+func TestURLWhoseHostIsNoServiceFollowsItsRoute(t *testing.T) {
+	const routes = `
+---
+{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: public, namespace: shop}, spec: {rules: [
+  {host: example.dev, http: {paths: [
+    {path: /, pathType: Prefix, backend: {service: {name: web, port: {number: 80}}}}]}},
+  {host: example.app, http: {paths: [
+    {path: /, pathType: Prefix, backend: {service: {name: cart, port: {number: 80}}}}]}},
+  {host: intranet, http: {paths: [
+    {path: /, pathType: Prefix, backend: {service: {name: cart, port: {number: 80}}}}]}}]}}`
+	routed := deployment("web", "{app: web}") + serviceIn("shop", "web", "{app: web}") +
+		serviceIn("shop", "cart", "{app: web}") + routes
+	withoutNamespace := strings.ReplaceAll(routed, ", namespace: shop", "")
+	for _, test := range []struct{ line, input, want string }{
+		{"https://example.dev", routed, "[web] 0"},
+		{"example.dev/login", routed, "[web] 0"},
+		{"http://intranet/", routed, "[cart] 0"},
+		{"https://example.dev https://example.app", routed, "[cart web] 0"},
+		{"https://example.dev", routed + serviceIn("dev", "other", "{app: other}"), "[web] 0"},
+		{"https://example.dev", routed + serviceIn("dev", "example", "{app: example}"), "[example] "},
+		{"https://example.dev", withoutNamespace, "[web] 0"},
+		{"http://cart.shop", routed, "[cart] 0"},
+		{"http://cart.shop", withoutNamespace, "[cart] 0"},
+	} {
+		got := gist(t, run(t, test.input, strings.Fields("explain -f - -o json "+test.line)...))
+		if !strings.HasPrefix(got, test.want) {
+			t.Errorf("%s: got %s, want %s", test.line, got, test.want)
+		}
+	}
+}
+
 func TestUnselectedWorkloadNamesTheNearestServiceAndItsOwnFaults(t *testing.T) {
 	text := run(t, shopManifests, "explain", "deploy/cart-green", "-f", "-").stdout
 	if !strings.Contains(text, "Service/cart") {
@@ -150,6 +181,8 @@ func TestWhatDoesNotExistIsAnError(t *testing.T) {
 		"explain deploy/wbe":                  `no Deployment "wbe"; did you mean web?`,
 		"explain sts/web":                     "did you mean deployment/web?",
 		"explain deploy/web -n ingress":       "there is one in shop",
+		"explain http://wbe:80":               "did you mean web?",
+		"explain http://wbe.shop":             "did you mean web?",
 		"explain deploy/":                     "names no Service",
 		"explain deploy/a/b":                  "is not KIND/NAME",
 		"explain web.shop controller.ingress": "the one namespace",

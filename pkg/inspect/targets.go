@@ -2,13 +2,14 @@ package inspect
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"kubectl-es-services/pkg/internal/checks/subjects"
@@ -17,6 +18,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/model/targets"
 	"kubectl-es-services/pkg/internal/rules/routes"
+	"kubectl-es-services/pkg/internal/source/cluster"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
@@ -29,6 +31,44 @@ type Target = targets.Target
 
 // ParseTarget reads a Service's name, KIND/NAME, an address or a URL.
 func ParseTarget(text string) (Target, error) { return targets.Parse(text) }
+
+// ServiceOfURL decides for a URL such as https://example.dev whether its host is the name of a Service,
+// or a public host. For a Service, it returns the namespace, which is empty unless the host names one.
+// That Service need not exist, if no route names the host and the host can only be inside the cluster.
+func (s *Source) ServiceOfURL(ctx context.Context, namespace string, target Target) (string, bool, error) {
+	n, err := s.open(ctx, Query{Namespace: namespace, SkipLogs: true}, cluster.Options{}, kinds.Service)
+	if err != nil {
+		return "", false, err
+	}
+	var home string
+	var isService bool
+	_, err = n.answer(ctx, func(snap *snapshot.Snapshot) {
+		home, isService = n.serviceOfURL(snap, target)
+	})
+	return home, isService, err
+}
+
+func (n *session) serviceOfURL(snap *snapshot.Snapshot, target Target) (namespace string, isService bool) {
+	if service, _ := n.serviceNamed(snap, target); service != nil {
+		return target.Namespace, true
+	}
+	request := routes.Request{Address: target.Address, Method: http.MethodGet}
+	tracer := n.newTracer(snap, nil, trace.Options{})
+	if tracer.Checker.Consumers().Routes.Select(n.query.Namespace, request).NamesHost() {
+		return "", false
+	}
+	// A manifest that names no namespace may be deployed in the one that the host names.
+	manifest := snapshot.Key{Kind: kinds.Service, Namespace: metav1.NamespaceDefault, Name: target.Service}
+	if snap.NoNamespace[manifest] {
+		return manifest.Namespace, true
+	}
+	// A route for any host would take a mistyped Service's name too, and lead to the wrong Service.
+	if snap.Count(kinds.Service, target.Namespace) > 0 {
+		return target.Namespace, true
+	}
+	_, err := tracer.FromOutside(n.query.Namespace, request)
+	return target.Namespace, errors.Is(err, trace.ErrNeedsClient)
+}
 
 // traceTarget follows a request to any target. Without a client, client has no name.
 func (n *session) traceTarget(
@@ -157,7 +197,7 @@ type tracedURL struct {
 // isURL tells the Objects of a query that are URLs or addresses from those that are KIND/NAME.
 func isURL(text string) bool {
 	target, err := targets.Parse(text)
-	return err == nil && target.IsAddress() && (target.Service == "" || strings.Contains(text, "://"))
+	return err == nil && target.IsURL()
 }
 
 // tracedURLs follows a request for each URL of the query, once for each snapshot.

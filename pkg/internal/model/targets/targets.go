@@ -29,6 +29,12 @@ func (t Target) IsObject() bool { return t.Object.Name != "" }
 // IsAddress reports whether the text is something that a client can connect to.
 func (t Target) IsAddress() bool { return t.Address.Host != "" }
 
+// IsURL reports whether the text can be read as the address of a request from outside the cluster.
+// It may name a Service too, as https://web.shop does.
+func (t Target) IsURL() bool {
+	return t.IsAddress() && (t.Service == "" || t.Address.Scheme != "" || t.Address.Path != "")
+}
+
 var serviceSpellings = []string{"svc", "service", "services"}
 
 // Parse reads any target. Its error does not repeat the text, which may hold a password.
