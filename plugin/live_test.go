@@ -58,6 +58,7 @@ func TestWaitAndWatchRefuseWhatMakesNoSense(t *testing.T) {
 		"wait web -f testdata/demo.yaml":          "files do not change",
 		"wait es --for version=new":               "needs a version",
 		"wait es --for version=9.1 --min-ready 2": "--min-ready is for Services",
+		"explain --watch -o sarif":                "use -o json",
 		"list --watch -o yaml":                    "use -o json",
 		"list --watch -f testdata/demo.yaml":      "needs a cluster",
 		"list --watch --with testdata/demo.yaml":  "cannot go with --with",

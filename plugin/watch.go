@@ -25,7 +25,7 @@ func checkWatchable(source *sourceFlags, o *output) error {
 		return usagef("--watch needs a cluster, and cannot go with -f or -k")
 	case source.change.compares():
 		return usagef("--watch cannot go with --with or --since")
-	case o.format == "yaml", o.format == "name":
+	case o.format == "yaml", o.format == "name", o.format == "sarif":
 		return usagef("--watch prints a line for each change; use -o json in place of -o %s", o.format)
 	}
 	return nil
