@@ -8,6 +8,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -50,12 +51,24 @@ func withoutImage(pod *corev1.Pod, message string) *corev1.Pod {
 	return pod
 }
 
+func ingressTo(service, host string) *networkingv1.Ingress {
+	path := networkingv1.HTTPIngressPath{Path: "/", PathType: new(networkingv1.PathTypePrefix)}
+	path.Backend.Service = &networkingv1.IngressServiceBackend{Name: service}
+	path.Backend.Service.Port.Number = 80
+	rule := networkingv1.IngressRule{Host: host}
+	rule.HTTP = &networkingv1.HTTPIngressRuleValue{Paths: []networkingv1.HTTPIngressPath{path}}
+	ingress := &networkingv1.Ingress{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "site"}}
+	ingress.Spec.Rules = []networkingv1.IngressRule{rule}
+	return ingress
+}
+
 func TestWaitForRollout(t *testing.T) {
 	old, landed := podOfRevision(0, "old", true), podOfRevision(0, "new", true)
 	failing := func(message string) []runtime.Object {
 		return rollingOut(old, withoutImage(podOfRevision(1, "new", false), message))
 	}
 	unpublished := append(rollingOut(landed), fakeapi.Service("shop", "web")...)
+	routed := append(rollingOut(landed), ingressTo("web", "shop.example.com"))
 	for name, c := range map[string]struct {
 		objects   []runtime.Object
 		line      string
@@ -65,6 +78,7 @@ func TestWaitForRollout(t *testing.T) {
 	}{
 		"complete":          {rollingOut(landed), "sts/web", "", 0, "StatefulSet/web COMPLETE"},
 		"by its Service":    {rollingOut(landed), "web", "", 0, "StatefulSet/web COMPLETE"},
+		"by a URL":          {routed, "http://shop.example.com --timeout 0", "", 0, "StatefulSet/web COMPLETE"},
 		"a whole namespace": {rollingOut(landed), "", "", 0, "StatefulSet/web COMPLETE"},
 		"only old Pods":     {rollingOut(old), "sts/web --timeout 0", "", 1, "0 of 1 new Pods are ready"},
 		"not published":     {unpublished, "sts/web --timeout 0", "", 1, "port 80/TCP of Service web has 0 of"},

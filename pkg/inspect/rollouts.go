@@ -44,6 +44,7 @@ func (n *session) workloadsAskedFor(
 	services := lists.Map(n.query.Names, func(name string) report.Object {
 		return report.Object{Namespace: n.query.Namespace, Name: name}
 	})
+	services = append(services, snapshot.Refs(n.servicesOfURLs(snap))...)
 	for _, subject := range n.subjects(snap) {
 		workloads = append(workloads, subject.Workloads...)
 		if len(subject.Workloads) > 0 {
