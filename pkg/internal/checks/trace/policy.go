@@ -243,10 +243,8 @@ func (w *walk) decide(direction netpol.Direction, connection netpol.Connection) 
 }
 
 // hasPoliciesOf reports whether all policies that may select a Pod are known.
-// We assume that manifests come with their policies. A dump may have left them out.
 func (w *walk) hasPoliciesOf(pod *corev1.Pod) bool {
-	scope := snapshot.In(kinds.NetworkPolicy, pod.Namespace)
-	return w.Snap.HasRules(scope, !w.isDeployed(pod)) || w.Snap.Need(scope)
+	return w.Snap.HasPolicies(pod.Namespace, !w.isDeployed(pod))
 }
 
 // isDeployed goes by the client's workload for a Pod that was made from its template.

@@ -78,11 +78,31 @@ func (s *Snapshot) HasRules(scope Scope, ofManifest bool) bool {
 	return s.Try(scope)
 }
 
+// HasPolicies is HasRules for the NetworkPolicies of a namespace. If it lacks them, the report gets a note.
+func (s *Snapshot) HasPolicies(namespace string, ofManifest bool) bool {
+	scope := In(kinds.NetworkPolicy, namespace)
+	return s.HasRules(scope, ofManifest) || s.Need(scope)
+}
+
 // HasPodsOf reports whether what was read so far has all Pods of a namespace, or stand-ins for them.
-// It asks for nothing.
+// It asks for nothing. The empty namespace means all, which only a server can list.
 func (s *Snapshot) HasPodsOf(namespace string) bool {
+	if namespace == "" && !s.FromServer() {
+		return false
+	}
 	scope := In(kinds.Pod, namespace)
 	return s.WasRead(scope) && (s.HasAll(scope) || len(s.Namespace(namespace).Pods) > 0)
+}
+
+// HasWorkloadsOf reports whether the snapshot has everything that may create Pods in a namespace later,
+// such as CronJobs. It asks for that as Want does. We assume that files come with their workloads.
+func (s *Snapshot) HasWorkloadsOf(namespace string) bool {
+	return s.WantWorkloads(namespace) || !s.FromServer()
+}
+
+// HasAllNamespaces reports whether a server has listed its Namespaces. It asks for nothing.
+func (s *Snapshot) HasAllNamespaces() bool {
+	return s.FromServer() && s.WasRead(In(kinds.Namespace, ""))
 }
 
 // spansCluster reports whether files are a dump of all namespaces. Every cluster has

@@ -27,36 +27,27 @@ func (x *Index) NamesNoPod(rule *Rule) bool {
 }
 
 func (x *Index) namesNobody(peer Peer, home string) bool {
-	namespaces, known := x.namespacesOf(peer, home)
-	if !known || peer.IPBlock != nil {
-		return false
-	}
-	return lists.Every(namespaces, func(namespace string) bool {
-		return x.snap.HasPodsOf(namespace) && !x.hasMatch(namespace, peer.pods) && x.hasAllWorkloads(namespace)
+	return peer.IPBlock == nil && lists.Every(x.namespacesOf(peer, home), func(namespace string) bool {
+		return x.snap.HasPodsOf(namespace) && !x.hasMatch(namespace, peer.pods) && x.snap.HasWorkloadsOf(namespace)
 	})
 }
 
 // namespacesOf returns the namespaces in which a peer names Pods. "" stands for all.
-func (x *Index) namespacesOf(peer Peer, home string) (namespaces []string, known bool) {
+func (x *Index) namespacesOf(peer Peer, home string) (namespaces []string) {
 	switch {
 	case peer.NamespaceSelector == nil:
-		return []string{home}, true
+		return []string{home}
 	case peer.namespaceNames() != nil:
-		return peer.namespaceNames(), true
-	case len(peer.namespaces) == 0 || !x.snap.FromServer() || !x.snap.WasRead(snapshot.In(kinds.Namespace, "")):
-		return []string{""}, x.snap.FromServer()
+		return peer.namespaceNames()
+	case len(peer.namespaces) == 0 || !x.snap.HasAllNamespaces():
+		return []string{""}
 	}
 	for _, namespace := range snapshot.List[snapshot.Object](x.snap, kinds.Namespace, "") {
 		if x.namespaceMatches(peer.namespaces, namespace.GetName()) != No {
 			namespaces = append(namespaces, namespace.GetName())
 		}
 	}
-	return namespaces, true
-}
-
-// hasAllWorkloads asks for what may make Pods later, such as CronJobs. Files are taken to hold them.
-func (x *Index) hasAllWorkloads(namespace string) bool {
-	return x.snap.WantWorkloads(namespace) || !x.snap.FromServer()
+	return namespaces
 }
 
 // hasMatch reports whether a selector matches a Pod or a template. One that names no value is assumed to match.
