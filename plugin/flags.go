@@ -52,7 +52,8 @@ func (f *judgeFlags) ignored() ([]report.Code, error) {
 }
 
 func (f *judgeFlags) fails(findings []report.Finding) bool {
-	return f.failOn != failOnNone && len(findings) > 0 && findings[0].Severity.AtLeast(report.Severity(f.failOn))
+	counts := func(finding report.Finding) bool { return finding.Severity.AtLeast(report.Severity(f.failOn)) }
+	return f.failOn != failOnNone && slices.ContainsFunc(findings, counts)
 }
 
 // addLogsFlag is for every command that says why a Pod fails.

@@ -167,10 +167,11 @@ func (d *draft) newObstacle(m manifest) (report.Finding, bool) {
 		return report.Finding{}, false
 	}
 	namespace := m.object.GetNamespace()
-	finding, found := obstacle(d.surroundings, namespace, &m.template.Spec)
+	finding, cause := obstacle(d.surroundings, namespace, &m.template.Spec)
+	found := cause != setting{}
 	if found && m.oldTemplate != nil {
-		old, _ := obstacle(d.before, namespace, &m.oldTemplate.Spec)
-		found = old.Message != finding.Message
+		_, oldCause := obstacle(d.before, namespace, &m.oldTemplate.Spec)
+		found = oldCause != cause
 	}
 	return finding, found
 }

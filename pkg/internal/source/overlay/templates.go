@@ -62,9 +62,12 @@ func templateDifferences(old, template *corev1.PodTemplateSpec) []Difference {
 	})
 }
 
+// setting is the part of a Pod template that keeps its Pods from becoming ready. The zero value is none.
+type setting struct{ container, field, value string }
+
 // obstacle returns what will keep the Pods of a template from becoming ready, if that can be read beforehand.
 // The finding has the code that explain would give afterwards.
-func obstacle(state *snapshot.Snapshot, namespace string, spec *corev1.PodSpec) (finding report.Finding, found bool) {
+func obstacle(state *snapshot.Snapshot, namespace string, spec *corev1.PodSpec) (report.Finding, setting) {
 	if len(spec.NodeSelector) > 0 && noNodeMatches(state, spec.NodeSelector) {
 		return report.Finding{
 			Code:    report.PodUnschedulable,
@@ -72,7 +75,7 @@ func obstacle(state *snapshot.Snapshot, namespace string, spec *corev1.PodSpec) 
 			Facts:   labelsOfNodes(state, spec.NodeSelector),
 			Fix: &report.Fix{Summary: "Correct the nodeSelector, or label a Node. If an autoscaler will add one, " +
 				"give the workload the annotation " + kinds.IgnoreAnnotation + ": PodUnschedulable."},
-		}, true
+		}, setting{field: "nodeSelector", value: prose.Labels(spec.NodeSelector)}
 	}
 	for _, name := range requiredConfigMaps(spec) {
 		if state.IsAbsent(snapshot.Key{Kind: kinds.ConfigMap, Namespace: namespace, Name: name}) {
@@ -80,15 +83,15 @@ func obstacle(state *snapshot.Snapshot, namespace string, spec *corev1.PodSpec) 
 				Code: report.ContainerConfigError, Reason: report.ConfigMapMissing,
 				Message: "they need ConfigMap " + name + ", which will not exist",
 				Fix:     &report.Fix{Summary: "Add it to the manifests, correct its name, or mark it optional."},
-			}, true
+			}, setting{field: "configMap", value: name}
 		}
 	}
 	for _, container := range snapshot.LongRunning(spec) {
-		if finding, found := probeWithoutPort(container); found {
-			return finding, true
+		if finding, cause := probeWithoutPort(container); cause != (setting{}) {
+			return finding, cause
 		}
 	}
-	return finding, false
+	return report.Finding{}, setting{}
 }
 
 func noNodeMatches(state *snapshot.Snapshot, selector map[string]string) bool {
@@ -158,7 +161,7 @@ func requiredConfigMaps(spec *corev1.PodSpec) []string {
 
 // probeWithoutPort finds a probe that the kubelet cannot run. It looks a port's name up in the probe's
 // own container only. A liveness probe that cannot be run does no harm.
-func probeWithoutPort(container *corev1.Container) (finding report.Finding, found bool) {
+func probeWithoutPort(container *corev1.Container) (report.Finding, setting) {
 	declared := lists.Map(container.Ports, func(port corev1.ContainerPort) string { return port.Name })
 	declared = lists.Filter(declared, func(name string) bool { return name != "" })
 	for i, probe := range []*corev1.Probe{container.StartupProbe, container.ReadinessProbe} {
@@ -173,16 +176,17 @@ func probeWithoutPort(container *corev1.Container) (finding report.Finding, foun
 		if _, err := strconv.Atoi(port.String()); err == nil || slices.Contains(declared, port.StrVal) {
 			continue
 		}
-		finding = report.Finding{
+		name := []string{"startup", "readiness"}[i]
+		finding := report.Finding{
 			Code: report.ReadinessProbeFailing, Reason: report.ProbePort,
 			Message: fmt.Sprintf("the %s probe names port %s, which container %s does not declare",
-				[]string{"startup", "readiness"}[i], port.StrVal, container.Name),
+				name, port.StrVal, container.Name),
 			Fix: &report.Fix{Summary: "Point the probe at a port of its container, by name or by number."},
 		}
 		if len(declared) > 0 {
 			finding.Facts = []report.Fact{findings.Fact("it declares", prose.Few(declared))}
 		}
-		return finding, true
+		return finding, setting{container.Name, name + "Probe", port.StrVal}
 	}
-	return finding, false
+	return report.Finding{}, setting{}
 }
