@@ -160,7 +160,7 @@ func (a *app) targetsLike(command *cobra.Command, f *sourceFlags, typed string) 
 		return a.namesInSource(command.Context(), f, "svc")
 	}
 	kind := prefix
-	if !inspect.IsObjectKind(prefix) && !slices.Contains(serviceSpellings, prefix) {
+	if named, _ := inspect.ParseTarget(prefix + "/name"); named.Namespace != "" && !named.IsObject() {
 		kind = "svc"
 		*a.kube.Namespace = prefix
 	}
@@ -183,5 +183,3 @@ func (a *app) namesInSource(ctx context.Context, f *sourceFlags, kind string) []
 	names, _ := source.Names(ctx, kind, source.namespace) // an error would garble the prompt
 	return names
 }
-
-var serviceSpellings = []string{"svc", "service", "services"}

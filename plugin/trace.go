@@ -11,17 +11,13 @@ import (
 )
 
 type traceFlags struct {
-	source        sourceFlags
-	output        output
+	serviceFlags
 	from          string
 	method        string
 	headers       []string
 	clusterDomain string
-	probe         bool
 	send          bool
 	answerTimeout time.Duration
-	logs          bool
-	allowUnknown  bool
 }
 
 func (a *app) traceCommand() *cobra.Command {
@@ -121,8 +117,5 @@ func (a *app) runTrace(command *cobra.Command, f *traceFlags, target string) err
 		return err
 	}
 	stopped := result.Verdict == report.VerdictBlocked || result.Verdict == report.VerdictPartial
-	return outcome{
-		failing: stopped, unknown: result.Verdict == report.VerdictUnknown, unread: result.Unread,
-		gate: f.source.change.compares(), allowUnknown: f.allowUnknown,
-	}.conclude()
+	return f.outcome(stopped, result.Verdict == report.VerdictUnknown, result.Unread).conclude()
 }

@@ -21,15 +21,15 @@ import (
 
 // newTracer returns the Tracer, and with it the Checker, for one pass over a snapshot.
 func (n *session) newTracer(snap *snapshot.Snapshot, ignore []report.Code, options trace.Options) trace.Tracer {
-	options.Commands = n.commands()
+	options.Commands = n.commands
 	options.AssumesDNS = n.assumesDNS
 	options.FollowsLogs = slices.Contains(n.topics, snapshot.RecentLog)
-	return trace.New(snap, diagnose.New(snap, n.commands(), ignore), options)
+	return trace.New(snap, diagnose.New(snap, n.commands, ignore), options)
 }
 
 // explainService reads more for a Service that was named: the logs of its ready Pods, and who may be shut out.
 func (n *session) explainService(tracer trace.Tracer, service *resolve.Service) report.Service {
-	isNamed := len(n.query.Names) > 0 || len(n.query.Objects) > 0
+	isNamed := n.query.hasTargets()
 	if isNamed && tracer.IsGuarded(service) || n.query.coversAll() && n.query.Namespace != "" {
 		tracer.Checker.Calls().WantCallersIn(service.Object.Namespace)
 	}
@@ -43,7 +43,7 @@ func (n *session) explainService(tracer trace.Tracer, service *resolve.Service) 
 	}
 	// A fault of the Service or its Pods matters more than a hint. An error in a controller's log may come from one.
 	isOwnFault := func(finding report.Finding) bool {
-		return finding.Severity != report.SeverityInfo && !finding.MayBeOver
+		return findings.IsFault(finding) && !finding.MayBeOver
 	}
 	if n.query.Hints && verdict.ReadyAddresses > 0 && !slices.ContainsFunc(verdict.Findings, isOwnFault) {
 		tracer.Checker.AddFindings(&verdict, tracer.Checker.Hints(service))

@@ -72,7 +72,6 @@ func (n *session) namespaceNotInInput(known []string) error {
 // namespacesIn returns the namespaces that were read as objects, or that hold one.
 func namespacesIn(snap *snapshot.Snapshot) []string {
 	names := lists.Filter(snap.NamespacesWith(snap.Kinds()...), func(name string) bool { return name != "" })
-	names = slices.Concat(names, snapshot.Names(snapshot.List[snapshot.Object](snap, kinds.Namespace, "")))
-	slices.Sort(names)
-	return slices.Compact(names)
+	listed := snapshot.Names(snapshot.List[snapshot.Object](snap, kinds.Namespace, ""))
+	return lists.Distinct(append(names, listed...))
 }

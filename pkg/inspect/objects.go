@@ -26,9 +26,6 @@ import (
 // ObjectKinds returns the words that may stand for KIND in Query.Objects. kubectl's other spellings work too.
 func ObjectKinds() []string { return targets.KindWords() }
 
-// IsObjectKind reports whether a word may stand for KIND in Query.Objects.
-func IsObjectKind(word string) bool { return len(targets.KindsCalled(word)) > 0 }
-
 // Names returns the names that a kind has in a namespace, or in all. The kind is "svc", or one of ObjectKinds.
 func (s *Source) Names(ctx context.Context, kind, namespace string) ([]string, error) {
 	name := targets.Object{Kinds: targets.KindsCalled(kind)}
@@ -65,8 +62,11 @@ func (q Query) objectTexts() []string {
 	return lists.Filter(q.Objects, func(text string) bool { return !isURL(text) })
 }
 
+// hasTargets reports whether a query names any Service, object or URL.
+func (q Query) hasTargets() bool { return len(q.Names) > 0 || len(q.Objects) > 0 }
+
 // coversAll is true of a query that picks nothing out of its namespace.
-func (q Query) coversAll() bool { return len(q.Names) == 0 && len(q.Objects) == 0 && q.Selector == "" }
+func (q Query) coversAll() bool { return !q.hasTargets() && q.Selector == "" }
 
 // subjects returns those of the query's objects that exist.
 func (n *session) subjects(snap *snapshot.Snapshot) []subjects.Subject {
@@ -128,8 +128,9 @@ func addressesOfIngress(ingress *networkingv1.Ingress) []string {
 	return addresses
 }
 
-// unselectedObjects is an otherCheck. An ECK resource has checks of its own, and some need no Service.
-func unselectedObjects(e examination, _ string) []report.Finding {
+// unselectedObjects returns the faults of the named workloads and Pods that no Service selects.
+// An ECK resource has checks of its own, and some need no Service.
+func (e examination) unselectedObjects() []report.Finding {
 	var found []report.Finding
 	for _, subject := range e.subjects(e.snap) {
 		if subject.Object == nil || eck.ProductOf(snapshot.KindOf(subject.Object)) == nil {
@@ -156,7 +157,7 @@ func (n *session) noteUnseenBackends(snap *snapshot.Snapshot, others []report.Ot
 		for _, use := range snapshot.UsesIn(subject.Object) {
 			key := use.Service()
 			ref := report.Object{APIVersion: "v1", Kind: key.Kind.Kind, Namespace: key.Namespace, Name: key.Name}
-			seen := snapshot.Get[snapshot.Object](snap, key.Kind, key.Namespace, key.Name) != nil
+			seen := snap.ByKey(key) != nil
 			if !seen && !use.Backend.Unused && !slices.Contains(told, ref) {
 				snap.Note(fmt.Sprintf("%s uses Service %s/%s, which is not among those that were read.",
 					subject.Ref, key.Namespace, key.Name))

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"kubectl-es-services/pkg/internal/checks/diagnose"
+	"kubectl-es-services/pkg/internal/checks/stack"
 	"kubectl-es-services/pkg/internal/checks/trace"
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/snapshot"
@@ -23,21 +24,6 @@ type examination struct {
 	named []report.Object
 }
 
-// otherCheck returns the faults of a namespace, or of all if that is empty.
-// Each finding has a Subject.
-type otherCheck func(e examination, namespace string) []report.Finding
-
-var otherChecks = []otherCheck{
-	faultyConsumers,
-	stuckResources,
-	mismatchedVersions,
-	unselectedObjects,
-}
-
-func faultyConsumers(e examination, namespace string) []report.Finding {
-	return e.checker.Consumers().Others(namespace, e.services)
-}
-
 // others runs the checks if the query covers a namespace as a whole, or names objects that are no Services.
 func (e examination) others() []report.Other {
 	whole := e.query.coversAll()
@@ -48,10 +34,13 @@ func (e examination) others() []report.Other {
 	if slices.ContainsFunc(e.named, func(ref report.Object) bool { return ref.Namespace != namespace }) {
 		namespace = ""
 	}
-	var found []report.Finding
-	for _, check := range otherChecks {
-		found = append(found, check(e, namespace)...)
-	}
+	// Each check returns the faults of a namespace, or of all if that is empty. Each finding has a Subject.
+	found := slices.Concat(
+		e.checker.Consumers().Others(namespace, e.services),
+		e.stuckResources(namespace),
+		stack.WorkloadFaults(e.snap, e.commands, namespace),
+		e.unselectedObjects(),
+	)
 	if !whole {
 		found = lists.Filter(found, func(finding report.Finding) bool { return e.isNamed(finding.Subject) })
 	}

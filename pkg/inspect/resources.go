@@ -3,8 +3,6 @@ package inspect
 import (
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"kubectl-es-services/pkg/internal/checks/stack"
 	"kubectl-es-services/pkg/internal/checks/trace"
 	"kubectl-es-services/pkg/internal/model/eck"
@@ -26,7 +24,7 @@ func kindsToExplain(query Query) []kinds.Kind {
 }
 
 // stuckResources returns the faults of ECK resources that their Services do not show.
-func stuckResources(e examination, namespace string) []report.Finding {
+func (e examination) stuckResources(namespace string) []report.Finding {
 	resources := eck.TryAll(e.snap, namespace)
 	if len(resources) == 0 {
 		return nil
@@ -44,7 +42,7 @@ func stuckResources(e examination, namespace string) []report.Finding {
 		if !e.isNamed(ref) && (len(e.named) > 0 || e.snap.FromServer() && stack.LooksSettled(resource)) {
 			continue
 		}
-		faults := stack.Faults(e.snap, e.commands(), resource.ID, faultsOnTheWay(e.tracer, resource))
+		faults := stack.Faults(e.snap, e.commands, resource.ID, faultsOnTheWay(e.tracer, resource))
 		if len(faults) == 0 && !owners[unversioned(ref)] {
 			faults = stack.NotStarted(e.snap, resource)
 		}
@@ -63,11 +61,6 @@ func stuckResources(e examination, namespace string) []report.Finding {
 	return found
 }
 
-// mismatchedVersions returns the faults in the versions of a stack that runs without ECK.
-func mismatchedVersions(e examination, namespace string) []report.Finding {
-	return stack.WorkloadFaults(e.snap, e.commands(), namespace)
-}
-
 // faultsOnTheWay returns the policies and Services that keep the operator from a resource,
 // or the resource from those that it refers to.
 func faultsOnTheWay(tracer trace.Tracer, resource *eck.Resource) []report.Finding {
@@ -84,7 +77,7 @@ func faultsOnTheWay(tracer trace.Tracer, resource *eck.Resource) []report.Findin
 	}
 	for _, ref := range resource.References() {
 		snap.Want(snapshot.In(kinds.Service, ref.Target.Namespace))
-		service := snapshot.Get[*corev1.Service](snap, kinds.Service, ref.Target.Namespace, ref.Service)
+		service := snap.Service(ref.Target.Namespace, ref.Service)
 		if service != nil {
 			found = append(found, tracer.Checker.AssociationFaults(resolve.Resolve(snap, service))...)
 		}

@@ -3,8 +3,6 @@ package inspect
 import (
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"kubectl-es-services/pkg/internal/checks/rollout"
 	"kubectl-es-services/pkg/internal/checks/trace"
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -73,7 +71,7 @@ func (n *session) workloadsAskedFor(
 		}
 	}
 	for _, ref := range services {
-		service := snapshot.Get[*corev1.Service](snap, kinds.Service, ref.Namespace, ref.Name)
+		service := snap.Service(ref.Namespace, ref.Name)
 		if service != nil && len(service.Spec.Selector) > 0 {
 			namespace, selector := snap.Namespace(ref.Namespace), service.Spec.Selector
 			workloads = slices.Concat(workloads,

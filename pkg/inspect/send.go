@@ -94,7 +94,7 @@ func (n *session) send(ctx context.Context, query TraceQuery, judge sent.Judge) 
 	var result report.Trace
 	last, err := n.answer(ctx, func(snap *snapshot.Snapshot) {
 		judge.Snap = snap
-		judge.Commands = n.commands()
+		judge.Commands = n.commands
 		judge.Probe = n.newTracer(snap, nil, options).ProbeFindings
 		result = judge.Trace()
 	})

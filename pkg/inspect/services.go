@@ -25,9 +25,8 @@ var explainKinds = kinds.AlwaysRead()
 // services returns the Services that the query covers, sorted.
 func (n *session) services(snap *snapshot.Snapshot) []*corev1.Service {
 	snap.Need(snapshot.In(kinds.Service, n.query.Namespace))
-	anyName := len(n.query.Names) == 0 && len(n.query.Objects) == 0
 	isCovered := func(service *corev1.Service) bool {
-		named := anyName || slices.Contains(n.query.Names, service.Name)
+		named := !n.query.hasTargets() || slices.Contains(n.query.Names, service.Name)
 		return named && n.selector.Matches(labels.Set(service.Labels))
 	}
 	covered := lists.Filter(snapshot.List[*corev1.Service](snap, kinds.Service, n.query.Namespace), isCovered)

@@ -14,6 +14,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 )
 
@@ -120,8 +121,7 @@ func (n *session) unconfirmedNamespaces(standing map[mismatch]bool) []string {
 			namespaces = append(namespaces, m.service.Namespace)
 		}
 	}
-	slices.Sort(namespaces)
-	return slices.Compact(namespaces)
+	return lists.Distinct(namespaces)
 }
 
 func (n *session) readAgain(

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"iter"
+	"slices"
 
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -106,14 +107,10 @@ func (n *session) dnsEvidence(ctx context.Context) ([]snapshot.Scope, error) {
 }
 
 func hasEgressPolicy(snap *snapshot.Snapshot, namespace string) bool {
-	for _, policy := range snapshot.List[*networkingv1.NetworkPolicy](snap, kinds.NetworkPolicy, namespace) {
-		for _, direction := range policy.Spec.PolicyTypes {
-			if direction == networkingv1.PolicyTypeEgress {
-				return true
-			}
-		}
-	}
-	return false
+	policies := snapshot.List[*networkingv1.NetworkPolicy](snap, kinds.NetworkPolicy, namespace)
+	return slices.ContainsFunc(policies, func(policy *networkingv1.NetworkPolicy) bool {
+		return slices.Contains(policy.Spec.PolicyTypes, networkingv1.PolicyTypeEgress)
+	})
 }
 
 // mayRefuse reports whether a Service has no ready address, or its namespace has policies.

@@ -26,8 +26,8 @@ import (
 // Source is a cluster, which is read anew for each report, or files, which are read once.
 type Source struct {
 	connect connector
-	// kubectl writes the commands that reports print.
-	kubectl           kubectl.Writer
+	// commands writes the commands that reports print.
+	commands          kubectl.Writer
 	fallbackNamespace string
 	// written is what files hold, without the objects that stand in for a deployment. It is nil for a cluster.
 	written *snapshot.Contents
@@ -56,7 +56,7 @@ func Cluster(config *rest.Config, options ClusterOptions) *Source {
 	}
 	return &Source{
 		connect:           connect,
-		kubectl:           kubectl.Writer{Flags: options.KubectlFlags},
+		commands:          kubectl.Writer{Flags: options.KubectlFlags},
 		fallbackNamespace: options.FallbackNamespace,
 	}
 }
@@ -98,13 +98,11 @@ func Files(paths []string, options FileOptions) (*Source, error) {
 		return nil, err
 	}
 	return &Source{
-		connect: fixed{input.Completed}.connect,
-		kubectl: kubectl.Writer{FromFiles: true},
-		written: &input.Written, originals: input.Originals,
+		connect:  fixed{input.Completed}.connect,
+		commands: kubectl.Writer{FromFiles: true},
+		written:  &input.Written, originals: input.Originals,
 	}, nil
 }
-
-func (s *Source) commands() kubectl.Writer { return s.kubectl }
 
 // Query says what a report covers.
 type Query struct {

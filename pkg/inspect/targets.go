@@ -222,7 +222,7 @@ func (n *session) servicesOfURLs(snap *snapshot.Snapshot) []*corev1.Service {
 	var services []*corev1.Service
 	for _, url := range n.tracedURLs(snap) {
 		if ref := url.trace.Service; ref != nil {
-			services = append(services, snapshot.Get[*corev1.Service](snap, kinds.Service, ref.Namespace, ref.Name))
+			services = append(services, snap.Service(ref.Namespace, ref.Name))
 		}
 	}
 	return services

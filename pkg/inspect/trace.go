@@ -107,8 +107,7 @@ func (n *session) trace(
 // traceChange adds to the trace of a change's end state how the request fares before, and on the way there.
 func (n *session) traceChange(opened changed, end *report.Trace, ask func(*session) (*report.Trace, error)) error {
 	before, err := ask(n.over(opened.provider))
-	var missing *NotFoundError
-	if errors.As(err, &missing) || errors.Is(err, trace.ErrNeedsClient) {
+	if _, isMissing := errors.AsType[*NotFoundError](err); isMissing || errors.Is(err, trace.ErrNeedsClient) {
 		return nil // the client or the route comes with the change
 	}
 	if err != nil {

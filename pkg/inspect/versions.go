@@ -70,7 +70,7 @@ func parseMinimum(text string) (*semver.Version, error) {
 
 func (s *Source) openVersions(ctx context.Context, query VersionsQuery, follow bool) (*session, stack.Options, error) {
 	options := stack.Options{
-		Names: query.Names, Ignore: query.Ignore, Commands: s.commands(), Ask: query.AskElasticsearch,
+		Names: query.Names, Ignore: query.Ignore, Commands: s.commands, Ask: query.AskElasticsearch,
 	}
 	var err error
 	options.Min, err = parseMinimum(query.Min)

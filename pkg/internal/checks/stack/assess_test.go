@@ -13,6 +13,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 )
 
@@ -210,7 +211,7 @@ func TestOperator(t *testing.T) {
 	lagging := func(age time.Duration) objects {
 		all := cluster("8.19.4", day)
 		all[0].SetGeneration(3)
-		all[0].SetAnnotations(map[string]string{eck.ChangedAnnotation: ago(age)})
+		all[0].SetAnnotations(map[string]string{kinds.WrittenAt: ago(age)})
 		return all
 	}
 	unseen := resource(eck.Kibana, "ui", "version: 8.18.3, count: 1", "")

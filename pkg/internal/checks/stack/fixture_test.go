@@ -60,7 +60,7 @@ func annotated(object *unstructured.Unstructured, key, value string) *unstructur
 }
 
 func edited(object *unstructured.Unstructured, age time.Duration) *unstructured.Unstructured {
-	return annotated(object, eck.ChangedAnnotation, ago(age))
+	return annotated(object, kinds.WrittenAt, ago(age))
 }
 
 func condition(kind, status, message string, age time.Duration) string {

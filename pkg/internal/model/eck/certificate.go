@@ -44,8 +44,8 @@ func (r *Resource) AltNameEntries() []map[string]any {
 	return snapshot.Maps(r.tls(), AltNamesPath[1:]...)
 }
 
-// AltNames returns the DNS names and IP addresses under subjectAltNames.
-func (r *Resource) AltNames() []string {
+// altNames returns the DNS names and IP addresses under subjectAltNames.
+func (r *Resource) altNames() []string {
 	var names []string
 	for _, entry := range r.AltNameEntries() {
 		names = append(names, snapshot.Text(entry, "dns"), snapshot.Text(entry, "ip"))
@@ -59,7 +59,7 @@ func (r *Resource) IssuedNames() []string {
 	if r.Product == Elasticsearch {
 		services = append(services, r.Prefix()+"internal-http")
 	}
-	names := r.AltNames()
+	names := r.altNames()
 	for _, service := range services {
 		names = append(names, service+"."+r.Namespace+".svc", service+"."+r.Namespace)
 	}

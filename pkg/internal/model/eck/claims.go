@@ -18,8 +18,8 @@ import (
 // dataVolume is the volume that the operator claims for a node set which has no claim templates.
 const dataVolume = "elasticsearch-data"
 
-// Claims returns the node set's volumeClaimTemplates as they are written.
-func (s NodeSet) Claims() []corev1.PersistentVolumeClaim {
+// writtenClaims returns the node set's volumeClaimTemplates as they are written.
+func (s NodeSet) writtenClaims() []corev1.PersistentVolumeClaim {
 	var claims []corev1.PersistentVolumeClaim
 	for _, fields := range snapshot.Maps(s.Fields, "volumeClaimTemplates") {
 		var claim corev1.PersistentVolumeClaim
@@ -33,7 +33,7 @@ func (s NodeSet) Claims() []corev1.PersistentVolumeClaim {
 // WantedClaims returns the claim templates that the operator gives the node set's StatefulSet.
 func (s NodeSet) WantedClaims() []corev1.PersistentVolumeClaim {
 	isData := func(volume map[string]any) bool { return volume["name"] == dataVolume }
-	claims := s.Claims()
+	claims := s.writtenClaims()
 	if len(claims) > 0 || slices.ContainsFunc(snapshot.Maps(s.Fields, "podTemplate", "spec", "volumes"), isData) {
 		return claims
 	}
@@ -135,8 +135,8 @@ func refusedClaims(old, set NodeSet, running *appsv1.StatefulSet) []ClaimChange 
 		actual = running.Spec.VolumeClaimTemplates
 	}
 	changes := ClaimChanges(actual, set.WantedClaims())
-	if len(ClaimChanges(actual, old.WantedClaims())) == 0 && len(old.Claims()) == 0 {
-		changes = ClaimChanges(nil, set.Claims()) // even the default claim may not be written out later
+	if len(ClaimChanges(actual, old.WantedClaims())) == 0 && len(old.writtenClaims()) == 0 {
+		changes = ClaimChanges(nil, set.writtenClaims()) // even the default claim may not be written out later
 	}
 	return lists.Filter(changes, func(change ClaimChange) bool { return !change.Grows })
 }

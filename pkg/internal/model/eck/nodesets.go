@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/blang/semver/v4"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -28,7 +27,7 @@ func (r *Resource) NodeSets() []NodeSet {
 		config, _ := fields["config"].(map[string]any)
 		sets = append(sets, NodeSet{
 			Name: snapshot.Text(fields, "name"), Count: number(fields["count"]),
-			Settings: RoleSettings(config), Fields: fields,
+			Settings: roleSettings(config), Fields: fields,
 		})
 	}
 	return sets
@@ -43,11 +42,6 @@ func number(field any) int {
 func (s NodeSet) RoleFlags() []string {
 	keys := slices.Sorted(maps.Keys(s.Settings))
 	return slices.DeleteFunc(keys, func(key string) bool { return key == "node.roles" })
-}
-
-// Labels returns the role labels of the node set's Pods.
-func (s NodeSet) Labels(version semver.Version) map[string]string {
-	return RoleLabels(s.Settings, version)
 }
 
 // AutoscaledNodeSets is NodeSets with the counts that an autoscaler among the

@@ -15,7 +15,7 @@ const (
 	AssociationPrefix  = "association.k8s.elastic.co/"
 	AllowDowngrade     = "eck.k8s.elastic.co/disable-downgrade-validation"
 	Managed            = "eck.k8s.elastic.co/managed"
-	LegacyPause        = "common.k8s.elastic.co/pause"
+	legacyPause        = "common.k8s.elastic.co/pause"
 	PauseOrchestration = "eck.k8s.elastic.co/pause-orchestration"
 	Suspend            = "eck.k8s.elastic.co/suspend"
 )
@@ -78,7 +78,7 @@ func (r *Resource) Reported() string { return r.Text("status", "version") }
 // PausedBy returns the annotation that keeps the operator from changing the workload, or "".
 func (r *Resource) PausedBy() string {
 	annotations := r.Object.GetAnnotations()
-	for _, pause := range [][2]string{{Managed, "false"}, {LegacyPause, "true"}, {PauseOrchestration, "true"}} {
+	for _, pause := range [][2]string{{Managed, "false"}, {legacyPause, "true"}, {PauseOrchestration, "true"}} {
 		if annotations[pause[0]] == pause[1] {
 			return pause[0] + "=" + pause[1]
 		}

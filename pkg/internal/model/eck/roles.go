@@ -48,9 +48,9 @@ func NodeSetOf(labels map[string]string) string {
 	return strings.TrimPrefix(labels[StatefulSetLabel], labels[ClusterLabel]+"-es-")
 }
 
-// RoleSettings returns the role settings of a node set's config under dotted
+// roleSettings returns the role settings of a node set's config under dotted
 // keys. Nested maps and dotted keys mean the same to Elasticsearch.
-func RoleSettings(config map[string]any) map[string]any {
+func roleSettings(config map[string]any) map[string]any {
 	settings := map[string]any{}
 	keep := func(name string, value any) {
 		if name == "roles" || roleSince[name] != "" {
@@ -69,14 +69,13 @@ func RoleSettings(config map[string]any) map[string]any {
 	return settings
 }
 
-// RoleLabels returns the role labels that the operator gives the Pods of a node set.
-func RoleLabels(config map[string]any, version semver.Version) map[string]string {
-	settings := RoleSettings(config)
+// Labels returns the role labels that the operator gives the Pods of a node set.
+func (s NodeSet) Labels(version semver.Version) map[string]string {
 	version.Pre = nil
 	labels := map[string]string{}
 	for role, since := range roleSince {
 		if version.GE(semver.MustParse(since)) {
-			labels[RolePrefix+role] = strconv.FormatBool(hasRole(settings, role))
+			labels[RolePrefix+role] = strconv.FormatBool(hasRole(s.Settings, role))
 		}
 	}
 	return labels

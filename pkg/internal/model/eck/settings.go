@@ -72,7 +72,7 @@ var managedSettings = []string{
 // KeptSettings returns what the checks need of a node set's config, under dotted keys.
 // The rest may hold addresses and passwords.
 func KeptSettings(config map[string]any) map[string]any {
-	kept := RoleSettings(config)
+	kept := roleSettings(config)
 	if port := portSetting(config, "http.port"); port != 0 {
 		kept["http.port"] = int64(port)
 	}

@@ -28,10 +28,6 @@ const (
 	PhaseStalled  = "Stalled"
 )
 
-// ChangedAnnotation stands in for a resource's managedFields. It holds when
-// anything but the status was last written.
-const ChangedAnnotation = kinds.WrittenAt
-
 // Condition is one entry of status.conditions. The zero value is one that is absent.
 type Condition struct {
 	// False is not set for a condition whose status was not read.
@@ -93,7 +89,7 @@ func (r *Resource) Lags() bool { return r.Observed() > 0 && r.Observed() < r.Obj
 
 // Changed returns when the resource was last edited, or the zero time if that is not known.
 func (r *Resource) Changed() time.Time {
-	changed := parseTime(r.Object.GetAnnotations()[ChangedAnnotation])
+	changed := parseTime(r.Object.GetAnnotations()[kinds.WrittenAt])
 	if changed.IsZero() && r.Object.GetGeneration() == 1 {
 		return r.Object.GetCreationTimestamp().Time
 	}

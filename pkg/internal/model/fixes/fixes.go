@@ -28,8 +28,8 @@ type Patch struct {
 	Field string
 }
 
-// Nested returns a value inside the objects that lead to it by a path.
-func Nested(value any, path ...string) any {
+// nested returns a value inside the objects that lead to it by a path.
+func nested(value any, path ...string) any {
 	for _, key := range slices.Backward(path) {
 		value = map[string]any{key: value}
 	}
@@ -38,7 +38,7 @@ func Nested(value any, path ...string) any {
 
 // Merge returns the patch that sets a value at a path.
 func Merge(value any, path ...string) Patch {
-	return Patch{"merge", encode(Nested(value, path...)), strings.Join(path, ".")}
+	return Patch{"merge", encode(nested(value, path...)), strings.Join(path, ".")}
 }
 
 // Operation is one step of a JSON patch.
@@ -102,7 +102,7 @@ func InEntry(list []string, index int, entry map[string]any, value any, path ...
 	if value == nil {
 		operations = append(operations, operation{"op": "remove", "path": pointer})
 	} else {
-		added := Nested(value, path[depth:]...)
+		added := nested(value, path[depth:]...)
 		operations = append(operations, operation{"op": "add", "path": pointer, "value": added})
 	}
 	field := fmt.Sprintf("%s[%d].%s", strings.Join(list, "."), index, strings.Join(path, "."))
@@ -119,8 +119,7 @@ func Append(object map[string]any, list []string, entry any) Patch {
 
 // AppendTo returns the patch that adds an entry to a list that exists.
 func AppendTo(list []string, entry any) Patch {
-	add := map[string]any{"op": "add", "path": "/" + strings.Join(list, "/") + "/-", "value": entry}
-	return Patch{"json", encode([]any{add}), strings.Join(list, ".")}
+	return JSON(strings.Join(list, "."), []Operation{Add("/"+strings.Join(list, "/")+"/-", entry)})
 }
 
 func encode(body any) json.RawMessage {
@@ -214,9 +213,9 @@ func deployerOf(object snapshot.Object) string {
 	labels, annotations := object.GetLabels(), object.GetAnnotations()
 	manager := cmp.Or(labels["app.kubernetes.io/managed-by"], labels["heritage"])
 	switch {
-	case annotations["argocd.argoproj.io/tracking-id"] != "" || labels["argocd.argoproj.io/instance"] != "":
+	case annotations[kinds.ArgoTrackingID] != "" || labels[kinds.ArgoInstance] != "":
 		return "Argo CD"
-	case labels["kustomize.toolkit.fluxcd.io/name"] != "":
+	case labels[kinds.FluxName] != "":
 		return "Flux"
 	case annotations[kinds.HelmRelease] != "":
 		return "Helm release " + annotations[kinds.HelmRelease]

@@ -3,6 +3,8 @@ package kinds
 import corev1 "k8s.io/api/core/v1"
 
 const (
+	// CallsAnnotation holds all that is kept of a ConfigMap's data: "key=host" for each host.
+	CallsAnnotation = "es-services/calls"
 	// CorefileAnnotation holds all that is kept of CoreDNS's ConfigMap.
 	CorefileAnnotation = "es-services/corefile"
 	// ClusterDomainAnnotation is what snapshot files of format 2 have in its place.
@@ -13,7 +15,7 @@ const (
 var ConfigMap = describe(Descriptor{
 	Kind: Kind{Kind: "ConfigMap"}, Resource: "configmaps", Plural: "ConfigMaps", ShortNames: []string{"cm"},
 	Versions: v1, Type: &corev1.ConfigMap{}, Reading: ByName,
-	Annotations: []string{"es-services/calls", CorefileAnnotation, ClusterDomainAnnotation},
+	Annotations: []string{CallsAnnotation, CorefileAnnotation, ClusterDomainAnnotation},
 })
 
 // IsReadByName reports whether a kind is never listed, so that having one object says nothing of the others.

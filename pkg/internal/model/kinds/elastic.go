@@ -36,7 +36,7 @@ var elasticAnnotations = slices.Concat(
 	[]string{"association.k8s.elastic.co/*", "common.k8s.elastic.co/pause", "common.k8s.elastic.co/controller-version"},
 	under("eck.k8s.elastic.co/", "managed", "pause-orchestration", "suspend", "disable-downgrade-validation",
 		"disable-upgrade-predicates", "client-authentication-required"),
-	[]string{"eck.k8s.alpha.elastic.co/propagate-labels", "es-services/changed"},
+	[]string{"eck.k8s.alpha.elastic.co/propagate-labels", WrittenAt},
 )
 
 // elastic describes a kind of ECK resource that runs Pods.

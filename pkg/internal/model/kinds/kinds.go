@@ -91,19 +91,25 @@ var Metadata = slices.Concat(
 // IgnoreAnnotation lists the codes whose findings are left out where they name the object.
 const IgnoreAnnotation = "es-services/ignore"
 
-// The annotations of Helm.
+// The labels and annotations by which Helm, Argo CD and Flux mark their objects.
 const (
 	HelmRelease          = "meta.helm.sh/release-name"
 	HelmReleaseNamespace = "meta.helm.sh/release-namespace"
 	HelmHook             = "helm.sh/hook"
+	HelmPolicy           = "helm.sh/resource-policy"
+	ArgoHook             = "argocd.argoproj.io/hook"
+	ArgoTrackingID       = "argocd.argoproj.io/tracking-id"
+	ArgoInstance         = "argocd.argoproj.io/instance"
+	ArgoOptions          = "argocd.argoproj.io/sync-options"
+	FluxName             = "kustomize.toolkit.fluxcd.io/name"
+	FluxNamespace        = "kustomize.toolkit.fluxcd.io/namespace"
+	FluxPrune            = "kustomize.toolkit.fluxcd.io/prune"
 )
 
 // CommonAnnotations say which tool deploys an object and when, and what to overlook in it.
 var CommonAnnotations = []string{
 	IgnoreAnnotation,
-	HelmRelease, HelmReleaseNamespace, HelmHook, "helm.sh/resource-policy",
-	"argocd.argoproj.io/tracking-id", "argocd.argoproj.io/hook", "argocd.argoproj.io/sync-options",
-	"kustomize.toolkit.fluxcd.io/prune",
+	HelmRelease, HelmReleaseNamespace, HelmHook, HelmPolicy, ArgoTrackingID, ArgoHook, ArgoOptions, FluxPrune,
 }
 
 var described = map[Kind]*Descriptor{}

@@ -60,11 +60,9 @@ func (h Held) And(other Held) Held {
 
 // common returns the items of each list that the other covers, sorted.
 func common[T ~string](a, b []T, covers func(list []T, item T) bool) []T {
-	both := slices.Concat(
+	return lists.Distinct(slices.Concat(
 		lists.Filter(a, func(item T) bool { return covers(b, item) }),
-		lists.Filter(b, func(item T) bool { return covers(a, item) }))
-	slices.Sort(both)
-	return slices.Compact(both)
+		lists.Filter(b, func(item T) bool { return covers(a, item) })))
 }
 
 func coversField(fields []string, path string) bool { return Held{Fields: fields}.Covers(path) }
@@ -155,8 +153,7 @@ func (s *Snapshot) missingFieldNotes() []string {
 		}
 	}
 	if len(unknown) > 0 {
-		slices.Sort(unknown)
-		lacking = append(lacking, "newer kinds ("+prose.Few(slices.Compact(unknown))+")")
+		lacking = append(lacking, "newer kinds ("+prose.Few(lists.Distinct(unknown))+")")
 	}
 	if len(lacking) == 0 {
 		return nil

@@ -19,11 +19,11 @@ type Key struct {
 	Name      string
 }
 
+// Scope returns the scope that has this object alone.
+func (k Key) Scope() Scope { return Scope{Kind: k.Kind, Namespace: k.Namespace, Name: k.Name} }
+
 // Compare orders keys by kind, namespace and name.
-func (k Key) Compare(other Key) int {
-	return Scope{Kind: k.Kind, Namespace: k.Namespace, Name: k.Name}.Compare(
-		Scope{Kind: other.Kind, Namespace: other.Namespace, Name: other.Name})
-}
+func (k Key) Compare(other Key) int { return k.Scope().Compare(other.Scope()) }
 
 // KindOf returns the kind of an object.
 func KindOf(object Object) kinds.Kind { return object.GetObjectKind().GroupVersionKind().GroupKind() }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"sort"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -27,14 +26,6 @@ type workloadIndex struct {
 
 // Workloads returns the workloads of the namespace, sorted by name.
 func (n *Namespace) Workloads() []*Workload { return n.owners().all }
-
-// WorkloadsNamed returns the workloads of a name, whatever their kind.
-func (n *Namespace) WorkloadsNamed(name string) []*Workload {
-	all := n.Workloads()
-	start := sort.Search(len(all), func(i int) bool { return all[i].Ref.Name >= name })
-	end := sort.Search(len(all), func(i int) bool { return all[i].Ref.Name > name })
-	return all[start:end:end]
-}
 
 // WorkloadOf returns the workload of a Pod. Every Pod has one.
 func (n *Namespace) WorkloadOf(pod *corev1.Pod) *Workload { return n.owners().byPod[pod] }

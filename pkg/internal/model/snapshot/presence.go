@@ -23,7 +23,7 @@ const (
 // Presence says whether an object exists. No check may call an object missing on other grounds.
 // It asks for what it needs as Try does, so call Need first if a gap deserves a note.
 func (s *Snapshot) Presence(key Key) Presence {
-	if Get[Object](s, key.Kind, key.Namespace, key.Name) != nil {
+	if s.ByKey(key) != nil {
 		return Present
 	}
 	switch {
@@ -41,7 +41,7 @@ func (s *Snapshot) Presence(key Key) Presence {
 // Every namespace has kube-root-ca.crt, so a dump that holds that one has listed them all.
 func (s *Snapshot) wouldHaveConfigMap(key Key) bool {
 	if s.FromServer() {
-		return s.Try(Scope{Kind: key.Kind, Namespace: key.Namespace, Name: key.Name}) && s.Live
+		return s.Try(key.Scope()) && s.Live
 	}
 	return Get[Object](s, key.Kind, key.Namespace, "kube-root-ca.crt") != nil
 }

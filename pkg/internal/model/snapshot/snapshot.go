@@ -12,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -157,8 +158,7 @@ func (s *Snapshot) NamespacesWith(wantedKinds ...kinds.Kind) []string {
 	for _, kind := range wantedKinds {
 		names = slices.AppendSeq(names, maps.Keys(s.objects[kind]))
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return lists.Distinct(names)
 }
 
 // List returns the objects of a kind, sorted. An empty namespace means all.
@@ -217,3 +217,6 @@ func (s *Snapshot) Note(text string) {
 func (s *Snapshot) Service(namespace, name string) *corev1.Service {
 	return Get[*corev1.Service](s, kinds.Service, namespace, name)
 }
+
+// ByKey returns an object of any kind, or nil.
+func (s *Snapshot) ByKey(key Key) Object { return Get[Object](s, key.Kind, key.Namespace, key.Name) }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
 )
@@ -106,7 +107,7 @@ func (s *Snapshot) AllNotes() []string {
 	}
 	notes := append([]string{}, s.Notes...)
 	for _, problem := range slices.Sorted(maps.Keys(lacking)) {
-		what := slices.Compact(slices.Sorted(slices.Values(describeKinds(lacking[problem]))))
+		what := lists.Distinct(describeKinds(lacking[problem]))
 		notes = append(notes, fmt.Sprintf("Not checked (%s): %s.", problem, prose.List(what)))
 	}
 	return append(notes, s.missingFieldNotes()...)

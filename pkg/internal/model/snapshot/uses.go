@@ -87,19 +87,11 @@ func (s *Snapshot) askForConsumers(namespace string) {
 			s.Need(In(kind, namespace))
 		case descriptor.ClusterScoped:
 			s.Try(In(kind, ""))
-		case s.Try(Reaching(kind, namespace)):
+		case descriptor.CrossesNamespaces && s.Try(In(kind, "")):
 		case descriptor.Role == kinds.Scrapes: // no request depends on a monitor
 			s.Try(In(kind, namespace))
 		default:
 			s.Want(In(kind, namespace))
 		}
 	}
-}
-
-// Reaching returns the scope of all objects of a kind that can affect a namespace.
-func Reaching(kind kinds.Kind, namespace string) Scope {
-	if descriptor := kinds.Of(kind); descriptor.ClusterScoped || descriptor.CrossesNamespaces {
-		return In(kind, "")
-	}
-	return In(kind, namespace)
 }

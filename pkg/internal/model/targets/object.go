@@ -50,6 +50,5 @@ func KindWords() []string {
 	for _, kind := range kinds.Where(func(d *kinds.Descriptor) bool { return leadsToServices(d.Kind) }) {
 		words = append(append(words, strings.ToLower(kind.Kind)), kinds.Of(kind).ShortNames...)
 	}
-	slices.Sort(words)
-	return slices.Compact(words)
+	return lists.Distinct(words)
 }

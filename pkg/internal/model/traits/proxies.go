@@ -38,8 +38,8 @@ var proxies = map[string]proxy{
 	"cloudsql-proxy":               {},
 }
 
-// IsProxy reports whether a container is certainly a proxy, so that its ports are not the application's.
-func IsProxy(container *corev1.Container) bool {
+// isProxy reports whether a container is certainly a proxy, so that its ports are not the application's.
+func isProxy(container *corev1.Container) bool {
 	known, found := proxies[container.Name]
 	return found && !known.mayBeApplication
 }
@@ -67,7 +67,7 @@ func IsBehindProxy(spec *corev1.PodSpec) bool {
 // If it has only proxies, it returns those.
 func Applications(spec *corev1.PodSpec) []*corev1.Container {
 	containers := snapshot.LongRunning(spec)
-	own := lists.Filter(containers, func(container *corev1.Container) bool { return !IsProxy(container) })
+	own := lists.Filter(containers, func(container *corev1.Container) bool { return !isProxy(container) })
 	if len(own) == 0 {
 		return containers
 	}

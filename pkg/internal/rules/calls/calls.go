@@ -184,7 +184,7 @@ func loadedHosts(snap *snapshot.Snapshot, namespace string, source snapshot.Conf
 		return nil
 	}
 	var texts []string
-	for pair := range strings.FieldsSeq(configMap.Annotations[ConfigMapAnnotation]) {
+	for pair := range strings.FieldsSeq(configMap.Annotations[kinds.CallsAnnotation]) {
 		if key, host, _ := strings.Cut(pair, "="); source.Key == "" || key == source.Key {
 			texts = append(texts, host)
 		}

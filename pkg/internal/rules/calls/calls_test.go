@@ -141,10 +141,10 @@ func TestWhichServiceAHostNames(t *testing.T) {
 func TestOnlyServicesAreShared(t *testing.T) {
 	annotations := map[string]any{
 		kinds.SettingsAnnotation: `[{"container":"app","hosts":["api:80","mainframe:23","example.dev","db.data.svc"]}]`,
-		ConfigMapAnnotation:      "A=api B=mainframe",
+		kinds.CallsAnnotation:    "A=api B=mainframe",
 	}
 	KeepOnlyServices(snapshotWith("shop/api"), "shop", map[string]any{"templates": []any{annotations}})
-	got := fmt.Sprint(annotations[kinds.SettingsAnnotation], "; ", annotations[ConfigMapAnnotation])
+	got := fmt.Sprint(annotations[kinds.SettingsAnnotation], "; ", annotations[kinds.CallsAnnotation])
 	if got != `[{"container":"app","hosts":["api:80","db.data.svc"]}]; A=api` {
 		t.Errorf("what is left is %q", got)
 	}

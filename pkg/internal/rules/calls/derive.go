@@ -77,10 +77,7 @@ func DeriveLoaded(container *corev1.Container) []snapshot.ConfigMapRef {
 	return slices.DeleteFunc(loaded, func(ref snapshot.ConfigMapRef) bool { return ref.Name == "" })
 }
 
-// ConfigMapAnnotation holds all that is kept of a ConfigMap's data: "key=host" for each host.
-const ConfigMapAnnotation = "es-services/calls"
-
-// DeriveFromConfigMap returns the value of ConfigMapAnnotation. A value of many lines is a file, and no variable.
+// DeriveFromConfigMap returns the value of kinds.CallsAnnotation. A value of many lines is a file, and no variable.
 func DeriveFromConfigMap(data map[string]string) string {
 	var pairs []string
 	for _, key := range slices.Sorted(maps.Keys(data)) {

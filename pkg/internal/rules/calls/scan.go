@@ -3,14 +3,16 @@ package calls
 import (
 	"slices"
 	"strings"
+
+	"kubectl-es-services/pkg/internal/text/spelling"
 )
 
 // The last word of a setting's name says what its value is.
 var (
-	hostWords = setOf(`host hosts hostname addr addrs address addresses url urls uri uris endpoint endpoints
+	hostWords = spelling.SetOf(`host hosts hostname addr addrs address addresses url urls uri uris endpoint endpoints
 		server servers service svc broker brokers nodes seeds peers upstream backend target dsn`)
 	// notHostWords anywhere in a name mark a secret, the program's own address, or another kind of name.
-	notHostWords = setOf(`password passwd pass pwd secret token key image listen bind advertise advertised
+	notHostWords = spelling.SetOf(`password passwd pass pwd secret token key image listen bind advertise advertised
 		allowed cors origin origins no user`)
 	// dialers are the programs whose first argument is a host.
 	dialers = strings.Fields("nc ncat netcat nslookup dig host hosts ping telnet curl wget")
@@ -18,14 +20,6 @@ var (
 	localSchemes = strings.Fields("file unix s3 s3a gs abfs wasb docker oci sqlite classpath vault")
 	schemePorts  = map[string]int32{"http": 80, "https": 443, "ws": 80, "wss": 443}
 )
-
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
 
 // expectation is what is known of a value before it is read.
 type expectation int

@@ -22,8 +22,8 @@ func KeepOnlyServices(snap *snapshot.Snapshot, namespace string, value any) {
 		if text, found := value[kinds.SettingsAnnotation].(string); found {
 			value[kinds.SettingsAnnotation] = settingsWithOnlyServices(snap, namespace, text)
 		}
-		if text, found := value[ConfigMapAnnotation].(string); found {
-			value[ConfigMapAnnotation] = strings.Join(onlyServices(snap, namespace, strings.Fields(text)), " ")
+		if text, found := value[kinds.CallsAnnotation].(string); found {
+			value[kinds.CallsAnnotation] = strings.Join(onlyServices(snap, namespace, strings.Fields(text)), " ")
 		}
 		for _, child := range value {
 			KeepOnlyServices(snap, namespace, child)

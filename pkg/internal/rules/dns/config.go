@@ -15,8 +15,8 @@ import (
 	"kubectl-es-services/pkg/internal/text/lists"
 )
 
-// DefaultDomain is the domain of nearly every cluster.
-const DefaultDomain = "cluster.local"
+// defaultDomain is the domain of nearly every cluster.
+const defaultDomain = "cluster.local"
 
 // clusterNdots is what the kubelet sets for a Pod that uses the cluster's DNS.
 const clusterNdots = 5

@@ -142,7 +142,7 @@ func rewrittenName(args []string) string {
 }
 
 func mayHoldServices(zone string) bool {
-	return zone == "" || zone == DefaultDomain || zone == lastLabel(DefaultDomain) || isUnderServices(zone)
+	return zone == "" || zone == defaultDomain || zone == lastLabel(defaultDomain) || isUnderServices(zone)
 }
 
 func isUnderServices(name string) bool { return strings.Contains("."+name+".", ".svc.") }

@@ -134,7 +134,7 @@ func (z *Zone) isNameOfPod(host, serviceName, home string) bool {
 func (z *Zone) withoutDomain(name string) (short string, marked bool) {
 	short, domain, hasSvc := strings.Cut(name+".", ".svc.")
 	domain = canonical(domain)
-	if hasSvc && (domain == "" || isTypoFor(z.Domain(), domain) || domain == DefaultDomain) {
+	if hasSvc && (domain == "" || isTypoFor(z.Domain(), domain) || domain == defaultDomain) {
 		return short, true
 	}
 	return strings.CutSuffix(name, "."+z.Domain())

@@ -73,7 +73,7 @@ func srvPrefix(port corev1.ServicePort) string {
 }
 
 func (z *Zone) service(namespace, name string) *corev1.Service {
-	service := snapshot.Get[*corev1.Service](z.snap, kinds.Service, namespace, name)
+	service := z.snap.Service(namespace, name)
 	if service == nil && !z.passive && len(validation.IsDNS1123Label(namespace)) == 0 {
 		// Most of the names on a search path are only tries, so this is not worth a note.
 		z.snap.Try(snapshot.In(kinds.Service, namespace))

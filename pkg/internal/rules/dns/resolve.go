@@ -214,8 +214,8 @@ func (z *Zone) aliased(alias *corev1.Service) Answer {
 // underOtherDomain answers for a Service's full name with another domain, which may be this cluster's.
 func (z *Zone) underOtherDomain(name string) (answer Answer, found bool) {
 	_, domain, _ := strings.Cut(name, ".svc.")
-	searched := strings.HasSuffix(domain, "."+DefaultDomain)
-	if z.knownDomain() != "" || searched || domain == multiClusterDomain || isTypoFor(DefaultDomain, domain) {
+	searched := strings.HasSuffix(domain, "."+defaultDomain)
+	if z.knownDomain() != "" || searched || domain == multiClusterDomain || isTypoFor(defaultDomain, domain) {
 		return Answer{}, false
 	}
 	other := NewZone(z.snap, domain)

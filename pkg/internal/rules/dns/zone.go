@@ -42,13 +42,13 @@ func NewZone(snap *snapshot.Snapshot, domain string) *Zone {
 // It goes by what was read and asks for nothing, so it can be used for every name in a cluster.
 // Whether the name resolves for a given Pod is for Resolve to say.
 func ServiceMeant(snap *snapshot.Snapshot, home, name string) (key snapshot.Key, inside bool) {
-	z := Zone{snap: snap, given: DefaultDomain, passive: true}
+	z := Zone{snap: snap, given: defaultDomain, passive: true}
 	meant, inside := z.meaningOf(canonical(name), home)
 	return meant.key(), inside
 }
 
 // Domain returns the domain that Pods search. If nothing says which that is, it is the usual one.
-func (z *Zone) Domain() string { return cmp.Or(z.knownDomain(), DefaultDomain) }
+func (z *Zone) Domain() string { return cmp.Or(z.knownDomain(), defaultDomain) }
 
 func (z *Zone) knownDomain() string {
 	if z.given != "" {
@@ -59,7 +59,7 @@ func (z *Zone) knownDomain() string {
 	case c == nil || len(c.Domains) != 1 || len(c.Unknown) > 0:
 		return ""
 	case isMistyped(c.Domains[0]):
-		return DefaultDomain
+		return defaultDomain
 	}
 	return c.Domains[0]
 }
@@ -67,7 +67,7 @@ func (z *Zone) knownDomain() string {
 // isMistyped recognizes cluster.locl. A longer name, such as cluster2.local, may well be on purpose.
 func isMistyped(domain string) bool {
 	first, _, _ := strings.Cut(domain, ".")
-	return spelling.Distance(domain, DefaultDomain) == 1 && len(first) <= len("cluster")
+	return spelling.Distance(domain, defaultDomain) == 1 && len(first) <= len("cluster")
 }
 
 // Misconfiguration says why CoreDNS has no records under the domain that Pods search, or returns "".
@@ -120,7 +120,7 @@ func (z *Zone) Server() *corev1.Service {
 			return nil
 		}
 		for _, name := range serverNames {
-			if service := snapshot.Get[*corev1.Service](z.snap, kinds.Service, namespace, name); service != nil {
+			if service := z.snap.Service(namespace, name); service != nil {
 				return service
 			}
 		}

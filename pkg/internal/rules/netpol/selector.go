@@ -101,7 +101,7 @@ func marksOf(r requirement) []mark {
 	if r.Operator == metav1.LabelSelectorOpExists || r.Operator == metav1.LabelSelectorOpDoesNotExist {
 		return []mark{{key: r.Key, anyValue: true}}
 	}
-	values := slices.Compact(slices.Sorted(slices.Values(r.Values)))
+	values := lists.Distinct(r.Values)
 	return lists.Map(values, func(value string) mark { return mark{key: r.Key, value: value} })
 }
 

@@ -144,7 +144,11 @@ func (r watchedReader) Read(p []byte) (int, error) {
 }
 
 func (c *client) getJSON(ctx context.Context, path string, silence time.Duration, into any) error {
-	request := c.rest.Get().AbsPath(path).SetHeader("Accept", "application/json")
+	return c.receiveJSON(ctx, c.rest.Get().AbsPath(path), silence, into)
+}
+
+func (c *client) receiveJSON(ctx context.Context, request *rest.Request, silence time.Duration, into any) error {
+	request.SetHeader("Accept", "application/json")
 	return c.get(ctx, request, silence, func(body *bufio.Reader) error { return readJSON(body, into) })
 }
 

@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
@@ -131,8 +130,7 @@ func dryRunRequest(request *rest.Request, path string) *rest.Request {
 
 func (c *client) readObject(ctx context.Context, request *rest.Request) ([]byte, error) {
 	var object json.RawMessage
-	request.SetHeader("Accept", "application/json")
-	err := c.get(ctx, request, admissionSilence, func(body *bufio.Reader) error { return readJSON(body, &object) })
+	err := c.receiveJSON(ctx, request, admissionSilence, &object)
 	var answer metav1.PartialObjectMetadata
 	if err == nil && (json.Unmarshal(object, &answer) != nil || answer.Name == "") {
 		return nil, errNotKubernetes

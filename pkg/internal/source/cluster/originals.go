@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"maps"
@@ -86,14 +85,12 @@ func inParallel[T any](items []T, work func(T)) {
 
 // listWhole returns objects by name. It lists even a single one, since the plugin's role cannot get them.
 func (c *client) listWhole(ctx context.Context, where collection, keys []snapshot.Key) (map[string][]byte, error) {
-	request := c.rest.Get().AbsPath(where.path(kinds.Of(keys[0].Kind).Resource)).SetHeader("Accept", "application/json")
+	request := c.rest.Get().AbsPath(where.path(kinds.Of(keys[0].Kind).Resource))
 	if len(keys) == 1 {
 		request.Param("fieldSelector", fields.OneTermEqualSelector("metadata.name", keys[0].Name).String())
 	}
 	var answer jsonAnswer
-	if err := c.get(ctx, request, defaultSilence, func(body *bufio.Reader) error {
-		return readJSON(body, &answer)
-	}); err != nil {
+	if err := c.receiveJSON(ctx, request, defaultSilence, &answer); err != nil {
 		return nil, err
 	}
 	if !strings.HasSuffix(answer.Kind, "List") {

@@ -175,7 +175,7 @@ func (r *Reader) podState(question snapshot.Question) string {
 
 // held returns an object that has been read, or nil. The mutex must be held.
 func (r *Reader) held(key snapshot.Key) snapshot.Object {
-	for _, scope := range (snapshot.Scope{Kind: key.Kind, Namespace: key.Namespace, Name: key.Name}).Enclosing() {
+	for _, scope := range key.Scope().Enclosing() {
 		if read := r.slots[scope]; read != nil && read.objects[key] != nil {
 			return read.objects[key]
 		}

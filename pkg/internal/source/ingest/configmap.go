@@ -12,7 +12,7 @@ import (
 // noteConfigMap writes what checks need of a ConfigMap's data into annotations, before the data is dropped.
 func noteConfigMap(configMap *corev1.ConfigMap) {
 	if hosts := calls.DeriveFromConfigMap(configMap.Data); hosts != "" {
-		metav1.SetMetaDataAnnotation(&configMap.ObjectMeta, calls.ConfigMapAnnotation, hosts)
+		metav1.SetMetaDataAnnotation(&configMap.ObjectMeta, kinds.CallsAnnotation, hosts)
 	}
 	if summary := dns.SummarizeCorefile(configMap); summary != "" {
 		metav1.SetMetaDataAnnotation(&configMap.ObjectMeta, kinds.CorefileAnnotation, summary)

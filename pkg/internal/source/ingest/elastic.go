@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 )
 
@@ -56,7 +57,7 @@ func noteLastChange(resource *unstructured.Unstructured) {
 	}
 	if last != "" {
 		// It fails only if the annotations are no mapping, and then there are none to keep.
-		_ = unstructured.SetNestedField(resource.Object, last, "metadata", "annotations", eck.ChangedAnnotation)
+		_ = unstructured.SetNestedField(resource.Object, last, "metadata", "annotations", kinds.WrittenAt)
 	}
 }
 

@@ -230,7 +230,7 @@ func (c *Change) Apply(base snapshot.Contents) (Outcome, error) {
 // over returns what a manifest changes in a state.
 func (m manifest) over(before *snapshot.Snapshot) update {
 	key := snapshot.KeyOf(m.object)
-	u := update{manifest: m, old: snapshot.Get[snapshot.Object](before, key.Kind, key.Namespace, key.Name)}
+	u := update{manifest: m, old: before.ByKey(key)}
 	u.object = m.applied(u.old)
 	if u.old == nil {
 		return u

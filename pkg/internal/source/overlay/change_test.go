@@ -6,9 +6,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	corev1 "k8s.io/api/core/v1"
 
-	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/source/files"
 	"kubectl-es-services/pkg/internal/source/overlay"
@@ -52,7 +50,7 @@ func summary(outcome overlay.Outcome) string {
 	for _, pod := range end.Namespace("default").Pods {
 		words = append(words, pod.Name+"@"+pod.Labels["chart"])
 	}
-	if end.IsUndeployed(snapshot.Get[*corev1.Service](end, kinds.Service, "default", "web")) {
+	if end.IsUndeployed(end.Service("default", "web")) {
 		words = append(words, "predicted")
 	}
 	if outcome.Moment != nil {

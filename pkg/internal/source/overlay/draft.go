@@ -64,7 +64,7 @@ func (d *draft) put(object snapshot.Object) {
 	key := snapshot.KeyOf(object)
 	d.gone[key] = true
 	d.unsettle(key)
-	if old := snapshot.Get[snapshot.Object](d.before, key.Kind, key.Namespace, key.Name); old != nil {
+	if old := d.before.ByKey(key); old != nil {
 		d.contents.Proposed = d.contents.Proposed || !d.before.IsUndeployed(old)
 	}
 	d.added = append(d.added, object)

@@ -131,14 +131,14 @@ func (o operator) template(
 
 func count(holder map[string]any, field string, otherwise int32) *int32 {
 	if number, ok := holder[field].(int64); ok {
-		return ptr.To(int32(min(number, MaxPods+1)))
+		return ptr.To(int32(min(number, maxPods+1)))
 	}
 	return &otherwise
 }
 
 // addService adds a Service. A selector or ports in override replace the defaults.
 func (o operator) addService(name string, labels map[string]string, defaults corev1.ServiceSpec, override any) {
-	if snapshot.Get[*corev1.Service](o.before, kinds.Service, o.Namespace, name) != nil {
+	if o.before.Service(o.Namespace, name) != nil {
 		return
 	}
 	spec := decoded[corev1.ServiceSpec](override)
@@ -195,7 +195,7 @@ func (o operator) addElasticsearch() {
 		template := o.template(set.Fields, labels,
 			corev1.ContainerPort{Name: scheme, ContainerPort: port},
 			corev1.ContainerPort{Name: "transport", ContainerPort: transportPort})
-		o.addStatefulSet(name, name, ptr.To(int32(min(set.Count, MaxPods+1))), template)
+		o.addStatefulSet(name, name, ptr.To(int32(min(set.Count, maxPods+1))), template)
 		identity := forPeers(withPort(scheme, port))
 		if remote {
 			identity.Ports = append(identity.Ports, corev1.ServicePort{Name: "rcs", Port: remoteClusterPort})

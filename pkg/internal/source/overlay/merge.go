@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
+	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/source/ingest"
 	"kubectl-es-services/pkg/internal/text/lists"
@@ -63,7 +64,7 @@ func merge(old ingest.Original, manifest fields) (result fields, knowsOwners boo
 func isSetByDeployer(key string) bool {
 	prefixes := []string{
 		"meta.helm.sh/", "app.kubernetes.io/managed-by", corev1.LastAppliedConfigAnnotation,
-		argoTrackingID, argoInstance, fluxName, fluxNamespace, "helm.toolkit.fluxcd.io/name",
+		kinds.ArgoTrackingID, kinds.ArgoInstance, kinds.FluxName, kinds.FluxNamespace, "helm.toolkit.fluxcd.io/name",
 	}
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
 }

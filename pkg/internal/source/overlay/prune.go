@@ -24,25 +24,13 @@ const (
 	PruneNever
 )
 
-// The labels and annotations by which deploy tools mark their objects.
-const (
-	argoHook       = "argocd.argoproj.io/hook"
-	helmPolicy     = "helm.sh/resource-policy"
-	argoTrackingID = "argocd.argoproj.io/tracking-id"
-	argoInstance   = "argocd.argoproj.io/instance"
-	argoOptions    = "argocd.argoproj.io/sync-options"
-	fluxName       = "kustomize.toolkit.fluxcd.io/name"
-	fluxNamespace  = "kustomize.toolkit.fluxcd.io/namespace"
-	fluxPrune      = "kustomize.toolkit.fluxcd.io/prune"
-)
-
 // owner is what deploys a set of objects together, such as a Helm release. The zero value is none.
 type owner struct{ tool, namespace, name string }
 
 func (c *Change) ownerOf(object snapshot.Object) owner {
 	annotations, labels := object.GetAnnotations(), object.GetLabels()
-	application, _, _ := strings.Cut(annotations[argoTrackingID], ":")
-	application = cmp.Or(application, labels[argoInstance])
+	application, _, _ := strings.Cut(annotations[kinds.ArgoTrackingID], ":")
+	application = cmp.Or(application, labels[kinds.ArgoInstance])
 	old := c.earlier[snapshot.KeyOf(object)]
 	switch {
 	case annotations[kinds.HelmRelease] != "":
@@ -55,8 +43,8 @@ func (c *Change) ownerOf(object snapshot.Object) owner {
 	case c.options.Prune != PruneAlways:
 	case application != "":
 		return owner{"Argo CD", "", application}
-	case labels[fluxName] != "":
-		return owner{"Flux", labels[fluxNamespace], labels[fluxName]}
+	case labels[kinds.FluxName] != "":
+		return owner{"Flux", labels[kinds.FluxNamespace], labels[kinds.FluxName]}
 	}
 	return owner{}
 }
@@ -70,7 +58,7 @@ func (c *Change) prunesWith(key snapshot.Key) bool {
 func (c *Change) owners(before *snapshot.Snapshot) map[owner]bool {
 	owners := map[owner]bool{}
 	for key := range c.originals {
-		old := snapshot.Get[snapshot.Object](before, key.Kind, key.Namespace, key.Name)
+		old := before.ByKey(key)
 		if old != nil && c.prunesWith(key) {
 			owners[c.ownerOf(old)] = true
 		}
@@ -126,9 +114,9 @@ func (c *Change) dropped(before *snapshot.Snapshot) (objects []snapshot.Object, 
 func isKept(object snapshot.Object) bool {
 	annotations := object.GetAnnotations()
 	return isHook(object) ||
-		strings.EqualFold(strings.TrimSpace(annotations[helmPolicy]), "keep") ||
-		strings.Contains(annotations[argoOptions], "Prune=false") ||
-		annotations[fluxPrune] == "disabled" || object.GetLabels()[fluxPrune] == "disabled"
+		strings.EqualFold(strings.TrimSpace(annotations[kinds.HelmPolicy]), "keep") ||
+		strings.Contains(annotations[kinds.ArgoOptions], "Prune=false") ||
+		annotations[kinds.FluxPrune] == "disabled" || object.GetLabels()[kinds.FluxPrune] == "disabled"
 }
 
 // isMadeByCluster reports whether an object may only have copied the marks of another, as a ReplicaSet does.
@@ -165,7 +153,7 @@ var rareHooks = []string{
 
 func hooksOf(object snapshot.Object) []string {
 	annotations := object.GetAnnotations()
-	listed := annotations[kinds.HelmHook] + "," + annotations[argoHook]
+	listed := annotations[kinds.HelmHook] + "," + annotations[kinds.ArgoHook]
 	return strings.FieldsFunc(listed, func(r rune) bool { return r == ',' || r == ' ' })
 }
 

@@ -48,7 +48,7 @@ func (c *Change) refusal(manifest snapshot.Object, fields []Difference) Refusal 
 func (c *Change) ForDryRun(key snapshot.Key, current []byte) []byte {
 	whole := c.applicable(key)
 	annotations := child(whole, "metadata", "annotations")
-	if whole == nil || annotations[kinds.HelmHook] != nil || annotations[argoHook] != nil {
+	if whole == nil || annotations[kinds.HelmHook] != nil || annotations[kinds.ArgoHook] != nil {
 		return nil
 	}
 	if current != nil {

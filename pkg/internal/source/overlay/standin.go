@@ -19,8 +19,8 @@ import (
 	"kubectl-es-services/pkg/internal/model/snapshot"
 )
 
-// MaxPods bounds the Pods made for all workloads together, since a manifest can ask for billions.
-const MaxPods = 100_000
+// maxPods bounds the Pods made for all workloads together, since a manifest can ask for billions.
+const maxPods = 100_000
 
 // builder adds stand-ins to the contents of a snapshot.
 type builder struct {
@@ -124,8 +124,8 @@ func podsWanted(w *snapshot.Workload) int {
 
 func (b *builder) addPods(w *snapshot.Workload, plan podPlan) error {
 	count := plan.count
-	if count > MaxPods-b.pods {
-		return fmt.Errorf("%s asks for %d Pods, and the limit for a prediction is %d in all", w.Ref, count, MaxPods)
+	if count > maxPods-b.pods {
+		return fmt.Errorf("%s asks for %d Pods, and the limit for a prediction is %d in all", w.Ref, count, maxPods)
 	}
 	for i := plan.first; i < plan.first+count; i++ {
 		b.pods++
@@ -155,7 +155,7 @@ func (b *builder) addPods(w *snapshot.Workload, plan podPlan) error {
 }
 
 func (b *builder) taken(key snapshot.Key) bool {
-	return snapshot.Get[snapshot.Object](b.before, key.Kind, key.Namespace, key.Name) != nil || b.contents.StandIns[key]
+	return b.before.ByKey(key) != nil || b.contents.StandIns[key]
 }
 
 // start makes a Pod ready, with an address of each family, as no manifest says which the cluster has.
