@@ -211,3 +211,13 @@ func (a *app) concludeForClusters(concluded error, unanswered []report.Unanswere
 	}
 	return concluded
 }
+
+// inContext says which cluster each thing was not read in, for a report on many.
+func inContext(context string, unread []report.Unread) []report.Unread {
+	named := make([]report.Unread, len(unread))
+	for i, one := range unread {
+		one.What += " of context " + context
+		named[i] = one
+	}
+	return named
+}

@@ -184,3 +184,25 @@ func addressLines(result *report.Services) string {
 	}
 	return lines.String()
 }
+
+// refusals are the ports on which wait has seen every Pod refuse. A probe
+// that fails is no finding, but neither may it end the wait for such a port.
+type refusals map[string]bool
+
+// unconfirmed remembers what refuses now, and names what did before and could not be probed this time.
+func (r refusals) unconfirmed(services []report.Service) []string {
+	isRefusal := func(finding report.Finding) bool { return finding.Code == report.PortNotListening }
+	var lacking []string
+	for _, service := range services {
+		for _, port := range service.Ports {
+			name := fmt.Sprintf("%s:%d/%s", service.Name, port.Port, port.Protocol)
+			switch {
+			case port.Ready == 0 && slices.ContainsFunc(service.Findings, isRefusal):
+				r[name] = true
+			case port.Ready > 0 && port.Listening == 0 && r[name]:
+				lacking = append(lacking, name+" refused, and has not been seen to listen since")
+			}
+		}
+	}
+	return lacking
+}

@@ -231,3 +231,6 @@ func NamesEvent(reasons []string, eventType, reason string) bool {
 	return slices.Contains(reasons, reason) || slices.Contains(reasons, AnyEvent) ||
 		eventType != corev1.EventTypeNormal && slices.Contains(reasons, AnyWarning)
 }
+
+// IsReadByName reports whether a kind is never listed, so that having one object says nothing of the others.
+func IsReadByName(kind Kind) bool { return Of(kind) != nil && Of(kind).Reading == ByName }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
@@ -16,6 +17,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/spelling"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -149,4 +151,33 @@ func (x *Index) addUDP(isolation Isolation, query Connection) []Repair {
 		}}
 	}
 	return nil
+}
+
+// workloadsCompared bounds the search of MeantBy, which is made for each rule that names no Pod.
+const workloadsCompared = 200
+
+// MeantBy returns a workload beside the policy of a rule that names no Pod, if the rule misses it
+// by a typo in one label's value, or nil.
+func (x *Index) MeantBy(rule *Rule) *snapshot.Workload {
+	for _, workload := range lists.First(x.snap.Namespace(rule.Policy.Namespace).Workloads(), workloadsCompared) {
+		labels := LabelsOf(workload)
+		for _, peer := range rule.Peers {
+			if peer.NamespaceSelector == nil && peer.pods.missesByTypo(labels) {
+				return workload
+			}
+		}
+	}
+	return nil
+}
+
+// isTypo does not count a difference in digits, because web-1 and web-2 are different on purpose.
+func isTypo(r requirement, labels map[string]string) bool {
+	const shortest = 3
+	if !isEquality(r) {
+		return false
+	}
+	wanted, has := spelling.Fold(r.Values[0]), spelling.Fold(labels[r.Key])
+	letters := func(text string) string { return strings.Trim(text, "0123456789") }
+	oneOff := spelling.Distance(wanted, has) == 1 && letters(wanted) != letters(has)
+	return len(has) >= shortest && (wanted == has || oneOff)
 }

@@ -2,7 +2,6 @@ package netpol
 
 import (
 	"slices"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -10,7 +9,6 @@ import (
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/text/lists"
-	"kubectl-es-services/pkg/internal/text/spelling"
 )
 
 // NamesNoPod reports whether a rule is sure to name no Pod, and no workload that
@@ -90,41 +88,4 @@ func seedsOf(wanted selector) []map[string]string {
 		return r.Operator == metav1.LabelSelectorOpIn && !traits.IsSetByController(r.Key)
 	})
 	return lists.Map(r.Values, func(value string) map[string]string { return map[string]string{r.Key: value} })
-}
-
-// workloadsCompared bounds the search of MeantBy, which is made for each rule that names no Pod.
-const workloadsCompared = 200
-
-// MeantBy returns a workload beside the policy of a rule that names no Pod, if the rule misses it
-// by a typo in one label's value, or nil.
-func (x *Index) MeantBy(rule *Rule) *snapshot.Workload {
-	for _, workload := range lists.First(x.snap.Namespace(rule.Policy.Namespace).Workloads(), workloadsCompared) {
-		labels := LabelsOf(workload)
-		for _, peer := range rule.Peers {
-			if peer.NamespaceSelector == nil && peer.pods.missesByTypo(labels) {
-				return workload
-			}
-		}
-	}
-	return nil
-}
-
-// isTypo does not count a difference in digits, because web-1 and web-2 are different on purpose.
-func isTypo(r requirement, labels map[string]string) bool {
-	const shortest = 3
-	if !isEquality(r) {
-		return false
-	}
-	wanted, has := spelling.Fold(r.Values[0]), spelling.Fold(labels[r.Key])
-	letters := func(text string) string { return strings.Trim(text, "0123456789") }
-	oneOff := spelling.Distance(wanted, has) == 1 && letters(wanted) != letters(has)
-	return len(has) >= shortest && (wanted == has || oneOff)
-}
-
-// LabelsOf returns the labels that a workload gives its Pods.
-func LabelsOf(workload *snapshot.Workload) map[string]string {
-	if workload.Template == nil && len(workload.Pods) > 0 {
-		return withoutControllerLabels(workload.Pods[0].Labels)
-	}
-	return workload.TemplateLabels()
 }

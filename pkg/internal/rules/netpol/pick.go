@@ -148,3 +148,11 @@ func distinguishing(own, lasting, other map[string]string) (requirement, bool) {
 	}
 	return choices[0], true
 }
+
+// LabelsOf returns the labels that a workload gives its Pods.
+func LabelsOf(workload *snapshot.Workload) map[string]string {
+	if workload.Template == nil && len(workload.Pods) > 0 {
+		return withoutControllerLabels(workload.Pods[0].Labels)
+	}
+	return workload.TemplateLabels()
+}
