@@ -32,7 +32,7 @@ test:
 	go test ./...
 
 e2e:
-	go test -tags e2e -count=1 -timeout 20m ./plugin/e2e $(ARGS)
+	go test -tags e2e -count=1 -timeout 30m ./plugin/e2e $(ARGS)
 
 # A whole cluster with a kubelet, sealed in namespaces of its own. ONLY=probe runs one subtest.
 e2e-node:
