@@ -118,9 +118,7 @@ func (x *Index) cluesForGateway(route snapshot.Object, key snapshot.Key) clues {
 		if parent.Gateway == nil || parent.proxy().Gateway != key {
 			continue
 		}
-		for _, address := range parent.Gateway.Status.Addresses {
-			found.addresses = append(found.addresses, address.Value)
-		}
+		found.addresses = append(found.addresses, parent.Gateway.addresses()...)
 		found.ports = lists.Map(parent.Gateway.Listeners, func(l *Listener) int32 { return l.Port })
 		if strings.Contains(cmp.Or(parent.controllerName, string(parent.Gateway.spec.GatewayClassName)), "traefik") {
 			found.product = Traefik

@@ -180,3 +180,19 @@ func TestGRPCRoutes(t *testing.T) {
 		"POST http://a.test/shop.Carts/Add": "none",
 	})
 }
+
+func TestTheAddressInAURLChoosesTheGateway(t *testing.T) {
+	at := func(name, address string) string {
+		return object(kinds.Gateway, name+", uid: "+name+old,
+			"spec: {listeners: ["+onPort80+"]}, status: {addresses: [{value: "+address+"}]}")
+	}
+	expect(t, cluster(t, at("inner", "192.0.2.1"), at("outer", "192.0.2.2"),
+		httpRoute("admin", "name: inner", "", rule("", "admin")),
+		httpRoute("site", "name: outer", "a.test", rule("path: {value: /shop}", "site")),
+	), map[string]string{
+		"http://192.0.2.1/shop Host:a.test": "admin",
+		"http://192.0.2.2/shop Host:a.test": "site",
+		"http://192.0.2.2/":                 "none",
+		"http://192.0.2.9/shop Host:a.test": "site",
+	})
+}

@@ -32,6 +32,10 @@ type ListenerOwner struct {
 	parent snapshot.Key
 }
 
+func (o *ListenerOwner) addresses() []string {
+	return lists.Map(o.Status.Addresses, func(address gatewayv1.GatewayStatusAddress) string { return address.Value })
+}
+
 // Listener is one port and host of a Gateway.
 type Listener struct {
 	gatewayv1.Listener

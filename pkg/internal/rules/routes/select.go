@@ -84,6 +84,7 @@ func (x *Index) selectAmong(routes []snapshot.Object, gap string, request Reques
 	for _, route := range routes {
 		selection.All = append(selection.All, x.matchesOf(route, request, listening)...)
 	}
+	closeOtherAddresses(selection.All, request.Host)
 	open := lists.Filter(selection.All, func(m Match) bool { return m.HasHost() && m.Closed == "" })
 	for _, matches := range closestProxies(open) {
 		choice := x.choose(matches, request)
@@ -102,6 +103,30 @@ func (x *Index) selectAmong(routes []snapshot.Object, gap string, request Reques
 		selection.Gap = cmp.Or(selection.Gap, addedHosts(routes, request.RoutedHost()))
 	}
 	return selection
+}
+
+// closeOtherAddresses is for a URL with the address of a Gateway or an Ingress. Its request gets to no other proxy.
+func closeOtherAddresses(matches []Match, host string) {
+	isThere := func(m Match) bool { return slices.Contains(m.publishedAddresses(), host) }
+	there := map[string]bool{}
+	for _, m := range lists.Filter(matches, isThere) {
+		there[m.Proxy.Name] = true
+	}
+	if len(there) == 0 {
+		return
+	}
+	for i, m := range matches {
+		if addresses := m.publishedAddresses(); len(addresses) > 0 && !there[m.Proxy.Name] {
+			matches[i].Closed = "it is served at another address, " + addresses[0]
+		}
+	}
+}
+
+func (m Match) publishedAddresses() []string {
+	if m.Parent.Gateway != nil {
+		return m.Parent.Gateway.addresses()
+	}
+	return addressesOf(m.Route)
 }
 
 func (x *Index) matchesOf(route snapshot.Object, request Request, listening *listening) []Match {
