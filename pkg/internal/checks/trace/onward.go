@@ -279,11 +279,11 @@ func (t Tracer) loggedFault(here visit, troubles []logline.Message, sentAt time.
 func distinctFaults(faults []Fault) []Fault {
 	rank := map[report.Verdict]int{report.VerdictBlocked: 0, report.VerdictPartial: 1, "": 2}
 	slices.SortStableFunc(faults, func(a, b Fault) int { return rank[a.Verdict] - rank[b.Verdict] })
-	groups := lists.GroupBy(faults, func(fault Fault) string {
+	groups := lists.GroupBy(faults, func(fault Fault) any {
 		if fix := fault.Finding.Fix; fix != nil && fix.Patch != nil {
 			return fmt.Sprint(*fix.Target, string(fix.Patch))
 		}
-		return fault.Finding.Message
+		return faultKeyOf(fault.Finding)
 	})
 	return lists.Map(groups, func(group []Fault) Fault { return group[0] })
 }

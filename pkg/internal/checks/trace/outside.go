@@ -92,13 +92,24 @@ func mergeWays(traces []report.Trace) report.Trace {
 	for _, trace := range traces {
 		all = slices.Concat(all, trace.Findings)
 	}
-	identity := func(f report.Finding) string { return fmt.Sprint(f.Code, f.Reason, f.Subject, f.Objects) }
 	merged.Findings = []report.Finding{}
-	for _, same := range lists.GroupBy(all, identity) {
+	for _, same := range lists.GroupBy(all, faultKeyOf) {
 		merged.Findings = append(merged.Findings, same[0])
 	}
 	slices.SortStableFunc(merged.Findings, findings.PresentFirst)
 	return merged
+}
+
+// faultKey is equal for the findings on one fault.
+type faultKey struct {
+	code    report.Code
+	reason  report.Reason
+	subject report.Object
+	objects string // a list cannot be a part of a key
+}
+
+func faultKeyOf(finding report.Finding) faultKey {
+	return faultKey{finding.Code, finding.Reason, finding.Subject, fmt.Sprint(finding.Objects)}
 }
 
 // isServiceName reports whether a target is what a Pod would be given, and no URL for the world.
