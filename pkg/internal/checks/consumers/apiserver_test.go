@@ -89,7 +89,7 @@ func TestWebhooks(t *testing.T) {
 			mention: "every creation of pods",
 			objects: deployed(service("other", webPort), pod, hook("")),
 		},
-		{name: "it is installed apart", objects: []string{service("other", webPort), pod, hook("")}},
+		{name: "it is installed separately", objects: []string{service("other", webPort), pod, hook("")}},
 	})
 }
 
@@ -143,7 +143,7 @@ func TestMonitors(t *testing.T) {
 			objects: deployed(web, pod, monitor("m", selects+"endpoints: [{port: metrics}]")),
 		},
 		{name: "nothing like it", objects: deployed(web, pod, stranger), want: fault},
-		{name: "installed apart", objects: []string{web, pod, stranger}},
+		{name: "installed separately", objects: []string{web, pod, stranger}},
 		{
 			name: "open to all",
 			objects: deployed(

@@ -96,7 +96,7 @@ func (c *Checker) predictRefusal(route snapshot.Object, parent routes.Parent) []
 	return one(finding)
 }
 
-// missingParent needs a sign of a typo where the parent may be installed apart.
+// missingParent needs a sign of a typo where the parent may be installed separately.
 func (c *Checker) missingParent(route snapshot.Object, parent routes.Parent) []report.Finding {
 	isRead := parent.Kind == kinds.Gateway || parent.Kind == kinds.ListenerSet
 	if !isRead || parent.Name == "" || !c.snap.Try(snapshot.In(parent.Kind, parent.Namespace)) {
@@ -119,7 +119,7 @@ func (c *Checker) missingParent(route snapshot.Object, parent routes.Parent) []r
 		if sameName == nil {
 			return nil
 		}
-		if c.snap.IsUndeployed(sameName) || c.snap.IsUndeployed(route) { // one of that name may be installed apart
+		if c.snap.IsUndeployed(sameName) || c.snap.IsUndeployed(route) { // one of that name may be installed separately
 			finding.Severity = report.SeverityWarning
 		}
 	}

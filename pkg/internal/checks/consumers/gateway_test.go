@@ -52,7 +52,7 @@ func TestListeners(t *testing.T) {
 			name: "one of two parents", want: "web warning RouteNotAccepted",
 			objects: among(gateway("main", ""), route("site", "{name: main}, {name: main, port: 443}")),
 		},
-		{name: "a Gateway that is installed apart", objects: among(gateway("other", ""), site)},
+		{name: "a Gateway that is installed separately", objects: among(gateway("other", ""), site)},
 		{
 			name: "a Gateway that is in another namespace", want: refused, mention: "edge/main",
 			objects: deployed(among(gateway("other", ""), gateway("edge/main", ""), site)...),
@@ -108,7 +108,7 @@ func TestReferenceGrants(t *testing.T) {
 		},
 		{name: "a mesh needs none", objects: []string{web, pod, route("edge/site", "{kind: Service, name: web}")}},
 		{
-			name:    "the Service is installed apart",
+			name:    "the Service is installed separately",
 			objects: []string{service("edge/x", webPort), podWith("edge/x", ""), site},
 		},
 	})

@@ -119,7 +119,7 @@ func distinct(services []*corev1.Service) []*corev1.Service {
 
 func (e monitorEndpoint) namesPort() bool { return e.Port != intstr.IntOrString{} }
 
-// mayScrape is true of any port for an endpoint that goes by the containers.
+// mayScrape is true of every port if the endpoint names a port of the containers.
 func (e monitorEndpoint) mayScrape(port corev1.ServicePort) bool {
 	name := e.Port.String()
 	if !e.namesPort() || name == port.Name {
@@ -216,7 +216,7 @@ func (c *Checker) monitorFault(m *monitor) []report.Finding {
 func (c *Checker) hasPortFor(endpoint monitorEndpoint, service *corev1.Service) bool {
 	target := endpoint.TargetPort
 	switch {
-	case len(service.Spec.Selector) == 0: // Prometheus goes by the endpoints, and hand-written ones can have any port
+	case len(service.Spec.Selector) == 0: // Prometheus decides by the endpoints, and hand-written ones can have any port
 		return true
 	case endpoint.namesPort():
 		return slices.ContainsFunc(service.Spec.Ports, endpoint.mayScrape)

@@ -33,7 +33,7 @@ func (c *Checker) refusedReferences(
 	if len(parents) == 0 || !lists.Every(parents, isUnjudged) {
 		return nil
 	}
-	// Files that lack the Gateway are only a part of the set-up, so the grant may be installed apart too.
+	// Files that lack the Gateway are only a part of the set-up, so the grant may be installed separately too.
 	if !c.snap.FromServer() && parents[0].Owner == nil {
 		finding.Severity = report.SeverityWarning
 	}

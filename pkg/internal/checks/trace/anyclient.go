@@ -19,7 +19,7 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// This file follows a request whose client is not named, or is no Pod: one to a Service, to an
+// This file follows a request whose client is not named, or is not a Pod: one to a Service, to an
 // IP address, or through the API server's proxy. Policies are judged where they treat all clients alike.
 
 // stepsWithoutClient returns the steps of such a request. The first two say where it leads.

@@ -67,7 +67,7 @@ func clientsIn(snap *snapshot.Snapshot, namespace *snapshot.Namespace, name targ
 	return lists.Filter(found, func(client Client) bool { return len(client.Pods) > 0 })
 }
 
-// ownerOfPods finds a client that is no workload of its own: an ECK resource, or a Deployment's ReplicaSet.
+// ownerOfPods finds a client that is not a workload itself: an ECK resource, or a Deployment's ReplicaSet.
 func ownerOfPods(snap *snapshot.Snapshot, namespace *snapshot.Namespace, name targets.Client) Client {
 	ref := report.Object{Kind: name.Kind, Namespace: namespace.Name, Name: name.Name}
 	pods := lists.Filter(namespace.Pods, func(pod *corev1.Pod) bool {
@@ -98,7 +98,7 @@ func podsToTrace(pods []*corev1.Pod, workload *snapshot.Workload) []*corev1.Pod 
 	return []*corev1.Pod{netpol.PodOf(workload)}
 }
 
-// HomesOf returns the namespaces that have a Pod or a workload of a name. It lists no kind whole.
+// HomesOf returns the namespaces that have a Pod or a workload of a name. It never lists a whole kind.
 func HomesOf(snap *snapshot.Snapshot, name targets.Client) []string {
 	var homes []string
 	for _, kind := range []kinds.Kind{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.CronJob, kinds.Pod} {

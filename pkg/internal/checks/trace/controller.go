@@ -77,7 +77,7 @@ func (w *walk) decideForAnyone(b backend) netpol.Decision {
 		"--from them", rules[0].Policy.Name, rules[0].PeersText(), w.serverName(), b.Pod.Namespace, w.dialled.Number))
 }
 
-// admitsOnlyItself reports whether policies admit to a backend no one but the Pods of its own Service.
+// admitsOnlyItself reports whether policies let only the Pods of the same Service connect to a backend.
 func (w *walk) admitsOnlyItself(b backend) bool {
 	if b.Pod == nil || w.policies.MeshOf(b.Pod) != "" || w.policies.Other(netpol.Ingress, b.Pod) != "" {
 		return false

@@ -108,7 +108,7 @@ func (t Tracer) operatorCalls(service *corev1.Service) []KnownCall {
 	return []KnownCall{t.asControllerCall(call, snapshot.KeyOf(service), 0)}
 }
 
-// serviceForOperator returns nil for a resource that is no Elasticsearch. Old operators have no internal Service.
+// serviceForOperator returns nil for a resource that is not Elasticsearch. Old operators have no internal Service.
 func (t Tracer) serviceForOperator(id eck.ID) *corev1.Service {
 	if id.Product != eck.Elasticsearch {
 		return nil

@@ -47,7 +47,7 @@ var (
 	headerMatcher = regexp.MustCompile(`\b(Header|Query)(s?(?:Regexp)?)\(.*`)
 )
 
-// controllerComplaint returns the newest complaint of the controller that bears on the request and may still hold.
+// controllerComplaint returns the newest complaint of the controller that concerns the request and may still hold.
 func (w *walk) controllerComplaint() (finding report.Finding, found bool) {
 	if !w.FollowsLogs {
 		return finding, false
@@ -68,7 +68,7 @@ func (w *walk) controllerComplaint() (finding report.Finding, found bool) {
 	return w.complaintFinding(newest), true
 }
 
-// logReader tells which messages of one controller bear on one request.
+// logReader tells which messages of one controller concern one request.
 type logReader struct {
 	*entrance
 	now time.Time

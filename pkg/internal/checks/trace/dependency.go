@@ -54,7 +54,7 @@ func (t Tracer) dependencyOf(finding report.Finding) (found dependency, ok bool)
 			found.evidence = "its log names the cluster IP " + ip.String()
 		}
 		found.isDown = suspect.Service != nil && t.Checker.ServesNothing(snapshot.KeyOf(suspect.Service), suspect.Port)
-		// Manifests may leave out a Service that is installed apart from them.
+		// Manifests may leave out a Service that is installed separately.
 		isStopped := suspect.FailsOnTheWay() && suspect.Verdict == report.VerdictBlocked && !t.Snap.IsUndeployed(pod)
 		if !suspect.isToItself() && (found.isDown || isStopped) {
 			return found, true
@@ -93,7 +93,7 @@ func (t Tracer) addDependency(finding *report.Finding) bool {
 		if len(fix.CommandLine.Words) > 0 {
 			fix.Summary += " Or take the rollout back."
 		}
-		t.markTold(waited.KnownCall)
+		t.markExplained(waited.KnownCall)
 	default:
 		cause := waited.Cause()
 		finding.CausedBy = cause.CausedBy
@@ -101,7 +101,7 @@ func (t Tracer) addDependency(finding *report.Finding) bool {
 		if cause.Fix != nil {
 			fix = *cause.Fix
 		}
-		t.markTold(waited.KnownCall)
+		t.markExplained(waited.KnownCall)
 	}
 	finding.Fix = &fix
 	name := cmp.Or(key.Name, waited.Target.Host)
@@ -133,7 +133,7 @@ func (t Tracer) addDeadlock(own *resolve.Service, finding *report.Finding) {
 	finding.Fix = t.fixes().Patch(summary, service, fixes.Merge(true, "spec", "publishNotReadyAddresses"))
 }
 
-// waitsForItself goes by the end of the log of a container that keeps running, or by a loop in its command.
+// waitsForItself decides by the end of the log of a container that keeps running, or by a loop in its command.
 func (t Tracer) waitsForItself(
 	pod *corev1.Pod, state podstate.State, service *corev1.Service,
 ) (evidence []report.Fact, waits bool) {

@@ -103,7 +103,7 @@ func (w *walk) dns() outcome {
 }
 
 // openDNS returns the Service of the cluster's DNS, if it has a ready address and no policy stands between it
-// and the client. That is the usual case, and it can be told without reading all the Pods of kube-system.
+// and the client. That is the usual case, and it can be checked without reading all the Pods of kube-system.
 func (w *walk) openDNS() *corev1.Service {
 	isOpen := true
 	for _, kind := range []kinds.Kind{kinds.EndpointSlice, kinds.NetworkPolicy} {

@@ -99,17 +99,17 @@ func (t Tracer) OutgoingFaults(workloads []*snapshot.Workload, reported []report
 			}
 		}
 	}
-	var untold []KnownCall
+	var unexplained []KnownCall
 	for _, call := range t.judgeAll(callers) {
-		if !t.memo.told[call.toldKey()] {
-			untold = append(untold, call)
+		if !t.memo.explained[call.explainedKey()] {
+			unexplained = append(unexplained, call)
 		}
 		if call.StoppedAt == report.StepDNS && call.Source != calls.FromSharedSetting {
-			t.markTold(call)
+			t.markExplained(call)
 		}
 	}
 	var found []report.Finding
-	for _, toOne := range lists.GroupBy(untold, func(k KnownCall) snapshot.Key { return k.Named }) {
+	for _, toOne := range lists.GroupBy(unexplained, func(k KnownCall) snapshot.Key { return k.Named }) {
 		found = append(found, findingsOn(toOne)...)
 	}
 	for i := range found {
@@ -118,21 +118,21 @@ func (t Tracer) OutgoingFaults(workloads []*snapshot.Workload, reported []report
 	return found
 }
 
-// toldKey is a workload and a Service that it calls, by whatever name.
-type toldKey struct {
+// explainedKey is a workload and a Service that it calls, by whatever name.
+type explainedKey struct {
 	workload *snapshot.Workload
 	service  snapshot.Key
 }
 
-// toldKey has no Service for a workload that cannot use DNS, since that stops all its calls alike.
-func (k KnownCall) toldKey() toldKey {
+// explainedKey has no Service for a workload that cannot use DNS, since that stops all its calls alike.
+func (k KnownCall) explainedKey() explainedKey {
 	if k.StoppedAt == report.StepDNS {
-		return toldKey{workload: k.Workload}
+		return explainedKey{workload: k.Workload}
 	}
-	return toldKey{k.Workload, k.Named}
+	return explainedKey{k.Workload, k.Named}
 }
 
-func (t Tracer) markTold(k KnownCall) { t.memo.told[k.toldKey()] = true }
+func (t Tracer) markExplained(k KnownCall) { t.memo.explained[k.explainedKey()] = true }
 
 // findsNoDNS reports whether the cluster's DNS itself fails, as opposed to a policy on the way to it.
 func (k KnownCall) findsNoDNS() bool {

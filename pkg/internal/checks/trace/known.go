@@ -104,7 +104,7 @@ func (k KnownCall) NamesNoService() bool {
 }
 
 // Severity says how much it matters that the call fails. It is empty if the call may not be made at all:
-// a word in a setting only looks like a host, and manifests lack what is installed apart from them.
+// a word in a setting only looks like a host, and manifests lack what is installed separately.
 func (k KnownCall) Severity() report.Severity {
 	byVerdict := severityOf(k.Verdict == report.VerdictPartial)
 	switch {
@@ -194,7 +194,7 @@ func (t Tracer) callsIn(complaint calls.Complaint, workload *snapshot.Workload) 
 	var found, outside []KnownCall
 	for _, host := range complaint.Hosts {
 		call := t.loggedCall(workload, host)
-		// A name that resolves is some host's, even if it is no Service's.
+		// A name that resolves belongs to a host, even if that is not a Service.
 		isMissing := complaint.AboutLookup && len(found) == 0 || strings.Contains(host.Host+".", ".svc.")
 		isOwnName := snapshot.Get[*corev1.Pod](t.Snap, kinds.Pod, workload.Ref.Namespace, host.Host) != nil
 		switch {

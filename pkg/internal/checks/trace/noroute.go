@@ -24,7 +24,7 @@ func (w *walk) noRoute() outcome {
 	}
 	host, path := selection.Request.RoutedHost(), selection.Request.RequestPath()
 	finding := report.Finding{Code: report.NoRouteMatches, Severity: report.SeverityError}
-	near := lists.Filter(selection.All, routes.Match.IsShutOut)
+	near := lists.Filter(selection.All, routes.Match.IsOutOfReach)
 	withHost := lists.Filter(selection.All, routes.Match.HasHost)
 	switch {
 	case len(near) > 0:

@@ -123,7 +123,7 @@ func (t Tracer) visitsTo(pods []*corev1.Pod, way []KnownCall) []visit {
 	})
 }
 
-// recentTroubles returns what the Pods of a visit have lately said is wrong, the newest first.
+// recentTroubles returns what the Pods of a visit have recently said is wrong, the newest first.
 func (t Tracer) recentTroubles(here visit, sentAt time.Time) []logline.Message {
 	if !t.FollowsLogs {
 		return nil

@@ -134,7 +134,7 @@ func (t Tracer) LoggedFault(owner report.Object, pods []*corev1.Pod) []report.Fi
 			finding = t.failsBecauseOf(owner, first, last)
 		}
 		finding.Facts = append(slices.Clip(finding.Facts), findings.Fact("calls", fault.chain(owner.Name)))
-		t.markTold(last)
+		t.markExplained(last)
 	}
 	if fault.Verdict != "" {
 		finding.Severity = severityOf(fault.Verdict == report.VerdictPartial)

@@ -83,7 +83,7 @@ func (w *walk) isClosedToday(gap *netpol.Gap) bool {
 
 func hasAddress(gap *netpol.Gap) bool { return gap.First.Server.IP.IsValid() }
 
-// admitted is whom a fix lets through. Policies go by labels, so for a Pod that is its workload.
+// admitted returns the client that a fix allows. Policies select by labels, so for a Pod it is the workload.
 func (w *walk) admitted() report.Object {
 	pod := w.client.Pods[0]
 	workload := w.Snap.Namespace(pod.Namespace).WorkloadOf(pod)

@@ -85,7 +85,7 @@ func (t Tracer) followChoice(
 	return merged
 }
 
-// mergeWays returns the worst way, with the findings of the others after its own. So no backend that is down is lost.
+// mergeWays returns the worst trace, and adds the findings of the others, so that every broken backend is reported.
 func mergeWays(traces []report.Trace) report.Trace {
 	merged, _ := merge(traces)
 	all := merged.Findings
@@ -112,7 +112,7 @@ func faultKeyOf(finding report.Finding) faultKey {
 	return faultKey{finding.Code, finding.Reason, finding.Subject, fmt.Sprint(finding.Objects)}
 }
 
-// isServiceName reports whether a target is what a Pod would be given, and no URL for the world.
+// isServiceName reports whether a target is a name for use inside the cluster, and not a public URL.
 func (t Tracer) isServiceName(target Target) bool {
 	labels := strings.Split(target.Host, ".")
 	switch {

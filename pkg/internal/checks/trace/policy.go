@@ -31,7 +31,7 @@ type directionResult struct {
 	passesSome bool
 }
 
-// note takes a decision that is no denial.
+// note takes a decision that does not deny the connection.
 func (g *directionResult) note(decision netpol.Decision) {
 	saysMore := g.shown.Policy == nil && (g.shown.Answer == netpol.No || decision.Reason != netpol.Itself)
 	if g.shown.Answer != netpol.Maybe && (decision.Answer == netpol.Maybe || saysMore) {
@@ -247,7 +247,7 @@ func (w *walk) hasPoliciesOf(pod *corev1.Pod) bool {
 	return w.Snap.HasPolicies(pod.Namespace, !w.isDeployed(pod))
 }
 
-// isDeployed goes by the client's workload for a Pod that was made from its template.
+// isDeployed decides by the client's workload for a Pod that was made from its template.
 func (w *walk) isDeployed(pod *corev1.Pod) bool {
 	if pod.Name != "" {
 		return !w.Snap.IsUndeployed(pod)

@@ -149,8 +149,8 @@ func (w *walk) destination(doubt string) outcome {
 	return passed(e.String())
 }
 
-// noteUnchecked adds notes on gaps that are too common to be a doubt: not every controller publishes an address,
-// and a Gateway is often installed apart from its routes.
+// noteUnchecked adds notes on what could not be checked. These cases are too common to make the verdict unknown:
+// not every controller publishes an address, and a Gateway is often installed separately from its routes.
 func (w *walk) noteUnchecked() {
 	match := w.entrance.match
 	ingress, isIngress := match.Route.(*networkingv1.Ingress)
@@ -225,7 +225,8 @@ func (w *walk) likelyPort(backend kinds.Backend) (port corev1.ServicePort, found
 	})
 }
 
-// unlessMeshRoutes takes the outcome for a Service without endpoints. A route of the client's mesh makes it a doubt.
+// unlessMeshRoutes takes the outcome for a Service without endpoints.
+// It makes it unknown if the client's mesh has a route that may send the request to another Service.
 func (w *walk) unlessMeshRoutes(found outcome) outcome {
 	isInMesh := func(pod *corev1.Pod) bool { return w.policies.MeshOf(pod) != "" }
 	if w.to.byRoute || !slices.ContainsFunc(w.client.Pods, isInMesh) {

@@ -52,8 +52,8 @@ type memo struct {
 	examined map[*corev1.Service]report.Service
 	clients  map[*snapshot.Workload]Client
 	calls    map[callKey]*Call
-	// told are the calls whose fault is already a part of another finding.
-	told map[toldKey]bool
+	// explained are the calls whose fault is already a part of another finding.
+	explained map[explainedKey]bool
 	// reported are the walks to the target that the user named.
 	reported []*walk
 	// addresses is nil until an IP address is looked up.
@@ -67,7 +67,7 @@ func New(snap *snapshot.Snapshot, checker *diagnose.Checker, options Options) Tr
 	t := Tracer{Options: options, Snap: snap, Checker: checker, zone: checker.Zone()}
 	t.memo = &memo{
 		resolved: map[*corev1.Service]*resolve.Service{}, examined: map[*corev1.Service]report.Service{},
-		clients: map[*snapshot.Workload]Client{}, calls: map[callKey]*Call{}, told: map[toldKey]bool{},
+		clients: map[*snapshot.Workload]Client{}, calls: map[callKey]*Call{}, explained: map[explainedKey]bool{},
 	}
 	if options.Domain != "" {
 		t.zone = dns.NewZone(snap, options.Domain)

@@ -33,7 +33,7 @@ func (x *Index) gatewayMatches(route snapshot.Object, request Request, listening
 			if m.hostRank != noHost && len(m.Listeners) > 0 {
 				m.hostRank = max(m.hostRank, m.Listeners[0].rank(request))
 			}
-			// Without a listener to go by, a route that is not for HTTP would take every request.
+			// If its listener is not known, a route that is not for HTTP would take every request.
 			isForHTTP := kind == kinds.HTTPRoute || kind == kinds.GRPCRoute
 			if !isForHTTP && len(m.Listeners) == 0 && (!m.NamesHost() || request.IsPlain()) {
 				continue
@@ -162,7 +162,7 @@ func whyClosed(parent Parent, taking []*Listener) string {
 	return closed
 }
 
-// chooseListeners goes by the scheme, then the port, and then the most specific host.
+// chooseListeners decides by the scheme, then the port, and then the most specific host.
 func chooseListeners(all []*Listener, request Request) (chosen chosenListeners) {
 	fitsHost := func(l *Listener) bool { return l.rank(request) != noHost }
 	isOnPort := func(l *Listener) bool { return l.Port == request.Port }
@@ -182,7 +182,7 @@ func chooseListeners(all []*Listener, request Request) (chosen chosenListeners) 
 		chosen.isIndirect = true
 		chosen.doubt = "the Gateway has no HTTPS listener for the host, so it needs a load balancer that ends TLS"
 	}
-	// The port is no part of the host name. A load balancer or a node port may map it to that of any listener.
+	// The port is not a part of the host name. A load balancer or a node port may map it to that of any listener.
 	isUsualPort := request.Port == 0 || request.Port == 80 || request.Port == 443
 	if !isUsualPort && !slices.ContainsFunc(candidates, isOnPort) {
 		chosen.isIndirect = true

@@ -72,7 +72,7 @@ func classProxy(class string, product Product) Proxy {
 	return Proxy{Name: "class " + cmp.Or(class, string(product), "(none)"), Product: product, Class: class}
 }
 
-// productByName is for a class that cannot be seen. It goes by the usual name, or without one by the annotations.
+// productByName is for a class that cannot be seen. It decides by the usual name, or without one by the annotations.
 func productByName(class string, annotations map[string]string) Product {
 	isAnnotated := func(prefix string) bool {
 		for key := range annotations {
@@ -145,7 +145,7 @@ func (x *Index) ingressMatches(ingress *networkingv1.Ingress, request Request) [
 	return matches
 }
 
-// rankAsDefault ranks a default backend after all rules, and among its like by the hosts of its own Ingress.
+// rankAsDefault ranks a default backend after all rules, and among other default backends by its Ingress's hosts.
 func (m *Match) rankAsDefault(ownRules []Match) {
 	m.fits = true
 	rank := anyHost
@@ -161,7 +161,7 @@ func (m *Match) rankAsDefault(ownRules []Match) {
 // patternSigns are in no ordinary path.
 const patternSigns = `*([$+?|\`
 
-// compareIngressPath goes by the specification alone.
+// compareIngressPath decides by the specification alone.
 func (m *Match) compareIngressPath(path string) {
 	switch {
 	case m.Path == "", path == m.Path:

@@ -114,7 +114,7 @@ func parentOf(route snapshot.Object, ref gatewayv1.ParentReference) Parent {
 	}
 }
 
-// defaultGateways returns a parent without a name if none was read, since one may be installed apart.
+// defaultGateways returns a parent without a name if none was read, since one may be installed separately.
 func (x *Index) defaultGateways() []Parent {
 	x.snap.Try(snapshot.In(kinds.Gateway, ""))
 	var parents []Parent

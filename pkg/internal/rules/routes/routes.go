@@ -58,7 +58,7 @@ type Proxy struct {
 	Gateway snapshot.Key
 }
 
-// Match is one rule of a route, as it stands to one request.
+// Match is the result of comparing one rule of a route with one request.
 type Match struct {
 	kinds.Rule
 	Route snapshot.Object
@@ -95,7 +95,8 @@ type Match struct {
 // doubt keeps the first reason, since one is enough to show.
 func (m *Match) doubt(reason string) { m.Doubt = cmp.Or(m.Doubt, reason) }
 
-// serveOnly is no failure, because a redirect or a load balancer in front may change the scheme.
+// serveOnly records that the rule serves only one scheme. A request with the other scheme may still
+// get there, because a redirect or a load balancer in front may change it.
 func (m *Match) serveOnly(protocol kinds.Protocol, request Request) {
 	switch {
 	case protocol == kinds.TLS && request.IsPlain():
@@ -113,8 +114,8 @@ func (m Match) HasHost() bool { return m.hostRank != noHost }
 // NamesHost reports whether the rule has that host by name or by a wildcard, and not only as any host.
 func (m Match) NamesHost() bool { return m.hostRank > anyHost }
 
-// IsShutOut reports whether the rule would take the request, if it were on the listener that gets it.
-func (m Match) IsShutOut() bool { return m.HasHost() && m.fits && m.Closed != "" }
+// IsOutOfReach reports whether the rule would take the request, if the request arrived at its listener.
+func (m Match) IsOutOfReach() bool { return m.HasHost() && m.fits && m.Closed != "" }
 
 // UsedBackends returns the backends that get some of the requests.
 func (m Match) UsedBackends() []kinds.Backend {

@@ -103,7 +103,7 @@ func entryPointsOf(route snapshot.Object) []string {
 	return append(traefikSpecOf(route).EntryPoints, traefikList(route, "entrypoints")...)
 }
 
-// traefikServes goes by the entry points of Traefik's Helm chart, where websecure adds TLS and web does not.
+// traefikServes assumes the entry points of Traefik's Helm chart, where websecure adds TLS and web does not.
 func traefikServes(hasTLS bool, entryPoints []string) kinds.Protocol {
 	switch {
 	case hasTLS, slices.Equal(entryPoints, []string{"websecure"}):
