@@ -216,7 +216,7 @@ func (c *Checker) monitorFault(m *monitor) []report.Finding {
 func (c *Checker) hasPortFor(endpoint monitorEndpoint, service *corev1.Service) bool {
 	target := endpoint.TargetPort
 	switch {
-	case len(service.Spec.Selector) == 0: // Prometheus decides by the endpoints, and hand-written ones can have any port
+	case len(service.Spec.Selector) == 0: // Prometheus uses the endpoints, and hand-written ones can have any port
 		return true
 	case endpoint.namesPort():
 		return slices.ContainsFunc(service.Spec.Ports, endpoint.mayScrape)
