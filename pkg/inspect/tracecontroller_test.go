@@ -122,3 +122,16 @@ func TestEachPortOfARouteIsCheckedForItsProtocol(t *testing.T) {
 		{"by its name", "http://b.test", objects, "unknown: BackendProtocolMismatch", "speaks TLS to port 81"},
 	})
 }
+
+func TestAServiceThatTwoBackendsCallIsOneFault(t *testing.T) {
+	calling := func(name, env string) app {
+		return app{name: name, labels: "app=" + name, container: httpPort + ", env: [" + env + "]"}
+	}
+	const toDB, toAPI = "{name: DB_URL, value: 'http://db:80'}", "{name: API_URL, value: 'http://api:80'}"
+	objects := shop(calling("web", toDB+", "+toAPI), calling("api", toDB), service("api", "app=api", toHTTP),
+		app{name: "db", labels: "app=db", pods: []string{crashing}}, service("db", "app=db", toHTTP))
+	found := traceOf(t, "", way{target: "web", objects: objects}).Findings
+	if len(found) != 1 || found[0].Code != "ContainerCrashing" {
+		t.Errorf("got %s, want one ContainerCrashing", gist(found))
+	}
+}

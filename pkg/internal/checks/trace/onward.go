@@ -279,11 +279,19 @@ func (t Tracer) loggedFault(here visit, troubles []logline.Message, sentAt time.
 func distinctFaults(faults []Fault) []Fault {
 	rank := map[report.Verdict]int{report.VerdictBlocked: 0, report.VerdictPartial: 1, "": 2}
 	slices.SortStableFunc(faults, func(a, b Fault) int { return rank[a.Verdict] - rank[b.Verdict] })
-	groups := lists.GroupBy(faults, func(fault Fault) any {
-		if fix := fault.Finding.Fix; fix != nil && fix.Patch != nil {
-			return fmt.Sprint(*fix.Target, string(fix.Patch))
+	return lists.Map(lists.GroupBy(faults, Fault.rootKey), func(group []Fault) Fault { return group[0] })
+}
+
+// rootKey is equal for faults that one fix solves.
+func (f Fault) rootKey() any {
+	if fix := f.Finding.Fix; fix != nil && fix.Patch != nil {
+		return fmt.Sprint(*fix.Target, string(fix.Patch))
+	}
+	if len(f.Way) > 0 {
+		// A Service that is down is one fault, whoever calls it.
+		if last := f.Way[len(f.Way)-1]; last.Fails() && !last.FailsOnTheWay() && last.Service != nil {
+			return last.Service
 		}
-		return faultKeyOf(fault.Finding)
-	})
-	return lists.Map(groups, func(group []Fault) Fault { return group[0] })
+	}
+	return faultKeyOf(f.Finding)
 }
