@@ -89,6 +89,8 @@ type Location struct {
 type Fact struct {
 	Label string
 	Value string
+	// About is the object that the line describes, where code needs to know that.
+	About Object
 }
 
 // String returns the line as Evidence has it.

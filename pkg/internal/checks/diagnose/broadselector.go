@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -12,6 +11,7 @@ import (
 	"kubectl-es-services/pkg/internal/checks/nearmiss"
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
@@ -63,7 +63,7 @@ func selectsJobs(f *facts, receiving []*corev1.Pod) []report.Finding {
 	if len(jobs) == 0 || len(f.servers) == 0 || isJobPod(f.servers[0]) {
 		return nil
 	}
-	names := prose.Few(namesOf(workloadRefs(f.namespace.WorkloadsOf(jobs))))
+	names := workloadNames(f, jobs)
 	message := fmt.Sprintf("The selector also catches %s, which takes a share of the traffic.", names)
 	return tooBroad(f, message, jobs, keepOut(f, f.servers, jobs, "the Job"))
 }
@@ -95,7 +95,7 @@ func selectsUnprobedPod(f *facts, receiving []*corev1.Pod) []report.Finding {
 	if len(strays) == 0 || len(servers) == 0 || !areStray || portsHaveOwnPods(f) {
 		return nil
 	}
-	names := prose.Few(namesOf(snapshot.Refs(strays)))
+	names := fewOf(snapshot.Refs(strays))
 	message := "The selector also catches " + names + ", which takes a share of the traffic " +
 		"without the readiness probe that all the others have."
 	return tooBroad(f, message, strays, keepOut(f, servers, strays, names))
@@ -124,7 +124,7 @@ func selectsOtherProgram(f *facts, receiving []*corev1.Pod) []report.Finding {
 	if len(others) == 0 {
 		return nil
 	}
-	names := prose.Few(namesOf(workloadRefs(f.namespace.WorkloadsOf(others))))
+	names := workloadNames(f, others)
 	message := "The selector also catches " + names + ", which takes a share of the traffic and lacks the port."
 	fix := keepOut(f, servers, others, names)
 	return tooBroad(f, message, others, fix, portsFact(servers[0]), portsFact(others[0]))
@@ -132,10 +132,7 @@ func selectsOtherProgram(f *facts, receiving []*corev1.Pod) []report.Finding {
 
 // showsPort reports whether a Pod declares, probes or is told the port that a Service port leads to.
 func showsPort(pod *corev1.Pod, port corev1.ServicePort) bool {
-	if nearmiss.Declares(&pod.Spec, port) {
-		return true
-	}
-	return port.TargetPort.Type == intstr.Int && listensUndeclared(pod, port)
+	return nearmiss.Declares(&pod.Spec, port) || port.TargetPort.Type == intstr.Int && listensUndeclared(pod, port)
 }
 
 // programOf is the last part of the name of a Pod's first image, whatever its registry and tag.
@@ -143,7 +140,6 @@ func programOf(pod *corev1.Pod) string {
 	if len(pod.Spec.Containers) == 0 {
 		return ""
 	}
-	image, _, _ := strings.Cut(pod.Spec.Containers[0].Image, "@")
-	name, _, _ := strings.Cut(image[strings.LastIndex(image, "/")+1:], ":")
+	name, _ := traits.ImageName(pod.Spec.Containers[0].Image)
 	return name
 }

@@ -8,7 +8,6 @@ import (
 
 	"kubectl-es-services/pkg/internal/checks/podstate"
 	"kubectl-es-services/pkg/internal/model/findings"
-	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/calls"
 	"kubectl-es-services/pkg/internal/rules/dns"
@@ -46,14 +45,10 @@ type failingPod struct {
 	state podstate.State
 }
 
-func (d *Checker) failingPods() map[report.Object]failingPod {
-	return once(d, "", func() map[report.Object]failingPod { return map[report.Object]failingPod{} })
-}
-
 // FailingPod returns the Pod whose log was read for a finding, and its state. It returns nil if there is none.
 func (d *Checker) FailingPod(finding report.Finding) (*corev1.Pod, podstate.State) {
 	for _, ref := range finding.Pods {
-		if failing, found := d.failingPods()[ref]; found && failing.state.Code == finding.Code {
+		if failing, found := d.failingPods[ref]; found && failing.state.Code == finding.Code {
 			return failing.pod, failing.state
 		}
 	}
@@ -62,7 +57,7 @@ func (d *Checker) FailingPod(finding report.Finding) (*corev1.Pod, podstate.Stat
 
 // ServesNothing reports whether a Service has no Pod that could answer on a port. Zero stands for every port.
 func (d *Checker) ServesNothing(key snapshot.Key, port int32) bool {
-	service := snapshot.Get[*corev1.Service](d.snap, kinds.Service, key.Namespace, key.Name)
+	service := d.snap.Service(key.Namespace, key.Name)
 	if service == nil {
 		return false
 	}
@@ -108,7 +103,7 @@ func refusesAll(d *Checker, resolved *resolve.Service, number int32) bool {
 // caller whom policy shuts out takes the place of the one that says that nobody is admitted.
 func (d *Checker) AddFindings(service *report.Service, found []report.Finding) {
 	found = findings.ArrangeIn(d.snap, found, d.ignore)
-	faults := lists.Filter(found, func(f report.Finding) bool { return f.Severity != report.SeverityInfo })
+	faults := lists.Filter(found, findings.IsFault)
 	namesCaller := slices.ContainsFunc(faults, func(f report.Finding) bool {
 		return f.Code == report.PolicyDeniesIngress
 	})

@@ -24,11 +24,18 @@ type Checker struct {
 	commands kubectl.Writer
 	ignore   []report.Code
 	indexes  map[indexKey]any
+	// failingPods are the Pods whose logs were read for a finding.
+	failingPods map[report.Object]failingPod
+	// unprobed has the Services that could not be fully probed, by the reason.
+	unprobed map[string][]string
 }
 
 // New returns a Checker that leaves out the findings with an ignored code.
 func New(snap *snapshot.Snapshot, commands kubectl.Writer, ignore []report.Code) *Checker {
-	return &Checker{snap: snap, commands: commands, ignore: ignore, indexes: map[indexKey]any{}}
+	return &Checker{
+		snap: snap, commands: commands, ignore: ignore, indexes: map[indexKey]any{},
+		failingPods: map[report.Object]failingPod{}, unprobed: map[string][]string{},
+	}
 }
 
 type indexKey struct {
@@ -77,11 +84,11 @@ func explainsEmptyPort(finding report.Finding) bool {
 	return finding.Severity == report.SeverityError && !finding.Code.Class().IsAboutClient()
 }
 
-func statusOf(f *facts, inDoubt bool, arranged []report.Finding) report.Status {
+func statusOf(f *facts, inDoubt bool, found []report.Finding) report.Status {
 	switch {
-	case f.endpoints.IsExternal() && len(arranged) > 0 && arranged[0].Severity == report.SeverityError:
+	case f.endpoints.IsExternal() && slices.ContainsFunc(found, findings.IsError):
 		return report.StatusDown
-	case f.endpoints.IsExternal() && len(arranged) > 0:
+	case f.endpoints.IsExternal() && len(found) > 0:
 		return report.StatusDegraded
 	case f.endpoints.IsExternal():
 		return report.StatusExternal
@@ -91,7 +98,7 @@ func statusOf(f *facts, inDoubt bool, arranged []report.Finding) report.Status {
 		return report.StatusUnknown
 	case f.isDown():
 		return report.StatusDown
-	case len(arranged) > 0 && arranged[0].Severity.AtLeast(report.SeverityWarning):
+	case slices.ContainsFunc(found, findings.IsFault):
 		return report.StatusDegraded
 	}
 	// A refusal that is only info, or that is ignored, is still no sign of health.
@@ -144,9 +151,6 @@ func externalAddresses(service *corev1.Service) []string {
 	addresses = append(addresses, service.Spec.ExternalIPs...)
 	return lists.Filter(addresses, func(address string) bool { return address != "" })
 }
-
-// namesOf returns Kind/name of each object.
-func namesOf(objects []report.Object) []string { return lists.Map(objects, report.Object.String) }
 
 // check looks for one family of faults. It changes nothing, so the order of
 // checks does not matter: that of findings comes from the catalogue.

@@ -5,9 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	corev1 "k8s.io/api/core/v1"
-
-	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/source/files"
@@ -36,7 +33,7 @@ func examine(t *testing.T, documents string) report.Service {
 		t.Fatal(err)
 	}
 	snap := snapshot.New(input.Completed)
-	service := snapshot.Get[*corev1.Service](snap, kinds.Service, "default", "web")
+	service := snap.Service("default", "web")
 	return New(snap, kubectl.Writer{}, nil).Examine(resolve.Resolve(snap, service))
 }
 

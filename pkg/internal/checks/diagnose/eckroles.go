@@ -23,12 +23,8 @@ type nodeSet struct {
 	labels   map[string]string
 }
 
-func hasRole(labels map[string]string, role string) bool {
-	return labels[eck.RolePrefix+role] == "true"
-}
-
 func hasTier(labels map[string]string) bool {
-	return slices.ContainsFunc(eck.Tiers, func(tier string) bool { return hasRole(labels, tier) })
+	return slices.ContainsFunc(eck.Tiers, func(tier string) bool { return eck.HasRoleLabel(labels, tier) })
 }
 
 func nodeSetsOf(namespace *snapshot.Namespace, pods []*corev1.Pod) []nodeSet {
@@ -121,14 +117,14 @@ var tiersByUse = []string{"data_hot", "data_content", "data_warm", "data_cold", 
 // equivalentRole goes between `data` and the tiers, the only role labels that say the same thing.
 func equivalentRole(f *facts, sets []nodeSet) (why string, fix *report.Fix) {
 	selector := f.service.Spec.Selector
-	if hasRole(selector, "data") {
+	if eck.HasRoleLabel(selector, "data") {
 		dataSets := lists.Filter(sets, func(set nodeSet) bool { return hasTier(set.labels) })
 		if len(dataSets) == 0 {
 			return "", nil
 		}
 		// A tier stands for `data` only if every data node has it.
 		tier, found := lists.Find(tiersByUse, func(tier string) bool {
-			return lists.Every(dataSets, func(set nodeSet) bool { return hasRole(set.labels, tier) })
+			return lists.Every(dataSets, func(set nodeSet) bool { return eck.HasRoleLabel(set.labels, tier) })
 		})
 		if found {
 			fix = swapRole(f, sets, "data", tier)
@@ -136,8 +132,9 @@ func equivalentRole(f *facts, sets []nodeSet) (why string, fix *report.Fix) {
 		const noLabel = "Select one tier, or make a Service for each. No single label covers all these data nodes."
 		return "A node with only tier roles has node-data=false.", cmp.Or(fix, advice(noLabel))
 	}
-	tier, asksForTier := lists.Find(eck.Tiers, func(tier string) bool { return hasRole(selector, tier) })
-	if asksForTier && slices.ContainsFunc(sets, func(set nodeSet) bool { return hasRole(set.labels, "data") }) {
+	tier, asksForTier := lists.Find(eck.Tiers, func(tier string) bool { return eck.HasRoleLabel(selector, tier) })
+	hasDataRole := func(set nodeSet) bool { return eck.HasRoleLabel(set.labels, "data") }
+	if asksForTier && slices.ContainsFunc(sets, hasDataRole) {
 		const servesAll = "A node with the role data serves every tier, but is not labeled for any."
 		return servesAll, swapRole(f, sets, tier, "data")
 	}
@@ -167,8 +164,7 @@ func spansClusters(f *facts, receiving []*corev1.Pod) []report.Finding {
 	if hasOwnCluster && len(clusters) > 0 {
 		clusters = append(clusters, f.owned.Owner.Name)
 	}
-	slices.Sort(clusters)
-	clusters = slices.Compact(clusters)
+	clusters = lists.Distinct(clusters)
 	if len(clusters) < 2 {
 		return nil
 	}

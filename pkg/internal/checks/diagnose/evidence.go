@@ -7,6 +7,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
@@ -24,6 +25,16 @@ func sample[T snapshot.Object](objects []T) []report.Object {
 
 func workloadRefs(workloads []*snapshot.Workload) []report.Object {
 	return lists.Map(workloads, func(w *snapshot.Workload) report.Object { return w.Ref })
+}
+
+// fewOf names the first few objects, each as Kind/name.
+func fewOf(objects []report.Object) string {
+	return prose.Few(lists.Map(objects, report.Object.String))
+}
+
+// workloadNames names the first few workloads that own the Pods.
+func workloadNames(f *facts, pods []*corev1.Pod) string {
+	return fewOf(workloadRefs(f.namespace.WorkloadsOf(pods)))
 }
 
 func selectorFact(f *facts) report.Fact {
@@ -75,4 +86,9 @@ func portText(name string, number int32, protocol corev1.Protocol) string {
 
 func servicePortText(port corev1.ServicePort) string {
 	return portText(port.Name, port.Port, port.Protocol)
+}
+
+// allPortsFact shows the ports of a Pod, with those of its proxies.
+func allPortsFact(pod *corev1.Pod) report.Fact {
+	return findings.Fact("Pod/"+pod.Name, describePorts(traits.DeclaredPorts(&pod.Spec)))
 }

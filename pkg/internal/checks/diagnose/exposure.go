@@ -79,7 +79,7 @@ func localExternalTraffic(f *facts) []report.Finding {
 	}
 	pods := f.receiving()
 	hosts := lists.Map(pods, func(pod *corev1.Pod) string { return pod.Spec.NodeName })
-	hosts = slices.Compact(slices.Sorted(slices.Values(hosts)))
+	hosts = lists.Distinct(hosts)
 	finding := report.Finding{
 		Code: report.NoLocalEndpoints, Reason: report.ReasonExternalTraffic, Severity: report.SeverityWarning,
 		Objects: f.with(), Facts: []report.Fact{findings.Fact("externalTrafficPolicy", "Local")},
@@ -173,7 +173,7 @@ func unresolvedExternalName(f *facts) []report.Finding {
 	if !qualified {
 		namespace = f.service.Namespace
 	}
-	meant := snapshot.Get[*corev1.Service](f.snap, kinds.Service, namespace, name)
+	meant := f.snap.Service(namespace, name)
 	if meant == nil || meant == f.service {
 		return nil
 	}

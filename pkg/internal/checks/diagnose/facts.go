@@ -123,7 +123,7 @@ func (f *facts) resolves(pod *corev1.Pod, port corev1.ServicePort) bool {
 
 // hasService reports whether the namespace has a Service of a name.
 func (f *facts) hasService(name string) bool {
-	return snapshot.Get[*corev1.Service](f.snap, kinds.Service, f.service.Namespace, name) != nil
+	return f.snap.Service(f.service.Namespace, name) != nil
 }
 
 func (f *facts) ref() report.Object { return snapshot.Ref(f.service) }
@@ -131,6 +131,14 @@ func (f *facts) ref() report.Object { return snapshot.Ref(f.service) }
 // with returns the Service and other objects, for a finding.
 func (f *facts) with(others ...report.Object) []report.Object {
 	return append([]report.Object{f.ref()}, others...)
+}
+
+// aboutService returns copies of findings that list the Service among their objects.
+func (f *facts) aboutService(found []report.Finding) []report.Finding {
+	return lists.Map(found, func(finding report.Finding) report.Finding {
+		finding.Objects = f.with(finding.Objects...)
+		return finding
+	})
 }
 
 // serversAmong leaves out terminating and finished Pods, and those of a Job unless there are no others.

@@ -88,8 +88,7 @@ func patchPorts(f *facts, summary string, edits []portEdit) *report.Fix {
 			fixes.Add(path+edit.field, edit.value))
 		changed = append(changed, "spec.ports[]."+edit.field)
 	}
-	slices.Sort(changed)
-	direct := fixes.JSON(prose.List(slices.Compact(changed)), operations)
+	direct := fixes.JSON(prose.List(lists.Distinct(changed)), operations)
 	// ECK leaves a targetPort alone, unless its resource sets one.
 	onlyTargets := lists.Every(edits, func(edit portEdit) bool { return edit.field == "targetPort" })
 	if f.owned == nil || onlyTargets && !isSpecified(f) {

@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"kubectl-es-services/pkg/internal/checks/podstate"
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -62,8 +63,7 @@ func rolloutDropsRequests(f *facts) []report.Finding {
 
 // hasReadinessCheck reports whether something keeps a Pod unready until its application works.
 func hasReadinessCheck(spec *corev1.PodSpec) bool {
-	isProbed := func(c *corev1.Container) bool { return c.ReadinessProbe != nil || c.StartupProbe != nil }
-	return len(spec.ReadinessGates) > 0 || slices.ContainsFunc(traits.Applications(spec), isProbed)
+	return len(spec.ReadinessGates) > 0 || podstate.HasProbe(spec)
 }
 
 func pausesBeforeStop(spec *corev1.PodSpec) bool {

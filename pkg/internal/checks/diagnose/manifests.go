@@ -14,7 +14,6 @@ import (
 	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/source/ingest"
 	"kubectl-es-services/pkg/internal/text/lists"
-	"kubectl-es-services/pkg/internal/text/prose"
 )
 
 // Manifests do not show every Pod that a cluster will have. This file finds the
@@ -44,7 +43,7 @@ func doubtAbout(f *facts) doubt {
 		return doubt{labelledLater, why}
 	}
 	if resources := operatorResourcesIn(f.Checker, f.service.Namespace); len(resources) > 0 {
-		names := prose.Few(namesOf(snapshot.Refs(resources)))
+		names := fewOf(snapshot.Refs(resources))
 		return doubt{madeByOperator, "no Pod template matches, but the operator of " + names + " may make its Pods"}
 	}
 	if why := whyNamespaceIsOpen(f); why != "" {

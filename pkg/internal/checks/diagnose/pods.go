@@ -163,7 +163,7 @@ func podFinding(f *facts, group *podGroup) report.Finding {
 	}
 	if isFault {
 		finding.Fix = state.Fix(f.commands, first)
-		f.failingPods()[snapshot.Ref(first)] = failingPod{first, state}
+		f.failingPods[snapshot.Ref(first)] = failingPod{first, state}
 		blameRollout(f, group, &finding)
 		finding.Facts = append(finding.Facts, sinceFact(f, state.Since)...)
 	}
@@ -210,7 +210,7 @@ func sinceFact(f *facts, since time.Time) []report.Fact {
 	if since.IsZero() {
 		return nil
 	}
-	text := since.UTC().Format("2006-01-02 15:04 MST")
+	text := prose.Time(since)
 	if age := f.snap.Time.Sub(since); age >= time.Minute {
 		text += ", " + duration.ShortHumanDuration(age) + " ago"
 	}

@@ -11,7 +11,6 @@ import (
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/netpol"
-	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
 )
@@ -97,13 +96,13 @@ func blockedPort(f *facts, closed closedPort) report.Finding {
 }
 
 func (c *closedPort) finding(f *facts, code report.Code) report.Finding {
-	workloads := lists.Map(f.namespace.WorkloadsOf(c.pods), func(w *snapshot.Workload) string { return w.Ref.String() })
+	workloads := workloadNames(f, c.pods)
 	return report.Finding{
 		Code: code, Severity: report.SeverityWarning,
 		Ports: []int32{c.port.Port}, TargetPorts: []int32{c.target.Number},
 		Objects: f.with(slices.Concat(snapshot.Refs(c.isolation.Named()), sample(c.pods))...),
 		Facts: []report.Fact{
-			findings.Factf("port "+servicePortText(c.port), "leads to %d on %s", c.target.Number, prose.Few(workloads)),
+			findings.Factf("port "+servicePortText(c.port), "leads to %d on %s", c.target.Number, workloads),
 		},
 	}
 }

@@ -146,7 +146,6 @@ func staleEndpoints(f *facts) []report.Finding {
 		return nil
 	}
 	gone := lists.Map(stale, func(address resolve.Address) string { return address.Pod + " at " + address.IP })
-	slices.Sort(gone)
 	count := stale.Ready()
 	return one(report.Finding{
 		Code: report.StaleEndpoints, Severity: impact(count == f.addresses.Ready()),
@@ -155,7 +154,7 @@ func staleEndpoints(f *facts) []report.Finding {
 			prose.Count(count, "Pod"), prose.Agree(count, "is", "are")),
 		Facts: []report.Fact{
 			findings.Fact("selector", "none"),
-			findings.Fact("still published", prose.Few(slices.Compact(gone))),
+			findings.Fact("still published", prose.Few(lists.Distinct(gone))),
 		},
 		Fix: advice("Restore the selector. If it was removed on purpose, delete the old Endpoints and EndpointSlices."),
 	})

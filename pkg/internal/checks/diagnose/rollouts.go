@@ -10,7 +10,6 @@ import (
 	"kubectl-es-services/pkg/internal/checks/rollout"
 	"kubectl-es-services/pkg/internal/checks/subjects"
 	"kubectl-es-services/pkg/internal/model/findings"
-	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
@@ -61,8 +60,7 @@ func (d *Checker) whyStuck(w *snapshot.Workload) []report.Finding {
 func stuckRollouts(f *facts) []report.Finding {
 	var found []report.Finding
 	for _, w := range f.workloads {
-		for _, finding := range f.whyStuck(w) {
-			finding.Objects = f.with(finding.Objects...)
+		for _, finding := range f.aboutService(f.whyStuck(w)) {
 			if finding.Reason == report.ReasonPodMustBeDeleted {
 				finding.Severity = impact(f.hasEmptyPort)
 			}
@@ -151,7 +149,7 @@ func isFinal(finding report.Finding) bool {
 
 // missesPods reports whether the Service's own spec keeps it from its Pods.
 func missesPods(finding report.Finding) bool {
-	return finding.Severity != report.SeverityInfo && (finding.Code.Class() == report.ClassNearMiss ||
+	return findings.IsFault(finding) && (finding.Code.Class() == report.ClassNearMiss ||
 		finding.Code == report.NamedPortUnresolved && finding.Reason != report.ReasonOptionalPort)
 }
 
@@ -164,10 +162,9 @@ func (d *Checker) servicesOfRollout(w *snapshot.Workload, verdicts map[string]re
 	for _, pod := range append([]*corev1.Pod{{ObjectMeta: w.Template.ObjectMeta}}, w.Pods...) {
 		names = append(names, snapshot.Names(namespace.ServicesSelecting(pod))...)
 	}
-	slices.Sort(names)
 	var services []*corev1.Service
-	for _, name := range slices.Compact(names) {
-		service := snapshot.Get[*corev1.Service](d.snap, kinds.Service, w.Ref.Namespace, name)
+	for _, name := range lists.Distinct(names) {
+		service := d.snap.Service(w.Ref.Namespace, name)
 		if _, asked := verdicts[name]; asked && service.Spec.Type != corev1.ServiceTypeExternalName {
 			services = append(services, service)
 		}

@@ -164,7 +164,7 @@ func fixTraefikScheme(f *facts, expected kinds.Protocol, scheme string) *report.
 
 // expects returns what the backend of any reference is known to speak, or "".
 func expects(d *Checker, use snapshot.Use) kinds.Protocol {
-	service := snapshot.Get[*corev1.Service](d.snap, kinds.Service, use.Backend.Namespace, use.Backend.Name)
+	service := d.snap.Service(use.Backend.Namespace, use.Backend.Name)
 	if service == nil {
 		return ""
 	}

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"kubectl-es-services/pkg/internal/checks/consumers"
 	"kubectl-es-services/pkg/internal/checks/podstate"
 	"kubectl-es-services/pkg/internal/model/findings"
@@ -72,18 +70,20 @@ func webhookBlocksItself(f *facts) []report.Finding {
 const retryWarning = "Controllers try again less and less often, so Pods may take 17 minutes to appear. " +
 	"kubectl rollout restart hurries them."
 
+var failsClosed = findings.Fact("failurePolicy", "Fail")
+
 func blocksItself(f *facts, w *snapshot.Workload, webhook, refusal string) report.Finding {
 	return report.Finding{
 		Code: report.WebhookBlocksItself, Severity: report.SeverityError, Objects: f.with(w.Ref),
 		Message: fmt.Sprintf("%s must approve the Pods of %s, and only those Pods can answer for it.", webhook, w.Ref),
-		Facts:   []report.Fact{findings.Fact("failurePolicy", "Fail"), findings.Fact("refusal", refusal)},
+		Facts:   []report.Fact{failsClosed, findings.Fact("refusal", refusal)},
 		Fix:     advice("Exempt these Pods in the webhook's objectSelector, which takes rights to the whole cluster."),
 	}
 }
 
 // lowerSeverity rewords a deadlock that is possible, but has not stopped any Pod yet.
 func lowerSeverity(f *facts, finding *report.Finding, webhook report.Object, w *snapshot.Workload) {
-	finding.Facts = finding.Facts[:1]
+	finding.Facts = []report.Fact{failsClosed} // there is no refusal to show
 	if f.isDown() && !f.endpoints.Undeployed {
 		finding.Severity = report.SeverityWarning
 		finding.Message = fmt.Sprintf("While the Service is down, %s refuses new Pods of %s too, "+
@@ -111,7 +111,7 @@ func explainByWebhook(f *facts, finding *report.Finding, w *snapshot.Workload, r
 		f.snap.Try(snapshot.In(kind, key.Namespace))
 	}
 	read := f.snap.Try(snapshot.In(kinds.Service, key.Namespace))
-	exists := read && snapshot.Get[*corev1.Service](f.snap, kinds.Service, key.Namespace, key.Name) != nil
+	exists := read && f.snap.Service(key.Namespace, key.Name) != nil
 	saidEmpty := strings.Contains(refusal, "no endpoints available")
 	saidMissing := strings.Contains(refusal, fmt.Sprintf("service %q not found", key.Name))
 	condition := "is down"

@@ -41,7 +41,7 @@ func (s Service) Neighbours(index *Index) Neighbours {
 	found := Neighbours{tooManyAlike: tooManyAlike}
 	var misses []NearMiss
 	for _, c := range candidates {
-		miss := NearMiss{Candidate: c, Gaps: gapsBetween(s.selector, c.Labels), sameName: s.NamedAfter(c.Workload)}
+		miss := NearMiss{Candidate: c, Gaps: gapsBetween(s.selector, c.Labels), sameName: s.isNamedAfter(c.Workload)}
 		if miss.sameName && found.Namesake == nil {
 			found.Namesake = &c
 		}
@@ -165,7 +165,7 @@ func (s Service) namesOtherPart(miss NearMiss, g Gap) bool {
 		if s.differsByApplicationName(g) { // component=controller and component=shop-controller
 			return false
 		}
-		return !s.isNamed(g.HaveValue) && (s.hasOwnService(miss.Workload) || len(DeclaredPorts(miss.Spec)) > 0)
+		return !s.isNamed(g.HaveValue) && (s.hasOwnService(miss.Workload) || len(traits.DeclaredPorts(miss.Spec)) > 0)
 	}
 	return false
 }

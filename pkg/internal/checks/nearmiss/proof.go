@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
@@ -62,19 +64,14 @@ func setAtRunTime(w *snapshot.Workload, key string) bool {
 	if w.Template != nil {
 		want = w.Template.Labels[key]
 	}
-	for _, pod := range pods {
-		if pod.Labels[key] != want {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(pods, func(pod *corev1.Pod) bool { return pod.Labels[key] != want })
 }
 
 // couldServe checks the name and the ports of a candidate, whatever its labels say.
 // If the right workload is gone, the one that is left is often the replicas, the exporter or the worker.
 func (s Service) couldServe(c Candidate, selector map[string]string) bool {
 	// A selector with ECK's name label says which product is meant, whatever the Service is called.
-	if _, asksForECK := eck.Identify(s.object.Namespace, s.selector); asksForECK || s.NamedAfter(c.Workload) {
+	if _, asksForECK := eck.Identify(s.object.Namespace, s.selector); asksForECK || s.isNamedAfter(c.Workload) {
 		return true
 	}
 	its := wordsIn(c.Workload.Ref.Name, c.Labels)

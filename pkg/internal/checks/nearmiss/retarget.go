@@ -33,7 +33,7 @@ func (s Service) MeantPort(port corev1.ServicePort, pods []*corev1.Pod) (meant c
 // meantOn returns the ports of one Pod that may be meant. Only a single one is an answer.
 func (s Service) meantOn(port corev1.ServicePort, pod *corev1.Pod) []corev1.ContainerPort {
 	name := port.TargetPort.StrVal
-	declared := DeclaredPorts(&pod.Spec)
+	declared := traits.DeclaredPorts(&pod.Spec)
 	namesake, exists := lists.Find(declared, func(p corev1.ContainerPort) bool { return p.Name == name })
 	switch {
 	case exists && namesake.Protocol == port.Protocol: // on a sidecar, which older releases do not see

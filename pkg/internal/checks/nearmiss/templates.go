@@ -10,6 +10,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/spelling"
 )
 
 // This file compares a selector with the Pod templates of workloads.
@@ -49,7 +50,7 @@ func (s Service) Mislabelled(neighbours Neighbours) *Mislabelled {
 }
 
 func (s Service) meantAmong(labelled []*snapshot.Workload, neighbours Neighbours) (w *snapshot.Workload, sure bool) {
-	if named := lists.Filter(labelled, s.NamedAfter); len(named) == 1 {
+	if named := lists.Filter(labelled, s.isNamedAfter); len(named) == 1 {
 		return named[0], true
 	}
 	namesakeIsClose := len(neighbours.Misses) > 0 && neighbours.Misses[0].sameName
@@ -85,6 +86,8 @@ func (s Service) LabelOnlyOf(servers, others []*corev1.Pod) string {
 	}
 	return ""
 }
+
+var usualPortNames = spelling.SetOf("http https web api grpc tcp udp metrics http-metrics webhook")
 
 // MayLabelItself returns a workload that may give its Pods the selector's labels
 // while they run, or nil. The labels must be a product's own, and the workload

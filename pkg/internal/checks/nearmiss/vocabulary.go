@@ -61,8 +61,12 @@ func hasOwnPrefix(key string) bool {
 }
 
 func hasNameKey(labels map[string]string) bool {
+	return hasKey(labels, isNameKey)
+}
+
+func hasKey(labels map[string]string, matches func(key string) bool) bool {
 	for key := range labels {
-		if isNameKey(key) {
+		if matches(key) {
 			return true
 		}
 	}
@@ -123,23 +127,11 @@ func marksLeader(key, value string) bool {
 
 // OnlySharedLabels is true for a selector that every workload of a team would match.
 func OnlySharedLabels(selector map[string]string) bool {
-	for key := range selector {
-		if !sharedKeys[keyName(key)] || isNameKey(key) {
-			return false
-		}
-	}
-	return true
+	return !hasKey(selector, func(key string) bool { return !sharedKeys[keyName(key)] || isNameKey(key) })
 }
 
 // PicksOnePod reports whether a selector names a single Pod of a set.
-func PicksOnePod(selector map[string]string) bool {
-	for key := range selector {
-		if namesOnePod(key) {
-			return true
-		}
-	}
-	return false
-}
+func PicksOnePod(selector map[string]string) bool { return hasKey(selector, namesOnePod) }
 
 // IsSideJob reports whether a name is that of a worker, an exporter or the like.
 func IsSideJob(name string) bool { return sideJobWords.HasAny(spelling.Words(name)) }

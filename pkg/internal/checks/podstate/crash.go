@@ -33,8 +33,8 @@ func (e examination) isBetweenCrashes(c container) bool {
 	if last == nil || !e.within(last.FinishedAt.Time, backOffCeiling+time.Minute) {
 		return false
 	}
-	unprobed := c.spec.ReadinessProbe == nil && c.spec.StartupProbe == nil // so nothing else keeps it unready
-	return c.status.RestartCount > 1 || unprobed || e.killingProbe(c, last) != nil
+	// Without a probe, only a crash can make a running container unready.
+	return c.status.RestartCount > 1 || !isProbed(c.spec) || e.killingProbe(c, last) != nil
 }
 
 func (e examination) crashing(c container) State {

@@ -3,6 +3,7 @@ package podstate
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -30,6 +31,13 @@ func (e examination) probe(c container, kind string, spec *corev1.Probe) Probe {
 	// Events have the kind with a capital.
 	return Probe{kind, cmp.Or(spec, &corev1.Probe{}), e.event(c.spec.Name, kind[1:]+" probe", "Unhealthy")}
 }
+
+// HasProbe reports whether a probe keeps a Pod unready until its application answers. That of a proxy does not count.
+func HasProbe(spec *corev1.PodSpec) bool {
+	return slices.ContainsFunc(traits.Applications(spec), isProbed)
+}
+
+func isProbed(c *corev1.Container) bool { return c.ReadinessProbe != nil || c.StartupProbe != nil }
 
 // ProbeOf returns a probe of a template. The spec may be nil.
 func ProbeOf(kind string, spec *corev1.Probe) Probe {
@@ -231,14 +239,8 @@ func (p Probe) port() (port intstr.IntOrString, has bool) {
 // declaredPort finds a name among the container's own ports, and a number among those of the whole Pod.
 func (e examination) declaredPort(c container, port intstr.IntOrString) (corev1.ContainerPort, bool) {
 	if number := port.IntValue(); number > 0 {
-		for _, spec := range snapshot.LongRunning(&e.pod.Spec) {
-			for _, declared := range spec.Ports {
-				if int(declared.ContainerPort) == number {
-					return declared, true
-				}
-			}
-		}
-		return corev1.ContainerPort{}, false
+		hasNumber := func(declared corev1.ContainerPort) bool { return int(declared.ContainerPort) == number }
+		return lists.Find(traits.DeclaredPorts(&e.pod.Spec), hasNumber)
 	}
 	return lists.Find(c.spec.Ports, func(declared corev1.ContainerPort) bool { return declared.Name == port.StrVal })
 }

@@ -209,12 +209,7 @@ func (e examination) within(then time.Time, span time.Duration) bool {
 
 func (e examination) since(then time.Time) time.Duration { return e.snap.Time.Sub(then) }
 
-func (e examination) forHowLong(then time.Time) string {
-	if then.IsZero() || e.since(then) < time.Minute {
-		return ""
-	}
-	return " for " + duration.ShortHumanDuration(e.since(then))
-}
+func (e examination) forHowLong(then time.Time) string { return prose.ForHowLong(then, e.snap.Time) }
 
 // unreadySince returns when the Pod last served or was made, or the zero time.
 func (e examination) unreadySince() time.Time {

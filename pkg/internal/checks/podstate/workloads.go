@@ -34,6 +34,9 @@ func Blocker(w *snapshot.Workload) *corev1.Pod {
 	return pod
 }
 
+// RefusalAdvice says what to do about a refusal.
+const RefusalAdvice = "Remove the cause of the refusal. The controller then tries again."
+
 // Refusal returns why the API server refuses the Pods that a workload lacks, or "".
 func Refusal(snap *snapshot.Snapshot, w *snapshot.Workload) string {
 	// In a rollout the old Pods are all there, while the new ones are refused.

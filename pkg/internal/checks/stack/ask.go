@@ -9,6 +9,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/rules/esapi"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
@@ -20,7 +21,7 @@ const podsToTry = 3
 // ask returns what Elasticsearch says of itself, or nil. A diagnostics archive has
 // the answers already; a running cluster is asked only if the user wants that.
 func (m *member) ask(wanted bool) *esapi.Cluster {
-	if m.ref.Kind != eck.Elasticsearch.Name() && m.ref.Kind != openSearch {
+	if !m.runs(eck.Elasticsearch) && m.ref.Kind != traits.OpenSearch {
 		return nil
 	}
 	var cluster *esapi.Cluster

@@ -16,18 +16,24 @@ import (
 // This file holds what `explain` asks about an ECK resource.
 
 // WhyNoPods says why the operator has made no Pods for a resource, where that is known.
-// The first finding is the one that holds it.
-func WhyNoPods(snap *snapshot.Snapshot, commands kubectl.Writer, id eck.ID) []report.Finding {
+// The cause is nil if it is not known. The others are further faults of the resource.
+func WhyNoPods(
+	snap *snapshot.Snapshot, commands kubectl.Writer, id eck.ID,
+) (cause *report.Finding, others []report.Finding) {
 	m := eckMember(snap, commands, id)
 	if m.resource == nil {
-		return nil
+		return nil, nil
 	}
 	assessed := m.assess(nil)
 	found := lists.Filter(slices.Concat(assessed.waiting, assessed.problems), func(p problem) bool {
 		return p.effect != fails
 	})
+	if len(found) == 0 {
+		return nil, nil
+	}
 	slices.SortStableFunc(found, func(a, b problem) int { return cmp.Compare(a.effect, b.effect) })
-	return asFindings(found)
+	worstFirst := asFindings(found)
+	return &worstFirst[0], worstFirst[1:]
 }
 
 // SettingFaults returns the settings of a resource that may keep its Pods from getting ready,

@@ -1,7 +1,6 @@
 package stack
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,33 +10,14 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
 )
 
-// The kinds under which OpenSearch is listed.
-const (
-	openSearch           = "OpenSearch"
-	openSearchDashboards = "OpenSearchDashboards"
-)
-
-// kindByImage goes by the last element of an image's path, since registries and
-// mirrors change the rest. Only whole names count: an exporter is not the product.
-var kindByImage = map[string]string{
-	"elasticsearch": eck.Elasticsearch.Name(), "kibana": eck.Kibana.Name(), "logstash": eck.Logstash.Name(),
-	"apm-server": eck.ApmServer.Name(), "enterprise-search": eck.EnterpriseSearch.Name(),
-	"elastic-agent": eck.Agent.Name(), "elastic-maps-server": eck.Maps.Name(),
-	"filebeat": eck.Beat.Name(), "metricbeat": eck.Beat.Name(), "heartbeat": eck.Beat.Name(),
-	"auditbeat": eck.Beat.Name(), "journalbeat": eck.Beat.Name(), "packetbeat": eck.Beat.Name(),
-	"opensearch": openSearch, "opensearch-dashboards": openSearchDashboards,
-}
-
-var (
-	flavor = regexp.MustCompile(`(-(oss|ubi\d*|wolfi|fips|basic|platinum|complete|slim|amd64|arm64))+$`)
-	// After the numbers, only Elastic's own pre-release marks are part of the version.
-	// The rest, as in 8.17.4-debian-12-r4, describes the packaging. A lone number is a
-	// build number or a floating major, and no version. A tag cannot hold a plus, so
-	// the build 8.17.4+build2025 has the tag 8.17.4.build2025.
-	versionTag = regexp.MustCompile(`^v?(\d{1,3}(?:\.\d+){1,2})(-(?:SNAPSHOT|(?:alpha|beta|rc)\d+))?(?:[-_.].*)?$`)
-)
+// After the numbers, only Elastic's own pre-release marks are part of the version.
+// The rest, as in 8.17.4-debian-12-r4, describes the packaging. A lone number is a
+// build number or a floating major, and no version. A tag cannot hold a plus, so
+// the build 8.17.4+build2025 has the tag 8.17.4.build2025.
+var versionTag = regexp.MustCompile(`^v?(\d{1,3}(?:\.\d+){1,2})(-(?:SNAPSHOT|(?:alpha|beta|rc)\d+))?(?:[-_.].*)?$`)
 
 // image is what an image reference says about the stack.
 type image struct {
@@ -49,13 +29,8 @@ type image struct {
 }
 
 func parseImage(reference string) image {
-	repository, _, _ := strings.Cut(reference, "@")
-	name, tag, _ := strings.Cut(path.Base(repository), ":") // after the last slash, so never a registry's port
-	parsed := image{reference: reference, kind: kindByImage[flavor.ReplaceAllString(name, "")]}
-	fromElastic := strings.Contains(repository, "elastic") || strings.Contains(repository, "beats/")
-	if name == "heartbeat" && !fromElastic {
-		parsed.kind = "" // a common word
-	}
+	_, tag := traits.ImageName(reference)
+	parsed := image{reference: reference, kind: traits.ProductInImage(reference)}
 	if match := versionTag.FindStringSubmatch(tag); match != nil {
 		dots := strings.Count(match[1], ".")
 		if version, err := semver.Parse(match[1] + strings.Repeat(".0", 2-dots) + match[2]); err == nil {

@@ -133,15 +133,11 @@ func (m *member) selectorOf(holders []holder) (labels.Selector, error) {
 	if err != nil {
 		return nil, err
 	}
-	var versions []string
-	for _, h := range holders {
-		versions = append(versions, h.source)
-	}
+	versions := lists.Distinct(lists.Map(holders, func(h holder) string { return h.source }))
 	if slices.Contains(versions, "") { // the version came from an image
 		return selector, nil
 	}
-	slices.Sort(versions)
-	atVersions, err := labels.NewRequirement(m.id.Product.VersionLabel(), selection.In, slices.Compact(versions))
+	atVersions, err := labels.NewRequirement(m.id.Product.VersionLabel(), selection.In, versions)
 	if err != nil {
 		return nil, err
 	}

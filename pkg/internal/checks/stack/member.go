@@ -11,6 +11,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	"kubectl-es-services/pkg/internal/checks/rollout"
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
@@ -108,6 +109,9 @@ func (m *member) addHolder(h holder, labels map[string]string, spec *corev1.PodS
 	m.holders = append(m.holders, h)
 }
 
+// runs reports whether the member is of a product, with or without ECK.
+func (m *member) runs(product *eck.Product) bool { return m.ref.Kind == product.Name() }
+
 // isDeployed reports whether the member is an ECK resource that is on a server.
 func (m *member) isDeployed() bool {
 	return m.resource != nil && !m.snap.IsUndeployed(m.resource.Object)
@@ -126,7 +130,7 @@ func (m *member) workloads() []*snapshot.Workload {
 
 // tryWorkloads asks for the kinds that ECK makes. Most answers need only the Pods.
 func (m *member) tryWorkloads() {
-	for _, kind := range []kinds.Kind{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet} {
+	for _, kind := range rollout.Kinds {
 		m.snap.Try(snapshot.In(kind, m.ref.Namespace))
 	}
 }
@@ -216,10 +220,4 @@ func refs(holders []holder) []report.Object {
 	return objects
 }
 
-func names(holders []holder) []string {
-	var all []string
-	for _, ref := range refs(holders) {
-		all = append(all, ref.String())
-	}
-	return all
-}
+func names(holders []holder) []string { return lists.Map(refs(holders), report.Object.String) }

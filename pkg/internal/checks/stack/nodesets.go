@@ -30,7 +30,7 @@ func (h holder) podLabels() map[string]string {
 	return h.object.GetLabels()
 }
 
-func (h holder) isMaster() bool { return h.podLabels()[eck.RolePrefix+"master"] == "true" }
+func (h holder) isMaster() bool { return eck.HasRoleLabel(h.podLabels(), "master") }
 
 // nodeSets returns the node sets in the order of an upgrade.
 func (m *member) nodeSets() []report.NodeSet {
@@ -96,7 +96,7 @@ func (m *member) groupByNodeSet() []*nodeSet {
 	return slices.Collect(maps.Values(byName))
 }
 
-func (s *nodeSet) has(role string) bool { return s.labels[eck.RolePrefix+role] == "true" }
+func (s *nodeSet) has(role string) bool { return eck.HasRoleLabel(s.labels, role) }
 
 // follows reports whether ECK upgrades a node set only after another, because that has a colder tier.
 func (s *nodeSet) follows(other *nodeSet) bool {

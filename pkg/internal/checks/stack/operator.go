@@ -180,7 +180,7 @@ func (m *member) operatorDown(found operator) *problem {
 		finding.Message = "The ECK operator is down: the API server refuses its Pod."
 		finding.Facts = []report.Fact{quoted("refusal", refusal)}
 		finding.Objects = append(finding.Objects, snapshot.Ref(found.set))
-		finding.Fix = advice(removeRefusal)
+		finding.Fix = advice(podstate.RefusalAdvice)
 	default:
 		return nil
 	}

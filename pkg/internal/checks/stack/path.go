@@ -122,7 +122,7 @@ func (m *member) refusedRollback() []problem {
 
 // hasNoSuchVersion returns a message if the product ended before a version. Otherwise it returns "".
 func (m *member) hasNoSuchVersion(version semver.Version) string {
-	if m.ref.Kind == eck.EnterpriseSearch.Name() && version.Major >= 9 {
+	if m.runs(eck.EnterpriseSearch) && version.Major >= 9 {
 		return fmt.Sprintf("%s cannot go to %s: Enterprise Search ends with 8.x.", m.ref, version)
 	}
 	return ""
@@ -162,7 +162,7 @@ func (m *member) whyNotTo(target semver.Version) string {
 
 // keepsData reports whether the product keeps data in the format of its version.
 func (m *member) keepsData() bool {
-	return m.ref.Kind == eck.Elasticsearch.Name() || m.ref.Kind == eck.Kibana.Name()
+	return m.runs(eck.Elasticsearch) || m.runs(eck.Kibana)
 }
 
 // majors are the major versions whose way of upgrading is known, in order.

@@ -150,7 +150,7 @@ func (m *member) unsupportedImage(running *member) []problem {
 
 // whyNotFrom says why the product cannot go from a version to that of its template, or returns "".
 func (m *member) whyNotFrom(from semver.Version) (string, *report.Fix) {
-	isElasticsearch := m.ref.Kind == eck.Elasticsearch.Name()
+	isElasticsearch := m.runs(eck.Elasticsearch)
 	to := *m.desired
 	switch {
 	case sameMinor(from, to) && (!isElasticsearch || !m.wantedImage.exact):
@@ -168,7 +168,7 @@ func (m *member) whyNotFrom(from semver.Version) (string, *report.Fix) {
 func (m *member) newerThanElasticsearch() []problem {
 	own := m.highest()
 	// Logstash works with the versions around its own.
-	if own == nil || m.rank() <= 0 || m.ref.Kind == eck.Logstash.Name() {
+	if own == nil || m.rank() <= 0 || m.runs(eck.Logstash) {
 		return nil
 	}
 	m.snap.Want(snapshot.In(kinds.Service, m.ref.Namespace))
@@ -185,7 +185,7 @@ func (m *member) newerThanElasticsearch() []problem {
 		finding.Objects = append(finding.Objects, snapshot.Ref(node))
 		finding.Fix = advice(fmt.Sprintf("Upgrade every node of that Elasticsearch to %s first, or run %s at %s.",
 			minor(*own), m.ref.Kind, minor(*version)))
-		if m.ref.Kind == eck.Kibana.Name() { // which refuses to work with an older node
+		if m.runs(eck.Kibana) { // which refuses to work with an older node
 			return one(finding.with(fails))
 		}
 		return one(finding.with(warns))
@@ -195,7 +195,7 @@ func (m *member) newerThanElasticsearch() []problem {
 
 // oldestNodeBehind returns the Elasticsearch Pod with the lowest version that a Service selects, or nil.
 func oldestNodeBehind(snap *snapshot.Snapshot, key snapshot.Key) (oldest *corev1.Pod, version *semver.Version) {
-	service := snapshot.Get[*corev1.Service](snap, kinds.Service, key.Namespace, key.Name)
+	service := snap.Service(key.Namespace, key.Name)
 	if service == nil || len(service.Spec.Selector) == 0 || !snap.Want(snapshot.In(kinds.Pod, key.Namespace)) {
 		return nil, nil
 	}

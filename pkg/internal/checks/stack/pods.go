@@ -101,7 +101,7 @@ func (m *member) failingPod(h holder, state podstate.State, upgrading bool) prob
 	finding.Reason = state.Reason
 	finding.Since = state.Since
 	finding.Fix = state.Fix(m.commands, h.pod)
-	isElasticsearch := m.ref.Kind == eck.Elasticsearch.Name()
+	isElasticsearch := m.runs(eck.Elasticsearch)
 	switch {
 	case upgrading && m.isUpgraded(h):
 		finding.Code = report.UpgradeStalled
@@ -127,29 +127,26 @@ func stalled(upgrading bool) report.Code {
 	return report.ReconciliationStalled
 }
 
-const removeRefusal = "Remove the cause of the refusal. The controller then tries again."
-
 func (m *member) refusedPods(code report.Code) []problem {
 	if m.workload == nil && m.id.Product != eck.Elasticsearch {
 		m.snap.Want(snapshot.In(kinds.Deployment, m.ref.Namespace))
 	}
 	var refused []report.Object
-	var names []string
 	var reason string
 	for _, w := range m.workloads() {
 		if refusal := podstate.Refusal(m.snap, w); refusal != "" {
 			refused = append(refused, w.Ref)
-			names = append(names, w.Ref.String())
 			reason = cmp.Or(reason, refusal)
 		}
 	}
 	if len(refused) == 0 {
 		return nil
 	}
-	finding := m.problem(code, "The API server refuses the Pods of "+prose.Few(names)+".", quoted("refusal", reason))
+	names := prose.Few(lists.Map(refused, report.Object.String))
+	finding := m.problem(code, "The API server refuses the Pods of "+names+".", quoted("refusal", reason))
 	finding.Subject = refused[0]
 	finding.Objects = refused
-	finding.Fix = advice(removeRefusal)
+	finding.Fix = advice(podstate.RefusalAdvice)
 	return one(finding)
 }
 
@@ -197,7 +194,7 @@ func (m *member) hasNothingYet() bool {
 
 // neverStarted reports a resource that has long been without Pods, for no cause that is known.
 func (m *member) neverStarted() []problem {
-	since := latest(m.resource.Changed(), m.resource.Object.GetCreationTimestamp().Time)
+	since := m.lastEdited()
 	// Before ECK 1.3 no status has a version, and before 2.1 none says that the operator has looked.
 	if m.resource.Observed() == 0 || !m.lasted(since, patience) || !m.hasNothingYet() {
 		return nil

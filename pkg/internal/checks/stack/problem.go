@@ -4,12 +4,11 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/duration"
-
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/mask"
+	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -97,21 +96,13 @@ func (m *member) unlessDump(allowance time.Duration) time.Duration {
 }
 
 // forHowLong returns " for 5m", or "" for what is new or has no known start.
-func (m *member) forHowLong(then time.Time) string {
-	if then.IsZero() || !m.lasted(then, time.Minute) {
-		return ""
-	}
-	return " for " + duration.ShortHumanDuration(m.snap.Time.Sub(then))
-}
+func (m *member) forHowLong(then time.Time) string { return prose.ForHowLong(then, m.snap.Time) }
 
-func latest(times ...time.Time) time.Time {
-	var last time.Time
-	for _, t := range times {
-		if t.After(last) {
-			last = t
-		}
-	}
-	return last
+func latest(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }
+
+// lastEdited returns when the member's resource was changed or, if that is not known, created.
+func (m *member) lastEdited() time.Time {
+	return latest(m.resource.Changed(), m.resource.Object.GetCreationTimestamp().Time)
 }
 
 // patch returns a fix that patches the member's resource.

@@ -146,7 +146,7 @@ func (m *member) rename(ref eck.Reference, name string) fixes.Patch {
 func (m *member) unreadyLinks() []problem {
 	links := m.resource.UnreadyLinks()
 	failed := slices.ContainsFunc(links, func(link eck.Link) bool { return link.Status == "Failed" })
-	since := latest(m.resource.Changed(), m.resource.Object.GetCreationTimestamp().Time)
+	since := m.lastEdited()
 	if len(links) == 0 || !failed && !m.lasted(since, patience) {
 		return nil
 	}

@@ -140,7 +140,7 @@ func (m *member) kibanaWithoutContentTier() []problem {
 
 func (m *member) probedOnOtherPort() []problem {
 	port, usual := m.resource.ConfiguredPort(), int(eck.Kibana.HTTPPort)
-	if port == 0 || port == usual || slices.ContainsFunc(m.resource.Containers(), hasOwnProbe) {
+	if port == 0 || port == usual || m.hasOwnProbe() {
 		return nil
 	}
 	finding := m.problem(report.ReadinessProbeFailing,
@@ -178,7 +178,10 @@ func hasOwnPlainProbe(container map[string]any) bool {
 		snapshot.Text(container, "readinessProbe", "httpGet", "scheme") != "HTTPS"
 }
 
-func hasOwnProbe(container map[string]any) bool { return container["readinessProbe"] != nil }
+func (m *member) hasOwnProbe() bool {
+	hasProbe := func(container map[string]any) bool { return container["readinessProbe"] != nil }
+	return slices.ContainsFunc(m.resource.Containers(), hasProbe)
+}
 
 // probedOutsideBasePath reports a Kibana that serves only below its base path, and is probed elsewhere.
 func (m *member) probedOutsideBasePath() []problem {
@@ -191,7 +194,7 @@ func (m *member) probedOutsideBasePath() []problem {
 	probed := ""
 	if m.isDeployed() {
 		probed = m.probedPath()
-	} else if split && !slices.ContainsFunc(m.resource.Containers(), hasOwnProbe) {
+	} else if split && !m.hasOwnProbe() {
 		probed = "/login"
 	}
 	if probed == "" || strings.HasPrefix(probed, base.Value) {
@@ -203,7 +206,7 @@ func (m *member) probedOutsideBasePath() []problem {
 	finding.Reason = report.ProbePath
 	finding.Fix = advice(fmt.Sprintf("In spec.podTemplate, give the container kibana a readinessProbe for %s%s.",
 		base.Value, probed))
-	if split && !slices.ContainsFunc(m.resource.Containers(), hasOwnProbe) {
+	if split && !m.hasOwnProbe() {
 		finding.Fix.Summary += " Or make both settings in one place, so that a current ECK sees them."
 	}
 	return one(finding)

@@ -19,8 +19,7 @@ type Options struct {
 	Namespace string // empty for all
 	// Names are NAME or KIND/NAME. None means all.
 	Names []string
-	// Awaited is true if a name need not match anything yet.
-	Awaited     bool
+
 	Selector    labels.Selector
 	Min, Target *semver.Version
 	// TargetIsOpen is true if the user named only its minor.

@@ -134,6 +134,5 @@ func Existing(snap *snapshot.Snapshot, namespace string, meant []kinds.Kind) []s
 			}
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return lists.Distinct(names)
 }

@@ -42,6 +42,11 @@ func Roles(labels map[string]string) []string {
 	return roles
 }
 
+// HasRoleLabel reports whether the label of a role is true.
+func HasRoleLabel(labels map[string]string, role string) bool {
+	return labels[RolePrefix+role] == "true"
+}
+
 // NodeSetOf returns the node set that the labels of a Pod name, or "".
 func NodeSetOf(labels map[string]string) string {
 	// Both names may hold "-es-", so the name is not simply split there.

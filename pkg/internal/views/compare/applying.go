@@ -1,12 +1,10 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
-
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -31,7 +29,8 @@ func AddOutages(before, moment, end State, ignore []report.Code) {
 		}
 		cause, found := passingCause(old, passing, *service)
 		if found {
-			AddFindings(service, findings.ArrangeIn(end.Snapshot, []report.Finding{outage(*service, cause)}, ignore))
+			outage := Outage([]report.Object{service.Ref()}, cause)
+			AddFindings(service, findings.ArrangeIn(end.Snapshot, []report.Finding{outage}, ignore))
 		}
 	}
 }
@@ -46,20 +45,11 @@ func passingCause(old, passing, end report.Service) (cause report.Finding, found
 	if gainsPort && keepsPorts && passing.Status != report.StatusDown {
 		return cause, false
 	}
-	for _, finding := range passing.Findings {
-		isLasting := slices.ContainsFunc(slices.Concat(old.Findings, end.Findings), func(other report.Finding) bool {
-			return other.Code == finding.Code
-		})
-		if !isLasting && isFault(finding) {
-			return finding, true
-		}
-	}
-	return cause, false
-}
-
-func outage(service report.Service, cause report.Finding) report.Finding {
-	ref := report.Object{APIVersion: "v1", Kind: "Service", Namespace: service.Namespace, Name: service.Name}
-	return Outage([]report.Object{ref}, cause)
+	lasting := slices.Concat(old.Findings, end.Findings)
+	return lists.Find(passing.Findings, func(finding report.Finding) bool {
+		hasSameCode := func(other report.Finding) bool { return other.Code == finding.Code }
+		return findings.IsFault(finding) && !slices.ContainsFunc(lasting, hasSameCode)
+	})
 }
 
 // Outage returns the finding for a cause that holds only while the Pods are still the old ones.
@@ -104,15 +94,13 @@ func AddForeseen(before, end State, foreseen []report.Finding, ignore []report.C
 	for i := range end.Report.Services {
 		service := &end.Report.Services[i]
 		own := byService[keyOf(*service)]
-		if slices.ContainsFunc(own, isError) {
+		if slices.ContainsFunc(own, findings.IsError) {
 			service.Findings = slices.DeleteFunc(service.Findings, isAboutStandIns)
 		}
 		AddFindings(service, findings.ArrangeIn(end.Snapshot, own, ignore))
 	}
 	end.Report.Others = append(end.Report.Others, findings.Others(end.Snapshot, unserved, ignore)...)
 }
-
-func isError(finding report.Finding) bool { return finding.Severity == report.SeverityError }
 
 // servicesOf returns the Services that select a Pod of a workload.
 func servicesOf(snap *snapshot.Snapshot, ref report.Object) []snapshot.Key {
@@ -139,11 +127,15 @@ func AddRefusals(end State, refused []overlay.Refusal, ignore []report.Code) {
 		if refusal.Manifest != nil {
 			own.Objects = []snapshot.Object{refusal.Manifest}
 		}
-		found := findings.ArrangeIn(snapshot.New(own), []report.Finding{refusalFinding(refusal)}, ignore)
-		others = appendOther(others, refusal.Location.Object, found)
+		finding := refusalFinding(refusal)
+		shown := findings.ArrangeIn(snapshot.New(own), []report.Finding{finding}, ignore)
+		if len(shown) == 0 {
+			continue
+		}
+		others = appendOther(others, finding.Subject, shown)
 		for i := range end.Report.Services {
-			if service := &end.Report.Services[i]; len(found) > 0 && needs(end.Snapshot, *service, refusal.Manifest) {
-				blame(service, found[0])
+			if service := &end.Report.Services[i]; needs(end.Snapshot, *service, refusal.Manifest) {
+				blame(service, finding)
 			}
 		}
 	}
@@ -172,8 +164,8 @@ func refusalFinding(refusal overlay.Refusal) report.Finding {
 			"ECK then moves the data to new nodes."
 	}
 	for _, field := range refusal.Fields {
-		finding.Facts = append(finding.Facts,
-			findings.Factf("changes", "%s from %s to %s", field.Field, orNothing(field.Before), orNothing(field.After)))
+		before, after := cmp.Or(field.Before, "nothing"), cmp.Or(field.After, "nothing")
+		finding.Facts = append(finding.Facts, findings.Factf("changes", "%s from %s to %s", field.Field, before, after))
 	}
 	finding.Facts = append(finding.Facts, findings.Factf(at.Object.Kind+" in", "%s:%d", at.File, at.Line))
 	return finding
@@ -193,9 +185,8 @@ func needs(end *snapshot.Snapshot, service report.Service, manifest snapshot.Obj
 	if manifest == nil || manifest.GetNamespace() != service.Namespace || snapshot.AsWorkload(manifest) == nil {
 		return false
 	}
-	selector := snapshot.Get[*corev1.Service](end, kinds.Service, service.Namespace, service.Name).Spec.Selector
-	podLabels := labels.Set(snapshot.AsWorkload(manifest).TemplateLabels())
-	return len(selector) > 0 && labels.ValidatedSetSelector(selector).Matches(podLabels)
+	selector := end.Service(service.Namespace, service.Name).Spec.Selector
+	return len(selector) > 0 && snapshot.Matches(selector, snapshot.AsWorkload(manifest).TemplateLabels())
 }
 
 // blame replaces the new faults of a Service with their cause. Their own fixes would undo a part of the change.
@@ -249,11 +240,4 @@ func Locate(end State, manifests ingest.Originals) {
 func withoutVersion(ref report.Object) report.Object {
 	ref.APIVersion = ""
 	return ref
-}
-
-func orNothing(value string) string {
-	if value == "" {
-		return "nothing"
-	}
-	return value
 }

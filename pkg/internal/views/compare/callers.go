@@ -28,7 +28,7 @@ func AddRemoved(before, now State, ignore []report.Code) {
 		if !wasRead || now.Snapshot.Presence(keyOf(old)) == snapshot.Present {
 			continue
 		}
-		ref := report.Object{APIVersion: "v1", Kind: kinds.Service.Kind, Namespace: old.Namespace, Name: old.Name}
+		ref := old.Ref()
 		finding := report.Finding{
 			Code: report.ServiceRemoved, Severity: report.SeverityWarning, Objects: []report.Object{ref},
 			Message: fmt.Sprintf("%s was %s in the earlier state, and is gone.", ref, old.Status),
@@ -46,7 +46,7 @@ func AddRemoved(before, now State, ignore []report.Code) {
 			finding.Fix.Summary = "Deploy it again, or change the settings of its callers."
 		}
 		goesWithOwner := len(now.Snapshot.Deleted) > 0 && !now.Snapshot.Deleted[keyOf(old)]
-		if goesWithOwner && !isError(finding) {
+		if goesWithOwner && !findings.IsError(finding) {
 			continue // the owner is listed as deleted
 		}
 		if len(now.Snapshot.Deleted) > 0 {
@@ -104,10 +104,10 @@ func callsTo(made []calls.Call, service snapshot.Key) bool {
 func replaceUnresolved(result *report.Services, callers map[report.Object]bool, better []report.Other) {
 	isUnresolved := func(finding report.Finding) bool { return finding.Code == report.NameNotResolved }
 	for _, other := range result.Others {
-		if callers[refOf(other)] {
+		if callers[other.Ref()] {
 			other.Findings = slices.DeleteFunc(other.Findings, isUnresolved)
 		}
-		better = appendOther(better, refOf(other), other.Findings)
+		better = appendOther(better, other.Ref(), other.Findings)
 	}
 	result.Others = better
 }

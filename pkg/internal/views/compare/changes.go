@@ -65,17 +65,17 @@ func (f *changeFinder) around(service snapshot.Key) []report.FieldChange {
 			changes = append(changes, f.of(key)...)
 		}
 	}
-	return changes[:min(len(changes), maxChanges)]
+	return lists.First(changes, maxChanges)
 }
 
 func workloadsOf(snap *snapshot.Snapshot, key snapshot.Key) []*snapshot.Workload {
-	service := snapshot.Get[*corev1.Service](snap, key.Kind, key.Namespace, key.Name)
+	service := snap.Service(key.Namespace, key.Name)
 	namespace := snap.Namespace(key.Namespace)
 	workloads := namespace.TemplatesMatching(service.Spec.Selector)
 	if len(workloads) == 0 {
 		workloads = namespace.WorkloadsOf(namespace.PodsMatching(service.Spec.Selector))
 	}
-	return workloads[:min(len(workloads), maxWorkloads)]
+	return lists.First(workloads, maxWorkloads)
 }
 
 func (f *changeFinder) changedPoliciesOn(namespace string, podLabels map[string]string) []snapshot.Key {

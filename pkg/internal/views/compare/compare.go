@@ -56,15 +56,11 @@ func Mark(before, now State) {
 	}
 	earlierOthers := map[report.Object][]report.Finding{}
 	for _, other := range before.Report.Others {
-		earlierOthers[refOf(other)] = other.Findings
+		earlierOthers[other.Ref()] = other.Findings
 	}
 	for _, other := range now.Report.Others {
-		markNew(other.Findings, earlierOthers[refOf(other)], nil, false)
+		markNew(other.Findings, earlierOthers[other.Ref()], nil, false)
 	}
-}
-
-func refOf(other report.Other) report.Object {
-	return report.Object{Kind: other.Kind, Namespace: other.Namespace, Name: other.Name}
 }
 
 // markNew marks the findings that have no counterpart among the earlier ones, or only a less severe one.
@@ -77,7 +73,7 @@ func markNew(found, earlier []report.Finding, users []report.Object, allErrors b
 		if match >= 0 {
 			unmatched = slices.Delete(unmatched, match, match+1)
 		}
-		found[i].New = match < 0 || allErrors && isError(finding)
+		found[i].New = match < 0 || allErrors && findings.IsError(finding)
 	}
 }
 
@@ -97,9 +93,7 @@ func names(finding report.Finding, object report.Object) bool {
 func droppedPorts(old, now report.Service) []string {
 	var dropped []string
 	for _, was := range old.Ports {
-		stays := slices.ContainsFunc(now.Ports, func(port report.Port) bool {
-			return was.Port == port.Port && was.Protocol == port.Protocol
-		})
+		stays := slices.ContainsFunc(now.Ports, func(port report.Port) bool { return isSamePort(was, port) })
 		if was.Ready > 0 && !stays && len(now.Ports) > 0 {
 			name := now.Namespace + "/" + now.Name
 			dropped = append(dropped, fmt.Sprintf("port %d/%s of %s", was.Port, was.Protocol, name))
@@ -108,20 +102,20 @@ func droppedPorts(old, now report.Service) []string {
 	return dropped
 }
 
+func isSamePort(a, b report.Port) bool { return a.Port == b.Port && a.Protocol == b.Protocol }
+
 // losesPort reports whether a port that had a ready address has none.
 func losesPort(old, now report.Service) bool {
 	return slices.ContainsFunc(now.Ports, func(port report.Port) bool {
 		return port.Ready == 0 && slices.ContainsFunc(old.Ports, func(was report.Port) bool {
-			return was.Port == port.Port && was.Protocol == port.Protocol && was.Ready > 0
+			return isSamePort(was, port) && was.Ready > 0
 		})
 	})
 }
 
 var badness = map[report.Status]int{report.StatusDegraded: 1, report.StatusDown: 2}
 
-func isFault(finding report.Finding) bool { return finding.Severity.AtLeast(report.SeverityWarning) }
-
-func isNewFault(finding report.Finding) bool { return finding.New && isFault(finding) }
+func isNewFault(finding report.Finding) bool { return finding.New && findings.IsFault(finding) }
 
 func effectOn(old, now report.Service) report.Effect {
 	known := old.Status != report.StatusUnknown && now.Status != report.StatusUnknown
@@ -148,7 +142,7 @@ func AddFindings(service *report.Service, found []report.Finding) {
 		return
 	}
 	service.Findings = findings.Arrange(slices.Concat(service.Findings, found), nil)
-	if service.Status == report.StatusHealthy && slices.ContainsFunc(found, isFault) {
+	if service.Status == report.StatusHealthy && slices.ContainsFunc(found, findings.IsFault) {
 		service.Status = report.StatusDegraded
 	}
 }

@@ -27,8 +27,10 @@ func waitsFor(service string) report.Finding {
 }
 
 func onNode(name string) report.Finding {
+	node := report.Object{Kind: "Node", Name: name}
 	return report.Finding{
-		Code: report.NodeNotReady, Severity: report.SeverityError, Objects: []report.Object{{Kind: "Node", Name: name}},
+		Code: report.NodeNotReady, Severity: report.SeverityError, Objects: []report.Object{node},
+		Facts: []report.Fact{{Label: "state", Value: name + " is off", About: node}, {Label: "Pods", Value: "web-0"}},
 	}
 }
 
@@ -120,5 +122,8 @@ func TestTheFindingOfAnOutageNamesAllNodes(t *testing.T) {
 	found := Find(&report.Services{Services: []report.Service{down("a", onNode("n1")), down("b", onNode("n2"))}})
 	if message := found[0].Finding.Message; !strings.HasPrefix(message, "Nodes n1 and n2 are not ready") {
 		t.Errorf("got %q", message)
+	}
+	if got := found[0].Finding.Evidence; !slices.Equal(got, []string{"state: n1 is off", "state: n2 is off"}) {
+		t.Errorf("got evidence %q", got)
 	}
 }

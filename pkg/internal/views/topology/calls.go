@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"kubectl-es-services/pkg/internal/checks/trace"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
@@ -64,9 +62,9 @@ func isStopped(call trace.KnownCall) bool { return call.FailsOnTheWay() }
 
 func (b *Builder) addCall(tracer trace.Tracer, call trace.KnownCall) {
 	key := call.Named
-	callee := nodeFor(report.LayerService, report.Object{Kind: key.Kind.Kind, Namespace: key.Namespace, Name: key.Name})
+	callee := nodeForService(key)
 	inGraph, found := b.nodes[callee.ID]
-	service := snapshot.Get[*corev1.Service](b.snap, key.Kind, key.Namespace, key.Name)
+	service := b.snap.Service(key.Namespace, key.Name)
 	switch {
 	case found:
 		callee = inGraph

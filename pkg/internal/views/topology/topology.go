@@ -3,19 +3,23 @@ package topology
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
 	"kubectl-es-services/pkg/internal/checks/consumers"
 	"kubectl-es-services/pkg/internal/checks/podstate"
 	"kubectl-es-services/pkg/internal/checks/stack"
 	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -57,6 +61,11 @@ func nodeFor(layer report.Layer, ref report.Object) report.Node {
 	}
 }
 
+// nodeForService returns the node of a Service that may not exist.
+func nodeForService(key snapshot.Key) report.Node {
+	return nodeFor(report.LayerService, report.Object{Kind: key.Kind.Kind, Namespace: key.Namespace, Name: key.Name})
+}
+
 func (b *Builder) add(node report.Node) string {
 	b.nodes[node.ID] = node
 	return node.ID
@@ -66,8 +75,8 @@ func serviceNode(service *corev1.Service, verdict report.Service) report.Node {
 	node := nodeFor(report.LayerService, snapshot.Ref(service))
 	node.Status, node.Ports = verdict.Status, verdict.Ports
 	node.Address = verdict.ExternalName
-	if len(verdict.Findings) > 0 && verdict.Findings[0].Severity != report.SeverityInfo {
-		node.Cause = verdict.Findings[0].Code
+	if root, found := lists.Find(verdict.Findings, findings.IsFault); found {
+		node.Cause = root.Code
 	}
 	return node
 }
@@ -219,9 +228,8 @@ func (b *Builder) Graph() report.Topology {
 	layers := []report.Layer{
 		report.LayerRoute, report.LayerService, report.LayerWorkload, report.LayerPod, report.LayerAddress,
 	}
-	graph := report.Topology{Nodes: []report.Node{}, Edges: append([]report.Edge{}, b.edges...)}
-	for _, node := range b.nodes {
-		graph.Nodes = append(graph.Nodes, node)
+	graph := report.Topology{
+		Nodes: slices.AppendSeq([]report.Node{}, maps.Values(b.nodes)), Edges: append([]report.Edge{}, b.edges...),
 	}
 	slices.SortFunc(graph.Nodes, func(x, y report.Node) int {
 		return cmp.Or(slices.Index(layers, x.Layer)-slices.Index(layers, y.Layer),
@@ -231,4 +239,68 @@ func (b *Builder) Graph() report.Topology {
 		return cmp.Or(cmp.Compare(x.From, y.From), cmp.Compare(x.To, y.To), cmp.Compare(x.Port, y.Port))
 	})
 	return graph
+}
+
+// addUsers adds the routes, webhooks, APIServices and monitors of a Service.
+func (b *Builder) addUsers(service *corev1.Service, verdict report.Service, id string) {
+	var edges []report.Edge
+	for _, use := range b.snap.UsesOf(snapshot.KeyOf(service)) {
+		edge := b.edgeOf(use, id)
+		edge.Cause = causeFor(use.Ref(), verdict)
+		if consumers.IsLive(use) && !b.users.Fits(use, service) {
+			edge.Cause = report.RoutePortMissing
+		}
+		edges = append(edges, edge)
+	}
+	for _, ref := range snapshot.Refs(b.users.MonitorsOf(service)) {
+		from := b.add(nodeFor(report.LayerRoute, ref))
+		edges = append(edges, report.Edge{From: from, To: id, Link: report.LinkOK, Cause: causeFor(ref, verdict)})
+	}
+	b.addOnce(edges)
+}
+
+func causeFor(user report.Object, verdict report.Service) report.Code {
+	finding, _ := lists.Find(verdict.Findings, func(finding report.Finding) bool {
+		return finding.Code.Class() == report.ClassUser && finding.Subject == user
+	})
+	return finding.Code
+}
+
+func (b *Builder) edgeOf(use snapshot.Use, to string) report.Edge {
+	edge := report.Edge{From: b.add(nodeFor(report.LayerRoute, use.Ref())), To: to, Link: report.LinkOK}
+	if use.Backend.Port != intstr.FromInt32(0) {
+		edge.Port = use.Backend.Port.String()
+	}
+	return edge
+}
+
+// addOnce draws one edge for all the rules of a user that name the same port. One with a cause is broken.
+func (b *Builder) addOnce(edges []report.Edge) {
+	drawn := map[[3]string]bool{}
+	for _, edge := range edges {
+		if edge.Cause != "" {
+			edge.Link = report.LinkBroken
+		}
+		key := [3]string{edge.From, edge.To, edge.Port}
+		if !drawn[key] {
+			drawn[key] = true
+			b.edges = append(b.edges, edge)
+		}
+	}
+}
+
+// AddDanglingRoutes adds the users in a namespace, or in all, that name a Service which does not exist.
+func (b *Builder) AddDanglingRoutes(namespace string) {
+	var edges []report.Edge
+	for _, use := range b.snap.Uses(namespace) {
+		if !consumers.IsLive(use) || !b.users.NamesMissingService(use) {
+			continue
+		}
+		node := nodeForService(use.Service())
+		node.Missing = true
+		edge := b.edgeOf(use, b.add(node))
+		edge.Link = report.LinkBroken
+		edges = append(edges, edge)
+	}
+	b.addOnce(edges)
 }

@@ -2,6 +2,7 @@ package podstate
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -23,11 +24,16 @@ type volumeProblem struct {
 	problem, advice string
 }
 
-const claimAdvice = "Provide the claim, or the storage class or volume that it asks for."
+// unboundClaim is the scheduler's most general complaint. The claims themselves say more.
+var unboundClaim = &volumeProblem{
+	[]string{"persistentvolumeclaim", "binding volumes"},
+	report.ClaimUnbound, "a volume claim is not bound",
+	"Provide the claim, or the storage class or volume that it asks for.",
+}
 
 // volumeProblems are tried in order. The scheduler looks at volumes last, so a Node
 // that it turns down for one was fit in every other way.
-var volumeProblems = []volumeProblem{
+var volumeProblems = []*volumeProblem{
 	{
 		[]string{"volume node affinity conflict", "persistentvolume's node affinity", "no available volume zone"},
 		report.PodUnschedulable, "no Node fits where its volume is",
@@ -58,10 +64,7 @@ var volumeProblems = []volumeProblem{
 		report.ClaimUnbound, "no Node has the storage that its claim asks for",
 		"Add storage of the claim's class, or ask for less.",
 	},
-	{
-		[]string{"persistentvolumeclaim", "binding volumes"},
-		report.ClaimUnbound, "a volume claim is not bound", claimAdvice,
-	},
+	unboundClaim,
 }
 
 func (e examination) unscheduled() State {
@@ -90,24 +93,27 @@ func (e examination) unscheduled() State {
 	}
 	// A claim that waits for its first consumer is unbound because of the Pod,
 	// not the other way round. The scheduler's message tells which it is.
-	verdict, aboutVolumes := lists.Find(volumeProblems, func(v volumeProblem) bool {
+	verdict, aboutVolumes := lists.Find(volumeProblems, func(v *volumeProblem) bool {
 		return containsAny(strings.ToLower(message), v.words...)
 	})
 	if aboutVolumes {
 		state = State{Code: verdict.code, Problem: verdict.problem, Advice: verdict.advice}
 	}
 	if state.Code == report.ClaimUnbound {
-		e.describeClaims(&state)
+		allBound := e.describeClaims(&state)
+		if allBound && verdict == unboundClaim && e.isYoung(0) { // the scheduler has not tried again yet
+			state.Starting = true
+		}
 	}
-	if len(state.Related) == 0 || state.Advice != claimAdvice {
+	if len(state.Related) == 0 || verdict != unboundClaim {
 		state.add("scheduler", message)
 	}
 	return state
 }
 
-func (e examination) describeClaims(state *State) {
+func (e examination) describeClaims(state *State) (allBound bool) {
 	read := e.snap.Need(snapshot.In(kinds.Claim, e.pod.Namespace))
-	allBound := true
+	allBound = true
 	for _, volume := range e.pod.Spec.Volumes {
 		name := e.pod.Name + "-" + volume.Name // that of an ephemeral volume
 		if volume.PersistentVolumeClaim != nil {
@@ -132,9 +138,7 @@ func (e examination) describeClaims(state *State) {
 		}
 		allBound = false
 	}
-	if allBound && state.Advice == claimAdvice && e.isYoung(0) { // the scheduler has yet to look again
-		state.Starting = true
-	}
+	return allBound
 }
 
 func (e examination) describeClaim(state *State, claim *corev1.PersistentVolumeClaim) {
@@ -153,4 +157,57 @@ func (e examination) describeClaim(state *State, claim *corev1.PersistentVolumeC
 	state.quote("event", event.Message)
 	// A provisioner at work on a new claim is part of starting.
 	state.Starting = e.isYoung(0) && strings.HasSuffix(event.Reason, "Provisioning")
+}
+
+func (e examination) node() State {
+	node, known := e.snap.NodeOf(e.pod)
+	if node == nil {
+		if known {
+			return NodeGone(e.pod)
+		}
+		return State{}
+	}
+	ready := snapshot.NodeCondition(node)
+	if ready == nil || ready.Status == corev1.ConditionTrue {
+		return State{}
+	}
+	ref := snapshot.Ref(node)
+	state := State{
+		Code: report.NodeNotReady, Problem: "the Node is not ready", Related: []report.Object{ref},
+		Advice: "Bring the Node back, or move its Pods. Until then, what they report about themselves is stale.",
+		Since:  ready.LastTransitionTime.Time,
+	}
+	condition := fmt.Sprintf("Ready=%s%s. %s", ready.Status, e.forHowLong(state.Since), ready.Message)
+	state.Facts = []report.Fact{{Label: ref.String(), Value: strings.TrimSpace(condition), About: ref}}
+	return state
+}
+
+// NodeGone is the state of a Pod whose Node object no longer exists.
+func NodeGone(pod *corev1.Pod) State {
+	state := State{
+		Code: report.NodeMissing, Problem: "the Node no longer exists",
+		Advice: "Delete the Pod, so that it is made again on a Node that exists.",
+	}
+	state.add("Node/"+pod.Spec.NodeName, "not found, so EndpointSlices leave its Pods out")
+	return state
+}
+
+// unexplained is left when every container is ready and the Pod is not. Only
+// the node controller does that, when a Node stops reporting.
+func (e examination) unexplained() State {
+	state := State{
+		Code: report.NodeNotReady, Problem: "the Node has probably stopped reporting",
+		Advice: "Check the Node and its kubelet.",
+	}
+	state.add("containers", "all ready, yet the Pod is marked not ready")
+	node, _ := e.snap.NodeOf(e.pod)
+	if node == nil {
+		state.add("Node/"+e.pod.Spec.NodeName, "could not be read")
+		return state
+	}
+	state.add("Node/"+node.Name, "ready now")
+	state.Problem = "the kubelet has not marked it ready"
+	state.Advice = "This follows a Node that was briefly unreachable. If it lasts, restart the kubelet or the Pod."
+	state.Starting = e.isYoung(0)
+	return state
 }

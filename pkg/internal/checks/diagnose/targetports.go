@@ -9,9 +9,11 @@ import (
 
 	"kubectl-es-services/pkg/internal/checks/nearmiss"
 	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/rules/settings"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
@@ -54,8 +56,7 @@ func namedPorts(f *facts) []report.Finding {
 		}
 	}
 	finding.Message = "targetPort " + prose.List(slices.Compact(clauses)) + "."
-	declared := describePorts(nearmiss.DeclaredPorts(&lacking[0].Spec))
-	finding.Facts = append(finding.Facts, findings.Fact("Pod/"+lacking[0].Name, declared))
+	finding.Facts = append(finding.Facts, allPortsFact(lacking[0]))
 	finding.Objects = f.with(sample(lacking)...)
 	onlyOldPods := lists.Every(ports, func(port unresolvedPort) bool { return onlyOldPodsLack(f, port) })
 	if onlyOldPods {
@@ -149,7 +150,7 @@ func namedPortSeverity(f *facts, ports []unresolvedPort) (report.Severity, repor
 func mayBeOptional(f *facts, port unresolvedPort) bool {
 	name := port.TargetPort.StrVal
 	hasTheName := func(declared corev1.ContainerPort) bool { return declared.Name == name }
-	if port.change != "" || slices.ContainsFunc(nearmiss.DeclaredPorts(&port.lacking[0].Spec), hasTheName) {
+	if port.change != "" || slices.ContainsFunc(traits.DeclaredPorts(&port.lacking[0].Spec), hasTheName) {
 		return false
 	}
 	forPeers := resolve.IsHeadless(f.service) || nearmiss.PicksOnePod(f.service.Spec.Selector)
@@ -169,4 +170,140 @@ func portsHaveOwnPods(f *facts) bool {
 		served[w] = ports
 	}
 	return len(served) > 1
+}
+
+// undeclaredTargets looks at the numeric targets that no Pod shows a sign of.
+// Declaring ports is optional, so it warns only if the Pods declare a port that may be meant.
+func undeclaredTargets(f *facts) []report.Finding {
+	if len(f.servers) == 0 || fixes.OperatorOf(f.service) != "" || productWithFixedPorts(f) != nil {
+		return nil
+	}
+	var found []report.Finding
+	for _, port := range f.service.Spec.Ports {
+		if port.TargetPort.Type != intstr.Int || f.isProven(port) {
+			continue
+		}
+		if other := otherProtocol(f, port); len(other) > 0 {
+			found = append(found, other...)
+		} else if !anyShowsPort(f.servers, port) {
+			found = append(found, otherNumber(f, port)...)
+		}
+	}
+	return found
+}
+
+func undeclaredTarget(f *facts, port corev1.ServicePort, message string, fix *report.Fix) report.Finding {
+	return report.Finding{
+		Code: report.TargetPortUndeclared, Severity: report.SeverityWarning, Message: message, Fix: fix,
+		Facts: []report.Fact{targetFact(port), portsFact(f.servers[0])}, Objects: f.with(sample(f.servers)...),
+		Ports: []int32{port.Port}, TargetPorts: []int32{port.TargetPort.IntVal},
+	}
+}
+
+// otherProtocol finds a target whose number the Pods declare, but only for another protocol.
+func otherProtocol(f *facts, port corev1.ServicePort) []report.Finding {
+	pod := f.servers[0]
+	declared, found := lists.Find(traits.DeclaredPorts(&pod.Spec), func(declared corev1.ContainerPort) bool {
+		return declared.ContainerPort == port.TargetPort.IntVal
+	})
+	declares := func(pod *corev1.Pod) bool { return nearmiss.Declares(&pod.Spec, port) }
+	if !found || slices.ContainsFunc(f.servers, declares) {
+		return nil
+	}
+	// Charts declare a port once and offer it over both protocols, or leave out that it is UDP.
+	offersBoth := f.match.Offers(port.Port, declared.Protocol)
+	if offersBoth || declared.Protocol == corev1.ProtocolTCP && nearmiss.SuggestsUDP(port) {
+		return nil
+	}
+	message := fmt.Sprintf("The Service sends %s to port %d, which the Pods declare as %s.",
+		port.Protocol, declared.ContainerPort, declared.Protocol)
+	fix := advice(fmt.Sprintf("If the application speaks %s there, set that protocol on the Service's port.",
+		declared.Protocol))
+	finding := undeclaredTarget(f, port, message, fix)
+	finding.Reason = report.ReasonProtocolDiffers
+	return one(finding)
+}
+
+// otherNumber needs a pair: a target that nobody declares, and a declared port that may be meant.
+func otherNumber(f *facts, port corev1.ServicePort) []report.Finding {
+	pod := f.servers[0]
+	if resolve.IsHeadless(f.service) && port.Port == port.TargetPort.IntVal && otherPortWorks(f) {
+		return nil // it lists every port that a peer may have
+	}
+	unused, usedElsewhere := sparePorts(f, port), false
+	if len(unused) == 0 {
+		unused, usedElsewhere = samePorts(f, port), true
+	}
+	if len(unused) == 0 {
+		return nil
+	}
+	message := fmt.Sprintf("Traffic goes to port %d, which the Pods do not declare.", port.TargetPort.IntVal)
+	if f.match.CaughtByAccident(pod) {
+		return one(undeclaredTarget(f, port, message, accidentAdvice(f)))
+	}
+	use := "no Service targets"
+	if usedElsewhere {
+		use = "another Service targets"
+	}
+	message += fmt.Sprintf(" They declare %s, which %s.", describePorts(unused), use)
+	fix := advice(fmt.Sprintf("If connections are refused, set targetPort to %d. "+
+		"A process may listen on a port that it does not declare.", unused[0].ContainerPort))
+	finding := undeclaredTarget(f, port, message, fix)
+	if !f.snap.HoldsSetting(snapshot.SettingPorts) {
+		finding.Facts = append(finding.Facts,
+			findings.Fact("not checked", "whether their arguments name the port; the snapshot file lacks them"))
+	}
+	return one(finding)
+}
+
+// sparePorts returns the declared ports that no Service targets, and that a Service port could be meant for.
+// Applications often declare just the ports that Prometheus or the kubelet connect to directly.
+func sparePorts(f *facts, port corev1.ServicePort) []corev1.ContainerPort {
+	pod := f.servers[0]
+	return lists.Filter(f.match.Untargeted(pod), func(declared corev1.ContainerPort) bool {
+		isProbed := traits.IsProbed(&pod.Spec, declared.ContainerPort)
+		onlyForProbes := isProbed && declared.Name == "" && declared.ContainerPort != port.Port && otherPortWorks(f)
+		sameUse := !traits.IsAuxiliary(declared.Name) || traits.IsAuxiliary(port.Name)
+		return declared.Protocol == port.Protocol && sameUse && !onlyForProbes
+	})
+}
+
+// samePorts returns the declared ports that have the number of the Service port, and that only other
+// Services target. A target that is merely near a declared port is no sign: 8081 beside 8080 is common.
+func samePorts(f *facts, port corev1.ServicePort) []corev1.ContainerPort {
+	pod := f.servers[0]
+	return lists.Filter(traits.OwnPorts(&pod.Spec), func(declared corev1.ContainerPort) bool {
+		isSame := declared.Protocol == port.Protocol && declared.ContainerPort == port.Port
+		return isSame && !nearmiss.Targets(f.service, pod, declared)
+	})
+}
+
+func otherPortWorks(f *facts) bool {
+	return slices.ContainsFunc(f.service.Spec.Ports, func(port corev1.ServicePort) bool {
+		return nearmiss.Declares(&f.servers[0].Spec, port)
+	})
+}
+
+// accidentAdvice is the fix if the selector may match the wrong Pods. Their ports must then not be suggested.
+func accidentAdvice(f *facts) *report.Fix {
+	return advice(fmt.Sprintf("Check the selector first: %s is a label of many workloads, "+
+		"so these may not be the Pods that are meant.", prose.Labels(f.service.Spec.Selector)))
+}
+
+func targetFact(port corev1.ServicePort) report.Fact {
+	fact := findings.Factf("port "+servicePortText(port), "targetPort %s", port.TargetPort.String())
+	if port.TargetPort.IntVal == port.Port {
+		fact.Value += ", as when it is not set"
+	}
+	return fact
+}
+
+func portsFact(pod *corev1.Pod) report.Fact {
+	return findings.Fact("Pod/"+pod.Name, describePorts(traits.OwnPorts(&pod.Spec)))
+}
+
+// listensUndeclared reports whether a probe or an argument shows that something listens on a numeric target.
+func listensUndeclared(pod *corev1.Pod, port corev1.ServicePort) bool {
+	target := port.TargetPort.IntVal
+	return snapshot.IsReady(pod) && traits.IsProbed(&pod.Spec, target) || settings.IsTold(pod, target)
 }
