@@ -10,8 +10,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/checks/podstate"
+	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 )
@@ -147,11 +149,11 @@ func describeResources(resources corev1.ResourceList) string {
 	return strings.Join(amounts, " ")
 }
 
-// changesStackImage reports whether a new image of Elasticsearch or Kibana came with a revision.
+// changesStackImage reports whether a new image of Elasticsearch, Kibana or OpenSearch came with a revision.
 func changesStackImage(before, after revision) bool {
 	return slices.ContainsFunc(after.template.Spec.Containers, func(container corev1.Container) bool {
-		name := container.Image[strings.LastIndex(container.Image, "/")+1:]
-		isStack := strings.HasPrefix(name, "elasticsearch:") || strings.HasPrefix(name, "kibana:")
+		product := traits.ProductInImage(container.Image)
+		isStack := product == eck.Elasticsearch.Name() || product == eck.Kibana.Name() || product == traits.OpenSearch
 		hasSame := func(old corev1.Container) bool { return old.Image == container.Image }
 		return isStack && !slices.ContainsFunc(before.template.Spec.Containers, hasSame)
 	})

@@ -8,6 +8,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	"kubectl-es-services/pkg/internal/checks/podstate"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/text/lists"
@@ -128,12 +129,8 @@ func areMixed(pods []*corev1.Pod) bool {
 const provingTime = 5 * time.Second
 
 func isUnproven(snap *snapshot.Snapshot, pod *corev1.Pod) bool {
-	isProbed := func(container corev1.Container) bool {
-		return container.ReadinessProbe != nil || container.StartupProbe != nil
-	}
 	ready := snapshot.Condition(pod, corev1.PodReady)
-	return !slices.ContainsFunc(pod.Spec.Containers, isProbed) && ready != nil &&
-		snap.Time.Sub(ready.LastTransitionTime.Time) < provingTime
+	return !podstate.HasProbe(&pod.Spec) && ready != nil && snap.Time.Sub(ready.LastTransitionTime.Time) < provingTime
 }
 
 func writtenAt(w *snapshot.Workload) time.Time {

@@ -256,3 +256,36 @@ func TestProgress(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryImageOfElasticsearchIsRecognized(t *testing.T) {
+	before := revision{template: new(template())}
+	for image, want := range map[string]bool{
+		"docker.elastic.co/elasticsearch/elasticsearch:8.19.4":     true,
+		"docker.elastic.co/elasticsearch/elasticsearch-oss:7.10.2": true,
+		"registry:5000/elasticsearch-wolfi:9.1.0":                  true,
+		"kibana@sha256:0123":                  true,
+		"opensearchproject/opensearch:2.19.0": true,
+		"elasticsearch-exporter:1.9.0":        false,
+		"elasticsearch/app:2":                 false,
+	} {
+		after := template(func(made *corev1.PodTemplateSpec) { made.Spec.Containers[0].Image = image })
+		if got := changesStackImage(before, revision{template: &after}); got != want {
+			t.Errorf("%s: got %t, want %t", image, got, want)
+		}
+	}
+}
+
+func TestTheProbeOfAProxyDoesNotProveThatAPodWorks(t *testing.T) {
+	proxy := corev1.Container{Name: "istio-proxy", Image: "istio/proxyv2:1.27.0", ReadinessProbe: &corev1.Probe{}}
+	pod := &corev1.Pod{Spec: template().Spec}
+	pod.Spec.Containers = append(pod.Spec.Containers, proxy)
+	pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, LastTransitionTime: ago(time.Second)}}
+	snap := snapshot.New(snapshot.Contents{Time: now})
+	if isUnproven(snap, pod) {
+		t.Error("a Pod that has passed the probe of its application must count at once")
+	}
+	pod.Spec.Containers[0].ReadinessProbe = nil
+	if !isUnproven(snap, pod) {
+		t.Error("a Pod whose application has no probe must first keep running")
+	}
+}
