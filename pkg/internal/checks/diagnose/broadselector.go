@@ -47,8 +47,8 @@ func narrowed(f *facts, more map[string]string) map[string]string {
 	return selector
 }
 
-// keepOut returns a fix that selects the servers and not the extra Pods.
-func keepOut(f *facts, servers, extra []*corev1.Pod, whoseExtra string) *report.Fix {
+// excludePods returns a fix that selects the servers and not the extra Pods.
+func excludePods(f *facts, servers, extra []*corev1.Pod, whoseExtra string) *report.Fix {
 	key := f.match.LabelOnlyOf(servers, extra)
 	if key == "" {
 		return advice("Give the servers a label that " + whoseExtra + " lacks, and select that too.")
@@ -65,45 +65,45 @@ func selectsJobs(f *facts, receiving []*corev1.Pod) []report.Finding {
 	}
 	names := workloadNames(f, jobs)
 	message := fmt.Sprintf("The selector also catches %s, which takes a share of the traffic.", names)
-	return tooBroad(f, message, jobs, keepOut(f, f.servers, jobs, "the Job"))
+	return tooBroad(f, message, jobs, excludePods(f, f.servers, jobs, "the Job"))
 }
 
 // selectsOtherPods finds Pods of a workload that does not seem to serve, beside those of one that does.
 func selectsOtherPods(f *facts, receiving []*corev1.Pod) []report.Finding {
-	// Peers often meet through a headless Service, on a port that few declare.
+	// Peers often find each other through a headless Service, on a port that they do not declare.
 	if resolve.IsHeadless(f.service) || len(f.namespace.WorkloadsOf(receiving)) < 2 {
 		return nil
 	}
 	if found := selectsOtherProgram(f, receiving); len(found) > 0 {
 		return found
 	}
-	return selectsUnprobedPod(f, receiving)
+	return selectsPodWithoutProbe(f, receiving)
 }
 
-// selectsUnprobedPod finds a stray Pod, such as one that was started for debugging. Without a
-// readiness probe it is ready at once, whatever it runs, while all the others must pass one.
-func selectsUnprobedPod(f *facts, receiving []*corev1.Pod) []report.Finding {
+// selectsPodWithoutProbe finds a Pod that does not belong to the application, such as one for debugging. It has no
+// readiness probe, so it is ready at once, while all the other Pods must pass a probe.
+func selectsPodWithoutProbe(f *facts, receiving []*corev1.Pod) []report.Finding {
 	isProbed := func(pod *corev1.Pod) bool { return hasReadinessCheck(&pod.Spec) }
 	servers := lists.Filter(f.servers, isProbed)
-	strays := lists.Filter(receiving, func(pod *corev1.Pod) bool { return !isProbed(pod) && !isJobPod(pod) })
-	workloads := f.namespace.WorkloadsOf(strays)
+	extra := lists.Filter(receiving, func(pod *corev1.Pod) bool { return !isProbed(pod) && !isJobPod(pod) })
+	workloads := f.namespace.WorkloadsOf(extra)
 	// A workload in the middle of a rollout that adds the probe has Pods of both sorts.
 	isRollingOut := func(w *snapshot.Workload) bool { return slices.ContainsFunc(w.Pods, isProbed) }
 	hasNoOwner := func(pod *corev1.Pod) bool { return len(pod.OwnerReferences) == 0 }
-	areStray := lists.Every(strays, hasNoOwner) ||
-		len(strays) < len(servers) && !slices.ContainsFunc(workloads, isRollingOut)
-	if len(strays) == 0 || len(servers) == 0 || !areStray || portsHaveOwnPods(f) {
+	areExtra := lists.Every(extra, hasNoOwner) ||
+		len(extra) < len(servers) && !slices.ContainsFunc(workloads, isRollingOut)
+	if len(extra) == 0 || len(servers) == 0 || !areExtra || portsHaveOwnPods(f) {
 		return nil
 	}
-	names := fewOf(snapshot.Refs(strays))
+	names := fewOf(snapshot.Refs(extra))
 	message := "The selector also catches " + names + ", which takes a share of the traffic " +
 		"without the readiness probe that all the others have."
-	return tooBroad(f, message, strays, keepOut(f, servers, strays, names))
+	return tooBroad(f, message, extra, excludePods(f, servers, extra, names))
 }
 
-// selectsOtherProgram finds Pods that show no sign of having any of the Service's
-// ports, beside others that do. Declaring ports is optional, so they must also be
-// another program, or be called a worker or the like.
+// selectsOtherProgram finds Pods that seem to have none of the Service's ports, while other selected Pods have
+// one. Declaring ports is optional, so that alone proves nothing. The Pods must also run another image, or have
+// a name such as "worker".
 func selectsOtherProgram(f *facts, receiving []*corev1.Pod) []report.Finding {
 	hasAPort := func(pod *corev1.Pod) bool {
 		shows := func(port corev1.ServicePort) bool { return showsPort(pod, port) }
@@ -126,11 +126,11 @@ func selectsOtherProgram(f *facts, receiving []*corev1.Pod) []report.Finding {
 	}
 	names := workloadNames(f, others)
 	message := "The selector also catches " + names + ", which takes a share of the traffic and lacks the port."
-	fix := keepOut(f, servers, others, names)
+	fix := excludePods(f, servers, others, names)
 	return tooBroad(f, message, others, fix, portsFact(servers[0]), portsFact(others[0]))
 }
 
-// showsPort reports whether a Pod declares, probes or is told the port that a Service port leads to.
+// showsPort reports whether a Pod has the target of a Service port in its ports, its probes or its settings.
 func showsPort(pod *corev1.Pod, port corev1.ServicePort) bool {
 	return nearmiss.Declares(&pod.Spec, port) || port.TargetPort.Type == intstr.Int && listensUndeclared(pod, port)
 }

@@ -29,7 +29,7 @@ func (d *Checker) Zone() *dns.Zone {
 	return once(d, "", func() *dns.Zone { return dns.NewZone(d.snap, "") })
 }
 
-// callersOf returns the workloads that name a Service. Only for one that fails are ConfigMaps fetched.
+// callersOf returns the workloads that name a Service. It reads ConfigMaps only if the Service fails.
 func callersOf(f *facts, status report.Status) []report.Object {
 	if status == report.StatusDown || status == report.StatusDegraded {
 		f.Calls().WantCallersIn(f.service.Namespace)
@@ -99,8 +99,8 @@ func refusesAll(d *Checker, resolved *resolve.Service, number int32) bool {
 	})
 }
 
-// AddFindings adds the findings on calls to the verdict on a Service. A finding that names a
-// caller whom policy shuts out takes the place of the one that says that nobody is admitted.
+// AddFindings adds findings about calls to the verdict on a Service. A finding that names a denied caller
+// replaces the more general one that says that policy admits no Pod.
 func (d *Checker) AddFindings(service *report.Service, found []report.Finding) {
 	found = findings.ArrangeIn(d.snap, found, d.ignore)
 	faults := lists.Filter(found, findings.IsFault)

@@ -101,7 +101,7 @@ func statusOf(f *facts, inDoubt bool, found []report.Finding) report.Status {
 	case slices.ContainsFunc(found, findings.IsFault):
 		return report.StatusDegraded
 	}
-	// A refusal that is only info, or that is ignored, is still no sign of health.
+	// A Pod that refuses connections is not healthy, even if its finding is only info or is ignored.
 	if slices.ContainsFunc(f.listeners, func(probed listener.Outcome) bool { return len(probed.Refused) > 0 }) {
 		return report.StatusUnknown
 	}
@@ -152,8 +152,8 @@ func externalAddresses(service *corev1.Service) []string {
 	return lists.Filter(addresses, func(address string) bool { return address != "" })
 }
 
-// check looks for one family of faults. It changes nothing, so the order of
-// checks does not matter: that of findings comes from the catalogue.
+// check looks for one family of faults. It changes nothing, so the order of checks does not matter. The
+// catalogue decides the order of findings.
 type check func(f *facts) []report.Finding
 
 // checksWithPods run on a Service with a selector, if the Pods were read.
@@ -184,7 +184,7 @@ var checksWithPods = []check{
 
 // checksWithoutPods run on a Service with a selector, if the Pods could not be read.
 var checksWithoutPods = []check{
-	annotationAlone,
+	tolerateUnreadyAnnotation,
 	unreadyEndpoints,
 }
 
@@ -193,7 +193,7 @@ var checksWithoutSelector = []check{
 	staleEndpoints,
 }
 
-// checksForAll run on every Service that is no ExternalName.
+// checksForAll run on every Service whose type is not ExternalName.
 var checksForAll = []check{
 	faultyUsers,
 	headlessWithoutPorts,
@@ -231,8 +231,9 @@ func firstOf(f *facts, checks ...check) []report.Finding {
 	return nil
 }
 
-// impact returns the severity of most findings: an error if a port has no endpoints, and else a warning.
-func impact(leavesPortEmpty bool) report.Severity {
+// errorIf returns the severity of most findings. It is an error if the fault leaves a port without endpoints, and
+// a warning otherwise.
+func errorIf(leavesPortEmpty bool) report.Severity {
 	if leavesPortEmpty {
 		return report.SeverityError
 	}

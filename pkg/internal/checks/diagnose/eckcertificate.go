@@ -58,7 +58,7 @@ func isCovered(service *corev1.Service, certified []string) bool {
 	})
 }
 
-// servesTLSOf returns the resource whose certificate the clients of a user's own Service get to see.
+// servesTLSOf returns the ECK resource whose certificate is served behind a Service that ECK did not create.
 func servesTLSOf(service *corev1.Service, servers []*corev1.Pod) (eck.ID, bool) {
 	id, ok := resourceOf(servers)
 	if !ok || eck.Owned(service) != nil || eck.Scheme(id.Product, servers[0]) == "http" {
@@ -116,7 +116,7 @@ func customCertificate(f *facts, resource *eck.Resource) []report.Finding {
 	if isCovered(f.service, certified) {
 		return nil
 	}
-	// Whoever brings a certificate often has clients come by a name that we cannot see.
+	// With a custom certificate, clients often use a name that we cannot see. So this is only info.
 	finding := uncovered(f, resource, report.SeverityInfo, certified)
 	finding.Fix = advice(fmt.Sprintf("If clients use this name, issue the certificate in Secret %s again with it.",
 		resource.CustomCertificate()))

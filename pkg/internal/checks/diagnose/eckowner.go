@@ -18,9 +18,9 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// ECK reverts edits to its Services. This file makes them where they last: in the resource.
+// ECK reverts edits to its Services. So the fixes in this file change the ECK resource instead.
 
-// isSpecified reports whether the resource has a place that says what the Service is like.
+// isSpecified reports whether the ECK resource has a field for the spec of this Service.
 func isSpecified(f *facts) bool {
 	if f.owned.Entry != eck.LogstashAPI {
 		return f.owned.Override != nil || f.owned.Entry != ""
@@ -79,8 +79,8 @@ func inLogstashService(resource *eck.Resource, name string, value any, path ...s
 	return fixes.Append(resource.Object.Object, eck.ServicesPath, entry)
 }
 
-// withNumberedTargets resolves named targets. ECK takes a name for no target at
-// all, and keeps the one that the Service has.
+// withNumberedTargets replaces named target ports with their numbers. ECK treats a name as unset, and then keeps
+// the target that the Service already has.
 func withNumberedTargets(f *facts, ports []corev1.ServicePort) []corev1.ServicePort {
 	return lists.Map(ports, func(port corev1.ServicePort) corev1.ServicePort {
 		if len(f.servers) > 0 {
@@ -92,8 +92,8 @@ func withNumberedTargets(f *facts, ports []corev1.ServicePort) []corev1.ServiceP
 	})
 }
 
-// overriddenSelector explains an empty Service of ECK's whose resource has Pods.
-// Its owner says which Pods are meant, however unlike the selector they are.
+// overriddenSelector explains why a Service that ECK created is empty although its resource has Pods. The owner
+// of the Service shows which Pods are meant, even if their labels are very different from the selector.
 func overriddenSelector(f *facts) []report.Finding {
 	if f.owned == nil || f.owned.Override == nil && f.owned.Entry == "" {
 		return nil
@@ -111,7 +111,7 @@ func overriddenSelector(f *facts) []report.Finding {
 	restored.Spec.Selector = owner.Selector()
 	fix := patchOwner(f, "Remove the selector from the resource. ECK's own then applies.", fields{"selector": nil})
 	return one(report.Finding{
-		Code: report.SelectorMismatch, Severity: impact(f.hasEmptyPort), Objects: f.with(owner.Ref()),
+		Code: report.SelectorMismatch, Severity: errorIf(f.hasEmptyPort), Objects: f.with(owner.Ref()),
 		Message: fmt.Sprintf("The selector in %s of %s replaces ECK's own, and matches no Pod.", place, owner),
 		Facts: []report.Fact{
 			selectorFact(f), findings.Factf("its Pods", "%s; %s", prose.Labels(owner.Selector()), podSummary(pods)),
@@ -122,15 +122,16 @@ func overriddenSelector(f *facts) []report.Finding {
 
 // isNarrowedOnPurpose reports whether the selector, once a typo is corrected, picks some nodes of its own cluster.
 func isNarrowedOnPurpose(f *facts) bool {
-	if f.owned.Owner.Product != eck.Elasticsearch || len(f.neighbours.Misses) == 0 {
+	if f.owned.Owner.Product != eck.Elasticsearch || len(f.neighbors.Misses) == 0 {
 		return false
 	}
-	corrected, _ := f.match.Correction(f.neighbours)
-	nearest, _ := eck.Identify(f.service.Namespace, f.neighbours.Misses[0].Labels)
+	corrected, _ := f.match.Correction(f.neighbors)
+	nearest, _ := eck.Identify(f.service.Namespace, f.neighbors.Misses[0].Labels)
 	return corrected != nil && nearest == f.owned.Owner
 }
 
-// setsSelector reports whether the Service has its selector from the resource, as it must if that was not read.
+// setsSelector reports whether the ECK resource sets the Service's selector. If the resource was not read, it
+// assumes so.
 func setsSelector(f *facts) bool {
 	resource, _ := eck.Read(f.snap, f.owned.Owner)
 	if resource == nil {

@@ -74,7 +74,7 @@ func noNodeWithRole(f *facts) []report.Finding {
 		return nil
 	}
 	finding := report.Finding{
-		Code: report.NoNodeWithRole, Severity: impact(f.hasEmptyPort), Objects: f.with(),
+		Code: report.NoNodeWithRole, Severity: errorIf(f.hasEmptyPort), Objects: f.with(),
 		Message: "No Elasticsearch node has " + prose.Labels(asked) + ".",
 		Facts:   nodeSetFacts(sets),
 		Fix:     advice("Add a node set with these roles, or select one that exists."),
@@ -114,7 +114,8 @@ func absentRoleLabels(selector map[string]string, sets []nodeSet) []report.Fact 
 // tiersByUse puts first the tiers that clients most often want.
 var tiersByUse = []string{"data_hot", "data_content", "data_warm", "data_cold", "data_frozen"}
 
-// equivalentRole goes between `data` and the tiers, the only role labels that say the same thing.
+// equivalentRole suggests a tier in place of the role `data`, or the reverse. No other role labels can replace
+// each other.
 func equivalentRole(f *facts, sets []nodeSet) (why string, fix *report.Fix) {
 	selector := f.service.Spec.Selector
 	if eck.HasRoleLabel(selector, "data") {
@@ -184,8 +185,8 @@ func spansClusters(f *facts, receiving []*corev1.Pod) []report.Finding {
 	return tooBroad(f, message, others, fix, evidence...)
 }
 
-// catchesDataNodes is the trap in the usual selector for coordinating nodes:
-// a node with only tier roles has node-data=false too.
+// catchesDataNodes finds a common mistake in selectors for coordinating nodes. They select node-data=false, but
+// a data node with only tier roles has that label too.
 func catchesDataNodes(f *facts, receiving []*corev1.Pod) []report.Finding {
 	selector := f.service.Spec.Selector
 	if selector[eck.RolePrefix+"data"] != "false" || len(eck.Roles(selector)) > 0 {

@@ -53,7 +53,7 @@ func waitsForOperator(f *facts) []report.Finding {
 		return nil
 	}
 	if cause, others := stack.WhyNoPods(f.snap, f.commands, id); cause != nil {
-		cause.Severity = impact(f.hasEmptyPort)
+		cause.Severity = errorIf(f.hasEmptyPort)
 		cause.Facts = append(cause.Facts, findings.Fact("meanwhile", "ECK makes no Pods"))
 		return f.aboutService(append(one(*cause), others...))
 	}
@@ -66,7 +66,7 @@ func waitsForOperator(f *facts) []report.Finding {
 	if resource != nil && resource.PausedBy() != "" {
 		evidence = append(evidence, findings.Fact("annotation", resource.PausedBy()))
 	}
-	fix := advice("It may be about to. If that lasts, the operator's log says what it waits for.")
+	fix := advice("It may create them soon. If not, the operator's log says what it waits for.")
 	if resource != nil {
 		evidence = append(evidence, stack.OperatorMessages(f.snap, resource)...)
 		if wanted, known := resource.WantedPods(); known && wanted == 0 {
@@ -75,13 +75,13 @@ func waitsForOperator(f *facts) []report.Finding {
 		}
 	}
 	return one(report.Finding{
-		Code: report.NoMatchingPods, Severity: impact(f.hasEmptyPort), Facts: evidence, Objects: f.with(id.Ref()),
+		Code: report.NoMatchingPods, Severity: errorIf(f.hasEmptyPort), Facts: evidence, Objects: f.with(id.Ref()),
 		Message: "ECK has made no Pods for " + id.String() + ".", Fix: fix,
 	})
 }
 
-// unreadyPodsOrSettings is unreadyPods, but for Pods that fail their probe because of a setting
-// of their ECK resource. That setting is then the one finding.
+// unreadyPodsOrSettings reports unready Pods. If they fail their probe because of a setting of their ECK
+// resource, it reports only that setting.
 func unreadyPodsOrSettings(f *facts) []report.Finding {
 	id, selectsOne := selectedResource(f)
 	if !selectsOne || len(f.states) == 0 && !f.snap.IsUndeployed(f.servers[0]) {
@@ -141,7 +141,7 @@ func referrersThrough(f *facts, target eck.ID) (referrers []report.Object, evide
 	return referrers, evidence
 }
 
-// namePort renames the port that leads to the product, unless a route knows it by its old name.
+// namePort renames the port that leads to the product, unless a route refers to the old name.
 func namePort(f *facts, product *eck.Product, scheme string) *report.Fix {
 	if indexes := portsTo(f.service, f.servers[0], product.HTTPPort); len(indexes) == 1 {
 		oldName := intstr.FromString(f.service.Spec.Ports[indexes[0]].Name)
@@ -156,8 +156,8 @@ func namePort(f *facts, product *eck.Product, scheme string) *report.Fix {
 // undeclaredElasticsearchPorts are those of the readiness probe and the remote cluster server.
 var undeclaredElasticsearchPorts = []int32{8080, 9443}
 
-// productWithFixedPorts returns the ECK product behind the Service, if we know
-// every port that its Pods listen on, or for one with inputs, that of its HTTP Service. Else it returns nil.
+// productWithFixedPorts returns the ECK product behind the Service, if we know every port that its Pods listen
+// on. For a product with inputs, we know that only for its HTTP Service. Otherwise it returns nil.
 func productWithFixedPorts(f *facts) *eck.Product {
 	id, selectsOne := selectedResource(f)
 	if !selectsOne || id.Product.HTTPPort == 0 || hasInputs(id.Product) && !isHTTPService(f) {
@@ -175,8 +175,8 @@ func productWithFixedPorts(f *facts) *eck.Product {
 // hasInputs is true of the products that also listen wherever their configuration says.
 func hasInputs(product *eck.Product) bool { return product == eck.Logstash || product == eck.Agent }
 
-// isMoved reports whether the resource's own config has it listen elsewhere than usual.
-func isMoved(f *facts) bool {
+// hasCustomPort reports whether the config of the resource changes the product's HTTP port.
+func hasCustomPort(f *facts) bool {
 	id, _ := selectedResource(f)
 	resource, _ := eck.Read(f.snap, id)
 	return resource != nil && !slices.Contains([]int{0, int(id.Product.HTTPPort)}, resource.ConfiguredPort())
@@ -211,7 +211,7 @@ func productPorts(f *facts) []report.Finding {
 			edits = append(edits, portEdit{i, "targetPort", product.HTTPPort})
 		}
 	}
-	if len(numbers) == 0 || isMoved(f) {
+	if len(numbers) == 0 || hasCustomPort(f) {
 		return nil
 	}
 	finding.Message = fmt.Sprintf("Traffic goes to port %s, and %s listens on %d.",
@@ -237,8 +237,9 @@ func anyShowsPort(pods []*corev1.Pod, port corev1.ServicePort) bool {
 	return slices.ContainsFunc(pods, func(pod *corev1.Pod) bool { return showsPort(pod, port) })
 }
 
-// patchSelectorAndScheme is for a user's Service that would still be empty with the right selector: ECK
-// calls the port of its Pods https, or http without TLS, and the Service asks for the other. Else it returns nil.
+// patchSelectorAndScheme fixes both the selector and the targetPort of a user's Service. ECK names the port of
+// its Pods https, or http without TLS. If the Service uses the wrong one of these names, the right selector
+// alone would leave it empty. In all other cases it returns nil.
 func patchSelectorAndScheme(f *facts, summary string, selector map[string]string) *report.Fix {
 	pods := f.namespace.PodsMatching(selector)
 	id, ofECK := resourceOf(pods)

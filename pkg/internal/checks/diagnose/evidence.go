@@ -15,7 +15,7 @@ import (
 
 // This file has the lines of evidence that several checks share.
 
-// sampleSize bounds the Pods or Nodes that a finding lists. Its text has the full count.
+// sampleSize is the most Pods or Nodes that a finding lists. Its message has the full count.
 const sampleSize = 20
 
 // sample names the first few of what may be thousands of objects.
@@ -42,7 +42,7 @@ func selectorFact(f *facts) report.Fact {
 		prose.Labels(f.service.Spec.Selector), len(f.pods), prose.Count(len(f.namespace.Pods), "Pod"))
 }
 
-// workloadFact shows some labels of a workload's Pods, and how those are doing.
+// workloadFact shows some labels of a workload's Pods, and how many of the Pods are ready.
 func workloadFact(w *snapshot.Workload, labels map[string]string) report.Fact {
 	return findings.Factf(w.Ref.String(), "%s; %s", prose.Labels(labels), podSummary(w.Pods))
 }

@@ -53,7 +53,7 @@ func pendingLoadBalancer(f *facts) []report.Finding {
 	isStart := func(event *corev1.Event) bool { return event.Reason == "EnsuringLoadBalancer" }
 	if begun, found := lists.Find(events, isStart); found {
 		finding.Since = begun.CreationTimestamp.Time
-		finding.Facts = []report.Fact{findings.Fact("provider", "it has begun, and not finished")}
+		finding.Facts = []report.Fact{findings.Fact("provider", "it has started, but has not finished")}
 		finding.Fix = advice("The log of the cloud's controller, or the cloud's console, says what it waits for.")
 	}
 	if f.snap.Time.Sub(finding.Since) < consumers.FairWait {
@@ -133,12 +133,12 @@ func areExcluded(f *facts, hosts []string) bool {
 	})
 }
 
-// ProxyNameLabel has kube-proxy leave a Service alone.
+// ProxyNameLabel tells kube-proxy to ignore a Service.
 const ProxyNameLabel = "service.kubernetes.io/service-proxy-name"
 
 func otherProxy(f *facts) []report.Finding {
-	proxy, labelled := f.service.Labels[ProxyNameLabel]
-	if !labelled || f.service.Spec.ClusterIP == corev1.ClusterIPNone {
+	proxy, labeled := f.service.Labels[ProxyNameLabel]
+	if !labeled || f.service.Spec.ClusterIP == corev1.ClusterIPNone {
 		return nil
 	}
 	return one(report.Finding{
@@ -168,7 +168,8 @@ func unresolvedExternalName(f *facts) []report.Finding {
 	if strings.Contains(target+".", ".svc.") {
 		return one(finding)
 	}
-	// A short name may be a host of the company's network. Where it is a Service's, some proxies search for it.
+	// A short name may be a host in the company's network, so it is reported only if a Service has that name. It
+	// is only a warning, because some proxies resolve it with their own search path.
 	name, namespace, qualified := strings.Cut(target, ".")
 	if !qualified {
 		namespace = f.service.Namespace

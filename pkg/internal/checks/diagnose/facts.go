@@ -46,12 +46,12 @@ type facts struct {
 	workloads []*snapshot.Workload
 
 	// unmatched is true if the selector finds no Pod that could ever serve. Then
-	// neighbours are the workloads that it may have meant.
-	unmatched  bool
-	neighbours nearmiss.Neighbours
+	// neighbors are the workloads that it may have meant.
+	unmatched bool
+	neighbors nearmiss.Neighbors
 	// idle is true if the Service is empty on purpose.
 	idle bool
-	// doubt is why manifests may get Pods that they do not show.
+	// doubt says why the Service may get Pods that the manifests do not show.
 	doubt doubt
 }
 
@@ -86,7 +86,7 @@ func (d *Checker) gather(resolved *resolve.Service) *facts {
 	f.unmatched = isUnmatched(f)
 	if f.unmatched {
 		index := once(d, namespace.Name, func() *nearmiss.Index { return nearmiss.NewIndex(namespace) })
-		f.neighbours = f.match.Neighbours(index)
+		f.neighbors = f.match.Neighbors(index)
 		f.doubt = doubtAbout(f)
 	}
 	return f

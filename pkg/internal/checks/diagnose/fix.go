@@ -209,7 +209,7 @@ func clientService(f *facts, lead string, ports []corev1.ServicePort) *report.Fi
 	return fix
 }
 
-// onlyIfIPv6 returns the family to repeat on a new Service. IPv4 goes without saying.
+// onlyIfIPv6 returns the IP family to set on a new Service. IPv4 is the usual default, so it is left out.
 func onlyIfIPv6(service *corev1.Service) []corev1.IPFamily {
 	if families := service.Spec.IPFamilies; len(families) > 0 && families[0] == corev1.IPv6Protocol {
 		return families[:1]

@@ -21,7 +21,7 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// onlyNamesPods recognises a Service that is not meant to have endpoints: headless, with no selector and no ports.
+// onlyNamesPods recognizes a Service that is not meant to have endpoints: headless, with no selector and no ports.
 func onlyNamesPods(f *facts) bool {
 	isBare := resolve.IsHeadless(f.service) && !f.endpoints.HasSelector() && len(f.service.Spec.Ports) == 0
 	return isBare && len(f.addresses) == 0 && len(f.endpoints.Published.Endpoints) == 0
@@ -43,7 +43,7 @@ func noSelector(f *facts) []report.Finding {
 		return nil
 	}
 	label := discoveryv1.LabelServiceName + "=" + f.service.Name
-	fix := advice("Add a selector, or write an EndpointSlice labelled " + label + ".")
+	fix := advice("Add a selector, or write an EndpointSlice with the label " + label + ".")
 	if operator := fixes.OperatorOf(f.service); operator != "" {
 		fix = advice(operator + " should write its endpoints. Check that, and whether it has a leader.")
 	}
@@ -54,8 +54,8 @@ func noSelector(f *facts) []report.Finding {
 	})
 }
 
-// overwrittenEndpoints finds manifests with both a selector and hand-written
-// Endpoints. Kustomize's commonLabels adds such a selector unasked.
+// overwrittenEndpoints finds manifests with both a selector and hand-written Endpoints. Kustomize's commonLabels
+// adds such a selector by itself.
 func overwrittenEndpoints(f *facts) []report.Finding {
 	endpoints := snapshot.Get[*corev1.Endpoints](f.snap, kinds.Endpoints, f.service.Namespace, f.service.Name)
 	written := resolve.FromEndpoints(endpoints)
@@ -121,18 +121,18 @@ func sliceNotLinked(f *facts) []report.Finding {
 	return one(report.Finding{
 		Code: report.SliceNotLinked, Severity: report.SeverityError, Objects: f.with(sample(meant)...),
 		Message: fmt.Sprintf("EndpointSlice %s seems meant for this Service, "+
-			"but only a label ties the two, not a name.", slice.Name),
+			"but a slice is linked by a label, not by its name.", slice.Name),
 		Facts: []report.Fact{findings.Fact("needed", label+"="+f.service.Name), findings.Fact("the slice", has)},
 		Fix:   patchSlice(f, "Label the slice.", slice, relabel),
 	})
 }
 
 func seemsMeantFor(f *facts, slice *discoveryv1.EndpointSlice) bool {
-	name, labelled := f.service.Name, slice.Labels[discoveryv1.LabelServiceName]
-	nearlyNamed := spelling.Distance(spelling.Fold(labelled), spelling.Fold(name)) <= 1
+	name, labeled := f.service.Name, slice.Labels[discoveryv1.LabelServiceName]
+	nearlyNamed := spelling.Distance(spelling.Fold(labeled), spelling.Fold(name)) <= 1
 	owner := ownerOf(slice)
 	switch {
-	case labelled != "" && nearlyNamed && spelling.Digits(labelled) == spelling.Digits(name):
+	case labeled != "" && nearlyNamed && spelling.Digits(labeled) == spelling.Digits(name):
 		return true
 	case owner != nil && owner.UID == f.service.UID:
 		return true
@@ -184,18 +184,19 @@ func portNameMismatch(f *facts) []report.Finding {
 	})
 }
 
-// renames pairs stray endpoint ports with the names of the Service ports that are clearly meant for them.
+// renames finds the endpoint ports that no Service port uses. It returns a new name for each one that clearly
+// belongs to a Service port.
 func renames(f *facts, unmatched []corev1.ServicePort, published []resolve.Port) map[resolve.Port]string {
-	stray := lists.Filter(published, func(p resolve.Port) bool {
+	unused := lists.Filter(published, func(p resolve.Port) bool {
 		return lists.Every(f.service.Spec.Ports, func(port corev1.ServicePort) bool { return port.Name != p.Name })
 	})
 	names := map[resolve.Port]string{}
 	claimed := map[resolve.Port]bool{}
 	for _, port := range unmatched {
-		meant := lists.Filter(stray, func(p resolve.Port) bool {
+		meant := lists.Filter(unused, func(p resolve.Port) bool {
 			sameNumber := p.Port == port.TargetPort.IntVal || p.Port == port.Port
 			sameTLS := traits.SuggestsTLS(port.Name, 0) == traits.SuggestsTLS(p.Name, 0)
-			onlyPair := len(stray) == 1 && len(unmatched) == 1 && sameTLS
+			onlyPair := len(unused) == 1 && len(unmatched) == 1 && sameTLS
 			return p.Protocol == string(port.Protocol) && (sameNumber || onlyPair)
 		})
 		for _, p := range meant {

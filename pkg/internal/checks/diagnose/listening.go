@@ -19,7 +19,7 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// This file is what probing adds: the ports on which ready Pods do not listen.
+// This file finds the ports on which ready Pods do not listen, and suggests fixes. It needs --probe.
 
 // probePorts returns an outcome for each port of the Service, or none if probing is off.
 func probePorts(f *facts) []listener.Outcome {
@@ -38,7 +38,7 @@ func (f *facts) probed(port corev1.ServicePort) listener.Outcome {
 	return outcome
 }
 
-// isProven reports whether probing has shown what becomes of traffic to a port, so that guesses can stop.
+// isProven reports whether probing has shown if the Pods listen on a port. Then no check needs to guess.
 func (f *facts) isProven(port corev1.ServicePort) bool {
 	outcome := f.probed(port)
 	return outcome.AllListen() || len(outcome.Refused) > 0
@@ -72,7 +72,7 @@ func (f *facts) refusingEverywhere() int {
 	return count
 }
 
-// isPlaceholder recognises a headless Service whose Pods serve on other ports. Its
+// isPlaceholder recognizes a headless Service whose Pods serve on other ports. Its
 // clients connect to the Pods directly, on any port, so the one that it lists may never be used.
 func isPlaceholder(f *facts, outcome listener.Outcome) bool {
 	servesElsewhere := func(o listener.Observation) bool {
@@ -91,7 +91,7 @@ func notListening(f *facts) []report.Finding {
 		first := refusing[0]
 		pods := lists.Map(refusing, func(o listener.Observation) *corev1.Pod { return o.Pod })
 		finding := report.Finding{
-			Code: report.PortNotListening, Reason: first.Reason, Severity: impact(outcome.AllRefuse()),
+			Code: report.PortNotListening, Reason: first.Reason, Severity: errorIf(outcome.AllRefuse()),
 			Message: refusalMessage(f, outcome, first), Facts: refusalFacts(outcome), Objects: f.with(sample(pods)...),
 			Fix: listeningFix(f, index), Ports: []int32{f.service.Spec.Ports[index].Port},
 			TargetPorts: lists.Map(refusing, func(o listener.Observation) int32 { return o.Target.Port }),
@@ -172,7 +172,7 @@ func recordUnprobed(f *facts, outcomes []listener.Outcome) {
 	}
 }
 
-// NoteUnprobed says in the snapshot's notes what probing left open, for all Services examined so far.
+// NoteUnprobed adds notes to the snapshot about the Services examined so far that could not be fully probed.
 func (d *Checker) NoteUnprobed() {
 	for _, reason := range slices.Sorted(maps.Keys(d.unprobed)) {
 		services := lists.Distinct(d.unprobed[reason])
@@ -232,7 +232,7 @@ func otherProtocolOf(protocol corev1.Protocol) corev1.Protocol {
 // meantEdit returns the change that leads the port to a listener, if every Pod agrees on one.
 func meantEdit(f *facts, index int) (edit portEdit, summary string, clear bool) {
 	outcome := f.listeners[index]
-	// Nothing stands between a headless Service's clients and its Pods that an edit could change.
+	// The clients of a headless Service connect directly to the Pods, so changing its ports would not help.
 	if !outcome.AllRefuse() || resolve.IsHeadless(f.service) {
 		return edit, "", false
 	}
@@ -300,7 +300,8 @@ func isNamedAuxiliary(service *corev1.Service, port corev1.ServicePort) bool {
 	return traits.IsAuxiliary(port.Name) || traits.IsMetrics(service.Name)
 }
 
-// isAuxiliaryOn judges a Pod's port by its name and its setting, and by its number unless it is named as the main one.
+// isAuxiliaryOn reports whether a port of a Pod is for metrics, debugging or the like. It looks at the port's
+// name and at the Pod's settings. It also looks at the number, unless the name is a usual one for the main port.
 func isAuxiliaryOn(pod *corev1.Pod, number int32) bool {
 	name := traits.PortName(&pod.Spec, number)
 	isMain := slices.Contains([]string{"http", "https", "web", "grpc"}, name)
@@ -318,10 +319,11 @@ func hasOtherPurpose(f *facts, port corev1.ServicePort, o listener.Observation, 
 		return true
 	case isForWebClients(port) && traits.IsDataPort(&pod.Spec, socket.Port):
 		return true
-	case isSetUpForBoth(pod, port, o.Target.Port, socket):
+	case isConfiguredForBoth(pod, port, o.Target.Port, socket):
 		return true
 	}
-	// The tables do not say which container listens. The first is taken for the application.
+	// The socket tables do not say which container listens. We assume that the first container is the
+	// application.
 	applications := traits.Applications(&pod.Spec)
 	declaredByFirst := slices.ContainsFunc(applications[0].Ports, func(p corev1.ContainerPort) bool {
 		return p.ContainerPort == socket.Port
@@ -329,9 +331,10 @@ func hasOtherPurpose(f *facts, port corev1.ServicePort, o listener.Observation, 
 	return len(applications) > 1 && !declaredByFirst
 }
 
-// isSetUpForBoth reports whether a Pod is set up for a listener as well as for the target, which may yet open.
-// A declared target counts for little against a setting: it is often copied from elsewhere.
-func isSetUpForBoth(pod *corev1.Pod, port corev1.ServicePort, target int32, socket listener.Socket) bool {
+// isConfiguredForBoth reports whether a Pod is configured both for a listening port and for the target port. Then the
+// target port may still open later. A setting counts for more than a declared port, because port declarations
+// are often copied from other manifests.
+func isConfiguredForBoth(pod *corev1.Pod, port corev1.ServicePort, target int32, socket listener.Socket) bool {
 	asTarget := corev1.ServicePort{Protocol: socket.Protocol, TargetPort: intstr.FromInt32(socket.Port)}
 	if settings.IsTold(pod, socket.Port) {
 		declaresBoth := nearmiss.Declares(&pod.Spec, port) && nearmiss.Declares(&pod.Spec, asTarget)
@@ -359,7 +362,8 @@ var auxiliaryPorts = []int32{
 	15672, 15692, 19000, 25672, 55679,
 }
 
-// isAuxiliaryPort also knows 9100 to 9999, where Prometheus exporters settle, less Elasticsearch's and webhooks' port.
+// isAuxiliaryPort also includes 9100 to 9999, which Prometheus exporters use. The exceptions are 9200 for
+// Elasticsearch and 9443 for webhooks.
 func isAuxiliaryPort(number int32) bool {
 	ofExporters := number >= 9100 && number <= 9999 && number != 9200 && number != 9443
 	return ofExporters || slices.Contains(auxiliaryPorts, number)

@@ -16,14 +16,14 @@ import (
 	"kubectl-es-services/pkg/internal/text/lists"
 )
 
-// Manifests do not show every Pod that a cluster will have. This file finds the
-// real reasons to doubt that a selector which matches no template will stay empty.
+// Manifests do not show every Pod that a cluster will have. This file finds reasons why a selector that matches
+// no Pod template may still get Pods.
 
 type doubtKind int
 
 const (
 	noDoubt doubtKind = iota
-	labelledLater
+	labeledLater
 	madeByOperator
 	installedElsewhere
 	namespaceNotSet
@@ -39,14 +39,14 @@ func doubtAbout(f *facts) doubt {
 	if !f.endpoints.Undeployed || f.owned != nil {
 		return doubt{}
 	}
-	if why := whyLabelledLater(f); why != "" {
-		return doubt{labelledLater, why}
+	if why := whyLabeledLater(f); why != "" {
+		return doubt{labeledLater, why}
 	}
 	if resources := operatorResourcesIn(f.Checker, f.service.Namespace); len(resources) > 0 {
 		names := fewOf(snapshot.Refs(resources))
 		return doubt{madeByOperator, "no Pod template matches, but the operator of " + names + " may make its Pods"}
 	}
-	if why := whyNamespaceIsOpen(f); why != "" {
+	if why := whyNamespaceIsUnknown(f); why != "" {
 		return doubt{namespaceNotSet, why}
 	}
 	if why := whyInstalledElsewhere(f); why != "" {
@@ -67,30 +67,30 @@ func doubtAboutMesh(f *facts) doubt {
 	return doubt{routedByMesh, fmt.Sprintf("it has no endpoints, but a mesh routes it by %s", snapshot.Ref(route))}
 }
 
-func whyLabelledLater(f *facts) string {
+func whyLabeledLater(f *facts) string {
 	for _, resource := range eck.ReadAll(f.snap, f.service.Namespace) {
 		own := resource.Object.GetLabels()
 		for key, value := range f.service.Spec.Selector {
 			if own[key] == value && !f.snap.HoldsAnnotation(resource.Product.Kind, eck.PropagateLabels) {
-				return fmt.Sprintf("the snapshot file does not say whether %s hands its labels down", resource.Ref())
+				return fmt.Sprintf("the snapshot file does not say whether %s passes its labels on", resource.Ref())
 			}
 		}
 	}
-	if misses := f.neighbours.Misses; len(misses) > 0 && misses[0].MayBeLabelledLater() {
+	if misses := f.neighbors.Misses; len(misses) > 0 && misses[0].MayBeLabeledLater() {
 		gap := misses[0].Gaps[0]
 		return fmt.Sprintf("it selects %s=%s, which the Pods of %s may get only at run time",
 			gap.Key, gap.Value, misses[0].Workload.Ref)
 	}
-	if w := f.match.MayLabelItself(); w != nil && len(f.neighbours.Misses) == 0 {
+	if w := f.match.MayLabelItself(); w != nil && len(f.neighbors.Misses) == 0 {
 		return fmt.Sprintf("%s has its ports, and may give its Pods the labels at run time", w.Ref)
 	}
 	return ""
 }
 
-// whyNamespaceIsOpen recognises a Service and a workload of which only one names its namespace.
+// whyNamespaceIsUnknown recognizes a Service and a workload of which only one names its namespace.
 // They end up together if the manifests are applied to that namespace.
-func whyNamespaceIsOpen(f *facts) string {
-	if len(f.snap.NoNamespace) == 0 || len(f.neighbours.Misses) > 0 {
+func whyNamespaceIsUnknown(f *facts) string {
+	if len(f.snap.NoNamespace) == 0 || len(f.neighbors.Misses) > 0 {
 		return ""
 	}
 	found := searchAllNamespaces(f)
@@ -108,7 +108,7 @@ func whyNamespaceIsOpen(f *facts) string {
 	return ""
 }
 
-// whyInstalledElsewhere recognises a Service that a chart puts in front of Pods that are not its own.
+// whyInstalledElsewhere recognizes a Service that a chart puts in front of Pods that are not its own.
 func whyInstalledElsewhere(f *facts) string {
 	isDeployed := func(pod *corev1.Pod) bool { return !f.snap.IsUndeployed(pod) }
 	if f.snap.FromServer() || slices.ContainsFunc(f.namespace.Pods, isDeployed) || sharesALabel(f) {
@@ -121,7 +121,7 @@ func whyInstalledElsewhere(f *facts) string {
 		return "the cluster itself may run such Pods in " + metav1.NamespaceSystem
 	case len(f.namespace.Workloads()) == 0:
 		return "the input installs nothing in " + f.service.Namespace + ", so its Pods may come from elsewhere"
-	case onlyMetrics && len(ports) > 0 && len(f.neighbours.Misses) == 0 && f.neighbours.Namesake == nil:
+	case onlyMetrics && len(ports) > 0 && len(f.neighbors.Misses) == 0 && f.neighbors.SameName == nil:
 		return "it only exposes metrics, perhaps of Pods that are installed elsewhere"
 	}
 	return ""
@@ -138,13 +138,13 @@ func sharesALabel(f *facts) bool {
 	return false
 }
 
-// podlessGroups are the ends of API groups whose objects make no Pods for a chart's Services to select.
+// podlessGroups are the suffixes of API groups whose objects create no Pods that a Service would select.
 var podlessGroups = strings.Fields(`.k8s.io cert-manager.io networking.istio.io security.istio.io
 	telemetry.istio.io linkerd.io external-secrets.io bitnami.com traefik.io traefik.containo.us
 	projectcontour.io konghq.com route.openshift.io security.openshift.io cloud.google.com networking.gke.io
 	k8s.aws kyverno.io cilium.io projectcalico.org secrets.hashicorp.com k8s.elastic.co`)
 
-// podlessWords end the names of kinds that configure something and run nothing.
+// podlessWords are the suffixes of kinds that only hold configuration.
 var podlessWords = strings.Fields(`Certificate Issuer Monitor Rule Rules Probe Config Template Dashboard
 	Datasource Policy Secret Class Route Binding Role User Topic Mapping Image Authentication ScaledObject`)
 

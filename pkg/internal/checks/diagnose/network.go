@@ -51,7 +51,7 @@ func podFamilies(f *facts) []report.Finding {
 		return nil
 	}
 	whose := prose.Count(len(lacking), "Pod") + prose.Agree(len(lacking), " has", " have")
-	severity := impact(f.hasEmptyPort && len(families) == 1)
+	severity := errorIf(f.hasEmptyPort && len(families) == 1)
 	return familyMismatch(f, severity, whose, resolve.PodIPs(lacking[0])[0], sample(lacking))
 }
 
@@ -86,22 +86,22 @@ func localEndpoints(f *facts) []report.Finding {
 		f.snap.Need(snapshot.In(kinds.DaemonSet, f.service.Namespace))
 		return nil
 	}
-	bare := lists.Filter(snapshot.List[*corev1.Node](f.snap, kinds.Node, ""), func(node *corev1.Node) bool {
+	withoutBackend := lists.Filter(snapshot.List[*corev1.Node](f.snap, kinds.Node, ""), func(node *corev1.Node) bool {
 		ready := snapshot.NodeCondition(node)
 		belongs := func(w *snapshot.Workload) bool { return shouldCover(w, node) }
 		return ready != nil && ready.Status == corev1.ConditionTrue && !covered[node.Name] &&
 			(len(f.workloads) == 0 || slices.ContainsFunc(f.workloads, belongs))
 	})
-	if len(bare) == 0 {
+	if len(withoutBackend) == 0 {
 		return nil
 	}
 	return one(report.Finding{
-		Code: report.NoLocalEndpoints, Severity: report.SeverityWarning, Objects: f.with(sample(bare)...),
+		Code: report.NoLocalEndpoints, Severity: report.SeverityWarning, Objects: f.with(sample(withoutBackend)...),
 		Message: fmt.Sprintf("Clients on %s get no answer: traffic stays on its Node, and there is no backend there.",
-			prose.Count(len(bare), "Node")),
+			prose.Count(len(withoutBackend), "Node")),
 		Facts: []report.Fact{
 			findings.Fact("internalTrafficPolicy", "Local"),
-			findings.Fact("without a backend", prose.Few(snapshot.Names(bare))),
+			findings.Fact("without a backend", prose.Few(snapshot.Names(withoutBackend))),
 		},
 		Fix: advice("Run a backend on every Node, with a DaemonSet, or set internalTrafficPolicy to Cluster."),
 	})
@@ -113,12 +113,12 @@ func shouldCover(w *snapshot.Workload, node *corev1.Node) bool {
 		return true
 	}
 	suits, err := nodeaffinity.GetRequiredNodeAffinity(&corev1.Pod{Spec: w.Template.Spec}).Match(node)
-	repels := func(taint *corev1.Taint) bool {
+	keepsPodsOff := func(taint *corev1.Taint) bool {
 		// The DaemonSet controller adds a toleration for a cordoned Node.
 		return taint.Effect != corev1.TaintEffectPreferNoSchedule && taint.Key != corev1.TaintNodeUnschedulable
 	}
 	tolerations := w.Template.Spec.Tolerations
-	_, repelled := schedulinghelpers.FindMatchingUntoleratedTaint(
-		klog.Logger{}, node.Spec.Taints, tolerations, repels, true)
-	return err == nil && suits && !repelled
+	_, isKeptOff := schedulinghelpers.FindMatchingUntoleratedTaint(
+		klog.Logger{}, node.Spec.Taints, tolerations, keepsPodsOff, true)
+	return err == nil && suits && !isKeptOff
 }

@@ -40,7 +40,7 @@ type podGroup struct {
 	pods     []*corev1.Pod
 }
 
-// unreadyPods reports the selected Pods that do not serve, one finding for those that fail alike.
+// unreadyPods reports the selected Pods that do not serve. Pods that fail in the same way share one finding.
 func unreadyPods(f *facts) []report.Finding {
 	if len(f.states) == 0 {
 		return nil
@@ -124,7 +124,7 @@ func podSeverity(f *facts) func(*corev1.Pod, podstate.State) report.Severity {
 	return func(pod *corev1.Pod, state podstate.State) report.Severity {
 		switch {
 		case state.Code == report.NodeMissing && f.endpoints.Predicted.Frozen:
-			return impact(f.hasEmptyPort)
+			return errorIf(f.hasEmptyPort)
 		case !snapshot.IsActive(pod):
 			if len(servers) == 0 && f.hasEmptyPort && !f.idle {
 				return report.SeverityError
@@ -147,7 +147,7 @@ func wouldFillEmptyPort(f *facts, pod *corev1.Pod) bool {
 	return slices.ContainsFunc(f.emptyPorts, func(port corev1.ServicePort) bool { return f.resolves(pod, port) })
 }
 
-// podFinding reads the log of the group's first Pod, unless the group is no fault.
+// podFinding returns the finding for a group. If the group is a fault, it reads the log of the first Pod.
 func podFinding(f *facts, group *podGroup) report.Finding {
 	isFault := group.severity != report.SeverityInfo
 	first, state := group.pods[0], group.state
@@ -164,7 +164,7 @@ func podFinding(f *facts, group *podGroup) report.Finding {
 	if isFault {
 		finding.Fix = state.Fix(f.commands, first)
 		f.failingPods[snapshot.Ref(first)] = failingPod{first, state}
-		blameRollout(f, group, &finding)
+		explainByRollout(f, group, &finding)
 		finding.Facts = append(finding.Facts, sinceFact(f, state.Since)...)
 	}
 	if len(group.pods) > 1 {
@@ -193,7 +193,7 @@ func podMessage(f *facts, group *podGroup, problem string) string {
 	return fmt.Sprintf("%s %s not ready: %s.", who, are, problem)
 }
 
-// consequences are what the state of the Pods means for the Service, where that is not plain.
+// consequences explains what the state of the Pods means for the Service, if that is not obvious.
 func consequences(f *facts, group *podGroup) []report.Fact {
 	switch code := group.state.Code; {
 	case code == report.PodsTerminating && group.severity == report.SeverityError &&

@@ -20,7 +20,7 @@ func (d *Checker) Policies() *netpol.Index {
 	return once(d, "", func() *netpol.Index { return netpol.New(d.snap) })
 }
 
-// closedPort is a port of a Service, and the Pods on which no client gets to it.
+// closedPort is a port of a Service, with the Pods on which policy admits no client to that port.
 type closedPort struct {
 	port corev1.ServicePort
 	pods []*corev1.Pod
@@ -84,8 +84,8 @@ func blockedPort(f *facts, closed closedPort) report.Finding {
 		finding.Fix = advice(fmt.Sprintf("Admit %d in place of %d. A policy sees the Pod's port, not the Service's.",
 			number, closed.port.Port))
 	}
-	closed.blameMistyped(f, &finding)
-	if other := closed.otherWayIn(f); other != "" {
+	closed.explainByTypo(f, &finding)
+	if other := closed.otherwiseAdmittedBy(f); other != "" {
 		finding.Severity = report.SeverityInfo
 		finding.Facts = append(finding.Facts, findings.Fact("may admit it", other))
 	} else if slices.ContainsFunc(kinds.OtherClusterPolicies, f.snap.Predates) {
@@ -107,8 +107,9 @@ func (c *closedPort) finding(f *facts, code report.Code) report.Finding {
 	}
 }
 
-// blameMistyped adds the policy that would open the port but for a typo, and reports whether there is one.
-func (c *closedPort) blameMistyped(f *facts, finding *report.Finding) bool {
+// explainByTypo looks for a policy that would open the port if its podSelector had no typo. It adds that policy
+// to the finding, and reports whether there is one.
+func (c *closedPort) explainByTypo(f *facts, finding *report.Finding) bool {
 	mistyped, found := f.Policies().MeantFor(netpol.Ingress, c.pods[0], c.target)
 	if found {
 		finding.Facts = append(finding.Facts, mistyped.Fact())
@@ -119,8 +120,8 @@ func (c *closedPort) blameMistyped(f *facts, finding *report.Finding) bool {
 	return found
 }
 
-// otherWayIn names something else that may admit the port, or returns "".
-func (c *closedPort) otherWayIn(f *facts) string {
+// otherwiseAdmittedBy names something else that may admit the port, or returns "".
+func (c *closedPort) otherwiseAdmittedBy(f *facts) string {
 	pod := c.pods[0]
 	for _, tunnel := range netpol.TunnelPorts {
 		for rule := range c.isolation.RulesFor(pod, tunnel) {
@@ -151,8 +152,8 @@ func portWithoutClients(f *facts, closed closedPort) []report.Finding {
 		finding.Facts = append(finding.Facts, findings.Fact("policy "+rule.Policy.Name, "admits "+rule.PeersText()))
 		meant = cmp.Or(meant, f.Policies().MeantBy(rule))
 	}
-	isMistyped := closed.blameMistyped(f, &finding)
-	if meant == nil && !isMistyped && f.endpoints.Undeployed || closed.otherWayIn(f) != "" {
+	isMistyped := closed.explainByTypo(f, &finding)
+	if meant == nil && !isMistyped && f.endpoints.Undeployed || closed.otherwiseAdmittedBy(f) != "" {
 		return nil
 	}
 	if isMistyped {

@@ -27,7 +27,7 @@ func outOfSync(f *facts) []report.Finding {
 	}
 	wouldServe := f.endpoints.Expected().ReadyOnEvery(f.service) > 0
 	finding := report.Finding{
-		Code: report.EndpointsOutOfSync, Severity: impact(f.hasEmptyPort && wouldServe),
+		Code: report.EndpointsOutOfSync, Severity: errorIf(f.hasEmptyPort && wouldServe),
 		Outlook: report.OutlookLagging,
 		Fix: &report.Fix{
 			Summary: "Check that kube-controller-manager runs and has a leader, " +
@@ -55,7 +55,7 @@ func outOfSync(f *facts) []report.Finding {
 		finding.Facts = append(finding.Facts, findings.Fact("event", refusal.Message))
 		finding.Fix = advice("Remove the cause that the Event names. The controller then tries again.")
 	case f.snap.FromServer():
-		finding.Message += " They were read again and have not moved."
+		finding.Message += " They were read again and have not changed."
 	case len(f.endpoints.PodsMissingFromFiles(f.snap)) > 0:
 		finding.Message += " The dump may leave out some Pods, or may have caught a change half-way."
 	default:
@@ -96,7 +96,7 @@ func refusedWrite(f *facts) *corev1.Event {
 	endpoints := cmp.Or(f.endpoints.EndpointsObject, uncreated)
 	events := slices.Concat(f.namespace.EventsOf(f.service), f.namespace.EventsOf(endpoints))
 	event, _ := lists.Find(events, func(event *corev1.Event) bool {
-		// The controller retries a conflicting write at once, so that explains nothing that lasts.
+		// The controller retries a conflicting write at once, so a conflict cannot explain a lasting fault.
 		lostRace := strings.Contains(event.Message, "Operation cannot be fulfilled") ||
 			strings.Contains(event.Message, "already exists")
 		return slices.Contains(writeFailures, event.Reason) && !lostRace
@@ -111,7 +111,7 @@ func terminatingService(f *facts) []report.Finding {
 		return nil
 	}
 	finding := report.Finding{
-		Code: report.ServiceTerminating, Severity: impact(f.hasEmptyPort), Objects: f.with(), Since: deleted.Time,
+		Code: report.ServiceTerminating, Severity: errorIf(f.hasEmptyPort), Objects: f.with(), Since: deleted.Time,
 		Message: "The Service is being deleted, and a finalizer holds it.",
 		Facts:   []report.Fact{findings.Fact("finalizers", cmp.Or(prose.Few(f.service.Finalizers), "none left"))},
 		Fix: &report.Fix{
@@ -148,7 +148,7 @@ func staleEndpoints(f *facts) []report.Finding {
 	gone := lists.Map(stale, func(address resolve.Address) string { return address.Pod + " at " + address.IP })
 	count := stale.Ready()
 	return one(report.Finding{
-		Code: report.StaleEndpoints, Severity: impact(count == f.addresses.Ready()),
+		Code: report.StaleEndpoints, Severity: errorIf(count == f.addresses.Ready()),
 		Objects: f.with(sample(leftBehind)...),
 		Message: fmt.Sprintf("The Service has lost its selector, and still sends traffic to %s that %s gone.",
 			prose.Count(count, "Pod"), prose.Agree(count, "is", "are")),

@@ -11,8 +11,8 @@ import (
 // manyEmpty is how many empty Services make it certain that all Nodes will be read.
 const manyEmpty = 8
 
-// LikelyEvidence guesses, from slices alone, what the checks will ask for, so that
-// it can be read ahead. A wrong guess costs a request or a second pass, never an answer.
+// LikelyEvidence uses only the EndpointSlices to guess what the checks will ask for, so that it can be read
+// early. A wrong guess costs time, but never changes the result.
 func LikelyEvidence(snap *snapshot.Snapshot, services []*corev1.Service) []snapshot.Scope {
 	var scopes []snapshot.Scope
 	empty := 0

@@ -18,7 +18,7 @@ import (
 
 // This file is about whether Pods that are not ready are published, and whether they should be.
 
-// failingOnlyReadiness returns the Pods that run and are kept out by readiness alone.
+// failingOnlyReadiness returns the Pods that run, and get no traffic only because they are not ready.
 func failingOnlyReadiness(f *facts) []*corev1.Pod {
 	return lists.Filter(f.servers, func(pod *corev1.Pod) bool { return f.states[pod].FailsOnReadinessAlone() })
 }
@@ -33,8 +33,8 @@ func publishUnready(f *facts, summary string) *report.Fix {
 	return fix
 }
 
-// annotationAlone checks the tolerate-unready annotation without looking at the Pods.
-func annotationAlone(f *facts) []report.Finding {
+// tolerateUnreadyAnnotation checks the tolerate-unready annotation without looking at the Pods.
+func tolerateUnreadyAnnotation(f *facts) []report.Finding {
 	tolerate, set := resolve.Annotation(f.service)
 	field, rules := f.service.Spec.PublishNotReadyAddresses, f.endpoints.Rules
 	if !set || tolerate == field || !tolerate && !rules.HonoursAnnotation {
@@ -68,7 +68,7 @@ func annotationAlone(f *facts) []report.Finding {
 }
 
 func toleratesUnready(f *facts) []report.Finding {
-	found := annotationAlone(f)
+	found := tolerateUnreadyAnnotation(f)
 	if len(found) == 0 || f.service.Spec.PublishNotReadyAddresses {
 		return found
 	}

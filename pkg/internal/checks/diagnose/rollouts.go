@@ -25,8 +25,8 @@ func (d *Checker) failedRollout(w *snapshot.Workload) *rollout.Failure {
 	return once(d, workloadKey(w), func() *rollout.Failure { return rollout.FailureOf(d.snap, w) })
 }
 
-// blameRollout says what changed, if the Pods of a finding came with a rollout, and how to take that back.
-func blameRollout(f *facts, group *podGroup, finding *report.Finding) {
+// explainByRollout says what changed, if the Pods of a finding came with a rollout, and how to take that back.
+func explainByRollout(f *facts, group *podGroup, finding *report.Finding) {
 	ofTheNode := finding.Reason == report.SandboxFailed || finding.Reason == report.VolumeAttach
 	if finding.Code.Class() != report.ClassPodTemplate || ofTheNode || !group.state.HasFailed() {
 		return
@@ -36,19 +36,19 @@ func blameRollout(f *facts, group *podGroup, finding *report.Finding) {
 		return
 	}
 	finding.Facts = append(finding.Facts, failure.Facts()...)
-	if finding.Reason != report.DataTooNew { // an earlier version could read the data even less
-		failure.OfferWayBack(f.commands, finding.Fix)
+	if finding.Reason != report.DataTooNew { // an older version cannot read the data either
+		failure.OfferRollback(f.commands, finding.Fix)
 	}
 }
 
-// blameRolloutForRefusal is blameRollout for new Pods that the API server refuses.
-func blameRolloutForRefusal(f *facts, w *snapshot.Workload, finding *report.Finding) {
+// explainRefusalByRollout is explainByRollout for new Pods that the API server refuses.
+func explainRefusalByRollout(f *facts, w *snapshot.Workload, finding *report.Finding) {
 	if finding.CausedBy != nil || finding.Fix.CommandLine.Words != nil {
 		return
 	}
 	if failure := f.failedRollout(w); failure != nil && failure.HasNoNewPod() {
 		finding.Facts = append(finding.Facts, failure.Facts()...)
-		failure.OfferWayBack(f.commands, finding.Fix)
+		failure.OfferRollback(f.commands, finding.Fix)
 	}
 }
 
@@ -62,7 +62,7 @@ func stuckRollouts(f *facts) []report.Finding {
 	for _, w := range f.workloads {
 		for _, finding := range f.aboutService(f.whyStuck(w)) {
 			if finding.Reason == report.ReasonPodMustBeDeleted {
-				finding.Severity = impact(f.hasEmptyPort)
+				finding.Severity = errorIf(f.hasEmptyPort)
 			}
 			found = append(found, finding)
 		}
@@ -73,8 +73,8 @@ func stuckRollouts(f *facts) []report.Finding {
 // settlingTime is how long the controllers may take to catch up with a step of a rollout.
 const settlingTime = 30 * time.Second
 
-// isRollingOut reports whether a Service is in a rollout in which nothing has gone wrong.
-// The time of a dump is not known, so there a rollout cannot be told from one that stands still.
+// isRollingOut reports whether a Service is in a rollout in which nothing has gone wrong. It is false for a
+// dump: we do not know when a dump was taken, so the rollout may be stuck.
 func isRollingOut(f *facts, found []report.Finding) bool {
 	if !f.snap.FromServer() {
 		return false
@@ -147,7 +147,7 @@ func isFinal(finding report.Finding) bool {
 	return finding.Outlook == report.OutlookFinal && finding.CausedBy == nil
 }
 
-// missesPods reports whether the Service's own spec keeps it from its Pods.
+// missesPods reports whether a mistake in the Service's spec stops it from reaching its Pods.
 func missesPods(finding report.Finding) bool {
 	return findings.IsFault(finding) && (finding.Code.Class() == report.ClassNearMiss ||
 		finding.Code == report.NamedPortUnresolved && finding.Reason != report.ReasonOptionalPort)
@@ -187,7 +187,7 @@ func nearMissesByWorkload(verdicts map[string]report.Service) map[report.Object]
 	return meant
 }
 
-// notServed says how a Service falls short of sending its traffic to Pods, or returns "".
+// notServed says why a Service does not yet send its traffic to the Pods. It returns "" if it does.
 func (d *Checker) notServed(service *corev1.Service, verdict report.Service, pods []*corev1.Pod) string {
 	if len(pods) == 0 { // it is scaled to zero
 		return ""

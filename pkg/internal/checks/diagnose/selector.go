@@ -34,19 +34,19 @@ func unmatchedSelector(f *facts) []report.Finding {
 }
 
 func selectorMismatch(f *facts) []report.Finding {
-	if len(f.neighbours.Misses) == 0 || f.doubt.kind == labelledLater {
+	if len(f.neighbors.Misses) == 0 || f.doubt.kind == labeledLater {
 		return nil
 	}
-	best := f.neighbours.Misses[0]
-	selector, objection := f.match.Correction(f.neighbours)
+	best := f.neighbors.Misses[0]
+	selector, objection := f.match.Correction(f.neighbors)
 	if selector == nil && f.doubt.kind != noDoubt {
 		return nil
 	}
 	finding := report.Finding{
-		Code: report.SelectorMismatch, Severity: impact(f.hasEmptyPort), Message: mismatchMessage(best),
+		Code: report.SelectorMismatch, Severity: errorIf(f.hasEmptyPort), Message: mismatchMessage(best),
 		Facts: []report.Fact{selectorFact(f)}, Objects: f.with(), Fix: advice(objection),
 	}
-	for _, miss := range lists.First(f.neighbours.Closest(), 3) {
+	for _, miss := range lists.First(f.neighbors.Closest(), 3) {
 		finding.Facts = append(finding.Facts, nearMissFact(miss, f.service.Spec.Selector))
 		finding.Objects = append(finding.Objects, miss.Workload.Ref)
 	}
@@ -93,7 +93,7 @@ func nearMissFact(miss nearmiss.NearMiss, selector map[string]string) report.Fac
 }
 
 func labelsOnWorkloadOnly(f *facts) []report.Finding {
-	found := f.match.Mislabelled(f.neighbours)
+	found := f.match.Mislabeled(f.neighbors)
 	if found == nil {
 		return nil
 	}
@@ -103,7 +103,7 @@ func labelsOnWorkloadOnly(f *facts) []report.Finding {
 		fix = patchSelector(f, "Select the Pods of "+w.Ref.String()+" by their own labels.", found.Selector)
 	}
 	return one(report.Finding{
-		Code: report.LabelsOnWorkloadOnly, Severity: impact(f.hasEmptyPort), Objects: f.with(w.Ref), Fix: fix,
+		Code: report.LabelsOnWorkloadOnly, Severity: errorIf(f.hasEmptyPort), Objects: f.with(w.Ref), Fix: fix,
 		Message: fmt.Sprintf("%s is on %s itself, not on its Pods.", missing, w.Ref),
 		Facts: []report.Fact{
 			selectorFact(f),
@@ -133,7 +133,7 @@ func searchAllNamespaces(f *facts) podsElsewhere {
 }
 
 func podsInOtherNamespace(f *facts) []report.Finding {
-	mayAppearHere := f.doubt.kind == labelledLater || f.doubt.kind == madeByOperator
+	mayAppearHere := f.doubt.kind == labeledLater || f.doubt.kind == madeByOperator
 	if mayAppearHere || nearmiss.OnlySharedLabels(f.service.Spec.Selector) {
 		return nil
 	}
@@ -142,7 +142,7 @@ func podsInOtherNamespace(f *facts) []report.Finding {
 		return nil
 	}
 	finding := report.Finding{
-		Code: report.PodsInOtherNamespace, Severity: impact(f.hasEmptyPort),
+		Code: report.PodsInOtherNamespace, Severity: errorIf(f.hasEmptyPort),
 		Message: fmt.Sprintf("The Pods that match are in %s, and a Service selects only in its own namespace.",
 			prose.Few(found.namespaces)),
 		Facts: []report.Fact{selectorFact(f)}, Objects: f.with(),
@@ -165,12 +165,12 @@ func noMatchingPods(f *facts) []report.Finding {
 		return nil
 	}
 	finding := report.Finding{
-		Code: report.NoMatchingPods, Severity: impact(f.hasEmptyPort),
+		Code: report.NoMatchingPods, Severity: errorIf(f.hasEmptyPort),
 		Message: "No Pod matches the selector, and no workload is close.",
 		Facts:   []report.Fact{selectorFact(f)}, Objects: f.with(),
 		Fix: advice("Deploy the workload, or delete the Service if it is left over."),
 	}
-	if namesake := f.neighbours.Namesake; namesake != nil {
+	if namesake := f.neighbors.SameName; namesake != nil {
 		w := namesake.Workload
 		finding.Message = "No Pod matches the selector. " + w.Ref.String() +
 			" has the Service's name, but other labels."

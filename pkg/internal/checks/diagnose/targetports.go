@@ -23,7 +23,7 @@ import (
 type unresolvedPort struct {
 	corev1.ServicePort
 	lacking []*corev1.Pod
-	// edit fixes it, if change, which says how, is not empty.
+	// edit fixes the port, and change describes that edit. If no fix is known, change is empty.
 	edit   portEdit
 	change string
 }
@@ -68,8 +68,8 @@ func namedPorts(f *facts) []report.Finding {
 		finding.Fix = patchPorts(f, "Send "+prose.List(changes)+".", edits)
 	case onlyOldPods:
 		finding.Fix = advice("Only Pods of an old revision lack the port. This ends when the rollout replaces them.")
-	case f.match.CaughtByAccident(lacking[0]):
-		finding.Fix = accidentAdvice(f)
+	case f.match.MaySelectByAccident(lacking[0]):
+		finding.Fix = checkSelectorFirst(f)
 	case finding.Reason == report.ReasonOptionalPort:
 		finding.Fix = advice("If the port belongs to a feature that is off, nothing is wrong. " +
 			"Otherwise declare it in the Pod template, with that name and protocol.")
@@ -118,7 +118,7 @@ func fixPort(f *facts, index int) (edit portEdit, change string) {
 		number, resolves := f.targetOn(pod, port)
 		return resolves && number == meant.ContainerPort
 	})
-	// ECK takes a name in its resource for "unset", and keeps the old value.
+	// ECK treats a port name in its resource as unset, and keeps the old value.
 	if meant.Name == "" || f.owned != nil || !everyPodHasTheName {
 		port.TargetPort = intstr.FromInt32(meant.ContainerPort)
 	}
@@ -145,7 +145,7 @@ func namedPortSeverity(f *facts, ports []unresolvedPort) (report.Severity, repor
 	return report.SeverityError, ""
 }
 
-// mayBeOptional recognises the port of a feature that is switched off. Charts
+// mayBeOptional recognizes the port of a feature that is switched off. Charts
 // list such ports on the Services by which peers reach each other, and for exporters.
 func mayBeOptional(f *facts, port unresolvedPort) bool {
 	name := port.TargetPort.StrVal
@@ -157,7 +157,7 @@ func mayBeOptional(f *facts, port unresolvedPort) bool {
 	return forPeers || traits.IsMetrics(name)
 }
 
-// portsHaveOwnPods recognises one Service in front of several workloads, each on its own ports.
+// portsHaveOwnPods recognizes one Service in front of several workloads, each on its own ports.
 func portsHaveOwnPods(f *facts) bool {
 	served := map[*snapshot.Workload][]corev1.ServicePort{}
 	for _, pod := range f.servers {
@@ -172,8 +172,8 @@ func portsHaveOwnPods(f *facts) bool {
 	return len(served) > 1
 }
 
-// undeclaredTargets looks at the numeric targets that no Pod shows a sign of.
-// Declaring ports is optional, so it warns only if the Pods declare a port that may be meant.
+// undeclaredTargets checks the numeric target ports that appear nowhere in the Pods. Declaring ports is
+// optional, so it warns only if the Pods declare another port that may be meant.
 func undeclaredTargets(f *facts) []report.Finding {
 	if len(f.servers) == 0 || fixes.OperatorOf(f.service) != "" || productWithFixedPorts(f) != nil {
 		return nil
@@ -224,7 +224,8 @@ func otherProtocol(f *facts, port corev1.ServicePort) []report.Finding {
 	return one(finding)
 }
 
-// otherNumber needs a pair: a target that nobody declares, and a declared port that may be meant.
+// otherNumber reports a target port that no Pod declares, but only if the Pods declare another port that may be
+// meant.
 func otherNumber(f *facts, port corev1.ServicePort) []report.Finding {
 	pod := f.servers[0]
 	if resolve.IsHeadless(f.service) && port.Port == port.TargetPort.IntVal && otherPortWorks(f) {
@@ -238,8 +239,8 @@ func otherNumber(f *facts, port corev1.ServicePort) []report.Finding {
 		return nil
 	}
 	message := fmt.Sprintf("Traffic goes to port %d, which the Pods do not declare.", port.TargetPort.IntVal)
-	if f.match.CaughtByAccident(pod) {
-		return one(undeclaredTarget(f, port, message, accidentAdvice(f)))
+	if f.match.MaySelectByAccident(pod) {
+		return one(undeclaredTarget(f, port, message, checkSelectorFirst(f)))
 	}
 	use := "no Service targets"
 	if usedElsewhere {
@@ -268,8 +269,8 @@ func sparePorts(f *facts, port corev1.ServicePort) []corev1.ContainerPort {
 	})
 }
 
-// samePorts returns the declared ports that have the number of the Service port, and that only other
-// Services target. A target that is merely near a declared port is no sign: 8081 beside 8080 is common.
+// samePorts returns the declared ports that have the number of the Service port, and that only other Services
+// target. A similar number does not count, because many Pods use both 8080 and 8081.
 func samePorts(f *facts, port corev1.ServicePort) []corev1.ContainerPort {
 	pod := f.servers[0]
 	return lists.Filter(traits.OwnPorts(&pod.Spec), func(declared corev1.ContainerPort) bool {
@@ -284,8 +285,8 @@ func otherPortWorks(f *facts) bool {
 	})
 }
 
-// accidentAdvice is the fix if the selector may match the wrong Pods. Their ports must then not be suggested.
-func accidentAdvice(f *facts) *report.Fix {
+// checkSelectorFirst is the fix if the selector may match the wrong Pods. Their ports must then not be suggested.
+func checkSelectorFirst(f *facts) *report.Fix {
 	return advice(fmt.Sprintf("Check the selector first: %s is a label of many workloads, "+
 		"so these may not be the Pods that are meant.", prose.Labels(f.service.Spec.Selector)))
 }

@@ -16,7 +16,8 @@ import (
 
 // This file reports symptoms whose cause could not be read.
 
-// unexplained keeps an empty port from passing without a finding, and so without exit status 1.
+// unexplained reports a port without endpoints whose cause no check has found. Without a finding, the exit
+// status would be 0.
 func unexplained(f *facts) report.Finding {
 	finding := report.Finding{
 		Code: report.NoReadyEndpoints, Severity: report.SeverityError, Objects: f.with(),
@@ -39,7 +40,8 @@ func unexplained(f *facts) report.Finding {
 	return finding
 }
 
-// unreadyEndpoints keeps a Service with failing Pods from passing as healthy only because they could not be read.
+// unreadyEndpoints reports unready addresses when the Pods cannot be read. Otherwise such a Service would look
+// healthy.
 func unreadyEndpoints(f *facts) []report.Finding {
 	unready := unreadyBackends(f)
 	if len(unready) == 0 || f.hasEmptyPort {
@@ -66,7 +68,8 @@ func unreadyBackends(f *facts) []string {
 			if endpoint.TargetRef == nil {
 				continue
 			}
-			// With publishNotReadyAddresses, only "serving" tells.
+			// With publishNotReadyAddresses every endpoint is ready, so only "serving" shows the state of the
+			// Pod.
 			if !ptr.Deref(endpoint.Conditions.Serving, true) && !resolve.IsHeadless(f.service) {
 				unready[endpoint.TargetRef.Name] = true
 			}

@@ -105,7 +105,7 @@ func (d *Checker) notSelected(subject subjects.Subject) report.Finding {
 	return finding
 }
 
-// faultsOfPods runs the checks of Pods, with a nameless Service in front of them.
+// faultsOfPods runs the checks of Pods. These checks need a Service, so it gives them an empty one.
 func (d *Checker) faultsOfPods(subject subjects.Subject) []report.Finding {
 	service := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: subject.Ref.Namespace}}
 	if !d.snap.Need(snapshot.In(kinds.Pod, service.Namespace)) {

@@ -48,7 +48,8 @@ func breaksOf(f *facts, status report.Status) []string {
 type portProtocol struct {
 	protocol kinds.Protocol
 	evidence string
-	// only is true if it speaks nothing else. Some servers tell TLS from plain HTTP on one port.
+	// only is true if the port accepts no other protocol. Some servers accept both TLS and plain HTTP on one
+	// port.
 	only bool
 }
 
@@ -111,7 +112,7 @@ func protocolMismatch(
 	f *facts, use snapshot.Use, port corev1.ServicePort, sent kinds.Protocol, expected portProtocol,
 ) report.Finding {
 	finding := report.Finding{
-		Code: report.BackendProtocolMismatch, Severity: impact(expected.only), Objects: f.with(use.Ref()),
+		Code: report.BackendProtocolMismatch, Severity: errorIf(expected.only), Objects: f.with(use.Ref()),
 		Subject: use.Ref(), Ports: []int32{port.Port},
 		Message: fmt.Sprintf("%s speaks %s to port %d, which expects %s.",
 			consumers.NameOf(use), sent, port.Port, expected.protocol),

@@ -68,7 +68,7 @@ func webhookBlocksItself(f *facts) []report.Finding {
 }
 
 const retryWarning = "Controllers try again less and less often, so Pods may take 17 minutes to appear. " +
-	"kubectl rollout restart hurries them."
+	"kubectl rollout restart makes them try at once."
 
 var failsClosed = findings.Fact("failurePolicy", "Fail")
 
@@ -77,7 +77,7 @@ func blocksItself(f *facts, w *snapshot.Workload, webhook, refusal string) repor
 		Code: report.WebhookBlocksItself, Severity: report.SeverityError, Objects: f.with(w.Ref),
 		Message: fmt.Sprintf("%s must approve the Pods of %s, and only those Pods can answer for it.", webhook, w.Ref),
 		Facts:   []report.Fact{failsClosed, findings.Fact("refusal", refusal)},
-		Fix:     advice("Exempt these Pods in the webhook's objectSelector, which takes rights to the whole cluster."),
+		Fix:     advice("Exempt these Pods in the webhook's objectSelector, which needs cluster-wide permissions."),
 	}
 }
 

@@ -45,7 +45,7 @@ func missingPods(f *facts) []report.Finding {
 			finding := creationFailed(f, w, refusal, noneActive)
 			explainByWebhook(f, &finding, w, refusal)
 			if refusal != "" {
-				blameRolloutForRefusal(f, w, &finding)
+				explainRefusalByRollout(f, w, &finding)
 			}
 			found = append(found, finding)
 		}
@@ -64,10 +64,10 @@ func creationFailed(f *facts, w *snapshot.Workload, refusal string, noneActive b
 	if refusal == "" {
 		message = count + "."
 		refusal = "none on record; Events expire after about an hour"
-		summary = "Unless it is brand new, check quotas, admission webhooks, and that kube-controller-manager runs."
+		summary = "Unless it was just created, check quotas, admission webhooks, and that kube-controller-manager runs."
 	}
 	return report.Finding{
-		Code: report.PodCreationFailed, Severity: impact(f.hasEmptyPort && noneActive), Objects: f.with(w.Ref),
+		Code: report.PodCreationFailed, Severity: errorIf(f.hasEmptyPort && noneActive), Objects: f.with(w.Ref),
 		Message: message, Outlook: outlook,
 		Facts: []report.Fact{findings.Fact("refusal", refusal)},
 		Fix:   &report.Fix{Summary: summary, InvestigateLine: f.commands.On("describe", w.Ref)},
@@ -80,7 +80,7 @@ func orderedStart(f *facts, w *snapshot.Workload, blocker *corev1.Pod) []report.
 		return nil
 	}
 	finding := report.Finding{
-		Code: report.OrderedStartBlocked, Severity: impact(f.hasEmptyPort),
+		Code: report.OrderedStartBlocked, Severity: errorIf(f.hasEmptyPort),
 		Objects: f.with(w.Ref, snapshot.Ref(blocker)),
 		Message: fmt.Sprintf("%s has %d of %d Pods, and makes no more until %s is ready.",
 			w.Ref, len(w.Pods), w.Wanted, blocker.Name),
@@ -136,11 +136,11 @@ func governingService(f *facts) []report.Finding {
 // scaler describes the autoscaler of a workload that has no replicas.
 type scaler struct {
 	name string
-	// wakes is true if it starts Pods when they are needed.
-	wakes bool
+	// startsPods is true if it starts Pods when they are needed.
+	startsPods bool
 	// pausedBy is the annotation that keeps it from doing so.
 	pausedBy string
-	// failure is the reason for which it says that it is not ready.
+	// failure is the reason in its Ready condition, if that is False.
 	failure string
 }
 
@@ -152,26 +152,27 @@ func wantsNoPods(f *facts) bool {
 // isIdleAtZero reports whether autoscalers hold everything behind the Service at zero until it is needed.
 func isIdleAtZero(f *facts) bool {
 	return wantsNoPods(f) && lists.Every(f.workloads, func(w *snapshot.Workload) bool {
-		return !w.IsBatch() && w.Ref.Kind != kinds.DaemonSet.Kind && scalerOf(f, w).wakes
+		return !w.IsBatch() && w.Ref.Kind != kinds.DaemonSet.Kind && scalerOf(f, w).startsPods
 	})
 }
 
 func scalerOf(f *facts, w *snapshot.Workload) scaler {
 	if isMarkedBy("knative.dev/", f, w) {
-		return scaler{name: "Knative", wakes: true}
+		return scaler{name: "Knative", startsPods: true}
 	}
 	if id, ofECK := eck.Identify(w.Ref.Namespace, w.TemplateLabels()); ofECK && id.Product == eck.Elasticsearch {
 		resource, _ := eck.Read(f.snap, id)
-		return scaler{name: "ECK's autoscaler", wakes: resource != nil && resource.ScalesFromZero(f.snap, w.Ref.Name)}
+		startsPods := resource != nil && resource.ScalesFromZero(f.snap, w.Ref.Name)
+		return scaler{name: "ECK's autoscaler", startsPods: startsPods}
 	}
 	if object := scaling(f, w, kinds.ScaledObject); object != nil {
 		return kedaScaler(object)
 	}
 	if isMarkedBy("keda.sh/", f, w) {
-		return scaler{name: "KEDA", wakes: true}
+		return scaler{name: "KEDA", startsPods: true}
 	}
 	if object := scaling(f, w, kinds.HorizontalPodAutoscaler); object != nil {
-		return scaler{name: snapshot.Ref(object).String(), wakes: scalesFromZero(object)}
+		return scaler{name: snapshot.Ref(object).String(), startsPods: scalesFromZero(object)}
 	}
 	return scaler{}
 }
@@ -220,7 +221,7 @@ func kedaScaler(object *unstructured.Unstructured) scaler {
 	// With a minimum above zero, KEDA is not what stopped the workload.
 	floor, _ := snapshot.Field(object.Object, "spec", "minReplicaCount").(int64)
 	idles := snapshot.Field(object.Object, "spec", "idleReplicaCount") != nil
-	return scaler{name: "KEDA", wakes: floor == 0 || idles}
+	return scaler{name: "KEDA", startsPods: floor == 0 || idles}
 }
 
 // isMarkedBy reports whether the workload or the Service has a label or an annotation of a domain.
@@ -250,7 +251,7 @@ func scaledToZero(f *facts) []report.Finding {
 	refs := workloadRefs(f.workloads)
 	names, w := fewOf(refs), f.workloads[0]
 	finding := report.Finding{
-		Code: report.ScaledToZero, Severity: impact(f.hasEmptyPort), Objects: f.with(refs...),
+		Code: report.ScaledToZero, Severity: errorIf(f.hasEmptyPort), Objects: f.with(refs...),
 		Message: fmt.Sprintf("%s %s scaled to zero.", names, prose.Agree(len(refs), "is", "are")),
 		Facts:   []report.Fact{selectorFact(f), findings.Fact(w.Ref.String(), "wants 0 Pods")},
 		Fix:     advice("Scale it up, unless it was stopped on purpose."),
@@ -259,10 +260,10 @@ func scaledToZero(f *facts) []report.Finding {
 	case w.IsBatch() && len(f.pods) > 0:
 		return nil // PodsFinished says it better
 	case w.IsBatch():
-		finding.Message = "Only " + names + " would make such Pods, and no run is under way."
+		finding.Message = "Only " + names + " would make such Pods, and none is running now."
 		finding.Fix = advice("A Job's Pods end. Select a workload that keeps running.")
 	case w.Ref.Kind == kinds.DaemonSet.Kind:
-		finding.Message = w.Ref.String() + " wants no Pods: no Node suits it."
+		finding.Message = w.Ref.String() + " wants no Pods: no Node matches it."
 		nodeSelector := prose.Labels(w.Template.Spec.NodeSelector)
 		finding.Facts = append(finding.Facts, findings.Fact("its nodeSelector", nodeSelector))
 		finding.Fix = advice("Label a Node for it, or check its affinity and tolerations.")
@@ -273,12 +274,12 @@ func scaledToZero(f *facts) []report.Finding {
 		finding.Fix = advice("Raise its count in " + f.owned.Owner.String() + ", unless it was stopped on purpose.")
 	case scalerOf(f, w).pausedBy != "":
 		paused := scalerOf(f, w)
-		finding.Message += " Its autoscaler is paused, so nothing will wake it."
+		finding.Message += " Its autoscaler is paused, so nothing will start it."
 		finding.Facts = append(finding.Facts, findings.Fact(paused.name, paused.pausedBy))
 		finding.Fix = advice("Find out who paused " + paused.name + " and why, then remove the annotation.")
 	case scalerOf(f, w).failure != "":
 		failing := scalerOf(f, w)
-		finding.Message += " Its autoscaler is not ready, so nothing will wake it."
+		finding.Message += " Its autoscaler is not ready, so nothing will start it."
 		finding.Facts = append(finding.Facts, findings.Fact(failing.name, "not ready: "+failing.failure))
 		finding.Fix = advice("Fix the triggers of " + failing.name + ", or what they connect to.")
 	case len(f.workloads) == 1:

@@ -37,8 +37,8 @@ func Application(w *snapshot.Workload) string {
 	return w.Ref.String()
 }
 
-// Index finds the few workloads that are worth comparing with a selector, so
-// that a namespace of broken Services does not cost Services times workloads.
+// Index finds the few workloads that are worth comparing with a selector. Without it, each broken Service would
+// be compared with every workload of its namespace.
 type Index struct {
 	all        []Candidate
 	byFragment map[string][]int
@@ -98,8 +98,8 @@ func (x *Index) add(c Candidate) {
 	}
 }
 
-// fragmentsOf returns strings of which two near values always share one: the value,
-// the value less any one letter, its words, and its first letters.
+// fragmentsOf returns the keys under which a name and labels are indexed. Two similar values always share a key.
+// The keys are the value, the value with any one letter removed, its words, and its first letters.
 func fragmentsOf(name string, labels map[string]string) []string {
 	fragments := []string{coreName(name)}
 	for _, value := range traits.LastingLabels(labels) {

@@ -33,7 +33,7 @@ type Gap struct {
 	HaveKey, HaveValue string
 }
 
-// cost ranks candidates: the likelier a typo, the lower.
+// cost ranks candidates. A gap that is more likely to be a typo costs less.
 func (g Gap) cost() int {
 	switch g.kind {
 	case respelled, movedKey, outdated:
@@ -122,7 +122,7 @@ func compareValues(key, want, have string) gapKind {
 	switch {
 	case changesWithRelease(key, want) && changesWithRelease(key, have):
 		return outdated
-	case tellsPeersApart(key, want) || tellsPeersApart(key, have):
+	case selectsSomePeers(key, want) || selectsSomePeers(key, have):
 		return otherPeer
 	case spelling.Fold(want) == spelling.Fold(have):
 		return respelled
@@ -136,7 +136,7 @@ func compareValues(key, want, have string) gapKind {
 
 func isTypo(want, have string) bool {
 	a, b := spelling.Fold(want), spelling.Fold(have)
-	// web-1 and web-2, or shard-a and shard-b, are neighbours and not typos.
+	// web-1 and web-2, or shard-a and shard-b, are neighbors and not typos.
 	onlyShortWordsDiffer := lists.Every(wordsInOnlyOne(want, have), func(word string) bool { return len(word) <= 2 })
 	if spelling.Digits(a) != spelling.Digits(b) || onlyShortWordsDiffer {
 		return false

@@ -20,30 +20,30 @@ type NearMiss struct {
 	sameName bool
 }
 
-// Neighbours are the workloads around a selector that matches none.
-type Neighbours struct {
+// Neighbors are the workloads around a selector that matches none.
+type Neighbors struct {
 	// Misses are the close ones, best first and each application once.
 	Misses []NearMiss
-	// Namesake has the Service's name, however far its labels are. It may be nil.
-	Namesake *Candidate
+	// SameName has the Service's name, however far its labels are. It may be nil.
+	SameName *Candidate
 	// tooManyAlike is true if there are too many alike to compare them all.
 	tooManyAlike bool
 }
 
 // Closest returns the best near miss and those that are about as close.
-func (n Neighbours) Closest() []NearMiss {
+func (n Neighbors) Closest() []NearMiss {
 	return lists.Filter(n.Misses, func(miss NearMiss) bool { return miss.cost <= n.Misses[0].cost+1 })
 }
 
-// Neighbours searches the index of the Service's namespace.
-func (s Service) Neighbours(index *Index) Neighbours {
+// Neighbors searches the index of the Service's namespace.
+func (s Service) Neighbors(index *Index) Neighbors {
 	candidates, tooManyAlike := index.near(s.object)
-	found := Neighbours{tooManyAlike: tooManyAlike}
+	found := Neighbors{tooManyAlike: tooManyAlike}
 	var misses []NearMiss
 	for _, c := range candidates {
 		miss := NearMiss{Candidate: c, Gaps: gapsBetween(s.selector, c.Labels), sameName: s.isNamedAfter(c.Workload)}
-		if miss.sameName && found.Namesake == nil {
-			found.Namesake = &c
+		if miss.sameName && found.SameName == nil {
+			found.SameName = &c
 		}
 		if len(miss.Gaps) > 0 && s.isOfTheRightProduct(miss) && s.isClose(miss) && !s.isSibling(miss) {
 			miss.cost = costOf(miss)
@@ -115,8 +115,8 @@ func (s Service) isClose(miss NearMiss) bool {
 	})
 }
 
-// isPlausible rules out a look-alike: Service cart, which selects app=cart, does
-// not mean the workload card that has a Service of its own.
+// isPlausible rules out a different application with a similar name. For example, Service cart with app=cart
+// does not mean the workload card, if card has its own Service.
 func (s Service) isPlausible(miss NearMiss, g Gap) bool {
 	if g.isTypo() || miss.sameName {
 		return true
@@ -181,7 +181,7 @@ func (s Service) differsByApplicationName(g Gap) bool {
 	return false
 }
 
-// fixed returns the selector with every gap closed.
+// fixed returns the selector, corrected so that it matches the candidate.
 func (miss NearMiss) fixed(selector map[string]string) map[string]string {
 	fixed := maps.Clone(selector)
 	for _, g := range miss.Gaps {
@@ -195,14 +195,14 @@ func (miss NearMiss) fixed(selector map[string]string) map[string]string {
 	return fixed
 }
 
-// MayBeLabelledLater reports whether a template lacks only labels that Pods get
-// while they run, such as that of an elected leader. One that it sets is not of those.
-func (miss NearMiss) MayBeLabelledLater() bool {
+// MayBeLabeledLater reports whether a template lacks only labels that Pods get while they run, such as the
+// label of an elected leader. A label that the template sets does not count.
+func (miss NearMiss) MayBeLabeledLater() bool {
 	return lists.Every(miss.Gaps, func(g Gap) bool {
 		_, inTemplate := miss.Labels[g.Key]
 		if inTemplate || g.resembles() || keyName(g.Key) == "version" {
 			return false
 		}
-		return tellsPeersApart(g.Key, g.Value)
+		return selectsSomePeers(g.Key, g.Value)
 	})
 }

@@ -71,9 +71,9 @@ func TestCorrection(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			s := among(newService(t, test.service, test.selector, "http:80"), test.others...)
 			got := gone
-			if neighbours := s.Neighbours(NewIndex(s.namespace)); len(neighbours.Misses) > 0 {
+			if neighbors := s.Neighbors(NewIndex(s.namespace)); len(neighbors.Misses) > 0 {
 				got = advice
-				if selector, _ := s.Correction(neighbours); selector != nil {
+				if selector, _ := s.Correction(neighbors); selector != nil {
 					got = prose.Labels(selector)
 				}
 			}
@@ -89,7 +89,7 @@ func TestOnlyLabelsThatTheTemplateLacksComeLater(t *testing.T) {
 		"app=db,rol=master": false} {
 		gaps := gapsBetween(labelsOf(t, "app=db,role=master"), labelsOf(t, podLabels))
 		miss := NearMiss{Candidate: Candidate{Labels: labelsOf(t, podLabels)}, Gaps: gaps}
-		if miss.MayBeLabelledLater() != want {
+		if miss.MayBeLabeledLater() != want {
 			t.Errorf("%s: want %t", podLabels, want)
 		}
 	}

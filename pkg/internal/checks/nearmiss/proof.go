@@ -15,12 +15,12 @@ import (
 	"kubectl-es-services/pkg/internal/text/spelling"
 )
 
-// This file decides whether a near miss is proof enough for a patch.
+// This file decides whether we are sure enough about a near miss to suggest a patch.
 
 // Correction returns the selector that reaches the best near miss. Where that
 // could send traffic to the wrong Pods, it returns advice in its place.
-func (s Service) Correction(neighbours Neighbours) (selector map[string]string, advice string) {
-	miss := neighbours.Misses[0]
+func (s Service) Correction(neighbors Neighbors) (selector map[string]string, advice string) {
+	miss := neighbors.Misses[0]
 	if g, found := lists.Find(miss.Gaps, func(g Gap) bool { return picksPeers(miss.Workload, g) }); found {
 		return nil, fmt.Sprintf("Find out why no Pod has %s=%s. That label picks some Pods out of several, "+
 			"so changing it could send traffic to the wrong ones.", g.Key, g.Value)
@@ -34,7 +34,7 @@ func (s Service) Correction(neighbours Neighbours) (selector map[string]string, 
 	if advice := s.WhyTooBroad(miss.Workload, fixed); advice != "" {
 		return nil, advice
 	}
-	if len(neighbours.Closest()) > 1 || neighbours.tooManyAlike {
+	if len(neighbors.Closest()) > 1 || neighbors.tooManyAlike {
 		return nil, "Several workloads are about as close. Correct the selector for the one that is meant."
 	}
 	return fixed, ""
@@ -44,14 +44,14 @@ func picksPeers(w *snapshot.Workload, g Gap) bool {
 	switch {
 	case g.kind == outdated:
 		return false
-	case g.kind == otherPeer, tellsPeersApart(g.Key, g.Value):
+	case g.kind == otherPeer, selectsSomePeers(g.Key, g.Value):
 		return true
 	case g.kind == shortened && peerValueWords.HasAny(wordsInOnlyOne(g.Value, g.HaveValue)):
 		return true
 	case g.HaveKey == "":
 		return setAtRunTime(w, g.Key)
 	}
-	return tellsPeersApart(g.HaveKey, g.HaveValue) || setAtRunTime(w, g.HaveKey)
+	return selectsSomePeers(g.HaveKey, g.HaveValue) || setAtRunTime(w, g.HaveKey)
 }
 
 // setAtRunTime reports whether something other than the template decides a label.
@@ -67,8 +67,8 @@ func setAtRunTime(w *snapshot.Workload, key string) bool {
 	return slices.ContainsFunc(pods, func(pod *corev1.Pod) bool { return pod.Labels[key] != want })
 }
 
-// couldServe checks the name and the ports of a candidate, whatever its labels say.
-// If the right workload is gone, the one that is left is often the replicas, the exporter or the worker.
+// couldServe checks the name and the ports of a candidate, and ignores how close its labels are. If the right
+// workload was deleted, the closest one is often a read replica, an exporter or a worker.
 func (s Service) couldServe(c Candidate, selector map[string]string) bool {
 	// A selector with ECK's name label says which product is meant, whatever the Service is called.
 	if _, asksForECK := eck.Identify(s.object.Namespace, s.selector); asksForECK || s.isNamedAfter(c.Workload) {
@@ -91,7 +91,7 @@ func (s Service) couldServe(c Candidate, selector map[string]string) bool {
 	}
 	if len(traits.OwnPorts(c.Spec)) == 0 || len(s.object.Spec.Ports) == 0 {
 		// Pods need not declare ports. Then the workload must at least have its application's name.
-		return namesItself(c) || s.declaresEveryTarget(c.Spec)
+		return isNamedAfterLabel(c) || s.declaresEveryTarget(c.Spec)
 	}
 	return s.declaresEveryTarget(c.Spec)
 }
@@ -125,8 +125,8 @@ func (s Service) leadsToSameApplication(miss NearMiss, g Gap) bool {
 	return false
 }
 
-// selectsVersionOnPurpose is true for a Service that is named for a version, or that
-// stands beside one that follows the workload.
+// selectsVersionOnPurpose reports whether the Service is meant for one version. That is so if its name includes
+// the version, or if another Service selects the current Pods.
 func (s Service) selectsVersionOnPurpose(miss NearMiss, g Gap) bool {
 	if s.nameRepeats(g.Value) {
 		return true
@@ -140,21 +140,23 @@ func (s Service) isSurelyTypo(miss NearMiss, g Gap) bool {
 	switch {
 	case s.nameRepeats(g.Value): // the Service's name has the same spelling, so it is no typo
 		return (want+"s" == have || want == have+"s") && !s.hasOwnService(miss.Workload)
-	case spelling.Transposed(want, have): // among acronyms, that too is another word
-		return len(want) > 3 || namesItself(miss.Candidate) || !s.hasOwnService(miss.Workload)
+	case spelling.Transposed(want, have): // in a short acronym, swapped letters may be another word
+		return len(want) > 3 || isNamedAfterLabel(miss.Candidate) || !s.hasOwnService(miss.Workload)
 	case len(want) == len(have): // one letter changed is often another word, or the next in a series
 		return spelling.Distance(want, have) == 1 && len(want) >= 5 && want[len(want)-1] == have[len(have)-1]
 	}
 	return spelling.Distance(want, have) == 1 && len(want) >= 3
 }
 
-// mayDrop is strict with keys that it does not know: they may pick a member or a use.
+// mayDrop reports whether it is safe to remove a label from the selector. It is careful with unknown keys,
+// because they may select one member of a set.
 func (s Service) mayDrop(miss NearMiss, g Gap) bool {
 	name := keyName(g.Key)
 	if sharedKeys[name] && !placeKeys[name] {
 		return miss.sameName || !s.nameRepeats(g.Value)
 	}
-	// The label may be that of a part which is gone, and the namesake just another part.
+	// The label may belong to a deleted part of the application. The workload with the same name would then be
+	// the wrong part.
 	if !miss.sameName || s.lacksEveryNamedTarget(miss.Spec) {
 		return false
 	}
@@ -167,7 +169,8 @@ func (s Service) mayDrop(miss NearMiss, g Gap) bool {
 	return miss.Workload.Ref.Kind != kinds.StatefulSet.Kind && spelling.Digits(g.Value) == ""
 }
 
-// WhyTooBroad returns why a selector is no way to reach one workload, as advice, or "".
+// WhyTooBroad returns advice if a selector would match more than the workload, or would not last. Otherwise it
+// returns "".
 func (s Service) WhyTooBroad(w *snapshot.Workload, selector map[string]string) string {
 	if len(selector) == 0 {
 		return "Select the labels of " + w.Ref.String() + " that do not change."

@@ -19,7 +19,7 @@ import (
 func (s Service) MeantPort(port corev1.ServicePort, pods []*corev1.Pod) (meant corev1.ContainerPort, found bool) {
 	for i, pod := range pods {
 		onPod := s.meantOn(port, pod)
-		if len(onPod) != 1 || s.CaughtByAccident(pod) {
+		if len(onPod) != 1 || s.MaySelectByAccident(pod) {
 			return corev1.ContainerPort{}, false
 		}
 		if i > 0 && (onPod[0].ContainerPort != meant.ContainerPort || onPod[0].Protocol != meant.Protocol) {
@@ -30,16 +30,16 @@ func (s Service) MeantPort(port corev1.ServicePort, pods []*corev1.Pod) (meant c
 	return meant, len(pods) > 0
 }
 
-// meantOn returns the ports of one Pod that may be meant. Only a single one is an answer.
+// meantOn returns the ports of one Pod that may be meant. If there are several, the caller suggests none.
 func (s Service) meantOn(port corev1.ServicePort, pod *corev1.Pod) []corev1.ContainerPort {
 	name := port.TargetPort.StrVal
 	declared := traits.DeclaredPorts(&pod.Spec)
-	namesake, exists := lists.Find(declared, func(p corev1.ContainerPort) bool { return p.Name == name })
+	withSameName, exists := lists.Find(declared, func(p corev1.ContainerPort) bool { return p.Name == name })
 	switch {
-	case exists && namesake.Protocol == port.Protocol: // on a sidecar, which older releases do not see
-		return []corev1.ContainerPort{namesake}
+	case exists && withSameName.Protocol == port.Protocol: // on a sidecar, which older releases do not see
+		return []corev1.ContainerPort{withSameName}
 	case exists:
-		return s.acrossProtocols(port, namesake, declared)
+		return s.acrossProtocols(port, withSameName, declared)
 	}
 	renamed := s.renamed(port, pod)
 	if len(renamed) == 1 && !s.suitsAllPorts(port, renamed[0], pod) {
@@ -67,18 +67,18 @@ func (s Service) suitsAllPorts(port corev1.ServicePort, meant corev1.ContainerPo
 
 // acrossProtocols is for a port that has the right name and another protocol.
 func (s Service) acrossProtocols(
-	port corev1.ServicePort, namesake corev1.ContainerPort, declared []corev1.ContainerPort,
+	port corev1.ServicePort, withSameName corev1.ContainerPort, declared []corev1.ContainerPort,
 ) []corev1.ContainerPort {
-	twins := lists.Filter(declared, func(p corev1.ContainerPort) bool {
-		return p.ContainerPort == namesake.ContainerPort && p.Protocol == port.Protocol
+	withSameNumber := lists.Filter(declared, func(p corev1.ContainerPort) bool {
+		return p.ContainerPort == withSameName.ContainerPort && p.Protocol == port.Protocol
 	})
-	if s.Offers(port.Port, namesake.Protocol) { // as DNS does, so the protocol is meant and the name is wrong
-		return twins
+	if s.Offers(port.Port, withSameName.Protocol) { // as DNS does, so the protocol is meant and the name is wrong
+		return withSameNumber
 	}
-	if namesake.Protocol == corev1.ProtocolTCP && SuggestsUDP(port) {
+	if withSameName.Protocol == corev1.ProtocolTCP && SuggestsUDP(port) {
 		return nil // more likely the Pod left its protocol out
 	}
-	return append(twins, namesake)
+	return append(withSameNumber, withSameName)
 }
 
 // Offers reports whether the Service has a port.
@@ -108,15 +108,15 @@ func (s Service) renamed(port corev1.ServicePort, pod *corev1.Pod) []corev1.Cont
 	if len(hinted) > 0 {
 		return hinted
 	}
-	if len(own) == 1 && couldBeAnyPort(own[0], port, pod) {
+	if len(own) == 1 && onlyPortMayBeMeant(own[0], port, pod) {
 		return free
 	}
 	return nil
 }
 
-// couldBeAnyPort reports whether nothing speaks against taking a Pod's only port for the one
-// that is meant. The Pod may also listen on a port that it does not declare.
-func couldBeAnyPort(only corev1.ContainerPort, port corev1.ServicePort, pod *corev1.Pod) bool {
+// onlyPortMayBeMeant reports whether it is safe to assume that a Pod's only declared port is the one that is meant.
+// The Pod may also listen on a port that it does not declare.
+func onlyPortMayBeMeant(only corev1.ContainerPort, port corev1.ServicePort, pod *corev1.Pod) bool {
 	name := port.TargetPort.StrVal
 	if isTypo(name, only.Name) {
 		return true
@@ -160,7 +160,8 @@ func (s Service) hasNumberFor(target intstr.IntOrString, declared corev1.Contain
 // genericPortWords are parts of a port's name that do not say what it is for.
 var genericPortWords = spelling.SetOf("tcp udp port")
 
-// isVariantOf takes tcp-webhook and webhook-port for webhook, but not http-shutdown for http.
+// isVariantOf reports whether two port names mean the same. For example, tcp-webhook and webhook-port are
+// variants of webhook, but http-shutdown is not a variant of http.
 func isVariantOf(have, want string) bool {
 	if spelling.Fold(have) == spelling.Fold(want) {
 		return true
@@ -192,8 +193,8 @@ var (
 	udpNumbers = []int32{53, 67, 69, 123, 161, 162, 500, 514, 1194, 3478, 4500, 5775, 6831, 6832, 8125, 9125, 51820}
 )
 
-// SuggestsUDP reports whether a port's name or number is that of something that speaks UDP.
-// A container port says TCP when it says nothing, and works for UDP all the same.
+// SuggestsUDP reports whether the name or the number of a port is a usual one for UDP. A container port without
+// a protocol defaults to TCP, but can still receive UDP.
 func SuggestsUDP(port corev1.ServicePort) bool {
 	return udpWords.HasAny(spelling.Words(port.Name+"-"+port.TargetPort.StrVal)) ||
 		slices.Contains(udpNumbers, port.Port) || slices.Contains(udpNumbers, port.TargetPort.IntVal)

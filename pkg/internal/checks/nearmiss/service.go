@@ -38,7 +38,8 @@ func (s Service) isNamedAfter(w *snapshot.Workload) bool {
 	return hasName(w, s.object.Name)
 }
 
-// hasName takes web-0 and web-1, without an owner, for a workload called web.
+// hasName reports whether a workload has a name. Pods without an owner that are called web-0 and web-1 count as
+// web.
 func hasName(w *snapshot.Workload, name string) bool {
 	if coreName(w.Ref.Name) == coreName(name) {
 		return true
@@ -47,8 +48,8 @@ func hasName(w *snapshot.Workload, name string) bool {
 	return w.Ref.Kind == kinds.Pod.Kind && coreName(unnumbered) == coreName(name)
 }
 
-// namesItself reports whether a candidate is called what its labels call the application.
-func namesItself(c Candidate) bool {
+// isNamedAfterLabel reports whether a workload has the same name as the application in its labels.
+func isNamedAfterLabel(c Candidate) bool {
 	for key, value := range c.Labels {
 		if isNameKey(key) && hasName(c.Workload, value) {
 			return true
@@ -68,9 +69,9 @@ func (s Service) hasOwnService(w *snapshot.Workload) bool {
 	return len(w.Pods) > 0 && len(s.namespace.ServicesSelecting(w.Pods[0])) > 0
 }
 
-// CaughtByAccident reports whether nothing but a label of a whole team or
-// environment ties the Service to a Pod that it selects.
-func (s Service) CaughtByAccident(pod *corev1.Pod) bool {
+// MaySelectByAccident reports whether the Service selects a Pod only by a general label, such as a team or an
+// environment.
+func (s Service) MaySelectByAccident(pod *corev1.Pod) bool {
 	specific := maps.Clone(s.selector)
 	delete(specific, "tier") // it tells the parts of one application apart, but alone it names none
 	if !OnlySharedLabels(specific) {

@@ -15,8 +15,8 @@ import (
 
 // This file compares a selector with the Pod templates of workloads.
 
-// Mislabelled is a workload that has a selector's labels itself, while its Pods do not.
-type Mislabelled struct {
+// Mislabeled is a workload that has a selector's labels itself, while its Pods do not.
+type Mislabeled struct {
 	Workload *snapshot.Workload
 	// Missing are the labels that its Pod template lacks.
 	Missing map[string]string
@@ -24,16 +24,16 @@ type Mislabelled struct {
 	Selector map[string]string
 }
 
-// Mislabelled returns the workload of that sort that the Service likely means, or nil.
-func (s Service) Mislabelled(neighbours Neighbours) *Mislabelled {
-	labelled := lists.Filter(s.namespace.WorkloadsLabelled(s.selector), func(w *snapshot.Workload) bool {
+// Mislabeled returns the workload of that sort that the Service likely means, or nil.
+func (s Service) Mislabeled(neighbors Neighbors) *Mislabeled {
+	labeled := lists.Filter(s.namespace.WorkloadsLabelled(s.selector), func(w *snapshot.Workload) bool {
 		return !w.IsBatch() && !snapshot.Matches(s.selector, w.TemplateLabels())
 	})
-	w, sure := s.meantAmong(labelled, neighbours)
+	w, sure := s.meantAmong(labeled, neighbors)
 	if w == nil {
 		return nil
 	}
-	found := &Mislabelled{Workload: w, Missing: map[string]string{}}
+	found := &Mislabeled{Workload: w, Missing: map[string]string{}}
 	fixed := traits.LastingLabels(w.Selector)
 	for key, value := range s.selector {
 		if w.Template.Labels[key] == value {
@@ -41,7 +41,7 @@ func (s Service) Mislabelled(neighbours Neighbours) *Mislabelled {
 			continue
 		}
 		found.Missing[key] = value
-		sure = sure && !tellsPeersApart(key, value) && !setAtRunTime(w, key)
+		sure = sure && !selectsSomePeers(key, value) && !setAtRunTime(w, key)
 	}
 	if sure && s.WhyTooBroad(w, fixed) == "" {
 		found.Selector = fixed
@@ -49,16 +49,16 @@ func (s Service) Mislabelled(neighbours Neighbours) *Mislabelled {
 	return found
 }
 
-func (s Service) meantAmong(labelled []*snapshot.Workload, neighbours Neighbours) (w *snapshot.Workload, sure bool) {
-	if named := lists.Filter(labelled, s.isNamedAfter); len(named) == 1 {
+func (s Service) meantAmong(labeled []*snapshot.Workload, neighbors Neighbors) (w *snapshot.Workload, sure bool) {
+	if named := lists.Filter(labeled, s.isNamedAfter); len(named) == 1 {
 		return named[0], true
 	}
-	namesakeIsClose := len(neighbours.Misses) > 0 && neighbours.Misses[0].sameName
-	if len(labelled) == 0 || OnlySharedLabels(s.selector) || namesakeIsClose {
+	sameNameIsClose := len(neighbors.Misses) > 0 && neighbors.Misses[0].sameName
+	if len(labeled) == 0 || OnlySharedLabels(s.selector) || sameNameIsClose {
 		return nil, false
 	}
-	w = labelled[0]
-	return w, len(labelled) == 1 && s.couldServe(fromTemplate(w), s.selector) && !s.hasOwnService(w)
+	w = labeled[0]
+	return w, len(labeled) == 1 && s.couldServe(fromTemplate(w), s.selector) && !s.hasOwnService(w)
 }
 
 // LabelOnlyOf returns the key of a lasting label that all servers have and none of the others, or "".
@@ -79,7 +79,7 @@ func (s Service) LabelOnlyOf(servers, others []*corev1.Pod) string {
 			}
 			return w.Template.Labels[key] == value
 		}
-		lasts := value != "" && !tellsPeersApart(key, value) && lists.Every(workloads, comesFromTemplate)
+		lasts := value != "" && !selectsSomePeers(key, value) && lists.Every(workloads, comesFromTemplate)
 		if lasts && lists.Every(servers, has) && !slices.ContainsFunc(others, has) {
 			return key
 		}

@@ -27,7 +27,7 @@ var (
 	// placeKeys are the shared keys that tell one installation from another.
 	placeKeys = spelling.SetOf("env environment stage tenant cluster")
 
-	// peerKeyWords and peerValueWords tell like Pods apart.
+	// peerKeyWords and peerValueWords mark the labels that select some Pods of one workload.
 	peerKeyWords = spelling.SetOf(`role roles leader active track primary master standby replica color colour slot
 		canary ordinal shard zone ready serving traffic state status mode phase variant subset sealed writable
 		readonly rollouts revision`)
@@ -84,7 +84,7 @@ func isGeneric(key, value string) bool {
 		return false
 	}
 	name := keyName(key)
-	return partKeys[name] || sharedKeys[name] || changesWithRelease(key, value) || tellsPeersApart(key, value)
+	return partKeys[name] || sharedKeys[name] || changesWithRelease(key, value) || selectsSomePeers(key, value)
 }
 
 // changesWithRelease reports whether a label has a new value in each release, so that a selector can do without it.
@@ -95,8 +95,8 @@ func changesWithRelease(key, value string) bool {
 
 func namesOnePod(key string) bool { return traits.LifetimeOf(key, "") == traits.PerPod }
 
-// tellsPeersApart reports whether a label picks some Pods out of several alike.
-func tellsPeersApart(key, value string) bool {
+// selectsSomePeers reports whether a label selects only some Pods of one workload, such as the primary.
+func selectsSomePeers(key, value string) bool {
 	switch {
 	case isNameKey(key) || changesWithRelease(key, value):
 		return false

@@ -54,8 +54,8 @@ func lastEnd(status corev1.ContainerStatus) *corev1.ContainerStateTerminated {
 // suspendContainer keeps running while ECK's suspend annotation names the Pod.
 const suspendContainer = "elastic-internal-suspend"
 
-// initContainers looks at them even in an initialized Pod: they all run again
-// in a new sandbox, as after a reboot, and the Initialized condition stays true.
+// initContainers checks the init containers, even if the Pod is initialized. They all run again in a new
+// sandbox, for example after a reboot, while the Initialized condition stays true.
 func (e examination) initContainers() State {
 	if slices.ContainsFunc(e.pod.Status.ContainerStatuses, runs) {
 		return State{}
@@ -102,7 +102,8 @@ func (e examination) initRunning(c container) State {
 	return state
 }
 
-// suspended adds the way out, if the Pod's resource shows that it is suspended. The container runs briefly in any Pod.
+// suspended adds a fix if the ECK resource has suspended the Pod. The resource must be checked, because the
+// suspend container runs for a short time in every Pod.
 func (e examination) suspended(state State) State {
 	state.Advice = "ECK suspended the Pod on request. Take it out of the annotation " + eck.Suspend + "."
 	id, madeByECK := eck.Identify(e.pod.Namespace, e.pod.Labels)
@@ -128,7 +129,8 @@ func (e examination) suspended(state State) State {
 }
 
 func (e examination) containers() State {
-	if e.pod.Status.Phase == corev1.PodRunning && len(e.pod.Status.ContainerStatuses) == 0 { // cut from a dump
+	// someone removed the statuses from the dump
+	if e.pod.Status.Phase == corev1.PodRunning && len(e.pod.Status.ContainerStatuses) == 0 {
 		if gate := e.gates(); gate.Code != "" {
 			return gate
 		}
@@ -143,7 +145,7 @@ func (e examination) containers() State {
 			unready = append(unready, c)
 		}
 	}
-	// A container that cannot run explains a neighbour whose probe fails.
+	// A container that cannot run explains a neighbor whose probe fails.
 	for _, c := range unready {
 		if state := e.fault(c); state.Code != "" {
 			return state

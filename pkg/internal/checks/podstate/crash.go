@@ -64,7 +64,8 @@ func (e examination) crashing(c container) State {
 	return state
 }
 
-// crashingSince looks past the Ready condition, which a container without a probe sets anew in each run.
+// crashingSince returns when the crashes began. It also looks at Events, because a container without a probe
+// resets the Ready condition in each run.
 func (e examination) crashingSince(c container) time.Time {
 	since := e.unreadySince()
 	backOff := e.event(c.spec.Name, "restarting failed container", "BackOff")
@@ -177,7 +178,7 @@ func (e examination) outOfMemory(state *State, c container) {
 	state.log = logRequest{}
 	limit, limited := c.spec.Resources.Limits[corev1.ResourceMemory]
 	if !limited {
-		state.Advice = "It has no memory limit, so its Node ran short. Request the memory that it needs, " +
+		state.Advice = "It has no memory limit, so its Node ran out of memory. Request the memory that it needs, " +
 			"or make it use less."
 		return
 	}

@@ -32,7 +32,7 @@ func TestWhyItEnds(t *testing.T) {
 		{name: "a shell's 127", app: crashed(127, 9, 1), want: "ContainerCrashing CommandNotFound"},
 		{
 			name: "memory", app: endedBy("reason: OOMKilled"),
-			want: "ContainerCrashing OutOfMemory", says: "Node ran short",
+			want: "ContainerCrashing OutOfMemory", says: "Node ran out of memory",
 		},
 		{
 			name: "runc", app: startError(`exec: "/srv": stat /srv: no such file or directory`),

@@ -116,7 +116,7 @@ func (s State) withExcerpt(label string, excerpt logline.Excerpt, pod *corev1.Po
 		s.Advice = known.ECKAdvice
 	}
 	if s.Reason == report.LivenessProbe || s.Reason == report.StartupProbe {
-		return s // that is still what ends it
+		return s // the probe is still the reason for the restarts
 	}
 	s.setCause(known.Reason, known.Problem)
 	if s.Code == report.InitContainerBlocked {

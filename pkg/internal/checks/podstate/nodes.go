@@ -31,8 +31,8 @@ var unboundClaim = &volumeProblem{
 	"Provide the claim, or the storage class or volume that it asks for.",
 }
 
-// volumeProblems are tried in order. The scheduler looks at volumes last, so a Node
-// that it turns down for one was fit in every other way.
+// volumeProblems are tried in order. The scheduler checks volumes last. So if it rejects a Node because of a
+// volume, that Node fits in every other way.
 var volumeProblems = []*volumeProblem{
 	{
 		[]string{"volume node affinity conflict", "persistentvolume's node affinity", "no available volume zone"},
@@ -82,10 +82,10 @@ func (e examination) unscheduled() State {
 			Advice: "Check that the scheduler named in spec.schedulerName runs.", Starting: e.isYoung(0),
 		}
 	}
-	// What follows is about preemption, and doubles the length without naming a cause.
+	// The end of the message is about preemption. It is long and names no cause, so it is cut off.
 	message := cmp.Or(scheduled.Message, messageOf(e.event("", "", "FailedScheduling")))
-	for _, aside := range []string{" no new claims to deallocate", " preemption: "} {
-		message, _, _ = strings.Cut(message, aside)
+	for _, suffix := range []string{" no new claims to deallocate", " preemption: "} {
+		message, _, _ = strings.Cut(message, suffix)
 	}
 	state := State{
 		Code: report.PodUnschedulable, Problem: "no Node fits",
@@ -155,7 +155,7 @@ func (e examination) describeClaim(state *State, claim *corev1.PersistentVolumeC
 	isWarning := func(event *corev1.Event) bool { return event.Type == corev1.EventTypeWarning }
 	event := events[max(0, slices.IndexFunc(events, isWarning))]
 	state.quote("event", event.Message)
-	// A provisioner at work on a new claim is part of starting.
+	// It is normal for a new Pod to wait while its volume is provisioned.
 	state.Starting = e.isYoung(0) && strings.HasSuffix(event.Reason, "Provisioning")
 }
 
@@ -192,8 +192,8 @@ func NodeGone(pod *corev1.Pod) State {
 	return state
 }
 
-// unexplained is left when every container is ready and the Pod is not. Only
-// the node controller does that, when a Node stops reporting.
+// unexplained is the state of an unready Pod whose containers are all ready. Only the node controller causes
+// that, when a Node stops reporting.
 func (e examination) unexplained() State {
 	state := State{
 		Code: report.NodeNotReady, Problem: "the Node has probably stopped reporting",

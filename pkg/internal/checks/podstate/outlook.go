@@ -6,11 +6,11 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// These decide whether a state is part of a normal rollout, or one that no waiting can cure.
+// These limits decide whether a state is part of a normal rollout, or a fault that will not end by itself.
 const (
-	// justStarted is the age up to which nothing is concluded from a probe that fails.
+	// justStarted is how long a new container may fail its probe before that means anything.
 	justStarted = time.Minute
-	// schedulingTime lets the Pod that a new one replaces give up its place on the Node.
+	// schedulingTime is how long an old Pod may take to free its place on the Node for a new one.
 	schedulingTime = 30 * time.Second
 	// creationTime lets an operator create the Secret that a new Pod needs.
 	creationTime = 15 * time.Second
@@ -20,7 +20,7 @@ const (
 	crashLoop = 3
 )
 
-// outlook judges what the finders of a state have left open.
+// outlook says whether waiting helps. It keeps an outlook that the state already has.
 func (e examination) outlook(state State) report.Outlook {
 	switch {
 	case state.Outlook != "":
@@ -43,7 +43,8 @@ func (e examination) outlook(state State) report.Outlook {
 	return ""
 }
 
-// pullOutlook tells an image that does not exist from a registry that is slow or busy.
+// pullOutlook says whether waiting helps. It does not if the image does not exist, but it may if the registry is
+// slow or busy.
 func (e examination) pullOutlook(reason, message string) report.Outlook {
 	isAbsent := reason == "InvalidImageName" || reason == "ErrImageNeverPull" ||
 		containsAny(message, ": not found", "NotFound", "manifest unknown", "repository does not exist")
@@ -61,8 +62,9 @@ func (s State) HasFailed() bool {
 	return s.Code != "" && (!s.Starting || s.Reason != "" && !s.IsJustStarted)
 }
 
-// OutlookOfRefusal judges what Refusal returns. Without one, the controller may be about to create the Pods.
-// A quota can free up and a webhook can come back, but a rule refuses the same template again.
+// OutlookOfRefusal says whether waiting helps after the API server has refused a Pod. If there is no refusal,
+// the controller may be about to create the Pods. A quota can free up and a webhook can come back, but a policy
+// will refuse the same template again.
 func OutlookOfRefusal(refusal string) report.Outlook {
 	switch {
 	case refusal == "":

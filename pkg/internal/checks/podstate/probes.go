@@ -72,7 +72,8 @@ func (e examination) failingProbe(c container) State {
 		state = c.state(report.ReadinessProbeFailing, "has not passed its "+p.kind+" probe yet")
 	}
 	state.Starting = starting
-	// Only a closed port shows that the server behind a loop has yet to start.
+	// The container may run a script that waits before it starts the server. Only a closed port is a sign of
+	// that.
 	state.MayBeWaiting = strings.Contains(messageOf(p.failure), "connection refused")
 	state.Reason, state.Advice = e.judgeProbe(&state, c, p)
 	if c.status.RestartCount > 0 {

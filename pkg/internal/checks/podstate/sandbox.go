@@ -15,9 +15,9 @@ import (
 
 // The reasons of Events on the way to a Pod's first container, which goes: volumes, sandbox, image.
 var (
-	volumeFailures  = []string{"FailedAttachVolume", "FailedMount", "FailedMapVolume"}
-	sandboxFailures = []string{"FailedCreatePodSandBox", "NetworkNotReady", "FailedCreatePodContainer"}
-	pastTheSandbox  = []string{"Pulling", "Pulled", "Created", "Started"}
+	volumeFailures      = []string{"FailedAttachVolume", "FailedMount", "FailedMapVolume"}
+	sandboxFailures     = []string{"FailedCreatePodSandBox", "NetworkNotReady", "FailedCreatePodContainer"}
+	reasonsAfterSandbox = []string{"Pulling", "Pulled", "Created", "Started"}
 )
 
 // pullAllowance is how much longer a Pod may take while it pulls an image.
@@ -52,9 +52,10 @@ func (e examination) lostSandbox() State {
 func (e examination) blockingEvent() *corev1.Event {
 	current := lists.Filter(e.events(), func(event *corev1.Event) bool {
 		isFailure := slices.Contains(volumeFailures, event.Reason) || slices.Contains(sandboxFailures, event.Reason)
-		return isFailure && !e.gotPast(event)
+		return isFailure && !e.wasResolved(event)
 	})
-	// The kubelet's summary of a wait says less than the failure that it waited on.
+	// The kubelet's Event about a timeout says less than the Event about the failure behind it, so prefer that
+	// one.
 	if event, found := lists.Find(current, func(event *corev1.Event) bool { return !isWaitForVolumes(event) }); found {
 		return event
 	}
@@ -69,8 +70,8 @@ func isWaitForVolumes(event *corev1.Event) bool {
 		containsAny(event.Message, "timed out waiting", "context deadline exceeded", "timeout expired")
 }
 
-// gotPast reports whether the Pod got further after a failure.
-func (e examination) gotPast(failure *corev1.Event) bool {
+// wasResolved reports whether the Pod got further after a failure.
+func (e examination) wasResolved(failure *corev1.Event) bool {
 	failed := snapshot.EventTime(failure)
 	sandbox := snapshot.Condition(e.pod, corev1.PodReadyToStartContainers)
 	if sandbox != nil && sandbox.Status == corev1.ConditionTrue {
@@ -85,12 +86,12 @@ func (e examination) gotPast(failure *corev1.Event) bool {
 		if later.Reason == "SuccessfulAttachVolume" {
 			return isWaitForVolumes(failure) || failure.Reason == "FailedAttachVolume" && sameVolume(failure, later)
 		}
-		return slices.Contains(pastTheSandbox, later.Reason)
+		return slices.Contains(reasonsAfterSandbox, later.Reason)
 	})
 }
 
-// mayHaveGotPast is true if a failure no longer repeats, and a snapshot file lacks the Events that would show why.
-func (e examination) mayHaveGotPast(failure *corev1.Event) bool {
+// mayBeResolved is true if a failure no longer repeats, and a snapshot file lacks the Events that would show why.
+func (e examination) mayBeResolved(failure *corev1.Event) bool {
 	sandbox := snapshot.Condition(e.pod, corev1.PodReadyToStartContainers)
 	isCurrent := e.within(snapshot.EventTime(failure), repeatPeriod) ||
 		sandbox != nil && sandbox.Status == corev1.ConditionFalse
@@ -125,7 +126,7 @@ func (e examination) notStarted() State {
 		state.Problem = "an image is still being pulled"
 		state.quote("event", messageOf(e.event("", "", "Pulling")))
 		state.Starting = e.isYoung(pullAllowance)
-		state.Advice = "If it takes too long, check the image's size and the Node's way to the registry."
+		state.Advice = "If it takes too long, check the image's size and the Node's connection to the registry."
 	case state.Starting:
 		state.Advice = "Give it a moment."
 	default:
@@ -141,10 +142,10 @@ func (e examination) isPulling() bool {
 
 func (e examination) describeBlockingEvent(state *State, event *corev1.Event) {
 	state.quote("event", event.Message)
-	if e.mayHaveGotPast(event) {
+	if e.mayBeResolved(event) {
 		state.add("not checked", "whether it got further since; the snapshot file lacks those Events")
 	}
-	// These two pass by themselves in most rolls.
+	// These errors are common during a rollout, and usually end by themselves.
 	passing := containsAny(event.Message, "Multi-Attach error", "failed to sync secret cache",
 		"failed to sync configmap cache")
 	state.Starting = state.Starting && passing

@@ -1,5 +1,5 @@
-// Package podstate says why a Pod is not ready, as deep as the API shows:
-// container, log, Event, volume claim, Node.
+// Package podstate says why a Pod is not ready.
+// It looks at containers, logs, Events, volume claims and the Node.
 package podstate
 
 import (

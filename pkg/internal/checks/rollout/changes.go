@@ -101,7 +101,8 @@ func valuesOf(r revision) []value {
 	add := func(container, field, text string) {
 		values = append(values, value{place{container, field}, field, text})
 	}
-	// Less is kept of a ready Pod than of a failing one, so Pods can be compared in fewer fields.
+	// We keep fewer fields of a ready Pod than of a failing one. So some fields can be compared only between
+	// templates.
 	isTemplate := r.number > 0
 	for _, container := range containersOf(r.template) {
 		add(container.Name, "image", container.Image)

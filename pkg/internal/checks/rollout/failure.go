@@ -25,7 +25,8 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// Failure is a workload's newest revision, of which no Pod serves, beside an earlier one to go back to.
+// Failure is a rollout in which no Pod of the newest revision serves, and which has an earlier revision to go
+// back to.
 type Failure struct {
 	snap            *snapshot.Snapshot
 	workload        *snapshot.Workload
@@ -53,7 +54,7 @@ func FailureOf(snap *snapshot.Snapshot, w *snapshot.Workload) *Failure {
 		if slices.ContainsFunc(older, func(r revision) bool { return len(r.pods) > 0 }) {
 			return nil
 		}
-		// Going back over a restart alone would bring the same template again.
+		// Skip revisions that differ only by a restart. Going back to one would give the same template again.
 		for len(older) > 0 && changed.isRestartOf(older[0]) {
 			changed, older = older[0], older[1:]
 		}
@@ -115,8 +116,8 @@ func (f *Failure) Facts() []report.Fact {
 	return facts
 }
 
-// OfferWayBack adds to a fix the commands that take the rollout back, where there are any.
-func (f *Failure) OfferWayBack(commands kubectl.Writer, fix *report.Fix) {
+// OfferRollback adds to a fix the commands that take the rollout back, where there are any.
+func (f *Failure) OfferRollback(commands kubectl.Writer, fix *report.Fix) {
 	w := f.workload
 	// An operator would put its own template back, and Elasticsearch cannot go back at all.
 	if w.Object == nil || fixes.OperatorOf(w.Object) != "" || changesStackImage(f.earlier, f.newest) {
@@ -209,8 +210,8 @@ func (f *Failure) services() []*corev1.Service {
 	})
 }
 
-// simulateUndo holds a Service against the earlier template, since one upgrade often changes both.
-// It returns what the Service needs and would no longer find, and the patch for what is clearly meant.
+// simulateUndo checks a Service against the earlier template, because one upgrade often changes both. It returns
+// the labels and ports that the Service would no longer find, and a patch for those whose fix is clear.
 func (f *Failure) simulateUndo(service *corev1.Service) (gaps []string, operations []fixes.Operation) {
 	earlier, newest := f.earlier.template, f.newest.template
 	for _, key := range slices.Sorted(maps.Keys(service.Spec.Selector)) {
@@ -231,7 +232,7 @@ func (f *Failure) simulateUndo(service *corev1.Service) (gaps []string, operatio
 		if _, wasDeclared := declaredTarget(&earlier.Spec, port, sidecars); !declared || wasDeclared {
 			continue
 		}
-		old, found := counterpart(target, &newest.Spec, &earlier.Spec)
+		old, found := earlierPort(target, &newest.Spec, &earlier.Spec)
 		if !found && port.TargetPort.Type == intstr.Int {
 			continue // the earlier Pods may listen on a number that they do not declare
 		}
@@ -258,8 +259,8 @@ func declaredTarget(spec *corev1.PodSpec, port corev1.ServicePort, sidecars bool
 	})
 }
 
-// counterpart finds what a port was before: the one with its number, the one with its name, or the only one.
-func counterpart(port corev1.ContainerPort, newest, earlier *corev1.PodSpec) (corev1.ContainerPort, bool) {
+// earlierPort finds what a port was before: the one with its number, the one with its name, or the only one.
+func earlierPort(port corev1.ContainerPort, newest, earlier *corev1.PodSpec) (corev1.ContainerPort, bool) {
 	ports := portsOf(earlier, port.Protocol)
 	hasNumber := func(old corev1.ContainerPort) bool { return old.ContainerPort == port.ContainerPort }
 	if old, found := lists.Find(ports, hasNumber); found {

@@ -34,7 +34,8 @@ func upgradeHooks(snap *snapshot.Snapshot, w *snapshot.Workload) []*batchv1.Job 
 	})
 }
 
-// isOfRelease goes by the conventions of charts, since Helm does not mark a hook with its release.
+// isOfRelease uses the labels and names that charts usually set, because Helm does not mark a hook with its
+// release.
 func isOfRelease(job *batchv1.Job, release string) bool {
 	named := helmRelease(job)
 	for _, labels := range []map[string]string{job.Labels, job.Spec.Template.Labels} {

@@ -91,8 +91,8 @@ func ProgressOf(snap *snapshot.Snapshot, w *snapshot.Workload) Progress {
 		p.Waiting = prose.Count(old, "old Pod") + prose.Agree(old, " is", " are") + " still running"
 	case !status.isComplete(w.Wanted):
 		p.Waiting = fmt.Sprintf("%d of %d new Pods are available", min(status.available, status.updated), w.Wanted)
-	case slices.ContainsFunc(p.Pods, func(pod *corev1.Pod) bool { return isUnproven(snap, pod) }):
-		p.Waiting = "the new Pods have no readiness probe, so they must keep running for " + provingTime.String()
+	case slices.ContainsFunc(p.Pods, func(pod *corev1.Pod) bool { return hasJustStartedWithoutProbe(snap, pod) }):
+		p.Waiting = "the new Pods have no readiness probe, so they must keep running for " + minimumRunTime.String()
 	}
 	return p
 }
@@ -124,13 +124,14 @@ func areMixed(pods []*corev1.Pod) bool {
 	return slices.ContainsFunc(pods, func(pod *corev1.Pod) bool { return hashOf(pod.Labels) != hashOf(pods[0].Labels) })
 }
 
-// provingTime is how long a Pod without a probe must run. It is ready from its
+// minimumRunTime is how long a Pod without a probe must run. It is ready from its
 // start on, so Kubernetes calls a rollout complete even if it crashes a moment later.
-const provingTime = 5 * time.Second
+const minimumRunTime = 5 * time.Second
 
-func isUnproven(snap *snapshot.Snapshot, pod *corev1.Pod) bool {
+func hasJustStartedWithoutProbe(snap *snapshot.Snapshot, pod *corev1.Pod) bool {
 	ready := snapshot.Condition(pod, corev1.PodReady)
-	return !podstate.HasProbe(&pod.Spec) && ready != nil && snap.Time.Sub(ready.LastTransitionTime.Time) < provingTime
+	return !podstate.HasProbe(&pod.Spec) && ready != nil &&
+		snap.Time.Sub(ready.LastTransitionTime.Time) < minimumRunTime
 }
 
 func writtenAt(w *snapshot.Workload) time.Time {

@@ -116,7 +116,8 @@ func storedRevisions(snap *snapshot.Snapshot, w *snapshot.Workload) []revision {
 	return revisions
 }
 
-// revisionsOfPods knows revisions by their Pods alone. With more than two, their order is not known.
+// revisionsOfPods works out the revisions from the Pods alone. It needs exactly two, because the order of more
+// is not known.
 func revisionsOfPods(byHash map[string][]*corev1.Pod, newest string) []revision {
 	if len(byHash) != 2 || newest == "" || len(byHash[newest]) == 0 {
 		return nil

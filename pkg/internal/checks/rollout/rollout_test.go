@@ -208,7 +208,7 @@ func TestTheWayBack(t *testing.T) {
 				c.service = service("http", app)
 			}
 			fix := &report.Fix{}
-			failedAfter(set, c.change, c.service).OfferWayBack(kubectl.Writer{Flags: c.flags}, fix)
+			failedAfter(set, c.change, c.service).OfferRollback(kubectl.Writer{Flags: c.flags}, fix)
 			if got := fix.CommandLine.String(); got != c.want {
 				t.Errorf("got\n%s\nwant\n%s", got, c.want)
 			}
@@ -221,7 +221,7 @@ func TestNoHelmRollbackOverTwoFailures(t *testing.T) {
 	set := with(with(statefulSet(2, 3), parallel), writtenBy("helm", time.Minute))
 	fix := &report.Fix{}
 	all := objects{set, storedRevision(1), storedRevision(2), storedRevision(3), pod(0, 1, ready), pod(1, 3, crashing)}
-	FailureOf(load(all...)).OfferWayBack(kubectl.Writer{}, fix)
+	FailureOf(load(all...)).OfferRollback(kubectl.Writer{}, fix)
 	if !strings.HasSuffix(fix.CommandLine.String(), "--to-revision=1") ||
 		!strings.Contains(fix.Warnings[0], "helm history") {
 		t.Errorf("got %+v", fix)
@@ -281,11 +281,11 @@ func TestTheProbeOfAProxyDoesNotProveThatAPodWorks(t *testing.T) {
 	pod.Spec.Containers = append(pod.Spec.Containers, proxy)
 	pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, LastTransitionTime: ago(time.Second)}}
 	snap := snapshot.New(snapshot.Contents{Time: now})
-	if isUnproven(snap, pod) {
+	if hasJustStartedWithoutProbe(snap, pod) {
 		t.Error("a Pod that has passed the probe of its application must count at once")
 	}
 	pod.Spec.Containers[0].ReadinessProbe = nil
-	if !isUnproven(snap, pod) {
+	if !hasJustStartedWithoutProbe(snap, pod) {
 		t.Error("a Pod whose application has no probe must first keep running")
 	}
 }

@@ -116,8 +116,8 @@ func (c stuckCheck) outdated(newest string) []*corev1.Pod {
 	})
 }
 
-// isAtRest reports whether all Pods are there and ready. Until then, the next step is to wait or to fix one.
-func (c stuckCheck) isAtRest() bool {
+// allPodsAreReady reports whether all Pods are there and ready. Until then, the next step is to wait or to fix one.
+func (c stuckCheck) allPodsAreReady() bool {
 	pods := activePods(c.workload)
 	return len(pods) >= c.workload.Wanted && lists.Every(pods, snapshot.IsReady)
 }
@@ -151,7 +151,7 @@ func (c stuckCheck) statefulSet(set *appsv1.StatefulSet) []report.Finding {
 		return found
 	case isOnDelete(c.workload):
 		return c.onDelete(max(c.workload.Wanted-len(outdated), 0), outdated)
-	case len(due) == 0 && c.isAtRest():
+	case len(due) == 0 && c.allPodsAreReady():
 		return c.partitioned(partition, outdated)
 	}
 	return nil
@@ -175,7 +175,7 @@ func (c stuckCheck) mustBeDeleted(set *appsv1.StatefulSet, outdated []*corev1.Po
 	failing := lists.Filter(outdated, func(pod *corev1.Pod) bool {
 		state := podstate.Of(c.snap, pod)
 		hash := hashOf(pod.Labels)
-		// The new template is no cure if a Pod with the same old one works.
+		// If another Pod with the same old template works, the template is not the cause.
 		isSuspect := hash != set.Status.CurrentRevision || !works[hash]
 		// After a rollback, nobody wants this Pod to get ready any more.
 		isRolledBack := set.Status.CurrentRevision == set.Status.UpdateRevision
@@ -207,9 +207,10 @@ func (c stuckCheck) mustBeDeleted(set *appsv1.StatefulSet, outdated []*corev1.Po
 	return []report.Finding{finding}
 }
 
-// onDelete is given no Pods where it is not known which are the old ones.
+// onDelete reports a workload that updates a Pod only when it is deleted. outdated is empty if we do not know
+// which Pods are old.
 func (c stuckCheck) onDelete(updated int, outdated []*corev1.Pod) []report.Finding {
-	if !c.isAtRest() {
+	if !c.allPodsAreReady() {
 		return nil
 	}
 	finding := c.finding(report.ReasonOnDelete,

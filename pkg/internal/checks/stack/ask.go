@@ -15,7 +15,7 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// podsToTry bounds the Pods of one cluster that are asked, one after the other.
+// podsToTry is the most Pods of one cluster that are asked, one after the other.
 const podsToTry = 3
 
 // ask returns what Elasticsearch says of itself, or nil. A diagnostics archive has
@@ -113,7 +113,8 @@ func (m *member) podsToAsk() []holder {
 	return pods
 }
 
-// schemeOf is http only if the resource itself turns TLS off. A Pod's label alone is not trusted with a password.
+// schemeOf returns http only if the resource itself turns TLS off. The request carries a password, so a label on
+// the Pod is not enough.
 func (m *member) schemeOf(pod *corev1.Pod) string {
 	if m.resource != nil && m.resource.Scheme() == "http" && eck.Scheme(m.id.Product, pod) != "https" {
 		return "http"

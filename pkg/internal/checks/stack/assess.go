@@ -10,27 +10,29 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// How long a state that every normal change passes through may last before it is a fault.
+// Every normal change passes through some states that look like faults. These limits say how long such a state
+// may last.
 const (
-	// instant is for what the scheduler tries again at once.
-	instant = 20 * time.Second
-	// moment is for what the operator does as soon as it looks.
-	moment = time.Minute
-	// patience is for what waits on a Pod, or on a request to Elasticsearch.
-	patience = 5 * time.Minute
-	// recovery is for what waits on shards.
-	recovery = 10 * time.Minute
+	// schedulerDelay applies when the scheduler tries again at once.
+	schedulerDelay = 20 * time.Second
+	// operatorDelay applies to what the operator does as soon as it sees a change.
+	operatorDelay = time.Minute
+	// podDelay applies when the operator waits for a Pod, or for an answer from Elasticsearch.
+	podDelay = 5 * time.Minute
+	// shardDelay applies when the operator waits for shards.
+	shardDelay = 10 * time.Minute
 )
 
-// assessment is what every command says of a member.
+// assessment is the state and the problems of a member. All commands share it.
 type assessment struct {
 	state report.UpgradeState
-	// waiting is ECK's hold on a version, and problems are all the others. A normal roll has none of those.
+	// waiting says that ECK delays the upgrade until another resource is upgraded. problems has everything else,
+	// and is empty in a normal rolling restart.
 	waiting  []problem
 	problems []problem
 }
 
-// assess works out which version the member runs, and what keeps it from its spec or from working.
+// assess works out which version the member runs, and why it does not reach its spec or does not work.
 func (m *member) assess(previous []report.Resource) assessment {
 	a := assessment{state: m.state(previous), waiting: m.heldBack()}
 	if len(a.waiting) > 0 {
@@ -44,7 +46,7 @@ func (m *member) assess(previous []report.Resource) assessment {
 	return a
 }
 
-// resourceProblems goes from the spec, over the operator, to the Pods.
+// resourceProblems checks the spec first, then the operator, and then the Pods.
 func (m *member) resourceProblems(state report.UpgradeState) []problem {
 	if m.resource == nil {
 		return m.podProblems(state, false)
@@ -56,11 +58,12 @@ func (m *member) resourceProblems(state report.UpgradeState) []problem {
 	}
 	changing := state == report.UpgradeStateUpgrading
 	found = slices.Concat(found, m.notObserved(changing), m.paused(changing))
-	// Nothing else happens to a resource that is refused or not looked at, and its status is stale.
-	stopped := anyHas(found, holds) || m.resource.PausedBy() != "" || m.resource.Lags()
-	found = slices.Concat(found, settings, m.cutOff(), m.podProblems(state, anyHas(settings, fails)))
+	// If the operator refuses or ignores a resource, it does nothing more with it, and the status is out of
+	// date.
+	stopped := anyHasEffect(found, blocks) || m.resource.PausedBy() != "" || m.resource.Lags()
+	found = slices.Concat(found, settings, m.connectionProblems(), m.podProblems(state, anyHasEffect(settings, fails)))
 	if !stopped {
-		found = append(found, m.stalledReconciliation(state, anyHas(found, holds, fails))...)
+		found = append(found, m.stalledReconciliation(state, anyHasEffect(found, blocks, fails))...)
 		if len(found) == 0 && state != report.UpgradeStateHeldBack {
 			found = m.neverStarted()
 		}
@@ -68,9 +71,10 @@ func (m *member) resourceProblems(state report.UpgradeState) []problem {
 	return append(found, m.red()...)
 }
 
-// cutOff returns what was found on the way from the operator to the member, or from the member to what it refers to.
-func (m *member) cutOff() []problem {
-	return lists.Map(m.onTheWay, func(finding report.Finding) problem {
+// connectionProblems returns the faults that stop the operator from reaching the member, or the member from
+// reaching the resources that it refers to.
+func (m *member) connectionProblems() []problem {
+	return lists.Map(m.connectionFaults, func(finding report.Finding) problem {
 		finding.Subject = m.ref
 		return problem{Finding: finding}
 	})
@@ -85,8 +89,8 @@ func (m *member) red() []problem {
 		m.ref.String()+" is red: some primary shards are unassigned, so requests for their data fail.",
 		findings.Fact("status.health", "red"))
 	finding.Fix = m.askAboutShards("Find out which shard is unassigned, and why: GET _cluster/allocation/explain.")
-	// An index without a replica is red in every normal roll.
-	if m.isMoving() && (m.isApplying() || !same(m.lowest(unfinished), m.desired)) {
+	// An index without a replica is red during every rolling restart.
+	if m.hasPodInTransition() && (m.isApplying() || !same(m.lowest(unfinished), m.desired)) {
 		finding.Fix.Summary = "ECK is restarting a Pod, and its shards may come back with it. " + finding.Fix.Summary
 		return one(finding.with(degrades))
 	}
@@ -97,7 +101,7 @@ func (m *member) red() []problem {
 	return one(finding.with(fails))
 }
 
-// askAboutShards is advice, with the command that asks Elasticsearch if that has yet to be tried.
+// askAboutShards returns advice. It adds the command that asks Elasticsearch, unless that was already done.
 func (m *member) askAboutShards(summary string) *report.Fix {
 	fix := advice(summary)
 	if m.snap.Live && !m.asks {
@@ -113,9 +117,9 @@ func (m *member) condition(state report.UpgradeState, found []problem) report.Co
 	switch {
 	case undeployed:
 		return ""
-	case anyHas(found, holds):
+	case anyHasEffect(found, blocks):
 		return report.ConditionStuck
-	case anyHas(found, fails, degrades):
+	case anyHasEffect(found, fails, degrades):
 		return report.ConditionUnhealthy
 	case !m.podsRead:
 		return ""
@@ -130,5 +134,5 @@ func (m *member) condition(state report.UpgradeState, found []problem) report.Co
 // isApplying reports whether the operator's own status shows work that is left.
 func (m *member) isApplying() bool {
 	phase := m.resource.Phase()
-	return m.resource.Lags() || m.isUnseen() || phase != "" && phase != eck.PhaseReady
+	return m.resource.Lags() || m.isUnobserved() || phase != "" && phase != eck.PhaseReady
 }

@@ -40,7 +40,7 @@ func WhyNoPods(
 // and whether one of them is known to.
 func SettingFaults(snap *snapshot.Snapshot, commands kubectl.Writer, id eck.ID) (_ []report.Finding, known bool) {
 	found := eckMember(snap, commands, id).settingProblems()
-	return asFindings(found), anyHas(found, fails)
+	return asFindings(found), anyHasEffect(found, fails)
 }
 
 // LooksSettled reports whether a resource's own status shows it running as specified.
@@ -61,11 +61,13 @@ func MayBeCutOff(resource *eck.Resource) bool {
 	return resource.Health() != "green" || len(resource.UnreadyLinks()) > 0
 }
 
-// Faults returns what keeps a resource from its spec, or from working. A normal roll has none.
-// The faults of Services and policies that cut it off are among them, and must be given.
-func Faults(snap *snapshot.Snapshot, commands kubectl.Writer, id eck.ID, onTheWay []report.Finding) []report.Finding {
+// Faults returns why a resource does not reach its spec, or does not work. A normal rolling restart has no
+// faults. The caller passes in the faults of Services and policies that block its connections.
+func Faults(
+	snap *snapshot.Snapshot, commands kubectl.Writer, id eck.ID, connectionFaults []report.Finding,
+) []report.Finding {
 	m := eckMember(snap, commands, id)
-	m.onTheWay = onTheWay
+	m.connectionFaults = connectionFaults
 	assessed := m.assess(nil)
 	if len(m.pods()) > 0 && !m.waitsForever() { // it runs, and at most waits for its turn
 		return asFindings(assessed.problems)
@@ -73,7 +75,7 @@ func Faults(snap *snapshot.Snapshot, commands kubectl.Writer, id eck.ID, onTheWa
 	return asFindings(slices.Concat(assessed.waiting, assessed.problems))
 }
 
-// NotStarted returns a remark on a resource that is on a server, and of which nothing has run yet.
+// NotStarted returns an info finding for a deployed resource that has no Pods yet.
 func NotStarted(snap *snapshot.Snapshot, resource *eck.Resource) []report.Finding {
 	m := eckMember(snap, kubectl.Writer{}, resource.ID)
 	if !m.hasNothingYet() {

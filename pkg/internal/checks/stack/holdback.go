@@ -63,8 +63,9 @@ func (m *member) describeTarget(ref eck.Reference) string {
 	return ref.Target.String()
 }
 
-// referencedVersion returns the version of a link's target as the operator sees
-// it, or words for why it has none, or "" if that cannot be told.
+// referencedVersion returns the version of a reference's target, as the operator sees it. If the target has none
+// yet, it returns a phrase that says so. It returns "" if the version is not known. passes is true if ECK does
+// not check the version.
 func (m *member) referencedVersion(ref eck.Reference) (version string, passes bool) {
 	association, _ := m.resource.Association(ref)
 	if association.Serverless || association.Version == "unknown_version" {

@@ -92,7 +92,7 @@ func withoutSubject(message string) string {
 	return message
 }
 
-// withoutRoleFlags is the first major in which node.master and the like are unknown settings.
+// withoutRoleFlags is the first major version that rejects node.master and similar settings.
 const withoutRoleFlags = 8
 
 // roleFlags returns, for each node set that has any, its role settings from before node.roles.

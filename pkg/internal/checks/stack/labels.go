@@ -40,7 +40,7 @@ func (m *member) unparsable() []problem {
 
 // withOtherImage returns the Pods of an ECK resource whose image has another version than their label.
 func (m *member) withOtherImage() []holder {
-	if m.workload != nil || m.id.Product == eck.PackageRegistry { // ECK raises the tag of that one to a floor
+	if m.workload != nil || m.id.Product == eck.PackageRegistry { // ECK may give it a newer image than its version
 		return nil
 	}
 	return lists.Filter(m.pods(), func(h holder) bool {
@@ -48,8 +48,8 @@ func (m *member) withOtherImage() []holder {
 			return false
 		}
 		running := mainImage(m.id.Product, &h.pod.Spec)
-		// A home-made image, under a name of its own, may number itself. Then only
-		// a tag of the same major is taken for a stack version.
+		// A custom image with its own name may have its own version numbers. So its tag counts as a stack
+		// version only if the major version is the same.
 		return running.exact && running.version.FinalizeVersion() != h.version.FinalizeVersion() &&
 			(running.kind != "" || running.version.Major == h.version.Major)
 	})
@@ -65,7 +65,7 @@ func (m *member) imageMismatch() []problem {
 		fmt.Sprintf("The version label says %s; the image says %s.", wrong[0].version, running.version),
 		findings.Fact("image", running.reference), findings.Fact("Pods", prose.Few(names(wrong))))
 	finding.Fix = advice("Make spec.image and spec.version agree. " +
-		"ECK goes by the label, and copies that from spec.version.")
+		"ECK uses the label, which it copies from spec.version.")
 	return one(finding)
 }
 
@@ -85,7 +85,8 @@ func (m *member) staleStatus() []problem {
 		finding.Facts = append(finding.Facts, findings.Fact("annotation", pause))
 	}
 	finding.Facts = append(finding.Facts, findings.Fact("at "+lowest.String(), prose.Few(names(m.holdersAt(lowest)))))
-	finding.Fix = advice("Check that the operator runs and reconciles this resource. Others wait on status.version.")
+	finding.Fix = advice("Check that the operator runs and reconciles this resource. " +
+		"Other resources wait for status.version.")
 	return one(finding)
 }
 
@@ -95,7 +96,7 @@ func (m *member) statusMayLag() bool {
 		return true // a StatefulSet that was not read may hold it there
 	}
 	// The operator writes it a moment after the last old Pod has gone.
-	return !m.resource.IsUnmanaged() && (m.lacksPods() || !m.lasted(m.lastPodChange(), patience))
+	return !m.resource.IsUnmanaged() && (m.lacksPods() || !m.lasted(m.lastPodChange(), podDelay))
 }
 
 // leftovers reports the finished Pods that alone hold the lowest version.

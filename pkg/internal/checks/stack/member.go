@@ -1,5 +1,5 @@
-// Package stack computes the lowest running version of each Elastic Stack
-// resource, and says what holds an upgrade.
+// Package stack computes the lowest running version of each Elastic Stack resource, and says what blocks an
+// upgrade.
 package stack
 
 import (
@@ -36,14 +36,14 @@ type member struct {
 	podsRead    bool
 	// operator looks for ECK itself, once for all members.
 	operator func() operator
-	// onTheWay are the faults of Services and policies that cut the member off.
-	onTheWay []report.Finding
+	// connectionFaults are the faults of Services and policies that block the member's connections.
+	connectionFaults []report.Finding
 	// asks is true if Elasticsearch itself is asked.
 	asks bool
 }
 
-// holder is something that counts for the lowest version: a Pod, or a StatefulSet,
-// since its template would create Pods of its version again.
+// holder is an object that has a version, and so counts for the lowest version. It is a Pod or a StatefulSet. A
+// StatefulSet counts because it would create Pods of its template's version again.
 type holder struct {
 	object  snapshot.Object
 	pod     *corev1.Pod     // nil for a StatefulSet
@@ -188,7 +188,7 @@ func (m *member) lowest(counts func(holder) bool) *semver.Version {
 	return lowest
 }
 
-// highest returns the maximum over what has not finished, or nil.
+// highest returns the highest version, without that of finished Pods. It returns nil if there is none.
 func (m *member) highest() *semver.Version {
 	var highest *semver.Version
 	for _, h := range m.holders {

@@ -54,7 +54,7 @@ func (m *member) withoutMaster() []problem {
 	finding := m.problem(report.NodeNotJoined, m.ref.String()+" has no master: no node that was asked knows of one.")
 	finding.Reason = report.ReasonNoMaster
 	finding.effect = fails
-	if m.isMoving() { // as when a single master restarts
+	if m.hasPodInTransition() { // as when a single master restarts
 		finding.effect = informs
 	}
 	finding.Fix = advice("More than half of the master-eligible nodes must run, and reach each other on port 9300.")
@@ -82,13 +82,13 @@ func (m *member) notJoined(absent []holder, nodes int) []problem {
 		findings.Factf("in the cluster", "%s, for %s", prose.Count(nodes, "node"), prose.Count(len(m.pods()), "Pod")))
 	if slices.ContainsFunc(absent, isReady) {
 		finding.Facts = append(finding.Facts,
-			findings.Fact("readiness", "passes all the same, so requests are sent there"))
+			findings.Fact("readiness", "still passes, so requests are sent there"))
 	}
 	finding.effect = fails
 	finding.Objects = append(finding.Objects, refs(absent)...)
 	finding.Fix = &report.Fix{
 		Summary: "It may not reach the masters on port 9300, or its volume may be from another cluster. " +
-			"A node logs which, every few seconds.",
+			"Its log says which of the two it is.",
 		InvestigateLine: m.commands.Logs(m.ref.Namespace, absent[0].pod.Name, m.id.Product.Container, false),
 	}
 	return one(finding)
@@ -113,7 +113,7 @@ func (m *member) mislabeled(joined []holder, versions map[string]*semver.Version
 		findings.Fact("Pods", prose.Few(names(wrong))))
 	finding.effect = warns
 	finding.Objects = refs(wrong)
-	finding.Fix = advice("Make the image and spec.version agree. ECK goes by the label, for its order and its checks.")
+	finding.Fix = advice("Make the image and spec.version agree. ECK uses the label for its upgrade order and checks.")
 	return one(finding)
 }
 
@@ -125,7 +125,7 @@ func (m *member) nodesBelow(nodes *esapi.Nodes, least *semver.Version) []problem
 	for _, node := range nodes.Sorted() {
 		if running := parse(node.Version); running != nil && running.LT(*least) {
 			message := fmt.Sprintf("Node %s runs %s, which is below the minimum, %s.", node.Name, running, least)
-			return one(m.problem(report.BelowMinimumVersion, message).with(misses))
+			return one(m.problem(report.BelowMinimumVersion, message).with(missesBound))
 		}
 	}
 	return nil

@@ -37,7 +37,7 @@ func (m *member) nodeSets() []report.NodeSet {
 	if m.id.Product != eck.Elasticsearch || !m.podsRead {
 		return nil
 	}
-	sets := inRollOrder(m.groupByNodeSet())
+	sets := inRestartOrder(m.groupByNodeSet())
 	masters := 0
 	for _, set := range sets {
 		if set.has("master") {
@@ -110,8 +110,8 @@ func (s *nodeSet) follows(other *nodeSet) bool {
 
 func (s *nodeSet) serves(tier string) bool { return s.has(tier) || s.has("data") }
 
-// inRollOrder is ECK's order: by name with the masters last, but no data tier before a colder one.
-func inRollOrder(sets []*nodeSet) []*nodeSet {
+// inRestartOrder is ECK's order: by name with the masters last, but no data tier before a colder one.
+func inRestartOrder(sets []*nodeSet) []*nodeSet {
 	place := func(s *nodeSet) int {
 		if s.has("master") {
 			return 1

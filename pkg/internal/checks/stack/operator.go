@@ -69,20 +69,20 @@ func IsOperator(object snapshot.Object) bool {
 	return slices.ContainsFunc(operatorLabels, labeled)
 }
 
-// isUnseen reports whether nothing shows that the operator has ever looked at a deployed resource.
-func (m *member) isUnseen() bool {
+// isUnobserved reports whether nothing shows that the operator has ever looked at a deployed resource.
+func (m *member) isUnobserved() bool {
 	return m.isDeployed() && !m.resource.HasStatus() && len(m.holders) == 0 && m.id.Product != eck.AutoOps
 }
 
 // isUnattended reports whether no operator works on a deployed resource.
 func (m *member) isUnattended() bool {
-	return m.isDeployed() && (m.isUnseen() || m.resource.IsUnmanaged() || m.operatorDown(m.operator()) != nil)
+	return m.isDeployed() && (m.isUnobserved() || m.resource.IsUnmanaged() || m.operatorDown(m.operator()) != nil)
 }
 
-// notObserved reports a resource that the operator does not look at. With an
-// edit waiting, that is an error; with none, a warning that the operator is down.
+// notObserved reports a resource that the operator does not reconcile. It is an error if a change is waiting to
+// be applied. Otherwise it is only a warning that the operator is down.
 func (m *member) notObserved(changing bool) []problem {
-	unseen := m.isUnseen()
+	unseen := m.isUnobserved()
 	waiting := unseen || m.resource.Lags()
 	if m.resource.IsUnmanaged() {
 		return m.unmanaged(waiting && !changing) // in an upgrade, the pause is a stall
@@ -107,9 +107,9 @@ func (m *member) notObserved(changing bool) []problem {
 		return one(*down)
 	}
 	// An operator that is there may be in the middle of a slow request to Elasticsearch.
-	allowance := moment
+	allowance := operatorDelay
 	if running.pod != nil && !unseen {
-		allowance = patience
+		allowance = podDelay
 	}
 	if !waiting || !m.lasted(finding.Since, allowance) {
 		return nil
@@ -134,13 +134,13 @@ func (m *member) notObserved(changing bool) []problem {
 	return one(finding)
 }
 
-// unmanaged reports an edit that waits behind an annotation.
+// unmanaged reports a change that is not applied because an annotation tells ECK to ignore the resource.
 func (m *member) unmanaged(waiting bool) []problem {
 	if !waiting {
 		return nil
 	}
 	finding := m.problem(report.OperatorNotObserving,
-		fmt.Sprintf("ECK was told to leave %s alone, so its spec is not applied.", m.ref),
+		fmt.Sprintf("ECK was told not to manage %s, so its spec is not applied.", m.ref),
 		findings.Fact("annotation", m.resource.PausedBy()))
 	finding.Fix = m.unpause()
 	return one(finding)

@@ -59,14 +59,14 @@ func (m *member) unsupportedPath() []problem {
 	return one(finding)
 }
 
-// hasStartedAbove reports whether a later version may have run. Without Pods to tell, it may.
+// hasStartedAbove reports whether a later version may have run. If there are no Pods, it assumes so.
 func (m *member) hasStartedAbove(version semver.Version) bool {
 	return len(m.pods()) == 0 || slices.ContainsFunc(m.pods(), func(h holder) bool {
 		return h.version != nil && h.version.GT(version) && isReady(h)
 	})
 }
 
-// whyNotOneStep words what stands between two versions of Elasticsearch.
+// whyNotOneStep explains why Elasticsearch cannot be upgraded directly from one version to another.
 func whyNotOneStep(from, to semver.Version) (string, *report.Fix) {
 	if isOutOfOrder(from, to) {
 		return fmt.Sprintf("Elasticsearch cannot go from %s to %s, which is the older release.", from, to),
@@ -141,7 +141,7 @@ func (m *member) whyNotTo(target semver.Version) string {
 		return fmt.Sprintf("%s already runs %s, and %s would be a downgrade.", m.ref, highest, target)
 	}
 	if major, unknown := unknownMajor(*lowest, target); unknown {
-		return fmt.Sprintf("The way of %s from %s to %s is not known: this plugin has no rules for %d.x.",
+		return fmt.Sprintf("The upgrade path of %s from %s to %s is not known: this plugin has no rules for %d.x.",
 			m.ref, lowest, target, major)
 	}
 	for _, from := range []*semver.Version{lowest, highest, m.desired} {
@@ -174,9 +174,9 @@ var lastMinors = map[uint64]uint64{2: 4, 5: 6, 6: 8, 7: 17, 8: 19}
 // An upgrade must go to a later release, and 9.0 came out together with 8.18. So 9.0 is
 // reached from 8.18, and not from 8.19. ECK does not check this, or that 9.1 needs 8.19.
 var (
-	firstOfNine   = semver.Version{Major: 9}
-	stopBeforeIt  = semver.Version{Major: 8, Minor: 18}
-	releasedLater = semver.Version{Major: 8, Minor: 19}
+	version90  = semver.Version{Major: 9}
+	version818 = semver.Version{Major: 8, Minor: 18}
+	version819 = semver.Version{Major: 8, Minor: 19}
 )
 
 func minor(version semver.Version) string { return fmt.Sprintf("%d.%d", version.Major, version.Minor) }
@@ -198,7 +198,7 @@ func unknownMajor(from, to semver.Version) (major uint64, found bool) {
 
 // isOutOfOrder reports whether the higher version was released before the lower one.
 func isOutOfOrder(from, to semver.Version) bool {
-	return sameMinor(from, releasedLater) && sameMinor(to, firstOfNine)
+	return sameMinor(from, version819) && sameMinor(to, version90)
 }
 
 // stopsBetween returns the minor versions that Elasticsearch must pass through.
@@ -211,8 +211,8 @@ func stopsBetween(from, to semver.Version) []semver.Version {
 			continue
 		}
 		stop := semver.Version{Major: major, Minor: last}
-		if major == stopBeforeIt.Major && sameMinor(to, firstOfNine) {
-			stop = stopBeforeIt
+		if major == version818.Major && sameMinor(to, version90) {
+			stop = version818
 		}
 		if from.LT(stop) {
 			stops = append(stops, stop)
@@ -221,7 +221,7 @@ func stopsBetween(from, to semver.Version) []semver.Version {
 	return stops
 }
 
-// isOneStep reports whether nothing that is known stands between two versions.
+// isOneStep reports whether Elasticsearch can be upgraded directly between two versions, as far as we know.
 func isOneStep(from, to semver.Version) bool {
 	return len(stopsBetween(from, to)) == 0 && !isOutOfOrder(from, to) && !skipsMajor(from, to)
 }

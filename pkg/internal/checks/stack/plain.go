@@ -122,7 +122,7 @@ func (m *member) stuckRollout() []problem {
 	return lists.Map(rollout.Stuck(m.snap, m.commands, m.workload), func(finding report.Finding) problem {
 		// A failed hook stops Helm before it changes the template, so no version differs then.
 		if keepsVersion || finding.Reason == report.ReasonHookFailed {
-			return problem{finding, holds}
+			return problem{finding, blocks}
 		}
 		return problem{finding, informs}
 	})

@@ -139,7 +139,8 @@ func (m *member) whyNoPlan(options Options) string {
 			return m.whyNotTo(stop)
 		}
 	}
-	// ECK holds such a product back until Elasticsearch has the next major, so it would miss the stop.
+	// ECK delays such a product until Elasticsearch has the next major version, so the product would skip the
+	// stop.
 	if m.isUpgradingWithin(*options.Target) && len(stopsBetween(*m.lowest(unfinished), *m.desired)) > 0 {
 		return fmt.Sprintf("%s asks for %s, and would skip a stop. Set it back to %s first.",
 			m.ref, m.desired, m.lowest(unfinished))
@@ -252,7 +253,7 @@ func (m *member) masterRank() int {
 
 const beforeMajor = "First clear what Kibana's Upgrade Assistant reports, and take a snapshot: there is no way back."
 
-// instruct gives a step its command, and the gate to wait at before the next.
+// instruct adds two commands to a step: one that starts it, and one that waits until it is done.
 func (p *planner) instruct(m *member, step *report.PlanStep, from, to stop) {
 	wanted := to.version.String()
 	if to.open { // any patch release of it will do
@@ -262,7 +263,7 @@ func (p *planner) instruct(m *member, step *report.PlanStep, from, to stop) {
 	step.GateLine = &gate
 	step.Gate = gate.String()
 	if !to.open && same(m.desired, &to.version) {
-		step.Advice = "Its spec asks for this version already. Wait until it has arrived."
+		step.Advice = "Its spec asks for this version already. Wait until all its Pods run it."
 		return
 	}
 
@@ -326,7 +327,7 @@ func (m *member) specAt(version semver.Version) (spec map[string]any, instead st
 	if custom == "" {
 		return spec, ""
 	}
-	// Only a tag that is the version and nothing more tells what the next is called.
+	// We can work out the next tag only if the current tag is exactly the version.
 	repository, plain := strings.CutSuffix(custom, ":"+m.resource.Desired())
 	if !plain {
 		return nil, "Change spec.version and spec.image together."

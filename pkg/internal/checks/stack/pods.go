@@ -18,7 +18,7 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// isUpgraded reports whether a Pod is one that the upgrade has brought.
+// isUpgraded reports whether the upgrade has already replaced a Pod.
 func (m *member) isUpgraded(h holder) bool {
 	return h.version != nil && (same(h.version, m.desired) || !same(h.version, m.lowest(unfinished)))
 }
@@ -26,24 +26,26 @@ func (m *member) isUpgraded(h holder) bool {
 // isLeaving reports whether a Pod is being deleted, and has not been for too long.
 func (m *member) isLeaving(pod *corev1.Pod) bool {
 	// The deletion time is the end of the grace period.
-	return pod.DeletionTimestamp != nil && !m.lasted(pod.DeletionTimestamp.Time, patience)
+	return pod.DeletionTimestamp != nil && !m.lasted(pod.DeletionTimestamp.Time, podDelay)
 }
 
-// isUnderWay reports whether a Pod is on its way up or down, and nothing has gone wrong.
-func (m *member) isUnderWay(pod *corev1.Pod, state podstate.State) bool {
+// isInTransition reports whether a Pod is starting or stopping normally.
+func (m *member) isInTransition(pod *corev1.Pod, state podstate.State) bool {
 	switch {
 	case state.Code == report.PodsTerminating:
 		return m.isLeaving(pod)
 	case state.Code == report.PodUnschedulable && m.snap.Live:
 		// The scheduler may still count the Pod that this one replaces.
-		return state.Starting || !m.lasted(pod.CreationTimestamp.Time, instant)
+		return state.Starting || !m.lasted(pod.CreationTimestamp.Time, schedulerDelay)
 	}
 	return state.Starting
 }
 
-// isMoving reports whether some Pod is under way. Health dips then as a matter of course.
-func (m *member) isMoving() bool {
-	return slices.ContainsFunc(m.pods(), func(h holder) bool { return m.isUnderWay(h.pod, podstate.Of(m.snap, h.pod)) })
+// hasPodInTransition reports whether some Pod is starting or stopping. It is normal for the health to be worse then.
+func (m *member) hasPodInTransition() bool {
+	return slices.ContainsFunc(m.pods(), func(h holder) bool {
+		return m.isInTransition(h.pod, podstate.Of(m.snap, h.pod))
+	})
 }
 
 // lastPodChange returns when a Pod was last made, or turned ready or unready.
@@ -80,7 +82,7 @@ func (m *member) failingPods(upgrading, probeExplained bool) []problem {
 		if state.Code == "" {
 			state = podstate.ReadyBetweenCrashes(m.snap, h.pod)
 		}
-		if state.Code == "" || m.isUnderWay(h.pod, state) || probeExplained && state.FailsOnReadinessAlone() {
+		if state.Code == "" || m.isInTransition(h.pod, state) || probeExplained && state.FailsOnReadinessAlone() {
 			continue
 		}
 		i, seen := byKey[state.GroupKey()]
@@ -95,7 +97,8 @@ func (m *member) failingPods(upgrading, probeExplained bool) []problem {
 	return found
 }
 
-// failingPod words the fault of a Pod as explain does, unless a change waits for that Pod.
+// failingPod describes the fault of a Pod in the same way as explain. If the Pod blocks a change, it says that
+// instead.
 func (m *member) failingPod(h holder, state podstate.State, upgrading bool) problem {
 	finding := m.problem(state.Code, fmt.Sprintf("Pod %s is not ready: %s.", h.pod.Name, state.Problem), state.Facts...)
 	finding.Reason = state.Reason
@@ -110,7 +113,7 @@ func (m *member) failingPod(h holder, state podstate.State, upgrading bool) prob
 	case m.hasHeldRestarts() || upgrading && isElasticsearch && m.resource != nil:
 		finding.Code = stalled(upgrading)
 		finding.Message = fmt.Sprintf("ECK waits for Pod %s, which is not ready: %s.", h.pod.Name, state.Problem)
-	case len(m.pods()) > m.wantedPods() && m.wantedPods() > 0: // a rollout has brought it, and waits for it
+	case len(m.pods()) > m.wantedPods() && m.wantedPods() > 0: // the Pod is new, and it blocks a rollout
 	case isElasticsearch || !slices.ContainsFunc(m.holders, isReady):
 		finding.effect = fails
 	default:
@@ -119,7 +122,7 @@ func (m *member) failingPod(h holder, state podstate.State, upgrading bool) prob
 	return finding
 }
 
-// stalled is the code for a change that does not move.
+// stalled returns the code for a change that makes no progress.
 func stalled(upgrading bool) report.Code {
 	if upgrading {
 		return report.UpgradeStalled
@@ -164,7 +167,7 @@ func (m *member) missingPods() []problem {
 	}
 	// The Pod is missing for a moment when it is new, and when ECK restarts it.
 	_, rolled := m.resource.HeldRestarts()
-	if !m.lasted(latest(rolled, sets[0].object.GetCreationTimestamp().Time), moment) {
+	if !m.lasted(latest(rolled, sets[0].object.GetCreationTimestamp().Time), operatorDelay) {
 		return nil
 	}
 	finding := m.problem(report.ReconciliationStalled,
@@ -196,7 +199,7 @@ func (m *member) hasNothingYet() bool {
 func (m *member) neverStarted() []problem {
 	since := m.lastEdited()
 	// Before ECK 1.3 no status has a version, and before 2.1 none says that the operator has looked.
-	if m.resource.Observed() == 0 || !m.lasted(since, patience) || !m.hasNothingYet() {
+	if m.resource.Observed() == 0 || !m.lasted(since, podDelay) || !m.hasNothingYet() {
 		return nil
 	}
 	message := fmt.Sprintf("ECK has made no Pods for %s%s.", m.ref, m.forHowLong(since))

@@ -16,13 +16,13 @@ import (
 type effect int
 
 const (
-	// holds keeps the resource from reaching its spec until someone acts.
-	holds effect = iota
+	// blocks means that the resource cannot reach its spec until someone acts.
+	blocks effect = iota
 	// fails means that the resource does not work, and degrades that a part of it does not.
 	fails
 	degrades
-	// misses means that the resource does not meet a bound that the user gave.
-	misses
+	// missesBound means that the resource does not meet a version that the user asked for.
+	missesBound
 	warns
 	informs
 )
@@ -40,14 +40,14 @@ func (p problem) with(effect effect) problem {
 	return p
 }
 
-func anyHas(found []problem, effects ...effect) bool {
+func anyHasEffect(found []problem, effects ...effect) bool {
 	return slices.ContainsFunc(found, func(p problem) bool { return slices.Contains(effects, p.effect) })
 }
 
 func asFindings(found []problem) []report.Finding {
 	return lists.Map(found, func(p problem) report.Finding {
 		switch p.effect {
-		case holds, fails, misses:
+		case blocks, fails, missesBound:
 			p.Severity = report.SeverityError
 		case degrades, warns:
 			p.Severity = report.SeverityWarning
@@ -60,7 +60,7 @@ func asFindings(found []problem) []report.Finding {
 
 func advice(summary string) *report.Fix { return &report.Fix{Summary: summary} }
 
-// problem returns one that holds the member, and is about the member itself.
+// problem returns a problem about the member itself. Its effect is blocks, unless the caller changes that.
 func (m *member) problem(code report.Code, message string, facts ...report.Fact) problem {
 	subject := m.ref
 	if m.workload != nil {
@@ -78,7 +78,8 @@ func (m *member) warningOn(holders []holder, code report.Code, message string, f
 	return finding.with(warns)
 }
 
-// quoted is a fact in the words of the operator, which may hold a URL with a password.
+// quoted returns a fact with a message of the operator. It hides credentials, since a URL may include a
+// password.
 func quoted(label, words string) report.Fact { return findings.Fact(label, mask.Text(words)) }
 
 // lasted reports whether a state has lasted for at least some time. That is assumed if its start is not known.
@@ -86,9 +87,9 @@ func (m *member) lasted(then time.Time, atLeast time.Duration) bool {
 	return then.IsZero() || m.snap.Time.Sub(then) >= atLeast
 }
 
-// unlessDump returns no allowance for a dump. Its time is its newest timestamp, and a stuck
-// namespace writes none, so it does not show how long the last state has lasted.
-func (m *member) unlessDump(allowance time.Duration) time.Duration {
+// zeroForDump returns zero for a dump, and the allowance otherwise. We take the newest timestamp in a dump as its
+// time. A stuck namespace gets no new timestamps, so a dump cannot show how long the last state has lasted.
+func (m *member) zeroForDump(allowance time.Duration) time.Duration {
 	if !m.snap.FromServer() {
 		return 0
 	}

@@ -19,14 +19,14 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// stalledReconciliation reads what the operator says of a resource that it works on.
-// With explained, a fault is known already, and what merely follows from one is left out.
+// stalledReconciliation reports the errors in the status and the Events of a resource. If explained is true, a
+// fault is already known, and errors that may only follow from it are left out.
 func (m *member) stalledReconciliation(state report.UpgradeState, explained bool) []problem {
 	found := slices.Concat(m.missingSecureSettings(), m.unlicensedRemoteClusters())
 	if state == report.UpgradeStateHeldBack {
 		return found
 	}
-	if len(m.onTheWay) == 0 && m.snap.Holds(m.id.Product.Kind, "status.associationStatus") {
+	if len(m.connectionFaults) == 0 && m.snap.Holds(m.id.Product.Kind, "status.associationStatus") {
 		found = append(found, m.unreadyLinks()...)
 	}
 	if m.id.Product != eck.Elasticsearch {
@@ -42,7 +42,7 @@ func (m *member) stalledReconciliation(state report.UpgradeState, explained bool
 	if condition.False && m.lastingError(condition.Message) != nil {
 		return append(found, m.failingReconcile("ECK says", condition.Message, condition.Since))
 	}
-	if explained || anyHas(found, holds) || !condition.False && !m.hasHeldRestarts() || m.isMoving() {
+	if explained || anyHasEffect(found, blocks) || !condition.False && !m.hasHeldRestarts() || m.hasPodInTransition() {
 		return found
 	}
 	// Only the most exact cause is reported.
@@ -65,7 +65,7 @@ var (
 	missingObject = regexp.MustCompile(`(?:Secret|ConfigMap|StorageClass\S*) "([^"]+)" not found`)
 	aboutClaims   = regexp.MustCompile(
 		`volume expansion|storage size is not supported|support resize|updates to statefulset spec for fields`)
-	// knownErrors are those that no waiting fixes.
+	// knownErrors are the errors that do not end by themselves.
 	knownErrors = []knownError{
 		{
 			aboutClaims,
@@ -143,13 +143,13 @@ func (m *member) compareClaims(finding *problem) {
 	}
 }
 
-// The operator's words for work in progress.
+// These match the operator's messages about work in progress.
 var (
 	movingData = regexp.MustCompile(`(?i)downscale|migrat`)
 	rolling    = regexp.MustCompile(`(?i)upgrade in progress|still upgrading`)
 )
 
-// isDraining reports whether data is on its way off some node, which may take hours.
+// isDraining reports whether data is being moved off a node, which may take hours.
 func (m *member) isDraining() bool {
 	leaving := m.resource.Maps("status", "inProgressOperations", "downscale", "nodes")
 	return len(leaving) > 0 || movingData.MatchString(m.resource.Condition(eck.ReconciliationComplete).Message)
@@ -158,7 +158,7 @@ func (m *member) isDraining() bool {
 // unfinishedSince returns when the operator began the work that it has not finished.
 func (m *member) unfinishedSince() time.Time {
 	since := m.resource.Condition(eck.ReconciliationComplete).Since
-	// That time starts anew with each new message, and an error may name another Pod or port on each try.
+	// That time is reset by each new message, and an error may name another Pod or port on each try.
 	upgrade := m.resource.Condition(eck.RunningDesiredVersion)
 	if upgrade.False && upgrade.Since.Before(since) {
 		return latest(upgrade.Since, m.resource.Changed())
@@ -171,14 +171,14 @@ func (m *member) failingForLong() []problem {
 	condition := m.resource.Condition(eck.ReconciliationComplete)
 	quietSince := latest(m.unfinishedSince(), m.lastPodChange())
 	switch {
-	case !condition.False || !m.lasted(quietSince, recovery):
+	case !condition.False || !m.lasted(quietSince, shardDelay):
 		return nil
 	case movingData.MatchString(condition.Message):
 		return nil
 	case rolling.MatchString(condition.Message) && (m.hasHeldRestarts() || m.isDraining()):
 		return nil
 	case rolling.MatchString(condition.Message):
-		return m.idleRoll(quietSince)
+		return m.idleRestart(quietSince)
 	}
 	finding := m.failingReconcile("ECK says", condition.Message, m.unfinishedSince())
 	if events := m.stillCurrent(m.warnings(eventUnexpected, eventReconciliation, eventAssociation)); len(events) > 0 {
@@ -190,10 +190,10 @@ func (m *member) failingForLong() []problem {
 // unreachable reports an Elasticsearch whose Pods are ready and that does not answer the operator.
 func (m *member) unreachable() []problem {
 	condition := m.resource.Condition(eck.ElasticsearchIsReachable)
-	if !condition.False || len(m.pods()) == 0 || !m.lasted(m.lastPodChange(), patience) {
+	if !condition.False || len(m.pods()) == 0 || !m.lasted(m.lastPodChange(), podDelay) {
 		return nil
 	}
-	if !m.lasted(condition.Since, m.unlessDump(moment)) {
+	if !m.lasted(condition.Since, m.zeroForDump(operatorDelay)) {
 		return nil
 	}
 	finding := m.problem(report.ReconciliationStalled,
@@ -252,7 +252,7 @@ func (m *member) hasWorkLeft() bool {
 // operatorSays returns the operator's words about what it has not finished, as plain evidence.
 func (m *member) operatorSays() []string {
 	var said []string
-	if m.isUnseen() {
+	if m.isUnobserved() {
 		return []string{"The operator has not written a status yet. If that lasts, check that it runs."}
 	}
 	if m.resource.Lags() {
@@ -267,7 +267,7 @@ func (m *member) operatorSays() []string {
 		}
 	}
 	if held, since := m.resource.HeldRestarts(); len(held) > 0 {
-		first := mainHold(held)
+		first := mainHeldRestart(held)
 		said = append(said, fmt.Sprintf("%s waits on %s%s", first.Pod, first.Predicate, m.inBrackets(since)))
 	}
 	return said
@@ -312,7 +312,7 @@ func (m *member) stillCurrent(events []*corev1.Event) []*corev1.Event {
 	return lists.Filter(events, func(event *corev1.Event) bool { return snapshot.EventTime(event).After(made) })
 }
 
-// firstSeen returns when the oldest of the Events with the message of the first began.
+// firstSeen returns when the message of the first Event was first reported.
 func firstSeen(events []*corev1.Event) time.Time {
 	first := snapshot.EventTime(events[0])
 	for _, event := range events {
@@ -336,10 +336,10 @@ func (m *member) failingByEvents() []problem {
 	}
 	since, last := firstSeen(events), snapshot.EventTime(events[0])
 	finding := m.failingReconcile("Event", events[0].Message, since)
-	repeats := last.Sub(since) >= moment
+	repeats := last.Sub(since) >= operatorDelay
 	lasting := m.lastingError(events[0].Message) != nil || events[0].Reason == eventLicense
 	switch {
-	case m.hasWorkLeft() && (lasting || repeats || len(m.pods()) == 0 && m.lasted(since, moment)):
+	case m.hasWorkLeft() && (lasting || repeats || len(m.pods()) == 0 && m.lasted(since, operatorDelay)):
 		return one(finding)
 	case repeats && !m.lasted(last, longestRetry):
 		finding.effect = warns // nothing shows whether the last try went through

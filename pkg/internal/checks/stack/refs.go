@@ -18,7 +18,7 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// missingRefs reports the links that lead to nothing.
+// missingRefs reports the references to resources or Services that do not exist.
 func (m *member) missingRefs() []problem {
 	var found []problem
 	for _, ref := range m.resource.References() {
@@ -147,7 +147,7 @@ func (m *member) unreadyLinks() []problem {
 	links := m.resource.UnreadyLinks()
 	failed := slices.ContainsFunc(links, func(link eck.Link) bool { return link.Status == "Failed" })
 	since := m.lastEdited()
-	if len(links) == 0 || !failed && !m.lasted(since, patience) {
+	if len(links) == 0 || !failed && !m.lasted(since, podDelay) {
 		return nil
 	}
 	finding := m.problem(report.ReconciliationStalled,

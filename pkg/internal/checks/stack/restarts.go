@@ -17,8 +17,9 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// healthPredicates are the checks of ECK's that wait on Elasticsearch. The others
-// are about budget and order, and hold most Pods of every normal roll.
+// healthPredicates are ECK's checks that delay a restart because of the health of Elasticsearch. Its other
+// checks are about the change budget and the order of restarts. They delay most Pods in every normal rolling
+// restart.
 var healthPredicates = map[string]string{
 	"only_restart_healthy_node_if_green_or_yellow":                    "the health is red or unknown",
 	"if_yellow_only_restart_upgrading_nodes_with_unassigned_replicas": "the cluster is yellow",
@@ -27,8 +28,8 @@ var healthPredicates = map[string]string{
 
 const budgetPredicate = "do_not_restart_healthy_node_if_MaxUnavailable_reached"
 
-// mainHold returns the hold that the others are likely to follow from.
-func mainHold(held []eck.HeldRestart) eck.HeldRestart {
+// mainHeldRestart returns the delayed restart that most likely causes the other delays.
+func mainHeldRestart(held []eck.HeldRestart) eck.HeldRestart {
 	for _, restart := range held {
 		if healthPredicates[restart.Predicate] != "" {
 			return restart
@@ -41,18 +42,19 @@ func mainHold(held []eck.HeldRestart) eck.HeldRestart {
 	return held[0]
 }
 
-// heldRestart reports a roll that a predicate has held for long, while no Pod changed.
+// heldRestart reports a rolling restart that one of ECK's checks has delayed for a long time, while no Pod
+// changed.
 func (m *member) heldRestart(code report.Code) []problem {
 	held, since := m.resource.HeldRestarts()
 	if len(held) == 0 {
 		return nil
 	}
-	predicate := mainHold(held).Predicate
+	predicate := mainHeldRestart(held).Predicate
 	why, byHealth := healthPredicates[predicate]
-	allowance := recovery
+	allowance := shardDelay
 	// If no Pod has restarted for long, the roll has not caused the bad health, and will not end it.
-	if byHealth && m.lasted(m.lastPodChange(), recovery) {
-		allowance = m.unlessDump(moment)
+	if byHealth && m.lasted(m.lastPodChange(), shardDelay) {
+		allowance = m.zeroForDump(operatorDelay)
 	}
 	if since.IsZero() && !byHealth || !since.IsZero() && !m.lasted(latest(since, m.lastPodChange()), allowance) {
 		return nil
@@ -85,8 +87,8 @@ func (m *member) heldRestart(code report.Code) []problem {
 	return one(finding)
 }
 
-// idleRoll reports a roll that no predicate holds, and in which no Pod has changed for long.
-func (m *member) idleRoll(since time.Time) []problem {
+// idleRestart reports a rolling restart in which no Pod has changed for a long time, although no check delays it.
+func (m *member) idleRestart(since time.Time) []problem {
 	finding := m.problem(report.ReconciliationStalled,
 		fmt.Sprintf("ECK has not restarted the next Pod%s, and names no check that holds it.", m.forHowLong(since)),
 		quoted("ECK says", m.resource.Condition(eck.ReconciliationComplete).Message))
@@ -98,7 +100,7 @@ func (m *member) idleRoll(since time.Time) []problem {
 
 func (m *member) stalledShutdown(code report.Code) []problem {
 	// When a node set is renamed, shards have nowhere to go until its new nodes are up.
-	if m.resource.Phase() != eck.PhaseStalled || m.isMoving() || !m.lasted(m.lastPodChange(), moment) {
+	if m.resource.Phase() != eck.PhaseStalled || m.hasPodInTransition() || !m.lasted(m.lastPodChange(), operatorDelay) {
 		return nil
 	}
 	finding := m.problem(code, "A node cannot shut down, so the resource is in phase Stalled.")
@@ -107,11 +109,11 @@ func (m *member) stalledShutdown(code report.Code) []problem {
 		finding.Facts = append(finding.Facts, quoted(snapshot.Text(node, "name"), strings.TrimSpace(status)))
 	}
 	finding.Reason = report.ReasonShutdownStalled
-	finding.Fix = advice("Give its shards somewhere to go. GET _nodes/shutdown says which are stuck.")
+	finding.Fix = advice("Add a node or disk space for its shards. GET _nodes/shutdown says which are stuck.")
 	return one(finding)
 }
 
-// paused reports a change that waits behind an annotation.
+// paused reports a change that is not applied because an annotation has paused the resource.
 func (m *member) paused(upgrading bool) []problem {
 	pause := m.resource.PausedBy()
 	changesVersion := upgrading && !same(m.lowest(unfinished), m.desired)
@@ -119,7 +121,7 @@ func (m *member) paused(upgrading bool) []problem {
 		return nil
 	}
 	wanted, known := m.resource.WantedPods()
-	scales := m.podsRead && known && wanted != len(m.pods()) && !m.isMoving()
+	scales := m.podsRead && known && wanted != len(m.pods()) && !m.hasPodInTransition()
 	// After any roll, ECK 3.5 never says whether changes are pending. It then stays in this phase until it is resumed.
 	said := m.resource.Condition(eck.OrchestrationPaused).Message
 	waits := strings.Contains(said, "changes are pending") ||
@@ -150,7 +152,8 @@ func (m *member) hasHeldRestarts() bool {
 	return len(held) > 0
 }
 
-// noBudget reports a roll that can never start, so there is no reason to wait before saying so.
+// noBudget reports a rolling restart that can never start. It is reported at once, because waiting does not
+// help.
 func (m *member) noBudget(code report.Code) []problem {
 	path := []string{"spec", "updateStrategy", "changeBudget", "maxUnavailable"}
 	held, since := m.resource.HeldRestarts()

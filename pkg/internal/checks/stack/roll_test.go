@@ -29,7 +29,7 @@ type roll struct {
 	observed                 int
 	reported, kibanaReported string
 	finished                 time.Duration
-	holds                    string
+	blocks                   string
 	previous                 []report.Resource
 }
 
@@ -63,7 +63,7 @@ func (r *roll) objects() objects {
 	}
 	status := fmt.Sprintf("observedGeneration: %d, version: %s, phase: ApplyingChanges, conditions: [%s, %s], %s",
 		r.observed, r.reported, running,
-		condition(eck.ReconciliationComplete, "False", "Nodes upgrade in progress", 0), r.holds)
+		condition(eck.ReconciliationComplete, "False", "Nodes upgrade in progress", 0), r.blocks)
 	return append(all,
 		edited(resource(eck.Elasticsearch, "logs", "version: "+after+", nodeSets: ["+sets+"]", status), 0),
 		edited(resource(eck.Kibana, "ui", "count: 1, elasticsearchRef: {name: logs}, version: "+after,
@@ -141,10 +141,10 @@ func TestAWatchFollowsANormalRoll(t *testing.T) {
 						return node(m.set, m.ordinal, after, -r.elapsed)
 					}
 				}
-				r.holds = heldBy(budgetPredicate, -r.elapsed)
+				r.blocks = heldBy(budgetPredicate, -r.elapsed)
 				r.replace(made, upgrading, held)
 				if i == len(rounds)-1 {
-					r.reported, r.finished, r.holds = after, r.elapsed, ""
+					r.reported, r.finished, r.blocks = after, r.elapsed, ""
 					kibana = upgrading
 				}
 				r.look(90*time.Second, upgrading, kibana)
@@ -152,7 +152,7 @@ func TestAWatchFollowsANormalRoll(t *testing.T) {
 					r.turnReady(key)
 				}
 				if i < len(rounds)-1 {
-					r.holds = heldBy("require_started_replica", -r.elapsed)
+					r.blocks = heldBy("require_started_replica", -r.elapsed)
 					r.look(8*minute, upgrading, held)
 				}
 			}

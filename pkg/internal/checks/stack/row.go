@@ -20,7 +20,7 @@ import (
 // report is the member's row in `versions`.
 func (m *member) report(options Options) report.Resource {
 	m.asks = options.Ask
-	m.onTheWay = options.OnTheWay[m.id]
+	m.connectionFaults = options.OnTheWay[m.id]
 	lowest := m.lowest(anyHolder)
 	assessed := m.assess(options.Previous)
 	row := report.Resource{
@@ -115,7 +115,7 @@ func (m *member) belowMinimum(least *semver.Version) []problem {
 		return nil
 	}
 	message := fmt.Sprintf("%s is below the minimum, %s.", lowest, least)
-	return one(m.warningOn(below, report.BelowMinimumVersion, message).with(misses))
+	return one(m.warningOn(below, report.BelowMinimumVersion, message).with(missesBound))
 }
 
 // noteUnknownVersion says that something has no version. A check of the minimum must not pass then.
@@ -138,13 +138,13 @@ func (m *member) againstTarget(options Options) []problem {
 		return nil
 	}
 	if reason := m.whyNoPlan(options); reason != "" {
-		return one(m.problem(report.UnsupportedUpgradePath, reason).with(misses))
+		return one(m.problem(report.UnsupportedUpgradePath, reason).with(missesBound))
 	}
 	return nil
 }
 
-// recently is how long after the last Pod was replaced a failure is put down to the upgrade.
-const recently = 24 * time.Hour
+// upgradeWindow is how long after the last Pod was replaced we still count a failure as part of the upgrade.
+const upgradeWindow = 24 * time.Hour
 
 // state ignores finished Pods. One that was never deleted does not mean that an upgrade is in progress.
 func (m *member) state(previous []report.Resource) report.UpgradeState {
@@ -186,14 +186,14 @@ func (m *member) justReplaced() bool {
 	if m.id.Product == eck.Elasticsearch {
 		return m.lastPodIsNotBack()
 	}
-	if slices.ContainsFunc(m.holders, isReady) && m.lasted(m.lastPodChange(), patience) {
+	if slices.ContainsFunc(m.holders, isReady) && m.lasted(m.lastPodChange(), podDelay) {
 		return false
 	}
 	m.snap.Want(snapshot.In(kinds.Deployment, m.ref.Namespace))
 	m.snap.Want(snapshot.In(kinds.ReplicaSet, m.ref.Namespace))
 	return slices.ContainsFunc(m.workloads(), func(w *snapshot.Workload) bool {
 		n := len(w.ReplicaSets)
-		if n < 2 || m.lasted(w.ReplicaSets[n-1].GetCreationTimestamp().Time, recently) {
+		if n < 2 || m.lasted(w.ReplicaSets[n-1].GetCreationTimestamp().Time, upgradeWindow) {
 			return false
 		}
 		before := parse(snapshot.AsWorkload(w.ReplicaSets[n-2]).Template.Labels[m.id.Product.VersionLabel()])
@@ -201,15 +201,17 @@ func (m *member) justReplaced() bool {
 	})
 }
 
-// lastPodIsNotBack goes by the condition that turns true when the last old Pod
-// is replaced. An unready Pod that was made at that moment is that Pod.
+// lastPodIsNotBack reports whether the last Pod of an upgrade is not ready yet. The condition
+// RunningDesiredVersion becomes true when that Pod is created, so it is the unready Pod that was created at that
+// time.
 func (m *member) lastPodIsNotBack() bool {
-	turned := m.resource.Condition(eck.RunningDesiredVersion).Since
-	if turned.Sub(m.started()) < moment || m.lasted(turned, recently) { // it also turns true in a new cluster
+	changedAt := m.resource.Condition(eck.RunningDesiredVersion).Since
+	// The condition also becomes true in a new cluster.
+	if changedAt.Sub(m.started()) < operatorDelay || m.lasted(changedAt, upgradeWindow) {
 		return false
 	}
-	return !m.lasted(turned, patience) || slices.ContainsFunc(m.pods(), func(h holder) bool {
-		return !isReady(h) && h.pod.CreationTimestamp.Sub(turned).Abs() < moment
+	return !m.lasted(changedAt, podDelay) || slices.ContainsFunc(m.pods(), func(h holder) bool {
+		return !isReady(h) && h.pod.CreationTimestamp.Sub(changedAt).Abs() < operatorDelay
 	})
 }
 

@@ -27,7 +27,7 @@ func TestNormalRollsStayQuiet(t *testing.T) {
 		return append(pods, resource(eck.Kibana, "ui", "count: 1, version: "+next, "version: "+reported))
 	}
 	done := node("master", 1, next, hour)
-	for name, moment := range map[string]objects{
+	for name, operatorDelay := range map[string]objects{
 		"the spec has changed":         es(old, old, node("master", 0, old, day), node("master", 1, old, day)),
 		"every Pod is gone":            es(old, next),
 		"the last old Pod is gone":     es(old, next, done),
@@ -37,7 +37,7 @@ func TestNormalRollsStayQuiet(t *testing.T) {
 		"Kibana has no Pod":            kb(old),
 		"Kibana's status trails":       kb(old, unready(podOf(eck.Kibana, "ui", next, time.Second))),
 	} {
-		t.Run(name, func(t *testing.T) { check(t, lastRow(live(moment), Options{}), "upgrading", "") })
+		t.Run(name, func(t *testing.T) { check(t, lastRow(live(operatorDelay), Options{}), "upgrading", "") })
 	}
 
 	watching := Options{Previous: []report.Resource{lastRow(live(kb(old)), Options{})}}

@@ -161,7 +161,7 @@ func (m *member) probedWithTLS() []problem {
 	finding := m.problem(report.ReadinessProbeFailing,
 		"Kibana's config turns TLS off, but ECK probes it with HTTPS, so it never gets ready.",
 		findings.Fact(field, setting+": false"),
-		findings.Fact("spec.http.tls", "on; ECK goes by this alone"))
+		findings.Fact("spec.http.tls", "on; ECK reads only this"))
 	finding.Reason = report.ProbeScheme
 	finding.Fix = advice(fmt.Sprintf("Remove %s from %s, or the certificate from spec.http.tls.", setting, field))
 	if m.resource.CustomCertificate() == "" {

@@ -11,7 +11,7 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// obstacle is what a decider's no means.
+// obstacle explains why an allocation decider of Elasticsearch refuses a shard.
 type obstacle struct {
 	reason report.Reason
 	// cause ends "A replica of index logs is unassigned: ".
@@ -34,7 +34,7 @@ var obstacleOf = map[string]obstacle{
 	},
 	esapi.Enable: {
 		report.ReasonAllocationOff, "allocation is turned off",
-		"Unless someone is at work on the cluster, set the setting that the decider names back to null.",
+		"Unless someone is working on the cluster, set the setting that the decider names back to null.",
 	},
 	esapi.MaxRetry: {
 		"", "it has failed too often",
@@ -79,7 +79,7 @@ func (m *member) unassignedShards(cluster *esapi.Cluster) []problem {
 	switch {
 	case shard.IsPassing(), shard.WaitsForPrimary() && health.Status != "red":
 		finding.effect = informs
-	case m.isMoving(), !stalled && why.reason == report.ReasonOlderNode && mixed:
+	case m.hasPodInTransition(), !stalled && why.reason == report.ReasonOlderNode && mixed:
 		finding.effect = informs
 	case stalled || m.waitsOnHealth():
 		finding.Message += " ECK restarts no Pod meanwhile."
@@ -117,11 +117,11 @@ func obstacleFor(shard *esapi.Allocation, objections []esapi.Objection) obstacle
 	}
 }
 
-// waitsOnHealth reports whether a predicate holds a restart for the sake of shards.
+// waitsOnHealth reports whether ECK delays a restart because of unassigned shards.
 func (m *member) waitsOnHealth() bool {
 	if m.resource == nil {
 		return false
 	}
 	held, since := m.resource.HeldRestarts()
-	return len(held) > 0 && healthPredicates[mainHold(held).Predicate] != "" && m.lasted(since, moment)
+	return len(held) > 0 && healthPredicates[mainHeldRestart(held).Predicate] != "" && m.lasted(since, operatorDelay)
 }

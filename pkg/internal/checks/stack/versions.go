@@ -28,7 +28,7 @@ type Options struct {
 	Via      semver.Versions
 	Ignore   []report.Code
 	Commands kubectl.Writer
-	// OnTheWay are the faults of Services and policies that cut each resource off.
+	// OnTheWay are the faults of Services and policies that block the connections of each resource.
 	OnTheWay map[eck.ID][]report.Finding
 	// Ask lets the Elasticsearch of a live cluster be asked.
 	Ask bool

@@ -1,5 +1,5 @@
-// Package subjects goes from what a user has in hand, such as a
-// Deployment, an Ingress or an ECK resource, to the Services concerned.
+// Package subjects finds the Services that belong to an object that the user named,
+// such as a Deployment, an Ingress or an ECK resource.
 package subjects
 
 import (
@@ -52,8 +52,8 @@ func Find(snap *snapshot.Snapshot, namespace string, name targets.Object) []Subj
 		if kind == kinds.CronJob { // its Pods show only their Job
 			snap.Want(snapshot.In(kinds.Job, namespace))
 		}
-		for _, home := range homes(snap, kind, namespace) {
-			if subject, exists := findIn(snap, snapshot.Key{Kind: kind, Namespace: home, Name: name.Name}); exists {
+		for _, searched := range namespacesToSearch(snap, kind, namespace) {
+			if subject, exists := findIn(snap, snapshot.Key{Kind: kind, Namespace: searched, Name: name.Name}); exists {
 				found = append(found, subject)
 			}
 		}
@@ -61,8 +61,8 @@ func Find(snap *snapshot.Snapshot, namespace string, name targets.Object) []Subj
 	return found
 }
 
-// homes returns the namespaces in which to look for a kind.
-func homes(snap *snapshot.Snapshot, kind kinds.Kind, namespace string) []string {
+// namespacesToSearch returns the namespaces in which to look for a kind.
+func namespacesToSearch(snap *snapshot.Snapshot, kind kinds.Kind, namespace string) []string {
 	switch {
 	case kinds.IsClusterScoped(kind):
 		return []string{""}
@@ -121,13 +121,13 @@ func (s *Subject) addWorkload(namespace *snapshot.Namespace) {
 func Existing(snap *snapshot.Snapshot, namespace string, meant []kinds.Kind) []string {
 	var names []string
 	for _, kind := range meant {
-		for _, home := range homes(snap, kind, namespace) {
-			for _, object := range snapshot.List[snapshot.Object](snap, kind, home) {
+		for _, searched := range namespacesToSearch(snap, kind, namespace) {
+			for _, object := range snapshot.List[snapshot.Object](snap, kind, searched) {
 				if !snap.StandIns[snapshot.KeyOf(object)] || kind == kinds.Service {
 					names = append(names, object.GetName())
 				}
 			}
-			for _, workload := range snap.Namespace(home).Workloads() {
+			for _, workload := range snap.Namespace(searched).Workloads() {
 				if workload.Ref.Kind == kind.Kind && kind != kinds.Pod {
 					names = append(names, workload.Ref.Name)
 				}

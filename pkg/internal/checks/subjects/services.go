@@ -18,8 +18,8 @@ import (
 	"kubectl-es-services/pkg/internal/text/lists"
 )
 
-// Services returns the Services that a subject uses or stands behind, and those that
-// were meant to select it and select nothing. It may return one more than once.
+// Services returns the Services that a subject uses, and those that select it. It also returns those that were
+// meant to select it and select nothing. A Service may appear more than once.
 func Services(snap *snapshot.Snapshot, subject Subject) []*corev1.Service {
 	found := usedBy(snap, subject.Object)
 	if subject.Ref.Namespace == "" {
@@ -29,7 +29,7 @@ func Services(snap *snapshot.Snapshot, subject Subject) []*corev1.Service {
 	if set, ok := subject.Object.(*appsv1.StatefulSet); ok {
 		governing = set.Spec.ServiceName
 	}
-	for _, service := range neighbours(snap, subject) {
+	for _, service := range servicesInNamespaceOf(snap, subject) {
 		isItsOwn := subject.Ref.Kind == kinds.Endpoints.Kind && service.Name == subject.Ref.Name
 		if isItsOwn || service.Name == governing || isMadeFor(service, subject) {
 			found = append(found, service)
@@ -44,7 +44,7 @@ func Services(snap *snapshot.Snapshot, subject Subject) []*corev1.Service {
 	return found
 }
 
-func neighbours(snap *snapshot.Snapshot, subject Subject) []*corev1.Service {
+func servicesInNamespaceOf(snap *snapshot.Snapshot, subject Subject) []*corev1.Service {
 	return snapshot.List[*corev1.Service](snap, kinds.Service, subject.Ref.Namespace)
 }
 
@@ -58,7 +58,7 @@ func Selecting(snap *snapshot.Snapshot, subject Subject) []*corev1.Service {
 	if !subject.RunsPods() {
 		return nil
 	}
-	return lists.Filter(neighbours(snap, subject), func(service *corev1.Service) bool {
+	return lists.Filter(servicesInNamespaceOf(snap, subject), func(service *corev1.Service) bool {
 		selector := service.Spec.Selector
 		switch {
 		case service.Spec.Type == corev1.ServiceTypeExternalName:
@@ -146,8 +146,9 @@ type NearMiss struct {
 	Empty bool
 }
 
-// NearMisses returns them, the empty ones first. One that selects other Pods counts only
-// if it has the workload's name, or is one label away: it may have been switched on purpose.
+// NearMisses returns the Services that nearly select a subject, the empty ones first. A Service that selects
+// other Pods may have been switched on purpose. So it counts only if it has the workload's name, or if only one
+// label differs.
 func NearMisses(snap *snapshot.Snapshot, subject Subject) []NearMiss {
 	if !subject.RunsPods() {
 		return nil
@@ -158,7 +159,7 @@ func NearMisses(snap *snapshot.Snapshot, subject Subject) []NearMiss {
 	selecting := Selecting(snap, subject)
 	index := nearmiss.NewIndex(namespace)
 	var empty, others []NearMiss
-	for _, service := range neighbours(snap, subject) {
+	for _, service := range servicesInNamespaceOf(snap, subject) {
 		selector := service.Spec.Selector
 		hasSelector := len(selector) > 0 && service.Spec.Type != corev1.ServiceTypeExternalName
 		if !hasSelector || slices.Contains(selecting, service) {
@@ -168,14 +169,14 @@ func NearMisses(snap *snapshot.Snapshot, subject Subject) []NearMiss {
 		if selects && len(selecting) > 0 {
 			continue
 		}
-		around := nearmiss.For(service, namespace).Neighbours(index)
+		around := nearmiss.For(service, namespace).Neighbors(index)
 		miss, near := lists.Find(around.Closest(), isOwn)
-		namesake := around.Namesake != nil && slices.Contains(own, around.Namesake.Workload)
+		hasSameName := around.SameName != nil && slices.Contains(own, around.SameName.Workload)
 		found := NearMiss{Service: service, Labels: labelsOf(subject), Empty: !selects}
 		switch {
-		case !selects && (near || namesake):
+		case !selects && (near || hasSameName):
 			empty = append(empty, found)
-		case namesake, near && len(miss.Gaps) == 1 && len(selector) > 1:
+		case hasSameName, near && len(miss.Gaps) == 1 && len(selector) > 1:
 			others = append(others, found)
 		}
 	}

@@ -19,15 +19,15 @@ import (
 // AddOutages adds a finding to each Service that works before a change and after it,
 // but not at the moment of applying, when its Pods are still the old ones.
 func AddOutages(before, moment, end State, ignore []report.Code) {
-	earlier, during := before.byKey(), moment.byKey()
+	earlier, atMoment := before.byKey(), moment.byKey()
 	for i := range end.Report.Services {
 		service := &end.Report.Services[i]
 		old, existed := earlier[keyOf(*service)]
-		passing := during[keyOf(*service)]
+		during := atMoment[keyOf(*service)]
 		if !existed || old.ReadyAddresses == 0 || service.Status == report.StatusDown {
 			continue
 		}
-		cause, found := passingCause(old, passing, *service)
+		cause, found := temporaryCause(old, during, *service)
 		if found {
 			outage := Outage([]report.Object{service.Ref()}, cause)
 			AddFindings(service, findings.ArrangeIn(end.Snapshot, []report.Finding{outage}, ignore))
@@ -35,18 +35,19 @@ func AddOutages(before, moment, end State, ignore []report.Code) {
 	}
 }
 
-// passingCause returns the error that a Service has only during a rollout, if that costs it traffic which it had.
-func passingCause(old, passing, end report.Service) (cause report.Finding, found bool) {
+// temporaryCause returns the first fault that a Service has only during a rollout. It finds none if the Service
+// loses no traffic that it had before.
+func temporaryCause(old, during, end report.Service) (cause report.Finding, found bool) {
 	// A port that the change adds has no clients yet.
-	gainsPort := slices.ContainsFunc(passing.Ports, func(port report.Port) bool {
+	gainsPort := slices.ContainsFunc(during.Ports, func(port report.Port) bool {
 		return !slices.ContainsFunc(old.Ports, func(was report.Port) bool { return was.Port == port.Port })
 	})
-	keepsPorts := !losesPort(old, passing) && len(droppedPorts(old, passing)) == 0
-	if gainsPort && keepsPorts && passing.Status != report.StatusDown {
+	keepsPorts := !losesPort(old, during) && len(droppedPorts(old, during)) == 0
+	if gainsPort && keepsPorts && during.Status != report.StatusDown {
 		return cause, false
 	}
 	lasting := slices.Concat(old.Findings, end.Findings)
-	return lists.Find(passing.Findings, func(finding report.Finding) bool {
+	return lists.Find(during.Findings, func(finding report.Finding) bool {
 		hasSameCode := func(other report.Finding) bool { return other.Code == finding.Code }
 		return findings.IsFault(finding) && !slices.ContainsFunc(lasting, hasSameCode)
 	})
@@ -68,12 +69,12 @@ func Outage(objects []report.Object, cause report.Finding) report.Finding {
 	}
 }
 
-// AddForeseen puts each finding about a workload under the Services that select its Pods, before or after the
-// change. It takes the place of what the checks said of Pods that were only made up, and will not be ready.
-// A finding that no Service gets is listed with the others, if the report covers those.
+// AddForeseen adds each finding about a workload to the Services that select its Pods, before or after the
+// change. If the finding is an error, it replaces the findings about simulated Pods. If no Service selects the
+// Pods, the finding goes to Others, provided that the report covers them.
 func AddForeseen(before, end State, foreseen []report.Finding, ignore []report.Code, withOthers bool) {
 	byService := map[snapshot.Key][]report.Finding{}
-	var unserved []report.Finding
+	var withoutService []report.Finding
 	for _, finding := range foreseen {
 		services := servicesOf(before.Snapshot, finding.Subject)
 		services = append(services, servicesOf(end.Snapshot, finding.Subject)...)
@@ -83,7 +84,7 @@ func AddForeseen(before, end State, foreseen []report.Finding, ignore []report.C
 		}
 		isCovered := end.Snapshot.AskedAbout == "" || end.Snapshot.AskedAbout == finding.Subject.Namespace
 		if len(services) == 0 && isCovered && withOthers {
-			unserved = append(unserved, finding)
+			withoutService = append(withoutService, finding)
 		}
 	}
 	isAboutStandIns := func(finding report.Finding) bool {
@@ -99,7 +100,7 @@ func AddForeseen(before, end State, foreseen []report.Finding, ignore []report.C
 		}
 		AddFindings(service, findings.ArrangeIn(end.Snapshot, own, ignore))
 	}
-	end.Report.Others = append(end.Report.Others, findings.Others(end.Snapshot, unserved, ignore)...)
+	end.Report.Others = append(end.Report.Others, findings.Others(end.Snapshot, withoutService, ignore)...)
 }
 
 // servicesOf returns the Services that select a Pod of a workload.
@@ -118,12 +119,12 @@ func servicesOf(snap *snapshot.Snapshot, ref report.Object) []snapshot.Key {
 	return keys
 }
 
-// AddRefusals puts each manifest that the API server will refuse first among the others. A Service that breaks
-// because the rest of the change is applied without that manifest has the refusal as its cause.
+// AddRefusals lists the manifests that the API server will refuse at the start of Others. The rest of the change
+// is still applied. If that breaks a Service, the refusal is reported as the cause.
 func AddRefusals(end State, refused []overlay.Refusal, ignore []report.Code) {
 	var others []report.Other
 	for _, refusal := range refused {
-		var own snapshot.Contents // for an annotation that mutes the finding
+		var own snapshot.Contents // the manifest may have an annotation that ignores the finding
 		if refusal.Manifest != nil {
 			own.Objects = []snapshot.Object{refusal.Manifest}
 		}
@@ -135,7 +136,7 @@ func AddRefusals(end State, refused []overlay.Refusal, ignore []report.Code) {
 		others = appendOther(others, finding.Subject, shown)
 		for i := range end.Report.Services {
 			if service := &end.Report.Services[i]; needs(end.Snapshot, *service, refusal.Manifest) {
-				blame(service, finding)
+				explainByRefusal(service, finding)
 			}
 		}
 	}
@@ -174,7 +175,7 @@ func refusalFinding(refusal overlay.Refusal) report.Finding {
 // quotedObject is a whole value that validation repeats, as Go or as JSON. It may hold a Pod's environment.
 var quotedObject = regexp.MustCompile(`(?s)(Invalid value: )[\w.&*\[\]]*[{\[].*[}\]]`)
 
-// withoutValues makes the server's words safe and short enough to print.
+// withoutValues removes values and credentials from the server's message, and shortens it.
 func withoutValues(message string) string {
 	const longest = 1000
 	return fmt.Sprintf("%.*s", longest, mask.Text(quotedObject.ReplaceAllString(message, "${1}{...}")))
@@ -189,8 +190,9 @@ func needs(end *snapshot.Snapshot, service report.Service, manifest snapshot.Obj
 	return len(selector) > 0 && snapshot.Matches(selector, snapshot.AsWorkload(manifest).TemplateLabels())
 }
 
-// blame replaces the new faults of a Service with their cause. Their own fixes would undo a part of the change.
-func blame(service *report.Service, refusal report.Finding) {
+// explainByRefusal replaces the new faults of a Service with the refusal that causes them. Their own fixes would undo a
+// part of the change.
+func explainByRefusal(service *report.Service, refusal report.Finding) {
 	effects := lists.Filter(service.Findings, isNewFault)
 	if len(effects) == 0 {
 		return
@@ -206,8 +208,9 @@ func blame(service *report.Service, refusal report.Finding) {
 	service.Findings = findings.Arrange(append(slices.DeleteFunc(service.Findings, isNewFault), finding), nil)
 }
 
-// Locate gives each new finding a place in the manifests, so that a code review can show it. One that names no
-// changed object gets that of a change to its Service. A place in a render gets the name of its Helm template.
+// Locate gives each new finding a file and a line in the manifests, so that a code review can show it. If a
+// finding names no changed object, it gets the location of a change that affects its Service. A location in
+// Helm's output also gets the name of its template.
 func Locate(end State, manifests ingest.Originals) {
 	locations := map[report.Object]report.Location{}
 	for key, manifest := range manifests {

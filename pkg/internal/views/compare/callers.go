@@ -16,14 +16,15 @@ import (
 
 // This file finds the callers that are left without their Service.
 
-// AddRemoved adds a finding for each Service of the earlier report that no longer exists.
-// It takes the place of the findings of the callers that cannot resolve its name.
+// AddRemoved adds a finding for each Service of the earlier report that no longer exists. That finding replaces
+// those about callers that cannot resolve the Service's name.
 func AddRemoved(before, now State, ignore []report.Code) {
 	var others []report.Other
-	told := map[report.Object]bool{}
-	called := sync.OnceValue(func() *calls.Index { return calls.NewIndex(now.Snapshot) }) // mostly none is gone
+	explained := map[report.Object]bool{}
+	// usually no Service was removed
+	called := sync.OnceValue(func() *calls.Index { return calls.NewIndex(now.Snapshot) })
 	for _, old := range before.Report.Services {
-		// The later state stands for all that there is, even if it is manifests.
+		// The later state counts as complete, even if it was read from manifests.
 		wasRead := now.Snapshot.Want(snapshot.In(kinds.Service, old.Namespace))
 		if !wasRead || now.Snapshot.Presence(keyOf(old)) == snapshot.Present {
 			continue
@@ -41,7 +42,7 @@ func AddRemoved(before, now State, ignore []report.Code) {
 			finding.Facts = []report.Fact{findings.Fact("still named by", prose.Few(names))}
 			finding.Objects = append(finding.Objects, callers...)
 			for _, caller := range callers {
-				told[withoutVersion(caller)] = true
+				explained[withoutVersion(caller)] = true
 			}
 			finding.Fix.Summary = "Deploy it again, or change the settings of its callers."
 		}
@@ -56,7 +57,7 @@ func AddRemoved(before, now State, ignore []report.Code) {
 		}
 		others = appendOther(others, ref, findings.ArrangeIn(now.Snapshot, []report.Finding{finding}, ignore))
 	}
-	replaceUnresolved(now.Report, told, others)
+	replaceUnresolved(now.Report, explained, others)
 }
 
 func runningCallers(called *calls.Index, service snapshot.Key) []report.Object {
@@ -70,7 +71,7 @@ func runningCallers(called *calls.Index, service snapshot.Key) []report.Object {
 // In one state alone such a name proves little, since the feature that uses it may be switched off.
 func AddMisdirected(before, now State, ignore []report.Code) {
 	var found []report.Finding
-	told := map[report.Object]bool{}
+	explained := map[report.Object]bool{}
 	for _, caller := range calls.NewIndex(now.Snapshot).All() {
 		ref := caller.Workload.Ref
 		old := before.Snapshot.Namespace(ref.Namespace).Workload(ref.Kind, ref.Name)
@@ -83,7 +84,7 @@ func AddMisdirected(before, now State, ignore []report.Code) {
 			return before.Snapshot.Presence(call.Service) == snapshot.Present && !callsTo(current, call.Service)
 		})
 		if isReplaced && !callsTo(earlier, caller.Service) {
-			told[withoutVersion(ref)] = true
+			explained[withoutVersion(ref)] = true
 			found = append(found, report.Finding{
 				Code: report.NameNotResolved, Severity: report.SeverityError,
 				Subject: ref, Caller: ref, Objects: []report.Object{ref},
@@ -93,14 +94,15 @@ func AddMisdirected(before, now State, ignore []report.Code) {
 			})
 		}
 	}
-	replaceUnresolved(now.Report, told, findings.Others(now.Snapshot, found, ignore))
+	replaceUnresolved(now.Report, explained, findings.Others(now.Snapshot, found, ignore))
 }
 
 func callsTo(made []calls.Call, service snapshot.Key) bool {
 	return slices.ContainsFunc(made, func(call calls.Call) bool { return call.Service == service })
 }
 
-// replaceUnresolved puts findings that know the earlier state in place of those of callers that do not.
+// replaceUnresolved removes the NameNotResolved findings of some callers, and adds better findings that were
+// made by comparing the two states.
 func replaceUnresolved(result *report.Services, callers map[report.Object]bool, better []report.Other) {
 	isUnresolved := func(finding report.Finding) bool { return finding.Code == report.NameNotResolved }
 	for _, other := range result.Others {

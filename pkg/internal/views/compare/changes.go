@@ -24,7 +24,7 @@ const (
 
 const present = "present"
 
-// routingFields are the fields that can decide where traffic goes. Every snapshot file has held them.
+// routingFields are the fields that can decide where traffic goes. Snapshot files of every release have them.
 var routingFields = regexp.MustCompile(`^spec\.(selector|type|replicas|externalName|publishNot|\w+TrafficPolicy)|` +
 	`template\.metadata\.labels\.|\.image$|\.ports\[|Probe\.(httpGet|tcpSocket|grpc)\.`)
 
@@ -32,7 +32,7 @@ var routingFields = regexp.MustCompile(`^spec\.(selector|type|replicas|externalN
 type changeFinder struct {
 	before, now *snapshot.Snapshot
 	byObject    map[snapshot.Key][]report.FieldChange
-	// policies index those that changed, as they are and as they were.
+	// policies has two indexes of the NetworkPolicies that changed: the new versions and the old ones.
 	policies []*netpol.Index
 }
 

@@ -1,4 +1,4 @@
-// Package compare sets a report beside an earlier one: which Services are worse or better, and what changed.
+// Package compare compares a report with an earlier one: which Services are worse or better, and what changed.
 package compare
 
 import (
@@ -30,7 +30,8 @@ func (s State) byKey() map[snapshot.Key]report.Service {
 	return services
 }
 
-// Mark adds to the report of now how it differs from before. A finding is new unless it is known to be old.
+// Mark adds the differences from the earlier report to the later one. A finding counts as new unless the earlier
+// report has it.
 func Mark(before, now State) {
 	earlier, changes := before.byKey(), newChangeFinder(before.Snapshot, now.Snapshot)
 	var dropped []string
@@ -77,7 +78,8 @@ func markNew(found, earlier []report.Finding, users []report.Object, allErrors b
 	}
 }
 
-// isSameFault tells the fault of one route or caller from the same fault of another.
+// isSameFault reports whether two findings are the same fault. They are not if the later one affects another
+// route or caller.
 func isSameFault(old, now report.Finding, users []report.Object) bool {
 	isNewlyAffected := func(user report.Object) bool { return names(now, user) && !names(old, user) }
 	return old.Code == now.Code && !slices.ContainsFunc(users, isNewlyAffected)
@@ -89,7 +91,8 @@ func names(finding report.Finding, object report.Object) bool {
 	})
 }
 
-// droppedPorts names the ports that served and that the Service no longer has. Not every client is known.
+// droppedPorts names the ports that had a ready address and were removed. They are worth a note, because we do
+// not know every client.
 func droppedPorts(old, now report.Service) []string {
 	var dropped []string
 	for _, was := range old.Ports {
@@ -113,16 +116,16 @@ func losesPort(old, now report.Service) bool {
 	})
 }
 
-var badness = map[report.Status]int{report.StatusDegraded: 1, report.StatusDown: 2}
+var statusRank = map[report.Status]int{report.StatusDegraded: 1, report.StatusDown: 2}
 
 func isNewFault(finding report.Finding) bool { return finding.New && findings.IsFault(finding) }
 
 func effectOn(old, now report.Service) report.Effect {
 	known := old.Status != report.StatusUnknown && now.Status != report.StatusUnknown
 	switch {
-	case known && badness[now.Status] < badness[old.Status] && now.Status != report.StatusIdle:
+	case known && statusRank[now.Status] < statusRank[old.Status] && now.Status != report.StatusIdle:
 		return report.EffectBetter
-	case slices.ContainsFunc(now.Findings, isNewFault), known && badness[now.Status] > badness[old.Status],
+	case slices.ContainsFunc(now.Findings, isNewFault), known && statusRank[now.Status] > statusRank[old.Status],
 		known && old.ReadyAddresses > 0 && now.Status == report.StatusIdle:
 		return report.EffectWorse
 	}

@@ -16,7 +16,7 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// place is a finding and where it stands in the report.
+// place is a finding and its position in the report.
 type place struct {
 	report.Affected
 	finding *report.Finding
@@ -28,16 +28,17 @@ type place struct {
 type group struct {
 	// shared is the cause if that is an object outside the Services. Otherwise it is empty.
 	shared cause
-	// direct have the fault themselves, and waiting depend on a Service that has it.
+	// direct are the findings about the fault itself. waiting are those of Pods that depend on a Service with
+	// that fault.
 	direct, waiting []place
 }
 
 // grouper sorts the findings of one report into groups.
 type grouper struct {
-	groups  []*group
-	byCause map[cause]*group
-	byPod   map[podFault]*group
-	byTwin  map[twinFault]*group
+	groups     []*group
+	byCause    map[cause]*group
+	byPod      map[podFault]*group
+	bySelector map[selectorFault]*group
 	// ofService has the group of each Service's first finding.
 	ofService map[report.Object]*group
 }
@@ -47,13 +48,14 @@ type podFault struct {
 	code report.Code
 }
 
-// twinFault is the same finding under Services with the same selector, such as a Service and its headless twin.
-type twinFault struct{ namespace, selector, message string }
+// selectorFault is the same finding under Services with the same selector. For example, a StatefulSet often has a
+// normal Service and a headless one.
+type selectorFault struct{ namespace, selector, message string }
 
 // Find returns the outages of a report: the faults that show in more than one finding.
 func Find(result *report.Services) []report.Outage {
 	g := &grouper{
-		byCause: map[cause]*group{}, byPod: map[podFault]*group{}, byTwin: map[twinFault]*group{},
+		byCause: map[cause]*group{}, byPod: map[podFault]*group{}, bySelector: map[selectorFault]*group{},
 		ofService: map[report.Object]*group{},
 	}
 	chains := report.NewChains(result.Services, result.Causes)
@@ -108,11 +110,11 @@ func placesIn(result *report.Services) []place {
 func (g *grouper) addDirect(p place) {
 	shared, isShared := causeOf(p.finding)
 	found := g.byCause[shared]
-	twin := twinFault{p.Namespace, p.selector, p.finding.Message}
+	sameSelector := selectorFault{p.Namespace, p.selector, p.finding.Message}
 	if !isShared {
 		found = g.groupOfPods(p)
 	}
-	if other := g.byTwin[twin]; !isShared && other != nil && other.direct[0].Object != p.Object {
+	if other := g.bySelector[sameSelector]; !isShared && other != nil && other.direct[0].Object != p.Object {
 		found = other
 		fix := other.direct[0].finding.Fix
 		if fix != nil && fix.Target != nil && fix.Target.Kind == kinds.Service.Kind {
@@ -128,7 +130,7 @@ func (g *grouper) addDirect(p place) {
 	}
 	// A fault that lies in the selector itself must be fixed in each Service, unless one change caused it in all.
 	if p.selector != "" && (isAboutBackends(p.finding) || p.finding.New) {
-		g.byTwin[twin] = found
+		g.bySelector[sameSelector] = found
 	}
 	found.direct = append(found.direct, p)
 	for _, pod := range p.finding.Pods {
@@ -160,7 +162,8 @@ func (g *grouper) groupOfPods(p place) *group {
 	return found
 }
 
-// groupOfRoot returns the group of the Service at the end of a chain. One that is idle has no error, and so none yet.
+// groupOfRoot returns the group of the Service at the end of a chain. An idle Service has no error, so its group
+// is created here.
 func (g *grouper) groupOfRoot(root *report.Service) *group {
 	found := g.ofService[root.Ref()]
 	if found == nil {
@@ -188,7 +191,7 @@ func (g *group) outage() report.Outage {
 type cause struct {
 	// nodes is true for Nodes that are not ready. They count as one fault, since they often fail together.
 	nodes bool
-	// object is at fault otherwise, and detail tells its faults apart.
+	// object is the object at fault, if nodes is false. detail separates the different faults of that object.
 	object report.Object
 	detail string
 }
@@ -207,7 +210,7 @@ func causeOf(finding *report.Finding) (shared cause, found bool) {
 		namespace := report.Object{APIVersion: "v1", Kind: kinds.Namespace.Kind, Name: policies[0].Namespace}
 		return cause{object: namespace, detail: fmt.Sprint(finding.Code, policies)}, true
 	case finding.Subject != (report.Object{}):
-		// The same finding stands under each backend of a route that no controller takes.
+		// For example, each backend of a route gets the same finding if no controller accepts the route.
 		return cause{object: finding.Subject, detail: finding.Message}, true
 	}
 	return cause{}, false
@@ -217,7 +220,7 @@ func objectsOf(finding report.Finding, kind kinds.Kind) []report.Object {
 	return lists.Filter(finding.Objects, func(object report.Object) bool { return object.Kind == kind.Kind })
 }
 
-// describe returns the root, and one finding that stands for all those with this cause.
+// describe returns the object at fault, and one finding that summarizes all findings with this cause.
 func (c cause) describe(all []report.Finding) (root report.Object, finding report.Finding) {
 	finding, isError := lists.Find(all, findings.IsError)
 	if !isError {

@@ -13,7 +13,8 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// AddCalls adds what the workloads in the graph call, and who calls its Services. It comes last.
+// AddCalls adds the calls from the workloads in the graph, and the calls to its Services. Call it after all
+// Services have been added.
 func (b *Builder) AddCalls(tracer trace.Tracer) {
 	index := tracer.Checker.Calls()
 	var known []trace.KnownCall
@@ -94,7 +95,8 @@ func (b *Builder) addCall(tracer trace.Tracer, call trace.KnownCall) {
 	b.edges = append(b.edges, edge)
 }
 
-// noteWaitedFor remembers the Services that findings wait for, which are no outside hosts even if they are missing.
+// noteWaitedFor remembers the Services that findings name as their cause. Such a name is known to be a Service
+// and not an external host, even if the Service does not exist.
 func (b *Builder) noteWaitedFor(verdict report.Service) {
 	for _, finding := range verdict.Findings {
 		if finding.CausedBy != nil {

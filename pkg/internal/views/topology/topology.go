@@ -27,7 +27,7 @@ import (
 type Builder struct {
 	snap  *snapshot.Snapshot
 	users *consumers.Checker
-	// only, unless empty, narrows the graph to what concerns these Pods.
+	// If only is not empty, the graph shows only what concerns these Pods.
 	only  []*corev1.Pod
 	nodes map[string]report.Node
 	edges []report.Edge
@@ -81,7 +81,7 @@ func serviceNode(service *corev1.Service, verdict report.Service) report.Node {
 	return node
 }
 
-// AddService adds a Service with its verdict, and all that it touches.
+// AddService adds a Service with its verdict, its backends, and the objects that use it.
 func (b *Builder) AddService(resolved *resolve.Service, verdict report.Service) {
 	node := serviceNode(resolved.Object, verdict)
 	b.noteWaitedFor(verdict)
@@ -186,7 +186,7 @@ func (b *Builder) handWritten(from report.Node, resolved *resolve.Service) []rep
 
 func (b *Builder) addWorkload(w *snapshot.Workload) string {
 	node := nodeFor(report.LayerWorkload, w.Ref)
-	if w.Ref.Kind == kinds.Pod.Kind { // Pods without an owner, and not the Pod that they are named after
+	if w.Ref.Kind == kinds.Pod.Kind { // a group of Pods without an owner needs another ID than its first Pod
 		node.ID, node.Kind = "Pods"+strings.TrimPrefix(node.ID, kinds.Pod.Kind), "Pods"
 	}
 	b.workloads[node.ID] = w
