@@ -3,8 +3,8 @@
 //
 // It would rather hide too much than too little. After a word that suggests a secret,
 // it hides all that could be the value, unless that is known to be harmless (names.go).
-// It also knows the places and the shapes that give a secret away (places.go). A secret
-// with no name, place or shape cannot be told from other text.
+// It also knows the places and the shapes that give a secret away (places.go, commands.go).
+// A secret with no name, place or shape cannot be told from other text.
 package mask
 
 import (
@@ -35,7 +35,9 @@ func (s Secrets) Hide(text string) string { return s.replace(text, findSpans(tex
 // span is a part of a text that is to be hidden.
 type span struct{ start, end int }
 
-func findSpans(text string) []span { return append(findNamed(text), findPlaced(text)...) }
+func findSpans(text string) []span {
+	return slices.Concat(findNamed(text), findPlaced(text), findArguments(text))
+}
 
 func valuesOf(text string, spans []span) Secrets {
 	var values Secrets

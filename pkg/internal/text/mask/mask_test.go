@@ -12,6 +12,21 @@ func TestHidesCredentials(t *testing.T) {
 	long := strings.Repeat("a1B2", 9)
 	for _, c := range [][2]string{
 		{"for postgres://shop:hunter2@db.example.com:5432/shop", "for postgres://shop:***@db.example.com:5432/shop"},
+		{"+ vault login hunter2", "+ vault login ***"},
+		{"exec: vault operator unseal hunter2 failed", "exec: vault operator unseal *** failed"},
+		{"Command '['vault', 'login', 'hunter2']' failed", "Command '['vault', 'login', '***']' failed"},
+		{"+ htpasswd -b /etc/users shop hunter2", "+ htpasswd *** /etc/users *** ***"},
+		{"+ rabbitmqctl add_user shop 'hunter 2' && run", "+ rabbitmqctl add_user *** '***' && run"},
+		{"+ mc alias set s3 http://minio:9000 shop hunter2", "+ mc alias set *** http://minio:9000 *** ***"},
+		{"echo -n hunter2 | docker login --password-stdin", "echo -n *** | docker login --password-stdin"},
+		{"smbclient -U shop%hunter2 //files/a", "smbclient -U shop%*** //files/a"},
+		{`<add key="DbPassword" value="hunter2"/>`, `<add key="DbPassword" value="***"/>`},
+		{"kinit shop <<< hunter2", "kinit shop <<< ***"},
+		{"kubectl create --from-literal=a=hunter2", "kubectl create --from-literal=a=***"},
+		{"ACL SETUSER shop on >hunter2 ~*", "ACL SETUSER shop on >*** ~*"},
+		{"bindpw=hunter2", "bindpw=***"},
+		{"GITHUB_PAT=hunter2", "GITHUB_PAT=***"},
+		{"https://api.telegram.org/bot12:hunter2/send", "https://api.telegram.org/bot12:***/send"},
 		{"redis://:hunter2@cache:6379", "redis://:***@cache:6379"},
 		{"amqp://shop:p@ss/w:rd@mq/ refused", "amqp://shop:***@mq/ refused"},
 		{"smtp://me@example.com:hunter2@mail", "smtp://me@example.com:***@mail"},
@@ -118,6 +133,9 @@ func TestKeepsWhatExplains(t *testing.T) {
 		"pull access denied: no basic auth credentials",
 		"bearer authentication failed: token expired",
 		"Basic authentication is required",
+		"Keycloak login page unreachable, and could not unlock mutex",
+		"vault login failed: permission denied",
+		"cannot login to db:5432, could not authenticate with ldap.shop",
 		"secretName=web-tls token_file=/run/token automountServiceAccountToken=false",
 		"DB_PASSWORD: unbound variable",
 		"KeyError: 'DB_PASSWORD'",
@@ -161,6 +179,7 @@ func TestAnyTextCanBeMasked(t *testing.T) {
 	parts := []string{
 		"password", "DB_TOKEN", "key", "secret", "value", " ", " ", "\n", "=", ":", `"`, "'", `\`, "(", "}", "[", ",",
 		"x1", "-p", "-u", "@", "://", "?", ">", "</", "Invalid value: ", "env:", "é",
+		"vault login ", "echo ", "|",
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 5000 {

@@ -167,7 +167,8 @@ func (n name) assignedValue(operator string) (value span, found bool) {
 	port, _, _ := strings.Cut(word, "/")
 	switch {
 	case isSwitch(word), strings.HasPrefix(word, Hidden+";"),
-		n.suspicion == maybeSecret && (isProse(word) || strings.ContainsAny(word, "./")):
+		n.suspicion == maybeSecret && (isProse(word) || strings.ContainsAny(word, "./")),
+		n.suspicion == maybeSecret && suspicionOf(word) >= secret && valueLabel().MatchString(n.textAfter(value)):
 		return span{}, true
 	case isEquals:
 	case n.isInPath(), operator == ":" && n.suspicion != password && isPort(port):
@@ -179,6 +180,12 @@ func (n name) assignedValue(operator string) (value span, found bool) {
 		value.end = endOfPhrase(n.text, value.end)
 	}
 	return value, true
+}
+
+// textAfter returns enough of the text after a value to see the label of the next one.
+func (n name) textAfter(value span) string {
+	const enough = 12
+	return n.text[value.end:min(len(n.text), value.end+enough)]
 }
 
 // isHarmlessInProse judges a value that may just be the next word of a sentence.

@@ -55,16 +55,21 @@ var places = []place{
 	}},
 	{"?", lazily(`(?:/[^\s?"']*|\w)\?([\w.%\[\]-]+=[^\s"'<>\\]*[^\s"'<>\\:,.)]|[\w%-]{16,})`), nil},
 	{"hook", lazily(`(?:hooks\.slack\.com/\w+|/api/webhooks|webhook\.office\.com)/([\w/@-]+)`), nil},
+	{"/bot", lazily(`/bot\d+:([\w-]+)`), nil}, // Telegram
 	{"asic ", lazily(`\b[Bb]asic +([\w+/=-]{6,})`), func(word, _ string) bool {
 		return word[1:] == strings.ToLower(word[1:]) && !looksRandom(word)
 	}},
 	{"ookie", lazily(`[Cc]ookie\\*["']?[:=] *[\["'\\]*([\w.-]+=[^\n"'\\]+)`), nil},
 
 	// Command lines. The flags -p, -a and -w take a password in many programs.
-	{"-", lazily(`(?:^|[\s"'\[])(?:-[A-Za-z]*[uU]|--[a-z-]*user)(?:` + afterFlag + `)?[\w.@-]+:([^\s"'\]\\]+)`), nil},
+	{"-", lazily(`(?:^|[\s"'\[])(?:-[A-Za-z]*[uU]|--[a-z-]*user)(?:` + afterFlag + `)?[\w.@-]+[:%]([^\s"'\]\\]+)`),
+		nil},
 	{"-", lazily(`[\s"']-[pPawW](?: +|\\*["'], *)('[^'\n]*|"[^"\n]*|[^\s"'\]\\-][^\s\]]*)`), isPlainArgument},
 	{"-p", lazily(`\b(?:mysql|mariadb|mongo|sshpass|7z)\w*\b[^\n]*?[\s"']-p('[^'\n]*|"[^"\n]*|[^\s\]]+)`),
 		isPlainArgument},
+	{"<<<", lazily(`<<< *('[^'\n]*|"[^"\n]*|\S+)`), nil},
+	{"--from-literal", lazily(`--from-literal[= ]["']?[\w.-]+=('[^'\n]*|"[^"\n]*|\S+)`), nil},
+	{" >", lazily(`(?i)\b(?:setuser|user) \S+ (?:\S+ )*?on (?:\S+ )*?>(\S+)`), nil}, // an ACL of Redis
 
 	// A runtime quotes the variable that it refuses, whatever it is called.
 	{"environment variable", lazily(`invalid environment variable:? [\\"]*[^\s=]+=([^\n]*)`), nil},

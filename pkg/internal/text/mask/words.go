@@ -31,14 +31,14 @@ func suspicionOf(name string) suspicion {
 		isLast := i == len(words)-1
 		switch {
 		case harmlessWords[word]:
-		case containsAny(word, "passw", "passphrase", "passcode"), endsInAny(word, "pass", "pwd"), word == "pw":
+		case containsAny(word, "passw", "passphrase", "passcode"), endsInAny(word, "pass", "pwd", "pw"):
 			return password
 		case containsAny(word, "secret", "token", "credential"), secretWords[word],
 			isLast && endsInAny(word, "auth", "sessionid"), word == "id" && i > 0 && words[i-1] == "session":
 			found = secret
 		case endsInAny(word, "key", "keys"):
 			found = max(found, suspicionOfKey(words[:i], word))
-		case word == "auth", word == "sig", word == "session", word == "pin":
+		case word == "auth", word == "sig", word == "session", word == "pin", word == "encrypt", word == "assertion":
 			found = max(found, maybeSecret)
 		}
 	}
@@ -114,7 +114,7 @@ var (
 	placeholder = lazily(`^(?:\$\{\w+\}|\$\(\w+\)|\$[A-Z_]+|%[sv])$`)
 	reference   = lazily(`^(?:\.?/[a-z]+(?:/|$)|[a-z]+://|[A-Z]+(?:_[A-Z]+)+$|[a-z-]+\.(?:crt|key|pem|ya?ml|json)$)`)
 
-	secretWords = setOf(`authorization bearer cookie cookies cred creds hmac jwt otp psk salt signature`)
+	secretWords = setOf(`authorization bearer cookie cookies cred creds hmac jwt otp pat psk salt signature`)
 	// harmlessWords only look like one of the words that suggest a secret.
 	harmlessWords = setOf(`bypass compass passwordless tokenizer secretary monkey hotkey oauth`)
 	// harmlessKeys are the keys of maps and tables.
