@@ -31,7 +31,7 @@ type examination struct {
 func (e examination) others() []report.Other {
 	whole := e.query.coversAll()
 	if !whole && len(e.named) == 0 {
-		return findings.Others(e.snap, e.faultsOfRequests(), e.query.Ignore)
+		return findings.Others(e.snap, append(e.versionsBehind(), e.faultsOfRequests()...), e.query.Ignore)
 	}
 	namespace := e.query.Namespace
 	if slices.ContainsFunc(e.named, func(ref report.Object) bool { return ref.Namespace != namespace }) {
@@ -107,6 +107,25 @@ func (e examination) stuckResources(namespace string) []report.Finding {
 		}
 	}
 	return found
+}
+
+// versionsBehind returns the faults in the Elastic versions of the workloads whose Pods fail in these Services.
+func (e examination) versionsBehind() []report.Finding {
+	var failing []report.Object
+	for _, service := range e.services {
+		for _, finding := range service.Findings {
+			if pod, _ := e.checker.FailingPod(finding); pod != nil {
+				failing = append(failing, unversioned(e.snap.Namespace(pod.Namespace).WorkloadOf(pod).Ref))
+			}
+		}
+	}
+	if len(failing) == 0 {
+		return nil
+	}
+	faults := stack.WorkloadFaults(e.snap, e.commands, e.query.Namespace)
+	return lists.Filter(faults, func(finding report.Finding) bool {
+		return slices.Contains(failing, unversioned(finding.Subject))
+	})
 }
 
 // faultsOnTheWay returns the policies and Services that keep the operator from a resource,

@@ -200,6 +200,10 @@ func oldestNodeBehind(snap *snapshot.Snapshot, key snapshot.Key) (oldest *corev1
 		return nil, nil
 	}
 	selected := snap.Namespace(key.Namespace).PodsMatching(service.Spec.Selector)
+	// A node that fails to start at an older version is no reason to take its callers back too.
+	if ready := lists.Filter(selected, snapshot.IsReady); len(ready) > 0 {
+		selected = ready
+	}
 	for _, pod := range lists.Filter(selected, snapshot.IsActive) {
 		for _, running := range stackImages(&pod.Spec) {
 			isNode := running.kind == eck.Elasticsearch.Name() && running.version != nil
