@@ -104,6 +104,11 @@ func TestAnEmptyRenderIsRefused(t *testing.T) {
 func TestWhatIsForeseenOfNewPods(t *testing.T) {
 	const cluster = `{apiVersion: v1, kind: Node, metadata: {name: n1, uid: n1, labels: {pool: a}}}
 ---
+{apiVersion: v1, kind: Node, metadata: {name: n2, uid: n2, labels: {pool: gpu}},
+  spec: {taints: [{key: gpu, effect: NoSchedule}]}}
+---
+{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: there, uid: v}, status: {phase: Bound}}
+---
 {apiVersion: v1, kind: ConfigMap, metadata: {name: kube-root-ca.crt, uid: c}}
 ---
 {apiVersion: v1, kind: ConfigMap, metadata: {name: there, uid: d}}
@@ -114,6 +119,17 @@ func TestWhatIsForeseenOfNewPods(t *testing.T) {
 	inSpec := func(fields string) string { return edit(apiDeployment, "SPEC", fields+",") }
 	recreating := func(text string) string {
 		return edit(text, "replicas: 2", "replicas: 2, strategy: {type: Recreate}")
+	}
+	requiring := func(pool string) string {
+		return inSpec("affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {" +
+			"nodeSelectorTerms: [{matchExpressions: [{key: pool, operator: In, values: [" + pool + "]}]}]}}}")
+	}
+	claiming := func(name string) string {
+		return inSpec("volumes: [{name: v, persistentVolumeClaim: {claimName: " + name + "}}]")
+	}
+	reading := func(key string) string {
+		return inContainer("env: [{name: A, valueFrom: {configMapKeyRef: {name: new, key: "+key+"}}}]") +
+			"\n---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: new}, data: {a: b}}"
 	}
 	set := edit(apiDeployment, "Deployment", "StatefulSet")
 	partitioned := func(partition string) string {
@@ -138,6 +154,16 @@ func TestWhatIsForeseenOfNewPods(t *testing.T) {
 				"META", "annotations: {es-services/ignore: PodUnschedulable}"),
 			fine, "New Pods are taken",
 		},
+		"an affinity that fits":  {apiDeployment, requiring("a"), fine, ""},
+		"an affinity that fails": {apiDeployment, requiring("b"), stuck + "PodUnschedulable", "node affinity"},
+		"a taint":                {apiDeployment, requiring("gpu"), stuck + "PodUnschedulable", "gpu:NoSchedule"},
+		"a toleration": {
+			apiDeployment, inSpec("nodeSelector: {pool: gpu}, tolerations: [{operator: Exists}]"), fine, "",
+		},
+		"a claim that exists": {apiDeployment, claiming("there"), fine, ""},
+		"no such claim":       {apiDeployment, claiming("gone"), stuck + "ClaimUnbound", "Claim gone"},
+		"a key that exists":   {apiDeployment, reading("a"), fine, ""},
+		"no such key":         {apiDeployment, reading("c"), stuck + "ContainerConfigError", "key c"},
 		"no such ConfigMap": {
 			apiDeployment, inContainer("envFrom: [{configMapRef: {name: gone}}]"),
 			stuck + "ContainerConfigError", "ConfigMap gone",
@@ -155,6 +181,15 @@ func TestWhatIsForeseenOfNewPods(t *testing.T) {
 		"a probe without its port": {
 			apiDeployment, inContainer("readinessProbe: {tcpSocket: {port: web}}"),
 			stuck + "ReadinessProbeFailing", "port web",
+		},
+		"a probe that stays on a port that moves": {
+			apiDeployment, edit(inContainer("readinessProbe: {tcpSocket: {port: 8080}}"), "Port: 8080", "Port: 9090"),
+			stuck + "ReadinessProbeFailing", "still probed on 8080",
+		},
+		"a probe on another port": {apiDeployment, inContainer("readinessProbe: {tcpSocket: {port: 81}}"), fine, ""},
+		"OnDelete": {
+			set, edit(set, "a:1", "a:2", "replicas: 2", "replicas: 2, updateStrategy: {type: OnDelete}"),
+			fine + " RolloutStuck", "its update strategy is OnDelete",
 		},
 		"a liveness probe without it": {
 			apiDeployment, inContainer("livenessProbe: {tcpSocket: {port: web}}"), fine, "",
@@ -324,5 +359,47 @@ func TestAFixForOneTwinNamesTheOther(t *testing.T) {
 	_, text := gate(t, manifests("", apiService, twin, apiDeployment), manifests("", apiService, twin, renamed))
 	if strings.Count(text, "Cause") != 1 || !strings.Contains(text, "Service twin needs the same change") {
 		t.Error(text)
+	}
+}
+
+// runningNode is a Pod of StatefulSet es.
+func runningNode(name, version, ready string) string {
+	return fmt.Sprintf(`{apiVersion: v1, kind: Pod, metadata: {name: %s, uid: %[1]s, labels: {app: es},
+  ownerReferences: [{apiVersion: apps/v1, kind: StatefulSet, name: es, uid: s, controller: true}]},
+  spec: {nodeName: n1, containers: [{name: es, image: "elasticsearch:%s"}]},
+  status: {phase: Running, podIP: 10.0.0.1, conditions: [{type: Ready, status: "%s"}], containerStatuses: [
+    {name: es, restartCount: 5, state: {waiting: {reason: CrashLoopBackOff}}}]}}`, name, version, ready)
+}
+
+func TestANamedServiceTellsOfADowngrade(t *testing.T) {
+	dump := manifests("uid: s", runningNode("es-0", "8.15.0", "True"), runningNode("es-1", "8.14.0", "False"),
+		`{apiVersion: v1, kind: Service, metadata: {name: es, META},
+  spec: {selector: {app: es}, ports: [{port: 9200}]}}`,
+		`{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: es, META}, spec: {replicas: 2, template: {
+  metadata: {labels: {app: es}}, spec: {containers: [{name: es, image: "elasticsearch:8.14.0"}]}}}}`,
+		`{apiVersion: apps/v1, kind: Deployment, metadata: {name: kb}, spec: {template: {spec: {containers: [
+  {name: kb, image: "kibana:8.15.0", env: [{name: ELASTICSEARCH_HOSTS, value: "http://es:9200"}]}]}}}}`)
+	for _, target := range []string{"es", "-A"} {
+		result := run(t, dump, "explain", target, "-f", "-")
+		if !strings.Contains(result.stdout, "UnsupportedUpgradePath") ||
+			strings.Contains(result.stdout, "VersionSkew") {
+			t.Errorf("explain %s gave %+v", target, result)
+		}
+	}
+}
+
+func TestAChangeThatOnlyDeletes(t *testing.T) {
+	const published = `{apiVersion: v1, kind: Pod, metadata: {name: api-0, uid: p, labels: {app: api},
+  ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: api, uid: u, controller: true}]},
+  spec: {containers: [{name: a, ports: [{name: http, containerPort: 8080}]}]},
+  status: {phase: Running, podIP: 10.0.0.1, conditions: [{type: Ready, status: "True"}]}}
+---
+{apiVersion: v1, kind: Pod, metadata: {name: other, uid: o}, status: {phase: Running}}
+---
+{apiVersion: v1, kind: Endpoints, metadata: {name: api, uid: e}, subsets: [{ports: [{port: 8080, protocol: TCP}],
+  addresses: [{ip: 10.0.0.1, targetRef: {kind: Pod, name: api-0, uid: p}}]}]}`
+	got, text := gate(t, manifests("uid: u, "+ofHelm, apiService, apiDeployment, published), rendered(apiService))
+	if !strings.HasPrefix(got, "exit 1; api healthy>down worse") {
+		t.Errorf("got %q: %s", got, text)
 	}
 }

@@ -198,7 +198,7 @@ func Get[T Object](s *Snapshot, kind kinds.Kind, namespace, name string) T {
 
 // IsUndeployed reports whether an object is a manifest, or stands in for what one would create.
 func (s *Snapshot) IsUndeployed(object Object) bool {
-	if len(s.Undeployed) == 0 {
+	if len(s.Undeployed) == 0 && len(s.StandIns) == 0 {
 		return false
 	}
 	key := KeyOf(object)

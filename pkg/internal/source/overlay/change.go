@@ -131,8 +131,11 @@ func (c *Change) Needs() []snapshot.Scope {
 		if m.template == nil {
 			continue
 		}
-		if len(m.template.Spec.NodeSelector) > 0 {
+		if choosesNodes(&m.template.Spec) {
 			need("", kinds.Node)
+		}
+		if len(requiredClaims(&m.template.Spec)) > 0 {
+			need(key.Namespace, kinds.Claim)
 		}
 		for _, name := range requiredConfigMaps(&m.template.Spec) {
 			needs[snapshot.Scope{Kind: kinds.ConfigMap, Namespace: key.Namespace, Name: name}] = true
@@ -188,7 +191,7 @@ func (c *Change) Apply(base snapshot.Contents) (Outcome, error) {
 		moment.prune(object)
 	}
 	outcome.Deleted = snapshot.Refs(dropped)
-	end.surroundings = end.nodesAndConfigMaps()
+	end.surroundings = end.surroundingsAfter()
 	var changesPods, changesRest bool
 	for _, m := range c.manifests {
 		if _, refused := c.refusals[snapshot.KeyOf(m.object)]; refused {

@@ -30,7 +30,7 @@ type draft struct {
 	replaced map[report.Object]*snapshot.Workload
 	// plans are for the workloads that do not simply get a full set of ready Pods.
 	plans map[snapshot.Key]podPlan
-	// surroundings holds the Nodes and ConfigMaps after the change.
+	// surroundings holds the Nodes, ConfigMaps and claims after the change.
 	surroundings *snapshot.Snapshot
 	foreseen     []report.Finding
 	// resources are ECK's, before and in the change. It is nil until they are first asked for.
@@ -146,13 +146,14 @@ func (d *draft) prune(object snapshot.Object) {
 	}
 }
 
-// nodesAndConfigMaps returns what new Pods will find once the change is applied.
-func (d *draft) nodesAndConfigMaps() *snapshot.Snapshot {
+// surroundingsAfter returns what new Pods will find once the change is applied.
+func (d *draft) surroundingsAfter() *snapshot.Snapshot {
 	contents := d.contents
 	contents.Objects = lists.Filter(slices.Concat(d.before.Objects, d.change.contents.Objects),
 		func(object snapshot.Object) bool {
 			key := snapshot.KeyOf(object)
-			return (key.Kind == kinds.Node || key.Kind == kinds.ConfigMap) && !d.contents.Deleted[key]
+			isNeeded := key.Kind == kinds.Node || key.Kind == kinds.ConfigMap || key.Kind == kinds.Claim
+			return isNeeded && !d.contents.Deleted[key]
 		})
 	return snapshot.New(contents)
 }

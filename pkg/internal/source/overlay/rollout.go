@@ -111,6 +111,16 @@ func byOrdinal(pods []*corev1.Pod) []*corev1.Pod {
 func (d *draft) holdBack(u update, running *snapshot.Workload, held []*corev1.Pod) {
 	wanted, partition := snapshot.AsWorkload(u.object).Wanted, partitionOf(u.object)
 	switch {
+	case partition == 0 && u.changes("spec.template"):
+		reason, why := report.ReasonOnDelete, "its update strategy is OnDelete"
+		if _, isDeployment := u.object.(*appsv1.Deployment); isDeployment {
+			reason, why = report.ReasonPaused, "it is paused"
+		}
+		d.foresee(u.object, report.Finding{
+			Code: report.RolloutStuck, Reason: reason, Severity: report.SeverityInfo,
+			Message: fmt.Sprintf("No Pod of %s will be replaced: %s.", running.Ref, why),
+			Fix:     &report.Fix{Summary: "Change that, unless the rollout is held on purpose."},
+		})
 	case partition == 0:
 	case partition < wanted:
 		if !d.stalls(u, running) {
@@ -167,11 +177,19 @@ func (d *draft) newObstacle(m manifest) (report.Finding, bool) {
 		return report.Finding{}, false
 	}
 	namespace := m.object.GetNamespace()
-	finding, cause := obstacle(d.surroundings, namespace, &m.template.Spec)
+	finding, cause := obstacle(d.surroundings, namespace, &m.template.Spec, func(key snapshot.Key) fields {
+		whole, _ := d.change.merged(key)
+		return whole
+	})
 	found := cause != setting{}
 	if found && m.oldTemplate != nil {
-		_, oldCause := obstacle(d.before, namespace, &m.oldTemplate.Spec)
+		_, oldCause := obstacle(d.before, namespace, &m.oldTemplate.Spec, func(key snapshot.Key) fields {
+			return parse(d.change.earlier[key].JSON)
+		})
 		found = oldCause != cause
+	}
+	if !found && m.oldTemplate != nil {
+		return probeLeftBehind(&m.oldTemplate.Spec, &m.template.Spec)
 	}
 	return finding, found
 }

@@ -8,14 +8,17 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	scheduling "k8s.io/component-helpers/scheduling/corev1"
+	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
+	"k8s.io/klog/v2"
 	"k8s.io/utils/ptr"
 
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
@@ -67,15 +70,24 @@ type setting struct{ container, field, value string }
 
 // obstacle returns what will keep the Pods of a template from becoming ready, if that can be read beforehand.
 // The finding has the code that explain would give afterwards.
-func obstacle(state *snapshot.Snapshot, namespace string, spec *corev1.PodSpec) (report.Finding, setting) {
-	if len(spec.NodeSelector) > 0 && noNodeMatches(state, spec.NodeSelector) {
+func obstacle(
+	state *snapshot.Snapshot, namespace string, spec *corev1.PodSpec, whole func(snapshot.Key) fields,
+) (report.Finding, setting) {
+	if problem, advice := whyNoNode(state, spec); problem != "" {
 		return report.Finding{
-			Code:    report.PodUnschedulable,
-			Message: "no Node matches the nodeSelector " + prose.Labels(spec.NodeSelector),
-			Facts:   labelsOfNodes(state, spec.NodeSelector),
-			Fix: &report.Fix{Summary: "Correct the nodeSelector, or label a Node. If an autoscaler will add one, " +
+			Code: report.PodUnschedulable, Message: problem, Facts: labelsOfNodes(state, spec.NodeSelector),
+			Fix: &report.Fix{Summary: advice + " If an autoscaler will add one, " +
 				"give the workload the annotation " + kinds.IgnoreAnnotation + ": PodUnschedulable."},
-		}, setting{field: "nodeSelector", value: prose.Labels(spec.NodeSelector)}
+		}, setting{field: "nodes", value: problem}
+	}
+	for _, name := range requiredClaims(spec) {
+		if state.IsAbsent(snapshot.Key{Kind: kinds.Claim, Namespace: namespace, Name: name}) {
+			return report.Finding{
+				Code:    report.ClaimUnbound,
+				Message: "they need PersistentVolumeClaim " + name + ", which will not exist",
+				Fix:     &report.Fix{Summary: "Add it to the manifests, or correct its name."},
+			}, setting{field: "claim", value: name}
+		}
 	}
 	for _, name := range requiredConfigMaps(spec) {
 		if state.IsAbsent(snapshot.Key{Kind: kinds.ConfigMap, Namespace: namespace, Name: name}) {
@@ -91,17 +103,79 @@ func obstacle(state *snapshot.Snapshot, namespace string, spec *corev1.PodSpec) 
 			return finding, cause
 		}
 	}
-	return report.Finding{}, setting{}
+	return missingKey(namespace, spec, whole)
 }
 
-func noNodeMatches(state *snapshot.Snapshot, selector map[string]string) bool {
-	nodes := snapshot.List[snapshot.Object](state, kinds.Node, "")
-	matches := func(node snapshot.Object) bool {
-		return labels.ValidatedSetSelector(selector).Matches(labels.Set(node.GetLabels()))
-	}
+// choosesNodes reports whether a Pod may run on some Nodes only.
+func choosesNodes(spec *corev1.PodSpec) bool {
+	affinity := ptr.Deref(ptr.Deref(spec.Affinity, corev1.Affinity{}).NodeAffinity, corev1.NodeAffinity{})
+	return len(spec.NodeSelector) > 0 || affinity.RequiredDuringSchedulingIgnoredDuringExecution != nil
+}
+
+// whyNoNode says why none of the Nodes that a Pod chooses will take it, or returns "".
+func whyNoNode(state *snapshot.Snapshot, spec *corev1.PodSpec) (problem, advice string) {
+	nodes := snapshot.List[*corev1.Node](state, kinds.Node, "")
 	// A snapshot file of one namespace has only the Nodes that its Pods run on.
-	return len(nodes) > 0 && state.TakenOf == "" && state.HasAll(snapshot.In(kinds.Node, "")) &&
-		!slices.ContainsFunc(nodes, matches)
+	if !choosesNodes(spec) || len(nodes) == 0 || state.TakenOf != "" || !state.HasAll(snapshot.In(kinds.Node, "")) {
+		return "", ""
+	}
+	isSelected := func(node *corev1.Node) bool { return snapshot.Matches(spec.NodeSelector, node.Labels) }
+	if len(spec.NodeSelector) > 0 && !slices.ContainsFunc(nodes, isSelected) {
+		return "no Node matches the nodeSelector " + prose.Labels(spec.NodeSelector),
+			"Correct the nodeSelector, or label a Node."
+	}
+	// Kubernetes' own taints follow the state of a Node, so they come and go.
+	lasts := func(taint *corev1.Taint) bool {
+		isOwn := strings.HasPrefix(taint.Key, "node.kubernetes.io/")
+		return taint.Effect != corev1.TaintEffectPreferNoSchedule && !isOwn
+	}
+	problem, advice = "no Node matches the required node affinity", "Correct the affinity, or label a Node."
+	required := nodeaffinity.GetRequiredNodeAffinity(&corev1.Pod{Spec: *spec})
+	for _, node := range nodes {
+		if matches, _ := required.Match(node); !matches { // the server refuses a term that cannot be parsed
+			continue
+		}
+		taint, repels := scheduling.FindMatchingUntoleratedTaint(
+			klog.Logger{}, node.Spec.Taints, spec.Tolerations, lasts, true)
+		if !repels {
+			return "", ""
+		}
+		problem = "each Node that matches has a taint that they do not tolerate, such as " + taint.ToString()
+		advice = "Add a toleration, or choose another Node."
+	}
+	return problem, advice
+}
+
+func requiredClaims(spec *corev1.PodSpec) []string {
+	var names []string
+	for _, volume := range spec.Volumes {
+		if claim := volume.PersistentVolumeClaim; claim != nil && claim.ClaimName != "" {
+			names = append(names, claim.ClaimName)
+		}
+	}
+	return names
+}
+
+// missingKey finds a variable whose key is not in a ConfigMap. whole returns nil for one that is not known in full.
+func missingKey(namespace string, spec *corev1.PodSpec, whole func(snapshot.Key) fields) (report.Finding, setting) {
+	for _, container := range slices.Concat(spec.InitContainers, spec.Containers) {
+		for _, variable := range container.Env {
+			ref := ptr.Deref(variable.ValueFrom, corev1.EnvVarSource{}).ConfigMapKeyRef
+			if ref == nil || ptr.Deref(ref.Optional, false) {
+				continue
+			}
+			// A ConfigMap without data is usually there for a controller to fill.
+			data := child(whole(snapshot.Key{Kind: kinds.ConfigMap, Namespace: namespace, Name: ref.Name}), "data")
+			if _, has := data[ref.Key]; !has && len(data) > 0 {
+				return report.Finding{
+					Code: report.ContainerConfigError, Reason: report.KeyMissing,
+					Message: fmt.Sprintf("they need key %s, which ConfigMap %s will not have", ref.Key, ref.Name),
+					Fix:     &report.Fix{Summary: "Add the key, correct its name, or mark it optional."},
+				}, setting{field: "key", value: ref.Name + "/" + ref.Key}
+			}
+		}
+	}
+	return report.Finding{}, setting{}
 }
 
 func labelsOfNodes(state *snapshot.Snapshot, selector map[string]string) []report.Fact {
@@ -165,14 +239,7 @@ func probeWithoutPort(container *corev1.Container) (report.Finding, setting) {
 	declared := lists.Map(container.Ports, func(port corev1.ContainerPort) string { return port.Name })
 	declared = lists.Filter(declared, func(name string) bool { return name != "" })
 	for i, probe := range []*corev1.Probe{container.StartupProbe, container.ReadinessProbe} {
-		var port intstr.IntOrString
-		switch {
-		case probe == nil:
-		case probe.HTTPGet != nil:
-			port = probe.HTTPGet.Port
-		case probe.TCPSocket != nil:
-			port = probe.TCPSocket.Port
-		}
+		port := probedPort(probe)
 		if _, err := strconv.Atoi(port.String()); err == nil || slices.Contains(declared, port.StrVal) {
 			continue
 		}
@@ -189,4 +256,42 @@ func probeWithoutPort(container *corev1.Container) (report.Finding, setting) {
 		return finding, setting{container.Name, name + "Probe", port.StrVal}
 	}
 	return report.Finding{}, setting{}
+}
+
+// probedPort returns 0 for a probe that does not connect to a port.
+func probedPort(probe *corev1.Probe) intstr.IntOrString {
+	switch {
+	case probe == nil:
+	case probe.HTTPGet != nil:
+		return probe.HTTPGet.Port
+	case probe.TCPSocket != nil:
+		return probe.TCPSocket.Port
+	}
+	return intstr.IntOrString{}
+}
+
+// probeLeftBehind finds a probe that stays on the old number of a port that has moved.
+func probeLeftBehind(old, spec *corev1.PodSpec) (report.Finding, bool) {
+	oldNames, newNumbers := map[int32]string{}, map[string]int32{}
+	for _, port := range traits.DeclaredPorts(old) {
+		oldNames[port.ContainerPort] = port.Name
+	}
+	for _, port := range traits.DeclaredPorts(spec) {
+		delete(oldNames, port.ContainerPort)
+		newNumbers[port.Name] = port.ContainerPort
+	}
+	for _, container := range snapshot.LongRunning(spec) {
+		for _, probe := range []*corev1.Probe{container.StartupProbe, container.ReadinessProbe} {
+			number := probedPort(probe).IntVal
+			if name := oldNames[number]; name != "" && newNumbers[name] != 0 {
+				return report.Finding{
+					Code: report.ReadinessProbeFailing, Reason: report.ProbePort,
+					Message: fmt.Sprintf("port %s moves to %d, and container %s is still probed on %d",
+						name, newNumbers[name], container.Name, number),
+					Fix: &report.Fix{Summary: "Move the probe too. If the old port stays open, keep it declared."},
+				}, true
+			}
+		}
+	}
+	return report.Finding{}, false
 }
