@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"fmt"
 	"net/netip"
 	"slices"
 	"strings"
@@ -159,10 +158,9 @@ func unresolvedExternalName(f *facts) []report.Finding {
 	if answer.Outcome != dns.NotFound || answer.Doubt != "" {
 		return nil
 	}
-	lead := fmt.Sprintf("Service %s is an ExternalName for %s, and ", f.service.Name, target)
 	finding := report.Finding{
 		Code: report.NameNotResolved, Severity: report.SeverityError, Objects: f.with(),
-		Message: fmt.Sprintf("DNS has no record for %s: %s.", target, strings.TrimPrefix(answer.Problem, lead)),
+		Message: answer.Problem + ".",
 		Facts:   answer.Facts, Fix: advice(answer.Advice),
 	}
 	if strings.Contains(target+".", ".svc.") {
