@@ -21,7 +21,7 @@ type target struct {
 	// namespace is empty unless the argument names one.
 	namespace, service string
 	object, url        string
-	// isAddress is true of a DNS name, whose namespace counts whatever -n says.
+	// isAddress is true for a DNS name. The namespace in such a name overrides -n.
 	isAddress bool
 	// undecided is set for a URL whose host may be the name of a Service. What exists decides that.
 	undecided *inspect.Target
@@ -95,7 +95,7 @@ func (a *app) namespaceOf(targets []target) (string, error) {
 func (a *app) queryOf(ctx context.Context, source *opened, f *sourceFlags, targets []target) (inspect.Query, error) {
 	query := inspect.Query{Selector: f.selector}
 	for i := range targets {
-		t, err := a.decide(ctx, source, targets[i], f.awaited)
+		t, err := a.decide(ctx, source, targets[i], f.mayBeMissing)
 		if err != nil {
 			return query, err
 		}
@@ -115,7 +115,7 @@ func (a *app) queryOf(ctx context.Context, source *opened, f *sourceFlags, targe
 }
 
 // decide returns the Service that an object or a URL turns out to name, or else the target as it is.
-func (a *app) decide(ctx context.Context, source *opened, t target, awaited bool) (target, error) {
+func (a *app) decide(ctx context.Context, source *opened, t target, mayBeMissing bool) (target, error) {
 	if t.undecided != nil {
 		namespace, isService, err := source.ServiceOfURL(ctx, source.namespace, *t.undecided)
 		if isService {
@@ -123,7 +123,7 @@ func (a *app) decide(ctx context.Context, source *opened, t target, awaited bool
 		}
 		return t, err
 	}
-	isService, err := a.isServiceOfNamespace(ctx, source, t.object, awaited)
+	isService, err := a.isServiceOfNamespace(ctx, source, t.object, mayBeMissing)
 	if isService {
 		namespace, name, _ := strings.Cut(t.object, "/")
 		t = target{namespace: namespace, service: name}
@@ -131,17 +131,20 @@ func (a *app) decide(ctx context.Context, source *opened, t target, awaited bool
 	return t, err
 }
 
-// isServiceOfNamespace tells NAMESPACE/NAME from KIND/NAME where a namespace is called
-// as a kind is, such as ingress or elasticsearch. A Service that exists there is meant.
-// So is one that is awaited there, if the namespace is in use and no such object exists.
-func (a *app) isServiceOfNamespace(ctx context.Context, source *opened, object string, awaited bool) (bool, error) {
+// isServiceOfNamespace reports whether an argument is NAMESPACE/NAME and not KIND/NAME. Both are possible if
+// a namespace has the name of a kind, such as ingress or elasticsearch. It is a Service if that Service
+// exists. If the target may still be missing, it is also a Service when the namespace is in use and no such
+// object exists.
+func (a *app) isServiceOfNamespace(
+	ctx context.Context, source *opened, object string, mayBeMissing bool,
+) (bool, error) {
 	prefix, name, _ := strings.Cut(object, "/")
 	isNamespace := prefix != "" && prefix == strings.ToLower(prefix) && !strings.Contains(prefix, ".")
 	if !isNamespace || *a.kube.Namespace != "" && *a.kube.Namespace != prefix {
 		return false, nil
 	}
 	services, err := source.Names(ctx, "svc", prefix)
-	if exists := slices.Contains(services, name); err != nil || exists || !awaited || len(services) == 0 {
+	if exists := slices.Contains(services, name); err != nil || exists || !mayBeMissing || len(services) == 0 {
 		return exists, err
 	}
 	objects, err := source.Names(ctx, prefix, source.namespace)

@@ -28,13 +28,13 @@ func TestAwait(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				started := time.Now()
 				flags := &waitFlags{timeout: test.timeout}
-				_, state, err := await(t.Context(), flags, tickAfter(test.firstReport), func(*int) waited {
+				_, state, err := await(t.Context(), flags, tickAfter(test.firstReport), func(*int) waitState {
 					if time.Since(started) < test.ready {
-						return waited{lacking: []string{"web"}}
+						return waitState{pending: []string{"web"}}
 					}
-					return waited{}
+					return waitState{}
 				})
-				if got := fmt.Sprint(state.lacking, " ", err, " after ", time.Since(started)); got != test.want {
+				if got := fmt.Sprint(state.pending, " ", err, " after ", time.Since(started)); got != test.want {
 					t.Errorf("got %q, want %q", got, test.want)
 				}
 			})
@@ -46,8 +46,8 @@ func TestAnInterruptionIsNoTimeOut(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, interrupt := context.WithCancel(t.Context())
 		time.AfterFunc(1500*time.Millisecond, interrupt)
-		lacking := func(*int) waited { return waited{lacking: []string{"web"}} }
-		_, _, err := await(ctx, &waitFlags{timeout: time.Minute}, tickAfter(0), lacking)
+		pending := func(*int) waitState { return waitState{pending: []string{"web"}} }
+		_, _, err := await(ctx, &waitFlags{timeout: time.Minute}, tickAfter(0), pending)
 		if !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v", err)
 		}
@@ -59,11 +59,11 @@ func TestAWaitGoesOnWhileAListIsLate(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			started := time.Now()
 			flags := &waitFlags{timeout: 9500 * time.Millisecond}
-			_, state, err := await(t.Context(), flags, tickAfter(0), func(*int) waited {
+			_, state, err := await(t.Context(), flags, tickAfter(0), func(*int) waitState {
 				if time.Since(started) < arrival {
-					return waited{unread: []report.Unread{{What: "NetworkPolicies", Why: "no answer yet"}}}
+					return waitState{unread: []report.Unread{{What: "NetworkPolicies", Why: "no answer yet"}}}
 				}
-				return waited{}
+				return waitState{}
 			})
 			if got := fmt.Sprint(len(state.unread), " after ", time.Since(started)); err != nil || got != want {
 				t.Errorf("got %q and %v, want %q", got, err, want)

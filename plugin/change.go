@@ -13,7 +13,7 @@ import (
 
 const dryRunServer = "server"
 
-// changeFlags name a second state, to answer for or to compare with.
+// changeFlags name a second state: manifests to apply, or an earlier snapshot to compare with.
 type changeFlags struct {
 	with  pathList
 	since pathList
@@ -25,7 +25,7 @@ type changeFlags struct {
 func (f *changeFlags) addWith(command *cobra.Command) {
 	flags := command.Flags()
 	flags.Var(&f.with, "with", "Answer as if the manifests at `PATH` were applied; nothing is changed")
-	flags.BoolFunc("prune", "With --with, take what the manifests lack as deleted; the default for a Helm render",
+	flags.BoolFunc("prune", "With --with, treat what the manifests lack as deleted; the default for a Helm render",
 		func(value string) error {
 			prune, err := strconv.ParseBool(value)
 			f.prune = &prune
@@ -74,7 +74,8 @@ func (a *app) openChange(f *sourceFlags, source *opened) (err error) {
 	return err
 }
 
-// followChange has a report on a cluster cover the namespaces that the manifests name, unless -n or -A chose.
+// followChange makes a report on a cluster cover the namespaces that the manifests name, unless the user
+// gave -n or -A.
 func (a *app) followChange(source *opened) {
 	changed := source.ChangedNamespaces()
 	switch {
@@ -97,8 +98,8 @@ func (f *changeFlags) comparisonText(style render.Style, result *report.Services
 	return ""
 }
 
-// countsNewWarnings reports whether some new warnings fail the command too. A warning may be harmless where it has
-// always been, but one that comes with a change, such as a policy that closes the port, is what CI asks about.
+// countsNewWarnings reports whether some new warnings also fail the command. An old warning may be harmless.
+// But CI should catch a warning that comes with a change, such as a policy that closes the port.
 func (f *serviceFlags) countsNewWarnings() bool {
 	return f.source.change.compares() && !f.judge.chosen && f.judge.failOn != failOnNone
 }

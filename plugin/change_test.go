@@ -125,7 +125,7 @@ func TestWithOwnsUpToWhatItCannotKnow(t *testing.T) {
 	deployed := edited(t, "metadata:\n  name: web", "metadata:\n  uid: u\n  name: web") + crashing
 	for want, test := range map[string][2]string{
 		"any client that uses it fails: port 80/TCP of default/web.": {edited(t), edited(t, "port: 80,", "port: 81,")},
-		"The Pods of Deployment/web are taken to go on failing":      {deployed, edited(t)},
+		"The Pods of Deployment/web are assumed to keep failing":     {deployed, edited(t)},
 	} {
 		result := run(t, test[1], "explain", "-f", saved(t, "a.yaml", test[0]), "--with", "-", "-o", "json")
 		if result.status != 0 || !strings.Contains(result.stdout, want) {

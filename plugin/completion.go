@@ -47,9 +47,9 @@ func completeFlag(command *cobra.Command, flag string, complete cobra.Completion
 
 // offer returns the names that continue what was typed. Names from a file may hold anything.
 func offer(names []string, typed string) ([]string, cobra.ShellCompDirective) {
-	upsetsShell := func(r rune) bool { return !unicode.IsPrint(r) || strings.ContainsRune("`$\\", r) }
+	isUnsafeInShell := func(r rune) bool { return !unicode.IsPrint(r) || strings.ContainsRune("`$\\", r) }
 	names = slices.DeleteFunc(names, func(name string) bool {
-		return !strings.HasPrefix(name, typed) || strings.ContainsFunc(name, upsetsShell)
+		return !strings.HasPrefix(name, typed) || strings.ContainsFunc(name, isUnsafeInShell)
 	})
 	slices.Sort(names)
 	return slices.Compact(names), cobra.ShellCompDirectiveNoFileComp

@@ -153,7 +153,7 @@ func mergeVersions(answers []clusterAnswer[covered[report.Versions]]) *report.Ve
 	return merged
 }
 
-// lowerOf passes over a cluster that has no version.
+// lowerOf returns the lower of two versions. It ignores one that is not set.
 func lowerOf(one, other string) string {
 	first, firstErr := semver.ParseTolerant(one)
 	second, secondErr := semver.ParseTolerant(other)
@@ -175,7 +175,7 @@ func commonNamespace[T any](answers []clusterAnswer[covered[T]]) string {
 	return namespaces[0]
 }
 
-// clusterNotes tells a note once, with the contexts that have it.
+// clusterNotes collects each note once, with the contexts that have it.
 type clusterNotes struct {
 	notes    []string
 	contexts map[string][]string

@@ -32,7 +32,7 @@ var flagsOfOneCluster = []string{
 	"filename", "kustomize", "kube-version", "since", "watch",
 }
 
-// contextFlags have one question asked of many clusters.
+// contextFlags choose the clusters when a command asks many.
 type contextFlags struct {
 	names []string
 	all   bool
@@ -44,7 +44,7 @@ func (a *app) addContextFlags(command *cobra.Command, f *contextFlags) {
 	completeFlag(command, "contexts", a.completeContexts)
 }
 
-// given is also true of an empty list, which must not fall back on the current context.
+// given is also true for an empty list, which must not mean the current context.
 func (f *contextFlags) given() bool { return f.all || f.names != nil }
 
 func checkManyClusters(command *cobra.Command, f *serviceFlags) error {
@@ -94,7 +94,7 @@ func (a *app) chosenContexts(f *contextFlags) ([]string, error) {
 	return chosen, nil
 }
 
-// inContext returns a silent app with the flags that this one would have with --context.
+// inContext returns an app that prints nothing, with the flags that this one would have with --context.
 func (a *app) inContext(name string, stdin []byte) *app {
 	kube := genericclioptions.NewConfigFlags(true)
 	kube.Context = &name
@@ -117,7 +117,7 @@ type clusterAnswer[T any] struct {
 	err     error
 }
 
-// clusterQuestion is given flags of its own, which it may change.
+// clusterQuestion asks one cluster. It gets its own copy of the flags, which it may change.
 type clusterQuestion[T any] func(context.Context, *app, serviceFlags) (T, error)
 
 // askClusters returns the answers and the failures, each in the order of the contexts.
@@ -152,7 +152,7 @@ func askClusters[T any](
 	if err := asking.Wait(); err != nil {
 		return nil, nil, err
 	}
-	return sortOut(answers)
+	return splitAnswers(answers)
 }
 
 // askInTime does not wait for the question to end: nothing can stop a login program that hangs.
@@ -174,7 +174,7 @@ func askInTime[T any](ctx context.Context, one *app, f serviceFlags, ask cluster
 	}
 }
 
-func sortOut[T any](all []clusterAnswer[T]) ([]clusterAnswer[T], []report.Unanswered, error) {
+func splitAnswers[T any](all []clusterAnswer[T]) ([]clusterAnswer[T], []report.Unanswered, error) {
 	var answered []clusterAnswer[T]
 	var unanswered []report.Unanswered
 	for _, answer := range all {

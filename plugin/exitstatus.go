@@ -20,34 +20,34 @@ type outcome struct {
 	// unknown is true if the report has a verdict of "unknown".
 	unknown bool
 	unread  []report.Unread
-	// gate is true if something is about to be done on the strength of the answer, as with --with or wait.
+	// gate is true if the answer decides whether something goes ahead, as with --with or wait.
 	gate bool
 	// allowUnknown is the flag of that name.
 	allowUnknown bool
 }
 
-// doubts returns what was not read and keeps the command from passing. A plain report may
-// end where the user's rights end, and says so in a note. A gate may not.
-func (o outcome) doubts() []report.Unread {
-	var doubts []report.Unread
+// blockingReads returns what was not read and keeps the command from passing. If a read is forbidden, a plain
+// report still passes and has a note. A gate does not pass.
+func (o outcome) blockingReads() []report.Unread {
+	var blockingReads []report.Unread
 	for _, unread := range o.unread {
 		if !o.allowUnknown && (o.gate || !unread.Forbidden) {
-			doubts = append(doubts, unread)
+			blockingReads = append(blockingReads, unread)
 		}
 	}
-	return doubts
+	return blockingReads
 }
 
 // conclude returns the error that gives the exit status, or nil for 0.
 func (o outcome) conclude() error {
-	doubts := o.doubts()
+	blockingReads := o.blockingReads()
 	switch {
 	case o.failing:
 		return exitStatus(exitFindings)
-	case len(doubts) > 0:
-		what := doubts[0].String()
-		if len(doubts) > 1 {
-			what += fmt.Sprintf(" and %d more", len(doubts)-1)
+	case len(blockingReads) > 0:
+		what := blockingReads[0].String()
+		if len(blockingReads) > 1 {
+			what += fmt.Sprintf(" and %d more", len(blockingReads)-1)
 		}
 		return fmt.Errorf("not checking %s could change the answer; --allow-unknown accepts that", what)
 	case o.unknown && !o.allowUnknown:

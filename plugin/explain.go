@@ -144,8 +144,8 @@ func (a *app) runServices(command *cobra.Command, f *serviceFlags, args []string
 	if err != nil {
 		return err
 	}
-	saysItself := len(query.Names)+len(query.Objects) > 0 && len(result.Others) > 0
-	if len(result.Services) == 0 && !saysItself {
+	hasOtherFindings := len(query.Names)+len(query.Objects) > 0 && len(result.Others) > 0
+	if len(result.Services) == 0 && !hasOtherFindings {
 		a.announceEmpty("Services", query)
 	} else if len(result.Services) > 0 && f.problems {
 		a.keepProblems(result)

@@ -20,7 +20,7 @@ type helpGroup struct {
 	names []string
 }
 
-// What no group names comes under the one that names nothing.
+// A command or flag that is in no group is listed under the group that has no names.
 var (
 	commandGroups = []helpGroup{
 		{"Find the cause", []string{"explain", "trace", "versions"}},

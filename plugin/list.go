@@ -61,7 +61,8 @@ func listText(style render.Style, result *report.Services, query inspect.Query) 
 	return strings.Join(slices.DeleteFunc(tables, func(table string) bool { return table == "" }), "\n")
 }
 
-// keepProblems says so if that leaves nothing, since no output could also mean no Services.
+// keepProblems removes the Services that are fine. If none is left, it says so, because empty output could
+// also mean that there are no Services.
 func (a *app) keepProblems(result *report.Services) {
 	fine := []report.Status{report.StatusHealthy, report.StatusIdle, report.StatusExternal}
 	examined := len(result.Services)

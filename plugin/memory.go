@@ -8,27 +8,27 @@ import (
 	"sync"
 )
 
-// pace is how far the heap may grow between collections: by some bytes, or by a share if that is more.
-// Go lets it double. As most of what is made is kept, that is too often for a small input,
-// and too much for a large one.
-type pace struct{ bytes, percent uint64 }
+// heapGrowth is how much the heap may grow between two garbage collections: by some bytes, or by a percentage if
+// that is more. By default Go lets it double. We keep most of what we allocate, so that default collects too
+// often for a small input, and uses too much memory for a large one.
+type heapGrowth struct{ bytes, percent uint64 }
 
 var (
-	filePace    = pace{bytes: 128 << 20, percent: 8}
-	clusterPace = pace{bytes: 16 << 20, percent: 40}
+	growthForFiles   = heapGrowth{bytes: 128 << 20, percent: 8}
+	growthForCluster = heapGrowth{bytes: 16 << 20, percent: 40}
 )
 
-var pacing sync.Once
+var gcTuning sync.Once
 
-// paceCollector sets the pace of the garbage collector, unless the user or an earlier call has.
-func paceCollector(p pace) {
+// tuneGC tunes the garbage collector, unless the user has set GOGC or it was tuned already.
+func tuneGC(p heapGrowth) {
 	if os.Getenv("GOGC") == "" {
-		pacing.Do(p.set)
+		gcTuning.Do(p.set)
 	}
 }
 
-// set runs again after the next collection.
-func (p pace) set() {
+// set tunes the garbage collector, and arranges to run again after the next collection.
+func (p heapGrowth) set() {
 	const leastHeap = 4 << 20 // the collector takes any heap to be at least this large
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
@@ -37,5 +37,5 @@ func (p pace) set() {
 	const shrink = 8
 	percent := 100 * (p.bytes - min(p.bytes, heap/shrink)) / heap
 	debug.SetGCPercent(int(max(percent, p.percent)))
-	runtime.AddCleanup(new(*byte), pace.set, p)
+	runtime.AddCleanup(new(*byte), heapGrowth.set, p)
 }

@@ -71,7 +71,7 @@ func (o *output) choices() []string {
 
 func (o *output) isText() bool { return o.format == "" || slices.Contains(o.textFormats, o.format) }
 
-// validate is called before any reading, so that a typo costs no wait.
+// validate is called before anything is read, so that a typo is reported at once.
 func (o *output) validate() (err error) {
 	if o.isText() || o.format == "json" || o.format == "yaml" {
 		return nil
@@ -138,7 +138,7 @@ func (a *app) encode(o *output, result any, indent string) error {
 	var data []byte
 	if o.format == "yaml" {
 		data, err = yaml.JSONToYAML(encoded.Bytes())
-		data = []byte(render.Lines(string(data))) // YAML takes the marks that reorder text for printable
+		data = []byte(render.Lines(string(data))) // YAML does not escape the marks that reorder text
 	} else {
 		data, err = a.applyTemplate(o.template, encoded.Bytes())
 	}

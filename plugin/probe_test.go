@@ -10,10 +10,10 @@ func TestAFailedProbeDoesNotEndTheWait(t *testing.T) {
 	refusal := []report.Finding{{Code: report.PortNotListening}}
 	refused := refusals{}
 	for _, step := range []struct {
-		name     string
-		port     report.Port
-		findings []report.Finding
-		lacks    bool
+		name      string
+		port      report.Port
+		findings  []report.Finding
+		isPending bool
 	}{
 		{"no Pod yet", report.Port{}, nil, false},
 		{"never probed", report.Port{Ready: 1}, nil, false},
@@ -22,8 +22,8 @@ func TestAFailedProbeDoesNotEndTheWait(t *testing.T) {
 		{"listening", report.Port{Ready: 1, Listening: 1}, nil, false},
 	} {
 		service := report.Service{Name: "web", Ports: []report.Port{step.port}, Findings: step.findings}
-		if lacking := refused.unconfirmed([]report.Service{service}); (len(lacking) > 0) != step.lacks {
-			t.Errorf("%s: got %q", step.name, lacking)
+		if pending := refused.unconfirmed([]report.Service{service}); (len(pending) > 0) != step.isPending {
+			t.Errorf("%s: got %q", step.name, pending)
 		}
 	}
 }

@@ -30,8 +30,8 @@ type sourceFlags struct {
 	skipLogs      bool
 	// readyLogs is true if the command reads the logs of ready Pods too.
 	readyLogs bool
-	// awaited is true if what the arguments name need not exist yet.
-	awaited bool
+	// mayBeMissing is true if what the arguments name need not exist yet.
+	mayBeMissing bool
 }
 
 func (f *sourceFlags) readsFiles() bool { return len(f.files) > 0 || f.kustomization != "" }
@@ -70,7 +70,7 @@ func (a *app) open(f *sourceFlags) (*opened, error) {
 	var err error
 	switch {
 	case f.readsFiles():
-		paceCollector(filePace)
+		tuneGC(growthForFiles)
 		result.Source, err = inspect.Files(f.files, inspect.FileOptions{
 			Stdin: a.In, Namespace: namespace, KubeVersion: f.kubeVersion,
 			NoChange:      len(f.change.with) == 0,
@@ -79,7 +79,7 @@ func (a *app) open(f *sourceFlags) (*opened, error) {
 	case f.kubeVersion != "":
 		err = usagef("--kube-version goes with -f; a cluster says its own release")
 	default:
-		paceCollector(clusterPace)
+		tuneGC(growthForCluster)
 		err = a.openCluster(result)
 	}
 	if err == nil {

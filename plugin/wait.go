@@ -36,7 +36,7 @@ waited for too. On time-out, exits 1.
 
 --for rollout waits until all Pods of a Deployment, StatefulSet or DaemonSet are
 of its newest revision, and are ready addresses of its Services. It exits 1 at
-once if no waiting can help, as for an image that does not exist or a crash loop.
+once if waiting cannot help, such as for a missing image or a crash loop.
 With --for ready and --for healthy, the old Pods count too.
 
 --for address waits until a LoadBalancer Service or an Ingress has an address,
@@ -72,7 +72,7 @@ wait ends when all their Pods are ready at that version.`,
 	flags.IntVar(&f.minReady, "min-ready", 1, "Wait for `N` ready addresses on every port")
 	flags.DurationVar(&f.timeout, "timeout", 2*time.Minute, "Give up after this `DURATION`; 0 checks once")
 	flags.VarP(&f.source.files, "filename", "f", "")
-	flags.Lookup("filename").Hidden = true // known only to be refused in plain words
+	flags.Lookup("filename").Hidden = true // it exists only so that the error can explain
 	f.output.addTo(command)
 	f.judge.addIgnore(command)
 	addAllowUnknown(command, &f.allowUnknown)
@@ -118,7 +118,7 @@ func (a *app) runWait(parent context.Context, f *waitFlags, args []string) error
 	case forVersion:
 		return a.runWaitForVersion(parent, f, version, args)
 	}
-	f.source.awaited, f.began = true, time.Now()
+	f.source.mayBeMissing, f.began = true, time.Now()
 	source, query, err := a.prepare(parent, &f.serviceFlags, args)
 	if err != nil {
 		return err
@@ -129,15 +129,15 @@ func (a *app) runWait(parent context.Context, f *waitFlags, args []string) error
 		return source.WatchServices(ctx, query, update)
 	}
 	refused := refusals{}
-	told := map[string]bool{}
-	last, state, err := await(parent, f, watch, func(result *report.Services) waited {
+	printed := map[string]bool{}
+	last, state, err := await(parent, f, watch, func(result *report.Services) waitState {
 		source.progress.stop()
 		state := f.stateOf(query, result)
-		if !state.isHopeless {
-			state.lacking = append(refused.unconfirmed(result.Services), state.lacking...)
+		if !state.cannotSucceed {
+			state.pending = append(refused.unconfirmed(result.Services), state.pending...)
 		}
 		if f.condition == forRollout && f.timeout > 0 && !f.isOver(state) {
-			a.sayProgress(state.lacking, told)
+			a.sayProgress(state.pending, printed)
 		}
 		return state
 	})
@@ -145,16 +145,16 @@ func (a *app) runWait(parent context.Context, f *waitFlags, args []string) error
 	if err != nil {
 		return err
 	}
-	if state.isHopeless {
-		a.say(render.Text("Gave up: " + strings.Join(state.lacking, "; ") + "."))
+	if state.cannotSucceed {
+		a.say(render.Text("Gave up: " + strings.Join(state.pending, "; ") + "."))
 	} else {
-		a.sayTimedOut(f.timeout, state.lacking)
+		a.sayTimedOut(f.timeout, state.pending)
 	}
 	err = a.print(&f.output, last, last.Notes, func(style render.Style) string {
 		switch {
 		case len(last.Rollouts) > 0:
 			return style.Rollouts(last)
-		case len(state.lacking) > 0:
+		case len(state.pending) > 0:
 			return style.Report(last, len(args) > 0)
 		case f.condition == forAddress:
 			return addressLines(last)
@@ -167,44 +167,44 @@ func (a *app) runWait(parent context.Context, f *waitFlags, args []string) error
 	return f.outcomeOf(state).conclude()
 }
 
-// firstLookGrace lets the first read finish when the time-out is shorter than that.
-const firstLookGrace = 5 * time.Second
+// firstReadTime lets the first read finish when the time-out is shorter than that.
+const firstReadTime = 5 * time.Second
 
 var errWaitOver = errors.New("the wait is over")
 
-// waited is how far a wait has come.
-type waited struct {
-	// lacking says what is still to come.
-	lacking []string
+// waitState describes how far a wait is from its end.
+type waitState struct {
+	// pending describes each thing that is still waited for.
+	pending []string
 	// unread is what was not read and could change that.
 	unread []report.Unread
-	// isHopeless is true if no waiting can bring what is lacking.
-	isHopeless bool
+	// cannotSucceed is true if more waiting cannot help.
+	cannotSucceed bool
 	// refused is why the targets cannot be waited for at all.
 	refused error
 }
 
-func (f *waitFlags) outcomeOf(state waited) outcome {
-	return outcome{failing: len(state.lacking) > 0, unread: state.unread, gate: true, allowUnknown: f.allowUnknown}
+func (f *waitFlags) outcomeOf(state waitState) outcome {
+	return outcome{failing: len(state.pending) > 0, unread: state.unread, gate: true, allowUnknown: f.allowUnknown}
 }
 
-// isOver reports whether there is nothing left to wait for. A read that failed or
-// is late is tried again. One that is forbidden will stay so.
-func (f *waitFlags) isOver(state waited) bool {
+// isOver reports whether there is nothing left to wait for. It waits for a read that failed or is late,
+// because that is tried again. It does not wait for a read that is forbidden.
+func (f *waitFlags) isOver(state waitState) bool {
 	mayArrive := func(unread report.Unread) bool { return !unread.Forbidden }
-	return state.isHopeless || state.refused != nil ||
-		len(state.lacking) == 0 && !slices.ContainsFunc(f.outcomeOf(state).doubts(), mayArrive)
+	return state.cannotSucceed || state.refused != nil ||
+		len(state.pending) == 0 && !slices.ContainsFunc(f.outcomeOf(state).blockingReads(), mayArrive)
 }
 
-// await watches until the wait is over or the time is up. It returns the last report, and how far it had come.
+// await watches until the wait is over or the time is up. It returns the last report and the last state.
 func await[Report any](
 	parent context.Context, f *waitFlags,
-	watch func(context.Context, func(*Report) error) error, judge func(*Report) waited,
-) (last *Report, state waited, err error) {
+	watch func(context.Context, func(*Report) error) error, judge func(*Report) waitState,
+) (last *Report, state waitState, err error) {
 	ctx, stop := context.WithCancel(parent)
 	defer stop()
 	deadline := time.Now().Add(f.timeout)
-	timer := time.AfterFunc(max(f.timeout, firstLookGrace), stop)
+	timer := time.AfterFunc(max(f.timeout, firstReadTime), stop)
 	defer timer.Stop()
 	err = watch(ctx, func(result *Report) error {
 		last = result
@@ -212,7 +212,7 @@ func await[Report any](
 		if f.isOver(state) {
 			return errWaitOver
 		}
-		if len(state.lacking) > 0 { // otherwise the first read is not complete yet
+		if len(state.pending) > 0 { // otherwise the first read is not complete yet
 			timer.Reset(time.Until(deadline))
 		}
 		return nil
@@ -227,8 +227,8 @@ func await[Report any](
 	return nil, state, err
 }
 
-func (a *app) sayTimedOut(timeout time.Duration, lacking []string) {
-	if len(lacking) > 0 {
-		a.say(render.Text(fmt.Sprintf("Timed out after %s: %s.", timeout, strings.Join(lacking, "; "))))
+func (a *app) sayTimedOut(timeout time.Duration, pending []string) {
+	if len(pending) > 0 {
+		a.say(render.Text(fmt.Sprintf("Timed out after %s: %s.", timeout, strings.Join(pending, "; "))))
 	}
 }

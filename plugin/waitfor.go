@@ -19,38 +19,38 @@ const (
 )
 
 // stateOf says how far a report is from the condition.
-func (f *waitFlags) stateOf(query inspect.Query, result *report.Services) waited {
+func (f *waitFlags) stateOf(query inspect.Query, result *report.Services) waitState {
 	if f.condition == forRollout {
 		return f.rolloutState(query, result)
 	}
-	state := waited{lacking: f.lacking(query, result)}
+	state := waitState{pending: f.pending(query, result)}
 	if f.condition == forHealthy { // the other conditions are met by what was read, or not at all
 		state.unread = result.Unread
 	}
 	return state
 }
 
-// lacking says what the Services of the targets still lack.
-func (f *waitFlags) lacking(query inspect.Query, result *report.Services) []string {
-	var lacks []string
+// pending describes what the Services of the targets still need.
+func (f *waitFlags) pending(query inspect.Query, result *report.Services) []string {
+	var reasons []string
 	if len(query.Names)+len(query.Objects) == 0 {
-		lacks = f.shortfallsOfNamespace(query.Namespace, result)
+		reasons = f.pendingInNamespace(query.Namespace, result)
 	}
 	for _, name := range query.Names {
 		if service, exists := findService(result, query.Namespace, name); exists {
-			lacks = append(lacks, f.shortfall(service))
+			reasons = append(reasons, f.pendingForService(service))
 		} else {
-			lacks = append(lacks, name+" does not exist")
+			reasons = append(reasons, name+" does not exist")
 		}
 	}
 	for _, object := range query.Objects {
 		if named, exists := findNamed(result, object); exists {
-			lacks = append(lacks, f.shortfallsOf(named, result)...)
+			reasons = append(reasons, f.pendingForObject(named, result)...)
 		} else {
-			lacks = append(lacks, object+" does not exist")
+			reasons = append(reasons, object+" does not exist")
 		}
 	}
-	return slices.Compact(slices.DeleteFunc(lacks, func(lack string) bool { return lack == "" }))
+	return slices.Compact(slices.DeleteFunc(reasons, func(reason string) bool { return reason == "" }))
 }
 
 func findService(result *report.Services, namespace, name string) (service report.Service, exists bool) {
@@ -71,37 +71,38 @@ func findNamed(result *report.Services, as string) (named report.Named, exists b
 	return named, false
 }
 
-// shortfallsOfNamespace passes over what is empty on purpose, since nobody asked for it by name.
-func (f *waitFlags) shortfallsOfNamespace(namespace string, result *report.Services) []string {
+// pendingInNamespace skips Services and ports that are empty on purpose, because the user did not name
+// them.
+func (f *waitFlags) pendingInNamespace(namespace string, result *report.Services) []string {
 	if len(result.Services) == 0 {
 		return []string{"namespace " + namespace + " has no Service"}
 	}
 	isOptional := func(finding report.Finding) bool { return finding.Reason == report.ReasonOptionalPort }
 	isEmpty := func(port report.Port) bool { return port.Ready == 0 }
-	var lacks []string
+	var reasons []string
 	for _, service := range result.Services {
 		if slices.ContainsFunc(service.Findings, isOptional) {
 			service.Ports = slices.DeleteFunc(slices.Clone(service.Ports), isEmpty)
 		}
 		if service.Status != report.StatusIdle {
-			lacks = append(lacks, f.shortfall(service))
+			reasons = append(reasons, f.pendingForService(service))
 		}
 	}
 	for _, other := range result.Others {
-		lacks = append(lacks, f.shortfallOfOther(other.Kind+"/"+other.Name, other))
+		reasons = append(reasons, f.pendingForOther(other.Kind+"/"+other.Name, other))
 	}
-	return lacks
+	return reasons
 }
 
-func (f *waitFlags) shortfallOfOther(name string, other report.Other) string {
+func (f *waitFlags) pendingForOther(name string, other report.Other) string {
 	if i := slices.IndexFunc(other.Findings, f.stillCounts); i >= 0 {
 		return fmt.Sprintf("%s has the finding %s", name, other.Findings[i].Code)
 	}
 	return ""
 }
 
-// shortfall says what a Service still lacks, or returns "".
-func (f *waitFlags) shortfall(service report.Service) string {
+// pendingForService describes what a Service still needs, or returns "".
+func (f *waitFlags) pendingForService(service report.Service) string {
 	ready := service.ReadyAddresses
 	var short []string
 	for _, port := range service.Ports {
@@ -130,8 +131,8 @@ func (f *waitFlags) shortfall(service report.Service) string {
 	return ""
 }
 
-// shortfallsOf says what the Services of a workload or a route lack.
-func (f *waitFlags) shortfallsOf(named report.Named, result *report.Services) []string {
+// pendingForObject describes what the Services of a workload or a route still need.
+func (f *waitFlags) pendingForObject(named report.Named, result *report.Services) []string {
 	if f.condition == forAddress && named.Kind == "Ingress" {
 		if len(named.ExternalAddresses) > 0 {
 			return nil
@@ -148,16 +149,16 @@ func (f *waitFlags) shortfallsOf(named report.Named, result *report.Services) []
 	case len(services) == 0:
 		return []string{named.As + " has no Service"}
 	}
-	var lacks []string
+	var reasons []string
 	for _, service := range services {
-		lacks = append(lacks, f.shortfall(service))
+		reasons = append(reasons, f.pendingForService(service))
 	}
 	for _, other := range result.Others {
 		if other.Kind == named.Kind && other.Name == named.Name {
-			lacks = append(lacks, f.shortfallOfOther(named.As, other))
+			reasons = append(reasons, f.pendingForOther(named.As, other))
 		}
 	}
-	return lacks
+	return reasons
 }
 
 // stillCounts reports whether a finding of a named object keeps the wait from ending.
@@ -185,14 +186,15 @@ func addressLines(result *report.Services) string {
 	return lines.String()
 }
 
-// refusals are the ports on which wait has seen every Pod refuse. A probe
-// that fails is no finding, but neither may it end the wait for such a port.
+// refusals are the ports on which every Pod has refused a connection during the wait. If a later probe of
+// such a port cannot be made, the wait must go on.
 type refusals map[string]bool
 
-// unconfirmed remembers what refuses now, and names what did before and could not be probed this time.
+// unconfirmed records the ports that refuse connections now. It returns those that refused earlier and could
+// not be probed this time.
 func (r refusals) unconfirmed(services []report.Service) []string {
 	isRefusal := func(finding report.Finding) bool { return finding.Code == report.PortNotListening }
-	var lacking []string
+	var pending []string
 	for _, service := range services {
 		for _, port := range service.Ports {
 			name := fmt.Sprintf("%s:%d/%s", service.Name, port.Port, port.Protocol)
@@ -200,9 +202,9 @@ func (r refusals) unconfirmed(services []report.Service) []string {
 			case port.Ready == 0 && slices.ContainsFunc(service.Findings, isRefusal):
 				r[name] = true
 			case port.Ready > 0 && port.Listening == 0 && r[name]:
-				lacking = append(lacking, name+" refused, and has not been seen to listen since")
+				pending = append(pending, name+" refused, and has not been seen to listen since")
 			}
 		}
 	}
-	return lacking
+	return pending
 }

@@ -16,21 +16,21 @@ var withoutRollouts = []string{"Job", "CronJob", "ReplicaSet", "ReplicationContr
 // before this command, and the Pod reports the old failure until then.
 const retryTime = 15 * time.Second
 
-func lacksAnObject(finding report.Finding) bool {
+func isAboutMissingObject(finding report.Finding) bool {
 	return finding.Reason == report.SecretMissing || finding.Reason == report.ConfigMapMissing ||
 		finding.Reason == report.KeyMissing
 }
 
 // rolloutState says what is still to come before all rollouts are complete.
-func (f *waitFlags) rolloutState(query inspect.Query, result *report.Services) waited {
-	state := waited{unread: result.Unread}
+func (f *waitFlags) rolloutState(query inspect.Query, result *report.Services) waitState {
+	state := waitState{unread: result.Unread}
 	var failures []string
 	for _, rollout := range result.Rollouts {
-		mayBeFixed := time.Since(f.began) < retryTime && slices.ContainsFunc(rollout.Findings, lacksAnObject)
+		mayBeFixed := time.Since(f.began) < retryTime && slices.ContainsFunc(rollout.Findings, isAboutMissingObject)
 		if rollout.State == report.RolloutFailed && !mayBeFixed {
-			failures = append(failures, "no waiting can help "+rollout.String())
+			failures = append(failures, rollout.String()+" will not finish its rollout by itself")
 		} else if rollout.State != report.RolloutComplete {
-			state.lacking = append(state.lacking, rollout.String()+": "+rollout.Waiting)
+			state.pending = append(state.pending, rollout.String()+": "+rollout.Waiting)
 		}
 	}
 	for _, named := range result.Named {
@@ -39,15 +39,15 @@ func (f *waitFlags) rolloutState(query inspect.Query, result *report.Services) w
 		}
 	}
 	if len(failures) > 0 {
-		return waited{lacking: failures, isHopeless: true}
+		return waitState{pending: failures, cannotSucceed: true}
 	}
 	// What is missing may be among what the user may not read. That has an exit status of its own.
 	isForbidden := func(unread report.Unread) bool { return unread.Forbidden }
 	if f.allowUnknown || !slices.ContainsFunc(result.Unread, isForbidden) {
-		state.lacking = append(state.lacking, withoutWorkload(query, result)...)
+		state.pending = append(state.pending, withoutWorkload(query, result)...)
 	}
-	if f.minReady > 1 && len(state.lacking) == 0 {
-		state.lacking = f.lacking(query, result)
+	if f.minReady > 1 && len(state.pending) == 0 {
+		state.pending = f.pending(query, result)
 	}
 	return state
 }
@@ -66,30 +66,30 @@ func withoutWorkload(query inspect.Query, result *report.Services) []string {
 		}
 	}
 	isFollowed := func(object report.Object) bool { return followed[object] }
-	var lacks []string
+	var reasons []string
 	for _, name := range query.Names {
 		if _, exists := findService(result, query.Namespace, name); !exists {
-			lacks = append(lacks, name+" does not exist")
+			reasons = append(reasons, name+" does not exist")
 		} else if !followed[report.Object{APIVersion: "v1", Kind: "Service", Namespace: query.Namespace, Name: name}] {
-			lacks = append(lacks, name+none)
+			reasons = append(reasons, name+none)
 		}
 	}
 	for _, object := range query.Objects {
 		if named, exists := findNamed(result, object); !exists {
-			lacks = append(lacks, object+" does not exist")
+			reasons = append(reasons, object+" does not exist")
 		} else if !followed[named.Object] && !slices.ContainsFunc(named.Services, isFollowed) {
-			lacks = append(lacks, object+none)
+			reasons = append(reasons, object+none)
 		}
 	}
-	return lacks
+	return reasons
 }
 
-// sayProgress tells each step of a long wait once, and notes it in told.
-func (a *app) sayProgress(lacking []string, told map[string]bool) {
-	for _, lack := range lacking {
-		if !told[lack] {
-			told[lack] = true
-			a.say(render.Text("Waiting: " + lack + "."))
+// sayProgress prints each step of a long wait once. printed holds the steps that were printed already.
+func (a *app) sayProgress(pending []string, printed map[string]bool) {
+	for _, reason := range pending {
+		if !printed[reason] {
+			printed[reason] = true
+			a.say(render.Text("Waiting: " + reason + "."))
 		}
 	}
 }

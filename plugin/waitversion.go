@@ -14,7 +14,8 @@ import (
 
 const versionCondition = "version="
 
-// versionOrMinor is a release, or a minor, which stands for all its patch releases.
+// versionOrMinor matches a release such as 8.19.4, or a minor version such as 8.19, which means any of its
+// releases.
 var versionOrMinor = regexp.MustCompile(`^\d+\.\d+(\.\d+(-[\w.-]+)?)?$`)
 
 // runWaitForVersion is the gate between two steps of an upgrade.
@@ -28,24 +29,24 @@ func (a *app) runWaitForVersion(ctx context.Context, f *waitFlags, version strin
 	watch := func(ctx context.Context, update func(*report.Versions) error) error {
 		return source.WatchVersions(ctx, inspect.VersionsQuery{Query: common, MayBeMissing: true}, update)
 	}
-	last, state, err := await(ctx, f, watch, func(result *report.Versions) waited {
+	last, state, err := await(ctx, f, watch, func(result *report.Versions) waitState {
 		source.progress.stop()
-		var lacking []string
+		var pending []string
 		for _, name := range result.Missing {
-			lacking = append(lacking, name+" does not exist")
+			pending = append(pending, name+" does not exist")
 		}
 		for _, resource := range slices.Concat(result.Resources, result.OpenSearch) {
 			if reason := whyNotAtVersion(resource, version); reason != "" {
-				lacking = append(lacking, resource.Kind+"/"+resource.Name+" "+reason)
+				pending = append(pending, resource.Kind+"/"+resource.Name+" "+reason)
 			}
 		}
-		return waited{lacking: lacking, unread: result.Unread}
+		return waitState{pending: pending, unread: result.Unread}
 	})
 	source.progress.stop()
 	if err != nil {
 		return err
 	}
-	a.sayTimedOut(f.timeout, state.lacking)
+	a.sayTimedOut(f.timeout, state.pending)
 	err = a.print(&f.output, last, last.Notes, func(style render.Style) string { return style.Versions(last, false) })
 	if err != nil {
 		return err

@@ -82,8 +82,8 @@ func causeOf(findings []report.Finding) string {
 	return fmt.Sprint(findings[0].Code, " ", findings[0].Reason)
 }
 
-// summaryOf is the same for two verdicts on a Service unless the second is worth a line.
-// The causes that come and go in a normal rollout are not.
+// summaryOf returns a text that changes only when a watch should print a line. It leaves out the causes that
+// come and go in a normal rollout.
 func summaryOf(service report.Service) string {
 	ready := []int{service.ReadyAddresses}
 	for _, port := range service.Ports {
@@ -95,15 +95,16 @@ func summaryOf(service report.Service) string {
 	return fmt.Sprintln(ready, service.Status, causeOf(service.Findings))
 }
 
-// lagAllowance is how long a watch itself must see the controllers lag in a rollout. On a busy
-// cluster a Pod's status can arrive so late that its timestamps make a fresh lag look old.
+// lagAllowance is how long a watch must see the controllers lag during a rollout before it reports that. On
+// a busy cluster, a Pod's status can arrive so late that its timestamps make a new lag look old.
 const lagAllowance = 20 * time.Second
 
 // lagsInRollouts holds the Services that were rolling out in the last report, with the time
 // since which their controllers lag. That time is zero if they do not.
 type lagsInRollouts map[string]time.Time
 
-// allowShortLag keeps a Service rolling out while all that is wrong with it is a lag that has not lasted.
+// allowShortLag keeps a Service marked as rolling out while its only fault is a short lag of the
+// controllers.
 func (l lagsInRollouts) allowShortLag(service *report.Service, now time.Time) {
 	key := service.Namespace + "/" + service.Name
 	since, wasRollingOut := l[key]

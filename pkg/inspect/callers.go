@@ -27,7 +27,8 @@ func (n *session) newTracer(snap *snapshot.Snapshot, ignore []report.Code, optio
 	return trace.New(snap, diagnose.New(snap, n.commands, ignore), options)
 }
 
-// explainService reads more for a Service that was named: the logs of its ready Pods, and who may be shut out.
+// explainService returns the verdict on a Service. If the user named it, this also reads the logs of its
+// ready Pods, and looks for callers that a policy blocks.
 func (n *session) explainService(tracer trace.Tracer, service *resolve.Service) report.Service {
 	isNamed := n.query.hasTargets()
 	if isNamed && tracer.IsGuarded(service) || n.query.coversAll() && n.query.Namespace != "" {
@@ -107,7 +108,7 @@ func (n *session) addLostCallers(ctx context.Context, before provider, now compa
 	return err
 }
 
-// callerKinds are the workloads that last. Their templates show whom they call.
+// callerKinds are the long-lived kinds of workload. Their Pod templates show which Services they call.
 var callerKinds = []kinds.Kind{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.CronJob}
 
 // wantCallers looks into all namespaces, since a policy most often cuts off a caller in another.
@@ -129,18 +130,18 @@ func (n *session) wantCallers(snap *snapshot.Snapshot, checker *diagnose.Checker
 // reportLost puts a lost call under its Service, or under the caller if the Service is in another namespace.
 func (n *session) reportLost(snap *snapshot.Snapshot, lost []trace.KnownCall, result *report.Services) {
 	byService := map[snapshot.Key][]trace.KnownCall{}
-	var outward []report.Finding
+	var toOtherNamespaces []report.Finding
 	isWhole := len(n.query.Names) == 0 && n.query.Selector == ""
 	for _, call := range lost {
 		if n.query.Namespace == "" || call.Named.Namespace == n.query.Namespace {
 			byService[call.Named] = append(byService[call.Named], call)
-		} else if isWhole && !isAmong(call, result.Others) {
+		} else if isWhole && !isAlreadyReported(call, result.Others) {
 			finding := trace.Lost([]trace.KnownCall{call})[0]
 			finding.Subject = finding.Caller
-			outward = append(outward, finding)
+			toOtherNamespaces = append(toOtherNamespaces, finding)
 		}
 	}
-	result.Others = append(result.Others, findings.Others(snap, outward, n.query.Ignore)...)
+	result.Others = append(result.Others, findings.Others(snap, toOtherNamespaces, n.query.Ignore)...)
 	for i := range result.Services {
 		service := &result.Services[i]
 		own := byService[snapshot.Key{Kind: kinds.Service, Namespace: service.Namespace, Name: service.Name}]
@@ -151,8 +152,8 @@ func (n *session) reportLost(snap *snapshot.Snapshot, lost []trace.KnownCall, re
 	}
 }
 
-// isAmong reports whether a report already has an error about a call.
-func isAmong(call trace.KnownCall, others []report.Other) bool {
+// isAlreadyReported reports whether a report already has an error about a call.
+func isAlreadyReported(call trace.KnownCall, others []report.Other) bool {
 	return slices.ContainsFunc(others, func(other report.Other) bool {
 		return slices.ContainsFunc(other.Findings, func(finding report.Finding) bool {
 			return call.IsToldBy(finding) && finding.Severity == report.SeverityError

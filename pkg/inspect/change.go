@@ -24,10 +24,10 @@ import (
 // ChangeOptions are the options of WithChange.
 type ChangeOptions struct {
 	FileOptions
-	// Prune says whether the objects that the manifests no longer have are deleted.
-	// If it is nil, they are for a render of a Helm chart, and not for other input.
+	// Prune says whether the objects that the manifests no longer have are deleted. If it is nil, they are
+	// deleted only when the manifests are the output of a Helm chart.
 	Prune *bool
-	// DryRun sends each changed object, but for Secrets, to the server as a dry run. Nothing is stored.
+	// DryRun sends each changed object, except Secrets, to the server as a dry run. Nothing is stored.
 	DryRun bool
 }
 
@@ -109,7 +109,7 @@ func (s *Source) ChangedNamespaces() []string {
 	return lists.Filter(change.NamespacesWith(change.Kinds()...), func(name string) bool { return name != "" })
 }
 
-// changed provides what another provider has read, with manifests laid over it.
+// changed provides what another provider has read, as it would be with the manifests applied.
 type changed struct {
 	provider
 	change *overlay.Change
@@ -118,12 +118,13 @@ type changed struct {
 	unread []report.Unread
 	// atMoment chooses the state just after applying, in place of the one at the end.
 	atMoment bool
-	// final is the outcome if the provider is files, which hold all from the start.
+	// final is the outcome if the provider reads files. Files are read completely at the start, so it never
+	// changes.
 	final *overlay.Outcome
 }
 
-// layOver returns a provider that answers as if the proposal were applied to base.
-func (s *Source) layOver(ctx context.Context, base provider, ignore []report.Code) (provider, error) {
+// applyChange returns a provider that answers as if the proposal were applied to base.
+func (s *Source) applyChange(ctx context.Context, base provider, ignore []report.Code) (provider, error) {
 	p := s.change
 	opened := changed{provider: base, notes: p.Notes}
 	for _, gap := range p.Gaps {
@@ -157,7 +158,7 @@ func (c changed) outcome() overlay.Outcome {
 	if c.final != nil {
 		return *c.final
 	}
-	outcome, _ := c.change.Apply(c.provider.Contents()) // it fails at opening, or never
+	outcome, _ := c.change.Apply(c.provider.Contents()) // any error was returned when the source was opened
 	return outcome
 }
 
@@ -178,7 +179,7 @@ func (c changed) Contents() snapshot.Contents {
 	return contents
 }
 
-// compare sets a report beside that of the state before, if the source has one.
+// compare compares a report with the report on the earlier state, if the source has one.
 func (n *session) compare(ctx context.Context, result *report.Services, snap *snapshot.Snapshot) error {
 	now := compare.State{Report: result, Snapshot: snap}
 	opened, isChanged := n.provider.(changed)
@@ -246,8 +247,8 @@ func (n *session) explainState(ctx context.Context) (compare.State, error) {
 func (n *session) judgeChange(ctx context.Context, opened changed, before, end compare.State) error {
 	end.Snapshot.AddUnread(before.Snapshot.Unread()...)
 	outcome, ignore := opened.outcome(), n.query.Ignore
-	foreseen := append(outcome.Foreseen, stack.ChangedImages(before.Snapshot, end.Snapshot, n.query.Namespace)...)
-	compare.AddForeseen(before, end, foreseen, ignore, n.query.coversAll())
+	predicted := append(outcome.Predicted, stack.ChangedImages(before.Snapshot, end.Snapshot, n.query.Namespace)...)
+	compare.AddForeseen(before, end, predicted, ignore, n.query.coversAll())
 	if outcome.Moment != nil {
 		opened.atMoment = true
 		during := n.over(opened)

@@ -13,9 +13,9 @@ import (
 	"kubectl-es-services/pkg/internal/text/prose"
 )
 
-// blameNamespace returns the error for a namespace that does not exist, or else err, which may be nil.
-// An error that already names the right namespace says more.
-func (n *session) blameNamespace(ctx context.Context, snap *snapshot.Snapshot, err error) error {
+// preferNamespaceError returns an error if the namespace does not exist. Otherwise it returns err, which may be
+// nil. It keeps an error that already names the right namespace, because that is more useful.
+func (n *session) preferNamespaceError(ctx context.Context, snap *snapshot.Snapshot, err error) error {
 	missing, isMissing := errors.AsType[*NotFoundError](err)
 	if err != nil && (!isMissing || len(missing.Elsewhere) > 0) {
 		return err

@@ -21,7 +21,7 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// This file answers for the objects in a query that are no Services.
+// This file handles the objects in a query that are not Services.
 
 // ObjectKinds returns the words that may stand for KIND in Query.Objects. kubectl's other spellings work too.
 func ObjectKinds() []string { return targets.KindWords() }
@@ -33,7 +33,7 @@ func (s *Source) Names(ctx context.Context, kind, namespace string) ([]string, e
 		name.Kinds = []kinds.Kind{named}
 	}
 	if len(name.Kinds) == 0 {
-		return nil, fmt.Errorf("%q is no kind that leads to Services", kind)
+		return nil, fmt.Errorf("%q is not a kind that leads to Services", kind)
 	}
 	opened, err := s.connect(ctx, cluster.Options{})
 	if err == nil {
@@ -65,7 +65,7 @@ func (q Query) objectTexts() []string {
 // hasTargets reports whether a query names any Service, object or URL.
 func (q Query) hasTargets() bool { return len(q.Names) > 0 || len(q.Objects) > 0 }
 
-// coversAll is true of a query that picks nothing out of its namespace.
+// coversAll reports whether a query is about everything in its namespace.
 func (q Query) coversAll() bool { return !q.hasTargets() && q.Selector == "" }
 
 // subjects returns those of the query's objects that exist.
@@ -141,13 +141,13 @@ func (e examination) unselectedObjects() []report.Finding {
 	return found
 }
 
-// noteUnseenBackends owns up to the Services that a named object uses,
-// and that are neither seen nor known to be missing.
+// noteUnseenBackends adds a note for each Service that a named object uses, if the Service was not read and
+// no finding says that it is missing.
 func (n *session) noteUnseenBackends(snap *snapshot.Snapshot, others []report.Other) {
-	var told []report.Object
+	var reported []report.Object
 	for _, other := range others {
 		for _, finding := range other.Findings {
-			told = append(told, finding.Objects...)
+			reported = append(reported, finding.Objects...)
 		}
 	}
 	for _, subject := range n.subjects(snap) {
@@ -158,7 +158,7 @@ func (n *session) noteUnseenBackends(snap *snapshot.Snapshot, others []report.Ot
 			key := use.Service()
 			ref := report.Object{APIVersion: "v1", Kind: key.Kind.Kind, Namespace: key.Namespace, Name: key.Name}
 			seen := snap.ByKey(key) != nil
-			if !seen && !use.Backend.Unused && !slices.Contains(told, ref) {
+			if !seen && !use.Backend.Unused && !slices.Contains(reported, ref) {
 				snap.Note(fmt.Sprintf("%s uses Service %s/%s, which is not among those that were read.",
 					subject.Ref, key.Namespace, key.Name))
 			}
@@ -166,7 +166,7 @@ func (n *session) noteUnseenBackends(snap *snapshot.Snapshot, others []report.Ot
 	}
 }
 
-// requireObjects returns an error for the first of the query's objects that is not to be found.
+// requireObjects returns an error for the first of the query's objects that does not exist.
 func (n *session) requireObjects(ctx context.Context, snap *snapshot.Snapshot) error {
 	for _, name := range n.objects {
 		if len(subjects.Find(snap, n.query.Namespace, name)) == 0 {
@@ -187,7 +187,7 @@ func (n *session) whyNotFound(ctx context.Context, snap *snapshot.Snapshot, name
 	if lists.Every(scopes, isUnserved) {
 		return fmt.Errorf("%w; the cluster has no such kind", missing)
 	}
-	missing.Nearest = append(missing.Nearest, n.namesakes(snap, name)...)
+	missing.Nearest = append(missing.Nearest, n.workloadsOfSameName(snap, name)...)
 	_, err := n.answer(ctx, func(snap *snapshot.Snapshot) {
 		missing.Elsewhere = nil
 		for _, kind := range name.Kinds {
@@ -199,8 +199,8 @@ func (n *session) whyNotFound(ctx context.Context, snap *snapshot.Snapshot, name
 	return cmp.Or(err, error(missing))
 }
 
-// namesakes returns KIND/NAME of the workloads of another kind that have a name.
-func (n *session) namesakes(snap *snapshot.Snapshot, name targets.Object) []string {
+// workloadsOfSameName returns KIND/NAME of the workloads of another kind that have a name.
+func (n *session) workloadsOfSameName(snap *snapshot.Snapshot, name targets.Object) []string {
 	var found []string
 	for _, kind := range kinds.Workloads {
 		if slices.Contains(subjects.Existing(snap, n.query.Namespace, []kinds.Kind{kind}), name.Name) {

@@ -61,8 +61,8 @@ func (e examination) isNamed(object report.Object) bool {
 	})
 }
 
-// kindsToExplain adds ECK's kinds where a whole namespace is examined, which spares
-// the checks a second pass. A kind that the server lacks costs no request.
+// kindsToExplain adds ECK's kinds if the query covers a whole namespace, so that the checks need not run
+// twice. A kind that the server does not have costs no request.
 func kindsToExplain(query Query) []kinds.Kind {
 	if !query.coversAll() {
 		return explainKinds
@@ -90,7 +90,7 @@ func (e examination) stuckResources(namespace string) []report.Finding {
 		if !e.isNamed(ref) && (len(e.named) > 0 || e.snap.FromServer() && stack.LooksSettled(resource)) {
 			continue
 		}
-		faults := stack.Faults(e.snap, e.commands, resource.ID, faultsOnTheWay(e.tracer, resource))
+		faults := stack.Faults(e.snap, e.commands, resource.ID, connectionFaults(e.tracer, resource))
 		if len(faults) == 0 && !owners[unversioned(ref)] {
 			faults = stack.NotStarted(e.snap, resource)
 		}
@@ -128,9 +128,9 @@ func (e examination) versionsBehind() []report.Finding {
 	})
 }
 
-// faultsOnTheWay returns the policies and Services that keep the operator from a resource,
+// connectionFaults returns the policies and Services that keep the operator from a resource,
 // or the resource from those that it refers to.
-func faultsOnTheWay(tracer trace.Tracer, resource *eck.Resource) []report.Finding {
+func connectionFaults(tracer trace.Tracer, resource *eck.Resource) []report.Finding {
 	snap := tracer.Snap
 	hasPolicies := !snap.Live && len(snap.NamespacesWith(kinds.NetworkPolicy)) > 0
 	if !hasPolicies && !stack.MayBeCutOff(resource) {
@@ -172,7 +172,8 @@ func shownBy(services []report.Service) shownFindings {
 	return shown
 }
 
-// has reports whether a Service tells of a resource's fault: as the same finding, or of the same Pod or workload.
+// has reports whether a Service already shows a resource's fault, either as the same finding or as a finding
+// about the same Pod or workload.
 func (s shownFindings) has(resource report.Object, fault report.Finding) bool {
 	isNamed := func(object report.Object) bool { return len(s[unversioned(object)]) > 0 }
 	if slices.ContainsFunc(fault.Pods, isNamed) || fault.Subject != resource && isNamed(fault.Subject) {

@@ -11,8 +11,8 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// addRollouts adds to a report the rollouts that its query covers.
-// Of what was not read, it keeps only what bears on those.
+// addRollouts adds to a report the rollouts that its query covers. It keeps only those entries of Unread
+// that could change the state of a rollout.
 func (n *session) addRollouts(result *report.Services, snap *snapshot.Snapshot, tracer trace.Tracer) {
 	verdicts := map[string]map[string]report.Service{} // by namespace and name
 	for _, service := range result.Services {
@@ -38,7 +38,7 @@ func (n *session) addRollouts(result *report.Services, snap *snapshot.Snapshot, 
 // routes that it names. It also returns the kinds that must be read to be sure of having them all.
 func (n *session) workloadsAskedFor(
 	snap *snapshot.Snapshot, result *report.Services,
-) (workloads []*snapshot.Workload, among []kinds.Kind) {
+) (workloads []*snapshot.Workload, neededKinds []kinds.Kind) {
 	services := lists.Map(n.query.Names, func(name string) report.Object {
 		return report.Object{Namespace: n.query.Namespace, Name: name}
 	})
@@ -55,10 +55,10 @@ func (n *session) workloadsAskedFor(
 		}
 	}
 	for _, name := range n.objects {
-		among = append(among, name.Kinds...)
+		neededKinds = append(neededKinds, name.Kinds...)
 	}
 	if n.query.coversAll() || len(services) > 0 {
-		among = append(among, rollout.Kinds...)
+		neededKinds = append(neededKinds, rollout.Kinds...)
 		for _, kind := range rollout.Kinds {
 			snap.Need(snapshot.In(kind, n.query.Namespace))
 		}
@@ -78,5 +78,5 @@ func (n *session) workloadsAskedFor(
 				namespace.WorkloadsOf(namespace.PodsMatching(selector)), namespace.TemplatesMatching(selector))
 		}
 	}
-	return workloads, among
+	return workloads, neededKinds
 }

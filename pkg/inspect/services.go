@@ -42,7 +42,7 @@ func (n *session) requireAll(ctx context.Context, snap *snapshot.Snapshot) error
 	if err == nil {
 		err = n.requireObjects(ctx, snap)
 	}
-	return n.blameNamespace(ctx, snap, err)
+	return n.preferNamespaceError(ctx, snap, err)
 }
 
 // requireNames returns a NotFoundError for the first name that no object of a kind has.
@@ -118,7 +118,7 @@ func (s *Source) Explain(ctx context.Context, query Query) (*report.Services, er
 // Diff sets what the controllers should publish for each Service beside what they did.
 func (s *Source) Diff(ctx context.Context, query Query) (*report.Diff, error) {
 	result := &report.Diff{}
-	_, _, err := s.askOfServices(ctx, query, volatileKinds, func(*session) serviceQuestion {
+	_, _, err := s.askOfServices(ctx, query, endpointKinds, func(*session) serviceQuestion {
 		return func(snap *snapshot.Snapshot, services iter.Seq[*resolve.Service]) {
 			result.Services = []report.ServiceDiff{}
 			for service := range services {

@@ -38,13 +38,14 @@ type session struct {
 	assumesDNS bool
 	// deferred are read together with the first evidence.
 	deferred []snapshot.Scope
-	// inFlux and confirmed are what answerSettled has learnt about mismatches.
+	// inFlux are the Services whose endpoints kept changing, and confirmed are the mismatches that lasted.
+	// answerSettled sets both.
 	inFlux    map[snapshot.Key]bool
 	confirmed map[mismatch]bool
 }
 
-// open reads the kinds that a report is sure to need. Without the first, a
-// query of all namespaces falls back on one. The rest is read as checks ask for it.
+// open reads the kinds that a report is sure to need. The rest is read when a check asks for it. If the user
+// may not list the first kind in all namespaces, only the fallback namespace is read.
 func (s *Source) open(
 	ctx context.Context, query Query, options cluster.Options, wantedKinds ...kinds.Kind,
 ) (*session, error) {
@@ -58,18 +59,19 @@ func (s *Source) open(
 	}
 	options.Vital = wantedKinds
 	if isDiagnosis(wantedKinds) {
-		options.Vital = volatileKinds
+		options.Vital = endpointKinds
 	}
 	opened, err := s.connect(ctx, options)
 	if err == nil && s.change != nil {
-		opened, err = s.layOver(ctx, opened, query.Ignore)
+		opened, err = s.applyChange(ctx, opened, query.Ignore)
 	}
 	if err != nil {
 		return nil, err
 	}
 	n := &session{Source: s, provider: opened, query: query, selector: selector, objects: objects}
 	n.topics = query.topics()
-	// The logs of ready Pods tell of the present only. A watch cannot follow them, and another state has none.
+	// The logs of ready Pods describe only the present. A watch cannot follow them, and they say nothing
+	// about another state.
 	if options.Follow || s.change != nil || s.earlier != nil {
 		n.topics = slices.DeleteFunc(n.topics, func(topic snapshot.Topic) bool { return topic == snapshot.RecentLog })
 	}
@@ -126,8 +128,8 @@ func (n *session) contents() snapshot.Contents {
 	return contents
 }
 
-// answer runs a question, fetches the evidence that it asked for in vain, and
-// runs it again, until it lacks nothing that can be had.
+// answer runs a question. If the question asked for something that was not read yet, answer fetches that and
+// runs the question again. It stops when there is nothing more to fetch.
 func (n *session) answer(ctx context.Context, question func(*snapshot.Snapshot)) (*snapshot.Snapshot, error) {
 	for {
 		snap := snapshot.New(n.contents())
@@ -174,8 +176,8 @@ func (n *session) fetchBuiltIn(ctx context.Context, wantedKinds []kinds.Kind) er
 	return err
 }
 
-// fetchWithLikelyEvidence reads ahead while the Pods are listed. The slices
-// arrive sooner, and already show which Services will need evidence.
+// fetchWithLikelyEvidence reads more while the Pods are being listed. The EndpointSlices arrive sooner, and
+// they already show which Services will need evidence.
 func (n *session) fetchWithLikelyEvidence(ctx context.Context, wantedKinds []kinds.Kind) error {
 	quick := []kinds.Kind{kinds.Service, kinds.EndpointSlice}
 	var fetching errgroup.Group

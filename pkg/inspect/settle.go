@@ -27,7 +27,7 @@ var (
 	busyPauses  = []time.Duration{time.Second, 2 * time.Second}
 )
 
-var volatileKinds = []kinds.Kind{kinds.Service, kinds.Pod, kinds.Endpoints, kinds.EndpointSlice}
+var endpointKinds = []kinds.Kind{kinds.Service, kinds.Pod, kinds.Endpoints, kinds.EndpointSlice}
 
 type mismatch struct {
 	service     snapshot.Key
@@ -37,7 +37,8 @@ type mismatch struct {
 // serviceQuestion works through the Services of a query, each resolved as it comes up.
 type serviceQuestion func(*snapshot.Snapshot, iter.Seq[*resolve.Service])
 
-// answerSettled is answer for a question about Services, with mismatches confirmed or dismissed.
+// answerSettled is answer for a question about Services. If the endpoints differ from the prediction, it
+// reads them again to see whether the difference lasts.
 func (n *session) answerSettled(ctx context.Context, question serviceQuestion) (*snapshot.Snapshot, error) {
 	if err := n.failure(kinds.Service); err != nil {
 		return nil, err
@@ -76,9 +77,9 @@ func (n *session) answerResolving(
 	if err != nil || !snap.Live || len(current) == 0 {
 		return snap, err
 	}
-	standing := maps.Clone(current)
+	lasting := maps.Clone(current)
 	for round, pause := range slices.Concat(quietPauses, busyPauses) {
-		namespaces := n.unconfirmedNamespaces(standing)
+		namespaces := n.unconfirmedNamespaces(lasting)
 		if len(namespaces) == 0 {
 			break
 		}
@@ -87,26 +88,26 @@ func (n *session) answerResolving(
 		if err != nil {
 			return nil, err
 		}
-		maps.DeleteFunc(standing, func(m mismatch, _ bool) bool { return !current[m] })
+		maps.DeleteFunc(lasting, func(m mismatch, _ bool) bool { return !current[m] })
 		if round+1 >= len(quietPauses) && activity(snap, namespaces) == before {
 			break
 		}
 	}
-	n.confirmed, n.inFlux = standing, map[snapshot.Key]bool{}
+	n.confirmed, n.inFlux = lasting, map[snapshot.Key]bool{}
 	for m := range current {
 		n.inFlux[m.service] = true
 	}
-	for m := range standing {
+	for m := range lasting {
 		delete(n.inFlux, m.service)
 	}
 	if len(n.inFlux) == 0 {
 		return snap, nil
 	}
-	return n.answerWithFlux(snap, ask), nil
+	return n.answerAgain(snap, ask), nil
 }
 
-// answerWithFlux runs the checks again on the same objects. A watch may have newer ones by now.
-func (n *session) answerWithFlux(last *snapshot.Snapshot, ask func(*snapshot.Snapshot)) *snapshot.Snapshot {
+// answerAgain runs the checks again on the same objects. A watch may have newer ones by now.
+func (n *session) answerAgain(last *snapshot.Snapshot, ask func(*snapshot.Snapshot)) *snapshot.Snapshot {
 	contents := last.Contents
 	contents.InFlux = n.inFlux
 	snap := snapshot.New(contents)
@@ -114,9 +115,9 @@ func (n *session) answerWithFlux(last *snapshot.Snapshot, ask func(*snapshot.Sna
 	return snap
 }
 
-func (n *session) unconfirmedNamespaces(standing map[mismatch]bool) []string {
+func (n *session) unconfirmedNamespaces(lasting map[mismatch]bool) []string {
 	var namespaces []string
-	for m := range standing {
+	for m := range lasting {
 		if !n.confirmed[m] {
 			namespaces = append(namespaces, m.service.Namespace)
 		}
@@ -130,7 +131,7 @@ func (n *session) readAgain(
 	if err := sleep(ctx, pause); err != nil {
 		return nil, err
 	}
-	if err := n.provider.Refresh(ctx, volatileKinds, namespaces); err != nil {
+	if err := n.provider.Refresh(ctx, endpointKinds, namespaces); err != nil {
 		return nil, err
 	}
 	return n.answer(ctx, ask)
@@ -150,7 +151,7 @@ var activitySeed = maphash.MakeSeed()
 // activity changes whenever a volatile object in the namespaces does.
 func activity(snap *snapshot.Snapshot, namespaces []string) (sum uint64) {
 	for _, namespace := range namespaces {
-		for _, kind := range volatileKinds {
+		for _, kind := range endpointKinds {
 			for _, object := range snapshot.List[snapshot.Object](snap, kind, namespace) {
 				sum += maphash.String(activitySeed, object.GetResourceVersion())
 			}
@@ -164,13 +165,13 @@ func serviceNotes(snap *snapshot.Snapshot) []string {
 	if snap.Release.Assumed && snap.Live {
 		snap.Note(fmt.Sprintf("The server does not say its release, so Kubernetes %s is assumed.", snap.Release))
 	}
-	var moving []string
+	var changing []string
 	for key := range snap.InFlux {
-		moving = append(moving, key.Namespace+"/"+key.Name)
+		changing = append(changing, key.Namespace+"/"+key.Name)
 	}
-	slices.Sort(moving)
-	if len(moving) > 0 {
-		snap.Note("The endpoints of " + prose.Few(moving) + " kept changing while they were read, " +
+	slices.Sort(changing)
+	if len(changing) > 0 {
+		snap.Note("The endpoints of " + prose.Few(changing) + " kept changing while they were read, " +
 			"so they were not compared with the prediction.")
 	}
 	return snap.AllNotes()

@@ -63,7 +63,7 @@ func (s *Source) Snapshot(ctx context.Context, namespace string) (*Snapshot, err
 		contents = *s.written
 	}
 	if namespace != "" {
-		contents = narrowed(contents, namespace, concernedIn(snap, namespace, result))
+		contents = narrowed(contents, namespace, relevantObjects(snap, namespace, result))
 	}
 	return &Snapshot{Notes: result.Notes, contents: contents}, nil
 }
@@ -81,20 +81,20 @@ func (n *session) wantCalls(snap *snapshot.Snapshot) {
 	}
 }
 
-// dnsEvidence returns what a snapshot of one namespace needs of the cluster's DNS. That is
-// nothing, unless a trace could stop there: DNS is down, or policies stand on the way to it.
-// It looks in a session of its own, so that what is not needed stays out of the file.
+// dnsEvidence returns what a snapshot of one namespace must hold about the cluster's DNS. That is nothing,
+// unless DNS is down or policies could block it. It uses a separate session, so that what is not needed
+// stays out of the file.
 func (n *session) dnsEvidence(ctx context.Context) ([]snapshot.Scope, error) {
 	if n.query.Namespace == "" || n.written != nil {
 		return nil, nil
 	}
-	aside, err := n.open(ctx, Query{Namespace: metav1.NamespaceSystem}, cluster.Options{}, kinds.Service)
+	separate, err := n.open(ctx, Query{Namespace: metav1.NamespaceSystem}, cluster.Options{}, kinds.Service)
 	if err != nil {
 		return nil, err
 	}
 	isolated := hasEgressPolicy(snapshot.New(n.contents()), n.query.Namespace)
 	var scopes []snapshot.Scope
-	_, err = aside.answer(ctx, func(snap *snapshot.Snapshot) {
+	_, err = separate.answer(ctx, func(snap *snapshot.Snapshot) {
 		scopes = nil
 		server := dns.NewZone(snap, "").Server()
 		if server == nil || !isolated && !mayRefuse(snap, server.Namespace, server.Name) {
@@ -142,11 +142,11 @@ func CheckSnapshotPath(path string) error {
 // HideCredentials masks a text as reports and snapshots mask the logs and messages that they quote.
 func HideCredentials(text string) string { return mask.Text(text) }
 
-// A snapshot of one namespace is meant to be passed on. The code below keeps
-// out of it the objects of other namespaces that do not affect that one.
+// A snapshot of one namespace is meant to be shared. The code below removes the objects of other namespaces
+// that do not affect that namespace.
 
-// concernedIn returns the objects that a report names, and those that use the namespace's Services.
-func concernedIn(snap *snapshot.Snapshot, namespace string, result *report.Services) map[report.Object]bool {
+// relevantObjects returns the objects that a report names, and those that use the namespace's Services.
+func relevantObjects(snap *snapshot.Snapshot, namespace string, result *report.Services) map[report.Object]bool {
 	var named []report.Object
 	var found []report.Finding
 	for _, service := range slices.Concat(result.Services, result.Causes) {
@@ -160,14 +160,14 @@ func concernedIn(snap *snapshot.Snapshot, namespace string, result *report.Servi
 		named = append(named, finding.Objects...)
 	}
 	named = append(named, lists.Map(snap.Uses(namespace), snapshot.Use.Ref)...)
-	concerned := map[report.Object]bool{}
+	relevant := map[report.Object]bool{}
 	for _, object := range named {
-		concerned[object] = true
+		relevant[object] = true
 	}
-	return concerned
+	return relevant
 }
 
-func narrowed(contents snapshot.Contents, namespace string, concerned map[report.Object]bool) snapshot.Contents {
+func narrowed(contents snapshot.Contents, namespace string, relevant map[report.Object]bool) snapshot.Contents {
 	if contents.TakenOf == namespace {
 		return contents
 	}
@@ -179,18 +179,18 @@ func narrowed(contents snapshot.Contents, namespace string, concerned map[report
 		switch {
 		case home == namespace, home == "", askedFor:
 			return true
-		case reachesAcross(kind):
-			return kind == kinds.Gateway || kind == kinds.ListenerSet || concerned[snapshot.Ref(object)]
+		case affectsOtherNamespaces(kind):
+			return kind == kinds.Gateway || kind == kinds.ListenerSet || relevant[snapshot.Ref(object)]
 		case kind == kinds.Pod: // a wide search read these
-			return contents.Live && (concerned[snapshot.Ref(object)] || stack.IsOperator(object))
+			return contents.Live && (relevant[snapshot.Ref(object)] || stack.IsOperator(object))
 		}
 		return contents.Live // then a check asked for it
 	})
 	return withoutOtherNamespaces(contents)
 }
 
-// reachesAcross reports whether objects of a kind in any namespace can affect the Services of another.
-func reachesAcross(kind kinds.Kind) bool {
+// affectsOtherNamespaces reports whether objects of a kind in any namespace can affect the Services of another.
+func affectsOtherNamespaces(kind kinds.Kind) bool {
 	return kinds.OrCustom(kind).CrossesNamespaces || kind == kinds.Gateway || kind == kinds.ListenerSet
 }
 
@@ -200,7 +200,8 @@ func narrowCoverage(contents snapshot.Contents, namespace string) map[snapshot.S
 	for _, scope := range slices.SortedFunc(maps.Keys(contents.Coverage), snapshot.Scope.Compare) {
 		access, whole := contents.Coverage[scope], scope == snapshot.In(scope.Kind, "")
 		switch {
-		case scope.Namespace == namespace, kinds.IsClusterScoped(scope.Kind), whole && reachesAcross(scope.Kind):
+		case scope.Namespace == namespace, kinds.IsClusterScoped(scope.Kind),
+			whole && affectsOtherNamespaces(scope.Kind):
 			coverage[scope] = access
 		case whole && (!contents.Live || scope.Kind == kinds.Pod):
 			coverage[snapshot.In(scope.Kind, namespace)] = access
@@ -213,15 +214,15 @@ func narrowCoverage(contents snapshot.Contents, namespace string) map[snapshot.S
 
 // withoutOtherNamespaces leaves only the Namespaces in which there is an object, whose labels policies may select.
 func withoutOtherNamespaces(contents snapshot.Contents) snapshot.Contents {
-	inhabited := map[string]bool{contents.TakenOf: true}
+	hasObjects := map[string]bool{contents.TakenOf: true}
 	for _, object := range contents.Objects {
-		inhabited[object.GetNamespace()] = true
+		hasObjects[object.GetNamespace()] = true
 	}
 	delete(contents.Coverage, snapshot.In(kinds.Namespace, ""))
 	var kept []snapshot.Object
 	for _, object := range contents.Objects {
 		if snapshot.KindOf(object) == kinds.Namespace {
-			if !inhabited[object.GetName()] {
+			if !hasObjects[object.GetName()] {
 				continue
 			}
 			contents.Coverage[snapshot.Scope{Kind: kinds.Namespace, Name: object.GetName()}] = snapshot.Access{}

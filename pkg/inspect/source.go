@@ -127,8 +127,8 @@ type Query struct {
 	Probe bool
 	// Hints adds to each Service that works the common reasons why it may still lose requests, as info.
 	Hints bool
-	// Rollouts makes a report on Services also say how far the rollouts of their workloads are.
-	// Its Unread is then only what bears on those.
+	// Rollouts makes a report on Services also say how far the rollouts of their workloads are. The report's
+	// Unread then lists only what could change the state of a rollout.
 	Rollouts bool
 }
 
@@ -180,7 +180,7 @@ func (e *NotFoundError) Error() string {
 	return text
 }
 
-// provider is an opened source: a cluster, or files. All I/O is behind it.
+// provider is an opened source: a cluster, or files. It does all the I/O.
 type provider interface {
 	// Contents returns everything that has been read so far.
 	Contents() snapshot.Contents

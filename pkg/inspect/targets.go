@@ -40,12 +40,12 @@ func (s *Source) ServiceOfURL(ctx context.Context, namespace string, target Targ
 	if err != nil {
 		return "", false, err
 	}
-	var home string
+	var serviceNamespace string
 	var isService bool
 	_, err = n.answer(ctx, func(snap *snapshot.Snapshot) {
-		home, isService = n.serviceOfURL(snap, target)
+		serviceNamespace, isService = n.serviceOfURL(snap, target)
 	})
-	return home, isService, err
+	return serviceNamespace, isService, err
 }
 
 func (n *session) serviceOfURL(snap *snapshot.Snapshot, target Target) (namespace string, isService bool) {
@@ -194,7 +194,7 @@ type tracedURL struct {
 	err   error
 }
 
-// isURL tells the Objects of a query that are URLs or addresses from those that are KIND/NAME.
+// isURL reports whether an entry of Query.Objects is a URL or an address, and not KIND/NAME.
 func isURL(text string) bool {
 	target, err := targets.Parse(text)
 	return err == nil && target.IsURL()
@@ -245,21 +245,21 @@ func (e examination) faultsOfURLs() []report.Finding {
 	var found []report.Finding
 	for _, url := range e.tracedURLs(e.snap) {
 		for _, finding := range url.trace.Findings {
-			// The Service's own verdict has what lies behind it.
+			// The Service's own verdict already has the faults in its calls.
 			if !shown[finding.Code] && finding.Step != report.StepCalls {
 				finding.Subject = cmp.Or(finding.Subject, url.named().Object)
 				found = append(found, finding)
 			}
 		}
-		if doubt := url.doubt(); doubt != "" {
-			e.snap.Note("Whether a request for " + url.trace.Target + " gets through is not known: " + doubt + ".")
+		if why := url.whyUnknown(); why != "" {
+			e.snap.Note("Whether a request for " + url.trace.Target + " gets through is not known: " + why + ".")
 		}
 	}
 	return found
 }
 
-// doubt says why the verdict is unknown, or returns "".
-func (u tracedURL) doubt() string {
+// whyUnknown says why the verdict is unknown, or returns "".
+func (u tracedURL) whyUnknown() string {
 	step, found := lists.Find(u.trace.Steps, func(step report.Step) bool { return step.Result == report.StepUnknown })
 	if !found || u.trace.Verdict != report.VerdictUnknown {
 		return ""
@@ -274,7 +274,8 @@ func (n *session) requireURLs(snap *snapshot.Snapshot) error {
 			return url.err
 		}
 		if url.trace.Service == nil && len(url.trace.Findings) == 0 {
-			return fmt.Errorf("no Service is known for %s: %s", url.trace.Target, cmp.Or(url.doubt(), "trace says why"))
+			why := cmp.Or(url.whyUnknown(), "trace says why")
+			return fmt.Errorf("no Service is known for %s: %s", url.trace.Target, why)
 		}
 	}
 	return nil

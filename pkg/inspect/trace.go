@@ -25,8 +25,8 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// TraceQuery says which request Trace follows. Namespace is where the client, or
-// else the route, is looked for. Names, Selector and Ignore play no part.
+// TraceQuery says which request Trace follows. Namespace is where the client is looked for, or the route if
+// there is no client. Names, Selector and Ignore are not used.
 type TraceQuery struct {
 	Query
 	// Target is what the client was given: db, db.data:5432, an address with a port, or a URL.
@@ -44,7 +44,7 @@ type TraceQuery struct {
 	Send bool
 	// AnswerTimeout is how long each of them may take. The default is 5 seconds.
 	AnswerTimeout time.Duration
-	// Progress, if set, is told what sending is busy with.
+	// Progress, if set, is called with a description of each step of sending.
 	Progress func(activity string)
 }
 
@@ -104,7 +104,8 @@ func (n *session) trace(
 	return &result, cmp.Or(err, failure)
 }
 
-// traceChange adds to the trace of a change's end state how the request fares before, and on the way there.
+// traceChange compares the trace of a change's end state with the same request before the change, and during
+// its rollout.
 func (n *session) traceChange(opened changed, end *report.Trace, ask func(*session) (*report.Trace, error)) error {
 	before, err := ask(n.over(opened.provider))
 	if _, isMissing := errors.AsType[*NotFoundError](err); isMissing || errors.Is(err, trace.ErrNeedsClient) {
@@ -128,13 +129,13 @@ func (n *session) traceChange(opened changed, end *report.Trace, ask func(*sessi
 }
 
 // dnsKinds are read of the namespace in which the cluster's DNS runs.
-var dnsKinds = append(slices.Clip(volatileKinds), kinds.NetworkPolicy)
+var dnsKinds = append(slices.Clip(endpointKinds), kinds.NetworkPolicy)
 
 func (n *session) traceFromClient(
 	tracer trace.Tracer, name targets.Client, target targets.Address,
 ) (report.Trace, error) {
 	snap, namespace := tracer.Snap, n.query.Namespace
-	// Asked for all at once, what most traces need takes one round trip.
+	// Ask for everything that most traces need at once, so that it takes one round trip.
 	for _, kind := range explainKinds {
 		snap.Prefetch(snapshot.In(kind, namespace))
 	}

@@ -49,7 +49,7 @@ func (s *Source) Versions(ctx context.Context, query VersionsQuery) (*report.Ver
 	}
 	result, err := n.versions(ctx, options, query.MayBeMissing)
 	if err != nil || len(result.Resources) == 0 {
-		err = n.blameNamespace(ctx, snapshot.New(n.contents()), err)
+		err = n.preferNamespaceError(ctx, snapshot.New(n.contents()), err)
 	}
 	if err != nil {
 		return nil, err
@@ -103,7 +103,7 @@ func (n *session) versions(ctx context.Context, options stack.Options, mayBeMiss
 		tracer := n.newTracer(snap, options.Ignore, trace.Options{})
 		options.OnTheWay = map[eck.ID][]report.Finding{}
 		for _, resource := range eck.TryAll(snap, options.Namespace) {
-			options.OnTheWay[resource.ID] = faultsOnTheWay(tracer, resource)
+			options.OnTheWay[resource.ID] = connectionFaults(tracer, resource)
 		}
 		result, missing, existing = stack.Versions(snap, options)
 	})

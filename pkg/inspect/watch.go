@@ -24,7 +24,7 @@ func (s *Source) WatchServices(ctx context.Context, query Query, update func(*re
 	return n.onChange(ctx, func() error {
 		result := &report.Services{}
 		_, err := n.answerSettled(ctx, n.explainInto(result))
-		if err == nil && len(n.inFlux) > 0 { // a verdict from half-way through a change would only flicker
+		if err == nil && len(n.inFlux) > 0 { // a verdict from the middle of a change would not last
 			_, err = n.answerSettled(ctx, n.explainInto(result))
 		}
 		if err != nil {
@@ -46,7 +46,7 @@ func (s *Source) WatchVersions(ctx context.Context, query VersionsQuery, update 
 	first := true
 	return n.onChange(ctx, func() error {
 		result, err := n.versions(ctx, options, query.MayBeMissing)
-		// A resource that is known only by its Pods vanishes with them for a while.
+		// A resource that is known only by its Pods disappears while it has none.
 		if _, gone := errors.AsType[*NotFoundError](err); gone && !first {
 			return nil
 		}

@@ -119,5 +119,5 @@ func (r *Resource) WantedPods() (wanted int, known bool) {
 	return 0, false
 }
 
-// HasRole reports whether the node set's config gives it a role by that very name.
+// HasRole reports whether the node set's config gives it a role with exactly that name.
 func (s NodeSet) HasRole(role string) bool { return hasRole(s.Settings, role) }

@@ -121,9 +121,9 @@ func (ref Reference) leadsTo(url string) bool {
 	return strings.Contains(url, "//"+ref.Service+"."+ref.Target.Namespace+".svc:")
 }
 
-// NearMiss returns the resource that a link was surely meant for, given that its
-// target does not exist. That takes a typo of one letter, or the name of the
-// resource's Service or Pods in place of its own, and no second candidate.
+// NearMiss returns the resource that a reference to a missing target was clearly meant for. The name must
+// have a typo of one letter, or be the name of the resource's Service or Pods. There must be no second
+// candidate.
 func (r *Resource) NearMiss(snap *snapshot.Snapshot, ref Reference) (ID, bool) {
 	var near []ID
 	for _, other := range snapshot.List[snapshot.Object](snap, ref.Target.Product.Kind, ref.Target.Namespace) {

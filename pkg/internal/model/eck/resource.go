@@ -26,7 +26,7 @@ type Resource struct {
 	Object *unstructured.Unstructured
 }
 
-// Read returns a resource. If that is nil, known says whether it truly does not exist.
+// Read returns a resource. If that is nil, known says whether its kind was read.
 func Read(snap *snapshot.Snapshot, id ID) (resource *Resource, known bool) {
 	known = snap.Need(snapshot.In(id.Product.Kind, id.Namespace))
 	if object := snapshot.Get[*unstructured.Unstructured](snap, id.Product.Kind, id.Namespace, id.Name); object != nil {
@@ -43,7 +43,7 @@ func ReadAll(snap *snapshot.Snapshot, namespace string) []*Resource {
 	return TryAll(snap, namespace)
 }
 
-// TryAll is ReadAll without a note on what may not be read, for users who may have nothing to do with ECK.
+// TryAll is ReadAll for users who may not use ECK. A kind that is forbidden gets no note.
 func TryAll(snap *snapshot.Snapshot, namespace string) []*Resource {
 	var resources []*Resource
 	for _, product := range Products {
@@ -129,11 +129,12 @@ func (r *Resource) MakesSecret(name string) bool {
 	return strings.HasPrefix(name, r.Prefix()) && name != r.CustomCertificate()
 }
 
-// PropagateLabels is the annotation that names the labels which a resource hands down.
+// PropagateLabels is the annotation that lists the labels which the operator copies from a resource to its
+// objects.
 const PropagateLabels = "eck.k8s.alpha.elastic.co/propagate-labels"
 
-// PropagatedLabels returns the resource's own labels that the operator copies to
-// all that it makes. They give way to every other label.
+// PropagatedLabels returns the resource's own labels that the operator copies to all that it creates. Any
+// other label with the same key overrides them.
 func (r *Resource) PropagatedLabels() map[string]string {
 	own := r.Object.GetLabels()
 	list := strings.TrimSpace(r.Object.GetAnnotations()[PropagateLabels])

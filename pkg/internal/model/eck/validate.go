@@ -30,8 +30,8 @@ type Refusal struct {
 	Advice  string
 }
 
-// Refusals applies those of the operator's validations that need only the spec.
-// What is absent is let through, since the resource may be a patch for another.
+// Refusals applies those validations of the operator that need only the spec. A missing field is accepted,
+// because the resource may be a patch for another.
 func (r *Resource) Refusals(snap *snapshot.Snapshot) []Refusal {
 	var found []Refusal
 	if len(r.Name) > longestName {

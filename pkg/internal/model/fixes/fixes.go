@@ -87,9 +87,9 @@ func (p Patch) applyTo(document []byte) ([]byte, error) {
 	return operations.Apply(document)
 }
 
-// InEntry returns the patch that sets a value in one entry of a list, at a path
-// below it. A merge would replace the whole list, of which we hold only a part.
-// It fails, rather than harm another entry, if the name at that index has changed.
+// InEntry returns the patch that sets a value at a path inside one entry of a list. A merge patch would
+// replace the whole list, and we have only a part of it. The patch fails if the name at that index has
+// changed, so it cannot change the wrong entry.
 func InEntry(list []string, index int, entry map[string]any, value any, path ...string) Patch {
 	type operation = map[string]any
 	start := fmt.Sprintf("/%s/%d/", strings.Join(list, "/"), index)

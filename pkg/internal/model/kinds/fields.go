@@ -34,7 +34,7 @@ func Decode[T any](object Object, field string) (decoded T, err error) {
 
 func (f fields) has(key string) bool { return f.values[key] != nil }
 
-func (f fields) weighsNothing() bool { return f.values["weight"] == int64(0) }
+func (f fields) hasZeroWeight() bool { return f.values["weight"] == int64(0) }
 
 func (f fields) at(key string) fields {
 	values, _ := f.values[key].(map[string]any)

@@ -17,7 +17,7 @@ import (
 // Kind is a kind of object, whatever its API version.
 type Kind = schema.GroupKind
 
-// Descriptor is all that there is to know of a kind.
+// Descriptor says how a kind is read, what is kept of it, and how it uses Services.
 type Descriptor struct {
 	Kind Kind
 	// Resource is the kind's name in URLs and in RBAC rules.
@@ -33,7 +33,8 @@ type Descriptor struct {
 	// Standard is true of a kind that every server has, though it has no Type here.
 	Standard bool
 	Reading  Reading
-	// Bulky is true of a kind that is too large to be listed just in case, even for a snapshot.
+	// Bulky is true for a kind that is so large that it is listed only when a check needs it, even for a
+	// snapshot.
 	Bulky bool
 
 	// Keep are the dotted paths of the fields that are kept, beside those of Metadata.
@@ -81,7 +82,7 @@ const (
 	AnyEvent   = "(any event)"
 )
 
-// Metadata is what is kept of every object. Annotations are then sifted by name.
+// Metadata is what is kept of every object. Annotations are filtered separately, by name.
 var Metadata = slices.Concat(
 	[]string{"apiVersion", "kind"},
 	under("metadata.", "name", "generateName", "namespace", "uid", "resourceVersion", "generation", "labels",
@@ -106,7 +107,7 @@ const (
 	FluxPrune            = "kustomize.toolkit.fluxcd.io/prune"
 )
 
-// CommonAnnotations say which tool deploys an object and when, and what to overlook in it.
+// CommonAnnotations say which tool deploys an object and when, and which findings to ignore for it.
 var CommonAnnotations = []string{
 	IgnoreAnnotation,
 	HelmRelease, HelmReleaseNamespace, HelmHook, HelmPolicy, ArgoTrackingID, ArgoHook, ArgoOptions, FluxPrune,

@@ -31,7 +31,7 @@ var Template = slices.Concat(
 	under("spec.", podSpec...),
 )
 
-// ReadyPod is what is kept of a Pod that is ready. Nobody asks why it is.
+// ReadyPod is what is kept of a Pod that is ready. It needs no explanation, so less is kept.
 var ReadyPod = slices.Concat(
 	under("spec.", podSpec...),
 	under("status.", "phase", "reason", "message", "startTime", "podIP", "podIPs", "hostIP"),
@@ -40,7 +40,7 @@ var ReadyPod = slices.Concat(
 
 var anyContainerStatus = []string{"status.containerStatuses.", "status.initContainerStatuses."}
 
-// unreadyPod is what is kept besides of a Pod that needs explaining.
+// unreadyPod is what is kept in addition of a Pod that is not ready.
 var unreadyPod = slices.Concat(
 	under("spec.", each(anyContainer, "resources.limits.memory")...),
 	under("spec.volumes.", "name", "persistentVolumeClaim", "ephemeral"+Emptied),

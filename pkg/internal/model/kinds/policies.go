@@ -27,8 +27,8 @@ var (
 	adminSubject = under("spec.", "subject", "ingress"+Emptied, "egress"+Emptied)
 )
 
-// OtherPolicies and OtherClusterPolicies can admit or deny what NetworkPolicies do not.
-// Their rules are not kept, only whom they select where that is easy to tell.
+// OtherPolicies and OtherClusterPolicies can allow or deny traffic in addition to NetworkPolicies. Their
+// rules are not kept. Their selectors are kept where they are simple to read.
 var (
 	OtherPolicies = []Kind{
 		describe(Descriptor{

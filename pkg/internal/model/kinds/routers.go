@@ -32,7 +32,7 @@ func openShiftRules(route Object) []Rule {
 		rule.Backends = append(rule.Backends, Backend{
 			Namespace: route.GetNamespace(), Name: to.text("name"), NameAt: to.pointer + "/name",
 			Port: spec.at("port").port("targetPort"), PortAt: "/spec/port/targetPort", PodPort: true,
-			Speaks: speaks, Unused: to.weighsNothing(),
+			Speaks: speaks, Unused: to.hasZeroWeight(),
 		})
 	}
 	return []Rule{rule}
@@ -62,7 +62,7 @@ func istioRules(object Object) []Rule {
 		routes := entry.list("route")
 		for _, route := range routes {
 			if backend, inCluster := istioDestination(object, route.at("destination")); inCluster {
-				backend.Unused = len(routes) > 1 && (route.weighsNothing() || !route.has("weight"))
+				backend.Unused = len(routes) > 1 && (route.hasZeroWeight() || !route.has("weight"))
 				base.Backends = append(base.Backends, backend)
 			}
 		}

@@ -94,7 +94,7 @@ func (r *Rule) addTraefikService(route Object, service fields) {
 		backend.Port = intstr.FromString(name)
 	}
 	backend.Speaks = TraefikSchemes[service.text("scheme")]
-	backend.Unused = service.weighsNothing()
+	backend.Unused = service.hasZeroWeight()
 	r.Backends = append(r.Backends, backend)
 	for _, field := range unknownServiceFields {
 		if service.has(field) && service.values[field] != false {

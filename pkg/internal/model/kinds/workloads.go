@@ -45,7 +45,7 @@ var (
 	lastWriterAnnotations = []string{WrittenAt, WrittenByKubectl}
 	rolloutAnnotations    = slices.Concat(workloadAnnotations, lastWriterAnnotations)
 
-	// revisionTemplate is what is kept besides of a revision's template, to say what a rollout changed.
+	// revisionTemplate is what is kept in addition of a revision's template, to say what a rollout changed.
 	revisionTemplate = under("spec.template.", slices.Concat(
 		under("metadata.annotations.", RestartedAt, FingerprintsAnnotation),
 		under("spec.", "nodeSelector", "serviceAccountName"),

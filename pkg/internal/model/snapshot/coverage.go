@@ -86,7 +86,7 @@ func (s *Snapshot) WasRead(scope Scope) bool {
 	return attempted && access.Problem == ""
 }
 
-// interest says how much a check cares about a scope. The zero value is the least.
+// interest says how much a check needs a scope. The zero value is the lowest.
 type interest int
 
 const (
@@ -107,13 +107,13 @@ func (s *Snapshot) Need(scope Scope) bool {
 	return s.ask(scope, needed)
 }
 
-// Want is Need for a scope that files often lack, so that this deserves no note.
+// Want is Need for a scope that files often lack. If they do, the report gets no note.
 func (s *Snapshot) Want(scope Scope) bool { return s.ask(scope, wanted) }
 
 // Try is Want for a scope that many users may not read. If it is forbidden, the note is shorter.
 func (s *Snapshot) Try(scope Scope) bool { return s.ask(scope, tried) }
 
-// Prefetch has a scope read in case a check needs it. If that fails, nothing is said.
+// Prefetch asks for a scope in case a check needs it later. If the read fails, the report gets no note.
 func (s *Snapshot) Prefetch(scope Scope) { s.ask(scope, prefetched) }
 
 func (s *Snapshot) ask(scope Scope, level interest) bool {

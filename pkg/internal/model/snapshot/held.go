@@ -42,7 +42,7 @@ func isBelow(path, parent string) bool {
 	return found && (strings.HasPrefix(rest, ".") || rest == kinds.Emptied)
 }
 
-// And returns what both hold.
+// And returns what both snapshot files hold.
 func (h Held) And(other Held) Held {
 	keysOf := func(held Held) []string { return slices.Concat(held.Annotations, held.KeysOnly) }
 	both := Held{
@@ -72,7 +72,8 @@ func coversEvents(reasons []string, reason string) bool {
 	return slices.Contains(reasons, reason) || slices.Contains(reasons, kinds.AnyEvent)
 }
 
-// Holds reports whether all that the plugin reads at or below a dotted path of a kind is there to be read.
+// Holds reports whether the snapshot has all the fields that the plugin reads at or below a dotted path of a
+// kind.
 func (s *Snapshot) Holds(kind kinds.Kind, path string) bool {
 	return s.holds(kind, path, func(held Held) bool {
 		below := lists.Filter(kinds.OrCustom(kind).Keep, func(kept string) bool { return isBelow(kept, path) })

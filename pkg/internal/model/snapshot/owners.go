@@ -95,7 +95,7 @@ func (n *Namespace) owners() *workloadIndex {
 	for _, pod := range n.Pods {
 		w := x.ownerOf(pod)
 		if w == nil && lastBare != nil && maps.Equal(pod.Labels, lastBare.Pods[0].Labels) {
-			w = lastBare // like Pods sort together, which saves most keys
+			w = lastBare // similar Pods are next to each other, so few keys are built
 		} else if w == nil {
 			labels := prose.Labels(pod.Labels)
 			if bare[labels] == nil {

@@ -20,8 +20,9 @@ const (
 	Absent
 )
 
-// Presence says whether an object exists. No check may call an object missing on other grounds.
-// It asks for what it needs as Try does, so call Need first if a gap deserves a note.
+// Presence says whether an object exists. A check must not report an object as missing unless this returns
+// Absent. It asks for what it needs as Try does, so call Need first if the report should note what was not
+// read.
 func (s *Snapshot) Presence(key Key) Presence {
 	if s.ByKey(key) != nil {
 		return Present
@@ -68,9 +69,9 @@ func (s *Snapshot) HasAll(scope Scope) bool {
 	return s.hasDeployed(scope.Kind, scope.Namespace) || s.spansCluster() && s.hasDeployed(scope.Kind, "")
 }
 
-// HasRules reports whether the snapshot has the policies or the grants of a scope. Unlike Services, those
-// are taken to come with the manifests that they are for, even if there are none.
-// ofManifest is true if the question is about an object that is a manifest.
+// HasRules reports whether the snapshot has the policies or the ReferenceGrants of a scope. Unlike for
+// Services, we assume that manifests come with all of theirs, even if there are none. ofManifest is true if
+// the question is about an object that is a manifest.
 func (s *Snapshot) HasRules(scope Scope, ofManifest bool) bool {
 	if _, attempted := s.Access(scope); !attempted && !s.FromServer() {
 		return ofManifest

@@ -62,8 +62,8 @@ func FingerprintsOf(template *corev1.PodTemplateSpec) Fingerprints {
 
 const hashBase = 36
 
-// SetOn stores the fingerprints in a template, as short as it can, since there are many.
-// Each is a line of "HASH FIELD". A line of one word names the container of the lines after it.
+// SetOn stores the fingerprints in a template. The format is compact, because there are many. Each is a line
+// of "HASH FIELD". A line of one word names the container of the lines after it.
 func (f Fingerprints) SetOn(template *corev1.PodTemplateSpec) {
 	text := make([]byte, 0, 1024)
 	container := ""

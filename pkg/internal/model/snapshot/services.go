@@ -59,7 +59,7 @@ func (x *ServiceIndex) Labelled(labels map[string]string) []*corev1.Service {
 	return x.byLabel.matching(labels)
 }
 
-// LabelledLike returns the Services that would have all of some labels, but for a typo in one value.
+// LabelledLike returns the Services that have all of some labels, except for a typo in one value.
 func (x *ServiceIndex) LabelledLike(labels map[string]string) []*corev1.Service {
 	var found []*corev1.Service
 	for _, key := range slices.Sorted(maps.Keys(labels)) {

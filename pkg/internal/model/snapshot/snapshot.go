@@ -23,8 +23,8 @@ type Contents struct {
 	Coverage map[Scope]Access
 	// Gaps are the scopes of which some objects were not read, though Coverage has them.
 	Gaps []Gap
-	// RestsOn are the scopes that a prediction was made from, and Unchecked what else it lacks.
-	// They count as if a check had asked for them.
+	// RestsOn are the scopes that a prediction was made from. Unchecked is what else could not be read for
+	// it. Both count as if a check had asked for them.
 	RestsOn   []Scope
 	Unchecked []report.Unread
 	// AskedAbout is the namespace that the user asked about. It is empty for all.
@@ -49,7 +49,7 @@ type Contents struct {
 	Lines map[Key]int
 	// PatchedBy has the kustomization that changed the spec of one. Its file alone does not show that spec.
 	PatchedBy map[Key]string
-	// NoNamespace has those that name no namespace and were given none, and so are taken to be in default.
+	// NoNamespace has the manifests that name no namespace and were given none. They are put in "default".
 	NoNamespace map[Key]bool
 	// StandIns are objects made up for what a deployment would create, and the
 	// Services whose endpoints it would change.

@@ -15,33 +15,33 @@ import (
 // This file reports what the checks asked for and did not get: to people as notes,
 // and to the exit status as a list of what could change the answer.
 
-// CouldNotCheck records something that could change the answer and that no scope describes,
-// such as what lies beyond a limit of ours. The report gets a note, and does not pass.
+// CouldNotCheck records something that was not read, could change the answer, and is not a scope. An example
+// is the objects beyond one of our limits. The report gets a note, and does not pass.
 func (s *Snapshot) CouldNotCheck(what, why string) {
 	s.AddUnread(report.Unread{What: what, Why: why})
 }
 
-// AddUnread takes over what another snapshot lacked, if the report rests on that one too.
+// AddUnread adds what another snapshot could not read. Use it if the report depends on that snapshot too.
 func (s *Snapshot) AddUnread(unread ...report.Unread) {
 	s.unchecked = append(s.unchecked, unread...)
 }
 
 // Unread returns what was not read and could change the answer.
 func (s *Snapshot) Unread() []report.Unread {
-	lacking := s.deciding(func(kinds.Kind) bool { return true })
+	lacking := s.unreadThatMatters(func(kinds.Kind) bool { return true })
 	s.addGaps(lacking)
 	return lacking.addedTo(slices.Clone(s.unchecked))
 }
 
-// UnreadOf is Unread for an answer that rests on some kinds alone.
+// UnreadOf is Unread for an answer that depends on only some kinds.
 func (s *Snapshot) UnreadOf(wanted ...kinds.Kind) []report.Unread {
-	return s.deciding(func(kind kinds.Kind) bool { return slices.Contains(wanted, kind) }).addedTo(nil)
+	return s.unreadThatMatters(func(kind kinds.Kind) bool { return slices.Contains(wanted, kind) }).addedTo(nil)
 }
 
-func (s *Snapshot) deciding(matters func(kinds.Kind) bool) omissions {
+func (s *Snapshot) unreadThatMatters(matters func(kinds.Kind) bool) omissions {
 	lacking := omissions{}
 	for _, scope := range s.Missed() {
-		if matters(scope.Kind) && s.decides(scope) {
+		if matters(scope.Kind) && s.couldChangeAnswer(scope) {
 			s.addScope(lacking, scope)
 		}
 	}
@@ -60,8 +60,8 @@ func (o omissions) addedTo(unread []report.Unread) []report.Unread {
 	return slices.Compact(unread)
 }
 
-// decides reports whether a scope that was not read counts against the answer.
-func (s *Snapshot) decides(scope Scope) bool {
+// couldChangeAnswer reports whether a scope that was not read could change the answer.
+func (s *Snapshot) couldChangeAnswer(scope Scope) bool {
 	access, attempted := s.Access(scope)
 	switch {
 	case !attempted, access.Problem == NotInInput, s.missed[scope] == prefetched:
@@ -95,7 +95,7 @@ func (s *Snapshot) AllNotes() []string {
 		access, attempted := s.Access(scope)
 		switch level := s.missed[scope]; {
 		case s.Predates(scope.Kind):
-		case level == needed, level == wanted && attempted, s.decides(scope):
+		case level == needed, level == wanted && attempted, s.couldChangeAnswer(scope):
 			s.addScope(lacking, scope)
 		case level == tried && access.Problem == Forbidden && !isSearchByName(scope) && !s.isAskedAbout(scope):
 			lacking.add(Forbidden, shortName(scope), "")

@@ -75,8 +75,8 @@ func (s *Snapshot) useIndex(namespace string) *useIndex {
 	return s.uses
 }
 
-// askForConsumers asks for what can use the Services of a namespace. Many users have
-// rights in their own namespace alone, so that is read if the whole cluster is forbidden.
+// askForConsumers asks for the objects that can use the Services of a namespace. Many users have rights only
+// in their own namespace, so it asks for that namespace if the whole cluster is forbidden.
 func (s *Snapshot) askForConsumers(namespace string) {
 	s.Prefetch(In(kinds.Gateway, "")) // they are few, and asking once the routes are known would cost a round trip
 	for _, kind := range kinds.Consumers() {

@@ -117,16 +117,16 @@ func SpeaksGRPC(spec *corev1.PodSpec, number int32, servicePort corev1.ServicePo
 var grpcWords = spelling.SetOf("grpc grpcs h2c")
 
 var (
-	metricsWords = spelling.SetOf("metrics metric prom prometheus exporter telemetry monitoring stats")
-	upkeepWords  = spelling.SetOf(`health healthz healthcheck probe probes readiness liveness ready readyz livez
+	metricsWords     = spelling.SetOf("metrics metric prom prometheus exporter telemetry monitoring stats")
+	maintenanceWords = spelling.SetOf(`health healthz healthcheck probe probes readiness liveness ready readyz livez
 		admin management mgmt debug jdwp pprof profiling jmx shutdown drain reload reloader`)
 )
 
 // IsMetrics reports whether the name of a port says that it serves metrics.
 func IsMetrics(portName string) bool { return metricsWords.HasAny(spelling.Words(portName)) }
 
-// IsAuxiliary reports whether the name of a port says that it is not for the
-// application's users, but for metrics, probes or upkeep.
+// IsAuxiliary reports whether the name of a port says that it is not for the application's users, but for
+// metrics, probes or administration.
 func IsAuxiliary(portName string) bool {
-	return IsMetrics(portName) || upkeepWords.HasAny(spelling.Words(portName))
+	return IsMetrics(portName) || maintenanceWords.HasAny(spelling.Words(portName))
 }

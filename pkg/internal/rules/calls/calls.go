@@ -17,7 +17,7 @@ import (
 // Source says how a call is known.
 type Source int
 
-// The sources, the surest first.
+// The sources, from the most certain to the least.
 const (
 	// FromLog is a host that the caller's log says it cannot reach.
 	FromLog Source = iota + 1
@@ -91,7 +91,7 @@ func Of(snap *snapshot.Snapshot, w *snapshot.Workload) []Call {
 	return distinct
 }
 
-// inSettings returns the calls that settings name, the surest first.
+// inSettings returns the calls that settings name, the most certain first.
 func inSettings(snap *snapshot.Snapshot, namespace string, settings snapshot.PodSettings) []Call {
 	var own, shared []string
 	for _, container := range settings {

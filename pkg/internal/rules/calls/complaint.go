@@ -20,7 +20,7 @@ type Complaint struct {
 	Unresolved bool
 	// AboutLookup is true if it says that, or that a lookup has failed in some other way.
 	AboutLookup bool
-	// NoAnswer is false if all that it tells of is an HTTP status.
+	// NoAnswer is false if the log mentions only an HTTP status.
 	NoAnswer bool
 	// Words may name a Service, as in "waiting for db". They are set only if it names no host and no address.
 	Words []string
@@ -74,8 +74,8 @@ var (
 		lookup name not of on or port service that the to was with undefined null none nil`)
 )
 
-// ComplaintIn reads the lines that tell of one fault. It is empty unless they
-// tell of a failure to reach something: naming a host is not enough.
+// ComplaintIn reads the log lines about one fault. The result is empty unless they describe a failure to
+// reach something. A line that only names a host does not count.
 func ComplaintIn(lines []string) Complaint {
 	all := strings.ToLower(strings.Join(lines, "\n"))
 	has := func(word string) bool { return strings.Contains(all, word) }

@@ -55,7 +55,8 @@ func DeriveWaitsFor(container *corev1.Container) []string {
 	return kept(hosts)
 }
 
-// inBackground matches what follows a loop that holds nothing up: a single &, perhaps after redirections.
+// inBackground matches what follows a loop that runs in the background: a single &, perhaps after
+// redirections.
 var inBackground = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^[ ;)}]*(?:[12&]?>+ ?&?[\w/.]+ *)*&(?:[^&>]|$)`)
 })
@@ -97,7 +98,7 @@ func hostsInSetting(name, value string, valueOf func(name string) string) []Host
 	if len(value) > longestValue || !strings.ContainsFunc(value, unicode.IsLower) {
 		return nil
 	}
-	// Most values are a bare word under a name that speaks of no host.
+	// Most values are a single word, under a name that does not suggest a host.
 	if !strings.ContainsAny(value, ":. =") && !isHostWord(strings.ToLower(name[strings.LastIndexAny(name, "_.-")+1:])) {
 		return nil
 	}
@@ -106,7 +107,7 @@ func hostsInSetting(name, value string, valueOf func(name string) string) []Host
 		if !isHost {
 			stem = name[:strings.LastIndex(name, "_")+1]
 		}
-		// The port of a scheme, as in http://db, gives way too.
+		// It also overrides the default port of a scheme, as in http://db.
 		isWritten := strings.Contains(value, ":"+strconv.Itoa(int(hosts[0].Port)))
 		if port := parsePort(valueOf(stem + "PORT")); port != 0 && !isWritten {
 			hosts[0].Port = port

@@ -26,7 +26,8 @@ func (h Host) String() string {
 // IsQualified reports whether the name can only be a Service's.
 func (h Host) IsQualified() bool { return strings.Count(h.Name, ".") == 2 }
 
-// outsideDomains end the names of outside hosts. Such as dev and app are left out, as they also name namespaces.
+// outsideDomains are the endings of hosts outside the cluster. Endings such as dev and app are left out,
+// because they are also common names of namespaces.
 var outsideDomains = strings.Fields(`com org net io co edu gov info biz local localdomain internal lan corp
 	de fr uk nl cn jp ru in br au ca ch eu sh py js rb go conf yaml yml json txt log xml jar sock html`)
 

@@ -60,7 +60,7 @@ func (x *Index) MadeBy(w *snapshot.Workload) []Call { return x.byWorkload[w] }
 // All returns every call of every workload.
 func (x *Index) All() []Caller { return x.all }
 
-// WantCalleesOf asks for the Services of other namespaces that the workloads of one name.
+// WantCalleesOf asks for the Services of other namespaces that the workloads of this namespace call.
 func (x *Index) WantCalleesOf(namespace string) {
 	for _, w := range x.snap.Namespace(namespace).Workloads() {
 		wantServices(x.snap, x.byWorkload[w])

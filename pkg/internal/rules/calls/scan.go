@@ -14,8 +14,8 @@ var (
 	// notHostWords anywhere in a name mark a secret, the program's own address, or another kind of name.
 	notHostWords = spelling.SetOf(`password passwd pass pwd secret token key image listen bind advertise advertised
 		allowed cors origin origins no user`)
-	// dialers are the programs whose first argument is a host.
-	dialers = strings.Fields("nc ncat netcat nslookup dig host hosts ping telnet curl wget")
+	// clientPrograms are the programs whose first argument is a host.
+	clientPrograms = strings.Fields("nc ncat netcat nslookup dig host hosts ping telnet curl wget")
 	// localSchemes are those of URLs whose first part is no host.
 	localSchemes = strings.Fields("file unix s3 s3a gs abfs wasb docker oci sqlite classpath vault")
 	schemePorts  = map[string]int32{"http": 80, "https": 443, "ws": 80, "wss": 443}
@@ -32,15 +32,15 @@ const (
 
 // expectationOf reads the name of a variable or a flag: DB_HOST, PGHOST, --redis-addr.
 func expectationOf(name string) expectation {
-	last, barred := "", false
+	last, isExcluded := "", false
 	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return r < 'a' || r > 'z' }) {
 		last = word
-		barred = barred || notHostWords[word] || strings.HasSuffix(word, "password")
+		isExcluded = isExcluded || notHostWords[word] || strings.HasSuffix(word, "password")
 	}
 	switch {
-	case barred && (last == "url" || last == "uri"): // TOKEN_URL is no token
+	case isExcluded && (last == "url" || last == "uri"): // TOKEN_URL is no token
 		return anything
-	case barred:
+	case isExcluded:
 		return noHost
 	case isHostWord(last), name == "-h":
 		return aHost
@@ -81,11 +81,11 @@ func scan(text string, whole expectation) []Host {
 		case word[0] == '-':
 			next = expectationOf(word)
 			continue
-		case slices.Contains(dialers, word):
+		case slices.Contains(clientPrograms, word):
 			next = aHost
 			continue
 		}
-		// In db.$(NAMESPACE).svc, the namespace is all but surely the caller's own.
+		// In db.$(NAMESPACE).svc, the namespace is almost certainly the caller's own.
 		if service, _, found := strings.Cut(word, ".$"); found && ownNamespace && expected != noHost {
 			word = service
 			expected = aHost

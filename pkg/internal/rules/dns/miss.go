@@ -23,10 +23,10 @@ import (
 // This file is for a name that has no record. Was it meant for the cluster at
 // all, is it sure to be missing, and which name would work?
 
-// meaning is the Service, and the host under it, that a name was meant for.
-type meaning struct{ host, service, namespace string }
+// intendedName is the Service, and the host under it, that a name was meant for.
+type intendedName struct{ host, service, namespace string }
 
-func (m meaning) key() snapshot.Key {
+func (m intendedName) key() snapshot.Key {
 	return snapshot.Key{Kind: kinds.Service, Namespace: m.namespace, Name: m.service}
 }
 
@@ -36,7 +36,7 @@ var privateSuffixes = []string{
 }
 
 func (z *Zone) miss(config Config, home, name string, port int32) Answer {
-	meant, inside := z.meaningOf(canonical(name), home)
+	meant, inside := z.intendedBy(canonical(name), home)
 	if !inside {
 		return Answer{Outcome: Outside, Record: Record{Name: canonical(name)}}
 	}
@@ -55,7 +55,7 @@ func (z *Zone) miss(config Config, home, name string, port int32) Answer {
 	return z.missingService(config, home, meant, port)
 }
 
-func (z *Zone) missingService(config Config, home string, meant meaning, port int32) Answer {
+func (z *Zone) missingService(config Config, home string, meant intendedName, port int32) Answer {
 	if !z.snap.Need(snapshot.In(kinds.Service, meant.namespace)) {
 		return Answer{Outcome: Unread, Problem: "the Services of namespace " + meant.namespace + " were not read"}
 	}
@@ -65,13 +65,14 @@ func (z *Zone) missingService(config Config, home string, meant meaning, port in
 	}
 	others := lists.First(z.alternatives(meant, port), 3)
 	if len(others) > 0 {
-		names := lists.Map(others, func(other meaning) string { return z.spell(config, other) })
+		names := lists.Map(others, func(other intendedName) string { return z.spell(config, other) })
 		answer.Advice = "Use " + strings.Join(names, " or ") + ", if that is what was meant."
 		if port == 0 || z.offers(others[0], port) {
 			answer.Meant = z.service(others[0].namespace, others[0].service)
 		}
 	}
-	// Manifests lack what is installed elsewhere, but a name close by shows a typo.
+	// Manifests lack the Services that are installed separately. But a very similar name shows that this is
+	// a typo.
 	isTypo := len(others) > 0 && (z.snap.Count(kinds.Service, meant.namespace) > 0 || meant.namespace == home)
 	if !z.snap.IsAbsent(meant.key()) && !isTypo {
 		answer.Outcome = Unread
@@ -93,32 +94,33 @@ func missingSRV(service *corev1.Service, prefix string) Answer {
 	return answer
 }
 
-func (z *Zone) meaningOf(name, home string) (meant meaning, inside bool) {
+func (z *Zone) intendedBy(name, home string) (meant intendedName, inside bool) {
 	short, marked := z.withoutDomain(name)
 	labels := strings.Split(short, ".")
 	last := labels[len(labels)-1]
 	switch {
 	case len(labels) == 1:
-		return meaning{"", short, home}, true
+		return intendedName{"", short, home}, true
 	case len(labels) > 2 && strings.HasPrefix(labels[1], "_"): // an SRV record
-		meant, inside = z.meaningOf(strings.SplitN(name, ".", 3)[2], home)
+		meant, inside = z.intendedBy(strings.SplitN(name, ".", 3)[2], home)
 		meant.host = labels[0] + "." + labels[1]
 		return meant, inside
 	case len(labels) == 2 && z.service(last, labels[0]) != nil:
-		return meaning{"", labels[0], last}, true
+		return intendedName{"", labels[0], last}, true
 	case len(labels) == 2 && !marked && z.isNameOfPod(labels[0], last, home):
-		return meaning{labels[0], last, home}, true
+		return intendedName{labels[0], last, home}, true
 	case len(validation.IsDNS1123Label(last)) > 0:
-		return meaning{}, false
+		return intendedName{}, false
 	case len(labels) == 2:
-		return meaning{"", labels[0], last}, marked || !isOutsideSuffix(last) || z.hasNamespace(last)
+		return intendedName{"", labels[0], last}, marked || !isOutsideSuffix(last) || z.hasNamespace(last)
 	}
-	meant = meaning{strings.Join(labels[:len(labels)-2], "."), labels[len(labels)-2], last}
+	meant = intendedName{strings.Join(labels[:len(labels)-2], "."), labels[len(labels)-2], last}
 	known := z.service(last, meant.service) != nil || !isOutsideSuffix(last) && z.hasNamespace(last)
 	return meant, marked || len(labels) == 3 && known
 }
 
-// isNameOfPod tells db-0.db from a Service in the namespace db, and from a public host such as api.com.
+// isNameOfPod reports whether a name such as db-0.db means a Pod under a Service. It could also mean a
+// Service in the namespace db, or a public host such as api.com.
 func (z *Zone) isNameOfPod(host, serviceName, home string) bool {
 	service := z.service(home, serviceName)
 	switch {
@@ -175,7 +177,7 @@ func (z *Zone) whyNotSearched(config Config, name string) string {
 }
 
 // spell returns the shortest name that works from any namespace.
-func (z *Zone) spell(config Config, meant meaning) string {
+func (z *Zone) spell(config Config, meant intendedName) string {
 	name := strings.TrimPrefix(meant.host+"."+meant.service+"."+meant.namespace, ".")
 	if slices.Contains(config.Search, "svc."+z.Domain()) && !config.triesAsIsFirst(name) {
 		return name
@@ -194,7 +196,7 @@ func (z *Zone) missingHost(service *corev1.Service, host string) Answer {
 		name := host + "." + service.Name + "." + service.Namespace + ".svc." + z.Domain()
 		return Answer{Outcome: Found, Record: Record{Name: name, Service: service, Backend: host}}
 	}
-	if undashed(host).IsValid() && z.snap.IsUndeployed(service) {
+	if addressFromDashes(host).IsValid() && z.snap.IsUndeployed(service) {
 		return Answer{Outcome: Unread, Problem: "the name holds a Pod's address, which manifests do not have"}
 	}
 	answer := Answer{

@@ -34,7 +34,7 @@ func (z *Zone) lookUp(name string) (record Record, found bool) {
 	record = Record{Name: name}
 	if rest, ok := strings.CutSuffix(name, ".pod."+z.Domain()); ok && strings.Count(rest, ".") == 1 {
 		dashed, _, _ := strings.Cut(rest, ".")
-		record.IP = undashed(dashed)
+		record.IP = addressFromDashes(dashed)
 		return record, record.IP.IsValid()
 	}
 	rest, ok := strings.CutSuffix(name, ".svc."+z.Domain())
@@ -75,7 +75,7 @@ func srvPrefix(port corev1.ServicePort) string {
 func (z *Zone) service(namespace, name string) *corev1.Service {
 	service := z.snap.Service(namespace, name)
 	if service == nil && !z.passive && len(validation.IsDNS1123Label(namespace)) == 0 {
-		// Most of the names on a search path are only tries, so this is not worth a note.
+		// Most names on a search path are not expected to exist, so this needs no note.
 		z.snap.Try(snapshot.In(kinds.Service, namespace))
 	}
 	return service
@@ -142,7 +142,7 @@ func (z *Zone) hostnameOf(pod *corev1.Pod) (hostname, subdomain string) {
 
 func dashed(ip string) string { return strings.NewReplacer(".", "-", ":", "-").Replace(ip) }
 
-func undashed(label string) netip.Addr {
+func addressFromDashes(label string) netip.Addr {
 	ip, err := netip.ParseAddr(strings.ReplaceAll(label, "-", "."))
 	if err != nil {
 		ip, _ = netip.ParseAddr(strings.ReplaceAll(label, "-", ":"))

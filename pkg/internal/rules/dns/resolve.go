@@ -16,7 +16,7 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// Outcome is what becomes of a lookup.
+// Outcome is the result of a lookup.
 type Outcome int
 
 // The outcomes.
@@ -24,7 +24,7 @@ const (
 	Found Outcome = iota
 	NotFound
 	Outside // the name is not the cluster's
-	Unread  // what would tell was not read
+	Unread  // the objects that decide it were not read
 )
 
 // Answer is what a Pod gets for a name.
@@ -66,7 +66,7 @@ func (z *Zone) Resolve(pod *corev1.Pod, name string, port int32) Answer {
 	}
 	if doubt = cmp.Or(doubt, z.doubtAboutRecords()); doubt != "" {
 		answer.Doubt = doubt
-	} else if z.needsSecondTry(config, name) && runsMusl(pod) {
+	} else if z.needsSecondTry(config, name) && runsAlpine(pod) {
 		answer.Doubt = fmt.Sprintf("with ndots:%d, Alpine's resolver does not search for a name with dots",
 			config.Ndots)
 	}
@@ -100,7 +100,7 @@ func (z *Zone) needsSecondTry(config Config, name string) bool {
 	return config.triesAsIsFirst(name) && !asIs
 }
 
-func runsMusl(pod *corev1.Pod) bool {
+func runsAlpine(pod *corev1.Pod) bool {
 	return slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool {
 		return strings.Contains(c.Image, "alpine")
 	})

@@ -18,28 +18,28 @@ import (
 const namesCompared = 64
 
 // alternatives returns what may have been meant, best first. port is 0 if the client named none.
-func (z *Zone) alternatives(meant meaning, port int32) []meaning {
-	var found []meaning
+func (z *Zone) alternatives(meant intendedName, port int32) []intendedName {
+	var found []intendedName
 	for _, service := range z.servicesNamed(meant.service) {
-		found = append(found, meaning{meant.host, meant.service, service.Namespace})
+		found = append(found, intendedName{meant.host, meant.service, service.Namespace})
 	}
-	slices.SortStableFunc(found, func(a, b meaning) int {
+	slices.SortStableFunc(found, func(a, b intendedName) int {
 		return spelling.Distance(a.namespace, meant.namespace) - spelling.Distance(b.namespace, meant.namespace)
 	})
 	pod := snapshot.Get[*corev1.Pod](z.snap, kinds.Pod, meant.namespace, meant.service)
 	if pod != nil && meant.host == "" {
 		hostname, subdomain := z.hostnameOf(pod)
 		if z.hostsUnder(z.service(meant.namespace, subdomain))[hostname] != "" {
-			return append(found, meaning{hostname, subdomain, meant.namespace})
+			return append(found, intendedName{hostname, subdomain, meant.namespace})
 		}
 	}
 	for _, name := range z.similarNames(meant, port) {
-		found = append(found, meaning{meant.host, name, meant.namespace})
+		found = append(found, intendedName{meant.host, name, meant.namespace})
 	}
 	if len(found) == 0 && z.service(meant.service, meant.namespace) != nil {
-		found = append(found, meaning{meant.host, meant.namespace, meant.service})
+		found = append(found, intendedName{meant.host, meant.namespace, meant.service})
 	}
-	if fitting := lists.Filter(found, func(m meaning) bool { return z.offers(m, port) }); len(fitting) > 0 {
+	if fitting := lists.Filter(found, func(m intendedName) bool { return z.offers(m, port) }); len(fitting) > 0 {
 		return fitting
 	}
 	return found
@@ -53,7 +53,7 @@ func (z *Zone) servicesNamed(name string) []*corev1.Service {
 
 // similarNames returns the Services that are spelled much like a name. Charts add words to
 // names, so a Service that has every word of the name counts too, if it alone has the port.
-func (z *Zone) similarNames(meant meaning, port int32) []string {
+func (z *Zone) similarNames(meant intendedName, port int32) []string {
 	neighbors := z.snap.Namespace(meant.namespace).Services().NamedLike(meant.service)
 	similar := spelling.Nearest(meant.service, snapshot.Names(neighbors))
 	longer := lists.Filter(neighbors, func(service *corev1.Service) bool {
@@ -67,11 +67,11 @@ func (z *Zone) similarNames(meant meaning, port int32) []string {
 	return similar
 }
 
-func (z *Zone) offers(meant meaning, port int32) bool {
+func (z *Zone) offers(meant intendedName, port int32) bool {
 	return hasPort(z.service(meant.namespace, meant.service), port)
 }
 
-// hasPort takes a headless Service to have its target ports too, since clients connect to those.
+// hasPort also counts the target ports of a headless Service, because clients connect to those.
 func hasPort(service *corev1.Service, number int32) bool {
 	return slices.ContainsFunc(service.Spec.Ports, func(port corev1.ServicePort) bool {
 		return port.Port == number || resolve.IsHeadless(service) && port.TargetPort.IntVal == number

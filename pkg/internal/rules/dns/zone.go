@@ -38,12 +38,12 @@ func NewZone(snap *snapshot.Snapshot, domain string) *Zone {
 	}
 }
 
-// ServiceMeant returns the Service that a name is meant for in a namespace, whether or not it exists.
-// It goes by what was read and asks for nothing, so it can be used for every name in a cluster.
-// Whether the name resolves for a given Pod is for Resolve to say.
+// ServiceMeant returns the Service that a name is meant for in a namespace, whether or not it exists. It
+// uses only what was read already, so it is cheap enough for every name in a cluster. Use Resolve to learn
+// whether the name resolves for a given Pod.
 func ServiceMeant(snap *snapshot.Snapshot, home, name string) (key snapshot.Key, inside bool) {
 	z := Zone{snap: snap, given: defaultDomain, passive: true}
-	meant, inside := z.meaningOf(canonical(name), home)
+	meant, inside := z.intendedBy(canonical(name), home)
 	return meant.key(), inside
 }
 
@@ -113,7 +113,7 @@ func (z *Zone) doubtAboutMiss(config Config, name string) string {
 
 var serverNames = []string{"kube-dns", "coredns", "rke2-coredns-rke2-coredns", "dns-default"}
 
-// Server returns the Service of the cluster's DNS, or nil if it is not to be seen.
+// Server returns the Service of the cluster's DNS, or nil if none was found.
 func (z *Zone) Server() *corev1.Service {
 	for _, namespace := range []string{metav1.NamespaceSystem, "openshift-dns"} {
 		if !z.snap.Try(snapshot.In(kinds.Service, namespace)) {

@@ -13,7 +13,7 @@ import (
 var (
 	usualIPv4 = prefixes("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")
 	usualIPv6 = prefixes("fc00::/7", "2000::/3")
-	// A block that lies within one of these is taken to be meant for the cluster.
+	// We assume that a block within one of these ranges is meant for the cluster.
 	rareIPv4 = prefixes("100.64.0.0/10", "240.0.0.0/4")
 )
 

@@ -15,8 +15,8 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// rulesWeighed bounds the search for the nearest rule, which is only a hint.
-const rulesWeighed = 100
+// maxRulesCompared bounds the search for the nearest rule, which is only a hint.
+const maxRulesCompared = 100
 
 // Denial says why a connection is denied.
 type Denial struct {
@@ -26,8 +26,8 @@ type Denial struct {
 	Policies []report.Object
 }
 
-// Dialled is what the client asked for, before a Service translated it. A rule
-// that names this in place of the server's own is a common mistake.
+// Dialled is the address and port that the client connected to, before a Service translated them. A rule
+// that names these, and not those of the server's Pod, is a common mistake.
 type Dialled struct {
 	End  End
 	Port Port
@@ -56,8 +56,8 @@ func (x *Index) Explain(direction Direction, connection Connection, dialled Dial
 		denial.Facts = append(denial.Facts, mistyped.Fact())
 		return denial
 	}
-	rule, label, hasLostLabel := x.lostLabel(isolation, connection, peer)
-	if !hasLostLabel {
+	rule, label, lacksLabel := x.missingLabel(isolation, connection, peer)
+	if !lacksLabel {
 		rule = x.nearest(isolation, connection, peer, dialled)
 	}
 	if rule == nil {
@@ -71,7 +71,7 @@ func (x *Index) Explain(direction Direction, connection Connection, dialled Dial
 	denial.Facts = append(denial.Facts, findings.Factf("nearest rule", "%s: %s %s on %s",
 		rule.Policy.Name, preposition(direction), rule.PeersText(), rule.PortsText()))
 	contrast := x.contrast(direction, rule, connection, dialled, peerName)
-	if hasLostLabel {
+	if lacksLabel {
 		contrast = fmt.Sprintf("selects namespaces with %s; namespace %s has no label %s",
 			selector{label}, peer.Pod.Namespace, label.Key)
 	}
@@ -125,7 +125,7 @@ func (x *Index) contrast(direction Direction, rule *Rule, connection Connection,
 	return verb + rule.PeersText() + "; " + x.difference(closest, rule.Policy, peer, name)
 }
 
-// difference says why a peer is not an end.
+// difference says why a peer of a rule does not match one end of a connection.
 func (x *Index) difference(peer Peer, policy *networkingv1.NetworkPolicy, end End, name string) string {
 	switch {
 	case end.Pod != nil && peer.IPBlock != nil && end.IP.IsUnspecified():
@@ -153,9 +153,9 @@ func (x *Index) difference(peer Peer, policy *networkingv1.NetworkPolicy, end En
 // nearest returns the rule that was most likely meant for a connection, or nil if there is none.
 func (x *Index) nearest(isolation Isolation, connection Connection, peer End, dialled Dialled) *Rule {
 	candidates := slices.Concat(
-		first(isolation.RulesFor(connection.Server.Pod, connection.Port), rulesWeighed),
-		first(isolation.RulesFor(nil, dialled.Port), rulesWeighed),
-		first(isolation.Rules(), rulesWeighed))
+		first(isolation.RulesFor(connection.Server.Pod, connection.Port), maxRulesCompared),
+		first(isolation.RulesFor(nil, dialled.Port), maxRulesCompared),
+		first(isolation.Rules(), maxRulesCompared))
 	if len(candidates) == 0 {
 		return nil
 	}

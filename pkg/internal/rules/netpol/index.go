@@ -11,8 +11,8 @@ import (
 	"kubectl-es-services/pkg/internal/text/lists"
 )
 
-// policySet finds the policies of one namespace and direction that select a Pod,
-// without visiting the others. A thousand that all select it cost as much as one.
+// policySet finds the policies of one namespace and direction that select a Pod, without visiting the
+// others. It is as fast for a thousand policies that select the Pod as for one.
 type policySet struct {
 	// everyone is the group that asks for no label, or nil.
 	everyone *group
@@ -20,18 +20,18 @@ type policySet struct {
 	known    map[*corev1.Pod]Isolation
 }
 
-// group is the policies whose podSelectors ask for the same labels. They differ
-// only in the labels that they rule out, which few have.
+// group is the policies whose podSelectors require the same labels. They differ only in the labels that they
+// exclude, and few policies exclude any.
 type group struct {
 	position int
 	wants    selector
 	policies []*networkingv1.NetworkPolicy
-	rulesOut map[mark][]*networkingv1.NetworkPolicy
+	excluded map[mark][]*networkingv1.NetworkPolicy
 
 	rules []*Rule
 	all   ruleIndex
-	// byPeer files each rule under labels of which a Pod needs one to be its peer.
-	// The rules that ask for no label are under the zero mark.
+	// byPeer indexes each rule by labels. A Pod must have one of them to be a peer of the rule. The rules
+	// that require no label are under the zero mark.
 	byPeer map[mark]*ruleIndex
 }
 
@@ -63,7 +63,7 @@ func newPolicySet(policies []*networkingv1.NetworkPolicy, direction Direction) *
 		}
 		bySelector[key].add(policy, lists.Filter(whole, isNegative), direction)
 	}
-	return &policySet{everyone: bySelector[""], byMark: fileByRarestMark(groups), known: map[*corev1.Pod]Isolation{}}
+	return &policySet{everyone: bySelector[""], byMark: indexByRarestMark(groups), known: map[*corev1.Pod]Isolation{}}
 }
 
 // appliesTo fills in the API's default, which a manifest lacks.
@@ -78,7 +78,7 @@ func (g *group) add(policy *networkingv1.NetworkPolicy, negative selector, direc
 	g.policies = append(g.policies, policy)
 	for _, r := range negative {
 		for _, m := range marksOf(r) {
-			g.rulesOut = file(g.rulesOut, m, policy)
+			g.excluded = appendAt(g.excluded, m, policy)
 		}
 	}
 	for _, rule := range rulesOf(policy, direction) {
@@ -101,7 +101,7 @@ func (x *ruleIndex) add(rule *Rule) {
 		return
 	}
 	for _, port := range rule.Ports {
-		x.byPort = file(x.byPort, portKey{*port.Port, protocolOf(port)}, rule)
+		x.byPort = appendAt(x.byPort, portKey{*port.Port, protocolOf(port)}, rule)
 	}
 }
 
@@ -121,8 +121,8 @@ func peerMarks(rule *Rule) []mark {
 	return marks
 }
 
-// file appends to an entry of a map that may be nil.
-func file[K comparable, V any](into map[K][]V, key K, value V) map[K][]V {
+// appendAt appends to an entry of a map that may be nil.
+func appendAt[K comparable, V any](into map[K][]V, key K, value V) map[K][]V {
 	if into == nil {
 		into = map[K][]V{}
 	}
@@ -130,8 +130,8 @@ func file[K comparable, V any](into map[K][]V, key K, value V) map[K][]V {
 	return into
 }
 
-// fileByRarestMark files each group under the requirement that the fewest others share.
-func fileByRarestMark(groups []*group) map[mark][]*group {
+// indexByRarestMark indexes each group by the requirement that the fewest other groups share.
+func indexByRarestMark(groups []*group) map[mark][]*group {
 	uses := map[mark]int{}
 	for _, g := range groups {
 		for _, r := range g.wants {
@@ -153,7 +153,7 @@ func fileByRarestMark(groups []*group) map[mark][]*group {
 		}
 		rarest := slices.MinFunc(g.wants, func(a, b requirement) int { return cmp.Compare(shared(a), shared(b)) })
 		for _, m := range marksOf(rarest) {
-			byMark = file(byMark, m, g)
+			byMark = appendAt(byMark, m, g)
 		}
 	}
 	return byMark
@@ -180,7 +180,7 @@ func (s *policySet) selecting(pod *corev1.Pod) Isolation {
 		if !g.wants.matches(pod.Labels) {
 			continue
 		}
-		if except := g.ruledOutBy(marks); len(except) < len(g.policies) {
+		if except := g.excludedBy(marks); len(except) < len(g.policies) {
 			isolation = append(isolation, part{g, except})
 		}
 	}
@@ -188,13 +188,13 @@ func (s *policySet) selecting(pod *corev1.Pod) Isolation {
 	return s.known[pod]
 }
 
-func (g *group) ruledOutBy(marks []mark) map[*networkingv1.NetworkPolicy]bool {
-	if len(g.rulesOut) == 0 {
+func (g *group) excludedBy(marks []mark) map[*networkingv1.NetworkPolicy]bool {
+	if len(g.excluded) == 0 {
 		return nil
 	}
 	except := map[*networkingv1.NetworkPolicy]bool{}
 	for _, m := range marks {
-		for _, policy := range g.rulesOut[m] {
+		for _, policy := range g.excluded[m] {
 			except[policy] = true
 		}
 	}

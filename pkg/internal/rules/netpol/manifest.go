@@ -36,11 +36,11 @@ func uniqueName(policy *networkingv1.NetworkPolicy) string {
 // Fix returns the opening as a fix. There is no command for what is not deployed yet.
 func (o Opening) Fix(summary string, commands kubectl.Writer, deployed bool) *report.Fix {
 	if o.Obstacle != "" {
-		return &report.Fix{Summary: o.Obstacle, Warnings: []string{mayBeMeant}}
+		return &report.Fix{Summary: o.Obstacle, Warnings: []string{mayBeOnPurpose}}
 	}
 	fix := &report.Fix{
 		Summary: summary, Target: ptr.To(snapshot.Ref(o.Policies[0])), Manifest: manifest(o.Policies),
-		Warnings: append([]string{mayBeMeant}, o.Warnings...),
+		Warnings: append([]string{mayBeOnPurpose}, o.Warnings...),
 	}
 	if !deployed {
 		fix.Warnings = append(fix.Warnings, "It is not deployed: add this to the manifests.")
@@ -56,7 +56,7 @@ func (o Opening) Fix(summary string, commands kubectl.Writer, deployed bool) *re
 	return fix
 }
 
-const mayBeMeant = "The denial may be meant: ask whoever owns the policy first."
+const mayBeOnPurpose = "The denial may be on purpose: ask whoever owns the policy first."
 
 // manifest returns one YAML mapping, which unlike a stream of documents may be indented.
 func manifest(policies []*networkingv1.NetworkPolicy) string {

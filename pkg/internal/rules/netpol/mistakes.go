@@ -34,7 +34,7 @@ type Mistyped struct {
 	Difference string
 }
 
-// MeantFor returns the policy that would open a port for a Pod, but for a typo in its podSelector.
+// MeantFor returns the policy that would open a port for a Pod if its podSelector had no typo.
 func (x *Index) MeantFor(direction Direction, pod *corev1.Pod, port Port) (mistyped Mistyped, found bool) {
 	for _, policy := range lists.First(x.selectingNothing(pod.Namespace), policiesCompared) {
 		wanted := selectorOf(&policy.Spec.PodSelector)
@@ -85,7 +85,7 @@ func (x *Index) Repairs(gap *Gap) []Repair {
 	var repairs []Repair
 	subject, peer := gap.First.sides(gap.Direction)
 	isolation := x.Isolating(gap.Direction, subject.Pod)
-	if _, label, found := x.lostLabel(isolation, gap.First, peer); found {
+	if _, label, found := x.missingLabel(isolation, gap.First, peer); found {
 		repairs = append(repairs, x.labelNamespace(peer.Pod.Namespace, label))
 	}
 	if gap.Direction == Egress && slices.Equal(gap.Ports, []Port{{Number: 53, Protocol: corev1.ProtocolUDP}}) {
@@ -94,15 +94,15 @@ func (x *Index) Repairs(gap *Gap) []Repair {
 	return repairs
 }
 
-// lostLabel finds a rule that would name a peer, if only its namespace had one more label. The label must
-// have the namespace's name as its value. Any other may well be meant for a different namespace.
-func (x *Index) lostLabel(isolation Isolation, connection Connection, peer End) (*Rule, requirement, bool) {
+// missingLabel finds a rule that would match a peer if the peer's namespace had one more label. The value of
+// that label must be the namespace's name. Any other label may be meant for a different namespace.
+func (x *Index) missingLabel(isolation Isolation, connection Connection, peer End) (*Rule, requirement, bool) {
 	if !peer.selectable() {
 		return nil, requirement{}, false
 	}
 	name := peer.Pod.Namespace
 	rules := isolation.rulesNaming(x.marksOf(peer), connection.Server.Pod, connection.Port)
-	for _, rule := range first(rules, rulesWeighed) {
+	for _, rule := range first(rules, maxRulesCompared) {
 		for _, listed := range rule.Peers {
 			namesIt := func(r requirement) bool { return !isNegative(r) && slices.Contains(r.Values, name) }
 			label, found := lists.Find(listed.namespaces, namesIt)
@@ -134,7 +134,7 @@ func (x *Index) labelNamespace(name string, label requirement) Repair {
 // addUDP finds a rule that allows DNS over TCP only. A port without a protocol is TCP, so this is a common mistake.
 func (x *Index) addUDP(isolation Isolation, query Connection) []Repair {
 	overTCP := Port{Number: query.Port.Number, Protocol: corev1.ProtocolTCP}
-	for _, rule := range first(isolation.RulesFor(query.Server.Pod, overTCP), rulesWeighed) {
+	for _, rule := range first(isolation.RulesFor(query.Server.Pod, overTCP), maxRulesCompared) {
 		if slices.ContainsFunc(rule.Ports, isWide) || x.admits(rule, query.Server).Answer != Yes {
 			continue
 		}
@@ -156,8 +156,8 @@ func (x *Index) addUDP(isolation Isolation, query Connection) []Repair {
 // workloadsCompared bounds the search of MeantBy, which is made for each rule that names no Pod.
 const workloadsCompared = 200
 
-// MeantBy returns a workload beside the policy of a rule that names no Pod, if the rule misses it
-// by a typo in one label's value, or nil.
+// MeantBy is for a rule that names no Pod. It returns a workload in the policy's namespace that the rule
+// would match without a typo in one label's value, or nil.
 func (x *Index) MeantBy(rule *Rule) *snapshot.Workload {
 	for _, workload := range lists.First(x.snap.Namespace(rule.Policy.Namespace).Workloads(), workloadsCompared) {
 		labels := LabelsOf(workload)

@@ -47,8 +47,8 @@ type End struct {
 	IP netip.Addr
 }
 
-// selectable reports whether selectors see the end. Network plugins commonly
-// take a host-network Pod for its Node, which only an ipBlock can name.
+// selectable reports whether selectors can match the end. Network plugins commonly treat a host-network Pod
+// as its Node, which only an ipBlock can match.
 func (e End) selectable() bool { return e.Pod != nil && !e.Pod.Spec.HostNetwork }
 
 // Port is a port of the server itself. Policies never see a Service's.
@@ -181,7 +181,7 @@ func (x *Index) Decide(direction Direction, connection Connection) Decision {
 	return best
 }
 
-// marksOf returns the marks under which a rule that names an end may be filed.
+// marksOf returns the index keys under which to look for the rules that may name an end.
 func (x *Index) marksOf(end End) []mark {
 	if !end.selectable() {
 		return []mark{{}}

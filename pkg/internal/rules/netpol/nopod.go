@@ -17,14 +17,14 @@ func (x *Index) NamesNoPod(rule *Rule) bool {
 	namesNoPod, known := x.namesNoPod[rule]
 	if !known {
 		namesNoPod = len(rule.Peers) > 0 && lists.Every(rule.Peers, func(peer Peer) bool {
-			return x.namesNobody(peer, rule.Policy.Namespace)
+			return x.selectsNoPod(peer, rule.Policy.Namespace)
 		})
 		x.namesNoPod[rule] = namesNoPod
 	}
 	return namesNoPod
 }
 
-func (x *Index) namesNobody(peer Peer, home string) bool {
+func (x *Index) selectsNoPod(peer Peer, home string) bool {
 	return peer.IPBlock == nil && lists.Every(x.namespacesOf(peer, home), func(namespace string) bool {
 		return x.snap.HasPodsOf(namespace) && !x.hasMatch(namespace, peer.pods) && x.snap.HasWorkloadsOf(namespace)
 	})
@@ -51,7 +51,7 @@ func (x *Index) namespacesOf(peer Peer, home string) (namespaces []string) {
 // hasMatch reports whether a selector matches a Pod or a template. One that names no value is assumed to match.
 func (x *Index) hasMatch(name string, wanted selector) bool {
 	namespace := x.snap.Namespace(name)
-	seeds := seedsOf(wanted)
+	seeds := requiredLabelsOf(wanted)
 	if seeds == nil {
 		return len(namespace.Pods) > 0 || len(namespace.Workloads()) > 0
 	}
@@ -77,9 +77,9 @@ func (x *Index) hasMatch(name string, wanted selector) bool {
 	return false
 }
 
-// seedsOf returns sets of labels, of which whatever a selector matches has one. An
-// index of labels can look those up. Labels that only a controller sets are left out.
-func seedsOf(wanted selector) []map[string]string {
+// requiredLabelsOf returns sets of labels that an index can look up. Everything that the selector matches has one of
+// these sets. Labels that only a controller sets are left out.
+func requiredLabelsOf(wanted selector) []map[string]string {
 	common := withoutControllerLabels(wanted.written().MatchLabels)
 	if len(common) > 0 {
 		return []map[string]string{common}

@@ -90,15 +90,15 @@ func (o *opener) open(gap *Gap) {
 	if gap.Direction == Ingress {
 		subjects, peers = peers, subjects
 	}
-	home := subjects.ends[0].Pod.Namespace
+	policyNamespace := subjects.ends[0].Pod.Namespace
 	belongs := subjects.mayMatch
 	subjects.mayMatch = func(pod *corev1.Pod) bool { return belongs(pod) && len(o.Isolating(gap.Direction, pod)) > 0 }
-	named := o.peersFor(peers, home)
+	named := o.peersFor(peers, policyNamespace)
 	ports := lists.Map(gap.Ports, func(port Port) networkingv1.NetworkPolicyPort {
 		return networkingv1.NetworkPolicyPort{Protocol: &port.Protocol, Port: ptr.To(intstr.FromInt32(port.Number))}
 	})
 	for _, selected := range o.pick(subjects) {
-		policy := o.policyFor(home, selected, gap.Direction)
+		policy := o.policyFor(policyNamespace, selected, gap.Direction)
 		policy.Name = "allow-" + o.client + "-to-" + gap.Server
 		if gap.Direction == Egress {
 			rule := networkingv1.NetworkPolicyEgressRule{To: named, Ports: ports}
@@ -164,11 +164,11 @@ func (o *opener) pick(s side) []selector {
 	return picked
 }
 
-func (o *opener) peersFor(s side, home string) []networkingv1.NetworkPolicyPeer {
+func (o *opener) peersFor(s side, policyNamespace string) []networkingv1.NetworkPolicyPeer {
 	var peers []networkingv1.NetworkPolicyPeer
 	for _, selected := range o.pick(s) {
 		peer := networkingv1.NetworkPolicyPeer{PodSelector: selected.written()}
-		if end, _ := lists.Find(s.ends, End.selectable); end.Pod.Namespace != home {
+		if end, _ := lists.Find(s.ends, End.selectable); end.Pod.Namespace != policyNamespace {
 			peer.NamespaceSelector = selector{equals(corev1.LabelMetadataName, end.Pod.Namespace)}.written()
 		}
 		peers = append(peers, peer)

@@ -14,8 +14,8 @@ import (
 	"kubectl-es-services/pkg/internal/text/lists"
 )
 
-// otherPolicy is a policy of a network plugin, or a cluster-wide one. Its rules are
-// not evaluated, but whom it selects often shows that it plays no part.
+// otherPolicy is a policy of a network plugin, or a cluster-wide one. Its rules are not evaluated, but its
+// selector often shows that it does not apply.
 type otherPolicy struct {
 	name             string
 	pods, namespaces selector

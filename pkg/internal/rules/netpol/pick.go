@@ -102,8 +102,8 @@ func (p picker) seed(pod *corev1.Pod, lasting map[string]string) map[string]stri
 	return nil
 }
 
-// otherPods returns the labels of what a seed matches and must not, be it a Pod
-// or a workload that has none just now.
+// otherPods returns the labels of each Pod that the starting labels match by mistake. It includes workloads
+// that have no Pod at the moment.
 func (p picker) otherPods(pod *corev1.Pod, seed map[string]string) []map[string]string {
 	var otherPods []map[string]string
 	for _, other := range p.namespace.PodsMatching(seed) {

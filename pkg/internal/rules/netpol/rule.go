@@ -100,7 +100,7 @@ func (x *Index) admits(rule *Rule, end End) Decision {
 	return best
 }
 
-func (x *Index) selects(peer Peer, home string, end End) Answer {
+func (x *Index) selects(peer Peer, policyNamespace string, end End) Answer {
 	switch {
 	case end.Pod != nil && end.Pod.Spec.HostNetwork && slices.ContainsFunc(peer.namespaces, isOpenShiftGroup):
 		return Maybe
@@ -110,16 +110,17 @@ func (x *Index) selects(peer Peer, home string, end End) Answer {
 		return x.namespaceMatches(peer.namespaces, end.Pod.Namespace)
 	}
 	// A peer with neither selector is refused by the API.
-	return answerOf(peer.PodSelector != nil && end.Pod.Namespace == home)
+	return answerOf(peer.PodSelector != nil && end.Pod.Namespace == policyNamespace)
 }
 
-// isOpenShiftGroup recognizes the labels of the namespace that OpenShift counts host-network Pods to.
+// isOpenShiftGroup recognizes the labels of the namespace in which OpenShift puts host-network Pods for
+// policies.
 func isOpenShiftGroup(r requirement) bool {
 	return strings.HasPrefix(r.Key, "policy-group.network.openshift.io/") ||
 		r.Key == "network.openshift.io/policy-group"
 }
 
-// namespaceMatches reads the Namespace only if its name does not settle the matter.
+// namespaceMatches reads the Namespace only if its name is not enough to decide.
 func (x *Index) namespaceMatches(wanted selector, name string) Answer {
 	byName := map[string]string{corev1.LabelMetadataName: name}
 	var rest selector

@@ -89,14 +89,14 @@ func (s selector) String() string {
 	}), ",")
 }
 
-// mark is what an index files a requirement under: a label, or a key with any value.
+// mark is a key of an index of requirements: a label, or a label's key with any value.
 type mark struct {
 	key, value string
 	anyValue   bool
 }
 
-// marksOf returns the marks of which a Pod has one just if a positive requirement
-// holds for it, or a negative one does not.
+// marksOf returns the index keys of a requirement. A Pod matches a positive requirement if it has one of
+// them. It matches a negative requirement if it has none.
 func marksOf(r requirement) []mark {
 	if r.Operator == metav1.LabelSelectorOpExists || r.Operator == metav1.LabelSelectorOpDoesNotExist {
 		return []mark{{key: r.Key, anyValue: true}}

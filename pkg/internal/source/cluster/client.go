@@ -105,7 +105,7 @@ func (c *client) getOnce(
 	defer timer.Stop()
 	progress := func() {}
 	if c.timeout == 0 {
-		timer.Stop() // until credentials are at hand: a login in a browser takes as long as it takes
+		timer.Stop() // it starts after the login, which can take long in a browser
 		progress = func() { timer.Reset(limit) }
 	}
 	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GetConn: func(string) { progress() }})
@@ -152,12 +152,13 @@ func (c *client) receiveJSON(ctx context.Context, request *rest.Request, silence
 	return c.get(ctx, request, silence, func(body *bufio.Reader) error { return readJSON(body, into) })
 }
 
-// readJSON tells JSON that broke off from what never was the JSON of an object, such as a login page.
+// readJSON returns errNotKubernetes for an answer that is not a JSON object, such as a login page. JSON that
+// is only cut short keeps its own error.
 func readJSON(body io.Reader, into any) error {
 	err := json.NewDecoder(body).Decode(into)
 	_, malformed := errors.AsType[*json.SyntaxError](err)
-	_, misshapen := errors.AsType[*json.UnmarshalTypeError](err)
-	if malformed || misshapen {
+	_, wrongType := errors.AsType[*json.UnmarshalTypeError](err)
+	if malformed || wrongType {
 		return errNotKubernetes
 	}
 	return err
@@ -199,7 +200,8 @@ func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 
 type retryAfterKey struct{}
 
-// withRetryAfter has the transport store the Retry-After of a response, which client-go does not pass on.
+// withRetryAfter makes the transport store the Retry-After header of a response, which client-go does not
+// return.
 func withRetryAfter(ctx context.Context, pause *time.Duration) context.Context {
 	return context.WithValue(ctx, retryAfterKey{}, pause)
 }

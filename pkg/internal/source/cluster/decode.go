@@ -42,7 +42,7 @@ func (r reading) appendItem(items []runtime.Object, encoded []byte, decode decod
 	return append(items, object), nil
 }
 
-// isListKind guards against taking any other answer for an empty list.
+// isListKind checks the kind of an answer, so that no other answer is mistaken for an empty list.
 func (r reading) isListKind(kind string) bool {
 	return kind == r.api.Kind.Kind+"List" || kind == "List"
 }

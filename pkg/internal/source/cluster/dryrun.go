@@ -25,7 +25,7 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// This file alone sends objects to the server. Each goes through dryRunRequest, so none is ever stored.
+// Only this file sends objects to the server. Each goes through dryRunRequest, so none is ever stored.
 
 // admissionSilence is longer than the 30 seconds that a webhook may take.
 const admissionSilence = 40 * time.Second
@@ -44,7 +44,7 @@ type DryRuns struct {
 // current is nil if the object does not exist.
 type Applier func(key snapshot.Key, current []byte) []byte
 
-// DryRun asks the server what it would make of each manifest that changes anything. Secrets are not sent.
+// DryRun asks the server what it would store for each manifest that changes anything. Secrets are not sent.
 func (r *Reader) DryRun(ctx context.Context, manifests ingest.Originals, apply Applier) DryRuns {
 	discoveries := map[schema.GroupVersion]func() ([]metav1.APIResource, error){}
 	for _, manifest := range manifests {
@@ -67,7 +67,7 @@ func (r *Reader) DryRun(ctx context.Context, manifests ingest.Originals, apply A
 		switch what := key.Kind.Kind + "/" + key.Name; {
 		case err == nil:
 			runs.Accepted[key] = manifest
-		case waitsForTheChange(err, key, manifests):
+		case dependsOnTheChange(err, key, manifests):
 		case errors.Is(err, errUnserved):
 			runs.Refused[key] = fmt.Sprintf("it has no kind %s in %s", key.Kind.Kind, manifest.Type.GroupVersion())
 		case isVerdict(err):
@@ -158,8 +158,8 @@ func missingNamespace(err error) string {
 	return ""
 }
 
-// waitsForTheChange reports whether a manifest needs a namespace or a kind that the same change creates.
-func waitsForTheChange(err error, key snapshot.Key, manifests ingest.Originals) bool {
+// dependsOnTheChange reports whether a manifest needs a namespace or a kind that the same change creates.
+func dependsOnTheChange(err error, key snapshot.Key, manifests ingest.Originals) bool {
 	namespace := missingNamespace(err)
 	for other := range manifests {
 		createsNamespace := other.Kind == kinds.Namespace && other.Name == namespace
@@ -172,7 +172,8 @@ func waitsForTheChange(err error, key snapshot.Key, manifests ingest.Originals) 
 	return false
 }
 
-// isVerdict tells a refusal of the object from one of the user, of the dry run, or of a busy server.
+// isVerdict reports whether the server refused the object itself. It is false if the user has no permission,
+// if dry runs are not supported, or if the server is busy.
 func isVerdict(err error) bool {
 	if _, foreign := apierrors.StatusCause(err, metav1.CauseTypeUnexpectedServerResponse); foreign || !isRefusal(err) {
 		return false

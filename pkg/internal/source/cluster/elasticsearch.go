@@ -28,7 +28,9 @@ import (
 // The password of the elastic user is known to this file alone. It is read for the requests
 // to one node, and is never put into an answer or an error.
 
-var elasticsearchAnswerer = &answerer{answer: askElasticsearch, most: 96, together: 8, within: 20 * time.Second}
+var elasticsearchAnswerer = &answerer{
+	answer: askElasticsearch, maxQuestions: 96, concurrency: 8, timeLimit: 20 * time.Second,
+}
 
 const (
 	elasticUser = "elastic"
@@ -83,7 +85,8 @@ func (c *client) secret(ctx context.Context, namespace, name string) (map[string
 	return secret.Data, nil
 }
 
-// trusting trusts ECK's CA and no other. Where the user's own certificate came without a CA, it trusts that alone.
+// trusting returns a TLS configuration that trusts only ECK's CA. If the user's own certificate has no CA,
+// it trusts only that certificate.
 func trusting(public map[string][]byte, host string) *tls.Config {
 	roots := x509.NewCertPool()
 	if !roots.AppendCertsFromPEM(public[corev1.ServiceAccountRootCAKey]) {

@@ -37,8 +37,8 @@ func isFatal(err error) bool {
 	return apierrors.IsUnauthorized(err) || errors.Is(err, context.Canceled)
 }
 
-// isTransient reports whether the same request may well succeed in a moment.
-// A time-out has cost enough already.
+// isTransient reports whether the same request is likely to succeed in a moment. A time-out does not count,
+// because a retry would make the user wait even longer.
 func isTransient(err error) bool {
 	if code := statusCode(err); code != 0 {
 		return code == http.StatusTooManyRequests || code >= http.StatusInternalServerError
@@ -75,7 +75,7 @@ const (
 	connectionFailed = "the connection failed"
 )
 
-// problem is an error whose text is fit for a note.
+// problem is an error whose text is safe to show in a note.
 type problem string
 
 func (p problem) Error() string { return string(p) }
@@ -88,8 +88,8 @@ func (p localProblem) Unwrap() error { return p.problem }
 // problemOf says in a few words why a read failed. It goes into notes and
 // snapshot files, so it names no user and no host.
 func problemOf(err error) string {
-	if worded, ok := errors.AsType[problem](err); ok {
-		return string(worded)
+	if known, ok := errors.AsType[problem](err); ok {
+		return string(known)
 	}
 	if timeout, ok := errors.AsType[timeoutError](err); ok {
 		return timeout.Error()

@@ -27,8 +27,8 @@ const (
 	// The pause after a failure doubles from the shortest to the longest.
 	shortestPause = 250 * time.Millisecond
 	longestPause  = 10 * time.Second
-	// redialPause is between attempts to resume a watch on a server that is away, or says that it is busy.
-	redialPause = 2 * time.Second
+	// reconnectPause is between attempts to resume a watch on a server that is away, or says that it is busy.
+	reconnectPause = 2 * time.Second
 	// loginRetryTime outlasts a credential plugin that renews a token, and a server that restarts.
 	loginRetryTime = 5 * time.Second
 )
@@ -65,7 +65,7 @@ func (f *follower) run(ctx context.Context) {
 	source := &cache.ListWatch{ListWithContextFunc: f.list, WatchFuncWithContext: f.watch}
 	reflector := cache.NewReflectorWithOptions(
 		cache.ToListWatcherWithWatchListSemantics(source, f), nil, f,
-		cache.ReflectorOptions{Name: f.api.Resource, Backoff: &wait.Backoff{Duration: redialPause}})
+		cache.ReflectorOptions{Name: f.api.Resource, Backoff: &wait.Backoff{Duration: reconnectPause}})
 	// The reflector's own loop does not tell when it is between two watches, and the slot falls behind.
 	for pause := shortestPause; ; pause = min(2*pause, longestPause) {
 		started := time.Now()
@@ -87,7 +87,7 @@ func (f *follower) run(ctx context.Context) {
 // IsWatchListSemanticsUnSupported makes the reflector start from a list, which needs no right to watch.
 func (*follower) IsWatchListSemanticsUnSupported() bool { return true }
 
-// update changes the slot, and has a new report made.
+// update changes the slot, and signals that a new report is needed.
 func (f *follower) update(change func(*slot)) {
 	f.reader.mutex.Lock()
 	change(f.reader.slots[f.scope])
@@ -120,7 +120,7 @@ func (f *follower) list(ctx context.Context, _ metav1.ListOptions) (runtime.Obje
 	return nil, err
 }
 
-// noteLogin ends all following once the credentials have stopped working for good.
+// noteLogin ends all watches once the credentials have failed for loginRetryTime.
 func (f *follower) noteLogin(err error) {
 	switch {
 	case !isLoginFailure(err):

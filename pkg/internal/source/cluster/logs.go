@@ -12,10 +12,10 @@ import (
 	"kubectl-es-services/pkg/internal/rules/logline"
 )
 
-var logAnswerer = &answerer{answer: readLog, most: 64, together: 32, within: 3 * time.Second}
+var logAnswerer = &answerer{answer: readLog, maxQuestions: 64, concurrency: 32, timeLimit: 3 * time.Second}
 
 // recentLogAnswerer has limits of its own, so that ready Pods never use up those of the Pods that fail.
-var recentLogAnswerer = &answerer{answer: readLog, most: 96, together: 32, within: 5 * time.Second}
+var recentLogAnswerer = &answerer{answer: readLog, maxQuestions: 96, concurrency: 32, timeLimit: 5 * time.Second}
 
 // maxLogBytes is the most that one request for a log reads.
 const maxLogBytes = 256 << 10

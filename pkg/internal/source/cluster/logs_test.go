@@ -88,7 +88,7 @@ func TestLimitsHoldOverAllQuestions(t *testing.T) {
 		r.Break("/log", fakeapi.Delay(time.Second))
 		r.ask(questions(0, 10)...)
 		answers := r.ask(questions(10, 100)...)
-		r.expectRequests("/log", logAnswerer.most)
+		r.expectRequests("/log", logAnswerer.maxQuestions)
 		if got := answers[logQuestion(99)].Problem; !strings.Contains(got, "only 64 are read") {
 			r.t.Errorf("got %q", got)
 		}
@@ -97,7 +97,7 @@ func TestLimitsHoldOverAllQuestions(t *testing.T) {
 		r.Break("/log", fakeapi.Hang)
 		r.ask(questions(0, 40)...)
 		r.ask(questions(40, 50)...)
-		r.expectElapsed(logAnswerer.within)
+		r.expectElapsed(logAnswerer.timeLimit)
 	})
 }
 

@@ -23,8 +23,8 @@ func (r *Reader) nearest(scope snapshot.Scope) *slot {
 	return nil
 }
 
-// worthTrying is true for a scope that is new, or whose namespace may be open
-// to a user who was refused the whole cluster.
+// worthTrying reports whether to read a scope. That is so if it is new. It is also so for one namespace if
+// the whole cluster was forbidden, because the user may have rights in that namespace.
 func (r *Reader) worthTrying(scope snapshot.Scope) bool {
 	read := r.nearest(scope)
 	return read == nil || apierrors.IsForbidden(read.err) && scope.Namespace != "" && r.slots[scope] == nil

@@ -16,8 +16,8 @@ import (
 
 // The three ways of probing share one limit, so that a Service takes under 3 s whichever are needed.
 var probeAnswerer = &answerer{
-	answer: probe, most: 512, together: 32,
-	within: 2700 * time.Millisecond, lifetime: 2 * time.Second, forPods: listener.SampleSize,
+	answer: probe, maxQuestions: 512, concurrency: 32,
+	timeLimit: 2700 * time.Millisecond, lifetime: 2 * time.Second, forPods: listener.SampleSize,
 }
 
 func probe(ctx context.Context, c *client, question snapshot.Question) (snapshot.Answer, error) {

@@ -191,7 +191,7 @@ func TestProbingEndsInTime(t *testing.T) {
 		t.Fatal(err)
 	}
 	probeOnce(t, reader, snapshot.HTTPPort, "web-0", 8080)
-	if took := time.Since(started); took >= 2*probeAnswerer.within {
+	if took := time.Since(started); took >= 2*probeAnswerer.timeLimit {
 		t.Errorf("it took %s", took)
 	}
 	answers := reader.Contents().Answers

@@ -21,14 +21,16 @@ import (
 type answerer struct {
 	// answer is called concurrently. Its error becomes the Problem of the answer: see problemOf.
 	answer func(ctx context.Context, c *client, question snapshot.Question) (snapshot.Answer, error)
-	// most is the number of questions that one report may ask, and together how many at a time.
-	most, together int
-	// within is the time that all of them may take.
-	within time.Duration
+	// maxQuestions is how many questions one report may ask, and concurrency how many of them at the same
+	// time.
+	maxQuestions, concurrency int
+	// timeLimit is the time that all of them may take.
+	timeLimit time.Duration
 	// lifetime, if set, replaces answerLifetime for what changes while a Pod stays as it is.
 	// The limits are then renewed for each report.
 	lifetime time.Duration
-	// forPods, if set, is how many Pods within and lifetime are meant for. Both stretch for more.
+	// forPods, if set, is the number of Pods that timeLimit and lifetime are meant for. Both grow for more
+	// Pods.
 	forPods int
 }
 
@@ -54,13 +56,13 @@ type allowance struct {
 	since time.Time
 	asked int
 	spent time.Duration
-	// stretch is the factor on within and lifetime.
-	stretch time.Duration
+	// timeFactor multiplies timeLimit and lifetime.
+	timeFactor time.Duration
 }
 
-const longestStretch = 8
+const maxTimeFactor = 8
 
-func (a *answerer) stretchFor(batch []snapshot.Question) time.Duration {
+func (a *answerer) timeFactorFor(batch []snapshot.Question) time.Duration {
 	if a.forPods == 0 {
 		return 1
 	}
@@ -68,10 +70,10 @@ func (a *answerer) stretchFor(batch []snapshot.Question) time.Duration {
 	for _, question := range batch {
 		pods[question.Namespace+"/"+question.Pod] = true
 	}
-	return time.Duration(min((len(pods)+a.forPods-1)/a.forPods, longestStretch))
+	return time.Duration(min((len(pods)+a.forPods-1)/a.forPods, maxTimeFactor))
 }
 
-// keptAnswer is an answer, and what tells when it is out of date.
+// keptAnswer is an answer, with what is needed to know when it is out of date.
 type keptAnswer struct {
 	snapshot.Answer
 	expires  time.Time
@@ -101,19 +103,19 @@ func (r *Reader) answerAll(ctx context.Context, questions []snapshot.Question) b
 func (r *Reader) answerBatch(ctx context.Context, topic *answerer, batch []snapshot.Question) {
 	started := time.Now()
 	before := r.spend(topic, batch, 0)
-	within := topic.within * before.stretch
-	lifetime := cmp.Or(topic.lifetime, answerLifetime) * before.stretch
-	ctx, cancel := context.WithTimeoutCause(ctx, within-before.spent, timeoutError{within})
+	timeLimit := topic.timeLimit * before.timeFactor
+	lifetime := cmp.Or(topic.lifetime, answerLifetime) * before.timeFactor
+	ctx, cancel := context.WithTimeoutCause(ctx, timeLimit-before.spent, timeoutError{timeLimit})
 	defer cancel()
 	var requests errgroup.Group
-	requests.SetLimit(topic.together)
+	requests.SetLimit(topic.concurrency)
 	for i, question := range batch {
 		requests.Go(func() error {
 			kept := keptAnswer{podState: r.podState(question)}
-			if before.asked+i < topic.most {
+			if before.asked+i < topic.maxQuestions {
 				kept.Answer = r.answerOne(ctx, topic, question)
 			} else {
-				kept.Problem = fmt.Sprintf("only %d are read at a time; name the Service", topic.most)
+				kept.Problem = fmt.Sprintf("only %d are read at a time; name the Service", topic.maxQuestions)
 			}
 			kept.expires = time.Now().Add(lifetime)
 			r.mutex.Lock()
@@ -150,7 +152,7 @@ func (r *Reader) spend(topic *answerer, batch []snapshot.Question, spent time.Du
 	if time.Since(before.since) >= answerLifetime {
 		before = allowance{since: time.Now()}
 	}
-	before.stretch = max(before.stretch, topic.stretchFor(batch))
+	before.timeFactor = max(before.timeFactor, topic.timeFactorFor(batch))
 	after := before
 	after.asked += len(batch)
 	after.spent += spent

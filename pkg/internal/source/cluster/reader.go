@@ -213,7 +213,8 @@ func (r *Reader) read(ctx context.Context, scope snapshot.Scope) (listing, error
 	return listing{}, errUnserved
 }
 
-// versionsToTry tries an add-on without discovery only if that failed. RBAC also refuses kinds that do not exist.
+// versionsToTry returns the API versions in which to read a kind. For an add-on it uses discovery, unless
+// that failed, because RBAC answers "forbidden" even for a kind that does not exist.
 func (r *Reader) versionsToTry(kind *kinds.Descriptor) []string {
 	if !kind.AddOn() {
 		return kind.Versions

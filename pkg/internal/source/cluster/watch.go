@@ -18,12 +18,12 @@ const (
 	// recheckInterval is how often a report is made from unchanged objects.
 	// A Pod that takes too long to start becomes a fault.
 	recheckInterval = 10 * time.Second
-	// lateAfter is how long a report waits for a kind that is not vital. A wait for a Service
-	// that is ready must not time out over a list of Ingresses.
+	// lateAfter is how long a report waits for a kind that is not vital. A slow list of Ingresses must not
+	// make the wait for a ready Service time out.
 	lateAfter = time.Second
 )
 
-// AwaitChange returns when what a following Reader holds has changed, or has aged.
+// AwaitChange returns when the watched objects have changed, or when it is time to check them again.
 func (r *Reader) AwaitChange(ctx context.Context) error {
 	select {
 	case <-ctx.Done():

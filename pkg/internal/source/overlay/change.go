@@ -20,7 +20,7 @@ import (
 // Options say how manifests are applied.
 type Options struct {
 	Prune Pruning
-	// Ignore are codes that the user knows not to hold, so that nothing is predicted from them.
+	// Ignore are the codes that the user ignores. Nothing is predicted from them.
 	Ignore []report.Code
 }
 
@@ -106,7 +106,7 @@ func (m *manifest) take(original ingest.Original, whole fields) {
 	}
 }
 
-// Needs returns what must have been read of a cluster before the change can be laid over it.
+// Needs returns what must be read from a cluster before the change can be simulated.
 func (c *Change) Needs() []snapshot.Scope {
 	needs := map[snapshot.Scope]bool{}
 	need := func(namespace string, wanted ...kinds.Kind) {
@@ -152,18 +152,18 @@ func makesPods(object snapshot.Object) bool {
 type Outcome struct {
 	// End is the state once every rollout is over, or has stopped.
 	End snapshot.Contents
-	// Moment is the state just after applying, when all has changed but the Pods.
-	// It is nil if that is no other than the state before, or at the end.
+	// Moment is the state just after applying, when everything has changed except the Pods. It is nil if
+	// that equals the state before, or the state at the end.
 	Moment *snapshot.Contents
 	// Refused are the manifests that the API server will not take. They are in neither state.
 	Refused []Refusal
 	// Deleted are the objects that are pruned.
 	Deleted []report.Object
-	// Foreseen are findings about rollouts. The Subject of each is a workload.
-	Foreseen []report.Finding
+	// Predicted are findings about rollouts. The Subject of each is a workload.
+	Predicted []report.Finding
 	// CannotPrune is true if pruning was asked for, and nothing says which objects belong to the change.
 	CannotPrune bool
-	// Assumptions say what the prediction takes for granted.
+	// Assumptions say what the prediction assumes.
 	Assumptions []string
 }
 
@@ -172,12 +172,12 @@ func (o Outcome) Notes() []string {
 	return append(lists.Map(o.Refused, Refusal.Note), o.Assumptions...)
 }
 
-// Apply lays manifests over base, and deletes nothing. It changes neither.
+// Apply simulates applying manifests to base, without pruning. It does not modify its arguments.
 func Apply(base, manifests snapshot.Contents) (Outcome, error) {
 	return NewChange(manifests, nil, nil, Options{Prune: PruneNever}).Apply(base)
 }
 
-// Apply lays the change over base, which stays as it is.
+// Apply simulates applying the change to base. It does not modify base.
 func (c *Change) Apply(base snapshot.Contents) (Outcome, error) {
 	before := snapshot.New(base)
 	outcome := Outcome{Refused: c.refusedByServer()}
@@ -191,7 +191,7 @@ func (c *Change) Apply(base snapshot.Contents) (Outcome, error) {
 		moment.prune(object)
 	}
 	outcome.Deleted = snapshot.Refs(dropped)
-	end.surroundings = end.surroundingsAfter()
+	end.nodesAndConfig = end.surroundingsAfter()
 	var changesPods, changesRest bool
 	for _, m := range c.manifests {
 		if _, refused := c.refusals[snapshot.KeyOf(m.object)]; refused {
@@ -200,7 +200,7 @@ func (c *Change) Apply(base snapshot.Contents) (Outcome, error) {
 		u := m.over(before)
 		if u.isNone() {
 			if snapshot.AsWorkload(m.object) != nil {
-				end.foreseeRestart(m)
+				end.predictRestart(m)
 			}
 			continue
 		}
@@ -220,7 +220,7 @@ func (c *Change) Apply(base snapshot.Contents) (Outcome, error) {
 	}
 	var err error
 	outcome.End, err = end.finish()
-	outcome.Foreseen = end.foreseen
+	outcome.Predicted = end.predicted
 	outcome.Assumptions = end.assumptions()
 	if err != nil || !changesPods || !changesRest && len(dropped) == 0 {
 		return outcome, err
@@ -263,13 +263,13 @@ func (d *draft) assumptions() []string {
 			"New Pods are taken to become ready: their images, settings and probes have not been tried.")
 	}
 	if failing := d.stillFailing(); len(failing) > 0 {
-		notes = append(notes, fmt.Sprintf("The Pods of %s are taken to go on failing: "+
+		notes = append(notes, fmt.Sprintf("The Pods of %s are assumed to keep failing: "+
 			"no change to their containers was seen.", prose.Few(failing)))
 	}
 	prunes := len(d.contents.Deleted) > 0 || d.change.options.Prune == PruneAlways
 	if kept := d.change.leftOver(); len(kept) > 0 && !prunes {
 		notes = append(notes, fmt.Sprintf("The old manifests have %s %s, and the change does not. "+
-			"What it lacks is taken to stay; with --prune, it is taken as deleted.",
+			"What it lacks is assumed to stay; with --prune, it is treated as deleted.",
 			prose.Agree(len(kept), "Service", "Services"), prose.Few(kept)))
 	}
 	return notes

@@ -19,29 +19,29 @@ type Difference struct {
 	Field, Before, After string
 }
 
-// whatever stands for any value that a server or a controller chooses.
-const whatever = "*"
+// anyValue stands for any value that a server or a controller chooses.
+const anyValue = "*"
 
-// filledIn gives, by the end of its path, the value that a field gets when a manifest leaves it out.
-var filledIn = map[string]string{
+// defaults maps the end of a field's path to the value that the field gets when a manifest leaves it out.
+var defaults = map[string]string{
 	".protocol": "TCP", ".scheme": "HTTP", ".httpGet.path": "/",
 	".timeoutSeconds": "1", ".periodSeconds": "10", ".successThreshold": "1", ".failureThreshold": "3",
 	".dnsPolicy": "ClusterFirst", "spec.restartPolicy": "Always",
-	"spec.type": "ClusterIP", ".nodePort": whatever, ".sessionAffinity": "None",
+	"spec.type": "ClusterIP", ".nodePort": anyValue, ".sessionAffinity": "None",
 	"TrafficPolicy": "Cluster", ".podManagementPolicy": "OrderedReady", ".progressDeadlineSeconds": "600",
-	"trategy.type": "RollingUpdate", ".maxSurge": whatever, ".maxUnavailable": whatever, ".partition": "0",
+	"trategy.type": "RollingUpdate", ".maxSurge": anyValue, ".maxUnavailable": anyValue, ".partition": "0",
 	".parallelism": "1", ".completions": "1", ".completionMode": "NonIndexed", ".suspend": "false",
-	".group": whatever, ".kind": whatever, ".weight": "1", ".policyTypes": whatever,
-	"controller-uid": whatever, "job-name": whatever,
+	".group": anyValue, ".kind": anyValue, ".weight": "1", ".policyTypes": anyValue,
+	"controller-uid": anyValue, "job-name": anyValue,
 	".terminationMessagePath": "/dev/termination-log", ".terminationMessagePolicy": "File",
-	".schedulerName": "default-scheduler", ".terminationGracePeriodSeconds": "30", ".serviceAccount": whatever,
+	".schedulerName": "default-scheduler", ".terminationGracePeriodSeconds": "30", ".serviceAccount": anyValue,
 	".fieldRef.apiVersion": "v1", ".divisor": "0", ".defaultMode": "420", ".expirationSeconds": "3600",
-	".volumeMode": "Filesystem", kinds.RestartedAt: whatever,
+	".volumeMode": "Filesystem", kinds.RestartedAt: anyValue,
 }
 
-func isFilledIn(field, value string) bool {
-	for end, usual := range filledIn {
-		if strings.HasSuffix(field, end) && (usual == whatever || usual == value) {
+func isDefault(field, value string) bool {
+	for end, usual := range defaults {
+		if strings.HasSuffix(field, end) && (usual == anyValue || usual == value) {
 			return true
 		}
 	}
@@ -60,7 +60,7 @@ func differing(old, current map[string]string) []Difference {
 	var differences []Difference
 	for _, field := range slices.Compact(fields) {
 		was, is := old[field], current[field]
-		if was == is || is == "" && isFilledIn(field, was) || was == "" && isFilledIn(field, is) {
+		if was == is || is == "" && isDefault(field, was) || was == "" && isDefault(field, is) {
 			continue
 		}
 		differences = append(differences, Difference{field, was, is})
@@ -85,7 +85,7 @@ func addValues(flat map[string]string, path string, value any) {
 	switch value := value.(type) {
 	case nil:
 	case map[string]any:
-		// In a policy, an empty selector is far from none.
+		// In a policy, an empty selector means something very different from no selector.
 		if len(value) == 0 && (strings.HasSuffix(path, "Selector") || strings.HasSuffix(path, "]")) {
 			flat[path] = "{}"
 		}
@@ -111,7 +111,7 @@ func addValues(flat map[string]string, path string, value any) {
 // addSettings gives each of a template's settings a path, such as spec.template.settings[app].hosts.
 func addSettings(flat map[string]string, template, annotation string) {
 	var containers []map[string]any
-	_ = json.Unmarshal([]byte(annotation), &containers) // as for snapshot.SettingsOf, damaged is empty
+	_ = json.Unmarshal([]byte(annotation), &containers) // a damaged annotation counts as empty
 	for _, settings := range containers {
 		path := fmt.Sprintf("%ssettings[%s]", template, snapshot.Text(settings, "container"))
 		delete(settings, "container")
@@ -121,7 +121,8 @@ func addSettings(flat map[string]string, template, annotation string) {
 	}
 }
 
-// addElements takes a list of words as one value, and knows containers and variables by name, not by place.
+// addElements treats a list of words as one value. It identifies containers and variables by name, not by
+// position.
 func addElements(flat map[string]string, path string, elements []any) {
 	var words []string
 	byName := strings.HasSuffix(path, "ontainers") || strings.HasSuffix(path, ".env")
@@ -144,8 +145,9 @@ var (
 	settingField = regexp.MustCompile(`\.settings\[[^\]]*\]\.(\w+)`)
 )
 
-// wasHeld is false of a field that is empty in a workload only because a snapshot file left it out.
-// That must not pass for a change, which would replace its Pods with ones that are taken to be ready.
+// wasHeld returns false for a field of a workload that is empty only because a snapshot file left it out.
+// That must not count as a change, or the workload's Pods would be replaced with ones that are assumed to be
+// ready.
 func wasHeld(before *snapshot.Snapshot, kind kinds.Kind, field string) bool {
 	if setting := settingField.FindStringSubmatch(field); setting != nil {
 		return before.HoldsSetting(snapshot.Setting(setting[1]))

@@ -30,9 +30,9 @@ type draft struct {
 	replaced map[report.Object]*snapshot.Workload
 	// plans are for the workloads that do not simply get a full set of ready Pods.
 	plans map[snapshot.Key]podPlan
-	// surroundings holds the Nodes, ConfigMaps and claims after the change.
-	surroundings *snapshot.Snapshot
-	foreseen     []report.Finding
+	// nodesAndConfig holds the Nodes, ConfigMaps and claims after the change.
+	nodesAndConfig *snapshot.Snapshot
+	predicted      []report.Finding
 	// resources are ECK's, before and in the change. It is nil until they are first asked for.
 	resources []snapshot.Object
 }
@@ -63,7 +63,7 @@ func cloned[K comparable, V any](original map[K]V) map[K]V {
 func (d *draft) put(object snapshot.Object) {
 	key := snapshot.KeyOf(object)
 	d.gone[key] = true
-	d.unsettle(key)
+	d.markEndpointsChanged(key)
 	if old := d.before.ByKey(key); old != nil {
 		d.contents.Proposed = d.contents.Proposed || !d.before.IsUndeployed(old)
 	}
@@ -101,8 +101,8 @@ func (d *draft) remove(object snapshot.Object) {
 	}
 }
 
-// unsettle marks the Services whose endpoints follow from an object that is replaced.
-func (d *draft) unsettle(key snapshot.Key) {
+// markEndpointsChanged marks the Services whose endpoints follow from an object that is replaced.
+func (d *draft) markEndpointsChanged(key snapshot.Key) {
 	switch key.Kind {
 	case kinds.Pod:
 		if old := snapshot.Get[*corev1.Pod](d.before, key.Kind, key.Namespace, key.Name); old != nil {

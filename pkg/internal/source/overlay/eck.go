@@ -71,11 +71,11 @@ func (b *builder) addOperatorOutput(before *snapshot.Snapshot, resource *eck.Res
 func (o operator) makesNothing() bool {
 	// These look at versions first. The others make their Services, and then wait.
 	waitsEarly := o.Product == eck.Agent || o.Product == eck.Logstash
-	dangling := o.Product != eck.Elasticsearch && slices.ContainsFunc(o.References(), o.leadsNowhere)
+	dangling := o.Product != eck.Elasticsearch && slices.ContainsFunc(o.References(), o.hasMissingTarget)
 	return dangling || len(o.Refusals(o.before)) > 0 || waitsEarly && o.heldBack()
 }
 
-func (o operator) leadsNowhere(ref eck.Reference) bool {
+func (o operator) hasMissingTarget(ref eck.Reference) bool {
 	if target, _ := eck.Read(o.before, ref.Target); target != nil || ref.Target.Name == "" {
 		return false
 	}
@@ -104,7 +104,7 @@ func (o operator) meta(name string, labels map[string]string) metav1.ObjectMeta 
 	}
 }
 
-// template lays the user's podTemplate, found in holder, over the operator's.
+// template merges the user's podTemplate, which is in holder, into the operator's.
 func (o operator) template(
 	holder map[string]any, labels map[string]string, ports ...corev1.ContainerPort,
 ) corev1.PodTemplateSpec {

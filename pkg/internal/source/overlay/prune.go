@@ -16,9 +16,10 @@ import (
 type Pruning int
 
 const (
-	// PruneHelm takes a render of a Helm chart for its whole release, and deletes nothing for other input.
+	// PruneHelm treats the output of a Helm chart as its whole release, and deletes nothing for other input.
 	PruneHelm Pruning = iota
-	// PruneAlways also goes by the owner in Argo CD or Flux, or else by the manifests that the change replaces.
+	// PruneAlways also finds what to delete by the owner in Argo CD or Flux, or else by the manifests that
+	// the change replaces.
 	PruneAlways
 	// PruneNever is for a part of a release.
 	PruneNever
@@ -145,7 +146,7 @@ func (c *Change) leftOver() []string {
 	return names
 }
 
-// rareHooks are the occasions, for Helm and for Argo CD, that are no part of a deployment.
+// rareHooks are the hooks of Helm and Argo CD that do not run in a normal deployment.
 var rareHooks = []string{
 	"test", "test-success", "test-failure", "pre-delete", "post-delete", "pre-rollback", "post-rollback",
 	"PreDelete", "PostDelete", "SyncFail", "Skip",

@@ -58,7 +58,8 @@ func (c *Change) ForDryRun(key snapshot.Key, current []byte) []byte {
 	return data
 }
 
-// TakeDryRuns has the prediction use the objects that the server returned, and leave out those that it refused.
+// TakeDryRuns makes the prediction use the objects that the server returned, and leave out those that it
+// refused.
 func (c *Change) TakeDryRuns(accepted ingest.Originals, refusals map[snapshot.Key]string) {
 	c.refusals = refusals
 	for i := range c.manifests {
@@ -140,7 +141,8 @@ func isImmutableInService(d Difference, old, service *corev1.Service) bool {
 	return false
 }
 
-// hasSelector is false of a workload that was written by hand, or for a retired API that derived the selector.
+// hasSelector returns false if a workload has no selector. That happens in a hand-written manifest, or in
+// one for a removed API version that had a default for it.
 func hasSelector(objects ...snapshot.Object) bool {
 	return lists.Every(objects, func(object snapshot.Object) bool {
 		workload := snapshot.AsWorkload(object)

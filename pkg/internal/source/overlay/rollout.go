@@ -71,7 +71,7 @@ func (d *draft) rollOut(u update) {
 		d.removePodsOf(running)
 		d.replaced[running.Ref] = running
 		d.newPods = d.newPods || wanted.Wanted > 0
-		d.foreseeGap(u, running)
+		d.predictDowntime(u, running)
 	}
 }
 
@@ -116,7 +116,7 @@ func (d *draft) holdBack(u update, running *snapshot.Workload, held []*corev1.Po
 		if _, isDeployment := u.object.(*appsv1.Deployment); isDeployment {
 			reason, why = report.ReasonPaused, "it is paused"
 		}
-		d.foresee(u.object, report.Finding{
+		d.predict(u.object, report.Finding{
 			Code: report.RolloutStuck, Reason: reason, Severity: report.SeverityInfo,
 			Message: fmt.Sprintf("No Pod of %s will be replaced: %s.", running.Ref, why),
 			Fix:     &report.Fix{Summary: "Change that, unless the rollout is held on purpose."},
@@ -128,7 +128,7 @@ func (d *draft) holdBack(u update, running *snapshot.Workload, held []*corev1.Po
 			d.newPods = true
 		}
 	case u.changes("spec.template"):
-		d.foresee(u.object, report.Finding{
+		d.predict(u.object, report.Finding{
 			Code: report.RolloutStuck, Reason: report.ReasonPartition, Severity: report.SeverityInfo,
 			Message: fmt.Sprintf("No Pod of %s will be replaced: its partition is %d, and it has %d replicas.",
 				running.Ref, partition, wanted),
@@ -137,7 +137,7 @@ func (d *draft) holdBack(u update, running *snapshot.Workload, held []*corev1.Po
 	}
 }
 
-// replaceFrom keeps the Pods before the first one of a plan, and has the plan's Pods made in place of the rest.
+// replaceFrom keeps the Pods before the first one of a plan. The plan's Pods replace the rest.
 func (d *draft) replaceFrom(object snapshot.Object, running *snapshot.Workload, plan podPlan) {
 	for _, pod := range byOrdinal(running.Pods)[plan.first:] {
 		d.remove(pod)
@@ -156,28 +156,28 @@ func (d *draft) stalls(u update, running *snapshot.Workload) bool {
 	if !found || wanted.Wanted == 0 || isDaemonSet && finding.Code == report.PodUnschedulable && u.old == nil {
 		return false
 	}
-	kept := max(0, min(len(running.Pods), wanted.Wanted)-mostUnavailable(u.object, len(running.Pods)))
+	kept := max(0, min(len(running.Pods), wanted.Wanted)-maxUnavailable(u.object, len(running.Pods)))
 	finding.Severity = report.SeverityError
 	finding.Message = fmt.Sprintf("The new Pods of %s will not become ready: %s.", wanted.Ref, finding.Message)
 	if len(running.Pods) > 0 {
 		finding.Facts = append(finding.Facts,
 			findings.Factf("the rollout stops", "with %d of %d old Pods left", kept, len(running.Pods)))
 	}
-	if !d.foresee(u.object, finding) {
+	if !d.predict(u.object, finding) {
 		return false
 	}
 	d.replaceFrom(u.object, running, podPlan{first: kept, count: max(1, wanted.Wanted-kept), unready: true})
 	return true
 }
 
-// newObstacle returns an obstacle that the old template does not have too. One that it has is either
-// reported already, or is overcome in a way that we cannot see.
+// newObstacle returns what keeps the new Pods from becoming ready, unless the old template has the same
+// problem. An old problem is either reported already, or solved in a way that we cannot see.
 func (d *draft) newObstacle(m manifest) (report.Finding, bool) {
 	if m.template == nil || snapshot.AsWorkload(m.object).IsBatch() {
 		return report.Finding{}, false
 	}
 	namespace := m.object.GetNamespace()
-	finding, cause := obstacle(d.surroundings, namespace, &m.template.Spec, func(key snapshot.Key) fields {
+	finding, cause := obstacle(d.nodesAndConfig, namespace, &m.template.Spec, func(key snapshot.Key) fields {
 		whole, _ := d.change.merged(key)
 		return whole
 	})
@@ -194,18 +194,18 @@ func (d *draft) newObstacle(m manifest) (report.Finding, bool) {
 	return finding, found
 }
 
-// foreseeRestart warns of a workload that stays as it is, and loses something that its Pods need in order to start.
-func (d *draft) foreseeRestart(m manifest) {
+// predictRestart warns of a workload that stays as it is, and loses something that its Pods need in order to start.
+func (d *draft) predictRestart(m manifest) {
 	if finding, found := d.newObstacle(m); found && m.oldTemplate != nil {
 		finding.Severity = report.SeverityWarning
 		finding.Message = fmt.Sprintf("The Pods of %s will not start again: %s.",
 			snapshot.Ref(m.object), finding.Message)
-		d.foresee(m.object, finding)
+		d.predict(m.object, finding)
 	}
 }
 
-// mostUnavailable returns how many of its Pods a workload stops before it waits for a new one.
-func mostUnavailable(object snapshot.Object, pods int) int {
+// maxUnavailable returns how many of its Pods a workload stops before it waits for a new one.
+func maxUnavailable(object snapshot.Object, pods int) int {
 	deployment, ok := object.(*appsv1.Deployment)
 	switch {
 	case !ok:
@@ -219,10 +219,10 @@ func mostUnavailable(object snapshot.Object, pods int) int {
 	return count
 }
 
-// foreseeGap says so if a Deployment stops all its Pods before it has a new one.
-func (d *draft) foreseeGap(u update, running *snapshot.Workload) {
+// predictDowntime says so if a Deployment stops all its Pods before it has a new one.
+func (d *draft) predictDowntime(u update, running *snapshot.Workload) {
 	deployment, ok := u.object.(*appsv1.Deployment)
-	stopsAll := ok && mostUnavailable(deployment, len(running.Pods)) >= len(running.Pods)
+	stopsAll := ok && maxUnavailable(deployment, len(running.Pods)) >= len(running.Pods)
 	serves := slices.ContainsFunc(running.Pods, snapshot.IsReady) && snapshot.AsWorkload(u.object).Wanted > 0
 	if !stopsAll || !serves || !u.changes("spec.template") {
 		return
@@ -231,7 +231,7 @@ func (d *draft) foreseeGap(u update, running *snapshot.Workload) {
 	if deployment.Spec.Strategy.Type == appsv1.RecreateDeploymentStrategyType {
 		strategy = "its strategy is Recreate"
 	}
-	d.foresee(deployment, report.Finding{
+	d.predict(deployment, report.Finding{
 		Code: report.OutageDuringRollout, Reason: report.ReasonRecreate, Severity: report.SeverityInfo,
 		Message: fmt.Sprintf("%s will have no ready Pod for a while: it stops all old Pods first, as %s.",
 			running.Ref, strategy),
@@ -240,15 +240,15 @@ func (d *draft) foreseeGap(u update, running *snapshot.Workload) {
 	})
 }
 
-// foresee records a finding about a workload, and returns false if the user has chosen to ignore it.
-func (d *draft) foresee(workload snapshot.Object, finding report.Finding) bool {
+// predict records a finding about a workload, and returns false if the user has chosen to ignore it.
+func (d *draft) predict(workload snapshot.Object, finding report.Finding) bool {
 	finding.Subject = snapshot.Ref(workload)
 	finding.Objects = []report.Object{finding.Subject}
 	own := snapshot.New(snapshot.Contents{Objects: []snapshot.Object{workload}})
 	if len(findings.ArrangeIn(own, []report.Finding{finding}, d.change.options.Ignore)) == 0 {
 		return false
 	}
-	d.foreseen = append(d.foreseen, finding)
+	d.predicted = append(d.predicted, finding)
 	return true
 }
 

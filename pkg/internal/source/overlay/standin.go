@@ -1,5 +1,5 @@
-// Package overlay does for manifests what a cluster would: it lays them over what is there,
-// fills in the API's defaults, and makes the Pods and Services that workloads and ECK resources lead to.
+// Package overlay simulates what a cluster does with manifests. It applies them to the existing objects,
+// fills in the API's defaults, and creates the Pods and Services that workloads and ECK resources would get.
 package overlay
 
 import (
@@ -117,7 +117,7 @@ func ownedBy(apiVersion, kind, name string) []metav1.OwnerReference {
 
 func podsWanted(w *snapshot.Workload) int {
 	if w.Ref.Kind == kinds.DaemonSet.Kind || w.Ref.Kind == kinds.CronJob.Kind {
-		return max(1, w.Wanted) // how many there will be depends on the cluster, or the hour
+		return max(1, w.Wanted) // the real number depends on the Nodes or on the schedule
 	}
 	return w.Wanted
 }
