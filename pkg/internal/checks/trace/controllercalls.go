@@ -25,7 +25,8 @@ import (
 func (t Tracer) ControllerCalls(service *resolve.Service) []KnownCall {
 	access, tried := t.Snap.Access(snapshot.In(kinds.Pod, ""))
 	hasAllPods := tried && access.Problem == ""
-	if !t.IsGuarded(service) && !(hasAllPods && t.hasPolicies()) {
+	mayBeStopped := t.IsGuarded(service) || hasAllPods && t.hasPolicies()
+	if !mayBeStopped {
 		return nil
 	}
 	var known []KnownCall

@@ -14,8 +14,8 @@ const (
 	young    = ", creationTimestamp: '2026-06-01T00:00:00Z'"
 )
 
-func gateway(id string, listeners ...string) string {
-	return object(kinds.Gateway, id, "spec: {listeners: ["+strings.Join(listeners, ", ")+"]}")
+func gateway(listeners ...string) string {
+	return object(kinds.Gateway, "edge", "spec: {listeners: ["+strings.Join(listeners, ", ")+"]}")
 }
 
 func rule(match, backend string) string {
@@ -29,7 +29,7 @@ func httpRoute(id, parent, hosts string, rules ...string) string {
 
 func TestPrecedenceOfMatches(t *testing.T) {
 	const color, size = "{name: Color, value: red}", "{name: size, value: big}"
-	expect(t, cluster(t, gateway("edge", onPort80), httpRoute("site", "name: edge", "",
+	expect(t, cluster(t, gateway(onPort80), httpRoute("site", "name: edge", "",
 		rule("queryParams: ["+size+"]", "query"),
 		rule("queryParams: ["+size+", "+color+"]", "queries"),
 		rule("headers: ["+color+", {name: color, value: ignored}]", "header"),
@@ -59,7 +59,7 @@ func TestPrecedenceOfMatches(t *testing.T) {
 
 func TestPrecedenceOfRoutes(t *testing.T) {
 	const parent = "name: edge"
-	expect(t, cluster(t, gateway("edge", onPort80),
+	expect(t, cluster(t, gateway(onPort80),
 		httpRoute("any", parent, "", rule("path: {value: /long/path}", "any")),
 		httpRoute("wide", parent, "'*.test'", rule("path: {value: /long}", "wide")),
 		httpRoute("narrow", parent, "'*.shop.test'", rule("", "narrow")),
@@ -86,7 +86,7 @@ func TestListeners(t *testing.T) {
 		return httpRoute(section, "name: edge, sectionName: "+section, "", rule("path: {value: /"+section+"}", section))
 	}
 	expect(t, cluster(t,
-		gateway("edge", "{name: any, port: 80, protocol: HTTP, "+fromAll+"}",
+		gateway("{name: any, port: 80, protocol: HTTP, "+fromAll+"}",
 			"{name: wild, port: 80, protocol: HTTP, hostname: '*.a.test'}",
 			"{name: high, port: 8080, protocol: HTTP, hostname: b.test}",
 			"{name: tls, port: 443, protocol: HTTPS}",
@@ -144,7 +144,7 @@ func TestFilters(t *testing.T) {
 		return strings.Replace(rule("path: {value: "+path+"}", "web"), "{", "{filters: [{"+filter+"}], ", 1)
 	}
 	const redirect, rewrite = "type: RequestRedirect, requestRedirect: ", "type: URLRewrite, urlRewrite: "
-	expect(t, cluster(t, gateway("edge", onPort80), httpRoute("site", "name: edge", "",
+	expect(t, cluster(t, gateway(onPort80), httpRoute("site", "name: edge", "",
 		filtered("/scheme", redirect+"{scheme: https}"),
 		filtered("/host", redirect+"{hostname: b.test, port: 8083, statusCode: 301}"),
 		filtered("/port", redirect+"{port: 8083}"),
@@ -171,7 +171,7 @@ func TestGRPCRoutes(t *testing.T) {
 		rule("method: {service: shop.Cart}", "service"), rule("method: {service: shop.Cart, method: Add}", "method"),
 		rule("method: {method: Ping}", "ping"),
 	}
-	expect(t, cluster(t, gateway("edge", onPort80), object(kinds.GRPCRoute, "api",
+	expect(t, cluster(t, gateway(onPort80), object(kinds.GRPCRoute, "api",
 		"spec: {parentRefs: [{name: edge}], rules: ["+strings.Join(rules, ", ")+"]}"),
 	), map[string]string{
 		"POST http://a.test/shop.Cart/Add":  "method",
