@@ -247,7 +247,8 @@ func (n *session) explainState(ctx context.Context) (compare.State, error) {
 func (n *session) judgeChange(ctx context.Context, opened changed, before, end compare.State) error {
 	end.Snapshot.AddUnread(before.Snapshot.Unread()...)
 	outcome, ignore := opened.outcome(), n.query.Ignore
-	predicted := append(outcome.Predicted, stack.ChangedImages(before.Snapshot, end.Snapshot, n.query.Namespace)...)
+	ofImages := stack.ChangedImages(before.Snapshot, end.Snapshot, n.query.Namespace)
+	predicted := slices.Concat(outcome.Predicted, ofImages)
 	compare.AddForeseen(before, end, predicted, ignore, n.query.coversAll())
 	if outcome.Moment != nil {
 		opened.atMoment = true
