@@ -85,6 +85,8 @@ type views struct {
 	nodes    map[string]report.Node
 }
 
+var routeKinds = []string{"Ingress", "HTTPRoute", "GRPCRoute", "IngressRoute", "Route"}
+
 func checkAgreement(t *testing.T, source *inspect.Source) *report.Topology {
 	t.Helper()
 	v := views{T: t, source: source, services: map[string]report.Service{}, nodes: map[string]report.Node{}}
@@ -106,7 +108,7 @@ func checkAgreement(t *testing.T, source *inspect.Source) *report.Topology {
 	for _, edge := range graph.Edges {
 		if edge.Kind == report.EdgeCalls {
 			v.checkCall(edge)
-		} else if v.nodes[edge.From].Kind == "Ingress" {
+		} else if slices.Contains(routeKinds, v.nodes[edge.From].Kind) {
 			v.checkRoute(edge)
 		}
 	}
@@ -171,7 +173,7 @@ func (v views) checkRoute(edge report.Edge) {
 	if service.Name == "" {
 		return // it is missing
 	}
-	trace := v.trace(route.Namespace, "Ingress/"+route.Name, "")
+	trace := v.trace(route.Namespace, route.Kind+"/"+route.Name, "")
 	if trace.Service == nil || trace.Service.Name != service.Name {
 		return // the route's first URL leads elsewhere
 	}
@@ -289,10 +291,17 @@ func generateShop(seed uint64, suffix string) (objects, policies string) {
 {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: NAME, namespace: shop}, spec: {rules: [
   {host: NAME.example.com, http: {paths: [
     {path: /, pathType: Prefix, backend: {service: {name: NAME, port: {number: %s}}}}]}}]}}
+---
+{apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: NAME, namespace: shop}, spec: {
+  parentRefs: [{name: edge}], hostnames: [NAME.example.org], rules: [{backendRefs: [{name: NAME, port: %s}]}]}}
 `
 	const policy = `---
 {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: NAME, namespace: shop},
   spec: {podSelector: {matchLabels: {app: NAME}}, policyTypes: [Ingress, Egress], ingress: [%s], egress: [%s]}}
+`
+	objects = `---
+{apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: edge, namespace: shop},
+  spec: {gatewayClassName: any, listeners: [{name: web, port: 80, protocol: HTTP}]}}
 `
 	names := []string{"front" + suffix, "basket" + suffix, "orders" + suffix, "ledger" + suffix}
 	for i, name := range names {
@@ -302,7 +311,7 @@ func generateShop(seed uint64, suffix string) (objects, policies string) {
 		ingress := usually("{}", peer, "{ports: [{port: 80}]}")
 		egress := usually("{}", "{ports: [{port: 8080}]}", "{ports: [{port: 53, protocol: UDP}]}")
 		selector, routePort := usually("NAME", "xNAME"), usually("80", "81")
-		objects += strings.ReplaceAll(fmt.Sprintf(app, url, selector, routePort), "NAME", name)
+		objects += strings.ReplaceAll(fmt.Sprintf(app, url, selector, routePort, usually("80", "81")), "NAME", name)
 		policies += strings.ReplaceAll(fmt.Sprintf(policy, ingress, egress), "NAME", name)
 	}
 	return objects, policies
