@@ -30,11 +30,7 @@ func (l *lab) runEveryFix(namespace string) {
 			// Afresh, as each fix changes what the next must say.
 			findings := l.explain(namespace, service.Name).Findings
 			i := slices.IndexFunc(findings, func(f report.Finding) bool {
-				// A replayed StatefulSet is OnDelete, and no kubelet would end its Pods. TestNode follows that fix.
-				if f.Code == report.RolloutStuck {
-					return false
-				}
-				return f.Fix != nil && f.Fix.Command != "" && !slices.Contains(done, f.Code)
+				return hasCommandToRun(f) && !slices.Contains(done, f.Code)
 			})
 			if i < 0 {
 				break
@@ -47,7 +43,7 @@ func (l *lab) runEveryFix(namespace string) {
 	l.report(&versions, "versions", "-n", namespace)
 	for _, resource := range versions.Resources {
 		for _, finding := range resource.Findings {
-			if finding.Fix != nil && finding.Fix.Command != "" {
+			if hasCommandToRun(finding) {
 				l.succeed(l.command("sh", "-c", finding.Fix.Command))
 				after := l.plugin("versions", "-n", namespace)
 				if strings.Contains(after.stdout, string(finding.Code)) {
@@ -56,6 +52,12 @@ func (l *lab) runEveryFix(namespace string) {
 			}
 		}
 	}
+}
+
+// hasCommandToRun leaves out RolloutStuck, whose fix deletes a Pod. With no kubelet to end
+// that Pod, kubectl would wait for ever. TestNode follows that fix on a real Node.
+func hasCommandToRun(finding report.Finding) bool {
+	return finding.Fix != nil && finding.Fix.Command != "" && finding.Code != report.RolloutStuck
 }
 
 func (l *lab) runFix(service report.Service, finding report.Finding) {
