@@ -55,6 +55,8 @@ func TestTraceReadsTheLogOfTheController(t *testing.T) {
 		{"to an earlier Pod", url, logged(tooBig + `, upstream: "http://10.9.9.9:8080/app/x"`), "reachable", ""},
 		{"lost rights", url, logged(refused), rejects, "ServiceAccount"},
 		{"what objects show", url, logged(noon + `ERR error="no servers found for default/web"`), "reachable", ""},
+		{"a status that was not written", url,
+			logged(noon + `ERR Error while updating ingress status ingress=site namespace=default`), "reachable", ""},
 		{"the route by name", url, logged(noon + `ERR Bad rule ingress=site namespace=default`), rejects, "Bad rule"},
 		{"another route", url, logged(noon + `ERR Bad rule ingress=site-2 namespace=default`), "reachable", ""},
 	})

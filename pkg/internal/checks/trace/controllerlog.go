@@ -34,6 +34,9 @@ var (
 	// aboutEndpoints matches what the objects themselves show, and show as it is now.
 	aboutEndpoints = regexp.MustCompile(
 		`(?i)no servers|\bendpoints?\b|subset|service (port )?not found|no object matching`)
+	// aboutStatus matches a failure to write an object's status, or a write that lost a race and is
+	// tried again. Neither changes how requests are routed.
+	aboutStatus = regexp.MustCompile(`(?i)\b(updat|patch)\w*( \w+){0,2} status\b|object has been modified`)
 	// lostRights matches the API server's refusal of a list without which no route is kept up to date.
 	lostRights = regexp.MustCompile(
 		`cannot (list|watch) resource \W*(services|endpoints|endpointslices|secrets|ingress\w*|\w+routes|gateways)\b`)
@@ -177,7 +180,7 @@ func (r logReader) counts(message logline.Message) bool {
 		return false
 	case isAboutSecret:
 		return !request.IsPlain()
-	case aboutEndpoints.MatchString(text):
+	case aboutEndpoints.MatchString(text), aboutStatus.MatchString(text):
 		return false
 	case r.namesRoute.MatchString(text):
 		return !r.match.Disproves(text, r.choice.Doubt == "")
