@@ -191,7 +191,7 @@ var causes = []Cause{
 	},
 	{
 		Reason:   report.MasterNotDiscovered,
-		signs:    []string{noMaster + "*this node is unhealthy"},
+		signs:    []string{"this node is unhealthy: health check failed"},
 		recovery: masterElected,
 		Problem:  "finds its own data volume unhealthy, and so joins no cluster",
 		Advice:   "Check that the volume is mounted, can be written to, and is not full.",
@@ -291,6 +291,7 @@ var causes = []Cause{
 		Reason: report.UnknownSetting,
 		signs: []string{
 			"[config validation of [*definition for this key is missing",
+			"[config validation of [*Additional properties are not allowed",
 			`Unknown configuration key(s): "*Check for spelling errors`,
 		},
 		Problem:   "has a setting that this version of Kibana does not know",
