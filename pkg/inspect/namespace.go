@@ -37,8 +37,7 @@ func (n *session) requireNamespace(ctx context.Context, snap *snapshot.Snapshot)
 	}
 	var missing error
 	_, err := n.answer(ctx, func(snap *snapshot.Snapshot) {
-		read := snap.Try(snapshot.Scope{Kind: kinds.Namespace, Name: namespace})
-		if read && snapshot.Get[snapshot.Object](snap, kinds.Namespace, "", namespace) == nil {
+		if snap.IsAbsent(snapshot.Key{Kind: kinds.Namespace, Name: namespace}) {
 			snap.Try(snapshot.In(kinds.Namespace, ""))
 			missing = notFound("namespace", "", namespace, namespacesIn(snap))
 		}

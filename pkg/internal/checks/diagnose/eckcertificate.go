@@ -72,7 +72,7 @@ func certificateNames(f *facts) []report.Finding {
 	if !ok {
 		return nil
 	}
-	resource, _ := eck.Read(f.snap, id)
+	resource := eck.Read(f.snap, id)
 	if resource == nil || resource.Scheme() == "http" {
 		return nil
 	}

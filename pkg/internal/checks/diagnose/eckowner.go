@@ -25,7 +25,7 @@ func isSpecified(f *facts) bool {
 	if f.owned.Entry != eck.LogstashAPI {
 		return f.owned.Override != nil || f.owned.Entry != ""
 	}
-	resource, _ := eck.Read(f.snap, f.owned.Owner)
+	resource := eck.Read(f.snap, f.owned.Owner)
 	if resource == nil {
 		return true
 	}
@@ -43,7 +43,7 @@ func patchOwner(f *facts, summary string, change fields) *report.Fix {
 		return advice(summary + " ECK reverts edits to this Service, and its resource has no place for them. " +
 			"Use a Service of your own.")
 	}
-	resource, _ := eck.Read(f.snap, owner)
+	resource := eck.Read(f.snap, owner)
 	if resource == nil {
 		return advice(fmt.Sprintf("%s ECK reverts edits to this Service, so change spec.services of %s.",
 			summary, owner))
@@ -133,7 +133,7 @@ func isNarrowedOnPurpose(f *facts) bool {
 // setsSelector reports whether the ECK resource sets the Service's selector. If the resource was not read, it
 // assumes so.
 func setsSelector(f *facts) bool {
-	resource, _ := eck.Read(f.snap, f.owned.Owner)
+	resource := eck.Read(f.snap, f.owned.Owner)
 	if resource == nil {
 		return true
 	}

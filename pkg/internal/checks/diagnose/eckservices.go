@@ -58,7 +58,7 @@ func waitsForOperator(f *facts) []report.Finding {
 		return f.aboutService(append(one(*cause), others...))
 	}
 
-	resource, _ := eck.Read(f.snap, id)
+	resource := eck.Read(f.snap, id)
 	if resource == nil && (f.owned == nil || !maps.Equal(f.service.Spec.Selector, f.owned.Owner.Selector())) {
 		return nil
 	}
@@ -178,7 +178,7 @@ func hasInputs(product *eck.Product) bool { return product == eck.Logstash || pr
 // hasCustomPort reports whether the config of the resource changes the product's HTTP port.
 func hasCustomPort(f *facts) bool {
 	id, _ := selectedResource(f)
-	resource, _ := eck.Read(f.snap, id)
+	resource := eck.Read(f.snap, id)
 	return resource != nil && !slices.Contains([]int{0, int(id.Product.HTTPPort)}, resource.ConfiguredPort())
 }
 

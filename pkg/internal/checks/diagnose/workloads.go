@@ -161,7 +161,7 @@ func scalerOf(f *facts, w *snapshot.Workload) scaler {
 		return scaler{name: "Knative", startsPods: true}
 	}
 	if id, ofECK := eck.Identify(w.Ref.Namespace, w.TemplateLabels()); ofECK && id.Product == eck.Elasticsearch {
-		resource, _ := eck.Read(f.snap, id)
+		resource := eck.Read(f.snap, id)
 		startsPods := resource != nil && resource.ScalesFromZero(f.snap, w.Ref.Name)
 		return scaler{name: "ECK's autoscaler", startsPods: startsPods}
 	}

@@ -110,7 +110,7 @@ func (e examination) suspended(state State) State {
 	if !madeByECK {
 		return state
 	}
-	resource, _ := eck.Read(e.snap, id)
+	resource := eck.Read(e.snap, id)
 	if resource == nil || !slices.Contains(resource.Suspended(), e.pod.Name) {
 		return state
 	}

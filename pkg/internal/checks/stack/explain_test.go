@@ -34,7 +34,7 @@ func TestFaultsForExplain(t *testing.T) {
 	} {
 		t.Run(s.name, func(t *testing.T) {
 			snap := snapshot.New(live(s.objects))
-			read, _ := eck.Read(snap, eck.ID{Product: eck.Beat, Namespace: namespace, Name: "ship"})
+			read := eck.Read(snap, eck.ID{Product: eck.Beat, Namespace: namespace, Name: "ship"})
 			found := Faults(snap, kubectl.Writer{}, read.ID, nil)
 			if len(found) == 0 {
 				found = NotStarted(snap, read)

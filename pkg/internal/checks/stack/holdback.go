@@ -74,7 +74,7 @@ func (m *member) referencedVersion(ref eck.Reference) (version string, passes bo
 	if ref.Target.Name == "" {
 		return association.Version, false
 	}
-	target, _ := eck.Read(m.snap, ref.Target)
+	target := eck.Read(m.snap, ref.Target)
 	switch {
 	case target != nil && m.snap.IsUndeployed(target.Object):
 		return text(parse(target.Desired())), false
@@ -96,7 +96,7 @@ func (m *member) waitsForever() bool {
 		if ref.Target.Name == "" {
 			return false
 		}
-		target, _ := eck.Read(m.snap, ref.Target)
+		target := eck.Read(m.snap, ref.Target)
 		return target != nil && parse(target.Desired()) != nil && !eck.Allows(target.Desired(), m.resource.Desired())
 	})
 }

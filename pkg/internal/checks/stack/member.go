@@ -5,7 +5,6 @@ package stack
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/blang/semver/v4"
 	appsv1 "k8s.io/api/apps/v1"
@@ -34,8 +33,6 @@ type member struct {
 	desired     *semver.Version
 	holders     []holder
 	podsRead    bool
-	// operator looks for ECK itself, once for all members.
-	operator func() operator
 	// connectionFaults are the faults of Services and policies that block the member's connections.
 	connectionFaults []report.Finding
 	// asks is true if Elasticsearch itself is asked.
@@ -80,8 +77,7 @@ func labeledVersion(product *eck.Product, labels map[string]string, spec *corev1
 // eckMember collects the Pods and StatefulSets of a resource as ECK does: by its name label alone.
 func eckMember(snap *snapshot.Snapshot, commands kubectl.Writer, id eck.ID) *member {
 	m := &member{snap: snap, commands: commands, ref: id.Ref(), id: id}
-	m.operator = sync.OnceValue(func() operator { return findOperator(snap) })
-	m.resource, _ = eck.Read(snap, id)
+	m.resource = eck.Read(snap, id)
 	if m.resource != nil {
 		m.desired = parse(m.resource.Desired())
 	}
@@ -154,11 +150,8 @@ func members(snap *snapshot.Snapshot, commands kubectl.Writer, namespace string)
 		}
 	}
 	found := plainMembers(snap, commands, namespace)
-	sharedOperator := sync.OnceValue(func() operator { return findOperator(snap) })
 	for id := range ids {
-		m := eckMember(snap, commands, id)
-		m.operator = sharedOperator
-		found = append(found, m)
+		found = append(found, eckMember(snap, commands, id))
 	}
 	slices.SortFunc(found, func(a, b *member) int {
 		return cmp.Or(

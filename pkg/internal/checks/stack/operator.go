@@ -31,6 +31,9 @@ type operator struct {
 	set *appsv1.StatefulSet
 }
 
+// operatorIn searches all Pods, so it does that only once for a snapshot.
+func operatorIn(snap *snapshot.Snapshot) operator { return snapshot.Once(snap, findOperator) }
+
 func findOperator(snap *snapshot.Snapshot) operator {
 	pods, read := labeledAsOperator[*corev1.Pod](snap, kinds.Pod)
 	pods = lists.Filter(pods, snapshot.IsActive)
@@ -49,7 +52,7 @@ func findOperator(snap *snapshot.Snapshot) operator {
 }
 
 // OperatorPod returns a running Pod of the ECK operator, or nil if none can be seen.
-func OperatorPod(snap *snapshot.Snapshot) *corev1.Pod { return findOperator(snap).pod }
+func OperatorPod(snap *snapshot.Snapshot) *corev1.Pod { return operatorIn(snap).pod }
 
 func labeledAsOperator[T snapshot.Object](snap *snapshot.Snapshot, kind kinds.Kind) (found []T, read bool) {
 	read = true
@@ -76,7 +79,7 @@ func (m *member) isUnobserved() bool {
 
 // isUnattended reports whether no operator works on a deployed resource.
 func (m *member) isUnattended() bool {
-	return m.isDeployed() && (m.isUnobserved() || m.resource.IsUnmanaged() || m.operatorDown(m.operator()) != nil)
+	return m.isDeployed() && (m.isUnobserved() || m.resource.IsUnmanaged() || m.operatorDown() != nil)
 }
 
 // notObserved reports a resource that the operator does not reconcile. It is an error if a change is waiting to
@@ -98,8 +101,7 @@ func (m *member) notObserved(changing bool) []problem {
 		finding.Facts = []report.Fact{findings.Factf("generation", "%d; status.observedGeneration is %d",
 			m.resource.Object.GetGeneration(), m.resource.Observed())}
 	}
-	running := m.operator()
-	if down := m.operatorDown(running); down != nil {
+	if down := m.operatorDown(); down != nil {
 		down.Facts = append(finding.Facts, down.Facts...)
 		if !waiting && !changing {
 			down.effect = warns
@@ -107,7 +109,7 @@ func (m *member) notObserved(changing bool) []problem {
 		return one(*down)
 	}
 	// An operator that is there may be in the middle of a slow request to Elasticsearch.
-	allowance := operatorDelay
+	running, allowance := operatorIn(m.snap), operatorDelay
 	if running.pod != nil && !unseen {
 		allowance = podDelay
 	}
@@ -147,7 +149,8 @@ func (m *member) unmanaged(waiting bool) []problem {
 }
 
 // operatorDown returns a finding if the operator was found and does not run, or nil.
-func (m *member) operatorDown(found operator) *problem {
+func (m *member) operatorDown() *problem {
+	found := operatorIn(m.snap)
 	finding := m.problem(report.OperatorNotObserving, "")
 	finding.Reason = report.ReasonOperatorDown
 	switch {
@@ -190,7 +193,7 @@ func (m *member) operatorDown(found operator) *problem {
 // seeOperatorLog is advice, with the command for the operator's log if its Pod is known.
 func (m *member) seeOperatorLog(summary string) *report.Fix {
 	fix := advice(summary)
-	if pod := m.operator().pod; pod != nil {
+	if pod := OperatorPod(m.snap); pod != nil {
 		fix.InvestigateLine = m.commands.Command(pod.Namespace, "logs", "pod/"+pod.Name)
 	}
 	return fix

@@ -28,7 +28,7 @@ func (m *member) missingRefs() []problem {
 		if ref.Target.Name == "" || isLinked && m.isDeployed() {
 			continue
 		}
-		if target, _ := eck.Read(m.snap, ref.Target); target != nil {
+		if target := eck.Read(m.snap, ref.Target); target != nil {
 			found = append(found, m.missingService(ref)...)
 		} else {
 			found = append(found, m.missingTarget(ref)...)
@@ -52,18 +52,15 @@ func (m *member) missingRefs() []problem {
 }
 
 func (m *member) missingTarget(ref eck.Reference) []problem {
-	target, read := eck.Read(m.snap, ref.Target)
-	if target != nil || !read {
+	if eck.Read(m.snap, ref.Target) != nil {
 		return nil
 	}
 	meant, near := m.resource.NearMiss(m.snap, ref)
-	// Where files may lack the target, the operator may still show that it does not find it.
-	complete := m.snap.IsAbsent(ref.Target.Key()) || m.isDeployed() && len(m.resource.UnreadyLinks()) > 0
-	if !complete && !near {
-		return nil
-	}
 	absence := "does not exist"
-	if !complete {
+	if !m.snap.IsAbsent(ref.Target.Key()) {
+		if !near {
+			return nil
+		}
 		absence = "is not in the input"
 	}
 	finding := m.problem(report.RefMissing,

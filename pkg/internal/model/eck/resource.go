@@ -26,13 +26,14 @@ type Resource struct {
 	Object *unstructured.Unstructured
 }
 
-// Read returns a resource. If that is nil, known says whether its kind was read.
-func Read(snap *snapshot.Snapshot, id ID) (resource *Resource, known bool) {
-	known = snap.Need(snapshot.In(id.Product.Kind, id.Namespace))
-	if object := snapshot.Get[*unstructured.Unstructured](snap, id.Product.Kind, id.Namespace, id.Name); object != nil {
-		return &Resource{id, object}, true
+// Read returns a resource, or nil if the snapshot lacks it. Only Snapshot.IsAbsent says that it does not exist.
+func Read(snap *snapshot.Snapshot, id ID) *Resource {
+	snap.Need(snapshot.In(id.Product.Kind, id.Namespace))
+	object := snapshot.Get[*unstructured.Unstructured](snap, id.Product.Kind, id.Namespace, id.Name)
+	if object == nil {
+		return nil
 	}
-	return nil, known
+	return &Resource{id, object}
 }
 
 // ReadAll returns the resources of every product in a namespace, or in all.

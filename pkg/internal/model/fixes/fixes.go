@@ -161,7 +161,7 @@ func (w Writer) InPlace(summary string, object snapshot.Object, p Patch) *report
 
 // Resource is Patch for an ECK resource, which need not have been read.
 func (w Writer) Resource(summary string, id eck.ID, p Patch) *report.Fix {
-	resource, _ := eck.Read(w.Snap, id)
+	resource := eck.Read(w.Snap, id)
 	if resource == nil {
 		return w.unread(summary, id.Ref(), p)
 	}

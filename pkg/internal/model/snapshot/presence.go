@@ -32,6 +32,10 @@ func (s *Snapshot) Presence(key Key) Presence {
 		return Absent
 	case key.Kind == kinds.ConfigMap && s.wouldHaveConfigMap(key):
 		return Absent
+	case key.Kind == kinds.Namespace && s.Live: // many users may read their own, and not list them all
+		if !s.Try(key.Scope()) {
+			return Unknown
+		}
 	case kinds.IsReadByName(key.Kind), !s.HasAll(In(key.Kind, key.Namespace)), s.wasLeftOut(key):
 		return Unknown
 	}

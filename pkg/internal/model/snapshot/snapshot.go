@@ -86,6 +86,19 @@ type Snapshot struct {
 	deployed   map[Scope]bool          // the answers of hasDeployed
 	unanswered []Question
 	asked      map[Question]bool
+	built      map[any]any // the results of Once, by their type
+}
+
+// Once returns the value of type T that belongs to a snapshot, and builds it on first use. It is for a search or
+// an index that many checks need. T should be a type of the caller's own, because it is also the key.
+func Once[T any](s *Snapshot, build func(*Snapshot) T) T {
+	key := (*T)(nil)
+	value, found := s.built[key].(T)
+	if !found {
+		value = build(s)
+		s.built[key] = value
+	}
+	return value
 }
 
 // New indexes contents.
@@ -99,6 +112,7 @@ func New(contents Contents) *Snapshot {
 		parts:      map[part]bool{},
 		deployed:   map[Scope]bool{},
 		asked:      map[Question]bool{},
+		built:      map[any]any{},
 	}
 	for _, object := range contents.Objects {
 		kind, namespace := KindOf(object), object.GetNamespace()

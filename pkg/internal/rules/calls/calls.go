@@ -130,7 +130,7 @@ func referencesOf(snap *snapshot.Snapshot, namespace string, podLabels map[strin
 	if !madeByECK {
 		return nil
 	}
-	resource, _ := eck.Read(snap, id)
+	resource := eck.Read(snap, id)
 	if resource == nil {
 		return nil
 	}

@@ -161,7 +161,7 @@ func (d *draft) surroundingsAfter() *snapshot.Snapshot {
 // operatorStops reports whether ECK would leave what runs as it is, as it refuses the spec or waits for another.
 func (d *draft) operatorStops(key snapshot.Key) bool {
 	after := d.resourcesAfter()
-	resource, _ := eck.Read(after, idOf(key))
+	resource := eck.Read(after, idOf(key))
 	o := operator{Resource: resource, before: after}
 	return resource != nil && (o.makesNothing() || o.Product != eck.Elasticsearch && o.heldBack())
 }
@@ -198,7 +198,7 @@ func (d *draft) removeOperatorOutput(resource snapshot.Key) {
 			d.remove(workload.Object)
 		}
 	}
-	if old, _ := eck.Read(d.before, idOf(resource)); old != nil {
+	if old := eck.Read(d.before, idOf(resource)); old != nil {
 		for _, pod := range d.before.Namespace(resource.Namespace).PodsMatching(old.Selector()) {
 			d.remove(pod)
 		}

@@ -76,7 +76,7 @@ func (o operator) makesNothing() bool {
 }
 
 func (o operator) hasMissingTarget(ref eck.Reference) bool {
-	if target, _ := eck.Read(o.before, ref.Target); target != nil || ref.Target.Name == "" {
+	if target := eck.Read(o.before, ref.Target); target != nil || ref.Target.Name == "" {
 		return false
 	}
 	_, near := o.NearMiss(o.before, ref)
@@ -86,7 +86,7 @@ func (o operator) hasMissingTarget(ref eck.Reference) bool {
 // heldBack reports whether the operator would wait for another resource to reach the version.
 func (o operator) heldBack() bool {
 	return slices.ContainsFunc(o.References(), func(ref eck.Reference) bool {
-		target, _ := eck.Read(o.before, ref.Target)
+		target := eck.Read(o.before, ref.Target)
 		if target == nil {
 			return false
 		}
@@ -260,7 +260,7 @@ func refusedByECK(before *snapshot.Snapshot, manifest snapshot.Object) []Differe
 		return nil
 	}
 	id := idOf(snapshot.KeyOf(object))
-	old, _ := eck.Read(before, id)
+	old := eck.Read(before, id)
 	if old == nil {
 		return nil
 	}
