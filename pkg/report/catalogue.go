@@ -29,7 +29,7 @@ const byImpact = "error or warning"
 
 var catalogue = slices.Concat(
 	operatorCodes, changeCodes, serviceCodes, trafficCodes, podCodes,
-	requestCodes, routeCodes, remarkCodes, upgradeCodes,
+	wrongPortCodes, requestCodes, routeCodes, remarkCodes, upgradeCodes,
 )
 
 // Catalogue returns every code. Among findings of equal severity, the one whose

@@ -148,7 +148,7 @@ var podCodes = []CodeInfo{
 		"Fix that Pod. If the Pods need each other to get ready, use `podManagementPolicy: Parallel`.",
 	},
 	{
-		PodsTerminating, ClassWorkload, "error if nothing else is left, else info",
+		PodsTerminating, ClassWorkload, "error if nothing else is left; warning if it blocks a replacement; else info",
 		"Pods are shutting down.",
 		"Check that something replaces them, and look for finalizers if they stay.",
 	},

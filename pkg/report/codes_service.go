@@ -135,16 +135,6 @@ var serviceCodes = []CodeInfo{
 		"Create the Service again with the family of the Pods, or give the Pods an address of its family.",
 	},
 	{
-		RoutePortMissing, ClassWrongPort, "error; warning for a webhook that fails open",
-		"A route, a webhook or an APIService names a port that the Service lacks, or has for another protocol.",
-		"Name one of the Service's ports in the route, or use a Service that has the port.",
-	},
-	{
-		AssociationPortName, ClassWrongPort, "error",
-		"An ECK resource refers to another through a Service that has no port named `https` (`http` without TLS).",
-		"Give the port that name.",
-	},
-	{
 		TolerateUnreadyAnnotation, ClassService, "error if the Pods fail on readiness alone, else warning",
 		"The retired annotation `service.alpha.kubernetes.io/tolerate-unready-endpoints` is set. Up to " +
 			"Kubernetes 1.23 it reaches Endpoints but not EndpointSlices; from 1.24 it does nothing.",
@@ -196,6 +186,20 @@ var serviceCodes = []CodeInfo{
 			"Pod without the readiness probe that all the others have, a second Elasticsearch cluster, " +
 			"or data nodes when it asks for coordinating ones.",
 		"Add a label that only the servers have.",
+	},
+}
+
+// wrongPortCodes are about the port that a client asks for. They never say why a Service is down.
+var wrongPortCodes = []CodeInfo{
+	{
+		RoutePortMissing, ClassWrongPort, "error; warning for a webhook that fails open",
+		"A route, a webhook or an APIService names a port that the Service lacks, or has for another protocol.",
+		"Name one of the Service's ports in the route, or use a Service that has the port.",
+	},
+	{
+		AssociationPortName, ClassWrongPort, "error",
+		"An ECK resource refers to another through a Service that has no port named `https` (`http` without TLS).",
+		"Give the port that name.",
 	},
 }
 

@@ -48,8 +48,8 @@ var trafficCodes = []CodeInfo{
 	{
 		TargetPortUndeclared, ClassTraffic, "warning; error if an ECK product does not have the port",
 		"A numeric `targetPort` is no declared port, while the application declares one that no Service " +
-			"targets, or declares that number for another protocol (`ProtocolDiffers`), or is an ECK product with " +
-			"other ports (`NotAProductPort`).",
+			"targets, is set to and probed on another, declares that number for another protocol " +
+			"(`ProtocolDiffers`), or is an ECK product with other ports (`NotAProductPort`).",
 		"Check which port the application listens on, and target that.",
 	},
 	{

@@ -77,18 +77,18 @@ func (d *Checker) Examine(resolved *resolve.Service) report.Service {
 	return result
 }
 
+// explainsEmptyPort reports whether a finding says why a port has no ready address. A Pod that refuses
+// connections does not count as ready, although its endpoint is.
 func explainsEmptyPort(finding report.Finding) bool {
-	if finding.Reason == report.ReasonOptionalPort {
-		return true
-	}
-	return finding.Severity == report.SeverityError && !finding.Code.Class().IsAboutClient()
+	canEmptyPort := finding.Code.Class().IsAboutEndpoints() || finding.Code == report.PortNotListening
+	return canEmptyPort && findings.IsError(finding) || finding.Reason == report.ReasonOptionalPort
 }
 
 func statusOf(f *facts, inDoubt bool, found []report.Finding) report.Status {
 	switch {
 	case f.endpoints.IsExternal() && slices.ContainsFunc(found, findings.IsError):
 		return report.StatusDown
-	case f.endpoints.IsExternal() && len(found) > 0:
+	case f.endpoints.IsExternal() && slices.ContainsFunc(found, findings.IsFault):
 		return report.StatusDegraded
 	case f.endpoints.IsExternal():
 		return report.StatusExternal

@@ -85,11 +85,15 @@ func (d *Checker) gather(resolved *resolve.Service) *facts {
 	f.idle = isIdleAtZero(f)
 	f.unmatched = isUnmatched(f)
 	if f.unmatched {
-		index := once(d, namespace.Name, func() *nearmiss.Index { return nearmiss.NewIndex(namespace) })
-		f.neighbors = f.match.Neighbors(index)
+		f.neighbors = f.findNeighbors()
 		f.doubt = doubtAbout(f)
 	}
 	return f
+}
+
+func (f *facts) findNeighbors() nearmiss.Neighbors {
+	index := once(f.Checker, f.namespace.Name, func() *nearmiss.Index { return nearmiss.NewIndex(f.namespace) })
+	return f.match.Neighbors(index)
 }
 
 // readyOn counts the backends that are ready on a port.

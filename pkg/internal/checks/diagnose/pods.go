@@ -11,6 +11,7 @@ import (
 	"kubectl-es-services/pkg/internal/checks/nearmiss"
 	"kubectl-es-services/pkg/internal/checks/podstate"
 	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
@@ -62,9 +63,13 @@ func podsBetweenCrashes(f *facts) []report.Finding {
 		reported[state.GroupKey()] = true
 	}
 	return reportPods(f, func(pod *corev1.Pod) (podstate.State, report.Severity) {
-		state := podstate.ReadyBetweenCrashes(f.snap, pod)
-		if state.Code == "" || isJobPod(pod) || reported[state.GroupKey()] {
+		state := podstate.MayBeBetweenCrashes(f.snap, pod)
+		switch {
+		case state.Code == "" || isJobPod(pod) || reported[state.GroupKey()]:
 			return podstate.State{}, ""
+		case !f.snap.FromServer():
+			state.Outlook = ""
+			return state, report.SeverityInfo
 		}
 		return state, report.SeverityWarning
 	})
@@ -125,10 +130,11 @@ func podSeverity(f *facts) func(*corev1.Pod, podstate.State) report.Severity {
 		switch {
 		case state.Code == report.NodeMissing && f.endpoints.Predicted.Frozen:
 			return errorIf(f.hasEmptyPort)
+		case !snapshot.IsActive(pod) && len(servers) == 0 && f.hasEmptyPort && !f.idle:
+			return report.SeverityError
+		case blocksReplacement(f, pod, state):
+			return report.SeverityWarning
 		case !snapshot.IsActive(pod):
-			if len(servers) == 0 && f.hasEmptyPort && !f.idle {
-				return report.SeverityError
-			}
 			return report.SeverityInfo
 		case isJobPod(pod) && !onlyJobs:
 			return report.SeverityInfo
@@ -141,6 +147,16 @@ func podSeverity(f *facts) func(*corev1.Pod, podstate.State) report.Severity {
 		}
 		return report.SeverityWarning
 	}
+}
+
+// blocksReplacement reports whether a Pod is stuck terminating, and keeps the name that its StatefulSet needs for a
+// new Pod.
+func blocksReplacement(f *facts, pod *corev1.Pod, state podstate.State) bool {
+	if pod.DeletionTimestamp == nil || state.Outlook == report.OutlookPassing {
+		return false
+	}
+	w := f.namespace.WorkloadOf(pod)
+	return w.Ref.Kind == kinds.StatefulSet.Kind && len(lists.Filter(w.Pods, snapshot.IsActive)) < w.Wanted
 }
 
 func wouldFillEmptyPort(f *facts, pod *corev1.Pod) bool {
@@ -182,11 +198,14 @@ func podMessage(f *facts, group *podGroup, problem string) string {
 	are := prose.Agree(count, "is", "are")
 	switch code := group.state.Code; {
 	case code == report.PodsTerminating:
-		return fmt.Sprintf("%s %s terminating.", who, are)
+		return fmt.Sprintf("%s %s %s.", who, are, problem)
 	case code == report.PodsFinished:
 		return fmt.Sprintf("%s %s %s.", who, prose.Agree(count, "has", "have"), problem)
 	case code == report.NodeMissing:
 		return fmt.Sprintf("%s %s on a Node that no longer exists.", who, are)
+	case code == report.ContainerCrashing && snapshot.IsReady(group.pods[0]) && !f.snap.FromServer():
+		return fmt.Sprintf("%s %s ready, but container %s has crashed again and again. "+
+			"A dump does not show whether that is over.", who, are, group.state.Container)
 	case code == report.ContainerCrashing && snapshot.IsReady(group.pods[0]):
 		return fmt.Sprintf("%s %s ready for the moment, but %s.", who, are, problem)
 	}

@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"kubectl-es-services/pkg/internal/checks/podstate"
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -121,12 +122,19 @@ func listsUnreadyPeers(service *corev1.Service) bool {
 	return resolve.IsHeadless(service) && service.Spec.PublishNotReadyAddresses
 }
 
+// mayWaitForPeers is false for a Pod that has had no time yet, and for one whose probe is itself wrong.
+func mayWaitForPeers(state podstate.State) bool {
+	isProbeSound := state.Reason == "" || state.Reason == report.ProbeTimeout
+	return state.Code == report.ReadinessProbeFailing && isProbeSound && !state.IsJustStarted
+}
+
+// peerDiscovery finds the Pods of a StatefulSet that may need each other's DNS names in order to get ready.
 func peerDiscovery(f *facts) []report.Finding {
 	// ECK's nodes find each other by address, from a file.
 	if !resolve.IsHeadless(f.service) || f.owned != nil || f.addresses.Ready() > 0 {
 		return nil
 	}
-	held := failingOnlyReadiness(f)
+	held := lists.Filter(f.servers, func(pod *corev1.Pod) bool { return mayWaitForPeers(f.states[pod]) })
 	if len(held) == 0 || slices.ContainsFunc(f.namespace.ServicesSelecting(held[0]), listsUnreadyPeers) {
 		return nil
 	}

@@ -236,7 +236,7 @@ func otherNumber(f *facts, port corev1.ServicePort) []report.Finding {
 		unused, usedElsewhere = samePorts(f, port), true
 	}
 	if len(unused) == 0 {
-		return nil
+		return otherProbedPort(f, port)
 	}
 	message := fmt.Sprintf("Traffic goes to port %d, which the Pods do not declare.", port.TargetPort.IntVal)
 	if f.match.MaySelectByAccident(pod) {
@@ -247,14 +247,36 @@ func otherNumber(f *facts, port corev1.ServicePort) []report.Finding {
 		use = "another Service targets"
 	}
 	message += fmt.Sprintf(" They declare %s, which %s.", describePorts(unused), use)
-	fix := advice(fmt.Sprintf("If connections are refused, set targetPort to %d. "+
-		"A process may listen on a port that it does not declare.", unused[0].ContainerPort))
-	finding := undeclaredTarget(f, port, message, fix)
+	finding := undeclaredTarget(f, port, message, retargetAdvice(unused[0].ContainerPort))
 	if !f.snap.HoldsSetting(snapshot.SettingPorts) {
 		finding.Facts = append(finding.Facts,
 			findings.Fact("not checked", "whether their arguments name the port; the snapshot file lacks them"))
 	}
 	return one(finding)
+}
+
+// otherProbedPort is otherNumber for Pods that declare no port at all. A probe alone may have a port of its own.
+// So a setting of the Pods, or the Service's own port, must have the probed number too.
+func otherProbedPort(f *facts, port corev1.ServicePort) []report.Finding {
+	pod := f.servers[0]
+	if len(traits.OwnPorts(&pod.Spec)) > 0 || len(f.service.Spec.Ports) > 1 || port.Protocol != corev1.ProtocolTCP {
+		return nil
+	}
+	number, found := lists.Find(append(settings.ToldPorts(pod), port.Port), func(number int32) bool {
+		return traits.IsProbed(&pod.Spec, number) && !isAuxiliaryOn(pod, number)
+	})
+	if !found || isNamedAuxiliary(f.service, port) || len(traits.Applications(&pod.Spec)) > 1 ||
+		number == port.TargetPort.IntVal || f.match.MaySelectByAccident(pod) {
+		return nil
+	}
+	message := fmt.Sprintf("Traffic goes to port %d, but the Pods are probed on port %d, and declare no port.",
+		port.TargetPort.IntVal, number)
+	return one(undeclaredTarget(f, port, message, retargetAdvice(number)))
+}
+
+func retargetAdvice(number int32) *report.Fix {
+	return advice(fmt.Sprintf("If connections are refused, set targetPort to %d. "+
+		"A process may listen on a port that it does not declare.", number))
 }
 
 // sparePorts returns the declared ports that no Service targets, and that a Service port could be meant for.

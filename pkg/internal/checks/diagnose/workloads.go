@@ -283,7 +283,15 @@ func scaledToZero(f *facts) []report.Finding {
 		finding.Facts = append(finding.Facts, findings.Fact(failing.name, "not ready: "+failing.failure))
 		finding.Fix = advice("Fix the triggers of " + failing.name + ", or what they connect to.")
 	case len(f.workloads) == 1:
-		offerScaling(f, w, finding.Fix)
+		if other, found := f.findNeighbors().OtherRelease(); found {
+			// No command: to start a release that was replaced may harm the data of the new one.
+			finding.Facts = append(finding.Facts, nearMissFact(other, f.service.Spec.Selector))
+			finding.Fix = advice(fmt.Sprintf(
+				"If %s has replaced it, change the selector to %s=%s. Otherwise scale %s up.",
+				other.Workload.Ref, other.Gaps[0].Key, other.Gaps[0].HaveValue, w.Ref))
+		} else {
+			offerScaling(f, w, finding.Fix)
+		}
 	}
 	if !w.IsBatch() && !f.idle && !holdsAutoscalers(f) {
 		finding.Facts = append(finding.Facts,

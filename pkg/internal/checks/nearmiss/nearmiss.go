@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/spelling"
@@ -204,5 +205,17 @@ func (miss NearMiss) MayBeLabeledLater() bool {
 			return false
 		}
 		return selectsSomePeers(g.Key, g.Value)
+	})
+}
+
+// OtherRelease returns a workload with ready Pods that the selector misses only by a version, or by the color of a
+// blue-green deployment.
+func (n Neighbors) OtherRelease() (miss NearMiss, found bool) {
+	namesRelease := func(g Gap) bool {
+		isVersion := g.kind == outdated || keyName(g.Key) == "version"
+		return g.HaveKey == g.Key && (isVersion || colorWords[g.Value] && colorWords[g.HaveValue])
+	}
+	return lists.Find(n.Misses, func(miss NearMiss) bool {
+		return lists.Every(miss.Gaps, namesRelease) && slices.ContainsFunc(miss.Workload.Pods, snapshot.IsReady)
 	})
 }

@@ -33,6 +33,7 @@ var (
 		readonly rollouts revision`)
 	peerValueWords = spelling.SetOf(`primary secondary master slave leader follower active passive standby replica
 		replicas reader writer read write ro rw blue green canary stable preview`)
+	colorWords  = spelling.SetOf("blue green")
 	leaderWords = spelling.SetOf("primary master leader active")
 	yesWords    = spelling.SetOf("true yes on enabled")
 	noWords     = spelling.SetOf("false no off disabled")

@@ -28,9 +28,26 @@ func (e examination) pullFailed(c container) State {
 	state.add("container", c.spec.Name)
 	state.quote("kubelet", message)
 	state.Outlook = e.pullOutlook(c.waiting().Reason, message)
-	if containsAny(message, "no match for platform", "no matching manifest for") {
+	missingSecret := e.event("", "", "FailedToRetrieveImagePullSecret")
+	isRefused := containsAny(strings.ToLower(message), "unauthorized", "forbidden", "denied", "no basic auth")
+	switch {
+	case containsAny(message, "no match for platform", "no matching manifest for"):
 		state.Reason = report.WrongArchitecture
 		state.Advice = "Build the image for the Node's architecture, or select Nodes by kubernetes.io/arch."
+	case containsAny(message, ": not found", "manifest unknown"):
+		state.Advice = "The registry does not have this image. Correct its name or its tag, or push it."
+	case containsAny(message, "toomanyrequests", "Too Many Requests"):
+		state.Advice = "The registry limits the number of pulls. Log in with a pull secret, or use a mirror."
+	case containsAny(message, "dial tcp", "x509: "):
+		state.Advice = "Check the registry's name, and that Node " + e.pod.Spec.NodeName +
+			" can reach it and trusts it."
+	case isRefused && missingSecret != nil:
+		state.quote("event", missingSecret.Message)
+		state.Advice = "Create the pull secret that the Event names in namespace " + e.pod.Namespace +
+			", or correct its name in imagePullSecrets."
+	case isRefused:
+		state.Advice = "The registry refuses the pull. Check the image's name, and that imagePullSecrets " +
+			"names a Secret with a valid login."
 	}
 	return state
 }

@@ -218,8 +218,16 @@ func (e examination) heapOf(spec *corev1.Container) int64 {
 // ReadyBetweenCrashes returns the state of a ready Pod that is in a crash loop, and whose container
 // has not yet run for longer than it did the last time. Its Code is empty for any other Pod.
 func ReadyBetweenCrashes(snap *snapshot.Snapshot, pod *corev1.Pod) State {
-	// The time of a dump is its newest timestamp, which may be the very start of a run that has lasted for days.
-	if !snap.FromServer() || !snapshot.IsReady(pod) || !snapshot.IsActive(pod) {
+	if !snap.FromServer() {
+		return State{}
+	}
+	return MayBeBetweenCrashes(snap, pod)
+}
+
+// MayBeBetweenCrashes is ReadyBetweenCrashes for dumps too, where it proves nothing. The time of a dump
+// is its newest timestamp, which may be the very start of a run that has lasted for days.
+func MayBeBetweenCrashes(snap *snapshot.Snapshot, pod *corev1.Pod) State {
+	if !snapshot.IsReady(pod) || !snapshot.IsActive(pod) {
 		return State{}
 	}
 	e := examination{snap, pod}

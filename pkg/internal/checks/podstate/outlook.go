@@ -29,8 +29,6 @@ func (e examination) outlook(state State) report.Outlook {
 		return report.OutlookPassing
 	case state.Code == report.PodUnschedulable && e.within(e.startTime(), schedulingTime):
 		return report.OutlookPassing
-	case state.Code == report.PodsTerminating && e.since(e.pod.DeletionTimestamp.Time) < time.Minute:
-		return report.OutlookPassing
 	}
 	switch state.Reason {
 	case report.CommandNotFound, report.WrongArchitecture, report.RunsAsRoot:

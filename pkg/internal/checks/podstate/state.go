@@ -144,22 +144,39 @@ func (e examination) finished() State {
 		}
 	}
 	// The status of an old Pod shows its end a moment before the Pod is gone.
-	if e.pod.DeletionTimestamp != nil && e.since(e.pod.DeletionTimestamp.Time) < time.Minute {
+	if e.isShuttingDown() {
 		state.Outlook = report.OutlookPassing
 	}
 	state.quote("status", e.pod.Status.Message)
 	return state
 }
 
+// isShuttingDown reports whether the Pod was deleted, and is not yet late in going.
+func (e examination) isShuttingDown() bool {
+	return e.pod.DeletionTimestamp != nil && e.since(e.pod.DeletionTimestamp.Time) < time.Minute
+}
+
 func (e examination) terminating() State {
 	state := State{
 		Code: report.PodsTerminating, Problem: "terminating", Advice: "Check that something creates a replacement.",
 	}
-	if overdue := e.since(e.pod.DeletionTimestamp.Time); overdue > time.Minute {
-		state.add("grace period", "ended "+duration.HumanDuration(overdue)+" ago")
-		state.Facts = append(state.Facts, e.node().Facts...)
+	finalizers := strings.Join(e.pod.Finalizers, ", ")
+	if e.isShuttingDown() {
+		state.Outlook = report.OutlookPassing
+		state.add("finalizers", finalizers)
+		return state
 	}
-	state.add("finalizers", strings.Join(e.pod.Finalizers, ", "))
+	state.Problem = "stuck terminating"
+	state.Advice = "The kubelet on Node " + e.pod.Spec.NodeName + " has not stopped it. Check that kubelet."
+	if ofNode := e.node(); ofNode.Code == report.NodeNotReady {
+		state = ofNode
+		state.Problem = "the Node is not ready, so the Pod is stuck terminating"
+		state.Advice = "Bring the Node back. If its machine is off for good, delete the Node, which frees its Pods."
+	} else if finalizers != "" {
+		state.Advice = "A finalizer holds it. Check why the controller that owns the finalizer does not remove it."
+	}
+	state.add("grace period", "ended "+duration.HumanDuration(e.since(e.pod.DeletionTimestamp.Time))+" ago")
+	state.add("finalizers", finalizers)
 	return state
 }
 

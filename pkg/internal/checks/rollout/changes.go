@@ -58,8 +58,7 @@ func changes(before, after revision) []string {
 		from, _ := lists.Find(oldValues, func(v value) bool { return v.place == to.place && v.name == to.name })
 		if isInBoth(to.place) && from.text != to.text {
 			shown[to.place] = true
-			changed = append(changed, fmt.Sprintf("%s%s, from %s to %s",
-				to.name, ofContainer(to.place), cmp.Or(from.text, "none"), cmp.Or(to.text, "none")))
+			changed = append(changed, fromTo(to.name+ofContainer(to.place), from.text, to.text))
 		}
 	}
 	var named []string
@@ -71,7 +70,33 @@ func changes(before, after revision) []string {
 	if len(named) > 0 {
 		changed = append(changed, prose.List(named))
 	}
+	// A label with a version or a hash changes in most deploys, so it is worth a line only if nothing else did.
+	changed = append(changed, changedLabels(before, after, traits.LastingLabels)...)
+	if len(changed) == 0 {
+		return changedLabels(before, after, maps.Clone)
+	}
 	return changed
+}
+
+// changedLabels compares the labels that pick returns. A Pod can get more labels while it runs, so
+// it compares only templates.
+func changedLabels(before, after revision, pick func(map[string]string) map[string]string) []string {
+	if before.number == 0 || after.number == 0 {
+		return nil
+	}
+	old, current := before.template.Labels, after.template.Labels
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(pick(old))), maps.Keys(pick(current)))
+	var changed []string
+	for _, key := range lists.Distinct(keys) {
+		if old[key] != current[key] && !traits.IsSetByController(key) {
+			changed = append(changed, fromTo("label "+key, old[key], current[key]))
+		}
+	}
+	return changed
+}
+
+func fromTo(what, from, to string) string {
+	return fmt.Sprintf("%s, from %s to %s", what, cmp.Or(from, "none"), cmp.Or(to, "none"))
 }
 
 func containersOf(template *corev1.PodTemplateSpec) []corev1.Container {

@@ -104,8 +104,6 @@ func (f *Failure) Facts() []report.Fact {
 	case len(changed) > 0:
 	case f.newest.isRestartOf(f.earlier):
 		changed = []string{"nothing, it was restarted; new Pods read their images, Secrets and ConfigMaps again"}
-	case f.snap.Live && f.earlier.number > 0:
-		changed = []string{"only the labels of the Pods"}
 	default:
 		changed = []string{"not the images, ports or probes; the other fields were not read"}
 	}
@@ -168,6 +166,9 @@ func (f *Failure) offerUndo(commands kubectl.Writer, fix *report.Fix) {
 	args := []string{"rollout", "undo", name}
 	if f.earlier.number > 0 {
 		args = append(args, fmt.Sprint("--to-revision=", f.earlier.number))
+	} else {
+		fix.Warnings = append(fix.Warnings, "Its history was not read. If it was changed more than once, "+
+			"add --to-revision with the last good one from kubectl rollout history.")
 	}
 	fix.Summary += " Or take the rollout back."
 	fix.CommandLine = commands.Command(w.Ref.Namespace, args...)

@@ -121,6 +121,15 @@ func TestWhatChanged(t *testing.T) {
 		"nodeSelector, from none to disk=ssd": func(p *corev1.PodTemplateSpec) {
 			p.Spec.NodeSelector = map[string]string{"disk": "ssd"}
 		},
+		"label tier, from none to front": func(p *corev1.PodTemplateSpec) {
+			p.Labels["tier"], p.Labels["helm.sh/chart"] = "front", "web-1.1"
+		},
+		"label helm.sh/chart, from none to web-1.1": func(p *corev1.PodTemplateSpec) {
+			p.Labels["helm.sh/chart"] = "web-1.1"
+		},
+		"label version, from v1 to none": func(p *corev1.PodTemplateSpec) {
+			delete(p.Labels, "version")
+		},
 		"env PASSWORD": func(p *corev1.PodTemplateSpec) { p.Spec.Containers[0].Env[0].Value = "x" },
 		"volume data":  func(p *corev1.PodTemplateSpec) { p.Spec.Volumes = []corev1.Volume{{Name: "data"}} },
 		"annotation checksum/config": func(p *corev1.PodTemplateSpec) {

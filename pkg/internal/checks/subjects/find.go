@@ -101,9 +101,9 @@ func (s *Subject) addWorkload(namespace *snapshot.Namespace) {
 	workload := namespace.Workload(s.Ref.Kind, s.Ref.Name)
 	if workload == nil || workload.Ref.Kind != s.Ref.Kind { // a ReplicaSet, which is folded into its owner
 		s.Pods = lists.Filter(namespace.Pods, func(pod *corev1.Pod) bool { return isOwned(pod) })
-		if s.Object != nil {
-			s.Workloads = []*snapshot.Workload{snapshot.AsWorkload(s.Object)}
-			s.Workloads[0].Pods = s.Pods
+		if own := snapshot.AsWorkload(s.Object); own != nil {
+			own.Pods = s.Pods
+			s.Workloads = []*snapshot.Workload{own}
 		}
 		return
 	}

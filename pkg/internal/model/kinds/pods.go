@@ -66,5 +66,6 @@ var Pod = describe(Descriptor{
 		"FailedMount", "FailedAttachVolume", "FailedMapVolume", "SuccessfulAttachVolume",
 		"FailedCreatePodSandBox", "FailedCreatePodContainer", "NetworkNotReady", "SandboxChanged",
 		"Pulling", "Pulled", "Created", "Started", "Failed", "FailedPostStartHook", "Unhealthy", "Killing", "BackOff",
+		"FailedToRetrieveImagePullSecret",
 	},
 })

@@ -170,8 +170,14 @@ var (
 
 // timeIn returns the time that a program has put into a line. Without a zone it is UTC, as in most containers.
 func timeIn(line string, now time.Time) (written time.Time, found bool) {
-	if isKlog(line) { // it leaves out the year
-		written, err := time.Parse("2006 0102 15:04:05", strconv.Itoa(now.Year())+" "+line[1:len("E0102 15:04:05")])
+	if isKlog(line) {
+		written, err := time.Parse("0102 15:04:05", line[1:len("E0102 15:04:05")])
+		// The line has no year, so take the one that puts it nearest to now.
+		const halfYear = 183 * 24 * time.Hour
+		earliest := now.Add(-halfYear)
+		if written = written.AddDate(earliest.Year(), 0, 0); written.Before(earliest) {
+			written = written.AddDate(1, 0, 0)
+		}
 		return written, err == nil
 	}
 	if match := unixTime().FindStringSubmatch(line); match != nil {

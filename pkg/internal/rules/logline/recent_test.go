@@ -42,3 +42,14 @@ func TestRecentLeavesOutOldMessages(t *testing.T) {
 		}
 	}
 }
+
+func TestAKlogLineAroundNewYear(t *testing.T) {
+	midnight := time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
+	for line, offset := range map[string]time.Duration{
+		"E1231 23:59:00.1 1 a.go:1] old": -time.Minute, "E0101 00:01:00.1 1 a.go:1] new": time.Minute,
+	} {
+		if got, _ := timeIn(line, midnight.Add(-offset)); !got.Equal(midnight.Add(offset)) {
+			t.Errorf("%q was written at %s", line, got)
+		}
+	}
+}

@@ -14,12 +14,17 @@ import (
 	"kubectl-es-services/pkg/internal/text/spelling"
 )
 
-// IsTold reports whether some container of a Pod is told to listen on a port.
-func IsTold(pod *corev1.Pod, port int32) bool {
-	return slices.ContainsFunc(ofLongRunning(pod), func(settings snapshot.Settings) bool {
-		return slices.Contains(settings.Ports, port)
-	})
+// ToldPorts returns the ports that the containers of a Pod are told to listen on.
+func ToldPorts(pod *corev1.Pod) []int32 {
+	var ports []int32
+	for _, settings := range ofLongRunning(pod) {
+		ports = append(ports, settings.Ports...)
+	}
+	return ports
 }
+
+// IsTold reports whether some container of a Pod is told to listen on a port.
+func IsTold(pod *corev1.Pod, port int32) bool { return slices.Contains(ToldPorts(pod), port) }
 
 // IsToldForUpkeep reports whether the setting that names a port says that it is for metrics, probes or upkeep.
 func IsToldForUpkeep(pod *corev1.Pod, port int32) bool {

@@ -31,8 +31,7 @@ func (w Writer) Warnings() []string {
 func (w Writer) On(verb string, object report.Object, args ...string) report.CommandLine {
 	resource := strings.ToLower(object.Kind)
 	version, err := schema.ParseGroupVersion(object.APIVersion)
-	if err == nil && strings.HasSuffix(version.Group, ".elastic.co") {
-		// Other operators define kinds called Elasticsearch, Kibana and Agent.
+	if err == nil && isDefinedByCRD(version.Group) {
 		resource += "." + version.Group
 	}
 	words := []string{verb, resource, object.Name}
@@ -40,6 +39,13 @@ func (w Writer) On(verb string, object report.Object, args ...string) report.Com
 		words = []string{verb, resource + "/" + object.Name} // not a flag
 	}
 	return w.Command(object.Namespace, append(words, args...)...)
+}
+
+// isDefinedByCRD reports whether the kinds of a group need its name in a command. Several CRDs can have the same
+// kind, as HTTPRoute, IngressRoute and Kibana do, and kubectl then picks one of them.
+func isDefinedByCRD(group string) bool {
+	isBuiltIn := !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io")
+	return !isBuiltIn || group == "gateway.networking.k8s.io"
 }
 
 // Logs returns the command that prints the log of a container.
