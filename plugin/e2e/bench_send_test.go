@@ -8,8 +8,8 @@ import (
 	"testing"
 )
 
-// TestBenchmarkSend times trace --send on the drill's shop: healthy, and with the faults that are slowest to find.
-func TestBenchmarkSend(t *testing.T) {
+// benchmarkSend times trace --send on the drill's shop: healthy, and with the faults that are slowest to find.
+func benchmarkSend(t *testing.T) {
 	if os.Geteuid() != 0 {
 		t.Skip("a cluster with Nodes needs root")
 	}

@@ -1,4 +1,4 @@
-//go:build e2e && bench
+//go:build e2e && bench && node
 
 package e2e
 
@@ -26,6 +26,7 @@ func TestBenchmark(t *testing.T) {
 	t.Run("large", benchmarkLargeFile)
 	t.Run("diff", benchmarkDiff)
 	t.Run("cluster", benchmarkCluster)
+	t.Run("send", benchmarkSend)
 }
 
 // job is a command to time. It is started directly, as kubectl would after finding it.
