@@ -14,28 +14,25 @@ import (
 type heapGrowth struct{ bytes, percent uint64 }
 
 var (
-	growthForFiles   = heapGrowth{bytes: 128 << 20, percent: 8}
+	growthForFiles   = heapGrowth{bytes: 160 << 20, percent: 20}
 	growthForCluster = heapGrowth{bytes: 16 << 20, percent: 40}
 )
 
 var gcTuning sync.Once
 
 // tuneGC tunes the garbage collector, unless the user has set GOGC or it was tuned already.
-func tuneGC(p heapGrowth) {
+func tuneGC(growth heapGrowth) {
 	if os.Getenv("GOGC") == "" {
-		gcTuning.Do(p.set)
+		gcTuning.Do(growth.set)
 	}
 }
 
 // set tunes the garbage collector, and arranges to run again after the next collection.
-func (p heapGrowth) set() {
+func (g heapGrowth) set() {
 	const leastHeap = 4 << 20 // the collector takes any heap to be at least this large
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	heap := max(live[0].Value.Uint64(), leastHeap)
-	// The larger the heap, the more memory matters and the less time does.
-	const shrink = 8
-	percent := 100 * (p.bytes - min(p.bytes, heap/shrink)) / heap
-	debug.SetGCPercent(int(max(percent, p.percent)))
-	runtime.AddCleanup(new(*byte), heapGrowth.set, p)
+	debug.SetGCPercent(int(max(100*g.bytes/heap, g.percent)))
+	runtime.AddCleanup(new(*byte), heapGrowth.set, g)
 }

@@ -1,8 +1,9 @@
 package snapshot
 
 import (
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -26,14 +27,29 @@ func (k Key) Scope() Scope { return Scope{Kind: k.Kind, Namespace: k.Namespace, 
 func (k Key) Compare(other Key) int { return k.Scope().Compare(other.Scope()) }
 
 // KindOf returns the kind of an object.
-func KindOf(object Object) kinds.Kind { return object.GetObjectKind().GroupVersionKind().GroupKind() }
+func KindOf(object Object) kinds.Kind {
+	apiVersion, kind := typeOf(object)
+	group, _, hasGroup := strings.Cut(apiVersion, "/")
+	if !hasGroup {
+		group = ""
+	}
+	return kinds.Kind{Group: group, Kind: kind}
+}
+
+// typeOf runs several times for every object. GroupVersionKind would parse the text, and Ref join it again.
+func typeOf(object Object) (apiVersion, kind string) {
+	if meta, isTyped := object.GetObjectKind().(*metav1.TypeMeta); isTyped {
+		return meta.APIVersion, meta.Kind
+	}
+	return object.GetObjectKind().GroupVersionKind().ToAPIVersionAndKind()
+}
 
 // KeyOf returns the key of an object.
 func KeyOf(object Object) Key { return Key{KindOf(object), object.GetNamespace(), object.GetName()} }
 
 // Ref names an object in a report.
 func Ref(object Object) report.Object {
-	apiVersion, kind := object.GetObjectKind().GroupVersionKind().ToAPIVersionAndKind()
+	apiVersion, kind := typeOf(object)
 	return report.Object{APIVersion: apiVersion, Kind: kind, Namespace: object.GetNamespace(), Name: object.GetName()}
 }
 

@@ -41,7 +41,8 @@ func (n *Namespace) WorkloadsOf(pods []*corev1.Pod) []*Workload {
 	seen := map[*Workload]bool{}
 	for _, pod := range pods {
 		if w := n.WorkloadOf(pod); !seen[w] {
-			seen[w], workloads = true, append(workloads, w)
+			seen[w] = true
+			workloads = append(workloads, w)
 		}
 	}
 	return workloads
@@ -69,30 +70,41 @@ func (n *Namespace) owners() *workloadIndex {
 	if n.workloads != nil {
 		return n.workloads
 	}
-	x := &workloadIndex{byName: map[subject]*Workload{}, byPod: make(map[*corev1.Pod]*Workload, len(n.Pods))}
-	var replicaSets []*Workload
+	size := n.snapshot.Count(kinds.ReplicaSet, n.Name) + n.snapshot.Count(kinds.Deployment, n.Name)
+	x := &workloadIndex{
+		byName: make(map[subject]*Workload, size),
+		byPod:  make(map[*corev1.Pod]*Workload, len(n.Pods)),
+	}
+	var replicaSets []Object
 	for _, kind := range n.snapshot.Kinds() {
+		isReplicaSet := kind == kinds.ReplicaSet || kind == kinds.ReplicationController
 		for _, object := range n.snapshot.objects[kind][n.Name] {
-			w := AsWorkload(object)
-			isReplicaSet := kind == kinds.ReplicaSet || kind == kinds.ReplicationController
-			switch {
-			case w == nil:
-			case isReplicaSet && metav1.GetControllerOfNoCopy(object) != nil:
-				replicaSets = append(replicaSets, w)
-			default:
+			if isReplicaSet && metav1.GetControllerOfNoCopy(object) != nil {
+				replicaSets = append(replicaSets, object)
+			} else if w := AsWorkload(object); w != nil {
 				x.add(w)
 			}
 		}
 	}
-	slices.SortStableFunc(replicaSets, func(a, b *Workload) int {
-		return a.Object.GetCreationTimestamp().Compare(b.Object.GetCreationTimestamp().Time)
+	slices.SortStableFunc(replicaSets, func(a, b Object) int {
+		return a.GetCreationTimestamp().Compare(b.GetCreationTimestamp().Time)
 	})
 	for _, replicaSet := range replicaSets {
 		x.adopt(replicaSet)
 	}
+	x.addPods(n.Pods)
+	slices.SortFunc(x.all, func(a, b *Workload) int {
+		return cmp.Or(cmp.Compare(a.Ref.Name, b.Ref.Name), cmp.Compare(a.Ref.Kind, b.Ref.Kind))
+	})
+	n.workloads = x
+	return x
+}
+
+// addPods gives each Pod to its owner. Pods without one form a workload for each set of labels.
+func (x *workloadIndex) addPods(pods []*corev1.Pod) {
 	bare := map[string]*Workload{}
 	var lastBare *Workload
-	for _, pod := range n.Pods {
+	for _, pod := range pods {
 		w := x.ownerOf(pod)
 		if w == nil && lastBare != nil && maps.Equal(pod.Labels, lastBare.Pods[0].Labels) {
 			w = lastBare // similar Pods are next to each other, so few keys are built
@@ -101,19 +113,17 @@ func (n *Namespace) owners() *workloadIndex {
 			if bare[labels] == nil {
 				bare[labels] = x.add(&Workload{Ref: Ref(pod)})
 			}
-			w, lastBare = bare[labels], bare[labels]
+			w = bare[labels]
+			lastBare = w
 		}
-		w.Pods, x.byPod[pod] = append(w.Pods, pod), w
+		w.Pods = append(w.Pods, pod)
+		x.byPod[pod] = w
 	}
-	slices.SortFunc(x.all, func(a, b *Workload) int {
-		return cmp.Or(cmp.Compare(a.Ref.Name, b.Ref.Name), cmp.Compare(a.Ref.Kind, b.Ref.Kind))
-	})
-	n.workloads = x
-	return x
 }
 
 func (x *workloadIndex) add(w *Workload) *Workload {
-	x.all, x.byName[subject{w.Ref.Kind, w.Ref.Name}] = append(x.all, w), w
+	x.all = append(x.all, w)
+	x.byName[subject{w.Ref.Kind, w.Ref.Name}] = w
 	return w
 }
 
@@ -126,7 +136,11 @@ func (x *workloadIndex) named(ref report.Object) *Workload {
 
 // adopt folds a ReplicaSet into its owner. An owner that was not read, such as a
 // Rollout, takes the template of its newest ReplicaSet and the sum of their counts.
-func (x *workloadIndex) adopt(replicaSet *Workload) {
+func (x *workloadIndex) adopt(object Object) {
+	var replicaSet Workload
+	if !replicaSet.read(object) {
+		return
+	}
 	owner := x.named(OwnerRef(replicaSet.Ref.Namespace, metav1.GetControllerOfNoCopy(replicaSet.Object)))
 	owner.ReplicaSets = append(owner.ReplicaSets, replicaSet.Object)
 	x.byName[subject{replicaSet.Ref.Kind, replicaSet.Ref.Name}] = owner

@@ -38,6 +38,12 @@ type Fingerprint struct {
 	Hash  uint32
 }
 
+// Compare orders fingerprints by their place.
+func (f Fingerprint) Compare(other Fingerprint) int {
+	return cmp.Or(
+		cmp.Compare(f.Container, other.Container), cmp.Compare(f.Field, other.Field), cmp.Compare(f.Hash, other.Hash))
+}
+
 // Fingerprints are those of one template. A hash of a short secret can be guessed,
 // so they never enter a snapshot file.
 type Fingerprints []Fingerprint
@@ -54,9 +60,7 @@ func FingerprintsOf(template *corev1.PodTemplateSpec) Fingerprints {
 			all = append(all, Fingerprint{Container: container, Field: field, Hash: uint32(hash)})
 		}
 	}
-	slices.SortFunc(all, func(a, b Fingerprint) int {
-		return cmp.Or(cmp.Compare(a.Container, b.Container), cmp.Compare(a.Field, b.Field), cmp.Compare(a.Hash, b.Hash))
-	})
+	slices.SortFunc(all, Fingerprint.Compare)
 	return all
 }
 

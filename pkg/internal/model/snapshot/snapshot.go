@@ -76,6 +76,7 @@ type Snapshot struct {
 	Contents
 
 	objects    map[kinds.Kind]map[string][]Object // by namespace, sorted by name
+	kinds      []kinds.Kind                       // those of objects, sorted
 	namespaces map[string]*Namespace
 	uses       *useIndex
 	missed     map[Scope]interest // asked for and not read
@@ -123,6 +124,9 @@ func New(contents Contents) *Snapshot {
 		}
 		byNamespace[namespace] = append(byNamespace[namespace], object)
 	}
+	s.kinds = slices.SortedFunc(maps.Keys(s.objects), func(a, b kinds.Kind) int {
+		return cmp.Compare(a.String(), b.String())
+	})
 	s.AddUnread(contents.Unchecked...)
 	for _, scope := range contents.RestsOn {
 		s.Try(scope)
@@ -160,11 +164,7 @@ func sortKeepingLast(objects []Object, entries []named) []Object {
 }
 
 // Kinds returns the kinds of which the snapshot holds an object, sorted.
-func (s *Snapshot) Kinds() []kinds.Kind {
-	return slices.SortedFunc(maps.Keys(s.objects), func(a, b kinds.Kind) int {
-		return cmp.Compare(a.String(), b.String())
-	})
-}
+func (s *Snapshot) Kinds() []kinds.Kind { return slices.Clone(s.kinds) }
 
 // NamespacesWith returns the namespaces that hold an object of the kinds, sorted.
 func (s *Snapshot) NamespacesWith(wantedKinds ...kinds.Kind) []string {
@@ -183,6 +183,7 @@ func List[T Object](s *Snapshot, kind kinds.Kind, namespace string) []T {
 	}
 	var list []T
 	for _, name := range namespaces {
+		list = slices.Grow(list, s.Count(kind, name))
 		for _, object := range s.objects[kind][name] {
 			if typed, ok := object.(T); ok {
 				list = append(list, typed)

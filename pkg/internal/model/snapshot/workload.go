@@ -68,7 +68,15 @@ func (w *Workload) OwnLabels() map[string]string {
 
 // AsWorkload returns an object as a workload, or nil if it has no Pod template.
 func AsWorkload(object Object) *Workload {
-	w := &Workload{}
+	var w Workload
+	if !w.read(object) {
+		return nil
+	}
+	return new(w)
+}
+
+// read fills an empty workload from an object, and reports whether that has a Pod template.
+func (w *Workload) read(object Object) bool {
 	switch o := object.(type) {
 	case *appsv1.Deployment:
 		w.set(&o.Spec.Template, o.Spec.Selector, ptr.Deref(o.Spec.Replicas, 1), o.Status.Replicas)
@@ -98,10 +106,10 @@ func AsWorkload(object Object) *Workload {
 		w.setCustom(o)
 	}
 	if w.Template == nil {
-		return nil
+		return false
 	}
 	w.Ref, w.Object = Ref(object), object
-	return w
+	return true
 }
 
 func (w *Workload) set(template *corev1.PodTemplateSpec, selector *metav1.LabelSelector, wanted, reported int32) {

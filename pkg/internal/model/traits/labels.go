@@ -60,6 +60,9 @@ var (
 	camelHump      = regexp.MustCompile(`([a-z])([A-Z])`)
 )
 
+// shortestGenerated is the length of a short commit. Testing it first saves most uses of generatedValue.
+const shortestGenerated = 7
+
 // KeyWords returns the words of a label's key, without its prefix and in lower case.
 func KeyWords(key string) []string {
 	name := path.Base(key)
@@ -83,7 +86,7 @@ func LifetimeOf(key, value string) Lifetime {
 	}
 	last := words[len(words)-1]
 	hasDigits := strings.ContainsAny(value, "0123456789")
-	isGenerated := hasDigits && generatedValue.MatchString(value)
+	isGenerated := hasDigits && len(value) >= shortestGenerated && generatedValue.MatchString(value)
 	isVersion := strings.HasSuffix(last, "version") || last == "revision"
 	switch {
 	case slices.Equal(words, []string{"pod", "name"}), slices.Equal(words, []string{"pod", "index"}):

@@ -2,6 +2,7 @@ package netpol
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -18,6 +19,8 @@ type policySet struct {
 	everyone *group
 	byMark   map[mark][]*group
 	known    map[*corev1.Pod]Isolation
+	// last is the last Pod that was looked up. The Pods of a workload come together, and have the same labels.
+	last *corev1.Pod
 }
 
 // group is the policies whose podSelectors require the same labels. They differ only in the labels that they
@@ -166,6 +169,10 @@ func (s *policySet) selecting(pod *corev1.Pod) Isolation {
 	if isolation, known := s.known[pod]; known {
 		return isolation
 	}
+	if s.last != nil && maps.Equal(pod.Labels, s.last.Labels) {
+		return s.known[s.last]
+	}
+	s.last = pod
 	marks := marksOn(pod.Labels)
 	var candidates []*group
 	if s.everyone != nil {

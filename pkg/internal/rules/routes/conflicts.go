@@ -19,30 +19,43 @@ type Conflict struct{ Own, Other Match }
 func (x *Index) ConflictsOf(route snapshot.Object) []Conflict {
 	if x.conflicts == nil {
 		x.conflicts = map[snapshot.Key][]Conflict{}
-		for _, same := range lists.GroupBy(x.claims(), claimOf) {
+		for _, same := range lists.GroupBy(x.contestedClaims(), claimOf) {
 			x.addConflicts(same)
 		}
 	}
 	return x.conflicts[snapshot.KeyOf(route)]
 }
 
-// claims leaves out the routes with a setting that may be meant to share requests, as that of a canary is.
-func (x *Index) claims() []Match {
-	var claims []Match
+// contestedClaims returns the rules whose first host is that of another rule too. Most have none.
+// It leaves out the routes with a setting that may be meant to share requests, as that of a canary is.
+func (x *Index) contestedClaims() []Match {
+	type claim struct {
+		route snapshot.Object
+		rule  *kinds.Rule
+	}
+	var claims []claim
+	claimsOfHost := map[string]int{}
 	for _, kind := range append([]kinds.Kind{kinds.Ingress}, kinds.TraefikRoutes...) {
 		for _, route := range snapshot.List[snapshot.Object](x.snap, kind, "") {
-			proxy := x.ProxyOf(route)
-			if route.GetDeletionTimestamp() != nil || x.unknownAnnotations(route, proxy).hostWide != "" {
+			if route.GetDeletionTimestamp() != nil || x.unknownAnnotations(route, x.ProxyOf(route)).hostWide != "" {
 				continue
 			}
-			for _, rule := range kinds.RulesOf(route) {
+			rules := kinds.RulesOf(route)
+			for i, rule := range rules {
 				if len(rule.Hosts) > 0 && !rule.Elsewhere {
-					claims = append(claims, Match{Rule: rule, Route: route, Proxy: proxy})
+					claims = append(claims, claim{route, &rules[i]})
+					claimsOfHost[rule.Hosts[0]]++
 				}
 			}
 		}
 	}
-	return claims
+	var contested []Match
+	for _, c := range claims {
+		if claimsOfHost[c.rule.Hosts[0]] > 1 {
+			contested = append(contested, Match{Rule: *c.rule, Route: c.route, Proxy: x.ProxyOf(c.route)})
+		}
+	}
+	return contested
 }
 
 // claimOf is equal for rules that take the same requests at the same address.

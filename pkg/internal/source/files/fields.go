@@ -123,7 +123,7 @@ func jsonFieldsOf(t reflect.Type) map[string]reflect.Type {
 		return fields
 	}
 	for field := range elementOf(t).Fields() {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		name := ingest.JSONName(field)
 		if name == "" && field.Anonymous {
 			maps.Copy(fields, jsonFieldsOf(field.Type))
 		} else if name != "" && name != "-" {

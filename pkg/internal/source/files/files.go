@@ -193,14 +193,13 @@ func (c *collector) finish() (*Input, error) {
 // complete adds what the manifests would lead to. Those that come beside a dump are applied to it.
 func (c *collector) complete(written snapshot.Contents) (snapshot.Contents, error) {
 	base, change := written, written
-	base.Objects = slices.Collect(maps.Values(c.replaced))
+	base.Objects = slices.Grow(slices.Collect(maps.Values(c.replaced)), len(written.Objects))
 	base.Undeployed = maps.Clone(written.Undeployed)
 	change.Objects = nil
 	for _, object := range written.Objects {
-		key := snapshot.KeyOf(object)
-		if c.isChangeToDump(key) {
+		if c.isChangeToDump(object) {
 			change.Objects = append(change.Objects, object)
-			delete(base.Undeployed, key)
+			delete(base.Undeployed, snapshot.KeyOf(object))
 		} else {
 			base.Objects = append(base.Objects, object)
 		}
@@ -216,7 +215,11 @@ func (c *collector) complete(written snapshot.Contents) (snapshot.Contents, erro
 }
 
 // isChangeToDump is true of a manifest, and false of an object of a dump that only lost its UID and status.
-func (c *collector) isChangeToDump(key snapshot.Key) bool {
+func (c *collector) isChangeToDump(object snapshot.Object) bool {
+	if len(c.undeployed) == 0 || len(c.dumps) == 0 {
+		return false
+	}
+	key := snapshot.KeyOf(object)
 	file, undeployed := c.undeployed[key]
-	return undeployed && len(c.dumps) > 0 && (!c.dumps[file] || c.replaced[key] != nil)
+	return undeployed && (!c.dumps[file] || c.replaced[key] != nil)
 }

@@ -4,12 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/kubernetes/scheme"
@@ -95,39 +93,6 @@ func decodeOther(doc stream.Document, options *Options) (kept snapshot.Object, d
 	}
 	ingest.Trim(object)
 	return object, deployed, nil
-}
-
-// exactly decodes an object that has nothing to remark on, and skips the bulky record of who set which field.
-var exactly = json.JoinOptions(stream.AsKubernetes, json.RejectUnknownMembers(true), json.WithUnmarshalers(
-	json.JoinUnmarshalers(
-		json.UnmarshalFromFunc(func(in *jsontext.Decoder, _ *[]metav1.ManagedFieldsEntry) error {
-			return in.SkipValue()
-		}),
-		json.UnmarshalFromFunc(func(in *jsontext.Decoder, into *metav1.Time) error {
-			err := json.UnmarshalDecode(in, &into.Time)
-			into.Time = into.Local()
-			return err
-		}),
-	)))
-
-// unmarshal fills an empty object, and returns the paths of the fields that its type lacks.
-func unmarshal(data []byte, into snapshot.Object) (unknownPaths []string, err error) {
-	if _, custom := into.(*unstructured.Unstructured); !custom {
-		if json.Unmarshal(data, into, exactly) == nil {
-			return nil, nil
-		}
-		reflect.ValueOf(into).Elem().SetZero()
-	}
-	// The API server's own decoder is slower, and goes on to list every unknown field. kubectl sends it 80 for 80.0.
-	sent := jsontext.Value(bytes.Clone(data))
-	if err := sent.Format(stream.AsKubernetes, jsontext.CanonicalizeRawFloats(true)); err != nil {
-		return nil, err
-	}
-	unknownPaths, err = ingest.DecodeJSON(sent, into)
-	if err != nil {
-		return nil, explainMismatch(data, into, err)
-	}
-	return unknownPaths, nil
 }
 
 // place gives an object the name and the namespace that it would have on a server.

@@ -3,7 +3,6 @@ package ingest
 import (
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"google.golang.org/protobuf/encoding/protowire"
@@ -53,7 +52,7 @@ func cutOf(goType reflect.Type, read *tree) cut {
 			continue
 		}
 		node := read // if its fields stand inline
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
+		if name := JSONName(field); name != "" {
 			node = read.below[name]
 		}
 		rule := cutRule{drop: node == nil}
@@ -61,30 +60,17 @@ func cutOf(goType reflect.Type, read *tree) cut {
 			rule.inside = cutOf(field.Type, node)
 		}
 		if rule.drop || rule.inside != nil {
-			rules = append(rules, make(cut, max(0, number+1-len(rules)))...)
+			rules = reaching(rules, number)
 			rules[number] = rule
 		}
 	}
 	return rules
 }
 
-// protobufNumber reads a tag such as "bytes,2,opt,name=spec".
-func protobufNumber(field reflect.StructField) (number int, found bool) {
-	_, rest, _ := strings.Cut(field.Tag.Get("protobuf"), ",")
-	text, _, _ := strings.Cut(rest, ",")
-	number, err := strconv.Atoi(text)
-	return number, err == nil
-}
-
-// apply shortens a message in place. From a field that does not parse, it leaves the rest to the decoder.
+// apply shortens a message in place.
 func (c cut) apply(message []byte) []byte {
 	kept := message[:0]
-	for len(message) > 0 {
-		field, found := firstField(message)
-		if !found {
-			return append(kept, message...)
-		}
-		message = message[len(field.whole):]
+	for field := range fieldsIn(message) {
 		var rule cutRule
 		if int(field.number) < len(c) {
 			rule = c[field.number]
@@ -100,29 +86,4 @@ func (c cut) apply(message []byte) []byte {
 		}
 	}
 	return kept
-}
-
-// wireField is a field of a protobuf message.
-type wireField struct {
-	number protowire.Number
-	// whole includes the tag. value is set only for a string or a message.
-	whole, value []byte
-}
-
-func firstField(message []byte) (field wireField, found bool) {
-	number, kind, tagLength := protowire.ConsumeTag(message)
-	if tagLength < 0 {
-		return field, false
-	}
-	var length int
-	if kind == protowire.BytesType {
-		field.value, length = protowire.ConsumeBytes(message[tagLength:])
-	} else {
-		length = protowire.ConsumeFieldValue(number, kind, message[tagLength:])
-	}
-	if length < 0 {
-		return field, false
-	}
-	field.number, field.whole = number, message[:tagLength+length]
-	return field, true
 }

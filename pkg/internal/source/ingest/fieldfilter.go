@@ -3,7 +3,6 @@ package ingest
 import (
 	"reflect"
 	"slices"
-	"strings"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -97,7 +96,7 @@ func structTrimmerOf(goType reflect.Type, keep *tree) trimmer {
 	var steps []step
 	for i := range goType.NumField() {
 		field := goType.Field(i)
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		name := JSONName(field)
 		switch node := keep.below[name]; {
 		case name == "": // its fields stand inline
 			steps = append(steps, step{i, trimmerOf(field.Type, keep)})

@@ -1,6 +1,9 @@
 package ingest
 
 import (
+	"reflect"
+	"strings"
+
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	kjson "sigs.k8s.io/json"
 
@@ -20,4 +23,10 @@ func DecodeJSON(data []byte, into snapshot.Object) (unknownFields []string, err 
 		}
 	}
 	return unknownFields, err
+}
+
+// JSONName returns the name of a struct's field in JSON. It is empty if the field's own fields stand inline.
+func JSONName(field reflect.StructField) string {
+	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	return name
 }

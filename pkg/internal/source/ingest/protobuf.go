@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -98,37 +97,22 @@ const (
 
 func (d *ProtobufDecoder) decodeAllButContainers(encoded []byte, pod *corev1.Pod) error {
 	d.containers, d.rest = d.containers[:0], d.rest[:0]
-	err := eachField(encoded, func(field wireField) error {
-		if field.number != podSpec {
-			return pod.Unmarshal(field.whole) // which adds to what the Pod has
+	for field := range fieldsIn(encoded) {
+		if field.number == podSpec {
+			d.splitSpec(field.value)
+		} else if err := pod.Unmarshal(field.whole); err != nil { // which adds to what the Pod has
+			return err
 		}
-		return eachField(field.value, d.sortOut)
-	})
-	if err != nil {
-		return err
 	}
 	return pod.Spec.Unmarshal(d.rest)
 }
 
-func (d *ProtobufDecoder) sortOut(ofSpec wireField) error {
-	if ofSpec.number == specContainers || ofSpec.number == specInitContainers {
-		d.containers = append(d.containers, ofSpec.whole...)
-	} else {
-		d.rest = append(d.rest, ofSpec.whole...)
-	}
-	return nil
-}
-
-func eachField(message []byte, visit func(wireField) error) error {
-	for len(message) > 0 {
-		field, found := firstField(message)
-		if !found {
-			return errors.New("malformed protobuf")
+func (d *ProtobufDecoder) splitSpec(spec []byte) {
+	for field := range fieldsIn(spec) {
+		if field.number == specContainers || field.number == specInitContainers {
+			d.containers = append(d.containers, field.whole...)
+		} else {
+			d.rest = append(d.rest, field.whole...)
 		}
-		if err := visit(field); err != nil {
-			return err
-		}
-		message = message[len(field.whole):]
 	}
-	return nil
 }

@@ -3,7 +3,6 @@ package ingest
 import (
 	"reflect"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -53,8 +52,7 @@ func settingsOf(container *corev1.Container) snapshot.Settings {
 func settingNames() []snapshot.Setting {
 	var names []snapshot.Setting
 	for field := range reflect.TypeFor[snapshot.Settings]().Fields() {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		names = append(names, snapshot.Setting(name))
+		names = append(names, snapshot.Setting(JSONName(field)))
 	}
 	return names
 }

@@ -2,8 +2,6 @@
 // in which the work was added. So results and errors are the same as they would be on one core.
 package inorder
 
-import "runtime"
-
 // Step takes up the result of some work. It runs on the goroutine that uses the queue.
 type Step func() error
 
@@ -20,8 +18,8 @@ func Steps(steps []Step) Step {
 }
 
 const (
-	// batchBytes is how much input is worth starting a goroutine for.
-	batchBytes = 32 << 10
+	// batchBytes is how much input is worth starting a goroutine for, and growing its stack.
+	batchBytes = 128 << 10
 	// runningBytes bounds the input that is worked on at one time, and so the memory. A larger batch runs alone.
 	runningBytes = 1 << 20
 	// leastBytes is what work without input counts for, so that it fills a batch too.
@@ -69,9 +67,7 @@ func (q *Queue) Wait() error {
 func (q *Queue) start() {
 	b := q.next
 	q.next = batch{}
-	// Several batches for each core keep all cores busy while one batch takes long.
-	mostBatches := 8 * runtime.GOMAXPROCS(0)
-	for len(q.running) >= mostBatches || len(q.running) > 0 && q.bytes+b.bytes > runningBytes {
+	for len(q.running) > 0 && q.bytes+b.bytes > runningBytes {
 		q.finishOldest()
 	}
 	if q.err != nil {

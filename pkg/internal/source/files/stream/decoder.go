@@ -172,7 +172,7 @@ func noteType(into *metav1.TypeMeta, name string, field jsontext.Value) {
 }
 
 func textOf(field jsontext.Value) string {
-	text, _ := jsontext.AppendUnquote(nil, field) // nothing, if it is not a string
+	text, _ := jsontext.AppendUnquote(make([]byte, 0, 64), field) // nothing, if it is not a string
 	return string(text)
 }
 

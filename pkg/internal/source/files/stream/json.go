@@ -216,7 +216,7 @@ func (s *scanner) copyOf(value []byte) []byte {
 }
 
 func (s *scanner) reuse(memory []byte) {
-	const most, largest = 256, 32 << 10
+	const most, largest = 1024, 32 << 10
 	if len(s.spare) < most && cap(memory) <= largest {
 		s.spare = append(s.spare, memory)
 	}
