@@ -114,11 +114,14 @@ func isBroken(service report.Service) bool {
 	return worked && slices.ContainsFunc(service.Findings, isNewFault)
 }
 
-// isBrokenWorkload reports whether a workload has a new warning about a call that it makes, or about its Pods.
+// isBrokenWorkload reports whether a workload has a new warning about its calls or its Pods, or a part of the
+// Elastic Stack has one that will last.
 func isBrokenWorkload(other report.Other) bool {
 	return slices.ContainsFunc(other.Findings, func(finding report.Finding) bool {
 		isCall := finding.Caller != report.Object{}
-		return isNewFault(finding) && (isCall || finding.Code.Class() == report.ClassPodTemplate)
+		class := finding.Code.Class()
+		isInStack := class == report.ClassStack && finding.Outlook != report.OutlookPassing
+		return isNewFault(finding) && (isCall || class == report.ClassPodTemplate || isInStack)
 	})
 }
 

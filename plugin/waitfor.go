@@ -149,13 +149,20 @@ func (f *waitFlags) pendingForObject(named report.Named, result *report.Services
 	case len(services) == 0:
 		return []string{named.As + " has no Service"}
 	}
+	isIdle := func(service report.Service) bool { return service.Status == report.StatusIdle }
+	if inUse := slices.DeleteFunc(slices.Clone(services), isIdle); len(inUse) > 0 {
+		services = inUse // such as all but that of a node set with the count 0
+	}
 	var reasons []string
 	for _, service := range services {
 		reasons = append(reasons, f.pendingForService(service))
 	}
 	for _, other := range result.Others {
-		if other.Kind == named.Kind && other.Name == named.Name {
+		switch {
+		case other.Kind == named.Kind && other.Name == named.Name:
 			reasons = append(reasons, f.pendingForOther(named.As, other))
+		case named.Kind == "URL", named.Kind == "Gateway": // its faults are reported under its routes
+			reasons = append(reasons, f.pendingForOther(other.Ref().String(), other))
 		}
 	}
 	return reasons

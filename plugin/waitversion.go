@@ -65,7 +65,10 @@ func whyNotAtVersion(resource report.Resource, version string) string {
 		}
 	}
 	wanted := max(existing, resource.WantedPods, 1)
+	isOtherImage := func(finding report.Finding) bool { return finding.Code == report.ImageVersionMismatch }
 	switch {
+	case slices.ContainsFunc(resource.Findings, isOtherImage):
+		return "runs an image of another version than its spec.version"
 	case arrived < wanted:
 		return fmt.Sprintf("has %d of %d Pods at %s", arrived, wanted, version)
 	case resource.ReadyPods < wanted:

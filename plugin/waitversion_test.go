@@ -20,6 +20,9 @@ func TestWhyNotAtVersion(t *testing.T) {
 		{"8.19.4", "has 1 of 2 Pods ready", func(r *report.Resource) { r.ReadyPods = 1 }},
 		{"8.19", "is still upgrading", func(r *report.Resource) { r.State = report.UpgradeStateUpgrading }},
 		{"8.19.4", "still has status.version 8.18.0", func(r *report.Resource) { r.Reported = "8.18.0" }},
+		{"8.19.4", "runs an image of another version than its spec.version", func(r *report.Resource) {
+			r.Findings = []report.Finding{{Code: report.ImageVersionMismatch}}
+		}},
 		{"8.19.4", "is red", func(r *report.Resource) { r.Health = "red" }},
 	} {
 		resource := report.Resource{

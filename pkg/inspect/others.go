@@ -87,7 +87,7 @@ func (e examination) stuckResources(namespace string) []report.Finding {
 	var found []report.Finding
 	for _, resource := range resources {
 		ref := resource.Ref()
-		if !e.isNamed(ref) && (len(e.named) > 0 || e.snap.FromServer() && stack.LooksSettled(resource)) {
+		if !e.isNamed(ref) && (len(e.named) > 0 || e.snap.FromServer() && stack.LooksSettled(e.snap, resource)) {
 			continue
 		}
 		faults := stack.Faults(e.snap, e.commands, resource.ID, connectionFaults(e.tracer, resource))

@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"kubectl-es-services/pkg/internal/checks/rollout"
+	"kubectl-es-services/pkg/internal/checks/stack"
 	"kubectl-es-services/pkg/internal/checks/trace"
+	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/text/lists"
@@ -31,7 +33,34 @@ func (n *session) addRollouts(result *report.Services, snap *snapshot.Snapshot, 
 			result.Rollouts = append(result.Rollouts, progress)
 		}
 	}
+	for _, resource := range n.resourcesAskedFor(snap, workloads) {
+		result.Rollouts = append(result.Rollouts, stack.Rollout(snap, n.commands, resource.ID, n.query.Ignore))
+		workloadKinds = append(workloadKinds, resource.Product.Kind)
+	}
 	result.Unread = snap.UnreadOf(append(workloadKinds, kinds.Service, kinds.Pod, kinds.EndpointSlice, kinds.Job)...)
+}
+
+// resourcesAskedFor returns the ECK resources that the query covers, and those that its workloads belong to.
+func (n *session) resourcesAskedFor(snap *snapshot.Snapshot, workloads []*snapshot.Workload) []*eck.Resource {
+	if n.query.coversAll() {
+		return eck.TryAll(snap, n.query.Namespace)
+	}
+	var resources []*eck.Resource
+	add := func(resource *eck.Resource) {
+		isSame := func(other *eck.Resource) bool { return other.ID == resource.ID }
+		if resource != nil && !slices.ContainsFunc(resources, isSame) {
+			resources = append(resources, resource)
+		}
+	}
+	for _, subject := range n.subjects(snap) {
+		add(eck.AsResource(subject.Object))
+	}
+	for _, w := range workloads {
+		if id, ofECK := eck.Identify(w.Ref.Namespace, w.TemplateLabels()); ofECK {
+			add(eck.Read(snap, id))
+		}
+	}
+	return resources
 }
 
 // workloadsAskedFor returns the workloads that the query names, and those behind the Services and

@@ -15,7 +15,7 @@ var rolloutInk = map[report.RolloutState]ink{
 // Rollouts draws a verdict for each workload and for its Services, and why a rollout is not complete.
 func (s Style) Rollouts(result *report.Services) string {
 	var out strings.Builder
-	// A Service is drawn in full only if no fault of the workload explains the wait.
+	// A Service is drawn in full only if no fault of its workload was drawn.
 	inFull := map[report.Object]bool{}
 	concerned := map[report.Object]bool{}
 	worstFirst := []report.RolloutState{report.RolloutFailed, report.RolloutProgressing, report.RolloutComplete}
@@ -24,14 +24,14 @@ func (s Style) Rollouts(result *report.Services) string {
 	})
 	for _, rollout := range sorted {
 		out.WriteString(s.rolloutHeadline(rollout))
-		isOpen := rollout.State != report.RolloutComplete
-		if isOpen && len(rollout.Findings) > 0 {
+		isExplained := rollout.State != report.RolloutComplete && len(rollout.Findings) > 0
+		if isExplained {
 			out.WriteString(s.findings(rollout.Findings) + "\n")
 		}
 		for _, service := range rollout.Services {
 			key := report.Object{Namespace: service.Namespace, Name: service.Name}
 			concerned[key] = true
-			inFull[key] = inFull[key] || isOpen && len(rollout.Findings) == 0
+			inFull[key] = inFull[key] || !isExplained
 		}
 	}
 	troubled := report.Services{Causes: result.Causes}
@@ -46,6 +46,9 @@ func (s Style) Rollouts(result *report.Services) string {
 	}
 	if len(troubled.Services) > 0 {
 		out.WriteString("\n" + s.Report(&troubled, true))
+	}
+	if len(concerned) > 0 && sorted[0].State == report.RolloutComplete {
+		out.WriteString("No request was sent: trace --send shows whether the new Pods answer well.\n")
 	}
 	return out.String()
 }

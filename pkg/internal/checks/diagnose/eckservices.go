@@ -52,9 +52,42 @@ func waitsForOperator(f *facts) []report.Finding {
 	if !ok || len(f.namespace.PodsMatching(map[string]string{id.Product.NameLabel(): id.Name})) > 0 {
 		return nil
 	}
+	return noPodsFromOperator(f, id, id.String())
+}
+
+// nodeSetHeldAtZero explains a StatefulSet without replicas, if the spec does want Pods in its node set.
+func nodeSetHeldAtZero(f *facts) []report.Finding {
+	for _, w := range f.workloads {
+		id, ofECK := eck.Identify(w.Ref.Namespace, w.TemplateLabels())
+		if !ofECK {
+			continue
+		}
+		name := eck.NodeSetOf(w.TemplateLabels())
+		if resource := eck.Read(f.snap, id); resource != nil && resource.NodeSet(name).Count > 0 {
+			return noPodsFromOperator(f, id, "node set "+name+" of "+id.String())
+		}
+	}
+	return nil
+}
+
+// namesEmptyNodeSet reports whether the Service only gives DNS names to a node set that the spec leaves empty.
+func namesEmptyNodeSet(f *facts) bool {
+	if f.owned == nil || f.service.Labels[eck.StatefulSetLabel] != f.service.Name || len(f.uses()) > 0 {
+		return false
+	}
+	resource := eck.Read(f.snap, f.owned.Owner)
+	if resource == nil {
+		return false
+	}
+	set := resource.NodeSet(eck.NodeSetOf(f.service.Labels))
+	return set.Name != "" && set.Count == 0
+}
+
+// noPodsFromOperator says why ECK has made no Pods for a resource, or for the part of it that subject names.
+func noPodsFromOperator(f *facts, id eck.ID, subject string) []report.Finding {
 	if cause, others := stack.WhyNoPods(f.snap, f.commands, id); cause != nil {
 		cause.Severity = errorIf(f.hasEmptyPort)
-		cause.Facts = append(cause.Facts, findings.Fact("meanwhile", "ECK makes no Pods"))
+		cause.Facts = append(cause.Facts, findings.Fact("meanwhile", "ECK makes no Pods for "+subject))
 		return f.aboutService(append(one(*cause), others...))
 	}
 
@@ -76,7 +109,7 @@ func waitsForOperator(f *facts) []report.Finding {
 	}
 	return one(report.Finding{
 		Code: report.NoMatchingPods, Severity: errorIf(f.hasEmptyPort), Facts: evidence, Objects: f.with(id.Ref()),
-		Message: "ECK has made no Pods for " + id.String() + ".", Fix: fix,
+		Message: "ECK has made no Pods for " + subject + ".", Fix: fix,
 	})
 }
 

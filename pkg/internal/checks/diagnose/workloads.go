@@ -149,10 +149,11 @@ func wantsNoPods(f *facts) bool {
 		lists.Every(f.workloads, func(w *snapshot.Workload) bool { return w.Wanted == 0 })
 }
 
-// isIdleAtZero reports whether autoscalers hold everything behind the Service at zero until it is needed.
+// isIdleAtZero reports whether everything behind the Service is at zero on purpose, as under an autoscaler.
 func isIdleAtZero(f *facts) bool {
 	return wantsNoPods(f) && lists.Every(f.workloads, func(w *snapshot.Workload) bool {
-		return !w.IsBatch() && w.Ref.Kind != kinds.DaemonSet.Kind && scalerOf(f, w).startsPods
+		return !w.IsBatch() && w.Ref.Kind != kinds.DaemonSet.Kind &&
+			(scalerOf(f, w).startsPods || namesEmptyNodeSet(f))
 	})
 }
 
@@ -248,6 +249,9 @@ func holdsAutoscalers(f *facts) bool {
 }
 
 func scaledToZero(f *facts) []report.Finding {
+	if found := nodeSetHeldAtZero(f); len(found) > 0 {
+		return found
+	}
 	refs := workloadRefs(f.workloads)
 	names, w := fewOf(refs), f.workloads[0]
 	finding := report.Finding{
@@ -267,6 +271,9 @@ func scaledToZero(f *facts) []report.Finding {
 		nodeSelector := prose.Labels(w.Template.Spec.NodeSelector)
 		finding.Facts = append(finding.Facts, findings.Fact("its nodeSelector", nodeSelector))
 		finding.Fix = advice("Label a Node for it, or check its affinity and tolerations.")
+	case f.idle && !scalerOf(f, w).startsPods:
+		finding.Severity, finding.Fix = report.SeverityInfo, nil
+		finding.Message = "The node set has the count 0, so there are no Pods to give names to."
 	case f.idle:
 		finding.Severity, finding.Fix = report.SeverityInfo, nil
 		finding.Message = scalerOf(f, w).name + " holds " + names + " at zero until it is needed."

@@ -53,11 +53,12 @@ func (m *member) resourceProblems(state report.UpgradeState) []problem {
 	}
 	settings := m.settingProblems()
 	found := slices.Concat(m.invalid(), m.missingRefs(), m.unsupportedPath(), m.removedRoleFlags(), m.noContentTier())
+	found = final(found)
 	if !m.isDeployed() {
 		return slices.Concat(found, settings, m.podProblems(state, false))
 	}
 	changing := state == report.UpgradeStateUpgrading
-	found = slices.Concat(found, m.notObserved(changing), m.paused(changing))
+	found = slices.Concat(found, m.notObserved(changing), final(m.paused(changing)))
 	// If the operator refuses or ignores a resource, it does nothing more with it, and the status is out of
 	// date.
 	stopped := anyHasEffect(found, blocks) || m.resource.PausedBy() != "" || m.resource.Lags()

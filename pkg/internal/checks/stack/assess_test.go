@@ -292,3 +292,28 @@ func TestWhatHoldsAChange(t *testing.T) {
 		{"larger", claims("3Gi", "slow"), "steady, " + stalled + "ReconcileFails", "back to 2Gi"},
 	})
 }
+
+func TestWhatKeepsPodsFromBeingReplaced(t *testing.T) {
+	renamed := func(budget string) objects {
+		all := append(cluster("8.18.3", day), statefulSet("new", 0, "8.18.3"))
+		spec := "version: 8.18.3, nodeSets: [{name: new, count: 2}], updateStrategy: {changeBudget: {" + budget + "}}"
+		all[0] = resource(eck.Elasticsearch, "logs", spec, "version: 8.18.3, phase: ApplyingChanges")
+		return all
+	}
+	deleted := func(age time.Duration) objects {
+		held := node("master", 1, "8.18.3", day)
+		held.Status.Phase = corev1.PodSucceeded
+		held.DeletionTimestamp = ptr.To(metav1.NewTime(now.Add(-age)))
+		held.Finalizers = []string{"backup.example.com/hold"}
+		return append(cluster("8.19.4", day)[:3], held)
+	}
+	run(t, []scenario{
+		{
+			"no budget to rename a node set", renamed("maxSurge: 0, maxUnavailable: 0"),
+			"steady, error ReconciliationStalled/RestartHeld", `{"maxSurge":1}`,
+		},
+		{"a surge is allowed", renamed("maxSurge: 1, maxUnavailable: 0"), "steady", `"condition":"applying"`},
+		{"a finalizer", deleted(2 * minute), "upgrading, error UpgradeStalled", "ECK waits for Pod logs-es-master-1"},
+		{"that may be removed soon", deleted(0), "upgrading", `"condition":"applying"`},
+	})
+}

@@ -13,7 +13,7 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// This file holds what `explain` asks about an ECK resource.
+// This file holds what `explain` and `wait` ask about an ECK resource.
 
 // WhyNoPods says why the operator has made no Pods for a resource, where that is known.
 // The cause is nil if it is not known. The others are further faults of the resource.
@@ -28,12 +28,17 @@ func WhyNoPods(
 	found := lists.Filter(slices.Concat(assessed.waiting, assessed.problems), func(p problem) bool {
 		return p.effect != fails
 	})
-	if len(found) == 0 {
-		return nil, nil
+	// A warning does not stop the operator, except for these two.
+	stopsOperator := func(p problem) bool {
+		return p.effect == blocks || p.Code == report.UpgradeHeldBack || p.Code == report.OperatorNotObserving
 	}
 	slices.SortStableFunc(found, func(a, b problem) int { return cmp.Compare(a.effect, b.effect) })
-	worstFirst := asFindings(found)
-	return &worstFirst[0], worstFirst[1:]
+	i := slices.IndexFunc(found, stopsOperator)
+	if i < 0 {
+		return nil, nil
+	}
+	all := asFindings(found)
+	return &all[i], slices.Concat(all[:i], all[i+1:])
 }
 
 // SettingFaults returns the settings of a resource that may keep its Pods from getting ready,
@@ -45,7 +50,10 @@ func SettingFaults(snap *snapshot.Snapshot, commands kubectl.Writer, id eck.ID) 
 
 // LooksSettled reports whether a resource's own status shows it running as specified.
 // What only its Events or the operator's Pod would tell is then not worth a request.
-func LooksSettled(resource *eck.Resource) bool {
+func LooksSettled(snap *snapshot.Snapshot, resource *eck.Resource) bool {
+	if len(tiersWithoutContent(snap, resource)) > 0 { // the status shows nothing until an index needs that tier
+		return false
+	}
 	unhealthy := resource.Health() == "red" || resource.Health() == "yellow" && resource.Product != eck.Elasticsearch
 	applying := resource.Product == eck.Elasticsearch && resource.Phase() != eck.PhaseReady
 	return resource.Reported() == resource.Desired() && !unhealthy && !applying && !resource.Lags() &&
@@ -73,6 +81,36 @@ func Faults(
 		return asFindings(assessed.problems)
 	}
 	return asFindings(slices.Concat(assessed.waiting, assessed.problems))
+}
+
+// Rollout says whether ECK has applied the spec of a resource. Its workloads cannot show that: they are complete
+// as long as ECK has not changed them.
+func Rollout(snap *snapshot.Snapshot, commands kubectl.Writer, id eck.ID, ignore []report.Code) report.Rollout {
+	m := eckMember(snap, commands, id)
+	assessed := m.assess(nil)
+	found := slices.DeleteFunc(slices.Concat(assessed.waiting, assessed.problems), func(p problem) bool {
+		return slices.Contains(ignore, p.Code)
+	})
+	isNew := func(h holder) bool { return isReady(h) && (m.desired == nil || same(h.version, m.desired)) }
+	progress := report.Rollout{
+		Object: m.ref, State: report.RolloutComplete, Services: []report.Object{},
+		WantedPods: m.wantedPods(), ReadyPods: len(lists.Filter(m.pods(), isNew)),
+	}
+	// The rollouts of its workloads show the faults of Pods.
+	own := lists.Filter(found, func(p problem) bool { return len(p.Pods) == 0 })
+	progress.Findings = findings.ArrangeIn(snap, asFindings(own), nil)
+	isFinal := func(finding report.Finding) bool {
+		return finding.Outlook == report.OutlookFinal && findings.IsError(finding)
+	}
+	switch condition := m.condition(assessed.state, found); {
+	case slices.ContainsFunc(progress.Findings, isFinal):
+		progress.State, progress.Waiting = report.RolloutFailed, "ECK does not apply its spec"
+	case condition == report.ConditionUnhealthy:
+		progress.State, progress.Waiting = report.RolloutProgressing, "it is unhealthy"
+	case condition != report.ConditionReady:
+		progress.State, progress.Waiting = report.RolloutProgressing, "ECK has not finished applying its spec"
+	}
+	return progress
 }
 
 // NotStarted returns an info finding for a deployed resource that has no Pods yet.

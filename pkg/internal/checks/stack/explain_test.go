@@ -40,8 +40,8 @@ func TestFaultsForExplain(t *testing.T) {
 				found = NotStarted(snap, read)
 			}
 			check(t, report.Resource{Findings: found}, s.want, s.mention)
-			if LooksSettled(read) != (s.name == "it runs") {
-				t.Errorf("LooksSettled is %v", LooksSettled(read))
+			if LooksSettled(snap, read) != (s.name == "it runs") {
+				t.Errorf("LooksSettled is %v", LooksSettled(snap, read))
 			}
 		})
 	}
@@ -90,5 +90,31 @@ func TestRoleFlagsEndWithSeven(t *testing.T) {
 		if strings.Contains(step.Advice, "node.roles") != (i == 1) {
 			t.Errorf("from %s to %s, the advice is %q", step.From, step.To, step.Advice)
 		}
+	}
+}
+
+func TestARolloutIsCompleteOnlyOnceECKHasAppliedTheSpec(t *testing.T) {
+	paused := cluster("8.19.4", day)
+	paused[0].SetAnnotations(map[string]string{eck.Managed: "false"})
+	for want, all := range map[report.RolloutState]objects{
+		report.RolloutComplete:    cluster("8.18.3", day, "phase: Ready"),
+		report.RolloutProgressing: cluster("8.19.4", day, "phase: ApplyingChanges"),
+		report.RolloutFailed:      paused,
+	} {
+		id := eck.ID{Product: eck.Elasticsearch, Namespace: namespace, Name: "logs"}
+		if got := Rollout(snapshot.New(live(all)), kubectl.Writer{}, id, nil); got.State != want {
+			t.Errorf("got %+v, want %s", got, want)
+		}
+	}
+}
+
+func TestAWarningIsNotWhyThereAreNoPods(t *testing.T) {
+	const spec = "version: 8.18.3, nodeSets: [{name: a, count: 1, config: {node.roles: [master, data_hot]}}]"
+	snap := snapshot.New(live(objects{edited(resource(eck.Elasticsearch, "logs", spec, "observedGeneration: 2"), 0)}))
+	id := eck.ID{Product: eck.Elasticsearch, Namespace: namespace, Name: "logs"}
+	check(t, report.Resource{Findings: Faults(snap, kubectl.Writer{}, id, nil)},
+		", warning ResourceInvalid/NoContentTier", "")
+	if cause, _ := WhyNoPods(snap, kubectl.Writer{}, id); cause != nil {
+		t.Errorf("got %+v", cause)
 	}
 }

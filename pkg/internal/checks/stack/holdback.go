@@ -22,8 +22,9 @@ func (m *member) heldBack() []problem {
 		return nil
 	}
 	finding := m.problem(report.UpgradeHeldBack, "", findings.Fact("spec.version", m.desired.String()))
-	if !m.waitsForever() || !m.isDeployed() && len(m.pods()) > 0 {
-		finding.effect = warns
+	finding.Outlook = report.OutlookFinal
+	if !m.waitsForever() {
+		finding.effect, finding.Outlook = warns, report.OutlookPassing
 	}
 	var wanted []string
 	for _, ref := range m.resource.References() {

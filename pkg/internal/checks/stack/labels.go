@@ -38,21 +38,21 @@ func (m *member) unparsable() []problem {
 	return one(finding)
 }
 
-// withOtherImage returns the Pods of an ECK resource whose image has another version than their label.
-func (m *member) withOtherImage() []holder {
-	if m.workload != nil || m.id.Product == eck.PackageRegistry { // ECK may give it a newer image than its version
-		return nil
+func (m *member) imageOf(h holder) image { return mainImage(m.id.Product, &h.pod.Spec) }
+
+func (m *member) withOtherImage() []holder { return lists.Filter(m.pods(), m.hasOtherImage) }
+
+// hasOtherImage reports whether the image of a Pod of an ECK resource has another version than its label.
+func (m *member) hasOtherImage(h holder) bool {
+	// ECK may give the Package Registry a newer image than its version.
+	if m.workload != nil || m.id.Product == eck.PackageRegistry || h.version == nil {
+		return false
 	}
-	return lists.Filter(m.pods(), func(h holder) bool {
-		if h.version == nil {
-			return false
-		}
-		running := mainImage(m.id.Product, &h.pod.Spec)
-		// A custom image with its own name may have its own version numbers. So its tag counts as a stack
-		// version only if the major version is the same.
-		return running.exact && running.version.FinalizeVersion() != h.version.FinalizeVersion() &&
-			(running.kind != "" || running.version.Major == h.version.Major)
-	})
+	running := m.imageOf(h)
+	// A custom image with its own name may have its own version numbers. So its tag counts as a stack
+	// version only if the major version is the same.
+	return running.exact && running.version.FinalizeVersion() != h.version.FinalizeVersion() &&
+		(running.kind != "" || running.version.Major == h.version.Major)
 }
 
 func (m *member) imageMismatch() []problem {
@@ -60,7 +60,7 @@ func (m *member) imageMismatch() []problem {
 	if len(wrong) == 0 {
 		return nil
 	}
-	running := mainImage(m.id.Product, &wrong[0].pod.Spec)
+	running := m.imageOf(wrong[0])
 	finding := m.warningOn(wrong, report.ImageVersionMismatch,
 		fmt.Sprintf("The version label says %s; the image says %s.", wrong[0].version, running.version),
 		findings.Fact("image", running.reference), findings.Fact("Pods", prose.Few(names(wrong))))
@@ -107,7 +107,7 @@ func (m *member) leftovers() []problem {
 	}
 	left := lists.Filter(m.holders, func(h holder) bool {
 		// A Pod that is being replaced is in a finished phase for a moment.
-		return h.version != nil && h.version.LT(*otherwise) && !m.isLeaving(h.pod)
+		return h.version != nil && h.version.LT(*otherwise) && !m.isLeaving(h.pod) && !m.isHeldByFinalizer(h)
 	})
 	if len(left) == 0 {
 		return nil

@@ -172,9 +172,13 @@ func unfinished(h holder) bool { return h.pod == nil || !snapshot.IsFinished(h.p
 
 // lowest returns the minimum over the holders that count, or nil.
 func (m *member) lowest(counts func(holder) bool) *semver.Version {
+	return lowestOf(lists.Filter(m.holders, counts))
+}
+
+func lowestOf(holders []holder) *semver.Version {
 	var lowest *semver.Version
-	for _, h := range m.holders {
-		if h.version != nil && counts(h) && (lowest == nil || h.version.LT(*lowest)) {
+	for _, h := range holders {
+		if h.version != nil && (lowest == nil || h.version.LT(*lowest)) {
 			lowest = h.version
 		}
 	}

@@ -109,7 +109,7 @@ func (m *member) mislabeled(joined []holder, versions map[string]*semver.Version
 	finding := m.problem(report.NodeVersionMismatch,
 		fmt.Sprintf("Node %s runs %s; the label of its Pod says %s.",
 			first.pod.Name, versions[first.pod.Name], first.version),
-		findings.Fact("image", mainImage(m.id.Product, &first.pod.Spec).reference),
+		findings.Fact("image", m.imageOf(first).reference),
 		findings.Fact("Pods", prose.Few(names(wrong))))
 	finding.effect = warns
 	finding.Objects = refs(wrong)

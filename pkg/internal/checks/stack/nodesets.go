@@ -44,9 +44,9 @@ func (m *member) nodeSets() []report.NodeSet {
 			masters += set.wanted
 		}
 	}
-	// With so few masters a roll would lose the quorum anyway. ECK then restarts together all Pods whose
-	// StatefulSet it has updated. From 3.3, it updates those of the masters only once the others are done.
-	together := masters == 1 || masters == 2
+	// ECK then restarts together all Pods whose StatefulSet it has updated. From 3.3, it updates those of the
+	// masters only once the others are done.
+	together := eck.UpgradesAtOnce(masters)
 	var rows []report.NodeSet
 	taken, othersFirst := false, false
 	for _, set := range sets {

@@ -88,7 +88,7 @@ func (m *member) notObserved(changing bool) []problem {
 	unseen := m.isUnobserved()
 	waiting := unseen || m.resource.Lags()
 	if m.resource.IsUnmanaged() {
-		return m.unmanaged(waiting && !changing) // in an upgrade, the pause is a stall
+		return final(m.unmanaged(waiting && !changing)) // in an upgrade, the pause is a stall
 	}
 	finding := m.problem(report.OperatorNotObserving, "")
 	finding.Since = m.resource.Changed()

@@ -16,10 +16,6 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// downgradeWarning goes with all advice to lower spec.version.
-const downgradeWarning = "ECK's webhook lets spec.version go down only under the annotation " +
-	eck.AllowDowngrade + "=true."
-
 // unsupportedPath checks the change of version that spec.version asks for.
 func (m *member) unsupportedPath() []problem {
 	replaced := m.snap.ReplacedVersions[m.id.Key()]
@@ -35,6 +31,9 @@ func (m *member) unsupportedPath() []problem {
 	case m.desired.LT(*from) && !m.resource.AllowsDowngrade():
 		message = fmt.Sprintf("ECK does not downgrade from %s to %s.", from, m.desired)
 		fix = advice(fmt.Sprintf("Set spec.version back to %s or later.", from))
+	case m.desired.LT(*from) && m.id.Product == eck.Elasticsearch:
+		message = fmt.Sprintf("Elasticsearch has run at %s, and does not start with that data at %s.", from, m.desired)
+		fix = advice("Keep spec.version at " + from.String() + ". To go back, restore a snapshot into a new cluster.")
 	case m.hasNoSuchVersion(*m.desired) != "":
 		finding := m.problem(report.UnsupportedUpgradePath, m.hasNoSuchVersion(*m.desired))
 		finding.Fix = advice("Keep spec.version at 8.x, or remove the resource.")
@@ -44,7 +43,7 @@ func (m *member) unsupportedPath() []problem {
 	case !isOneStep(*from, *m.desired):
 		message, fix = whyNotOneStep(*from, *m.desired)
 		if m.isDeployed() && !isOutOfOrder(*from, *m.desired) {
-			fix.Warnings = []string{downgradeWarning}
+			fix.Warnings = []string{eck.DowngradeWarning}
 		}
 	default:
 		if major, unknown := unknownMajor(*from, *m.desired); unknown {
@@ -136,6 +135,11 @@ func (m *member) whyNotTo(target semver.Version) string {
 	lowest, highest := m.lowest(unfinished), m.highest()
 	if lowest == nil {
 		return ""
+	}
+	hasStartedAbove := func(h holder) bool { return h.version != nil && h.version.GT(target) && eck.HasStarted(h.pod) }
+	if highest.GT(target) && m.isDeployed() && len(m.pods()) > 0 && !slices.ContainsFunc(m.pods(), hasStartedAbove) {
+		return fmt.Sprintf("No Pod of %s is running at %s. If none ever has, set spec.version to %s. %s",
+			m.ref, highest, target, eck.DowngradeWarning)
 	}
 	if highest.GT(target) {
 		return fmt.Sprintf("%s already runs %s, and %s would be a downgrade.", m.ref, highest, target)

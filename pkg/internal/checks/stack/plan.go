@@ -152,6 +152,8 @@ func (m *member) whyNoPlan(options Options) string {
 func (m *member) mustBeFixedFirst(row report.Resource, target semver.Version) string {
 	arrived := same(m.lowest(unfinished), &target)
 	switch {
+	case len(m.withOtherImage()) > 0:
+		return fmt.Sprintf("%s runs another version than its spec.version says. Make its image agree first.", m.ref)
 	case arrived && !m.runs(eck.Elasticsearch):
 		return ""
 	case !arrived && m.resource != nil && m.resource.PausedBy() != "":

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/text/kubectl"
@@ -175,6 +177,23 @@ func TestAPlanWaitsUntilTheClusterWorks(t *testing.T) {
 		hasCommand := slices.ContainsFunc(plan.Steps, func(step report.PlanStep) bool { return step.Command != "" })
 		if hasCommand || len(plan.Blockers) != 1 || !strings.Contains(plan.Blockers[0], "is unhealthy") {
 			t.Errorf("%s: got %+v", name, plan)
+		}
+	}
+}
+
+func TestAPlanStartsFromWhatReallyRuns(t *testing.T) {
+	pinned := cluster("8.18.3", day)
+	for _, object := range pinned[2:] {
+		object.(*corev1.Pod).Spec.Containers[0].Image = "docker.elastic.co/elasticsearch/elasticsearch:8.17.1"
+	}
+	if got := lastRow(live(pinned), Options{}).LowestLive; got != "8.17.1" {
+		t.Errorf("the lowest live version is %s", got)
+	}
+	typo := append(cluster("8.19.44", day)[:1],
+		crashing(node("master", 0, "8.19.44", hour)), crashing(node("master", 1, "8.19.44", hour)))
+	for want, all := range map[string]objects{"Make its image agree": pinned, "If none ever has, set": typo} {
+		if plan := planOf(all, "8.19.4"); len(plan.Blockers) != 1 || !strings.Contains(plan.Blockers[0], want) {
+			t.Errorf("got %+v, want %q", plan, want)
 		}
 	}
 }

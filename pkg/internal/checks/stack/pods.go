@@ -29,10 +29,17 @@ func (m *member) isLeaving(pod *corev1.Pod) bool {
 	return pod.DeletionTimestamp != nil && !m.lasted(pod.DeletionTimestamp.Time, podDelay)
 }
 
+// isHeldByFinalizer reports whether a Pod has stopped after it was deleted, and still exists. A StatefulSet cannot
+// replace it until it is gone.
+func (m *member) isHeldByFinalizer(h holder) bool {
+	return !unfinished(h) && len(h.pod.Finalizers) > 0 &&
+		h.pod.DeletionTimestamp != nil && m.lasted(h.pod.DeletionTimestamp.Time, m.zeroForDump(operatorDelay))
+}
+
 // isInTransition reports whether a Pod is starting or stopping normally.
 func (m *member) isInTransition(pod *corev1.Pod, state podstate.State) bool {
 	switch {
-	case state.Code == report.PodsTerminating:
+	case state.Code == report.PodsTerminating && !snapshot.IsFinished(pod):
 		return m.isLeaving(pod)
 	case state.Code == report.PodUnschedulable && m.snap.Live:
 		// The scheduler may still count the Pod that this one replaces.
@@ -77,7 +84,11 @@ func (m *member) podProblems(state report.UpgradeState, probeExplained bool) []p
 func (m *member) failingPods(upgrading, probeExplained bool) []problem {
 	var found []problem
 	byKey := map[string]int{}
-	for _, h := range m.pods() {
+	pods := m.pods()
+	if m.lacksPods() {
+		pods = append(pods, lists.Filter(m.holders, m.isHeldByFinalizer)...)
+	}
+	for _, h := range pods {
 		state := podstate.Of(m.snap, h.pod)
 		if state.Code == "" {
 			state = podstate.ReadyBetweenCrashes(m.snap, h.pod)
@@ -106,7 +117,7 @@ func (m *member) failingPod(h holder, state podstate.State, upgrading bool) prob
 	finding.Fix = state.Fix(m.commands, h.pod)
 	isElasticsearch := m.runs(eck.Elasticsearch)
 	switch {
-	case upgrading && m.isUpgraded(h):
+	case upgrading && m.isUpgraded(h) && unfinished(h):
 		finding.Code = report.UpgradeStalled
 		finding.Message = fmt.Sprintf("Pod %s does not get ready at %s: %s.",
 			h.pod.Name, text(h.version), state.Problem)

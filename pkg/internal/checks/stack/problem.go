@@ -40,6 +40,16 @@ func (p problem) with(effect effect) problem {
 	return p
 }
 
+// final marks those problems that block as ones that no waiting will cure.
+func final(found []problem) []problem {
+	for i := range found {
+		if found[i].effect == blocks {
+			found[i].Outlook = report.OutlookFinal
+		}
+	}
+	return found
+}
+
 func anyHasEffect(found []problem, effects ...effect) bool {
 	return slices.ContainsFunc(found, func(p problem) bool { return slices.Contains(effects, p.effect) })
 }

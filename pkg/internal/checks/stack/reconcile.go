@@ -109,6 +109,7 @@ func (m *member) failingReconcile(label, words string, since time.Time) problem 
 		return finding
 	}
 	finding.Fix = advice(known.advice)
+	finding.Outlook = report.OutlookFinal
 	if known.pattern == aboutClaims {
 		m.compareClaims(&finding)
 	}

@@ -152,21 +152,43 @@ func (m *member) hasHeldRestarts() bool {
 	return len(held) > 0
 }
 
-// noBudget reports a rolling restart that can never start. It is reported at once, because waiting does not
-// help.
+// noBudget reports a change that the change budget never lets ECK make. It is reported at once, because waiting
+// does not help.
 func (m *member) noBudget(code report.Code) []problem {
-	path := []string{"spec", "updateStrategy", "changeBudget", "maxUnavailable"}
-	held, since := m.resource.HeldRestarts()
-	byBudget := slices.ContainsFunc(held, func(h eck.HeldRestart) bool { return h.Predicate == budgetPredicate })
-	if !byBudget || m.resource.Field(path...) != int64(0) {
+	if !m.resource.HasNoBudget(eck.MaxUnavailable) {
 		return nil
 	}
-	finding := m.problem(code, "ECK must restart Pods, but maxUnavailable is 0, so it never will.",
-		findings.Fact(strings.Join(path, "."), "0"), findings.Fact("predicate", budgetPredicate))
+	held, since := m.resource.HeldRestarts()
+	isHeldByBudget := func(h eck.HeldRestart) bool { return h.Predicate == budgetPredicate }
+	var finding problem
+	switch {
+	case slices.ContainsFunc(held, isHeldByBudget):
+		finding = m.problem(code, "ECK must restart Pods, but maxUnavailable is 0, so it never will.",
+			budgetFact(eck.MaxUnavailable), findings.Fact("predicate", budgetPredicate))
+		finding.Since = since
+		finding.Fix = m.patch("Let ECK restart one Pod at a time.", allowOne(eck.MaxUnavailable))
+		finding.Fix.Warnings = append(finding.Fix.Warnings,
+			"An index without a replica is unavailable while its node restarts.")
+	case m.resource.HasNoBudget(eck.MaxSurge) && m.mustReplaceNodes():
+		finding = m.problem(code,
+			"ECK must replace Pods, but maxSurge and maxUnavailable are both 0, so it never will.",
+			budgetFact(eck.MaxSurge), budgetFact(eck.MaxUnavailable))
+		finding.Fix = m.patch("Let ECK add one Pod before it removes one.", allowOne(eck.MaxSurge))
+	default:
+		return nil
+	}
 	finding.Reason = report.ReasonRestartHeld
-	finding.Since = since
-	finding.Fix = m.patch("Let ECK restart one Pod at a time.", fixes.Merge(1, path...))
-	finding.Fix.Warnings = append(finding.Fix.Warnings,
-		"An index without a replica is unavailable while its node restarts.")
-	return one(finding)
+	return final(one(finding))
+}
+
+func budgetFact(limit string) report.Fact {
+	return findings.Fact(strings.Join(eck.BudgetPath(limit), "."), "0")
+}
+
+func allowOne(limit string) fixes.Patch { return fixes.Merge(1, eck.BudgetPath(limit)...) }
+
+// mustReplaceNodes reports whether a node set lacks Pods, while the cluster has exactly as many as it wants.
+func (m *member) mustReplaceNodes() bool {
+	lacksPods := func(set *nodeSet) bool { return len(set.pods) < set.wanted }
+	return len(m.pods()) == m.wantedPods() && slices.ContainsFunc(m.groupByNodeSet(), lacksPods)
 }

@@ -25,7 +25,7 @@ func (m *member) report(options Options) report.Resource {
 	assessed := m.assess(options.Previous)
 	row := report.Resource{
 		Kind: m.ref.Kind, Namespace: m.ref.Namespace, Name: m.ref.Name,
-		Lowest: text(lowest), LowestLive: text(m.lowest(m.isRunning)), Desired: text(m.desired),
+		Lowest: text(lowest), LowestLive: text(m.lowestLive()), Desired: text(m.desired),
 		Pods: countVersions(m.pods()), WantedPods: m.wantedPods(), ReadyPods: len(lists.Filter(m.holders, isReady)),
 		HeldBy: refs(m.holdersAt(lowest)), State: assessed.state,
 	}
@@ -55,6 +55,17 @@ func (m *member) report(options Options) report.Resource {
 
 func (m *member) isRunning(h holder) bool {
 	return h.pod != nil && h.pod.Status.Phase == corev1.PodRunning && !m.snap.IsUndeployed(h.pod)
+}
+
+// lowestLive returns the lowest version that runs. Where an image contradicts its label, the image counts.
+func (m *member) lowestLive() *semver.Version {
+	running := lists.Map(lists.Filter(m.holders, m.isRunning), func(h holder) holder {
+		if m.hasOtherImage(h) {
+			h.version = m.imageOf(h).version
+		}
+		return h
+	})
+	return lowestOf(running)
 }
 
 func countVersions(pods []holder) []report.VersionCount {
@@ -106,7 +117,7 @@ func (m *member) belowMinimum(least *semver.Version) []problem {
 	lowest := m.lowest(anyHolder)
 	below := m.holdersAt(lowest)
 	for _, h := range m.withOtherImage() {
-		if running := mainImage(m.id.Product, &h.pod.Spec).version; running.LT(*lowest) {
+		if running := m.imageOf(h).version; running.LT(*lowest) {
 			lowest = running
 			below = []holder{h}
 		}

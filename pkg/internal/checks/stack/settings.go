@@ -100,10 +100,10 @@ func (m *member) overriddenSettings() []problem {
 	return one(finding.with(fails))
 }
 
-// noContentTier reports a cluster with data tiers that has nowhere to put ordinary and system indices.
-func (m *member) noContentTier() []problem {
+// tiersWithoutContent lists the data tiers of each node set, if none of them is the content tier.
+func tiersWithoutContent(snap *snapshot.Snapshot, resource *eck.Resource) []report.Fact {
 	var facts []report.Fact
-	for _, set := range m.resource.AutoscaledNodeSets(m.snap) {
+	for _, set := range resource.AutoscaledNodeSets(snap) {
 		isPlaceholder := strings.Contains(set.Setting("node.roles"), "$")
 		if set.HasRole("data") || set.HasRole("data_content") || isPlaceholder {
 			return nil
@@ -112,6 +112,12 @@ func (m *member) noContentTier() []problem {
 			facts = append(facts, findings.Fact("node set "+set.Name, prose.List(tiers)))
 		}
 	}
+	return facts
+}
+
+// noContentTier reports a cluster with data tiers that has nowhere to put ordinary and system indices.
+func (m *member) noContentTier() []problem {
+	facts := tiersWithoutContent(m.snap, m.resource)
 	if len(facts) == 0 {
 		return nil
 	}

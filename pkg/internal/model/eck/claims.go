@@ -116,8 +116,8 @@ func (r *Resource) RefusedChanges(snap *snapshot.Snapshot, manifest *Resource) [
 	}
 	var refused []ClaimChange
 	for _, set := range manifest.NodeSets() {
-		old, found := lists.Find(r.NodeSets(), func(old NodeSet) bool { return old.Name == set.Name })
-		if !found {
+		old := r.NodeSet(set.Name)
+		if old.Name == "" {
 			continue
 		}
 		for _, change := range refusedClaims(old, set, r.StatefulSetOf(snap, old)) {

@@ -8,6 +8,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
 )
 
 // NodeSet is one entry of an Elasticsearch's spec.nodeSets.
@@ -32,6 +33,41 @@ func (r *Resource) NodeSets() []NodeSet {
 	}
 	return sets
 }
+
+// NodeSet returns the node set of a name. One that does not exist has the count 0.
+func (r *Resource) NodeSet(name string) NodeSet {
+	set, _ := lists.Find(r.NodeSets(), func(set NodeSet) bool { return set.Name == name })
+	return set
+}
+
+// Masters returns how many master-eligible nodes the spec asks for.
+func (r *Resource) Masters() int {
+	masters := 0
+	for _, set := range r.NodeSets() {
+		if set.HasRole("master") {
+			masters += set.Count
+		}
+	}
+	return masters
+}
+
+// UpgradesAtOnce reports whether ECK changes the version of a cluster without a rolling restart. With so few
+// masters, that would lose the quorum anyway.
+func UpgradesAtOnce(masters int) bool { return masters == 1 || masters == 2 }
+
+// The limits in the change budget of an Elasticsearch.
+const (
+	MaxUnavailable = "maxUnavailable"
+	MaxSurge       = "maxSurge"
+)
+
+// BudgetPath returns the path of a limit in the change budget.
+func BudgetPath(limit string) []string {
+	return []string{"spec", "updateStrategy", "changeBudget", limit}
+}
+
+// HasNoBudget reports whether a limit in the change budget is 0.
+func (r *Resource) HasNoBudget(limit string) bool { return r.Field(BudgetPath(limit)...) == int64(0) }
 
 func number(field any) int {
 	value, _ := field.(int64)

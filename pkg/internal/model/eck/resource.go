@@ -3,8 +3,10 @@ package eck
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"kubectl-es-services/pkg/internal/model/snapshot"
@@ -29,11 +31,20 @@ type Resource struct {
 // Read returns a resource, or nil if the snapshot lacks it. Only Snapshot.IsAbsent says that it does not exist.
 func Read(snap *snapshot.Snapshot, id ID) *Resource {
 	snap.Need(snapshot.In(id.Product.Kind, id.Namespace))
-	object := snapshot.Get[*unstructured.Unstructured](snap, id.Product.Kind, id.Namespace, id.Name)
-	if object == nil {
+	return AsResource(snap.ByKey(id.Key()))
+}
+
+// AsResource returns an object as an ECK resource, or nil if it is none.
+func AsResource(object snapshot.Object) *Resource {
+	fields, isCustom := object.(*unstructured.Unstructured)
+	if !isCustom {
 		return nil
 	}
-	return &Resource{id, object}
+	product := ProductOf(snapshot.KindOf(object))
+	if product == nil {
+		return nil
+	}
+	return &Resource{ID{product, object.GetNamespace(), object.GetName()}, fields}
 }
 
 // ReadAll returns the resources of every product in a namespace, or in all.
@@ -53,7 +64,7 @@ func TryAll(snap *snapshot.Snapshot, namespace string) []*Resource {
 			snap.Try(scope)
 		}
 		for _, object := range snapshot.List[*unstructured.Unstructured](snap, product.Kind, namespace) {
-			resources = append(resources, &Resource{ID{product, object.GetNamespace(), object.GetName()}, object})
+			resources = append(resources, AsResource(object))
 		}
 	}
 	return resources
@@ -97,6 +108,18 @@ func (r *Resource) IsUnmanaged() bool {
 func (r *Resource) AllowsDowngrade() bool {
 	unchecked := r.Product == Maps || r.Product == PackageRegistry || r.Product == AutoOps
 	return unchecked || r.Object.GetAnnotations()[AllowDowngrade] == "true"
+}
+
+// DowngradeWarning goes with all advice to lower spec.version.
+const DowngradeWarning = "ECK's webhook lets spec.version go down only under the annotation " +
+	AllowDowngrade + "=true."
+
+// HasStarted reports whether a Pod has got far enough to write data in the format of its version.
+func HasStarted(pod *corev1.Pod) bool {
+	runsSteadily := func(status corev1.ContainerStatus) bool {
+		return status.Name == Elasticsearch.Container && status.State.Running != nil && status.RestartCount == 0
+	}
+	return snapshot.IsReady(pod) || slices.ContainsFunc(pod.Status.ContainerStatuses, runsSteadily)
 }
 
 // Suspended returns the Pods that the operator was told to keep from starting.

@@ -198,6 +198,7 @@ func (c *Change) Apply(base snapshot.Contents) (Outcome, error) {
 			continue
 		}
 		u := m.over(before)
+		end.predictOperator(u.object)
 		if u.isNone() {
 			if snapshot.AsWorkload(m.object) != nil {
 				end.predictRestart(m)
@@ -208,7 +209,7 @@ func (c *Change) Apply(base snapshot.Contents) (Outcome, error) {
 			outcome.Refused = append(outcome.Refused, c.refusal(u.object, fields))
 			continue
 		}
-		end.rememberVersion(u.old)
+		end.rememberVersion(u.object)
 		end.put(u.object)
 		if makesPods(u.object) {
 			end.rollOut(u)

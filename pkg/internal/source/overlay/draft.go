@@ -7,7 +7,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -76,20 +75,10 @@ func (d *draft) put(object snapshot.Object) {
 	if _, tried := d.before.Access(scope); !tried && !d.before.Live && !kinds.IsReadByName(key.Kind) {
 		d.contents.Coverage[scope] = snapshot.Access{}
 	}
-}
-
-// rememberVersion records the version that an ECK resource runs, before a manifest replaces it.
-// If the old resource is a manifest too, it records the version that this asks for.
-func (d *draft) rememberVersion(old snapshot.Object) {
-	object, ok := old.(*unstructured.Unstructured)
-	if !ok || eck.ProductOf(snapshot.KindOf(old)) == nil {
-		return
+	// A dump that had all objects of the kind still has them all, even if manifests replace each of them.
+	if !d.before.FromServer() && !kinds.IsReadByName(key.Kind) && d.before.HasAll(scope) {
+		d.contents.Coverage[scope] = snapshot.Access{Listed: true}
 	}
-	part := "status"
-	if d.before.IsUndeployed(old) {
-		part = "spec"
-	}
-	d.contents.ReplacedVersions[snapshot.KeyOf(old)] = snapshot.Text(object.Object, part, "version")
 }
 
 func (d *draft) remove(object snapshot.Object) {
@@ -158,12 +147,16 @@ func (d *draft) surroundingsAfter() *snapshot.Snapshot {
 	return snapshot.New(contents)
 }
 
-// operatorStops reports whether ECK would leave what runs as it is, as it refuses the spec or waits for another.
+// operatorStops reports whether ECK would leave what runs as it is: the resource is paused, is refused, or
+// waits for another.
 func (d *draft) operatorStops(key snapshot.Key) bool {
 	after := d.resourcesAfter()
 	resource := eck.Read(after, idOf(key))
 	o := operator{Resource: resource, before: after}
-	return resource != nil && (o.makesNothing() || o.Product != eck.Elasticsearch && o.heldBack())
+	if resource == nil {
+		return false
+	}
+	return o.PausedBy() != "" || o.makesNothing() || o.Product != eck.Elasticsearch && o.heldBack()
 }
 
 func idOf(resource snapshot.Key) eck.ID {

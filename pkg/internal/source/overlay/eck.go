@@ -10,14 +10,12 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/utils/ptr"
 
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
-	"kubectl-es-services/pkg/internal/text/lists"
 )
 
 const (
@@ -251,21 +249,4 @@ func (o operator) addStateless(spec map[string]any) {
 		ObjectMeta: o.meta(name, o.Selector()),
 		Spec:       appsv1.DeploymentSpec{Replicas: replicas, Template: o.template(holder, nil, ports...)},
 	}, kinds.Deployment)
-}
-
-// refusedByECK returns the changes to a running resource that ECK's webhook refuses.
-func refusedByECK(before *snapshot.Snapshot, manifest snapshot.Object) []Difference {
-	object, ok := manifest.(*unstructured.Unstructured)
-	if !ok || snapshot.KindOf(object) != kinds.Elasticsearch {
-		return nil
-	}
-	id := idOf(snapshot.KeyOf(object))
-	old := eck.Read(before, id)
-	if old == nil {
-		return nil
-	}
-	changes := old.RefusedChanges(before, &eck.Resource{ID: id, Object: object})
-	return lists.Map(changes, func(change eck.ClaimChange) Difference {
-		return Difference{Field: change.Field, Before: change.Before, After: change.After}
-	})
 }

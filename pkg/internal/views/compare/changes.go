@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/netpol"
@@ -26,7 +27,8 @@ const present = "present"
 
 // routingFields are the fields that can decide where traffic goes. Snapshot files of every release have them.
 var routingFields = regexp.MustCompile(`^spec\.(selector|type|replicas|externalName|publishNot|\w+TrafficPolicy)|` +
-	`template\.metadata\.labels\.|\.image$|\.ports\[|Probe\.(httpGet|tcpSocket|grpc)\.`)
+	`template\.metadata\.labels\.|\.image$|\.ports\[|Probe\.(httpGet|tcpSocket|grpc)\.|` +
+	`^spec\.(version|count)$|^spec\.nodeSets\[\d+\]\.(name|count|config\.node\.roles)$`)
 
 // changeFinder compares each object once, however many Services it affects.
 type changeFinder struct {
@@ -55,7 +57,7 @@ func (f *changeFinder) around(service snapshot.Key) []report.FieldChange {
 			object, podLabels = workload.Pods[0], workload.Pods[0].Labels
 		}
 		if object != nil {
-			keys = append(keys, snapshot.KeyOf(object))
+			keys = append(keys, f.definedIn(snapshot.KeyOf(object), podLabels))
 			keys = append(keys, f.changedPoliciesOn(service.Namespace, podLabels)...)
 		}
 	}
@@ -66,6 +68,16 @@ func (f *changeFinder) around(service snapshot.Key) []report.FieldChange {
 		}
 	}
 	return lists.First(changes, maxChanges)
+}
+
+// definedIn returns the object that a user edits to change a workload. What we predict for an ECK resource has
+// only a few of the real fields, so it must not be compared with a real workload.
+func (f *changeFinder) definedIn(workload snapshot.Key, podLabels map[string]string) snapshot.Key {
+	id, ofECK := eck.Identify(workload.Namespace, podLabels)
+	if ofECK && f.now.StandIns[workload] && f.now.ByKey(id.Key()) != nil {
+		return id.Key()
+	}
+	return workload
 }
 
 func workloadsOf(snap *snapshot.Snapshot, key snapshot.Key) []*snapshot.Workload {
