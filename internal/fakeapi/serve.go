@@ -78,12 +78,27 @@ func (s *Server) serveObjects(w http.ResponseWriter, r *http.Request, parts []st
 		Refuse(http.StatusNotFound)(w, r, nil)
 	case subresource != "":
 		serveLog(w, r, objects[0].GetAnnotations()[LogAnnotation])
+	case name != "" && strings.Contains(r.Header.Get("Accept"), "as=Table"):
+		respond(w, r, http.StatusOK, tableOf(objects[0]))
 	case name != "":
 		respond(w, r, http.StatusOK, objects[0])
 	case r.FormValue("watch") == "true":
 		s.serveWatch(w, r, q)
 	default:
 		s.servePage(w, r, q)
+	}
+}
+
+// tableOf returns a Secret as a table, which has its metadata and the number of its keys.
+func tableOf(secret *unstructured.Unstructured) *metav1.Table {
+	data, _ := secret.Object["data"].(map[string]any)
+	metadata, err := json.Marshal(map[string]any{"metadata": secret.Object["metadata"]})
+	utilruntime.Must(err)
+	return &metav1.Table{
+		ColumnDefinitions: []metav1.TableColumnDefinition{{Name: "Name"}, {Name: "Data"}},
+		Rows: []metav1.TableRow{
+			{Cells: []any{secret.GetName(), len(data)}, Object: runtime.RawExtension{Raw: metadata}},
+		},
 	}
 }
 

@@ -139,12 +139,12 @@ func (s *Source) applyChange(ctx context.Context, base provider, ignore []report
 		opened.unread = append(opened.unread, unread...)
 	}
 	opened.change = overlay.NewChange(p.Contents, p.originals, earlier, overlay.Options{Prune: p.prune, Ignore: ignore})
-	if isLive && p.dryRun {
-		runs := server.DryRun(ctx, p.originals, opened.change.ForDryRun)
-		opened.change.TakeDryRuns(runs.Accepted, runs.Refused)
-		opened.unread = append(opened.unread, runs.Unread...)
-	}
 	if _, err := base.Fetch(ctx, cluster.Wanted{Scopes: opened.change.Needs()}); err != nil {
+		return nil, err
+	}
+	if !isLive {
+		opened.change.TakeCapacity(overlay.NewCapacity(earlier))
+	} else if err := opened.askServer(ctx, server, p); err != nil {
 		return nil, err
 	}
 	outcome, err := opened.change.Apply(base.Contents())

@@ -32,6 +32,8 @@ type helmUpgrade struct {
 	byHand string
 	// needsDryRun is true if only the API server knows that it refuses the upgrade.
 	needsDryRun bool
+	// stalls is true if the rollout never ends. needsKubelet is true if only a kubelet would stop it.
+	stalls, needsKubelet bool
 }
 
 var helmUpgrades = map[string]helmUpgrade{
@@ -58,9 +60,42 @@ var helmUpgrades = map[string]helmUpgrade{
 		status: 1, foresees: report.RoutePortMissing,
 	},
 	"no-such-node": {
-		installed: "strategy=Recreate", upgraded: "nodeSelector.pool=gpu", status: 1, foresees: report.PodUnschedulable,
+		installed: "strategy=Recreate", upgraded: "nodeSelector.pool=gpu",
+		status: 1, foresees: report.PodUnschedulable, stalls: true,
 	},
-	"no-such-node-rolling": {upgraded: "nodeSelector.pool=gpu", status: 1, foresees: report.PodUnschedulable},
+	"no-such-node-rolling": {
+		upgraded: "nodeSelector.pool=gpu", status: 1, foresees: report.PodUnschedulable, stalls: true,
+	},
+	"too-large": {
+		installed: "quota.cpu=9000", upgraded: "cpu=300", status: 1, foresees: report.PodUnschedulable, stalls: true,
+	},
+	"one-on-each-node": {
+		installed: "oneOnEachNode=true", upgraded: "greeting=hi",
+		status: 1, foresees: report.PodUnschedulable, stalls: true,
+	},
+	"one-on-each-node-recreated": {installed: "oneOnEachNode=true,strategy=Recreate", upgraded: "greeting=hi"},
+	"full-quota": {
+		installed: "quota.cpu=250m", upgraded: "greeting=hi",
+		status: 1, foresees: report.PodCreationFailed, stalls: true,
+	},
+	"quota-for-one-more": {installed: "quota.cpu=300m", upgraded: "greeting=hi"},
+	"more-than-the-quota": {
+		installed: "quota.cpu=300m", upgraded: "replicas=5",
+		status: 1, foresees: report.PodCreationFailed, stalls: true,
+	},
+	"pod-security": {
+		byHand: "label namespace pod-security pod-security.kubernetes.io/enforce=baseline", upgraded: "privileged=true",
+		status: 1, foresees: report.PodCreationFailed, needsDryRun: true, stalls: true,
+	},
+	"dropped-secret": {
+		upgraded: "secret.enabled=false", status: 1, foresees: report.ContainerConfigError, needsKubelet: true,
+	},
+	"no-such-key": {
+		upgraded: "secret.key=pin", status: 1, foresees: report.ContainerConfigError, needsKubelet: true,
+	},
+	"key-added-by-hand": {
+		byHand: `patch secret web -p {"stringData":{"token":"t"}}`, upgraded: "secret.key=token",
+	},
 }
 
 // Each upgrade is predicted, then done by Helm, and the prediction is held against what explain then says.
@@ -142,9 +177,12 @@ func (r helmRelease) check(upgrade helmUpgrade) {
 			r.t.Errorf("%s exists: %t, and the prediction deleted %v", name, exists, predicted.Deleted)
 		}
 	}
+	if upgrade.needsKubelet {
+		return
+	}
 	r.eventually(func() string {
 		r.playKubelet(r.namespace)
-		if complaint := r.rolloutGoesOn(r.namespace); complaint != "" && upgrade.foresees != report.PodUnschedulable {
+		if complaint := r.rolloutGoesOn(r.namespace); complaint != "" && !upgrade.stalls {
 			return complaint
 		}
 		var actual report.Services
@@ -158,8 +196,8 @@ func (r helmRelease) check(upgrade helmUpgrade) {
 	})
 }
 
-// predict runs the gate through a proxy. That sees to it that no Secret is sent, and that each request
-// is a dry run or a GET, or is of onlyMethod if that is set.
+// predict runs the gate through a proxy. That sees to it that no Secret is sent or fetched, and that each
+// request is a dry run or a GET, or is of onlyMethod if that is set.
 func (r helmRelease) predict(render, onlyMethod string, flags ...string) (predicted report.Services, result outcome) {
 	var dryRuns atomic.Int32
 	proxy := r.startProxy(func(w http.ResponseWriter, request *http.Request, pass http.Handler) {
@@ -170,7 +208,9 @@ func (r helmRelease) predict(render, onlyMethod string, flags ...string) (predic
 			dryRuns.Add(1)
 		}
 		isAllowed := request.Method == http.MethodGet || isDryRun && onlyMethod == ""
-		if !isAllowed || strings.Contains(request.URL.Path, "/secrets") || bytes.Contains(body, []byte("not-for-dry")) {
+		isOutline := request.Method == http.MethodGet && strings.Contains(request.Header.Get("Accept"), "as=Table")
+		isSecret := strings.Contains(request.URL.Path, "/secrets") && !isOutline
+		if !isAllowed || isSecret || bytes.Contains(body, []byte("not-for-dry")) {
 			r.t.Errorf("it sent %s %s", request.Method, request.URL)
 		}
 		pass.ServeHTTP(w, request)
@@ -188,7 +228,8 @@ func (r helmRelease) stored() map[string]string {
 	const template = `{{range .items}}{{.kind}}/{{.metadata.name}} ` +
 		`{{or .metadata.generation .metadata.resourceVersion}}{{"\n"}}{{end}}`
 	versions := map[string]string{}
-	listed := r.kubectl("get", "deploy,svc,ing,netpol,cm", "-n", r.namespace, "-o", "go-template="+template)
+	listed := r.kubectl("get", "deploy,svc,ing,netpol,cm,secret", "-l", "owner!=helm",
+		"-n", r.namespace, "-o", "go-template="+template)
 	for line := range strings.Lines(listed) {
 		name, version, _ := strings.Cut(line, " ")
 		versions[name] = version

@@ -112,3 +112,11 @@ var ConfigMap = describe(Descriptor{
 	Versions: v1, Type: &corev1.ConfigMap{}, Reading: ByName,
 	Annotations: []string{CallsAnnotation, CorefileAnnotation, ClusterDomainAnnotation},
 })
+
+// These kinds have no descriptor, and are never in a snapshot. Only the prediction of a change reads them.
+var (
+	ServiceAccount = Kind{Kind: "ServiceAccount"}
+	ResourceQuota  = Kind{Kind: "ResourceQuota"}
+	Volume         = Kind{Kind: "PersistentVolume"}
+	StorageClass   = Kind{Group: "storage.k8s.io", Kind: "StorageClass"}
+)

@@ -19,8 +19,11 @@ var update = flag.Bool("update", false, "rewrite the role in docs/permissions.md
 
 // roleFor returns the ClusterRole that lets the plugin read some kinds, and logs.
 func roleFor(descriptors []*kinds.Descriptor) string {
-	byName := []string{"pods/log"}
-	var builtIn, addOns []*kinds.Descriptor
+	byName := []string{"pods/log", "serviceaccounts"}
+	builtIn := []*kinds.Descriptor{
+		{Kind: kinds.Volume, Resource: "persistentvolumes"}, {Kind: kinds.ResourceQuota, Resource: "resourcequotas"},
+	}
+	var addOns []*kinds.Descriptor
 	for _, descriptor := range descriptors {
 		switch {
 		case descriptor.Kind == kinds.Secret: // the page says which one to grant, by its name
@@ -34,6 +37,7 @@ func roleFor(descriptors []*kinds.Descriptor) string {
 	}
 	return "apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata:\n  name: es-services\nrules:\n" +
 		rule("", byName, "get") + listRules(builtIn) +
+		rule(kinds.StorageClass.Group, []string{"storageclasses"}, "get") +
 		"  # The rest matters only where the add-on is installed.\n" + listRules(addOns)
 }
 

@@ -34,6 +34,8 @@ const admissionSilence = 40 * time.Second
 type DryRuns struct {
 	// Accepted are the objects that would be stored, with their defaults and what webhooks add.
 	Accepted ingest.Originals
+	// Changed are those of them that the change creates or changes.
+	Changed map[snapshot.Key]bool
 	// Refused has the server's words for each of the others.
 	Refused map[snapshot.Key]string
 	// Unread are the objects on which it gave no verdict.
@@ -51,7 +53,7 @@ func (r *Reader) DryRun(ctx context.Context, manifests ingest.Originals, apply A
 		api := manifest.Type.GroupVersion()
 		discoveries[api] = sync.OnceValues(func() ([]metav1.APIResource, error) { return r.client.resources(ctx, api) })
 	}
-	runs := DryRuns{Accepted: ingest.Originals{}, Refused: map[snapshot.Key]string{}}
+	runs := newDryRuns()
 	var mutex sync.Mutex
 	inParallel(slices.Collect(maps.Keys(manifests)), func(key snapshot.Key) {
 		manifest := manifests[key]
@@ -59,26 +61,54 @@ func (r *Reader) DryRun(ctx context.Context, manifests ingest.Originals, apply A
 			return
 		}
 		resources, err := discoveries[manifest.Type.GroupVersion()]()
+		isChanged := false
 		if err == nil {
-			manifest.JSON, err = r.client.dryRun(ctx, key, manifest.Type, resources, apply)
+			manifest.JSON, isChanged, err = r.client.dryRun(ctx, key, manifest.Type, resources, apply)
 		}
 		mutex.Lock()
 		defer mutex.Unlock()
-		switch what := key.Kind.Kind + "/" + key.Name; {
-		case err == nil:
-			runs.Accepted[key] = manifest
-		case dependsOnTheChange(err, key, manifests):
+		if isChanged {
+			runs.Changed[key] = true
+		}
+		switch {
+		case err != nil && dependsOnTheChange(err, key, manifests):
 		case errors.Is(err, errUnserved):
 			runs.Refused[key] = fmt.Sprintf("it has no kind %s in %s", key.Kind.Kind, manifest.Type.GroupVersion())
-		case isVerdict(err):
-			runs.Refused[key] = err.Error()
 		default:
-			runs.Unread = append(runs.Unread, report.Unread{
-				What: "the dry run of " + what, Why: whyNoVerdict(err), Forbidden: apierrors.IsForbidden(err),
-			})
+			runs.record(key, key.Kind.Kind+"/"+key.Name, manifest, err)
 		}
 	})
 	return runs
+}
+
+// DryRunPods asks the server whether it would admit a Pod of each workload.
+func (r *Reader) DryRunPods(ctx context.Context, pods map[snapshot.Key][]byte) DryRuns {
+	runs := newDryRuns()
+	var mutex sync.Mutex
+	inParallel(slices.Collect(maps.Keys(pods)), func(workload snapshot.Key) {
+		pod, err := r.client.dryRunCreate(ctx, pathOf(kinds.Pod, workload.Namespace), pods[workload])
+		mutex.Lock()
+		defer mutex.Unlock()
+		runs.record(workload, "a Pod of "+workload.Kind.Kind+"/"+workload.Name, ingest.Original{JSON: pod}, err)
+	})
+	return runs
+}
+
+func newDryRuns() DryRuns {
+	return DryRuns{Accepted: ingest.Originals{}, Changed: map[snapshot.Key]bool{}, Refused: map[snapshot.Key]string{}}
+}
+
+func (d *DryRuns) record(key snapshot.Key, what string, returned ingest.Original, err error) {
+	switch {
+	case err == nil:
+		d.Accepted[key] = returned
+	case isVerdict(err):
+		d.Refused[key] = err.Error()
+	default:
+		d.Unread = append(d.Unread, report.Unread{
+			What: "the dry run of " + what, Why: whyNoVerdict(err), Forbidden: apierrors.IsForbidden(err),
+		})
+	}
 }
 
 // resources returns none for an API that the server does not have.
@@ -97,12 +127,12 @@ func (c *client) resources(ctx context.Context, api schema.GroupVersion) ([]meta
 // dryRun returns the object that the server would store.
 func (c *client) dryRun(
 	ctx context.Context, key snapshot.Key, gvk schema.GroupVersionKind, resources []metav1.APIResource, apply Applier,
-) ([]byte, error) {
+) (object []byte, isChanged bool, err error) {
 	i := slices.IndexFunc(resources, func(resource metav1.APIResource) bool {
 		return resource.Kind == gvk.Kind && !strings.Contains(resource.Name, "/")
 	})
 	if i < 0 {
-		return nil, errUnserved
+		return nil, false, errUnserved
 	}
 	where := collection{gvk: gvk}
 	if resources[i].Namespaced {
@@ -111,17 +141,31 @@ func (c *client) dryRun(
 	path := where.path(resources[i].Name)
 	current, err := c.readObject(ctx, c.rest.Get().AbsPath(path).Name(key.Name))
 	if apierrors.IsNotFound(err) {
-		create := dryRunRequest(c.rest.Post(), path).SetHeader("Content-Type", "application/json")
-		return c.readObject(ctx, create.Body(apply(key, nil)))
+		object, err = c.dryRunCreate(ctx, path, apply(key, nil))
+		return object, true, err
 	}
 	if err != nil {
-		return nil, problemUnlessForbidden(err)
+		return nil, false, problemUnlessForbidden(err)
 	}
 	patch, err := jsonpatch.CreateMergePatch(current, apply(key, current))
 	if err != nil || string(patch) == "{}" {
-		return current, err
+		return current, false, err
 	}
-	return c.readObject(ctx, dryRunRequest(c.rest.Patch(types.MergePatchType), path).Name(key.Name).Body(patch))
+	object, err = c.readObject(ctx, dryRunRequest(c.rest.Patch(types.MergePatchType), path).Name(key.Name).Body(patch))
+	// The patch may only remove defaults, which the server then fills in again.
+	return object, !jsonpatch.Equal(withoutManagers(object), withoutManagers(current)), err
+}
+
+// withoutManagers removes the record of who set each field. A dry run adds itself to that.
+func withoutManagers(object []byte) []byte {
+	const patch = `{"metadata": {"managedFields": null}}`
+	stripped, _ := jsonpatch.MergePatch(object, []byte(patch)) // it is nil if there is no object
+	return stripped
+}
+
+func (c *client) dryRunCreate(ctx context.Context, path string, object []byte) ([]byte, error) {
+	create := dryRunRequest(c.rest.Post(), path).SetHeader("Content-Type", "application/json")
+	return c.readObject(ctx, create.Body(object))
 }
 
 func dryRunRequest(request *rest.Request, path string) *rest.Request {

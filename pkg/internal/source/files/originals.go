@@ -13,10 +13,8 @@ import (
 	"kubectl-es-services/pkg/internal/source/ingest"
 )
 
-// rarelyApplied are the kinds that make up most of a dump, and that manifests seldom replace.
-var rarelyApplied = []kinds.Kind{
-	kinds.Pod, kinds.ReplicaSet, kinds.Event, kinds.Endpoints, kinds.EndpointSlice, kinds.Node, kinds.ConfigMap,
-}
+// rarelyApplied are the kinds that make up much of a dump, and that no prediction needs whole.
+var rarelyApplied = []kinds.Kind{kinds.ReplicaSet, kinds.Event, kinds.Endpoints, kinds.EndpointSlice}
 
 // keepOriginal keeps a document whole, for laying a change over what it replaces.
 func (r *fileReader) keepOriginal(doc stream.Document, d decoded) {
@@ -24,8 +22,9 @@ func (r *fileReader) keepOriginal(doc stream.Document, d decoded) {
 	if d.api != nil {
 		kind = d.api.Kind
 	}
-	isManifest := r.options.AsManifests || d.object != nil && !d.deployed
-	isNeeded := isManifest || d.object != nil && !slices.Contains(rarelyApplied, kind)
+	isRead := d.object != nil || kind == kinds.ServiceAccount || kind == kinds.ResourceQuota
+	isManifest := r.options.AsManifests || isRead && !d.deployed
+	isNeeded := isManifest || isRead && !slices.Contains(rarelyApplied, kind)
 	if r.originals == nil || !isNeeded || r.isSnapshot() && !r.options.AsManifests {
 		return
 	}
@@ -49,7 +48,10 @@ func (r *fileReader) keepOriginal(doc stream.Document, d decoded) {
 		Type: doc.GroupVersionKind(), IsManifest: isManifest,
 		File: r.name, Line: doc.Line, HelmTemplate: doc.HelmTemplate,
 	}
-	if kind != kinds.Secret && d.err == nil {
+	switch {
+	case kind == kinds.Secret:
+		original.JSON = ingest.OutlineOf(doc.JSON)
+	case d.err == nil:
 		original.JSON = bytes.Clone(doc.JSON)
 	}
 	r.originals[key] = original

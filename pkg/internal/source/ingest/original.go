@@ -11,7 +11,7 @@ import (
 // never enters a snapshot or a report. It serves to work out what applying a manifest does.
 type Original struct {
 	Type schema.GroupVersionKind
-	// JSON is empty for a Secret.
+	// JSON is only the outline of a Secret, without its values.
 	JSON []byte
 	// IsManifest is true if the object was never on a server.
 	IsManifest bool

@@ -33,6 +33,13 @@ type Change struct {
 	manifests          []manifest
 	// refusals are the server's own words, from a dry run.
 	refusals map[snapshot.Key]string
+	// absent are the objects that were looked up and do not exist. makers remembers the results of makerOf.
+	absent map[snapshot.Key]bool
+	makers map[snapshot.Key]string
+	// capacity is nil if the room for new Pods is not judged.
+	capacity *Capacity
+	// skipsPods names the object because of which no Pod was sent as a dry run.
+	skipsPods string
 }
 
 // manifest is an object of a change, of a kind that checks read.
@@ -45,11 +52,17 @@ type manifest struct {
 	isAccepted bool
 	// The whole Pod templates of a workload. Each is nil if it is not known.
 	template, oldTemplate *corev1.PodTemplateSpec
+	// After a dry run of a new Pod, either admitted is that Pod or podRefusal is the server's words.
+	admitted   *corev1.Pod
+	podRefusal string
 }
 
 // NewChange merges manifests with the objects that they replace, as far as those are known in full.
 func NewChange(contents snapshot.Contents, originals, earlier ingest.Originals, options Options) *Change {
-	c := &Change{contents: contents, options: options, originals: originals, earlier: earlier}
+	c := &Change{
+		contents: contents, options: options, originals: originals, earlier: cloned(earlier),
+		makers: map[snapshot.Key]string{},
+	}
 	for _, object := range contents.Objects {
 		key := snapshot.KeyOf(object)
 		m := manifest{object: object}
@@ -131,14 +144,14 @@ func (c *Change) Needs() []snapshot.Scope {
 		if m.template == nil {
 			continue
 		}
-		if choosesNodes(&m.template.Spec) {
-			need("", kinds.Node)
-		}
-		if len(requiredClaims(&m.template.Spec)) > 0 {
-			need(key.Namespace, kinds.Claim)
-		}
-		for _, name := range requiredConfigMaps(&m.template.Spec) {
-			needs[snapshot.Scope{Kind: kinds.ConfigMap, Namespace: key.Namespace, Name: name}] = true
+		need("", kinds.Node)
+		for _, n := range needsOf(key.Namespace, m.template) {
+			switch n.object.Kind {
+			case kinds.Claim:
+				need(key.Namespace, kinds.Claim)
+			case kinds.ConfigMap:
+				needs[n.object.Scope()] = true
+			}
 		}
 	}
 	return slices.SortedFunc(maps.Keys(needs), snapshot.Scope.Compare)
@@ -191,12 +204,13 @@ func (c *Change) Apply(base snapshot.Contents) (Outcome, error) {
 		moment.prune(object)
 	}
 	outcome.Deleted = snapshot.Refs(dropped)
-	end.nodesAndConfig = end.surroundingsAfter()
+	end.after, end.pruned = end.surroundingsAfter(), maps.Clone(end.gone)
 	var changesPods, changesRest bool
 	for _, m := range c.manifests {
 		if _, refused := c.refusals[snapshot.KeyOf(m.object)]; refused {
 			continue
 		}
+		end.predictLostCertificates(m.object)
 		u := m.over(before)
 		end.predictOperator(u.object)
 		if u.isNone() {
@@ -267,6 +281,15 @@ func (d *draft) assumptions() []string {
 		notes = append(notes, fmt.Sprintf("The Pods of %s are assumed to keep failing: "+
 			"no change to their containers was seen.", prose.Few(failing)))
 	}
+	if len(d.awaitNodes) > 0 {
+		notes = append(notes, fmt.Sprintf("The Nodes have no room for the new Pods of %s. "+
+			"They come from a cloud, so an autoscaler is assumed to add one.", prose.Few(d.awaitNodes)))
+	}
+	if d.newPods && d.change.skipsPods != "" {
+		notes = append(notes, fmt.Sprintf("No Pod was sent as a dry run, "+
+			"because the answer would depend on the change to %s.", d.change.skipsPods))
+	}
+	notes = append(notes, d.assumedNeeds()...)
 	prunes := len(d.contents.Deleted) > 0 || d.change.options.Prune == PruneAlways
 	if kept := d.change.leftOver(); len(kept) > 0 && !prunes {
 		notes = append(notes, fmt.Sprintf("The old manifests have %s %s, and the change does not. "+

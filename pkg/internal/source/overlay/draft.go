@@ -29,9 +29,14 @@ type draft struct {
 	replaced map[report.Object]*snapshot.Workload
 	// plans are for the workloads that do not simply get a full set of ready Pods.
 	plans map[snapshot.Key]podPlan
-	// nodesAndConfig holds the Nodes, ConfigMaps and claims after the change.
-	nodesAndConfig *snapshot.Snapshot
-	predicted      []report.Finding
+	// after is what new Pods will find, and pruned the objects that are gone by then.
+	after  surroundings
+	pruned map[snapshot.Key]bool
+	// occupants is nil until the room for a rollout is first judged.
+	occupants *occupants
+	// awaitNodes names the workloads that have room only if an autoscaler adds a Node.
+	awaitNodes []string
+	predicted  []report.Finding
 	// resources are ECK's, before and in the change. It is nil until they are first asked for.
 	resources []snapshot.Object
 }
@@ -136,7 +141,7 @@ func (d *draft) prune(object snapshot.Object) {
 }
 
 // surroundingsAfter returns what new Pods will find once the change is applied.
-func (d *draft) surroundingsAfter() *snapshot.Snapshot {
+func (d *draft) surroundingsAfter() surroundings {
 	contents := d.contents
 	contents.Objects = lists.Filter(slices.Concat(d.before.Objects, d.change.contents.Objects),
 		func(object snapshot.Object) bool {
@@ -144,7 +149,7 @@ func (d *draft) surroundingsAfter() *snapshot.Snapshot {
 			isNeeded := key.Kind == kinds.Node || key.Kind == kinds.ConfigMap || key.Kind == kinds.Claim
 			return isNeeded && !d.contents.Deleted[key]
 		})
-	return snapshot.New(contents)
+	return surroundings{change: d.change, state: snapshot.New(contents), isAfter: true}
 }
 
 // operatorStops reports whether ECK would leave what runs as it is: the resource is paused, is refused, or

@@ -87,22 +87,27 @@ func (c *Change) dropped(before *snapshot.Snapshot) (objects []snapshot.Object, 
 	owners := c.owners(before)
 	var ofOwners, ofOldManifests []snapshot.Object
 	var hasOwner, replacesDeployed bool
+	all := c.lookedUp()
 	for _, kind := range before.Kinds() {
-		for _, object := range snapshot.List[snapshot.Object](before, kind, "") {
-			key := snapshot.KeyOf(object)
-			_, stays := c.originals[key]
-			_, isManifest := before.Undeployed[key]
-			isOwn := owners[c.ownerOf(object)]
-			hasOwner = hasOwner || isOwn
-			switch {
-			case stays:
-				replacesDeployed = replacesDeployed || !isManifest
-			case isKept(object), !isManifest && isMadeByCluster(object):
-			case isOwn:
-				ofOwners = append(ofOwners, object)
-			case isManifest:
-				ofOldManifests = append(ofOldManifests, object)
-			}
+		if !isOutsideSnapshot(kind) {
+			all = append(all, snapshot.List[snapshot.Object](before, kind, "")...)
+		}
+	}
+	for _, object := range all {
+		key := snapshot.KeyOf(object)
+		_, stays := c.originals[key]
+		_, isManifest := before.Undeployed[key]
+		isManifest = isManifest || c.earlier[key].IsManifest
+		isOwn := owners[c.ownerOf(object)]
+		hasOwner = hasOwner || isOwn
+		switch {
+		case stays:
+			replacesDeployed = replacesDeployed || !isManifest
+		case isKept(object), !isManifest && isMadeByCluster(object):
+		case isOwn:
+			ofOwners = append(ofOwners, object)
+		case isManifest:
+			ofOldManifests = append(ofOldManifests, object)
 		}
 	}
 	if hasOwner || c.options.Prune != PruneAlways {

@@ -48,7 +48,8 @@ func (c *Change) refusal(manifest snapshot.Object, fields []Difference) Refusal 
 func (c *Change) ForDryRun(key snapshot.Key, current []byte) []byte {
 	whole := c.applicable(key)
 	annotations := child(whole, "metadata", "annotations")
-	if whole == nil || annotations[kinds.HelmHook] != nil || annotations[kinds.ArgoHook] != nil {
+	isHook := annotations[kinds.HelmHook] != nil || annotations[kinds.ArgoHook] != nil
+	if whole == nil || key.Kind == kinds.Secret || isHook {
 		return nil
 	}
 	if current != nil {
@@ -86,7 +87,7 @@ func (c *Change) refusedByServer() []Refusal {
 		}
 		return Refusal{
 			Location: report.Location{Object: ref, File: original.File, Line: original.Line},
-			Manifest: manifests[key], ServerSays: c.refusals[key],
+			Manifest: manifests[key], ServerSays: withoutValues(c.refusals[key]),
 		}
 	})
 }

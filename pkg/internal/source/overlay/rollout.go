@@ -16,6 +16,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -148,25 +149,39 @@ func (d *draft) replaceFrom(object snapshot.Object, running *snapshot.Workload, 
 	}
 }
 
-// stalls reports whether the new Pods cannot become ready. It then leaves the rollout where it will stop.
+// stalls reports whether the rollout cannot end. It then leaves the rollout where it will stop.
 func (d *draft) stalls(u update, running *snapshot.Workload) bool {
 	wanted := snapshot.AsWorkload(u.object)
 	_, isDaemonSet := u.object.(*appsv1.DaemonSet)
 	finding, found := d.newObstacle(u.manifest)
-	if !found || wanted.Wanted == 0 || isDaemonSet && finding.Code == report.PodUnschedulable && u.old == nil {
+	stop := shortage{Finding: finding, kept: min(len(running.Pods), max(0, wanted.Wanted-maxUnavailable(u.object)))}
+	switch {
+	case wanted.Wanted == 0 && !isDaemonSet:
 		return false
+	case found && isDaemonSet && finding.Code == report.PodUnschedulable && wanted.Wanted == 0:
+		return false // it waits for its Nodes, and no Pod is pending
+	case !found:
+		if stop, found = d.shortageOf(u, running); !found {
+			return false
+		}
 	}
-	kept := max(0, min(len(running.Pods), wanted.Wanted)-maxUnavailable(u.object, len(running.Pods)))
+	finding = stop.Finding
 	finding.Severity = report.SeverityError
-	finding.Message = fmt.Sprintf("The new Pods of %s will not become ready: %s.", wanted.Ref, finding.Message)
+	which := "The new Pods"
+	if stop.made > 0 {
+		which = "Some new Pods"
+		finding.Facts = append(finding.Facts, findings.Fact("there is room for", prose.Count(stop.made, "new Pod")))
+	}
+	finding.Message = fmt.Sprintf("%s of %s will not become ready: %s.", which, wanted.Ref, finding.Message)
 	if len(running.Pods) > 0 {
 		finding.Facts = append(finding.Facts,
-			findings.Factf("the rollout stops", "with %d of %d old Pods left", kept, len(running.Pods)))
+			findings.Factf("the rollout stops", "with %d of %d old Pods left", stop.kept, len(running.Pods)))
 	}
 	if !d.predict(u.object, finding) {
 		return false
 	}
-	d.replaceFrom(u.object, running, podPlan{first: kept, count: max(1, wanted.Wanted-kept), unready: true})
+	waiting := max(1, wanted.Wanted-stop.kept-stop.made)
+	d.replaceFrom(u.object, running, podPlan{first: stop.kept, count: stop.made + waiting, unready: waiting})
 	return true
 }
 
@@ -177,21 +192,25 @@ func (d *draft) newObstacle(m manifest) (report.Finding, bool) {
 		return report.Finding{}, false
 	}
 	namespace := m.object.GetNamespace()
-	finding, cause := obstacle(d.nodesAndConfig, namespace, &m.template.Spec, func(key snapshot.Key) fields {
-		whole, _ := d.change.merged(key)
-		return whole
-	})
-	found := cause != setting{}
-	if found && m.oldTemplate != nil {
-		_, oldCause := obstacle(d.before, namespace, &m.oldTemplate.Spec, func(key snapshot.Key) fields {
-			return parse(d.change.earlier[key].JSON)
-		})
-		found = oldCause != cause
+	var old []obstacle
+	if m.oldTemplate != nil {
+		old = surroundings{change: d.change, state: d.before}.obstacles(namespace, m.oldTemplate)
 	}
-	if !found && m.oldTemplate != nil {
+	for _, o := range d.after.obstacles(namespace, m.template) {
+		if !slices.ContainsFunc(old, func(was obstacle) bool { return was.cause == o.cause }) {
+			return o.Finding, true
+		}
+	}
+	if finding, found := d.change.missingClass(m); found {
+		return finding, true
+	}
+	if m.podRefusal != "" {
+		return podRefused(m.podRefusal), true
+	}
+	if m.oldTemplate != nil {
 		return probeLeftBehind(&m.oldTemplate.Spec, &m.template.Spec)
 	}
-	return finding, found
+	return report.Finding{}, false
 }
 
 // predictRestart warns of a workload that stays as it is, and loses something that its Pods need in order to start.
@@ -204,25 +223,32 @@ func (d *draft) predictRestart(m manifest) {
 	}
 }
 
-// maxUnavailable returns how many of its Pods a workload stops before it waits for a new one.
-func maxUnavailable(object snapshot.Object, pods int) int {
+// maxUnavailable returns how many Pods a workload may lack before it waits for a new one.
+func maxUnavailable(object snapshot.Object) int {
+	wanted := snapshot.AsWorkload(object).Wanted
 	deployment, ok := object.(*appsv1.Deployment)
 	switch {
 	case !ok:
 		return 1
 	case deployment.Spec.Strategy.Type == appsv1.RecreateDeploymentStrategyType:
-		return pods
+		return wanted
+	}
+	scaled := func(value *intstr.IntOrString, roundUp bool) int {
+		value = intstr.ValueOrDefault(value, intstr.FromString("25%"))
+		count, _ := intstr.GetScaledValueFromIntOrPercent(value, wanted, roundUp) // the server checks it
+		return count
 	}
 	rolling := ptr.Deref(deployment.Spec.Strategy.RollingUpdate, appsv1.RollingUpdateDeployment{})
-	unavailable := intstr.ValueOrDefault(rolling.MaxUnavailable, intstr.FromString("25%"))
-	count, _ := intstr.GetScaledValueFromIntOrPercent(unavailable, pods, false) // the server refuses what is no number
-	return count
+	if scaled(rolling.MaxSurge, true) == 0 { // the rollout could not start otherwise
+		return max(1, scaled(rolling.MaxUnavailable, false))
+	}
+	return scaled(rolling.MaxUnavailable, false)
 }
 
 // predictDowntime says so if a Deployment stops all its Pods before it has a new one.
 func (d *draft) predictDowntime(u update, running *snapshot.Workload) {
 	deployment, ok := u.object.(*appsv1.Deployment)
-	stopsAll := ok && maxUnavailable(deployment, len(running.Pods)) >= len(running.Pods)
+	stopsAll := ok && maxUnavailable(deployment) >= snapshot.AsWorkload(deployment).Wanted
 	serves := slices.ContainsFunc(running.Pods, snapshot.IsReady) && snapshot.AsWorkload(u.object).Wanted > 0
 	if !stopsAll || !serves || !u.changes("spec.template") {
 		return

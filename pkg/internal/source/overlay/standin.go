@@ -36,7 +36,8 @@ type builder struct {
 type podPlan struct {
 	// first is the index of the first one. Those before it are old Pods that stay.
 	first, count int
-	unready      bool
+	// unready is how many of the last ones do not become ready.
+	unready int
 }
 
 // Complete fills in the objects that were never deployed.
@@ -144,7 +145,7 @@ func (b *builder) addPods(w *snapshot.Workload, plan podPlan) error {
 		for b.taken(snapshot.KeyOf(pod)) { // two workloads of different kinds may share a name
 			pod.Name += "x"
 		}
-		if plan.unready {
+		if i >= plan.first+count-plan.unready {
 			pod.Status.Phase = corev1.PodPending
 		} else {
 			b.start(pod)

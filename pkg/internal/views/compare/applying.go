@@ -3,7 +3,6 @@ package compare
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"kubectl-es-services/pkg/internal/model/findings"
@@ -12,7 +11,6 @@ import (
 	"kubectl-es-services/pkg/internal/source/ingest"
 	"kubectl-es-services/pkg/internal/source/overlay"
 	"kubectl-es-services/pkg/internal/text/lists"
-	"kubectl-es-services/pkg/internal/text/mask"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -157,7 +155,7 @@ func refusalFinding(refusal overlay.Refusal) report.Finding {
 	case refusal.ServerSays != "":
 		finding.Message = fmt.Sprintf("The API server refused a dry run of %s. "+
 			"The other manifests would be applied without it.", at.Object)
-		finding.Facts = []report.Fact{findings.Fact("it says", withoutValues(refusal.ServerSays))}
+		finding.Facts = []report.Fact{findings.Fact("it says", refusal.ServerSays)}
 		finding.Fix.Summary = "Correct what it names. To change an immutable field, create the object under a new name."
 	case at.Object.Kind == kinds.Elasticsearch.Kind:
 		finding.Message = fmt.Sprintf("ECK will refuse %s: a claim template can only be given more storage.", at.Object)
@@ -170,15 +168,6 @@ func refusalFinding(refusal overlay.Refusal) report.Finding {
 	}
 	finding.Facts = append(finding.Facts, findings.Factf(at.Object.Kind+" in", "%s:%d", at.File, at.Line))
 	return finding
-}
-
-// quotedObject is a whole value that validation repeats, as Go or as JSON. It may hold a Pod's environment.
-var quotedObject = regexp.MustCompile(`(?s)(Invalid value: )[\w.&*\[\]]*[{\[].*[}\]]`)
-
-// withoutValues removes values and credentials from the server's message, and shortens it.
-func withoutValues(message string) string {
-	const longest = 1000
-	return fmt.Sprintf("%.*s", longest, mask.Text(quotedObject.ReplaceAllString(message, "${1}{...}")))
 }
 
 // needs reports whether a Service would have selected the Pods of a refused manifest.

@@ -7,7 +7,6 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/source/files"
-	"kubectl-es-services/pkg/internal/source/overlay"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -119,16 +118,6 @@ func TestAnOutageOnlyWhileThePodsAreOld(t *testing.T) {
 		found := end.Report.Services[0].Findings
 		if len(found) != test.want || test.want > 0 && found[0].Code != report.OutageDuringRollout {
 			t.Errorf("%s: got %+v", name, found)
-		}
-	}
-}
-
-func TestARefusalDoesNotRepeatASpec(t *testing.T) {
-	for _, value := range []string{`core.PodSpec{Env:[]core.EnvVar{Value:"zq"}}`, `{"env":[{"value":"zq"}]}`} {
-		refusal := overlay.Refusal{ServerSays: "spec.template: Invalid value: " + value + ": field is immutable"}
-		said := refusalFinding(refusal).Facts[0].Value
-		if strings.Contains(said, "zq") || !strings.HasSuffix(said, ": field is immutable") {
-			t.Errorf("it says %s", said)
 		}
 	}
 }

@@ -9,4 +9,8 @@ selectorLabels: {}
 service: {name: web, port: 80, labels: {tier: front}, sessionAffinity: None}
 ingress: {enabled: true, keep: false}
 policy: {enabled: false, port: 8080}
-quota: {storage: 1Gi}
+quota: {storage: 1Gi, cpu: 100}
+cpu: 0.1
+oneOnEachNode: false
+privileged: false
+secret: {enabled: true, key: password}
