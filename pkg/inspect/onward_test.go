@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
 
 	"kubectl-es-services/internal/fakeapi"
 	"kubectl-es-services/pkg/inspect"
@@ -34,6 +35,7 @@ const (
 
 func TestTraceGoesOnToTheRoot(t *testing.T) {
 	dbUp := app{name: "db", labels: "app=db"}
+	loadsHosts := app{name: "web", labels: "app=web", container: "envFrom: [{configMapRef: {name: hosts}}]"}
 	old := strings.NewReplacer("11:59", "11:00").Replace
 	const secretHost = "ERROR GET /items 500: dial tcp: lookup db.dta on 10.96.0.10:53: no such host"
 	const crash = "ERROR GET /items 500: panic: nil pointer, password=hunter2"
@@ -56,6 +58,14 @@ func TestTraceGoesOnToTheRoot(t *testing.T) {
 			"blocked: NameNotResolved", "Use db.default"},
 		{"errors that no object explains", "", chain(dbUp, logOf("web-0", webFails), logOf("api-0", crash)),
 			"reachable: RequestsFail", `"severity":"info","message":"Pod default/api-0`},
+		{"the name of a Pod, under a Service that works", "",
+			chain(dbUp, callerOf("web", "postgres://db-0.db:5432"),
+				logOf("web-0", "ERROR GET / 500: dial tcp: lookup db-0.db on 10.96.0.10:53: server misbehaving")),
+			"blocked: NameNotResolved", "no Pod has the name db-0"},
+		{"a ConfigMap that was corrected after the Pods started", "",
+			chain(loadsHosts, object("v1", "ConfigMap", "hosts", "", "data: {API_URL: 'http://api'}"),
+				logOf("web-0", "ERROR GET / 502: dial tcp: lookup apii on 10.96.0.10:53: no such host")),
+			"blocked: NameNotResolved", "rollout restart deployment/web"},
 		{"all is well", "", chain(dbUp), "reachable", "nothing stops the 2 known calls"},
 	})
 	leaky := traceOf(t, "deploy/client", way{objects: chain(dbUp, logOf("web-0", crash))})
@@ -103,7 +113,16 @@ func TestExplainReadsTheLogsOfANamedWorkloadWithoutAService(t *testing.T) {
 func TestJudgingACallReadsLittleOfKubeSystem(t *testing.T) {
 	withCluster(t, "a healthy call", func(c liveCluster) {
 		c.Put(fakeapi.App("shop", "web", true)...)
-		c.Put(fakeapi.App("kube-system", "kube-dns", true)...)
+		dns := fakeapi.App("kube-system", "kube-dns", true)
+		for _, object := range dns {
+			switch object := object.(type) {
+			case *corev1.Service:
+				object.Spec.Ports[0].Port, object.Spec.Ports[0].Protocol = 53, corev1.ProtocolUDP
+			case *discoveryv1.EndpointSlice:
+				object.Ports[0].Protocol = new(corev1.ProtocolUDP)
+			}
+		}
+		c.Put(dns...)
 		caller := fakeapi.Pod("shop", "api", 0, true)
 		caller.Spec.Containers[0].Env = []corev1.EnvVar{{Name: "WEB_HOST", Value: "web"}}
 		c.Put(caller)

@@ -123,7 +123,7 @@ func TestTraceNames(t *testing.T) {
 		{"None, a public server", full, resolver("8.8.8.8", ""), missing, "8.8.8.8"},
 		{"None, a local cache", full, resolver("169.254.20.10", ""), "unknown", "169.254.20.10"},
 		{"hostAliases", "old:80", shop(clientWith("hostAliases: [{ip: 10.96.0.7, hostnames: [old]}]")), "reachable",
-			"hosts file"},
+			"by hostAliases"},
 		{"ndots on Alpine", "web.default", shop(app{
 			name: "client", labels: "app=client", image: "alpine",
 			podSpec: "dnsConfig: {options: [{name: ndots, value: '1'}]}",
@@ -338,4 +338,36 @@ func TestPolicyThatAdmitsNoPod(t *testing.T) {
 			""},
 		{"elsewhere", from("{namespaceSelector: {matchLabels: {team: a}}}"), "healthy", ""},
 	})
+}
+
+func TestTraceDoesNotPassWhatMayFail(t *testing.T) {
+	withEnv := func(noProxy string) []any {
+		const env = "env: [{name: HTTP_PROXY, value: 'http://squid:3128'}, {name: NO_PROXY, value: %q}]"
+		return shop(app{name: "client", labels: "app=client", container: fmt.Sprintf(env, noProxy)})
+	}
+	aliasedTo := func(ip string) []any { return shop(clientWith("hostAliases: [{ip: " + ip + ", hostnames: [web]}]")) }
+	peers := func(pods ...string) []any {
+		return shop(app{name: "db", kind: "StatefulSet", labels: "app=db", spec: "serviceName: db", pods: pods},
+			service("db", "app=db", "clusterIP: None, publishNotReadyAddresses: true, "+toHTTP))
+	}
+	onlyTCP := placedIn("kube-system", service("kube-dns", "k8s-app=kube-dns", "ports: [{port: 53}]"))
+	external := service("web", "app=web", "externalIPs: [192.0.2.9], "+toHTTP)
+	runWays(t, "deploy/client", []way{
+		{"a proxy", "http://web/", withEnv(".svc,.cluster.local"), "unknown", "Add web to NO_PROXY"},
+		{"a name in NO_PROXY", "http://web.default.svc/", withEnv("localhost, .svc"), "reachable", ""},
+		{"a proxy for another scheme", "redis://web:80", withEnv(""), "reachable", ""},
+		{"an old alias", "web:80", aliasedTo("10.96.7.7"), "blocked: NameNotResolved", "Remove web from hostAliases"},
+		{"an alias for another server", "web:80", aliasedTo("192.0.2.7"), "unknown", "hides Service web"},
+		{"a published Pod that crashes", "db-1.db:8080", peers(ready, crashing), "blocked: ContainerCrashing", ""},
+		{"one of several peers crashes", "db:8080", peers(ready, crashing), "reachable", ""},
+		{"a published Pod that is not ready", "db:8080", peers(unready), "unknown", "Pod db-0 is not ready"},
+		{"DNS without UDP", "", shop(onlyTCP), "blocked: DNSUnreachable", "no ready address on port 53/UDP"},
+		{"a port that the Pods do not declare", "",
+			shop(service("web", "app=web", "ports: [{port: 80, targetPort: 8081}]")),
+			"unknown: TargetPortUndeclared", "not known to have this port"},
+		{"another port of an external address", "192.0.2.9:81", shop(external, node("node-a", "", "True")),
+			"blocked: PortNotOffered", "offers 80/TCP"},
+	})
+	local := service("web", "app=web", "internalTrafficPolicy: Local, "+toHTTP)
+	runWays(t, "", []way{{"local, from any client", "default/web", shop(local), "unknown", "Node may have none"}})
 }

@@ -137,3 +137,27 @@ func TestAServiceThatTwoBackendsCallIsOneFault(t *testing.T) {
 		t.Errorf("got %s, want one ContainerCrashing", gist(found))
 	}
 }
+
+func TestTraceChecksWhatTheControllerNeeds(t *testing.T) {
+	const url = "https://z.test/app"
+	const wasMissing = `2036-01-01T12:00:00Z ERR error="middleware \"default-auth@kubernetescrd\" does not exist" ` +
+		`routerName=default-site-z-test@kubernetes`
+	withAuth := func(pods ...string) []any {
+		const annotation = "annotations: {traefik.ingress.kubernetes.io/router.middlewares: default-auth@kubernetescrd}"
+		const spec = "spec: {forwardAuth: {address: 'http://auth.default/check'}}"
+		return append(behindTraefik("11:00:00", wasMissing),
+			ingressOfClass("traefik", "site", annotation, forHost("z.test", ingressPath("Prefix", "/app", "web"))),
+			object("traefik.io/v1alpha1", "Middleware", "auth", "", spec), service("auth", "app=auth", toHTTP),
+			app{name: "auth", labels: "app=auth", pods: append([]string{}, pods...)})
+	}
+	with := func(object string) []any { return append(behindTraefik("11:00:00"), object) }
+	balancer := placedIn("edge", service("traefik", "app.kubernetes.io/name=traefik", "type: LoadBalancer, "+toHTTP))
+	onlyUDP := service("web", "app=web", "ports: [{port: 80, targetPort: 8080, protocol: UDP}]")
+	runWays(t, "", []way{
+		{"the server for logins is down", url, withAuth(), "blocked: ScaledToZero", "first asks auth.default"},
+		{"it runs", url, withAuth(ready), "unknown", "whether to let the request in"},
+		{"the load balancer has the port", "http://z.test/app", with(balancer), "reachable", ""},
+		{"it lacks the port", url, with(balancer), "unknown", "edge/traefik has no port 443"},
+		{"a backend's port is for UDP", url, with(onlyUDP), "unknown: RoutePortMissing", "all the same"},
+	})
+}

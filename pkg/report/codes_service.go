@@ -192,7 +192,7 @@ var serviceCodes = []CodeInfo{
 // wrongPortCodes are about the port that a client asks for. They never say why a Service is down.
 var wrongPortCodes = []CodeInfo{
 	{
-		RoutePortMissing, ClassWrongPort, "error; warning for a webhook that fails open",
+		RoutePortMissing, ClassWrongPort, "error; warning for a webhook that fails open, or a UDP port behind Traefik",
 		"A route, a webhook or an APIService names a port that the Service lacks, or has for another protocol.",
 		"Name one of the Service's ports in the route, or use a Service that has the port.",
 	},

@@ -13,6 +13,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/resolve"
+	"kubectl-es-services/pkg/internal/rules/routes"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/internal/text/spelling"
@@ -167,6 +168,10 @@ func (c *Checker) MissingPort(uses []snapshot.Use, service *corev1.Service) repo
 			NameOf(use), transportOf(use), asked, other.Protocol)
 		finding.Fix = advice(fmt.Sprintf("Give the Service a %s port, or use a kind of route that carries %s.",
 			transportOf(use), other.Protocol))
+		if c.Routes.ProxyOf(use.User).Product == routes.Traefik && transportOf(use) == corev1.ProtocolTCP {
+			finding.Severity = report.SeverityWarning
+			finding.Message += " Traefik may connect to the Pods by TCP all the same."
+		}
 	} else if meant, why := meantPort(use, service); why != "" {
 		to := ReferenceTo(use, meant)
 		finding.Fix = c.Repoint(fmt.Sprintf("Change the route to port %s. %s", to.String(), why), uses, to)

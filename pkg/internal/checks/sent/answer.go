@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/source/send"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
@@ -31,6 +32,7 @@ func answerOf(leg Leg) answer {
 	a := answer{Leg: leg, front: lists.Filter(leg.Seen.Attempts, wasTried)}
 	a.backends = lists.Filter(leg.Seen.Backends, func(b send.ObservedBackend) bool { return wasTried(ownResult(b)) })
 	a.failing = lists.Filter(a.backends, backendFails)
+	a.front = lists.Map(a.front, a.asPassedOn)
 	a.failed = lists.Filter(a.front, func(attempt send.Attempt) bool { return fails(attempt) || a.isLost(attempt) })
 	if leg.Hop.Request == nil {
 		a.failed = leg.failedConnections()
@@ -55,6 +57,16 @@ func answerOf(leg Leg) answer {
 		a.verdict = report.VerdictPartial
 	}
 	return a
+}
+
+// asPassedOn corrects an attempt at a controller that takes both TLS and plain HTTP on one port, as Traefik does.
+// Its 400 looks like the refusal of a plain request. But if a backend gives that answer too, it was only passed on.
+func (a answer) asPassedOn(attempt send.Attempt) send.Attempt {
+	hasSameStatus := func(b send.ObservedBackend) bool { return ownResult(b).Status == attempt.Status }
+	if attempt.Outcome == send.OnlyTLS && slices.ContainsFunc(a.answering(), hasSameStatus) {
+		attempt.Outcome = send.Answered
+	}
+	return attempt
 }
 
 // isOwn reports whether a controller gave an answer itself: the backends answer, and none with that status.
@@ -94,6 +106,10 @@ func (a answer) findDoubt() string {
 	}
 	first := a.front[0]
 	if a.Route == nil {
+		if len(a.failed) == 0 && !slices.ContainsFunc(a.front, send.Attempt.Connects) {
+			return "the client is a backend of this Service, and every connection times out; " +
+				"its Node may lack hairpin mode"
+		}
 		return ""
 	}
 	isCutShort := first.Outcome == send.Closed || first.Outcome == send.TLSRefused
@@ -148,6 +164,8 @@ func (a answer) step() report.Step {
 		step.Summary = a.describeSuccess()
 	case len(a.failing) > 0:
 		step.Summary = byBackends
+	case a.loopsThroughBackend():
+		step.Summary = a.name() + " redirects to the URL that was asked for"
 	case len(a.backends) == 0:
 		step.Summary = a.frontName() + ": " + describe(a.failed[0])
 	default:
@@ -196,6 +214,8 @@ func (a answer) describeSuccess() string {
 	switch {
 	case first.Outcome != send.Answered:
 		summary = a.name() + " accepts connections, and was sent nothing"
+	case a.Route != nil && a.Cause != nil && len(a.backends) == 0:
+		summary = "the controller answers " + describe(first)
 	case a.isOwn(first):
 		summary = fmt.Sprintf("the controller answers %d, and %s", first.Status, describeBackends(a.name(), a.backends))
 	case first.Status >= http.StatusBadRequest && a.Route != nil && a.Route.RewrittenBy != "":
@@ -251,10 +271,30 @@ func (j Judge) ownFault(a answer) *report.Finding {
 	if fault := j.protocolFault(a); fault != nil {
 		return fault
 	}
+	if a.loopsThroughBackend() {
+		return backendRedirectLoop(a)
+	}
 	if a.Route != nil && len(a.failing) == 0 && len(a.failed) == len(a.front) {
 		return j.controllerFault(a)
 	}
 	return nil
+}
+
+// loopsThroughBackend reports whether a controller ends TLS, and a backend then redirects the request to HTTPS.
+func (a answer) loopsThroughBackend() bool {
+	redirects := func(b send.ObservedBackend) bool { return ownResult(b).Redirect == send.ToHTTPS }
+	return len(a.failed) > 0 && a.failed[0].Redirect == send.ToItself && slices.ContainsFunc(a.backends, redirects)
+}
+
+func backendRedirectLoop(a answer) *report.Finding {
+	return &report.Finding{
+		Code: report.RequestsFail, Objects: a.objects(snapshot.Refs(podsOf(a.backends))...),
+		Message: fmt.Sprintf("The controller ends TLS and passes the request on as plain HTTP. "+
+			"%s then redirects it to HTTPS, so the client goes round in a loop.", a.name()),
+		Facts: backendFacts(a.backends),
+		Fix: &report.Fix{Summary: "Make the application trust the header X-Forwarded-Proto, " +
+			"or turn off its own redirect to HTTPS."},
+	}
 }
 
 // protocolFault returns a finding if one side speaks TLS and the other does not.

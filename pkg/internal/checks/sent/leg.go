@@ -30,6 +30,9 @@ type Leg struct {
 	// Predicted is the verdict of the objects on this hop alone. Cause is set if that is blocked or partial.
 	Predicted report.Verdict
 	Cause     *report.Finding
+	// Inconclusive says why an attempt that succeeds does not show that the client's own requests do. It is
+	// empty in most cases.
+	Inconclusive string
 	// Way leads to the end of this leg, and Logged quotes what its client has logged about it since the request.
 	Way    Way
 	Logged []report.Fact

@@ -10,7 +10,6 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/snapshot"
-	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/rules/logline"
 	"kubectl-es-services/pkg/internal/source/send"
 	"kubectl-es-services/pkg/internal/text/kubectl"
@@ -115,10 +114,13 @@ func (j Judge) Trace() report.Trace {
 		j.addRoot(&trace, j.rootOf(a))
 	case isFailure(j.Predicted.Verdict) && !a.overrules():
 		// A request can get an answer from the wrong place, as when a controller drops a broken route.
+		if a.verdict == report.VerdictReachable && a.Route != nil && len(a.backends) == 0 {
+			trace.Summary += ", but not from the route's backend"
+		}
 	case a.verdict == report.VerdictUnknown:
 		trace.Verdict = report.VerdictUnknown
-	case a.endsAtSidecar():
-		j.Snap.Note("The client's mesh sidecar accepts every connection, so the verdict is that of the objects.")
+	case a.Inconclusive != "":
+		j.Snap.Note(a.Inconclusive + ", so the verdict is that of the objects.")
 	default:
 		j.addSuccess(&trace, a)
 	}
@@ -154,14 +156,9 @@ func addSteps(trace *report.Trace, a answer) {
 	trace.Steps = slices.Insert(trace.Steps, at, answerStep)
 }
 
-// endsAtSidecar reports whether a connection that was accepted proves nothing.
-func (a answer) endsAtSidecar() bool {
-	return a.Hop.Request == nil && a.Hop.Client != nil && traits.MeshOf(&a.Hop.Client.Spec) != ""
-}
-
 // overrules reports whether the attempts prove the objects wrong, which say that the request is stopped.
 func (a answer) overrules() bool {
-	if a.verdict != report.VerdictReachable || a.Predicted != report.VerdictBlocked || a.endsAtSidecar() {
+	if a.verdict != report.VerdictReachable || a.Predicted != report.VerdictBlocked || a.Inconclusive != "" {
 		return false
 	}
 	connects := func(b send.ObservedBackend) bool { return b.FromClient.Connects() }

@@ -155,6 +155,7 @@ func TestFirstLeg(t *testing.T) {
 	serving.ServesDomain = true
 	finding.Found = true
 	loop := send.Attempt{Outcome: send.Answered, Status: 301, Redirect: send.ToItself}
+	onlyTLS := send.Attempt{Outcome: send.OnlyTLS, Status: 400}
 	for name, test := range map[string]struct {
 		leg         Leg
 		want, words string
@@ -167,7 +168,21 @@ func TestFirstLeg(t *testing.T) {
 		"a login":                {route(status(401), ok), "unknown", "401 itself"},
 		"a login before a fault": {route(status(401), status(500)), "blocked RequestsFail", "web-0"},
 		"a redirect loop":        {route(loop, ok), "blocked ControllerRejectsRoute", "to the same URL"},
-		"one backend of two":     {route(ok, ok, status(500)), "partial RequestsFail", "Pod shop/web-1"},
+		"a loop through the backend": {
+			route(loop, send.Attempt{Outcome: send.Answered, Status: 301, Redirect: send.ToHTTPS}),
+			"blocked RequestsFail", "X-Forwarded-Proto",
+		},
+		"the backend's own 400":        {route(onlyTLS, status(400)), "reachable", "400 for /v1/pay"},
+		"plain HTTP to a port for TLS": {route(onlyTLS, ok), "blocked BackendProtocolMismatch", "speaks only TLS"},
+		"a Pod that cannot reach itself": {
+			legTo("web", timedOut, connected).with(func(l *Leg) { l.Hop.Client = l.Hop.Backends[0].Pod }),
+			"unknown", "hairpin mode",
+		},
+		"a success that proves nothing": {
+			request(ok, ok).with(func(l *Leg) { l.Predicted, l.Inconclusive = report.VerdictUnknown, "A proxy" }),
+			"unknown", "A proxy, so the verdict is that of the objects",
+		},
+		"one backend of two": {route(ok, ok, status(500)), "partial RequestsFail", "Pod shop/web-1"},
 		"a backend that hangs": {
 			route(send.Attempt{Outcome: send.NoAnswer}, send.Attempt{Outcome: send.NoAnswer}),
 			"blocked RequestsFail", "no answer in time",
@@ -204,7 +219,9 @@ func TestFirstLeg(t *testing.T) {
 		"old connections of a controller": {
 			route(ok, refused).stoppedBy(report.PolicyDeniesIngress), "blocked PolicyDeniesIngress", "",
 		},
-		"an answer from another route": {route(ok).stoppedBy(report.ServiceMissing), "blocked ServiceMissing", ""},
+		"an answer from another route": {
+			route(ok).stoppedBy(report.ServiceMissing), "blocked ServiceMissing", "not from the route's backend",
+		},
 
 		"no shell":             {request(noShell, noShell).forwarded(ok), "unknown", "debug client"},
 		"no shell, and a 500":  {request(noShell, noShell).forwarded(status(500)), "blocked RequestsFail", "500"},

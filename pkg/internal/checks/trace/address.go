@@ -105,6 +105,10 @@ func (w *walk) address(ip netip.Addr) outcome {
 	if found, ok := w.nodeAddress(); ok {
 		return found
 	}
+	// The address is known to be no Node's, on which a program could have the port.
+	if services := w.addresses().external[w.to.ip]; len(services) > 0 && read && w.knowsNodes() {
+		return w.arriveFromOutside(services[0])
+	}
 	if !read || ip.IsPrivate() && !w.Snap.HasAll(snapshot.In(kinds.Pod, "")) {
 		return unknown(ip.String() + " is no Service or Pod among those that were read").asDeadEnd()
 	}
@@ -123,10 +127,17 @@ func (w *walk) serviceAt() (found outcome, ok bool) {
 	if !ok {
 		return outcome{}, false
 	}
+	return w.arriveFromOutside(service), true
+}
+
+func (w *walk) arriveFromOutside(service *corev1.Service) outcome {
 	w.arriveAt(service)
 	w.to.external = true
-	summary := fmt.Sprintf("%s is an external address of Service %s/%s", w.to.ip, service.Namespace, service.Name)
-	return passed(summary), true
+	return passed(fmt.Sprintf("%s is an external address of Service %s/%s", w.to.ip, service.Namespace, service.Name))
+}
+
+func (w *walk) knowsNodes() bool {
+	return w.Snap.Need(snapshot.In(kinds.Node, "")) && w.Snap.Holds(kinds.Node, "status.addresses")
 }
 
 func portNumbered(service *corev1.Service, number int32) (corev1.ServicePort, bool) {
@@ -151,7 +162,7 @@ func (w *walk) nodeAddress() (found outcome, ok bool) {
 	if service == nil && w.target.Port == 0 {
 		return outcome{}, false
 	}
-	if service != nil && (!w.Snap.Need(snapshot.In(kinds.Node, "")) || !w.Snap.Holds(kinds.Node, "status.addresses")) {
+	if service != nil && !w.knowsNodes() {
 		return unknown(w.to.ip.String() + " may be a Node's address, but those were not read").asDeadEnd(), true
 	}
 	w.Snap.Try(snapshot.In(kinds.Node, ""))

@@ -183,7 +183,7 @@ func (r logReader) counts(message logline.Message) bool {
 	case aboutEndpoints.MatchString(text), aboutStatus.MatchString(text):
 		return false
 	case r.namesRoute.MatchString(text):
-		return !r.match.Disproves(text, r.choice.Doubt == "")
+		return !r.match.Disproves(text)
 	}
 	if path := loggedPath.FindStringSubmatch(text); path != nil && !strings.HasPrefix(path[1], r.plainPath()) {
 		return false
@@ -194,17 +194,17 @@ func (r logReader) counts(message logline.Message) bool {
 	return isRecent && message.IsError() && r.namesTarget.MatchString(text)
 }
 
-const mayBeFixed = "The log does not say if this is already fixed; `trace --send` does."
-
 func (w *walk) complaintFinding(message logline.Message) report.Finding {
+	mayBeFixed := " The log does not say if this is already fixed; `trace --send` does."
+	if w.WillSend {
+		mayBeFixed = ""
+	}
 	e, route := w.entrance, snapshot.Ref(w.entrance.match.Route)
 	finding := report.Finding{
 		Code: report.ControllerRejectsRoute, Severity: report.SeverityWarning, Since: message.Time,
 		Subject: route, Objects: w.objects(route), Facts: w.quote(message), MayBeOver: true,
 		Message: fmt.Sprintf("The controller of %s has logged an error that concerns it.", route),
-		Fix: &report.Fix{
-			Summary: "Fix what the log names. " + mayBeFixed,
-		},
+		Fix:     &report.Fix{Summary: "Fix what the log names." + mayBeFixed},
 	}
 	for i, fact := range finding.Facts {
 		hidden := headerMatcher.ReplaceAllString(fact.Value, "$1$2("+mask.Hidden+")")
@@ -215,7 +215,7 @@ func (w *walk) complaintFinding(message logline.Message) report.Finding {
 		finding.Code, finding.Reason = report.CertificateInvalid, report.ReasonSecretMissing
 		finding.Message = fmt.Sprintf("The controller did not find Secret %s, so it has no certificate for %s.",
 			secret, e.host())
-		finding.Fix.Summary = "Create the Secret, with tls.crt and tls.key. " + mayBeFixed
+		finding.Fix.Summary = "Create the Secret, with tls.crt and tls.key." + mayBeFixed
 	} else if lostRights.MatchString(text) {
 		finding.Message = "The API server refuses the route's controller, so it does not see changes."
 		finding.Fix.Summary = "Give the controller's ServiceAccount back the rights that the log names."

@@ -66,14 +66,14 @@ func (w *walk) dns() outcome {
 	if problem, config := w.zone.Misconfiguration(); problem != "" && w.answer.Outcome == dns.Found {
 		return w.dnsMisconfigured(problem, config)
 	}
-	if service := w.openDNS(); service != nil {
+	protocol := dns.ConfigOf(w.client.Pods[0], "").Protocol
+	if service := w.openDNS(protocol); service != nil {
 		return passed("the client can reach " + service.Namespace + "/" + service.Name)
 	}
 	server := w.findDNS()
-	protocol := dns.ConfigOf(w.client.Pods[0], "").Protocol
 	asked := lists.Filter(server.backends, func(b backend) bool { return b.port.Protocol == protocol })
 	if len(asked) == 0 {
-		return w.dnsDown(server)
+		return w.dnsDown(server, protocol)
 	}
 	doubt := ""
 	for _, pod := range w.client.Pods {
@@ -104,18 +104,23 @@ func (w *walk) dns() outcome {
 
 // openDNS returns the Service of the cluster's DNS, if it has a ready address and no policy stands between it
 // and the client. That is the usual case, and it can be checked without reading all the Pods of kube-system.
-func (w *walk) openDNS() *corev1.Service {
+func (w *walk) openDNS(protocol corev1.Protocol) *corev1.Service {
 	isOpen := true
 	for _, kind := range []kinds.Kind{kinds.EndpointSlice, kinds.NetworkPolicy} {
 		isOpen = w.Snap.Try(snapshot.In(kind, metav1.NamespaceSystem)) && isOpen
 	}
 	service := w.zone.Server()
-	isOpen = isOpen && service != nil && w.Snap.Count(kinds.NetworkPolicy, service.Namespace) == 0 &&
-		resolve.FromSlices(w.Snap.Namespace(service.Namespace).SlicesOf(service.Name)).Ready() > 0
+	if !isOpen || service == nil || w.Snap.Count(kinds.NetworkPolicy, service.Namespace) > 0 {
+		return nil
+	}
+	addresses := resolve.FromSlices(w.Snap.Namespace(service.Namespace).SlicesOf(service.Name))
+	answers := func(port corev1.ServicePort) bool {
+		return port.Port == dnsPort && port.Protocol == protocol && addresses.ReadyOn(port) > 0
+	}
 	mayLeave := func(pod *corev1.Pod) bool {
 		return w.hasPoliciesOf(pod) && len(w.policies.Isolating(netpol.Egress, pod)) == 0
 	}
-	if !isOpen || !lists.Every(w.client.Pods, mayLeave) {
+	if !slices.ContainsFunc(service.Spec.Ports, answers) || !lists.Every(w.client.Pods, mayLeave) {
 		return nil
 	}
 	return service
@@ -200,16 +205,17 @@ func guessDNS(isolation netpol.Isolation, usual netpol.Decision, protocol corev1
 	return netpol.Decision{}
 }
 
-func (w *walk) dnsDown(server dnsServer) outcome {
+func (w *walk) dnsDown(server dnsServer, protocol corev1.Protocol) outcome {
 	service := server.service.Object
-	summary := service.Namespace + "/" + service.Name + " has no ready address"
+	summary := fmt.Sprintf("%s/%s has no ready address on port 53/%s", service.Namespace, service.Name, protocol)
 	if server.cached {
 		return unknown(summary + ", though the cache on each Node may still answer")
 	}
 	finding := report.Finding{
 		Code: report.DNSUnreachable, Severity: report.SeverityError, CausedBy: ptr.To(snapshot.Ref(service)),
-		Message: "The cluster's DNS is down: " + summary + " on port 53.",
+		Message: "The cluster's DNS is down: " + summary + ".",
 		Objects: []report.Object{snapshot.Ref(service), w.client.Ref},
+		Fix:     &report.Fix{Summary: fmt.Sprintf("Give that Service the port 53/%s, with ready Pods.", protocol)},
 	}
 	if cause, found := w.causeOfEmpty(server.service, ""); found {
 		finding.Facts = append([]report.Fact{findings.Fact(string(cause.Code), cause.Message)}, cause.Facts...)

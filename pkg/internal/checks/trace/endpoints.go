@@ -12,6 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"kubectl-es-services/pkg/internal/checks/diagnose"
+	"kubectl-es-services/pkg/internal/checks/podstate"
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
@@ -32,6 +33,9 @@ func (w *walk) endpoints() outcome {
 			only = backend{w.policies.EndOf(pod, w.to.ip.Is6()), w.dialled, pod.Name, pod.Spec.NodeName}
 		}
 		w.backends = []backend{only}
+		if doubt := w.doubtAboutReadiness(); doubt != "" {
+			return unknown(doubt)
+		}
 		return skipped("no Service is on the way")
 	}
 	if service.Basis == "" {
@@ -51,11 +55,8 @@ func (w *walk) endpoints() outcome {
 		summary += " (predicted)"
 	}
 	found := w.onOwnNode(summary)
-	if doubt := w.doubtAboutProxy(); doubt != "" && found.result == report.StepOK {
+	if doubt := cmp.Or(w.doubtAboutProxy(), w.doubtAboutReadiness()); doubt != "" && found.result == report.StepOK {
 		found = unknown(summary + ", but " + doubt)
-	}
-	if len(w.examined(report.StaleEndpoints)) > 0 && found.result == report.StepOK {
-		found = unknown(summary + ", but some are those of Pods that are gone")
 	}
 	if found.result != report.StepFailed {
 		if faulty, ok := w.faultyBackends(summary); ok {
@@ -69,16 +70,14 @@ func (w *walk) endpoints() outcome {
 // faultyBackends is for addresses that get requests and cannot answer them: those of Pods
 // that a selector catches by mistake, and those of crashing Pods that are published anyway.
 func (w *walk) faultyBackends(summary string) (found outcome, ok bool) {
-	if w.to.isDirect() { // clients of a headless Service try one address after another
-		return outcome{}, false
-	}
 	for _, finding := range w.faults() {
 		isFaulty := w.blamedBy(finding)
 		if isFaulty == nil {
 			continue
 		}
 		faulty := lists.Filter(w.backends, func(b backend) bool { return b.Pod != nil && isFaulty(b) })
-		if len(faulty) == 0 {
+		// Clients of a headless Service try one address after another.
+		if len(faulty) == 0 || w.to.isDirect() && len(faulty) < len(w.backends) {
 			continue
 		}
 		partly := len(faulty) < len(w.backends) || snapshot.IsReady(faulty[0].Pod)
@@ -116,6 +115,22 @@ func hasProbe(b backend) bool {
 	return b.Pod != nil && slices.ContainsFunc(traits.Applications(&b.Pod.Spec), func(c *corev1.Container) bool {
 		return c.ReadinessProbe != nil
 	})
+}
+
+// doubtAboutReadiness names a backend that gets requests although it is not ready. That happens with
+// publishNotReadyAddresses, with endpoints that are out of date, and at a Pod's own address.
+func (w *walk) doubtAboutReadiness() string {
+	if len(w.examined(report.StaleEndpoints)) > 0 {
+		return "some are those of Pods that are gone"
+	}
+	unready := lists.Filter(w.backends, func(b backend) bool {
+		return b.Pod != nil && b.Pod.Name != "" && !snapshot.IsReady(b.Pod)
+	})
+	if len(unready) == 0 || w.to.isDirect() && len(unready) < len(w.backends) {
+		return ""
+	}
+	pod := unready[0].Pod
+	return fmt.Sprintf("Pod %s is not ready (%s)", pod.Name, podstate.Of(w.Snap, pod).Code)
 }
 
 // doubtAboutProxy says why kube-proxy may not pass a request on to a ready backend.
@@ -263,10 +278,10 @@ func (w *walk) onOwnNode(summary string) outcome {
 	if len(withoutBackend) > 0 {
 		return w.noLocalEndpoints(withoutBackend)
 	}
-	placed := lists.Every(w.backends, func(b backend) bool { return b.node != "" }) &&
+	placed := len(w.client.Pods) > 0 && lists.Every(w.backends, func(b backend) bool { return b.node != "" }) &&
 		lists.Every(w.client.Pods, func(pod *corev1.Pod) bool { return pod.Spec.NodeName != "" })
 	if !placed && !slices.ContainsFunc(w.backends, runsOnEveryNode) {
-		return unknown(summary + ", but internalTrafficPolicy is Local, and the Pods' Nodes are not known")
+		return unknown(summary + ", but internalTrafficPolicy is Local, and the client's Node may have none")
 	}
 	return passed(summary + ", with one on the client's Node")
 }

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"fmt"
 	"net/netip"
 	"slices"
 	"strings"
@@ -159,6 +160,9 @@ func (k KnownCall) finding() report.Finding {
 	involved := k.walk.objects()
 	isFurther := func(object report.Object) bool { return !slices.Contains(involved, object) }
 	cause.Objects = slices.Concat(involved, lists.Filter(cause.Objects, isFurther))
+	if k.hasOldSettings() {
+		cause.Fix = k.restart()
+	}
 	caller := k.Client.Ref.String() + " in " + k.Client.Ref.Namespace
 	switch {
 	case k.logged != nil:
@@ -171,6 +175,29 @@ func (k KnownCall) finding() report.Finding {
 		cause.Facts = append(cause.Facts, findings.Factf("caller", "the settings of %s name it", caller))
 	}
 	return cause
+}
+
+// hasOldSettings reports whether only the log has a name that does not resolve, while a ConfigMap of the
+// workload has the name that was meant. That ConfigMap was most likely corrected after the Pods started.
+func (k KnownCall) hasOldSettings() bool {
+	meant := k.walk.answer.Meant
+	if k.Source != calls.FromLog || !k.NamesNoService() || meant == nil {
+		return false
+	}
+	return slices.ContainsFunc(k.walk.Checker.Calls().MadeBy(k.Workload), func(call calls.Call) bool {
+		return call.Service == snapshot.KeyOf(meant) && call.ConfigMap != ""
+	})
+}
+
+func (k KnownCall) restart() *report.Fix {
+	fix := &report.Fix{Summary: fmt.Sprintf("Its ConfigMap already names %s. A Pod reads its environment only "+
+		"when it starts, so restart the Pods if the ConfigMap was changed after that.", k.walk.answer.Meant.Name)}
+	if ref := k.Workload.Ref; slices.Contains(patchable, ref.Kind) {
+		name := strings.ToLower(ref.Kind) + "/" + ref.Name
+		fix.CommandLine = k.walk.Commands.Command(ref.Namespace, "rollout", "restart", name)
+		fix.Warnings = k.walk.Commands.Warnings()
+	}
+	return fix
 }
 
 // quote returns a message as evidence.

@@ -50,7 +50,7 @@ func (w *walk) untried() outcome {
 		found.summary = "not tried; that takes a cluster and --probe"
 	}
 	found.findings = w.aboutThisPort(w.examined(report.TargetPortUndeclared))
-	if len(found.findings) > 0 && found.findings[0].Reason == report.ReasonNotAProductPort {
+	if len(found.findings) > 0 {
 		found.result = report.StepUnknown
 		found.summary = "the Pods are not known to have this port; " + found.summary
 	}

@@ -7,15 +7,36 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/calls"
 	"kubectl-es-services/pkg/internal/rules/dns"
 	"kubectl-es-services/pkg/report"
 )
 
-// name finds where the target leads, as the client's resolver would.
+// name finds where the target leads, and whether the client goes there directly.
 func (w *walk) name() outcome {
+	found := w.lookUp()
+	variable := calls.ProxyVariableFor(w.client.Pods[0], w.target)
+	if variable == "" {
+		return found
+	}
+	w.to.byProxy = true
+	doubt := fmt.Sprintf("the client has %s, and NO_PROXY does not cover %s, so the request may go to that proxy",
+		variable, w.target.Host)
+	switch {
+	case found.result == report.StepFailed:
+		return found
+	case w.to.service == nil:
+		return unknown(doubt).asDeadEnd()
+	}
+	return unknown(fmt.Sprintf("%s, but %s. Add %s to NO_PROXY", found.summary, doubt, w.target.Host))
+}
+
+// lookUp finds where the target leads, as the client's resolver would.
+func (w *walk) lookUp() outcome {
 	if ip, err := netip.ParseAddr(w.target.Host); err == nil {
 		return w.address(ip)
 	}
@@ -29,9 +50,7 @@ func (w *walk) name() outcome {
 		w.to.pod = pod
 		return passed("the client's own name, which its hosts file gives its own address")
 	case alias.IsValid():
-		found := w.address(alias)
-		found.summary = "by the hosts file, " + found.summary
-		return found
+		return w.hostAlias(pod, alias)
 	}
 	answer := w.zone.Resolve(pod, w.target.Host, w.target.Port)
 	w.asksCluster = answer.AsksCluster
@@ -43,6 +62,32 @@ func (w *walk) name() outcome {
 		found = unknown(found.summary + ", but " + answer.Doubt)
 	}
 	return found
+}
+
+// hostAlias follows an entry of hostAliases. Such an entry hides a Service of the same name, and
+// it stays behind when that Service is created again with another cluster IP.
+func (w *walk) hostAlias(pod *corev1.Pod, ip netip.Addr) outcome {
+	found := w.address(ip)
+	found.summary = "by hostAliases, " + found.summary
+	isUnused := found.result == report.StepUnknown && !found.deadEnd && w.to.node == ""
+	if !isUnused {
+		return found
+	}
+	hidden := w.zone.Resolve(pod, w.target.Host, w.target.Port)
+	if hidden.Outcome != dns.Found || hidden.Service == nil {
+		return found
+	}
+	found.summary += ", and the entry hides Service " + hidden.Service.Name
+	if !w.addresses().networks[networkOf(ip)] {
+		return found // it may be meant for a server outside the cluster
+	}
+	return failed(found.summary, report.Finding{
+		Code: report.NameNotResolved, Severity: report.SeverityError, Objects: w.objects(snapshot.Ref(hidden.Service)),
+		Message: fmt.Sprintf("The hostAliases of %s give %s the address %s, which no Service or Pod has.",
+			w.client.Ref, w.target.Host, ip),
+		Facts: []report.Fact{findings.Fact("the cluster's DNS has", hidden.Name)},
+		Fix:   &report.Fix{Summary: "Remove " + w.target.Host + " from hostAliases, so that the client asks DNS."},
+	}).asDeadEnd()
 }
 
 // knowsResolver is false for a snapshot file that lacks how Pods resolve names.

@@ -186,7 +186,9 @@ func (t Tracer) callsOf(
 		}
 		i := slices.IndexFunc(made, func(k KnownCall) bool {
 			isSame := k.Call == call.Call || k.Named == call.Named && k.Named.Name != ""
-			return isSame && (k.Port == call.Port || k.Port == 0 || call.Port == 0)
+			// The name of one Pod under a Service can fail while that of the Service works.
+			failsAlike := k.Fails() || !call.Fails()
+			return isSame && failsAlike && (k.Port == call.Port || k.Port == 0 || call.Port == 0)
 		})
 		if i < 0 {
 			made, i = append(made, call), len(made)

@@ -11,6 +11,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/targets"
 	"kubectl-es-services/pkg/internal/rules/routes"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
@@ -85,6 +86,10 @@ func (w *walk) takenRoute() outcome {
 		return failed(fmt.Sprintf("%s, but no request gets to its controller, behind Service %s/%s",
 			e, own.Namespace, own.Name), cause).asDeadEnd()
 	}
+	if call := w.callToAuthServer(); call != nil && call.Verdict == report.VerdictBlocked {
+		return failed(fmt.Sprintf("%s, but its controller first asks %s whether to let the request in, and that fails",
+			e, call.Target.Host), call.Cause()).asDeadEnd()
+	}
 	doubt := cmp.Or(e.choice.Doubt, e.doubtAboutPort())
 	if len(possible) > 0 {
 		doubt = cmp.Or(doubt, "the route may not be served")
@@ -110,14 +115,29 @@ func (w *walk) takenRoute() outcome {
 	return found
 }
 
-// doubtAboutPort is for a port of the URL that is known to be neither a listener's nor that of the Gateway's Service.
+// callToAuthServer returns the call that the controller makes before it passes a request on, or nil.
+func (w *walk) callToAuthServer() *Call {
+	address, err := targets.ParseAddress(w.entrance.match.AuthURL)
+	if err != nil || address.Host == "" || len(w.client.Pods) == 0 {
+		return nil
+	}
+	return w.Judge(w.client, Target{Host: address.Host, Port: address.Port})
+}
+
+// doubtAboutPort is for a port of the URL that the controller's Service lacks. Something in front may still map it.
+// That is the usual set-up unless the Service is a LoadBalancer.
 func (e *entrance) doubtAboutPort() string {
-	_, isOffered := e.controllerPort()
-	if !e.match.NeedsPortMapping || e.controller.Service == nil || isOffered {
+	service, port := e.controller.Service, e.selection.Request.Port
+	if _, isOffered := e.controllerPort(); isOffered || service == nil || port == 0 {
 		return ""
 	}
-	return fmt.Sprintf("neither a listener nor the Gateway's Service %s has port %d",
-		e.controller.Service.Name, e.selection.Request.Port)
+	switch {
+	case e.match.NeedsPortMapping:
+		return fmt.Sprintf("neither a listener nor the Gateway's Service %s has port %d", service.Name, port)
+	case service.Spec.Type == corev1.ServiceTypeLoadBalancer:
+		return fmt.Sprintf("the controller's Service %s/%s has no port %d", service.Namespace, service.Name, port)
+	}
+	return ""
 }
 
 // destination says where the rule sends the request. After a doubt the walk goes on, to find a backend that is down.
@@ -184,7 +204,11 @@ func (w *walk) routePort() outcome {
 		if w.Checker.Consumers().Fits(use, service) {
 			return unknown("it is not known which of " + offered + " the route means").asDeadEnd()
 		}
-		return failed(summary, w.Checker.Consumers().MissingPort([]snapshot.Use{use}, service)).asDeadEnd()
+		missing := w.Checker.Consumers().MissingPort([]snapshot.Use{use}, service)
+		if !findings.IsError(missing) {
+			return unknown(summary, missing).asDeadEnd()
+		}
+		return failed(summary, missing).asDeadEnd()
 	}
 	w.servicePort = port
 	w.dialled = w.numberOf(port)
@@ -200,9 +224,7 @@ func (w *walk) routeProtocol(summary string) outcome {
 	case found && mismatch.Severity == report.SeverityError:
 		return failed(summary+", which speaks another protocol than the route", mismatch).asDeadEnd()
 	case found:
-		doubted := unknown(summary + ", which may speak another protocol than the route")
-		doubted.findings = []report.Finding{mismatch}
-		return doubted
+		return unknown(summary+", which may speak another protocol than the route", mismatch)
 	case !w.Checker.ExpectsTLS(w.to.service, w.servicePort), w.entrance.match.PassesTLSOn():
 		return passed(summary)
 	case w.routes().Speaks(use, w.to.service.Object, w.servicePort) == "":

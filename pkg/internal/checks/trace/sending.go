@@ -58,6 +58,9 @@ func (t Tracer) FirstLegs(predicted report.Trace, request routes.Request) (first
 		case !w.to.byRoute: // a URL of the API server's proxy is not one for the backends
 			addRequest(&leg, request)
 		}
+		if leg.Hop.Request != nil && !w.to.byProxy {
+			leg.Inconclusive = "" // a mesh accepts every connection, but it does not make up an answer
+		}
 		first = append(first, leg)
 	}
 	return first, before
@@ -84,7 +87,9 @@ func (w *walk) legFrom(client *corev1.Pod) sent.Leg {
 		leg.Cause = new(call.Cause())
 	}
 	leg.Hop.Client = client
-	if w.entrance != nil {
+	leg.Inconclusive = w.whySuccessProvesNothing(client)
+	// A client with a proxy often has no other way out of the cluster, so a direct attempt would mislead.
+	if w.entrance != nil || w.to.byProxy && w.to.service == nil {
 		return leg
 	}
 	if _, err := netip.ParseAddr(w.target.Host); err != nil {
@@ -99,6 +104,17 @@ func (w *walk) legFrom(client *corev1.Pod) sent.Leg {
 	leg.Hop.Address = netip.AddrPortFrom(w.dialedIP(), uint16(port))
 	leg.Hop.Backends = sampleOfBackends(w.plannedBackends(client))
 	return leg
+}
+
+func (w *walk) whySuccessProvesNothing(client *corev1.Pod) string {
+	isInMesh := func(b backend) bool { return w.policies.MeshOf(b.Pod) != "" }
+	switch {
+	case w.to.byProxy:
+		return "The requests were sent directly, and not through the client's HTTP proxy"
+	case w.policies.MeshOf(client) != "" || slices.ContainsFunc(w.backends, isInMesh):
+		return "The proxy of a service mesh accepts every connection"
+	}
+	return ""
 }
 
 // dialedIP returns the address that the client is expected to dial, if that is known.

@@ -63,8 +63,10 @@ type destination struct {
 	node string
 	// external is true if ip is a Node's or a load balancer's.
 	external bool
-	// byRoute is true if a route's controller picks the backend, in place of the proxy.
+	// byRoute is true if a route's controller picks the backend, in place of kube-proxy.
 	byRoute bool
+	// byProxy is true if the environment of the client tells it to send the request to an HTTP proxy.
+	byProxy bool
 }
 
 // isDirect reports whether the client dials a backend itself, so that no port is remapped.
@@ -103,7 +105,9 @@ func passed(summary string) outcome { return outcome{result: report.StepOK, summ
 
 func skipped(summary string) outcome { return outcome{result: report.StepSkipped, summary: summary} }
 
-func unknown(summary string) outcome { return outcome{result: report.StepUnknown, summary: summary} }
+func unknown(summary string, suspected ...report.Finding) outcome {
+	return outcome{result: report.StepUnknown, summary: summary, findings: suspected}
+}
 
 func failed(summary string, cause report.Finding) outcome {
 	return outcome{result: report.StepFailed, summary: summary, findings: []report.Finding{cause}}

@@ -18,6 +18,8 @@ const (
 	NginxPrefix = "nginx.ingress.kubernetes.io/"
 	// NginxAlias has more hosts for which ingress-nginx serves the Ingress.
 	NginxAlias = NginxPrefix + "server-alias"
+	// NginxAuthURL is a server that ingress-nginx asks whether to let each request in.
+	NginxAuthURL = NginxPrefix + "auth-url"
 	// ALBTargetType says whether AWS's load balancer sends to Nodes or to Pods.
 	ALBTargetType = "alb.ingress.kubernetes.io/target-type"
 	// TraefikRouter starts Traefik's annotations on an Ingress, and TraefikService those on a Service.
@@ -40,7 +42,7 @@ var Ingress = describe(Descriptor{
 		under("status.loadBalancer.ingress.", "ip", "hostname"),
 	),
 	Annotations: slices.Concat(
-		[]string{IngressClassAnnotation, "nginx.org/ssl-services", ALBTargetType, NginxAlias},
+		[]string{IngressClassAnnotation, "nginx.org/ssl-services", ALBTargetType, NginxAlias, NginxAuthURL},
 		under(NginxPrefix, "backend-protocol", "ssl-passthrough", "use-regex", "canary"),
 		under(TraefikRouter, "entrypoints", "tls", "priority", "middlewares"),
 		nginxFreeText,
@@ -49,7 +51,7 @@ var Ingress = describe(Descriptor{
 	Private: slices.Concat(
 		under("spec.", "tls.hosts", "tls.secretName", "rules.host", "rules.http.paths.path"),
 		under("status.loadBalancer.ingress.", "ip", "hostname"),
-		nginxFreeText, []string{NginxAlias},
+		nginxFreeText, []string{NginxAlias, NginxAuthURL},
 	),
 	Role: Routes, Rules: ingressRules,
 })

@@ -41,7 +41,7 @@ func traefikRoute(group, name, resource string) Kind {
 
 // traefikMiddleware keeps only the types of Middleware that are evaluated. The others can hold credentials.
 func traefikMiddleware(group string) Kind {
-	paths := under("spec.", "stripPrefix.prefixes", "addPrefix.prefix", "replacePath.path")
+	paths := under("spec.", "stripPrefix.prefixes", "addPrefix.prefix", "replacePath.path", "forwardAuth.address")
 	return describe(Descriptor{
 		Kind: Kind{Group: group, Kind: "Middleware"}, Resource: "middlewares", Plural: "Middlewares",
 		Versions: []string{"v1alpha1"},

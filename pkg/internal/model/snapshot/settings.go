@@ -25,6 +25,10 @@ type Settings struct {
 	WaitsFor []string `json:"waitsFor,omitempty"`
 	// ConfigMaps are loaded into its environment.
 	ConfigMaps []ConfigMapRef `json:"configMaps,omitempty"`
+	// ProxyVariables are the names of its variables that set an HTTP proxy, such as HTTP_PROXY.
+	ProxyVariables []string `json:"proxyVariables,omitempty"`
+	// NoProxy has the entries of NO_PROXY, if it has such a variable.
+	NoProxy []string `json:"noProxy,omitempty"`
 	// Heap is the size in bytes that its options give to a Java heap.
 	Heap int64 `json:"heap,omitempty"`
 }

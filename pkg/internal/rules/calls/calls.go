@@ -38,6 +38,8 @@ type Call struct {
 	// Host is the name that the workload has for the Service. Its port is 0 if none was given.
 	Host
 	Source Source
+	// ConfigMap has the name of the ConfigMap that holds the host, if one does.
+	ConfigMap string
 }
 
 // callTo returns the call that a host stands for in a namespace, unless the host is outside the cluster.
@@ -93,28 +95,31 @@ func Of(snap *snapshot.Snapshot, w *snapshot.Workload) []Call {
 
 // inSettings returns the calls that settings name, the most certain first.
 func inSettings(snap *snapshot.Snapshot, namespace string, settings snapshot.PodSettings) []Call {
-	var own, shared []string
+	var own, shared []Call
 	for _, container := range settings {
-		own = append(own, container.Hosts...)
-		for _, source := range container.ConfigMaps {
-			if source.Key == "" {
-				shared = append(shared, loadedHosts(snap, namespace, source)...)
+		own = append(own, callsTo(snap, namespace, container.Hosts, FromSetting, "")...)
+		for _, loaded := range container.ConfigMaps {
+			hosts := loadedHosts(snap, namespace, loaded)
+			if loaded.Key == "" {
+				shared = append(shared, callsTo(snap, namespace, hosts, FromSharedSetting, loaded.Name)...)
 			} else {
-				own = append(own, loadedHosts(snap, namespace, source)...)
+				own = append(own, callsTo(snap, namespace, hosts, FromSetting, loaded.Name)...)
 			}
 		}
 	}
+	return append(own, shared...)
+}
+
+// callsTo returns the calls to those of some hosts that may be inside the cluster.
+func callsTo(snap *snapshot.Snapshot, namespace string, hosts []string, source Source, configMap string) []Call {
 	var found []Call
-	add := func(hosts []string, source Source) {
-		for _, host := range parseHosts(hosts) {
-			call, inside := callTo(snap, namespace, host, source)
-			if _, second, isDotted := strings.Cut(host.Name, "."); inside || isDotted && mayBeUnread(snap, second) {
-				found = append(found, call)
-			}
+	for _, host := range parseHosts(hosts) {
+		call, inside := callTo(snap, namespace, host, source)
+		call.ConfigMap = configMap
+		if _, second, isDotted := strings.Cut(host.Name, "."); inside || isDotted && mayBeUnread(snap, second) {
+			found = append(found, call)
 		}
 	}
-	add(own, FromSetting)
-	add(shared, FromSharedSetting)
 	return found
 }
 

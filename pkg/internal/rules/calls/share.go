@@ -1,6 +1,8 @@
 package calls
 
 import (
+	"net/netip"
+	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -37,6 +39,9 @@ func settingsWithOnlyServices(snap *snapshot.Snapshot, namespace, annotation str
 	for i := range settings {
 		settings[i].Hosts = onlyServices(snap, namespace, settings[i].Hosts)
 		settings[i].WaitsFor = onlyServices(snap, namespace, settings[i].WaitsFor)
+		settings[i].NoProxy = lists.Filter(settings[i].NoProxy, func(entry string) bool {
+			return coversServices(snap, namespace, entry)
+		})
 	}
 	settings.SetOn(meta)
 	return meta.Annotations[kinds.SettingsAnnotation]
@@ -53,4 +58,16 @@ func onlyServices(snap *snapshot.Snapshot, namespace string, hosts []string) []s
 		// The Service may be in another namespace than the name leads to, which is a fault worth keeping.
 		return inside && (host.IsQualified() || len(snap.Namespace("").Services().Named(call.Service.Name)) > 0)
 	})
+}
+
+// coversServices reports whether an entry of NO_PROXY is about the cluster, and not about the hosts of a company.
+func coversServices(snap *snapshot.Snapshot, namespace, entry string) bool {
+	name := strings.TrimLeft(entry, "*.")
+	addresses, err := netip.ParsePrefix(entry)
+	if err == nil {
+		return addresses.Addr().IsPrivate()
+	}
+	isEnding := slices.Contains([]string{"", "svc", "svc.cluster.local", "cluster.local", "local"}, name)
+	isNamespace := name != "" && snap.Count(kinds.Service, strings.Split(name, ".svc")[0]) > 0
+	return isEnding || isNamespace || len(onlyServices(snap, namespace, []string{name})) > 0
 }

@@ -124,7 +124,7 @@ func (p picker) otherPods(pod *corev1.Pod, seed map[string]string) []map[string]
 func PodOf(workload *snapshot.Workload) *corev1.Pod {
 	owner := metav1.OwnerReference{Kind: workload.Ref.Kind, Name: workload.Ref.Name}
 	return &corev1.Pod{Spec: workload.Template.Spec, ObjectMeta: metav1.ObjectMeta{
-		Namespace: workload.Ref.Namespace, Labels: workload.Template.Labels,
+		Namespace: workload.Ref.Namespace, Labels: workload.Template.Labels, Annotations: workload.Template.Annotations,
 		OwnerReferences: []metav1.OwnerReference{owner},
 	}}
 }

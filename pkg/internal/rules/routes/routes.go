@@ -79,7 +79,11 @@ type Match struct {
 
 	// BackendPath is the path as the backend gets it. RewrittenBy names what changes it, if anything does.
 	BackendPath, RewrittenBy string
+	// AuthURL is a server that the controller asks whether to let the request in. It may hold a secret.
+	AuthURL string
 
+	// hasUnreadMiddleware is true if one of the rule's Middlewares is not among the objects that were read.
+	hasUnreadMiddleware bool
 	// fits is false if the request does not meet the rule's conditions.
 	fits bool
 	// hostRank is higher for a more specific host.

@@ -266,6 +266,7 @@ func (x *Index) applySettings(m *Match, request Request) (doubt string) {
 		doubt = x.applyMiddlewares(m, request)
 	case Nginx:
 		applyNginxRewrite(m)
+		m.AuthURL = m.Route.GetAnnotations()[kinds.NginxAuthURL]
 	}
 	if setting := cmp.Or(m.Unknown, x.unknownAnnotations(m.Route, m.Proxy).own); setting != "" {
 		return notEvaluated(m.Route, setting)

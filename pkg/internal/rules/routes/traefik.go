@@ -212,12 +212,12 @@ var (
 )
 
 // Disproves reports whether the route, as it is now, shows that a complaint in Traefik's log no longer concerns it.
-// The caller has looked for the route's own Secret in the text. isUnderstood says that all its Middlewares were read.
-func (m Match) Disproves(complaint string, isUnderstood bool) bool {
+// The caller has looked for the route's own Secret in the text.
+func (m Match) Disproves(complaint string) bool {
 	if named := loggedEntryPoint.FindStringSubmatch(complaint); named != nil {
 		return !slices.Contains(entryPointsOf(m.Route), named[1])
 	}
 	repeatsLineBefore := strings.Contains(complaint, "valid entryPoint")
 	return repeatsLineBefore || loggedSecret.MatchString(complaint) ||
-		isUnderstood && loggedMiddleware.MatchString(complaint)
+		!m.hasUnreadMiddleware && loggedMiddleware.MatchString(complaint)
 }

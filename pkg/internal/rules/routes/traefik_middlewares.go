@@ -3,6 +3,7 @@ package routes
 import (
 	"cmp"
 	"net/http"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -30,6 +31,9 @@ type middlewareSpec struct {
 		Port      intstr.IntOrString `json:"port"`
 		Permanent bool               `json:"permanent"`
 	} `json:"redirectScheme"`
+	ForwardAuth *struct {
+		Address string `json:"address"`
+	} `json:"forwardAuth"`
 	// These do not change where a request goes.
 	Headers   *struct{} `json:"headers"`
 	Compress  *struct{} `json:"compress"`
@@ -95,7 +99,9 @@ func (x *Index) qualifiedMiddleware(name, likelyNamespace string) middleware {
 
 // applyMiddlewares returns what is not evaluated about a rule of Traefik.
 func (x *Index) applyMiddlewares(m *Match, request Request) (doubt string) {
-	for _, used := range x.middlewaresOf(m.Route, m.Rule) {
+	middlewares := x.middlewaresOf(m.Route, m.Rule)
+	m.hasUnreadMiddleware = slices.ContainsFunc(middlewares, func(used middleware) bool { return used.object == nil })
+	for _, used := range middlewares {
 		if used.object == nil {
 			return "Middleware " + used.name + " is not among the objects that were read"
 		}
@@ -105,6 +111,10 @@ func (x *Index) applyMiddlewares(m *Match, request Request) (doubt string) {
 		spec, err := kinds.Decode[middlewareSpec](used.object, "spec")
 		if err != nil || spec == (middlewareSpec{}) {
 			return "Middleware " + used.name + " is of a type that is not evaluated"
+		}
+		if spec.ForwardAuth != nil {
+			m.AuthURL = spec.ForwardAuth.Address
+			return "Middleware " + used.name + " asks another server whether to let the request in"
 		}
 		if redirect := spec.redirect(request); redirect != nil {
 			m.Redirect, m.Elsewhere = redirect, true

@@ -38,13 +38,16 @@ func settingsOf(container *corev1.Container) snapshot.Settings {
 		return saved
 	}
 	ports, upkeepPorts := settings.Ports(container)
+	proxyVariables, noProxy := calls.DeriveProxy(container)
 	return snapshot.Settings{
-		Ports:       ports,
-		UpkeepPorts: upkeepPorts,
-		Hosts:       calls.DeriveNamed(container),
-		WaitsFor:    calls.DeriveWaitsFor(container),
-		ConfigMaps:  calls.DeriveLoaded(container),
-		Heap:        settings.Heap(container),
+		Ports:          ports,
+		UpkeepPorts:    upkeepPorts,
+		Hosts:          calls.DeriveNamed(container),
+		WaitsFor:       calls.DeriveWaitsFor(container),
+		ConfigMaps:     calls.DeriveLoaded(container),
+		ProxyVariables: proxyVariables,
+		NoProxy:        noProxy,
+		Heap:           settings.Heap(container),
 	}
 }
 

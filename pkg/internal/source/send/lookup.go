@@ -40,7 +40,10 @@ func (s *Sender) lookUp(ctx context.Context, client *corev1.Pod, name string) *L
 		return &Lookup{Obstacle: execObstacle(ctx, err)}
 	}
 	lookup := &Lookup{Obstacle: NoLookupProgram}
-	switch {
+	switch listed := from.hosts[strings.ToLower(name)]; {
+	case len(listed) > 0:
+		// Programs read the hosts file before they ask DNS, and nslookup does not.
+		lookup = &Lookup{Outcome: Found, Addresses: listed}
 	case from.has("getent") && isName(name):
 		// The C library waits 5 s before it repeats a query, so one lost packet would look like an outage.
 		lookup = s.firstFound(ctx, from, "getent", []string{"ahosts", name}, []string{"ahosts", name})

@@ -100,7 +100,8 @@ type Attempt struct {
 	Outcome Outcome
 	// Obstacle is set for NotTried.
 	Obstacle Obstacle
-	Status   int
+	// Status is set for Answered, and for OnlyTLS if the server answered the plain request with 400.
+	Status int
 	// Redirect is set for a status that redirects. Where it leads is not kept, as that may be a secret.
 	Redirect    Redirect
 	Certificate *Certificate

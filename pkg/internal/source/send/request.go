@@ -36,7 +36,7 @@ func (s *Sender) exchange(ctx context.Context, request *Request, dial func() (ne
 			return Attempt{Certificate: certificate}, err
 		})
 		if secure.Certificate != nil {
-			return Attempt{Outcome: OnlyTLS}, nil
+			return Attempt{Outcome: OnlyTLS, Status: attempt.Status}, nil
 		}
 	}
 	return attempt, err

@@ -49,7 +49,7 @@ func TestEveryWayTellsTheOutcomesApart(t *testing.T) {
 		"TLS":                 {secure, get("https", "example.com"), Answered, 200},
 		"another name":        {secure, get("https", "shop.test"), BadCertificate, 0},
 		"TLS to plain":        {plain, get("https", "example.com"), NotTLS, 0},
-		"plain to TLS":        {secure, get("http", "example.com"), OnlyTLS, 0},
+		"plain to TLS":        {secure, get("http", "example.com"), OnlyTLS, 400},
 		"a database":          {database, get("http", "example.com"), NotHTTP, 0},
 		"closed without word": {serveTCP(t, readRequest), get("http", "example.com"), Closed, 0},
 	}
@@ -290,5 +290,21 @@ func TestLookups(t *testing.T) {
 	at := lookUp("", serveDNS(t, dnsmessage.RCodeServerFailure)).Lookup.AtServer
 	if at.Found || at.ServesDomain || at.Domain != "cluster.local" || at.Failure != "SERVFAIL" {
 		t.Errorf("a server for another domain gave %+v", at)
+	}
+}
+
+func TestTheHostsFileComesBeforeDNS(t *testing.T) {
+	n := newNode(t)
+	n.install("app", "sh", "bash", "dd")
+	n.script("nslookup", `echo "Name: $1"; echo 'Address: 127.0.0.7'`)
+	from, err := n.sender.shellIn(t.Context(), n.pod)
+	if err != nil || len(from.hosts["localhost"]) == 0 {
+		t.Fatalf("the hosts file gave %+v, %v", from, err)
+	}
+	from.hosts = parseSurvey("hosts 127.0.0.9\tAPI old-api\n").hosts
+	for name, want := range map[string]string{"api": "127.0.0.9", "db": "127.0.0.7"} {
+		if got := n.sender.lookUp(t.Context(), n.pod, name); got.Addresses[0].String() != want {
+			t.Errorf("%s gave %+v, want %s", name, got, want)
+		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,16 +27,19 @@ type shell struct {
 	relay     relay
 	programs  []string
 	resolver  dns.Config
+	// hosts has the addresses of each name in /etc/hosts.
+	hosts map[string][]netip.Addr
 	// delay is how long an exec takes that does next to nothing.
 	delay time.Duration
 }
 
-// surveyScript prints which programs a container has, the usage of its nc, and its resolv.conf.
+// surveyScript prints which programs a container has, the usage of its nc, its resolv.conf and its hosts file.
 const surveyScript = `for name in bash dd socat getent nslookup; do
   command -v $name >/dev/null && echo "has $name"
 done
 nc -h 2>&1 </dev/null
-while read -r line || [ -n "$line" ]; do echo "resolver $line"; done </etc/resolv.conf`
+while read -r line || [ -n "$line" ]; do echo "resolver $line"; done </etc/resolv.conf
+while read -r line || [ -n "$line" ]; do echo "hosts ${line%%#*}"; done </etc/hosts`
 
 // containersTried bounds the search for a container that has a shell, apart from debug containers.
 const containersTried = 4
@@ -75,7 +79,7 @@ func firstShell(ctx context.Context, pod Pod, containers []string) (*shell, erro
 }
 
 func parseSurvey(output string) *shell {
-	found := &shell{resolver: dns.Config{Ndots: 1}}
+	found := &shell{resolver: dns.Config{Ndots: 1}, hosts: map[string][]netip.Addr{}}
 	for line := range strings.Lines(output) {
 		words := strings.Fields(line)
 		switch {
@@ -83,6 +87,8 @@ func parseSurvey(output string) *shell {
 			found.programs = append(found.programs, words[1])
 		case len(words) > 2 && words[0] == "resolver":
 			readResolverLine(&found.resolver, words[1], words[2:])
+		case len(words) > 2 && words[0] == "hosts":
+			found.addHosts(words[1], words[2:])
 		}
 	}
 	// Other kinds of nc do not tell when the server has closed the connection. Their images have bash.
@@ -101,6 +107,16 @@ func parseSurvey(output string) *shell {
 }
 
 func (s *shell) has(program string) bool { return slices.Contains(s.programs, program) }
+
+func (s *shell) addHosts(address string, names []string) {
+	ip, err := netip.ParseAddr(address)
+	if err != nil {
+		return
+	}
+	for _, name := range lists.Map(names, strings.ToLower) {
+		s.hosts[name] = append(s.hosts[name], ip)
+	}
+}
 
 func readResolverLine(config *dns.Config, keyword string, values []string) {
 	switch keyword {
