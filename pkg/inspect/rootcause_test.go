@@ -48,6 +48,12 @@ func TestAPodThatIsStuckTerminating(t *testing.T) {
 			"by a finalizer", stuck("StatefulSet", "finalizers: [example.com/backup], ", "True"),
 			"degraded: warning PodsTerminating", "A finalizer holds it",
 		},
+		{
+			"after its containers have ended",
+			append(webWith(ready), pod("old", "app=web", "finalizers: [a.example/b], deletionTimestamp: '"+longAgo+"'",
+				"containers: [{name: app}]", "phase: Succeeded")),
+			"healthy: info PodsTerminating", "a.example/b",
+		},
 		{"of a Deployment", stuck("Deployment", "", "True"), "healthy: info PodsTerminating", "stuck terminating"},
 	})
 }

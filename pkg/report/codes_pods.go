@@ -54,12 +54,13 @@ const (
 
 // The reasons of PodStarting and ContainerConfigError.
 const (
-	SecretMissing    Reason = "SecretMissing"
-	ConfigMapMissing Reason = "ConfigMapMissing"
-	KeyMissing       Reason = "KeyMissing"
-	RunsAsRoot       Reason = "RunsAsRoot"
-	SandboxFailed    Reason = "SandboxFailed"
-	VolumeAttach     Reason = "VolumeAttach"
+	SecretMissing       Reason = "SecretMissing"
+	ConfigMapMissing    Reason = "ConfigMapMissing"
+	KeyMissing          Reason = "KeyMissing"
+	RunsAsRoot          Reason = "RunsAsRoot"
+	ServiceLinkVariable Reason = "ServiceLinkVariable"
+	SandboxFailed       Reason = "SandboxFailed"
+	VolumeAttach        Reason = "VolumeAttach"
 )
 
 // podCodes say why a workload has no ready Pods.

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"kubectl-es-services/pkg/internal/text/spelling"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -29,16 +30,16 @@ func (e examination) pullFailed(c container) State {
 	state.quote("kubelet", message)
 	state.Outlook = e.pullOutlook(c.waiting().Reason, message)
 	missingSecret := e.event("", "", "FailedToRetrieveImagePullSecret")
-	isRefused := containsAny(strings.ToLower(message), "unauthorized", "forbidden", "denied", "no basic auth")
+	isRefused := spelling.ContainsAny(strings.ToLower(message), "unauthorized", "forbidden", "denied", "no basic auth")
 	switch {
-	case containsAny(message, "no match for platform", "no matching manifest for"):
+	case spelling.ContainsAny(message, "no match for platform", "no matching manifest for"):
 		state.Reason = report.WrongArchitecture
 		state.Advice = "Build the image for the Node's architecture, or select Nodes by kubernetes.io/arch."
-	case containsAny(message, ": not found", "manifest unknown"):
+	case spelling.ContainsAny(message, ": not found", "manifest unknown"):
 		state.Advice = "The registry does not have this image. Correct its name or its tag, or push it."
-	case containsAny(message, "toomanyrequests", "Too Many Requests"):
+	case spelling.ContainsAny(message, "toomanyrequests", "Too Many Requests"):
 		state.Advice = "The registry limits the number of pulls. Log in with a pull secret, or use a mirror."
-	case containsAny(message, "dial tcp", "x509: "):
+	case spelling.ContainsAny(message, "dial tcp", "x509: "):
 		state.Advice = "Check the registry's name, and that Node " + e.pod.Spec.NodeName +
 			" can reach it and trusts it."
 	case isRefused && missingSecret != nil:

@@ -137,6 +137,9 @@ func (s State) withSilentLog(excerpt logline.Excerpt) State {
 	case s.log.advice == "":
 	case s.log.adviceIfSilent != "":
 		s.Advice = s.log.adviceIfSilent
+	case s.log.kind == endedLog && len(excerpt.Lines) > 0:
+		s.Advice = "If the last line of its log does not say why, check its command and its settings, " +
+			"and whether it logs to a file."
 	case s.log.kind == endedLog:
 		s.Advice = "Its log does not say why. Check its command and its settings, and whether it logs to a file."
 	case s.Code == report.InitContainerBlocked:

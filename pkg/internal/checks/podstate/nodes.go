@@ -13,6 +13,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/internal/text/spelling"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -94,7 +95,7 @@ func (e examination) unscheduled() State {
 	// A claim that waits for its first consumer is unbound because of the Pod,
 	// not the other way round. The scheduler's message tells which it is.
 	verdict, aboutVolumes := lists.Find(volumeProblems, func(v *volumeProblem) bool {
-		return containsAny(strings.ToLower(message), v.words...)
+		return spelling.ContainsAny(strings.ToLower(message), v.words...)
 	})
 	if aboutVolumes {
 		state = State{Code: verdict.code, Problem: verdict.problem, Advice: verdict.advice}

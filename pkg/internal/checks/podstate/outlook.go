@@ -3,6 +3,7 @@ package podstate
 import (
 	"time"
 
+	"kubectl-es-services/pkg/internal/text/spelling"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -45,10 +46,10 @@ func (e examination) outlook(state State) report.Outlook {
 // slow or busy.
 func (e examination) pullOutlook(reason, message string) report.Outlook {
 	isAbsent := reason == "InvalidImageName" || reason == "ErrImageNeverPull" ||
-		containsAny(message, ": not found", "NotFound", "manifest unknown", "repository does not exist")
-	isBusy := containsAny(message, "toomanyrequests", "Too Many Requests", "QPS exceeded", "timeout",
+		spelling.ContainsAny(message, ": not found", "NotFound", "manifest unknown", "repository does not exist")
+	isBusy := spelling.ContainsAny(message, "toomanyrequests", "Too Many Requests", "QPS exceeded", "timeout",
 		"deadline exceeded", "Service Unavailable", "Bad Gateway", "Internal Server Error")
-	isBusy = isBusy && !containsAny(message, "dial tcp: lookup ") // the name of the registry does not resolve
+	isBusy = isBusy && !spelling.ContainsAny(message, "dial tcp: lookup ") // the name of the registry does not resolve
 	if isAbsent || !isBusy && !e.within(e.startTime(), pullRetryTime) {
 		return report.OutlookFinal
 	}
@@ -67,7 +68,7 @@ func OutlookOfRefusal(refusal string) report.Outlook {
 	switch {
 	case refusal == "":
 		return report.OutlookLagging
-	case containsAny(refusal, "violates PodSecurity", "denied the request", "denied request", " is invalid: "):
+	case spelling.ContainsAny(refusal, "violates PodSecurity", "denied the request", "denied request", " is invalid: "):
 		return report.OutlookFinal
 	}
 	return ""

@@ -15,6 +15,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/internal/text/spelling"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -195,18 +196,18 @@ func (e examination) judgeProbe(state *State, c container, p Probe) (probeFault 
 	plainToTLS := get != nil && get.Scheme != corev1.URISchemeHTTPS &&
 		traits.SuggestsTLS(declared.Name, declared.ContainerPort)
 	switch {
-	case !hasPort && containsAny(failure, "executable file") && containsAny(failure, "not found"):
+	case !hasPort && spelling.ContainsAny(failure, "executable file") && spelling.ContainsAny(failure, "not found"):
 		return report.CommandNotFound, "The image lacks the program that " + field + " runs. " +
 			"Name one that it has, or probe by HTTP or TCP."
-	case containsAny(failure, "server gave HTTP response to HTTPS client"):
+	case spelling.ContainsAny(failure, "server gave HTTP response to HTTPS client"):
 		return report.ProbeScheme, "The port speaks plain HTTP. Set the scheme of " + field + " to HTTP."
-	case containsAny(failure, `malformed HTTP response "\x15\x03`, "HTTP request to an HTTPS server"),
-		plainToTLS && containsAny(failure, "statuscode: 400", ": EOF", "connection reset"):
+	case spelling.ContainsAny(failure, `malformed HTTP response "\x15\x03`, "HTTP request to an HTTPS server"),
+		plainToTLS && spelling.ContainsAny(failure, "statuscode: 400", ": EOF", "connection reset"):
 		return report.ProbeScheme, "The port speaks TLS. Set the scheme of " + field + " to HTTPS."
-	case get != nil && containsAny(failure, "statuscode: 404", "statuscode: 405"):
+	case get != nil && spelling.ContainsAny(failure, "statuscode: 404", "statuscode: 405"):
 		return report.ProbePath, fmt.Sprintf("The server answers, but has no %s. Point %s at a path that it has.",
 			cmp.Or(get.Path, "/"), field)
-	case get != nil && containsAny(failure, "statuscode: 401", "statuscode: 403"):
+	case get != nil && spelling.ContainsAny(failure, "statuscode: 401", "statuscode: 403"):
 		return report.ProbePath, fmt.Sprintf("The server answers, but does not let the kubelet see %s. "+
 			"Point %s at a path that needs no login.", cmp.Or(get.Path, "/"), field)
 	case !refused && p.timedOut():
@@ -220,9 +221,10 @@ func (e examination) judgeProbe(state *State, c container, p Probe) (probeFault 
 func (p Probe) timedOut() bool {
 	failure := messageOf(p.failure)
 	if _, hasPort := p.port(); !hasPort {
-		return containsAny(failure, "command timed out", `" timed out`, "failed to exec in container: timeout")
+		return spelling.ContainsAny(failure, "command timed out", `" timed out`,
+			"failed to exec in container: timeout")
 	}
-	return containsAny(failure, "deadline exceeded", "Client.Timeout", "i/o timeout", "did not complete within")
+	return spelling.ContainsAny(failure, "deadline exceeded", "Client.Timeout", "i/o timeout", "did not complete within")
 }
 
 func (p Probe) port() (port intstr.IntOrString, has bool) {

@@ -10,6 +10,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/spelling"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -66,8 +67,8 @@ func (e examination) blockingEvent() *corev1.Event {
 }
 
 func isWaitForVolumes(event *corev1.Event) bool {
-	return containsAny(event.Message, "Unable to attach or mount volumes", "Unable to mount volumes") &&
-		containsAny(event.Message, "timed out waiting", "context deadline exceeded", "timeout expired")
+	return spelling.ContainsAny(event.Message, "Unable to attach or mount volumes", "Unable to mount volumes") &&
+		spelling.ContainsAny(event.Message, "timed out waiting", "context deadline exceeded", "timeout expired")
 }
 
 // wasResolved reports whether the Pod got further after a failure.
@@ -146,7 +147,7 @@ func (e examination) describeBlockingEvent(state *State, event *corev1.Event) {
 		state.add("not checked", "whether it got further since; the snapshot file lacks those Events")
 	}
 	// These errors are common during a rollout, and usually end by themselves.
-	passing := containsAny(event.Message, "Multi-Attach error", "failed to sync secret cache",
+	passing := spelling.ContainsAny(event.Message, "Multi-Attach error", "failed to sync secret cache",
 		"failed to sync configmap cache")
 	state.Starting = state.Starting && passing
 	node := e.pod.Spec.NodeName
@@ -160,7 +161,7 @@ func (e examination) describeBlockingEvent(state *State, event *corev1.Event) {
 		state.Advice = "The volume is still attached to another Node. Stop the Pod that uses it there. " +
 			"A Deployment with such a volume needs the strategy Recreate."
 	case event.Reason == "FailedAttachVolume", isWaitForVolumes(event),
-		containsAny(event.Message, "MountDevice failed", "WaitForAttach failed"):
+		spelling.ContainsAny(event.Message, "MountDevice failed", "WaitForAttach failed"):
 		state.Reason = report.VolumeAttach
 		state.Advice = "Check the volume, and its storage driver on Node " + node + "."
 	default:

@@ -110,10 +110,10 @@ func Of(snap *snapshot.Snapshot, pod *corev1.Pod) State {
 func (e examination) state() State {
 	pod := e.pod
 	switch {
-	case snapshot.IsFinished(pod):
-		return e.finished()
 	case pod.DeletionTimestamp != nil:
 		return e.terminating()
+	case snapshot.IsFinished(pod):
+		return e.finished()
 	case snapshot.IsReady(pod) && pod.Status.PodIP == "" && len(pod.Status.PodIPs) == 0:
 		return State{
 			Code: report.PodStarting, Problem: "it has no IP address",
@@ -143,17 +143,8 @@ func (e examination) finished() State {
 			state.Problem += " (" + e.pod.Status.Reason + ")"
 		}
 	}
-	// The status of an old Pod shows its end a moment before the Pod is gone.
-	if e.isShuttingDown() {
-		state.Outlook = report.OutlookPassing
-	}
 	state.quote("status", e.pod.Status.Message)
 	return state
-}
-
-// isShuttingDown reports whether the Pod was deleted, and is not yet late in going.
-func (e examination) isShuttingDown() bool {
-	return e.pod.DeletionTimestamp != nil && e.since(e.pod.DeletionTimestamp.Time) < time.Minute
 }
 
 func (e examination) terminating() State {
@@ -161,21 +152,22 @@ func (e examination) terminating() State {
 		Code: report.PodsTerminating, Problem: "terminating", Advice: "Check that something creates a replacement.",
 	}
 	finalizers := strings.Join(e.pod.Finalizers, ", ")
-	if e.isShuttingDown() {
+	overdue := e.since(e.pod.DeletionTimestamp.Time) // that is the end of the grace period
+	if overdue < time.Minute {
 		state.Outlook = report.OutlookPassing
 		state.add("finalizers", finalizers)
 		return state
 	}
 	state.Problem = "stuck terminating"
 	state.Advice = "The kubelet on Node " + e.pod.Spec.NodeName + " has not stopped it. Check that kubelet."
-	if ofNode := e.node(); ofNode.Code == report.NodeNotReady {
+	if ofNode := e.node(); ofNode.Code == report.NodeNotReady && !snapshot.IsFinished(e.pod) {
 		state = ofNode
 		state.Problem = "the Node is not ready, so the Pod is stuck terminating"
 		state.Advice = "Bring the Node back. If its machine is off for good, delete the Node, which frees its Pods."
 	} else if finalizers != "" {
 		state.Advice = "A finalizer holds it. Check why the controller that owns the finalizer does not remove it."
 	}
-	state.add("grace period", "ended "+duration.HumanDuration(e.since(e.pod.DeletionTimestamp.Time))+" ago")
+	state.add("grace period", "ended "+duration.HumanDuration(overdue)+" ago")
 	state.add("finalizers", finalizers)
 	return state
 }
@@ -261,8 +253,4 @@ func messageOf(event *corev1.Event) string {
 		return ""
 	}
 	return event.Message
-}
-
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

@@ -307,6 +307,17 @@ var causes = []Cause{
 			"Service among its names.",
 	},
 	{
+		Reason: report.ServiceLinkVariable,
+		signs:  []string{":tcp://", `"tcp://`, "'tcp://"},
+		along: []string{
+			"too many colons", "NumberFormatException", "invalid literal for int", "strconv.", "valid integer",
+			"ERR_SOCKET_BAD_PORT",
+		},
+		Problem: "finds a URL where it expects a port number",
+		Advice: "Kubernetes sets NAME_PORT=tcp://... in each Pod, for each Service of its namespace. " +
+			"Set that variable in the Pod template, or set enableServiceLinks: false there.",
+	},
+	{
 		Reason:  report.CommandNotFound,
 		signs:   []string{"exec /*: no such file or directory", "exec user process caused*no such file or directory"},
 		Problem: "has a command that lacks its interpreter",

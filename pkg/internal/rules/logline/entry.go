@@ -9,6 +9,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/mask"
+	"kubectl-es-services/pkg/internal/text/spelling"
 )
 
 // entry is one message of a log, with the lines that belong to it.
@@ -62,10 +63,10 @@ func (e entry) isFailure() bool {
 // isTrouble reports whether the entry is about something that went wrong and still is.
 func (e entry) isTrouble() bool {
 	lower := strings.ToLower(e.text)
-	if e.level < fatalLevel && containsAny(lower, toleratedWords) {
+	if e.level < fatalLevel && spelling.ContainsAny(lower, toleratedWords...) {
 		return false
 	}
-	return (e.level >= errorLevel || containsAny(lower, troubleWords)) && !e.saysNothing()
+	return (e.level >= errorLevel || spelling.ContainsAny(lower, troubleWords...)) && !e.saysNothing()
 }
 
 // saysNothing reports whether the entry tells that the program failed, and not why.
@@ -74,22 +75,18 @@ func (e entry) saysNothing() bool {
 }
 
 func (e entry) announcesSuccess() bool {
-	return e.level < errorLevel && containsAny(strings.ToLower(e.text), successWords) && !e.isTrouble()
+	return e.level < errorLevel && spelling.ContainsAny(strings.ToLower(e.text), successWords...) && !e.isTrouble()
 }
 
 func (e entry) announcesShutdown() bool {
-	return containsAny(strings.ToLower(e.text), []string{"shutting down", "stopping", "shutdown"})
+	return spelling.ContainsAny(strings.ToLower(e.text), "shutting down", "stopping", "shutdown")
 }
 
 // givesUp reports whether the entry sums up attempts that were logged before it.
 func (e entry) givesUp() bool {
 	lower := strings.ToLower(e.text)
-	return containsAny(lower, []string{"attempts", "retries", "tries", "giving up", "gave up", "timed out waiting"}) ||
-		containsAny(lower, []string{"connect", "reach", "unavailable"}) && !strings.Contains(message(lower), ": ")
-}
-
-func containsAny(text string, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+	return spelling.ContainsAny(lower, "attempts", "retries", "tries", "giving up", "gave up", "timed out waiting") ||
+		spelling.ContainsAny(lower, "connect", "reach", "unavailable") && !strings.Contains(message(lower), ": ")
 }
 
 // message returns a line without the time, level and logger that most lines start with.
@@ -107,9 +104,9 @@ func message(line string) string {
 func isFiller(line string) bool {
 	lower := strings.ToLower(line)
 	if strings.HasPrefix(lower, "npm err") {
-		return !containsAny(lower, npmFaults)
+		return !spelling.ContainsAny(lower, npmFaults...)
 	}
-	if containsAny(lower, closingLines) {
+	if spelling.ContainsAny(lower, closingLines...) {
 		return true
 	}
 	for field := range strings.FieldsSeq(strings.ToLower(message(line))) {
@@ -144,7 +141,7 @@ func (e entry) maskedLines() []string { return lists.Map(e.lines(), mask.Secrets
 func printable(line string, secrets mask.Secrets) string {
 	const longest = 300
 	line = leadingTime().ReplaceAllString(strings.TrimSpace(line), "")
-	line = strings.Join(strings.Fields(secrets.Hide(line)), " ")
+	line = strings.Join(strings.Fields(secrets.HideInLog(line)), " ")
 	runes := []rune(line)
 	if len(runes) <= longest {
 		return line

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/spelling"
 )
 
 // Excerpt is what a log says about a fault.
@@ -51,7 +52,7 @@ func WhyItEnded(log string) Excerpt {
 // withoutLastExport drops the errors of a program that has failed, and then cannot send off its telemetry.
 func withoutLastExport(entries []entry) []entry {
 	export := lastWithin(entries, hintReach, func(e entry) bool {
-		return containsAny(strings.ToLower(e.text), exportErrors)
+		return spelling.ContainsAny(strings.ToLower(e.text), exportErrors...)
 	})
 	if export > 0 && entries[export-1].level >= errorLevel {
 		return withoutLastExport(entries[:export])
@@ -62,8 +63,8 @@ func withoutLastExport(entries []entry) []entry {
 // EndsAWait reports whether a line is what a script prints once the thing that it waited for is there.
 func EndsAWait(line string) bool {
 	lower := strings.ToLower(line)
-	return containsAny(lower, slices.Concat(endOfWaitWords, successWords)) &&
-		!containsAny(lower, []string{"wait", "until", "if "})
+	return spelling.ContainsAny(lower, slices.Concat(endOfWaitWords, successWords)...) &&
+		!spelling.ContainsAny(lower, "wait", "until", "if ")
 }
 
 // WhatTroublesIt reads the log of a program that still runs, or that was killed.

@@ -99,6 +99,8 @@ func TestSecretsStayOut(t *testing.T) {
 		"FATAL " + strings.Repeat("x", 130) + " postgres://shop:hunter2@db " + strings.Repeat("y", 400),
 		"+ DB_PASSWORD=hunter2\n+ login shop hunter2\nERROR hunter2 was refused",
 		"ValidationError: 1 validation error for Settings\nDB_TOKEN\n  Too short [input_value='hunter2']",
+		"ERROR no se pudo entrar con contraseña=hunter2",
+		"+ provision hunter2",
 		"-----BEGIN PRIVATE KEY-----\nhunter2\nhunter2",
 		"\x1b[31mERROR\x1b[0m token=\x1b[1mhunter2",
 	} {

@@ -8,6 +8,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/mask"
+	"kubectl-es-services/pkg/internal/text/spelling"
 )
 
 // The bounds on the work for one log. A dump may hold the whole of it.
@@ -121,7 +122,7 @@ func plainEntry(text string) entry {
 	e := entry{text: text}
 	e.level, _ = levelOf(text)
 	switch {
-	case e.level != infoLevel && e.level != warningLevel && containsAny(strings.ToLower(text), fatalWords):
+	case e.level != infoLevel && e.level != warningLevel && spelling.ContainsAny(strings.ToLower(text), fatalWords...):
 		e.level = fatalLevel
 	case e.level == noLevel && exceptionName(text) != "":
 		e.level = errorLevel
@@ -201,11 +202,11 @@ func (e entry) awaitsDetail() bool {
 	if e.level < errorLevel && !e.isFailure() {
 		return false
 	}
-	if containsAny(e.text, []string{"validation error", "bootstrap checks failed", "FATAL CONFIG FILE ERROR"}) {
+	if spelling.ContainsAny(e.text, "validation error", "bootstrap checks failed", "FATAL CONFIG FILE ERROR") {
 		return len(e.details) < linesQuoted-1
 	}
 	headings := []string{"APPLICATION FAILED TO START", "initialization of VM", "terminate called"}
-	return len(e.details) == 0 && (strings.HasSuffix(e.text, ":") || containsAny(e.text, headings))
+	return len(e.details) == 0 && (strings.HasSuffix(e.text, ":") || spelling.ContainsAny(e.text, headings...))
 }
 
 func appendBounded(lines []string, line string) []string {

@@ -6,6 +6,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/mask"
+	"kubectl-es-services/pkg/internal/text/spelling"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -55,10 +56,10 @@ func recognize(entries []entry, from int) (Excerpt, bool) {
 	for i := range causes {
 		cause := &causes[i]
 		for at, text := range slices.Backward(texts) {
-			if containsAny(text, cause.recovery) {
+			if spelling.ContainsAny(text, cause.recovery...) {
 				break
 			}
-			if cause.isShownBy(text) && (len(cause.along) == 0 || containsAny(text, cause.along)) {
+			if cause.isShownBy(text) && (len(cause.along) == 0 || spelling.ContainsAny(text, cause.along...)) {
 				return cause.excerpt(entries[at]), true
 			}
 		}
@@ -95,7 +96,7 @@ func (c *Cause) excerpt(e entry) Excerpt {
 // quote shortens a long line so that the words which show the cause stay in it.
 func (c *Cause) quote(line string, secrets mask.Secrets) string {
 	short := printable(line, secrets)
-	hidden := secrets.Hide(line)
+	hidden := secrets.HideInLog(line)
 	for _, sign := range c.signs {
 		start, _, _ := strings.Cut(sign, "*")
 		if at := strings.Index(hidden, start); at > 0 && !c.isShownBy(short) {

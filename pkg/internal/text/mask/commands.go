@@ -1,6 +1,10 @@
 package mask
 
-import "strings"
+import (
+	"strings"
+
+	"kubectl-es-services/pkg/internal/text/spelling"
+)
 
 // This file finds the secrets that a command takes as plain arguments, as in "vault login X".
 
@@ -20,39 +24,52 @@ func findArguments(text string) []span {
 	var found []span
 	if strings.Contains(text, "|") {
 		for _, at := range pipedSecret().FindAllStringSubmatchIndex(text, -1) {
-			found = append(found, arguments(text, at[2], at[3])...)
+			found = append(found, secretArguments(text, at[2], at[3])...)
 		}
 	}
-	if !containsAny(text, "login", "unseal", "unlock", "authenticate", "user", "alias set", "host add", "passwd") {
+	if !spelling.ContainsAny(text, "login", "unseal", "unlock", "authenticate", "user",
+		"alias set", "host add", "passwd") {
 		return found
 	}
 	searchedUpTo := 0
 	for _, at := range credentialCommand().FindAllStringSubmatchIndex(text, -1) {
 		isSentence := at[2] >= 0 && isProse(text[at[2]:at[3]]) // as in "could not unlock"
 		if start := at[1]; start >= searchedUpTo && !isSentence {
-			searchedUpTo = len(text)
-			if end := endOfCommand().FindStringIndex(text[start:]); end != nil {
-				searchedUpTo = start + end[0]
-			}
-			found = append(found, arguments(text, start, searchedUpTo)...)
+			searchedUpTo = endOfCommandAt(text, start)
+			found = append(found, secretArguments(text, start, searchedUpTo)...)
 		}
 	}
 	return found
 }
 
-// arguments stops at a word of prose, since "login failed for ..." is a sentence and not a command.
-func arguments(text string, start, end int) []span {
+func endOfCommandAt(text string, start int) int {
+	if end := endOfCommand().FindStringIndex(text[start:]); end != nil {
+		return start + end[0]
+	}
+	return len(text)
+}
+
+// secretArguments stops at a word of prose, since "login failed for ..." is a sentence and not a command.
+func secretArguments(text string, start, end int) []span {
 	var found []span
-	for start < end {
-		value := valueAt(text, start)
-		word := text[value.start:value.end]
-		switch {
+	for _, argument := range argumentsIn(text, start, end) {
+		switch word := text[argument.start:argument.end]; {
 		case word == "", word[0] == '-', isSwitch(word), isPort(word):
 		case isProse(word):
 			return found
 		case !isHarmless(word):
-			found = append(found, value)
+			found = append(found, argument)
 		}
+	}
+	return found
+}
+
+// argumentsIn returns the words of a part of a text, each without its quotes.
+func argumentsIn(text string, start, end int) []span {
+	var found []span
+	for start < end {
+		value := valueAt(text, start)
+		found = append(found, value)
 		next := strings.IndexByte(text[value.end:], ' ')
 		if next < 0 {
 			break

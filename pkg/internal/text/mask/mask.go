@@ -4,7 +4,8 @@
 // It would rather hide too much than too little. After a word that suggests a secret,
 // it hides all that could be the value, unless that is known to be harmless (names.go).
 // It also knows the places and the shapes that give a secret away (places.go, commands.go).
-// A secret with no name, place or shape cannot be told from other text.
+// In a line of a log, it shows only the settings and arguments that are known to be harmless (settings.go).
+// Elsewhere, a secret with no name, place or shape cannot be told from other text.
 package mask
 
 import (

@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -187,9 +188,35 @@ func TestAnyTextCanBeMasked(t *testing.T) {
 		for range random.IntN(10) {
 			text.WriteString(parts[random.IntN(len(parts))])
 		}
+		if got := (Secrets{}).HideInLog("+ run " + text.String()); !utf8.ValidString(got) {
+			t.Fatalf("HideInLog gives %q", got)
+		}
 		got := Text(text.String() + "\n\nAPI_PASSWORD=hunter")
 		if strings.Contains(got, "hunter") || !strings.Contains(got, Hidden) || !utf8.ValidString(Text(text.String())) {
 			t.Fatalf("Text(%q) = %q", text.String(), got)
+		}
+	}
+}
+
+func TestALogLineShowsOnlyHarmlessValues(t *testing.T) {
+	for line, want := range map[string]string{
+		"usuario inválido: contraseña=hunter port=5432": "usuario inválido: contraseña=*** port=5432",
+		"Server=db;Kennwort=hunter;Database=shop":       "Server=db;Kennwort=***;Database=shop",
+		`config {"host":"db","密码":"hun ter","tries":3}`: `config {"host":"db","密码":"***","tries":3}`,
+		"conf=Config(senha='hunter', user='shop')":      "conf=Config(senha='***', user='shop')",
+		`failed err="bad пароль=hunter" took=1.5s`:      `failed err="bad пароль=***" took=1.5s`,
+		"+ MDP=12345678": "+ MDP=***",
+		"+ provision --now hunter /etc/app.conf 3":       "+ provision --now *** /etc/app.conf 3",
+		"Command '['seed', 'hunter']' returned 1":        "Command '['seed', '***']' returned 1",
+		"Command 'seed hunter' returned non-zero status": "Command 'seed ***' returned non-zero status",
+		"Error: Command failed: seed hunter":             "Error: Command failed: seed ***",
+		"+ nc -z db 5432":                                "",
+		"host=db user=shop dbname=orders retry=true":     "",
+		"cannot reach peer=10.1.0.4:5432":                "",
+		"rpc error: code = Unavailable desc = no":        "",
+	} {
+		if got := (Secrets{}).HideInLog(line); got != cmp.Or(want, line) {
+			t.Errorf("%q gives %q", line, got)
 		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"kubectl-es-services/pkg/internal/text/spelling"
 )
 
 // This file finds the values that their place or their shape gives away.
@@ -103,7 +105,7 @@ var (
 
 func findPlaced(text string) []span {
 	var found []span
-	hasFlag := strings.HasPrefix(text, "-") || containsAny(text, startsFlag...)
+	hasFlag := strings.HasPrefix(text, "-") || spelling.ContainsAny(text, startsFlag...)
 	for _, group := range [][]place{places, keyShapes} {
 		for _, p := range group {
 			if strings.Contains(text, p.cue) && (hasFlag || p.cue[0] != '-') {
@@ -111,7 +113,7 @@ func findPlaced(text string) []span {
 			}
 		}
 	}
-	if containsAny(strings.ToLower(text), "value: ", "env", "args", "command") {
+	if spelling.ContainsAny(strings.ToLower(text), "value: ", "env", "args", "command") {
 		found = append(found, findPartsOfSpec(text)...)
 	}
 	return found
@@ -159,7 +161,8 @@ func isPortOrTag(secret, rest string) bool {
 
 // isNoPassword also leaves a URL within the match, as in jdbc:postgresql://, to the pattern for URLs.
 func isNoPassword(secret, rest string) bool {
-	return isPortOrTag(secret, rest) || containsAny(secret, "://", `:\/`, "oracle:") || isPort(secret) && rest[1] == '['
+	hasURL := spelling.ContainsAny(secret, "://", `:\/`, "oracle:")
+	return isPortOrTag(secret, rest) || hasURL || isPort(secret) && rest[1] == '['
 }
 
 func isPlainArgument(argument, _ string) bool {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"kubectl-es-services/pkg/internal/text/spelling"
 )
 
 // This file says which names suggest a secret, and which values are harmless.
@@ -31,9 +33,9 @@ func suspicionOf(name string) suspicion {
 		isLast := i == len(words)-1
 		switch {
 		case harmlessWords[word]:
-		case containsAny(word, "passw", "passphrase", "passcode"), endsInAny(word, "pass", "pwd", "pw"):
+		case spelling.ContainsAny(word, "passw", "passphrase", "passcode"), endsInAny(word, "pass", "pwd", "pw"):
 			return password
-		case containsAny(word, "secret", "token", "credential"), secretWords[word],
+		case spelling.ContainsAny(word, "secret", "token", "credential"), secretWords[word],
 			isLast && endsInAny(word, "auth", "sessionid"), word == "id" && i > 0 && words[i-1] == "session":
 			found = secret
 		case endsInAny(word, "key", "keys"):
@@ -75,17 +77,14 @@ func wordsOf(name string) []string {
 	return words
 }
 
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
-
 func endsInAny(text string, ends ...string) bool {
 	return slices.ContainsFunc(ends, func(end string) bool { return strings.HasSuffix(text, end) })
 }
 
 // isSwitch is true of a value that says only whether there is a secret.
 func isSwitch(value string) bool {
-	return switches[strings.ToLower(strings.Trim(value, punctuation))] || placeholder().MatchString(value)
+	word := strings.ToLower(strings.Trim(value, punctuation))
+	return word == "" || switches[word] || placeholder().MatchString(value)
 }
 
 // isProse is true of the next word of a sentence, as in "get token: context canceled".
@@ -114,21 +113,21 @@ var (
 	placeholder = lazily(`^(?:\$\{\w+\}|\$\(\w+\)|\$[A-Z_]+|%[sv])$`)
 	reference   = lazily(`^(?:\.?/[a-z]+(?:/|$)|[a-z]+://|[A-Z]+(?:_[A-Z]+)+$|[a-z-]+\.(?:crt|key|pem|ya?ml|json)$)`)
 
-	secretWords = setOf(`authorization bearer cookie cookies cred creds hmac jwt otp pat psk salt signature`)
+	secretWords = spelling.SetOf(`authorization bearer cookie cookies cred creds hmac jwt otp pat psk salt signature`)
 	// harmlessWords only look like one of the words that suggest a secret.
-	harmlessWords = setOf(`bypass compass passwordless tokenizer secretary monkey hotkey oauth`)
+	harmlessWords = spelling.SetOf(`bypass compass passwordless tokenizer secretary monkey hotkey oauth`)
 	// harmlessKeys are the keys of maps and tables.
-	harmlessKeys = setOf(`annotation cache config duplicate foreign label map object partition primary public
+	harmlessKeys = spelling.SetOf(`annotation cache config duplicate foreign label map object partition primary public
 		routing row shard sort topology unique`)
 	// aboutWords end the name of something that tells about a secret, such as secretName or token_file.
-	aboutWords = setOf(`addr address algorithm class count crt dir enabled endpoint error exception expiration
+	aboutWords = spelling.SetOf(`addr address algorithm class count crt dir enabled endpoint error exception expiration
 		expiry file filter format go host issuer java js json length lifetime manager method mode name names
 		namespace path pem php policy port provider py rb ref required server service size stdin svc timeout ts
 		ttl txt type uri url version volume yaml yml`)
 
-	switches = setOf(`*** true false yes no on off null nil none undefined empty unset missing redacted`)
+	switches = spelling.SetOf(`*** true false yes no on off null nil none undefined empty unset missing redacted`)
 	// proseWords are the words with which errors go on. Any other word after a secret's name is hidden.
-	proseWords = setOf(`
+	proseWords = spelling.SetOf(`
 		a about access after again against all already also an and annotation another any api are argument as at
 		attempt attribute auth authentication authorization backend bad be because been before being blank but by
 		cache call can can't cannot certificate change changed check client column command config configmap
@@ -150,11 +149,3 @@ var (
 		username using valid validation value var variable variables verification via volume warning was wasn't
 		were when which while will with within without would wrong x509 you your 400 401 403 404 500 502 503`)
 )
-
-func setOf(words string) map[string]bool {
-	set := map[string]bool{"": true}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}

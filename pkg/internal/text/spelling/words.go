@@ -38,3 +38,8 @@ func HasWords(whole, part string) bool {
 	hyphenated := func(text string) string { return "-" + strings.Join(Words(text), "-") + "-" }
 	return part != "" && strings.Contains(hyphenated(whole), hyphenated(part))
 }
+
+// ContainsAny reports whether a text contains one of the parts.
+func ContainsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
