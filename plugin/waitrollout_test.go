@@ -11,6 +11,7 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"kubectl-es-services/internal/fakeapi"
 )
@@ -68,6 +69,10 @@ func TestWaitForRollout(t *testing.T) {
 		return rollingOut(old, withoutImage(podOfRevision(1, "new", false), message))
 	}
 	unpublished := append(rollingOut(landed), fakeapi.Service("shop", "web")...)
+	moved := podOfRevision(0, "new", true)
+	moved.Spec.Containers[0].Ports[0].ContainerPort = 9090
+	missed := rollingOut(moved)
+	missed[0].(*corev1.Service).Spec.Ports[0].TargetPort = intstr.FromInt32(8080)
 	routed := append(rollingOut(landed), ingressTo("web", "shop.example.com"))
 	for name, c := range map[string]struct {
 		objects   []runtime.Object
@@ -82,6 +87,7 @@ func TestWaitForRollout(t *testing.T) {
 		"a whole namespace": {rollingOut(landed), "", "", 0, "StatefulSet/web COMPLETE"},
 		"only old Pods":     {rollingOut(old), "sts/web --timeout 0", "", 1, "0 of 1 new Pods are ready"},
 		"not published":     {unpublished, "sts/web --timeout 0", "", 1, "port 80/TCP of Service web has 0 of"},
+		"another port":      {missed, "sts/web --timeout 1h", "", 1, "Gave up"},
 		"no such image":     {failing("app:2: not found"), "sts/web --timeout 1h", "", 1, "Gave up"},
 		"a busy registry":   {failing("429 Too Many Requests"), "sts/web --timeout 0", "", 1, "Timed out"},
 		"no workload":       {fakeapi.App("shop", "web", true), "web --timeout 0", "", 1, "web has no Deployment"},

@@ -69,3 +69,18 @@ func TestAHeapAboveTheLimit(t *testing.T) {
 		{"a heap that fits", killed("OOMKilled", "-Xmx1g"), want, "Give it more memory"},
 	})
 }
+
+func TestARolloutThatMovesThePort(t *testing.T) {
+	deployment := app{name: "web", labels: "app=web", pods: []string{}, missing: 1}.String()
+	moved := func(container string) []any {
+		return []any{web, deployment, revision(1), strings.ReplaceAll(revision(2, ready), httpPort, container)}
+	}
+	const newPort = "ports: [{name: http, containerPort: 9090}]"
+	runScenarios(t, []scenario{
+		{
+			"the probe passes there", moved(newPort + ", readinessProbe: {httpGet: {port: http}}"),
+			"degraded: error TargetPortUndeclared", `"path":"/spec/ports/0/targetPort","value":9090`,
+		},
+		{"no probe", moved(newPort), "degraded: warning TargetPortUndeclared", "revision 1 had port 8080"},
+	})
+}

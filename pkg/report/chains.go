@@ -34,10 +34,10 @@ func (c Chains) cause(finding Finding) *Service {
 }
 
 func (c Chains) next(service *Service) *Service {
-	if len(service.Findings) == 0 {
-		return nil
+	if root := service.RootCause(); root != nil {
+		return c.cause(*root)
 	}
-	return c.cause(service.Findings[0])
+	return nil
 }
 
 // From returns the Services that a finding of a Service waits for, each for the next

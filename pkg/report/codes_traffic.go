@@ -46,7 +46,8 @@ var trafficCodes = []CodeInfo{
 		"Target the port and protocol that the application listens on, or make it listen on all addresses.",
 	},
 	{
-		TargetPortUndeclared, ClassTraffic, "warning; error if an ECK product does not have the port",
+		TargetPortUndeclared, ClassTraffic,
+		"warning; error if a rollout has moved the port, or an ECK product does not have it",
 		"A numeric `targetPort` is no declared port, while the application declares one that no Service " +
 			"targets, is set to and probed on another, declares that number for another protocol " +
 			"(`ProtocolDiffers`), or is an ECK product with other ports (`NotAProductPort`).",

@@ -131,5 +131,13 @@ func (s Service) Ref() Object {
 	return Object{APIVersion: "v1", Kind: "Service", Namespace: s.Namespace, Name: s.Name}
 }
 
+// RootCause returns the finding to act on first, or nil if the Service has none.
+func (s Service) RootCause() *Finding {
+	if len(s.Findings) == 0 {
+		return nil
+	}
+	return &s.Findings[0]
+}
+
 // Ref names the object.
 func (o Other) Ref() Object { return Object{Kind: o.Kind, Namespace: o.Namespace, Name: o.Name} }

@@ -46,7 +46,7 @@ func (c *Checker) Obstacles(match routes.Match, backend kinds.Backend) (certain,
 		rule.OtherBackend = "" // it gets another share of the requests
 		uses = append(uses, snapshot.Use{User: route, Role: kinds.Routes, Rule: match.Rule, Backend: backend})
 	}
-	found := slices.Concat(c.ingressClass(route), c.admission(route), c.missingMiddleware(route, match.Rule))
+	found := slices.Concat(c.ingressClass(route), c.admission(route), c.missingMiddleware(route, match.Rule, nil))
 	if match.Parent.Name != "" {
 		found = slices.Concat(found, c.parentFault(route, match.Parent, match.Listeners),
 			c.refusedReferences(route, []routes.Parent{match.Parent}, []kinds.Rule{rule}, uses))

@@ -56,8 +56,7 @@ func (c *Checker) missingMiddlewares(route snapshot.Object) []report.Finding {
 	var found []report.Finding
 	missingIn := func(use snapshot.Use) string { return prose.Few(c.Routes.MissingMiddlewares(route, use.Rule)) }
 	for _, uses := range lists.GroupBy(c.liveUses(route), missingIn) {
-		for _, finding := range c.missingMiddleware(route, uses[0].Rule) {
-			finding.Objects = objectsOf(route, uses)
+		for _, finding := range c.missingMiddleware(route, uses[0].Rule, uses) {
 			finding.Facts = []report.Fact{findings.Fact("breaks", c.whatFails(uses))}
 			found = append(found, finding)
 		}
@@ -65,14 +64,16 @@ func (c *Checker) missingMiddlewares(route snapshot.Object) []report.Finding {
 	return found
 }
 
-func (c *Checker) missingMiddleware(route snapshot.Object, rule kinds.Rule) []report.Finding {
+// missingMiddleware takes the uses whose Services the finding is to name.
+func (c *Checker) missingMiddleware(route snapshot.Object, rule kinds.Rule, uses []snapshot.Use) []report.Finding {
 	missing := c.Routes.MissingMiddlewares(route, rule)
 	if len(missing) == 0 {
 		return nil
 	}
+	middleware := report.Object{Kind: "Middleware", Namespace: route.GetNamespace(), Name: missing[0]}
 	return one(report.Finding{
 		Code: report.ControllerRejectsRoute, Severity: report.SeverityError, Reason: report.ReasonMiddlewareMissing,
-		Objects: objectsOf(route, nil),
+		Objects: append(objectsOf(route, uses), middleware),
 		Message: fmt.Sprintf("%s needs Middleware %s, which does not exist, so Traefik drops the rule.",
 			snapshot.Ref(route), missing[0]),
 		Fix: advice("Create the Middleware, or correct its name in the route."),

@@ -149,8 +149,14 @@ func isFinal(finding report.Finding) bool {
 
 // missesPods reports whether a mistake in the Service's spec stops it from reaching its Pods.
 func missesPods(finding report.Finding) bool {
-	return findings.IsFault(finding) && (finding.Code.Class() == report.ClassNearMiss ||
-		finding.Code == report.NamedPortUnresolved && finding.Reason != report.ReasonOptionalPort)
+	lacksPort := finding.Code == report.NamedPortUnresolved && finding.Reason != report.ReasonOptionalPort
+	return findings.IsFault(finding) && (finding.Code.Class() == report.ClassNearMiss || lacksPort) ||
+		hasWrongTarget(finding)
+}
+
+// hasWrongTarget reports whether ready addresses have a port on which the Pods do not seem to listen.
+func hasWrongTarget(finding report.Finding) bool {
+	return findings.IsFault(finding) && finding.Code == report.TargetPortUndeclared
 }
 
 // servicesOfRollout returns the Services that select the Pods of a workload, or were meant to.
@@ -201,6 +207,11 @@ func (d *Checker) notServed(service *corev1.Service, verdict report.Service, pod
 	})
 	if len(selected) == 0 && verdict.ReadyAddresses == 0 {
 		return "Service " + service.Name + " selects none of the new Pods"
+	}
+	// Among several ports, one that nothing uses must not fail each deploy.
+	wrong, found := lists.Find(verdict.Findings, hasWrongTarget)
+	if found && len(selected) > 0 && (findings.IsError(wrong) || len(service.Spec.Ports) == 1) {
+		return "Service " + service.Name + " targets a port that the new Pods do not declare"
 	}
 	listed := resolved.Effective.ByBackend()
 	isOptional := slices.ContainsFunc(verdict.Findings, func(finding report.Finding) bool {

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"kubectl-es-services/pkg/internal/checks/nearmiss"
+	"kubectl-es-services/pkg/internal/checks/rollout"
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/model/snapshot"
@@ -248,11 +249,32 @@ func otherNumber(f *facts, port corev1.ServicePort) []report.Finding {
 	}
 	message += fmt.Sprintf(" They declare %s, which %s.", describePorts(unused), use)
 	finding := undeclaredTarget(f, port, message, retargetAdvice(unused[0].ContainerPort))
+	explainByMovedPort(f, port, &finding)
 	if !f.snap.HoldsSetting(snapshot.SettingPorts) {
 		finding.Facts = append(finding.Facts,
 			findings.Fact("not checked", "whether their arguments name the port; the snapshot file lacks them"))
 	}
 	return one(finding)
+}
+
+// explainByMovedPort makes the finding certain if a rollout has moved the port, and the probes pass on the new one.
+func explainByMovedPort(f *facts, port corev1.ServicePort, finding *report.Finding) {
+	if len(f.workloads) != 1 || f.endpoints.Undeployed || resolve.IsHeadless(f.service) {
+		return
+	}
+	now, revision := rollout.MovedTarget(f.snap, f.workloads[0], port)
+	if revision == 0 {
+		return
+	}
+	number := now.ContainerPort
+	finding.Facts = append(finding.Facts, findings.Factf("rollout", "revision %d had port %d, and the newest has %d",
+		revision, port.TargetPort.IntVal, number))
+	answers := func(pod *corev1.Pod) bool { return snapshot.IsReady(pod) && traits.IsProbed(&pod.Spec, number) }
+	if lists.Every(f.servers, answers) && !isAuxiliaryOn(f.servers[0], number) {
+		edit := portEdit{slices.Index(f.service.Spec.Ports, port), "targetPort", number}
+		finding.Severity = report.SeverityError
+		finding.Fix = patchPorts(f, fmt.Sprintf("Set targetPort to %d.", number), []portEdit{edit})
+	}
 }
 
 // otherProbedPort is otherNumber for Pods that declare no port at all. A probe alone may have a port of its own.

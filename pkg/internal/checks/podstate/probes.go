@@ -224,7 +224,8 @@ func (p Probe) timedOut() bool {
 		return spelling.ContainsAny(failure, "command timed out", `" timed out`,
 			"failed to exec in container: timeout")
 	}
-	return spelling.ContainsAny(failure, "deadline exceeded", "Client.Timeout", "i/o timeout", "did not complete within")
+	return spelling.ContainsAny(failure, "deadline exceeded", "Client.Timeout", "i/o timeout",
+		"did not complete within")
 }
 
 func (p Probe) port() (port intstr.IntOrString, has bool) {

@@ -233,7 +233,7 @@ func (f *Failure) simulateUndo(service *corev1.Service) (gaps []string, operatio
 		if _, wasDeclared := declaredTarget(&earlier.Spec, port, sidecars); !declared || wasDeclared {
 			continue
 		}
-		old, found := earlierPort(target, &newest.Spec, &earlier.Spec)
+		old, found := counterpart(target, &newest.Spec, &earlier.Spec)
 		if !found && port.TargetPort.Type == intstr.Int {
 			continue // the earlier Pods may listen on a number that they do not declare
 		}
@@ -260,15 +260,35 @@ func declaredTarget(spec *corev1.PodSpec, port corev1.ServicePort, sidecars bool
 	})
 }
 
-// earlierPort finds what a port was before: the one with its number, the one with its name, or the only one.
-func earlierPort(port corev1.ContainerPort, newest, earlier *corev1.PodSpec) (corev1.ContainerPort, bool) {
-	ports := portsOf(earlier, port.Protocol)
-	hasNumber := func(old corev1.ContainerPort) bool { return old.ContainerPort == port.ContainerPort }
-	if old, found := lists.Find(ports, hasNumber); found {
-		return old, true
+// counterpart finds a port of one revision in another: the one with its number, the one with its name, or the only one.
+func counterpart(port corev1.ContainerPort, own, other *corev1.PodSpec) (corev1.ContainerPort, bool) {
+	ports := portsOf(other, port.Protocol)
+	hasNumber := func(candidate corev1.ContainerPort) bool { return candidate.ContainerPort == port.ContainerPort }
+	if same, found := lists.Find(ports, hasNumber); found {
+		return same, true
 	}
-	isOnlyOne := len(ports) == 1 && len(portsOf(newest, port.Protocol)) == 1
-	return lists.Find(ports, func(old corev1.ContainerPort) bool {
-		return isOnlyOne || old.Name != "" && old.Name == port.Name
+	isOnlyOne := len(ports) == 1 && len(portsOf(own, port.Protocol)) == 1
+	return lists.Find(ports, func(candidate corev1.ContainerPort) bool {
+		return isOnlyOne || candidate.Name != "" && candidate.Name == port.Name
 	})
+}
+
+// MovedTarget returns the port that has taken the place of a Service's numeric target, and the last revision
+// that declared the target. The revision is 0 if the history shows no such move.
+func MovedTarget(
+	snap *snapshot.Snapshot, w *snapshot.Workload, port corev1.ServicePort,
+) (now corev1.ContainerPort, lastRevision int) {
+	revisions := revisionsOf(snap, w)
+	for _, earlier := range revisions {
+		old, declared := declaredTarget(&earlier.template.Spec, port, true)
+		if !declared {
+			continue
+		}
+		now, found := counterpart(old, &earlier.template.Spec, &revisions[0].template.Spec)
+		if found && now.ContainerPort != old.ContainerPort {
+			return now, earlier.number
+		}
+		break
+	}
+	return corev1.ContainerPort{}, 0
 }

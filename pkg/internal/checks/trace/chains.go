@@ -59,10 +59,10 @@ func fixAtRoot(finding report.Finding, root *report.Service) *report.Fix {
 		fix.Summary = "The Services on this chain wait for each other, so none can start. " +
 			"Let one of them start without the others."
 	case fix.Command != "" || fix.Manifest != "": // it has a way out of its own
-	case len(root.Findings) == 0 || root.Findings[0].Fix == nil:
+	case root.RootCause() == nil || root.RootCause().Fix == nil:
 		fix.Summary = fmt.Sprintf("Bring up Service %s/%s, which is %s.", root.Namespace, root.Name, root.Status)
 	default:
-		atRoot := root.Findings[0].Fix
+		atRoot := root.RootCause().Fix
 		fix.Summary = fmt.Sprintf("Fix Service %s/%s first. %s", root.Namespace, root.Name, atRoot.Summary)
 		fix.Command = atRoot.Command
 		fix.CommandLine = atRoot.CommandLine

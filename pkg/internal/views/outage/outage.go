@@ -3,8 +3,6 @@
 package outage
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -12,7 +10,6 @@ import (
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/text/lists"
-	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -50,7 +47,10 @@ type podFault struct {
 
 // selectorFault is the same finding under Services with the same selector. For example, a StatefulSet often has a
 // normal Service and a headless one.
-type selectorFault struct{ namespace, selector, message string }
+type selectorFault struct {
+	namespace, selector string
+	fault               fault
+}
 
 // Find returns the outages of a report: the faults that show in more than one finding.
 func Find(result *report.Services) []report.Outage {
@@ -108,9 +108,12 @@ func placesIn(result *report.Services) []place {
 
 // addDirect puts a finding that waits for no Service into the group of its cause.
 func (g *grouper) addDirect(p place) {
-	shared, isShared := causeOf(p.finding)
+	shared, isShared := causeOf(p)
 	found := g.byCause[shared]
-	sameSelector := selectorFault{p.Namespace, p.selector, p.finding.Message}
+	if found != nil && shared.fault != (fault{}) && found.direct[len(found.direct)-1].Object == p.Object {
+		found = nil // two findings under one object are two faults, however alike they are
+	}
+	sameSelector := selectorFault{p.Namespace, p.selector, faultAt(p)}
 	if !isShared {
 		found = g.groupOfPods(p)
 	}
@@ -167,10 +170,7 @@ func (g *grouper) groupOfPods(p place) *group {
 func (g *grouper) groupOfRoot(root *report.Service) *group {
 	found := g.ofService[root.Ref()]
 	if found == nil {
-		own := place{Affected: report.Affected{Object: root.Ref(), Status: root.Status}}
-		if len(root.Findings) > 0 {
-			own.finding = &root.Findings[0]
-		}
+		own := place{Affected: report.Affected{Object: root.Ref(), Status: root.Status}, finding: root.RootCause()}
 		found = &group{direct: []place{own}}
 		g.groups = append(g.groups, found)
 		g.ofService[root.Ref()] = found
@@ -185,94 +185,4 @@ func (g *group) outage() report.Outage {
 	}
 	root, finding := g.shared.describe(lists.Map(g.direct, func(p place) report.Finding { return *p.finding }))
 	return report.Outage{Root: root, Finding: &finding, Affected: affected}
-}
-
-// cause identifies a fault that is in no Service, and that findings under many Services can share.
-type cause struct {
-	// nodes is true for Nodes that are not ready. They count as one fault, since they often fail together.
-	nodes bool
-	// object is the object at fault, if nodes is false. detail separates the different faults of that object.
-	object report.Object
-	detail string
-}
-
-// causeOf returns the cause of a finding, if others can have the same one.
-func causeOf(finding *report.Finding) (shared cause, found bool) {
-	fix, policies := finding.Fix, objectsOf(*finding, kinds.NetworkPolicy)
-	switch {
-	case finding.Code == report.NodeNotReady && len(objectsOf(*finding, kinds.Node)) > 0:
-		return cause{nodes: true}, true
-	case fix != nil && fix.Patch != nil && fix.Target != nil && fix.Target.Kind != kinds.Service.Kind:
-		// One patch fixes them all, as when a namespace has lost a label that policies select.
-		return cause{object: *fix.Target, detail: string(fix.Patch)}, true
-	case finding.Code.Class() == report.ClassDenial && len(policies) > 0:
-		// The same policies stop many callers, as when the one that allowed DNS is gone.
-		namespace := report.Object{APIVersion: "v1", Kind: kinds.Namespace.Kind, Name: policies[0].Namespace}
-		return cause{object: namespace, detail: fmt.Sprint(finding.Code, policies)}, true
-	case finding.Subject != (report.Object{}):
-		// For example, each backend of a route gets the same finding if no controller accepts the route.
-		return cause{object: finding.Subject, detail: finding.Message}, true
-	}
-	return cause{}, false
-}
-
-func objectsOf(finding report.Finding, kind kinds.Kind) []report.Object {
-	return lists.Filter(finding.Objects, func(object report.Object) bool { return object.Kind == kind.Kind })
-}
-
-// describe returns the object at fault, and one finding that summarizes all findings with this cause.
-func (c cause) describe(all []report.Finding) (root report.Object, finding report.Finding) {
-	finding, isError := lists.Find(all, findings.IsError)
-	if !isError {
-		finding = all[0]
-	}
-	if c.nodes {
-		finding = aboutNodes(finding, all)
-		return finding.Subject, finding
-	}
-	var callers []string
-	for _, one := range all {
-		if one.Caller != (report.Object{}) {
-			callers = append(callers, one.Caller.String())
-		}
-	}
-	callers = lists.Distinct(callers)
-	if len(callers) > 1 {
-		finding.Facts = append(slices.Clip(finding.Facts), findings.Fact("all callers", prose.Few(callers)))
-	}
-	hasOtherFix := func(one report.Finding) bool { return one.Fix != nil && one.Fix.Manifest != finding.Fix.Manifest }
-	if finding.Fix != nil && slices.ContainsFunc(all, hasOtherFix) {
-		fix := *finding.Fix
-		fix.Summary = "The same policies stop several calls. If a policy that allowed them was deleted, restore it. " +
-			"Otherwise each call needs a new one, and -o wide prints them all. For this call: " + fix.Summary
-		finding.Fix = &fix
-	}
-	return c.object, findings.Arrange([]report.Finding{finding}, nil)[0]
-}
-
-// aboutNodes turns a finding on the Pods of one Service into one on the Nodes of all.
-func aboutNodes(first report.Finding, all []report.Finding) report.Finding {
-	finding := report.Finding{Code: first.Code, Severity: first.Severity, Fix: first.Fix, Since: first.Since}
-	var names []string
-	for _, one := range slices.Concat([]report.Finding{first}, all) {
-		finding.New = finding.New || one.New
-		for _, node := range objectsOf(one, kinds.Node) {
-			if slices.Contains(finding.Objects, node) {
-				continue
-			}
-			finding.Subject = cmp.Or(finding.Subject, node)
-			finding.Objects = append(finding.Objects, node)
-			names = append(names, node.Name)
-			isOfNode := func(fact report.Fact) bool { return fact.About == node }
-			finding.Facts = append(finding.Facts, lists.Filter(one.Facts, isOfNode)...)
-		}
-	}
-	if !finding.Since.IsZero() {
-		finding.Facts = append(finding.Facts, findings.Fact("since", prose.Time(finding.Since)))
-	}
-	finding.Message = fmt.Sprintf("Node %s is not ready, so the Pods on it get no traffic.", names[0])
-	if len(names) > 1 {
-		finding.Message = fmt.Sprintf("Nodes %s are not ready, so the Pods on them get no traffic.", prose.Few(names))
-	}
-	return findings.Arrange([]report.Finding{finding}, nil)[0]
 }

@@ -54,6 +54,14 @@ func atZero(name, app string) report.Service {
 	return service
 }
 
+func ofRoute(service string, more ...report.Object) report.Finding {
+	route := report.Object{Kind: "HTTPRoute", Namespace: "shop", Name: "site"}
+	return report.Finding{
+		Code: report.RouteNotAccepted, Severity: report.SeverityError, Subject: route, Message: "about " + service,
+		Objects: append([]report.Object{down(service).Ref(), route}, more...),
+	}
+}
+
 // summarize writes an outage as its root, then each affected name with its steps.
 func summarize(outages []report.Outage) []string {
 	var lines []string
@@ -103,6 +111,15 @@ func TestFind(t *testing.T) {
 		"Nodes, and what waits for their Pods": {
 			report.Services{Services: services{down("cart", onNode("n1")), down("db", onNode("n2")), api}},
 			[]string{"Node/n1: cart+0 db+0 api+1"},
+		},
+		"one route, whatever the messages say": {
+			report.Services{Services: services{
+				down("a", ofRoute("a")), down("b", ofRoute("b")), down("c", ofRoute("c", report.Object{Name: "other"})),
+			}},
+			[]string{"HTTPRoute/site: a+0 b+0"},
+		},
+		"two alike faults of one route": {
+			report.Services{Services: services{down("a", ofRoute("a"), ofRoute("a"))}}, nil,
 		},
 		"one patch, also for a caller": {
 			report.Services{
