@@ -57,6 +57,8 @@ func merge(old ingest.Original, manifest fields) (result fields, knowsOwners boo
 			return isSetByDeployer(strings.TrimPrefix(key, "f:"))
 		})
 	}
+	// The server copies serviceAccountName into this old field, and back if a manifest then leaves it out.
+	delete(child(owned, "f:spec", "f:template", "f:spec"), "f:serviceAccount")
 	return mergeObjects(current, manifest, owned), knowsOwners
 }
 

@@ -63,3 +63,13 @@ spec:
 		}
 	}
 }
+
+func TestAServiceAccountThatAManifestDropsStays(t *testing.T) {
+	const old = `{"metadata": {"managedFields": [{"manager": "helm", "fieldsV1": {"f:spec": {"f:template": {
+		"f:spec": {"f:serviceAccount": {}, "f:serviceAccountName": {}}}}}}]},
+		"spec": {"template": {"spec": {"serviceAccount": "web", "serviceAccountName": "web"}}}}`
+	got, _ := merge(ingest.Original{JSON: []byte(old)}, parse([]byte(`{"spec": {"template": {"spec": {}}}}`)))
+	if account := serviceAccountOf(&templateOf(got).Spec); account != "web" {
+		t.Errorf("the Pods would run as %q", account)
+	}
+}

@@ -57,62 +57,6 @@ func (u update) createsPods() bool {
 	return u.changes("spec.template") || wanted.Wanted > snapshot.AsWorkload(u.old).Wanted
 }
 
-// occupants are the Pods that stay where they are, whichever workload rolls out first.
-type occupants struct {
-	pods map[snapshot.Key]*demand
-	// used is what the Pods of each namespace take, with the rollouts that were judged so far.
-	used map[string]amounts
-	// priorities has the priority of each class that a Pod has.
-	priorities map[string]int32
-}
-
-// occupantsAfter leaves out the Pods that the change deletes, and those that may make room as they are replaced.
-func (d *draft) occupantsAfter() *occupants {
-	o := &occupants{used: map[string]amounts{}, priorities: map[string]int32{}}
-	o.pods = maps.Clone(d.change.capacity.pods)
-	for _, m := range d.change.manifests {
-		ref := snapshot.Ref(m.object)
-		running := d.before.Namespace(ref.Namespace).Workload(ref.Kind, ref.Name)
-		if running != nil && m.template != nil && m.over(d.before).mayMakeRoom() {
-			for _, pod := range running.Pods {
-				delete(o.pods, snapshot.KeyOf(pod))
-			}
-		}
-	}
-	for key, pod := range d.change.capacity.pods {
-		if highest, isKnown := o.priorities[pod.priorityClass]; !isKnown || pod.priority > highest {
-			o.priorities[pod.priorityClass] = pod.priority
-		}
-		if d.pruned[key] {
-			delete(o.pods, key)
-		}
-		if o.pods[key] != nil {
-			o.usedIn(key.Namespace).add(pod.amounts, 1)
-		}
-	}
-	return o
-}
-
-func (o *occupants) usedIn(namespace string) amounts {
-	if o.used[namespace] == nil {
-		o.used[namespace] = amounts{}
-	}
-	return o.used[namespace]
-}
-
-// mayMakeRoom reports whether a workload will have fewer Pods, smaller ones, or ones on other Nodes.
-func (u update) mayMakeRoom() bool {
-	if u.old == nil || u.oldTemplate == nil {
-		return u.old != nil
-	}
-	old, pod := demandOf(&corev1.Pod{Spec: u.oldTemplate.Spec}), demandOf(&corev1.Pod{Spec: u.template.Spec})
-	moves := slices.ContainsFunc([]string{"nodeSelector", "affinity", "tolerations"}, func(field string) bool {
-		return u.changes("spec.template.spec." + field)
-	})
-	return moves || old.amounts.exceeds(pod.amounts) || !slices.Equal(old.hostPorts, pod.hostPorts) ||
-		snapshot.AsWorkload(u.object).Wanted < snapshot.AsWorkload(u.old).Wanted
-}
-
 // replacement is a rollout, as far as room goes.
 type replacement struct {
 	pod *demand
@@ -182,34 +126,34 @@ func (d *draft) replacementOf(u update, running *snapshot.Workload) (r replaceme
 		pod: d.newDemand(u, running), used: maps.Clone(d.occupants.usedIn(namespace)), quotas: d.quotasIn(namespace),
 		wanted: wanted - stay, fewest: wanted - stay - maxUnavailable(u.object),
 	}
-	others := maps.Clone(d.occupants.pods)
-	for i, pod := range byOrdinal(running.Pods) {
-		own := d.change.capacity.pods[snapshot.KeyOf(pod)]
-		if own == nil {
+	own := map[*demand]bool{}
+	var staying []*demand
+	for i, runningPod := range byOrdinal(running.Pods) {
+		pod := d.change.capacity.pods[snapshot.KeyOf(runningPod)]
+		if pod == nil {
 			continue
 		}
-		if others[own.key] != nil {
-			delete(others, own.key)
-			r.used.add(own.amounts, -1)
+		own[pod] = true
+		if d.occupants.pods[pod.key] != nil {
+			r.used.add(pod.amounts, -1)
 		}
 		switch {
 		case i < stay:
-			others[own.key] = own
-			r.used.add(own.amounts, 1)
-		case snapshot.IsReady(pod):
-			r.old = append(r.old, own)
+			staying = append(staying, pod)
+			r.used.add(pod.amounts, 1)
+		case snapshot.IsReady(runningPod):
+			r.old = append(r.old, pod)
 		}
 	}
-	all := d.change.capacity.nodes
-	allowed, _, _ := nodesFor(&u.template.Spec, all)
+	allowed, _, _ := nodesFor(&u.template.Spec, d.change.capacity.nodes)
 	exclusions := exclusionsOf(r.pod, &u.template.Spec)
 	if _, isDaemonSet := u.object.(*appsv1.DaemonSet); isDaemonSet {
-		isOwn := func(other *demand) bool { return other == r.pod || slices.Contains(r.old, other) }
+		isOwn := func(other *demand) bool { return other == r.pod || own[other] }
 		exclusions = append(exclusions, exclusion{reason: "one of its Pods already", conflicts: isOwn})
 		r.wanted, r.fewest = len(allowed), len(allowed)-1
 	}
 	if len(allowed) > 0 && usesDefaultScheduler(&u.template.Spec) && hasAllNodes(d.before) {
-		r.nodes = newPlacer(r.pod, exclusions, allowed, all).with(slices.Collect(maps.Values(others)))
+		r.nodes = d.occupants.placerFor(r.pod, exclusions, allowed, own).with(staying)
 	}
 	return r, stay
 }
@@ -252,7 +196,8 @@ func (d *draft) autoscalerMayHelp(u update, r replacement) bool {
 	if _, isDaemonSet := u.object.(*appsv1.DaemonSet); isDaemonSet || !capacity.mayGrow() {
 		return false
 	}
-	onEmptyNodes, _ := newPlacer(r.pod, nil, r.nodes.allowed, nil).count()
+	empty := placer{pod: r.pod, allowed: r.nodes.allowed, free: d.occupants.freeFor(math.MaxInt32)}
+	onEmptyNodes, _ := empty.count()
 	return onEmptyNodes > 0 || capacity.makesNodesToFit()
 }
 
@@ -283,11 +228,11 @@ func (r replacement) leastUsefulFirst(old []*demand) []*demand {
 	gain := map[*demand]int{}
 	for _, neighbours := range lists.GroupBy(old, func(pod *demand) string { return pod.node }) {
 		node := r.nodes.nodes[neighbours[0].node]
-		if node == nil || r.nodes.free[node.Name] == nil {
+		if !slices.Contains(r.nodes.allowed, node) {
 			continue
 		}
 		before, _ := r.nodes.with(neighbours).countOn(node)
-		after, _ := r.nodes.with(nil).countOn(node)
+		after, _ := r.nodes.countOn(node)
 		for _, pod := range neighbours {
 			gain[pod] = (after - before) * len(old) / len(neighbours)
 		}
