@@ -51,10 +51,16 @@ func stackImages(spec *corev1.PodSpec) []image {
 	var images []image
 	for _, container := range snapshot.LongRunning(spec) {
 		// explain looks at every Pod, and this is much quicker than parsing.
-		if !slices.ContainsFunc(Marks, func(mark string) bool { return strings.Contains(container.Image, mark) }) {
+		isMarked := func(mark string) bool {
+			return strings.Contains(container.Image, mark) || strings.Contains(container.Name, mark)
+		}
+		if !slices.ContainsFunc(Marks, isMarked) {
 			continue
 		}
 		parsed := parseImage(container.Image)
+		if parsed.kind == "" {
+			parsed = ownImage(container, parsed)
+		}
 		i := slices.IndexFunc(images, func(seen image) bool { return seen.kind == parsed.kind })
 		switch {
 		case parsed.kind == "":
@@ -65,6 +71,22 @@ func stackImages(spec *corev1.PodSpec) []image {
 		}
 	}
 	return images
+}
+
+// ownImage recognizes an image with a name of the user's own, by the name and the port of its container.
+func ownImage(container *corev1.Container, parsed image) image {
+	for _, product := range []*eck.Product{eck.Elasticsearch, eck.Kibana, eck.Logstash} {
+		isHTTPPort := func(port corev1.ContainerPort) bool { return port.ContainerPort == product.HTTPPort }
+		if container.Name == product.Container && slices.ContainsFunc(container.Ports, isHTTPPort) {
+			parsed.kind = product.Name()
+		}
+	}
+	// Such a tag may count the user's own builds. It is believed only if it looks like a release of the stack.
+	const oldestMajor = 6
+	if !parsed.exact || parsed.version.Major < oldestMajor || !slices.Contains(majors, parsed.version.Major) {
+		parsed.version, parsed.exact = nil, false
+	}
+	return parsed
 }
 
 // mainImage returns the image of the container that runs an ECK product.

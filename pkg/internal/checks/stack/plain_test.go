@@ -108,3 +108,13 @@ func TestAProductAheadOfItsElasticsearch(t *testing.T) {
 		{"a Beat", calling("filebeat", "8.19.4", "8.18.3"), "steady, warning VersionSkew", ""},
 	})
 }
+
+func TestAnImageWithANameOfItsOwn(t *testing.T) {
+	for tag, want := range map[string]string{"8.18.3": "8.18.3", "1.4.0": "", "2026.1.1": ""} {
+		all := chart("search-with-plugins", tag, tag)
+		all[2].(*corev1.Pod).Spec.Containers[0].Ports = []corev1.ContainerPort{{ContainerPort: 9200}}
+		if row := lastRow(live(all), Options{}); row.Kind != "Elasticsearch" || row.Lowest != want {
+			t.Errorf("%s: got %+v", tag, row)
+		}
+	}
+}
