@@ -14,22 +14,13 @@ import (
 	"kubectl-es-services/plugin/internal/render"
 )
 
-// covered is a report, and the query that it answers. Each context may have its own namespace.
-type covered[T any] struct {
-	report *T
-	query  inspect.Query
-}
+// This file joins the reports of many clusters into one.
 
 func (a *app) runServicesOfClusters(command *cobra.Command, f *serviceFlags, args []string, text servicesText) error {
-	ask := func(ctx context.Context, one *app, own serviceFlags) (covered[report.Services], error) {
-		source, query, err := one.prepare(ctx, &own, args)
-		if err != nil {
-			return covered[report.Services]{}, err
-		}
-		result, err := source.Explain(ctx, query)
-		return covered[report.Services]{result, query}, err
+	ask := func(ctx context.Context, source *opened, query inspect.Query) (*report.Services, error) {
+		return source.Explain(ctx, query)
 	}
-	answers, unanswered, err := askClusters(a, command, f, ask)
+	answers, unanswered, err := askClusters(a, command, f, args, ask)
 	if err != nil {
 		return err
 	}
@@ -40,8 +31,8 @@ func (a *app) runServicesOfClusters(command *cobra.Command, f *serviceFlags, arg
 	}
 	asOneTable := command.Name() == "list"
 	for _, answer := range answers {
-		if len(answer.result.report.Services) == 0 {
-			a.say(render.Text(answer.context + ": " + foundNone("Services", answer.result.query)))
+		if len(answer.report.Services) == 0 {
+			a.say(render.Text(answer.context + ": " + foundNone("Services", answer.query)))
 		}
 	}
 	err = a.print(&f.output, merged, merged.Notes, func(style render.Style) string {
@@ -50,9 +41,9 @@ func (a *app) runServicesOfClusters(command *cobra.Command, f *serviceFlags, arg
 			sections = append(sections, text(style, merged, inspect.Query{Namespace: commonNamespace(answers)}))
 		}
 		for _, answer := range answers {
-			own := f.source.change.comparisonText(style, answer.result.report)
+			own := f.source.change.comparisonText(style, answer.report)
 			if !asOneTable {
-				own = text(style, answer.result.report, answer.result.query) + own
+				own = text(style, answer.report, answer.query) + own
 			}
 			if own != "" {
 				sections = append(sections, style.Cluster(answer.context, own))
@@ -66,11 +57,11 @@ func (a *app) runServicesOfClusters(command *cobra.Command, f *serviceFlags, arg
 	return a.concludeForClusters(f.conclude(merged), unanswered)
 }
 
-func mergeServices(answers []clusterAnswer[covered[report.Services]]) *report.Services {
+func mergeServices(answers []clusterAnswer[report.Services]) *report.Services {
 	merged := &report.Services{Services: []report.Service{}}
 	var notes clusterNotes
 	for _, answer := range answers {
-		own := answer.result.report
+		own := answer.report
 		for _, service := range own.Services {
 			service.Context = answer.context
 			merged.Services = append(merged.Services, service)
@@ -93,30 +84,25 @@ func mergeServices(answers []clusterAnswer[covered[report.Services]]) *report.Se
 		}
 		notes.add(answer.context, own.Notes)
 		merged.Deleted = append(merged.Deleted, own.Deleted...)
-		merged.Unread = append(merged.Unread, inContext(answer.context, own.Unread)...)
+		merged.Unread = append(merged.Unread, unreadIn(answer.context, own.Unread)...)
 	}
 	merged.Notes = notes.lines()
 	return merged
 }
 
 func (a *app) runVersionsOfClusters(command *cobra.Command, f *versionsFlags, args []string) error {
-	ask := func(ctx context.Context, one *app, own serviceFlags) (covered[report.Versions], error) {
-		source, query, err := one.prepare(ctx, &own, nil)
-		if err != nil {
-			return covered[report.Versions]{}, err
-		}
-		result, err := source.Versions(ctx, f.query(query, args))
-		return covered[report.Versions]{result, query}, err
+	ask := func(ctx context.Context, source *opened, query inspect.Query) (*report.Versions, error) {
+		return source.Versions(ctx, f.query(query, args))
 	}
-	answers, unanswered, err := askClusters(a, command, &f.serviceFlags, ask)
+	answers, unanswered, err := askClusters(a, command, &f.serviceFlags, nil, ask)
 	if err != nil {
 		return err
 	}
 	merged := mergeVersions(answers)
 	merged.Unanswered = unanswered
 	for _, answer := range answers {
-		if len(answer.result.report.Resources) == 0 {
-			a.say(render.Text(answer.context + ": " + foundNone("Elastic Stack resources", answer.result.query)))
+		if len(answer.report.Resources) == 0 {
+			a.say(render.Text(answer.context + ": " + foundNone("Elastic Stack resources", answer.query)))
 		}
 	}
 	err = a.print(&f.output, merged, merged.Notes, func(style render.Style) string {
@@ -128,11 +114,11 @@ func (a *app) runVersionsOfClusters(command *cobra.Command, f *versionsFlags, ar
 	return a.concludeForClusters(f.concludeVersions(merged), unanswered)
 }
 
-func mergeVersions(answers []clusterAnswer[covered[report.Versions]]) *report.Versions {
+func mergeVersions(answers []clusterAnswer[report.Versions]) *report.Versions {
 	merged := &report.Versions{Resources: []report.Resource{}}
 	var notes clusterNotes
 	for _, answer := range answers {
-		own := answer.result.report
+		own := answer.report
 		for _, resource := range own.Resources {
 			resource.Context = answer.context
 			merged.Resources = append(merged.Resources, resource)
@@ -147,7 +133,7 @@ func mergeVersions(answers []clusterAnswer[covered[report.Versions]]) *report.Ve
 		}
 		merged.Lowest = lowerOf(merged.Lowest, own.Lowest)
 		notes.add(answer.context, own.Notes)
-		merged.Unread = append(merged.Unread, inContext(answer.context, own.Unread)...)
+		merged.Unread = append(merged.Unread, unreadIn(answer.context, own.Unread)...)
 	}
 	merged.Notes = notes.lines()
 	return merged
@@ -164,10 +150,10 @@ func lowerOf(one, other string) string {
 }
 
 // commonNamespace is empty unless every report is on the same one.
-func commonNamespace[T any](answers []clusterAnswer[covered[T]]) string {
+func commonNamespace[T any](answers []clusterAnswer[T]) string {
 	var namespaces []string
 	for _, answer := range answers {
-		namespaces = append(namespaces, answer.result.query.Namespace)
+		namespaces = append(namespaces, answer.query.Namespace)
 	}
 	if len(slices.Compact(namespaces)) != 1 {
 		return ""
@@ -212,8 +198,8 @@ func (a *app) concludeForClusters(concluded error, unanswered []report.Unanswere
 	return concluded
 }
 
-// inContext says which cluster each thing was not read in, for a report on many.
-func inContext(context string, unread []report.Unread) []report.Unread {
+// unreadIn says which cluster each thing was not read in, for a report on many.
+func unreadIn(context string, unread []report.Unread) []report.Unread {
 	named := make([]report.Unread, len(unread))
 	for i, one := range unread {
 		one.What += " of context " + context

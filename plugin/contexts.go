@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 
+	"kubectl-es-services/pkg/inspect"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -113,16 +114,18 @@ func (a *app) inContext(name string, stdin []byte) *app {
 // clusterAnswer is what one of many clusters said.
 type clusterAnswer[T any] struct {
 	context string
-	result  T
-	err     error
+	// query is what the report answers. Each context may have its own namespace.
+	query  inspect.Query
+	report *T
+	err    error
 }
 
-// clusterQuestion asks one cluster. It gets its own copy of the flags, which it may change.
-type clusterQuestion[T any] func(context.Context, *app, serviceFlags) (T, error)
+// clusterQuestion asks one cluster for a report.
+type clusterQuestion[T any] func(context.Context, *opened, inspect.Query) (*T, error)
 
 // askClusters returns the answers and the failures, each in the order of the contexts.
 func askClusters[T any](
-	a *app, command *cobra.Command, f *serviceFlags, ask clusterQuestion[T],
+	a *app, command *cobra.Command, f *serviceFlags, args []string, ask clusterQuestion[T],
 ) ([]clusterAnswer[T], []report.Unanswered, error) {
 	if err := checkManyClusters(command, f); err != nil {
 		return nil, nil, err
@@ -144,7 +147,7 @@ func askClusters[T any](
 	asking.SetLimit(clustersAtOnce)
 	for i, name := range names {
 		asking.Go(func() error {
-			answers[i] = askInTime(command.Context(), a.inContext(name, stdin), *f, ask)
+			answers[i] = askInTime(command.Context(), a.inContext(name, stdin), *f, args, ask)
 			answers[i].context = name
 			return command.Context().Err()
 		})
@@ -155,14 +158,21 @@ func askClusters[T any](
 	return splitAnswers(answers)
 }
 
-// askInTime does not wait for the question to end: nothing can stop a login program that hangs.
-func askInTime[T any](ctx context.Context, one *app, f serviceFlags, ask clusterQuestion[T]) clusterAnswer[T] {
+// askInTime does not wait for the question to end: nothing can stop a login program that hangs. It gets its
+// own copy of the flags, because opening a source changes them.
+func askInTime[T any](
+	ctx context.Context, one *app, f serviceFlags, args []string, ask clusterQuestion[T],
+) clusterAnswer[T] {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	answered := make(chan clusterAnswer[T], 1)
 	go func() {
-		result, err := ask(ctx, one, f)
-		answered <- clusterAnswer[T]{result: result, err: err}
+		source, query, err := one.prepare(ctx, &f, args)
+		answer := clusterAnswer[T]{query: query, err: err}
+		if err == nil {
+			answer.report, answer.err = ask(ctx, source, query)
+		}
+		answered <- answer
 	}()
 	select {
 	case answer := <-answered:

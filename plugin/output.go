@@ -88,8 +88,8 @@ func (o *output) validate() (err error) {
 
 func (a *app) style(o *output) render.Style {
 	refused := os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb"
-	colour := isTerminal(a.Out) && !refused && printers.AllowsColorOutput(a.Out)
-	return render.Style{Colour: colour, Wide: o.format == "wide"}
+	color := isTerminal(a.Out) && !refused && printers.AllowsColorOutput(a.Out)
+	return render.Style{Color: color, Wide: o.format == "wide"}
 }
 
 // print writes a result in the chosen format. text is called for the command's own formats.

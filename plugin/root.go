@@ -164,7 +164,7 @@ func describeBuild(version string) string {
 // arguments turns a wrong count into a usage error that says what is expected.
 func arguments(least, most int, expected string) cobra.PositionalArgs {
 	return func(command *cobra.Command, args []string) error {
-		if len(args) < least || most >= 0 && len(args) > most {
+		if len(args) < least || len(args) > most {
 			return usagef("%s takes %s", command.Name(), expected)
 		}
 		return nil

@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -46,13 +47,18 @@ type tracker[T any] struct {
 
 func (t *tracker[T]) update(subjects []T, notes []string) error {
 	t.sayNotes(slices.DeleteFunc(slices.Clone(notes), func(note string) bool { return slices.Contains(t.notes, note) }))
-	previous, now := t.subjects, time.Now().Truncate(time.Millisecond)
-	t.subjects, t.notes = make(map[string]T, len(subjects)), notes
+	t.notes = notes
+	now := time.Now().Truncate(time.Millisecond)
+	previous := t.subjects
+	t.subjects = make(map[string]T, len(subjects))
 	var err error
 	emit := func(change report.Change, subject T) {
-		if record, line := t.describe(now, change, subject); err == nil && t.output.isText() {
+		record, line := t.describe(now, change, subject)
+		switch {
+		case err != nil:
+		case t.output.isText():
 			_, err = io.WriteString(t.out, line)
-		} else if err == nil {
+		default:
 			err = t.encode(t.output, record, "")
 		}
 	}
@@ -84,7 +90,7 @@ func causeOf(findings []report.Finding) string {
 
 // summaryOf returns a text that changes only when a watch should print a line. It leaves out the causes that
 // come and go in a normal rollout.
-func summaryOf(service report.Service) string {
+func summaryOf(service report.ServiceChange) string {
 	ready := []int{service.ReadyAddresses}
 	for _, port := range service.Ports {
 		ready = append(ready, port.Ready)
@@ -92,7 +98,7 @@ func summaryOf(service report.Service) string {
 	if service.RollingOut {
 		return fmt.Sprintln(ready, "rolling out")
 	}
-	return fmt.Sprintln(ready, service.Status, causeOf(service.Findings))
+	return fmt.Sprintln(ready, service.Status, causeOf(service.Findings), service.Root)
 }
 
 // lagAllowance is how long a watch must see the controllers lag during a rollout before it reports that. On
@@ -127,14 +133,14 @@ func (l lagsInRollouts) allowShortLag(service *report.Service, now time.Time) {
 func (a *app) watchServices(
 	ctx context.Context, source *opened, query inspect.Query, o *output, withMessage bool,
 ) error {
-	t := &tracker[report.Service]{
+	t := &tracker[report.ServiceChange]{
 		app: a, output: o,
-		identify: func(s report.Service) (string, string) {
-			return s.Namespace + "/" + s.Name, summaryOf(s)
+		identify: func(line report.ServiceChange) (string, string) {
+			return line.Namespace + "/" + line.Name, summaryOf(line)
 		},
-		describe: func(now time.Time, change report.Change, s report.Service) (any, string) {
-			record := report.ServiceChange{Time: now, Change: change, Service: s}
-			return record, a.style(o).ServiceChange(record, withMessage)
+		describe: func(now time.Time, change report.Change, line report.ServiceChange) (any, string) {
+			line.Time, line.Change = now, change
+			return line, a.style(o).ServiceChange(line, withMessage)
 		},
 	}
 	lags := lagsInRollouts{}
@@ -143,19 +149,51 @@ func (a *app) watchServices(
 		for i := range result.Services {
 			lags.allowShortLag(&result.Services[i], time.Now())
 		}
-		for _, name := range query.Names {
-			if !slices.ContainsFunc(result.Services, func(s report.Service) bool { return s.Name == name }) {
-				result.Notes = append(result.Notes, fmt.Sprintf("There is no Service %q just now.", name))
-			}
-		}
-		for _, object := range query.Objects {
-			hasServices := func(named report.Named) bool { return named.As == object && len(named.Services) > 0 }
-			if !slices.ContainsFunc(result.Named, hasServices) {
-				result.Notes = append(result.Notes, fmt.Sprintf("There is no Service for %s just now.", object))
-			}
-		}
-		return t.update(result.Services, result.Notes)
+		return t.update(rootsFirst(result), append(result.Notes, notesOfWatch(query, result)...))
 	})
+}
+
+// rootsFirst returns a line for each Service. Those that fail because of another object name it, and come last.
+func rootsFirst(result *report.Services) []report.ServiceChange {
+	roots := map[report.Object]*report.Object{}
+	for _, outage := range result.Outages {
+		for _, affected := range outage.Affected {
+			if affected.Finding == 0 && affected.Object != outage.Root {
+				roots[affected.Object] = &outage.Root
+			}
+		}
+	}
+	var first, last []report.ServiceChange
+	for _, service := range result.Services {
+		if root := roots[service.Ref()]; root != nil && !service.RollingOut {
+			last = append(last, report.ServiceChange{Service: service, Root: root})
+		} else {
+			first = append(first, report.ServiceChange{Service: service})
+		}
+	}
+	return append(first, last...)
+}
+
+// notesOfWatch says what has no line: the targets without a Service, and the faults of other objects.
+func notesOfWatch(query inspect.Query, result *report.Services) []string {
+	var notes []string
+	for _, name := range query.Names {
+		if !slices.ContainsFunc(result.Services, func(s report.Service) bool { return s.Name == name }) {
+			notes = append(notes, fmt.Sprintf("There is no Service %q just now.", name))
+		}
+	}
+	for _, object := range query.Objects {
+		if named, _ := findNamed(result, object); len(named.Services) == 0 {
+			notes = append(notes, fmt.Sprintf("There is no Service for %s just now.", object))
+		}
+	}
+	for _, other := range result.Others {
+		if first := other.Findings[0]; first.Severity != report.SeverityInfo {
+			name := strings.TrimSuffix(other.Ref().String()+" in "+other.Namespace, " in ")
+			notes = append(notes, fmt.Sprintf("%s has the finding %s. Run explain to see it.", name, first.Code))
+		}
+	}
+	return notes
 }
 
 func (a *app) watchVersions(ctx context.Context, source *opened, query inspect.VersionsQuery, o *output) error {

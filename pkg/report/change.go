@@ -36,6 +36,8 @@ const (
 type ServiceChange struct {
 	Time   time.Time `json:"time"`
 	Change Change    `json:"change"`
+	// Root is the root of the outage that explains the Service's first finding, if that is another object.
+	Root *Object `json:"root,omitempty"`
 	Service
 }
 

@@ -152,10 +152,10 @@ func (s Style) portTable(services []report.ServiceDiff, withNamespace bool, show
 	return out.String()
 }
 
-var colourCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
+var colorCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
 func widestLine(text string) (widest int) {
-	for line := range strings.SplitSeq(colourCode.ReplaceAllString(text, ""), "\n") {
+	for line := range strings.SplitSeq(colorCode.ReplaceAllString(text, ""), "\n") {
 		widest = max(widest, columns(line))
 	}
 	return widest
@@ -235,27 +235,27 @@ func (s Style) verdict(service report.ServiceDiff) string {
 			empty = append(empty, number)
 		}
 	}
-	text, colour := "addresses and ports", green
+	text, color := "addresses and ports", green
 	switch {
 	case service.ExternalName != "":
-		text, colour = "an ExternalName", ""
+		text, color = "an ExternalName", ""
 	case service.ResolvesTo == report.ResolvesToUnknown:
-		text, colour = "unknown", yellow
+		text, color = "unknown", yellow
 	case service.ResolvesTo == report.ResolvesToNothing:
-		text, colour = "no addresses", red
+		text, color = "no addresses", red
 	case len(empty) == 1:
-		text, colour = "port "+empty[0]+" is empty", red
+		text, color = "port "+empty[0]+" is empty", red
 	case len(empty) > 1:
-		text, colour = "ports "+s.few(empty, 2)+" are empty", red
+		text, color = "ports "+s.few(empty, 2)+" are empty", red
 	case service.ReadyAddresses == 0:
-		text, colour = "no address is ready", red
+		text, color = "no address is ready", red
 	case service.ResolvesTo == report.ResolvesToAddressesOnly:
-		text, colour = "addresses only", ""
+		text, color = "addresses only", ""
 	}
 	switch {
 	case !Differs(service):
-		return s.paint(colour, text)
-	case colour == red:
+		return s.paint(color, text)
+	case color == red:
 		return s.difference(service) + ", " + s.paint(red, text)
 	}
 	return s.difference(service)

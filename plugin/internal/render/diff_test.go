@@ -22,8 +22,8 @@ func TestDiffNamesAnEmptyPortAndFits(t *testing.T) {
 				{Port: 443, Protocol: "TCP", TargetPort: intstr.Parse("https")},
 			},
 		}
-		drawn := Style{Colour: true}.Diff([]report.ServiceDiff{service, service}, false, true)
-		words := strings.Join(strings.Fields(colourCode.ReplaceAllString(drawn, "")), " ")
+		drawn := Style{Color: true}.Diff([]report.ServiceDiff{service, service}, false, true)
+		words := strings.Join(strings.Fields(colorCode.ReplaceAllString(drawn, "")), " ")
 		want := name + " 2 80/TCP http → 8080 1 of 2 port 443 is empty 443/TCP https → nothing 0"
 		if !strings.Contains(words, want) || strings.Contains(words, "PREDICTED") || widestLine(drawn) > tableWidth {
 			t.Errorf("want %q within %d columns, got\n%s", want, tableWidth, drawn)

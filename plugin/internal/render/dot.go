@@ -18,7 +18,7 @@ func dotLabel(lines ...string) string {
 	return `label="` + strings.Join(escaped, `\n`) + `"`
 }
 
-// Each state has a shape or a line of its own beside its colour.
+// Each state has a shape or a line of its own beside its color.
 var (
 	dotShapes = map[report.Layer]string{
 		report.LayerRoute: `shape=hexagon`, report.LayerService: `style="rounded,filled"`,
@@ -44,7 +44,7 @@ func DOT(topology *report.Topology) string {
   edge [fontname=Helvetica, fontsize=10, color="#555555"];
 `)
 	writeBoxes := func(frame, indent string) {
-		for _, b := range p.boxesIn(frame) {
+		for _, b := range p.boxes[frame] {
 			fmt.Fprintf(&out, "%s%s [%s, %s%s];\n",
 				indent, b.id, dotLabel(b.lines...), dotShapes[b.layer], dotTroubles[b.trouble])
 		}
@@ -57,7 +57,7 @@ func DOT(topology *report.Topology) string {
 	}
 	writeBoxes("", "  ")
 	var services []string
-	for _, b := range p.boxes {
+	for _, b := range p.boxes[""] {
 		if b.layer == report.LayerService {
 			services = append(services, b.id)
 		}

@@ -7,7 +7,7 @@ import (
 	"unicode"
 )
 
-// Text from a cluster or a file must not move the cursor, set colours or reorder
+// Text from a cluster or a file must not move the cursor, set colors or reorder
 // what is shown. Everything that is printed passes through this file.
 
 func isUnsafe(r rune) bool {

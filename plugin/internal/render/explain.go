@@ -63,11 +63,15 @@ func (s Style) headline(service report.Service) string {
 	return s.paint(bold, name) + "  " + s.status(service.Status) + gap + situation + "\n"
 }
 
-// Headlines draws one verdict for each Service, and nothing else.
+// Headlines draws one verdict for each Service, and the first fault of one that has any.
 func (s Style) Headlines(services []report.Service) string {
 	var out strings.Builder
 	for _, service := range services {
 		out.WriteString(s.headline(service))
+		if len(service.Findings) > 0 && isFault(service.Findings[0]) {
+			first := service.Findings[0]
+			out.WriteString(s.block("Cause", bold, first.Message+" "+bracketed(first.Code)))
+		}
 	}
 	return out.String()
 }

@@ -19,9 +19,9 @@ const (
 )
 
 // block is a labelled paragraph.
-func (s Style) block(label string, colour ink, text string) string {
+func (s Style) block(label string, color ink, text string) string {
 	padded := fmt.Sprintf("  %-7s", label)
-	return strings.Replace(wrap(padded, textIndent, text), label, s.paint(colour, label), 1)
+	return strings.Replace(wrap(padded, textIndent, text), label, s.paint(color, label), 1)
 }
 
 // findings draws the root cause, then the others.

@@ -44,7 +44,7 @@ func Mermaid(topology *report.Topology) string {
 	var out strings.Builder
 	out.WriteString("flowchart LR\n")
 	writeBoxes := func(frame, indent string) {
-		for _, b := range p.boxesIn(frame) {
+		for _, b := range p.boxes[frame] {
 			class := ""
 			if b.trouble == report.StatusDown || b.trouble == report.StatusDegraded {
 				class = ":::" + string(b.trouble)

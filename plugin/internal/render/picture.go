@@ -11,8 +11,9 @@ import (
 // picture is a topology folded down to what a drawing shows. Its IDs are made
 // up, so that names appear only as labels.
 type picture struct {
-	boxes  []box
-	frames []frame
+	// boxes are by the ID of their frame, which is empty for those outside any.
+	boxes  map[string][]box
+	frames []*frame
 	arrows []arrow
 }
 
@@ -28,7 +29,7 @@ type box struct {
 // frame surrounds the workloads and Pods of one ECK resource.
 type frame struct {
 	id, title string
-	workloads []string
+	workloads int
 }
 
 type arrow struct {
@@ -44,13 +45,19 @@ type arrow struct {
 type painter struct {
 	graph
 	picture
-	ids        map[string]string
-	frameOf    map[string]int // by the ID of a workload in the topology
-	namespaces int
+	ids map[string]string
+	// frameOf is by the ID of a workload in the topology.
+	frameOf      map[string]*frame
+	frameByTitle map[string]*frame
+	boxCount     int
+	namespaces   int
 }
 
 func newPicture(topology *report.Topology) picture {
-	p := &painter{graph: newGraph(topology), ids: map[string]string{}, frameOf: map[string]int{}}
+	p := &painter{
+		graph: newGraph(topology), picture: picture{boxes: map[string][]box{}},
+		ids: map[string]string{}, frameOf: map[string]*frame{}, frameByTitle: map[string]*frame{},
+	}
 	namespaces := map[string]bool{}
 	for _, node := range topology.Nodes {
 		namespaces[node.Namespace] = true
@@ -80,9 +87,10 @@ func (p *painter) name(node report.Node, name string) string {
 }
 
 func (p *painter) addBox(b box) string {
-	b.id = fmt.Sprintf("n%d", len(p.boxes))
+	b.id = fmt.Sprintf("n%d", p.boxCount)
+	p.boxCount++
 	b.lines = slices.DeleteFunc(b.lines, func(line string) bool { return line == "" })
-	p.boxes = append(p.boxes, b)
+	p.boxes[b.frame] = append(p.boxes[b.frame], b)
 	return b.id
 }
 
@@ -103,16 +111,23 @@ func (p *painter) addArrow(edge report.Edge, frame string) {
 func (p *painter) addWorkload(node report.Node) {
 	b := box{layer: node.Layer, lines: []string{p.name(node, workloadTitle(node)), roles(node)}}
 	if node.Group != "" {
-		title := p.name(node, node.Group)
-		i := slices.IndexFunc(p.frames, func(f frame) bool { return f.title == title })
-		if i < 0 {
-			i = len(p.frames)
-			p.frames = append(p.frames, frame{id: fmt.Sprintf("cluster%d", i), title: title})
-		}
-		b.frame, p.frameOf[node.ID], p.frames[i].workloads = p.frames[i].id, i, append(p.frames[i].workloads, node.ID)
+		around := p.frameCalled(p.name(node, node.Group))
+		around.workloads++
+		p.frameOf[node.ID] = around
+		b.frame = around.id
 	}
 	p.ids[node.ID] = p.addBox(b)
 	p.addLeaves(p.ids[node.ID], p.podsOf(node.ID), b.frame, false)
+}
+
+func (p *painter) frameCalled(title string) *frame {
+	found := p.frameByTitle[title]
+	if found == nil {
+		found = &frame{id: fmt.Sprintf("cluster%d", len(p.frames)), title: title}
+		p.frames = append(p.frames, found)
+		p.frameByTitle[title] = found
+	}
+	return found
 }
 
 // addLeaves adds Pods or addresses, a box for those that are alike.
@@ -168,16 +183,21 @@ func (p *painter) wholeFrame(edges []report.Edge) *frame {
 	if len(edges) < 2 {
 		return nil
 	}
-	i, framed := p.frameOf[edges[0].To]
-	if !framed || len(p.frames[i].workloads) != len(edges) || slices.ContainsFunc(edges, func(edge report.Edge) bool {
-		return edge.Link != report.LinkOK || !slices.Contains(p.frames[i].workloads, edge.To)
-	}) {
+	whole := p.frameOf[edges[0].To]
+	leavesFrame := func(edge report.Edge) bool { return edge.Link != report.LinkOK || p.frameOf[edge.To] != whole }
+	if whole == nil || whole.workloads != len(edges) || slices.ContainsFunc(edges, leavesFrame) {
 		return nil
 	}
-	return &p.frames[i]
+	return whole
 }
 
-// boxesIn returns the boxes of a frame, or for "" those outside any.
-func (p picture) boxesIn(frame string) []box {
-	return slices.DeleteFunc(slices.Clone(p.boxes), func(b box) bool { return b.frame != frame })
+func (p *painter) addCallArrows() {
+	for _, edge := range p.Edges {
+		if edge.Kind == report.EdgeCalls {
+			p.arrows = append(p.arrows, arrow{
+				from: p.ids[edge.From], to: p.ids[edge.To], link: edge.Link,
+				label: joined(" ", "calls", edge.Port), leadsBack: true,
+			})
+		}
+	}
 }

@@ -88,18 +88,8 @@ var sarifLevels = map[report.Severity]string{
 // SARIF returns the findings of a report. compares is true if the report says which of them are new.
 func SARIF(result *report.Services, compares bool) SARIFLog {
 	run := sarifRun{Results: []sarifResult{}}
-	add := func(context string, subject report.Object, findings []report.Finding) {
-		for _, finding := range findings {
-			run.Results = append(run.Results, sarifResultOf(context, subject, finding, compares))
-		}
-	}
-	for _, service := range slices.Concat(result.Services, result.Causes) {
-		add(service.Context, report.Object{Kind: "Service", Namespace: service.Namespace, Name: service.Name},
-			service.Findings)
-	}
-	for _, other := range result.Others {
-		subject := report.Object{Kind: other.Kind, Namespace: other.Namespace, Name: other.Name}
-		add(other.Context, subject, other.Findings)
+	for _, fault := range distinctFaults(result) {
+		run.Results = append(run.Results, sarifResultOf(fault, compares))
 	}
 	driver := &run.Tool.Driver
 	driver.Name, driver.Rules = "kubectl-es-services", []sarifRule{}
@@ -118,9 +108,17 @@ func SARIF(result *report.Services, compares bool) SARIFLog {
 	return SARIFLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}}
 }
 
-func sarifResultOf(context string, subject report.Object, finding report.Finding, compares bool) sarifResult {
-	lines := append([]string{strings.TrimLeft(context+" "+qualified(subject)+": ", " ") + finding.Message},
-		finding.Evidence...)
+func sarifResultOf(fault distinctFault, compares bool) sarifResult {
+	finding := fault.finding
+	lines := []string{joined(" ", fault.context, qualified(fault.subject)+":", finding.Message)}
+	lines = append(lines, finding.Evidence...)
+	if len(fault.affected) > 0 {
+		var names []string
+		for _, object := range fault.affected {
+			names = append(names, qualified(object))
+		}
+		lines = append(lines, "It affects: "+Style{}.few(slices.Compact(names), 8))
+	}
 	if finding.Fix != nil {
 		lines = append(lines, "Fix: "+finding.Fix.Summary)
 	}
@@ -135,7 +133,7 @@ func sarifResultOf(context string, subject report.Object, finding report.Finding
 	}
 	locations := finding.Locations
 	if len(locations) == 0 {
-		locations = []report.Location{{Object: subject}}
+		locations = []report.Location{{Object: fault.subject}}
 	}
 	result.Locations = []sarifLocation{sarifLocationOf(locations[0])}
 	for _, related := range locations[1:] {

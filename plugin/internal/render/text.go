@@ -17,7 +17,7 @@ import (
 
 // Style says how to draw.
 type Style struct {
-	Colour bool
+	Color bool
 	// Wide shows what is otherwise left out or folded.
 	Wide bool
 }
@@ -34,12 +34,12 @@ const (
 	yellow ink = "1;33"
 )
 
-// paint colours text that is already safe.
-func (s Style) paint(colour ink, text string) string {
-	if !s.Colour || colour == "" || text == "" {
+// paint colors text that is already safe.
+func (s Style) paint(color ink, text string) string {
+	if !s.Color || color == "" || text == "" {
 		return text
 	}
-	return "\x1b[" + string(colour) + "m" + text + "\x1b[0m"
+	return "\x1b[" + string(color) + "m" + text + "\x1b[0m"
 }
 
 var statusInk = map[report.Status]ink{
@@ -129,4 +129,29 @@ func table(rows [][]string, withFirst bool, indent string) string {
 		out.WriteString(indent + strings.TrimRight(line, " \n") + "\n")
 	}
 	return out.String()
+}
+
+// Cluster puts the name of a context above what is drawn for its cluster.
+func (s Style) Cluster(context, text string) string {
+	return s.paint(bold, "== "+Text(context)+" ==") + "\n" + text
+}
+
+// tableOfClusters is table, led by the context of each row in a report on many clusters.
+// The first column of rows is the namespace.
+func tableOfClusters(rows [][]string, withNamespace bool, contextOf func(row int) string) string {
+	if contextOf(0) == "" {
+		return table(rows, withNamespace, "")
+	}
+	var led [][]string
+	for i, row := range rows {
+		context := "CONTEXT"
+		if i > 0 {
+			context = cell(contextOf(i - 1))
+		}
+		if !withNamespace {
+			row = row[1:]
+		}
+		led = append(led, slices.Concat([]string{context}, row))
+	}
+	return table(led, true, "")
 }

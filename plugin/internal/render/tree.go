@@ -20,7 +20,7 @@ func (b *branch) add(link report.Link, text string) *branch {
 	return child
 }
 
-// The link is told by its shape, so that it reads without colour.
+// The link is told by its shape, so that it reads without color.
 func (s Style) stroke(link report.Link) string {
 	switch link {
 	case report.LinkBroken:
@@ -226,4 +226,38 @@ func (s Style) PodTree(topology *report.Topology) string {
 		roots = append(roots, root)
 	}
 	return s.forest(roots)
+}
+
+// addCalls puts a line under a workload for each Service that it calls.
+func (g graph) addCalls(line *branch, workload report.Node) {
+	for _, edge := range g.calls[workload.ID] {
+		callee := g.nodes[edge.To]
+		name := callee.Name
+		if callee.Namespace != workload.Namespace {
+			name += "." + callee.Namespace
+		}
+		state := ""
+		if callee.Missing {
+			state = "NO SUCH SERVICE"
+		} else if callee.Status != report.StatusHealthy && callee.Status != report.StatusExternal {
+			state = strings.ToUpper(string(callee.Status))
+		}
+		line.add(edge.Link, words("calls "+joined(":", name, edge.Port), state, bracketed(edge.Cause)))
+	}
+}
+
+// addCallers puts one line under a Service for all that call it.
+func (s Style) addCallers(g graph, root *branch, service report.Node) {
+	var names []string
+	for _, edge := range g.callers[service.ID] {
+		caller := g.nodes[edge.From]
+		name := caller.Kind + "/" + caller.Name
+		if caller.Namespace != service.Namespace {
+			name += " in " + caller.Namespace
+		}
+		names = append(names, name)
+	}
+	if len(names) > 0 {
+		root.add(g.callers[service.ID][0].Link, Text("called by "+s.few(slices.Compact(names), 2)))
+	}
 }
