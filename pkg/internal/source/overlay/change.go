@@ -33,9 +33,10 @@ type Change struct {
 	manifests          []manifest
 	// refusals are the server's own words, from a dry run.
 	refusals map[snapshot.Key]string
-	// absent are the objects that were looked up and do not exist. makers remembers the results of makerOf.
+	// absent are the objects that were looked up and do not exist.
 	absent map[snapshot.Key]bool
-	makers map[snapshot.Key]string
+	// makers are by namespace.
+	makers map[string][]maker
 	// capacity is nil if the room for new Pods is not judged.
 	capacity *Capacity
 	// skipsPods names the object because of which no Pod was sent as a dry run.
@@ -61,7 +62,7 @@ type manifest struct {
 func NewChange(contents snapshot.Contents, originals, earlier ingest.Originals, options Options) *Change {
 	c := &Change{
 		contents: contents, options: options, originals: originals, earlier: cloned(earlier),
-		makers: map[snapshot.Key]string{},
+		makers: makersIn(originals),
 	}
 	for _, object := range contents.Objects {
 		key := snapshot.KeyOf(object)

@@ -1,20 +1,14 @@
 package overlay
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
 	networkingv1 "k8s.io/api/networking/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/kubernetes/scheme"
 
-	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/source/ingest"
@@ -126,62 +120,6 @@ func (s surroundings) keysOf(key snapshot.Key) []string {
 		return append(keysIn(whole), oldKeys...)
 	}
 	return keysIn(whole)
-}
-
-// makerOf names a manifest of the change that may lead a controller to write a Secret, or returns "".
-func (c *Change) makerOf(secret snapshot.Key) string {
-	if secret.Kind != kinds.Secret {
-		return ""
-	}
-	maker, isKnown := c.makers[secret]
-	if isKnown {
-		return maker
-	}
-	for key, manifest := range c.originals {
-		name := key.Kind.Kind + "/" + key.Name
-		isFirst := maker == "" || name < maker
-		if key.Namespace == secret.Namespace && isFirst && c.mayWrite(key, manifest, secret.Name) {
-			maker = name
-		}
-	}
-	c.makers[secret] = maker
-	return maker
-}
-
-func (c *Change) mayWrite(key snapshot.Key, manifest ingest.Original, secret string) bool {
-	switch {
-	case key.Kind.Group == rbacv1.GroupName: // charts make certificates and passwords in a Job
-		isJob := func(object snapshot.Object) bool { return snapshot.KindOf(object) == kinds.Job }
-		return allowsCreatingSecrets(manifest) && slices.ContainsFunc(c.contents.Objects, isJob)
-	case key.Kind == kinds.Service: // OpenShift makes the certificate that an annotation names
-		annotations := child(parse(manifest.JSON), "metadata", "annotations")
-		return slices.ContainsFunc(slices.Collect(maps.Keys(annotations)), func(name string) bool {
-			return strings.Contains(name, "secret") && annotations[name] == secret
-		})
-	case key.Kind == kinds.Ingress: // cert-manager makes the certificates of an Ingress that asks for it
-		return mentions(manifest, secret) && bytes.Contains(manifest.JSON, []byte("cert-manager.io/"))
-	case scheme.Scheme.IsGroupRegistered(key.Kind.Group), key.Kind.Group == kinds.ServiceMonitor.Group:
-		return false
-	case kinds.Of(key.Kind) != nil && eck.ProductOf(key.Kind) == nil:
-		return false
-	}
-	// An operator takes the name of a Secret from a field of its resource, or builds it from the resource's name.
-	return mentions(manifest, secret) || strings.Contains(secret, key.Name)
-}
-
-func mentions(manifest ingest.Original, name string) bool {
-	return bytes.Contains(manifest.JSON, []byte(strconv.Quote(name)))
-}
-
-func allowsCreatingSecrets(manifest ingest.Original) bool {
-	var role rbacv1.Role
-	_ = json.Unmarshal(manifest.JSON, &role) // what is not a role has no rules
-	covers := func(names []string, name string) bool {
-		return slices.Contains(names, name) || slices.Contains(names, "*")
-	}
-	return slices.ContainsFunc(role.Rules, func(rule rbacv1.PolicyRule) bool {
-		return covers(rule.APIGroups, "") && covers(rule.Resources, "secrets") && covers(rule.Verbs, "create")
-	})
 }
 
 // assumedNeeds says which Secrets and ServiceAccounts the new Pods are only assumed to find.
