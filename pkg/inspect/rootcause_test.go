@@ -29,6 +29,13 @@ func TestTheRootIsWhatEmptiesThePort(t *testing.T) {
 			},
 			"down: error ReadinessProbeFailing", "has no /up",
 		},
+		{
+			"a crash behind publishNotReadyAddresses",
+			[]any{
+				service("web", "app=web", "publishNotReadyAddresses: true, "+toHTTP), barePod("a", "app=web", crashing),
+			},
+			"degraded: error ContainerCrashing, error PublishesUnreadyPods", "",
+		},
 		{"peers that are starting", []any{headless, peers(starting)}, "down: error ReadinessProbeFailing", "moment"},
 	})
 }

@@ -159,6 +159,11 @@ var podCodes = []CodeInfo{
 		"Run the server in a workload that restarts it.",
 	},
 	{
+		PublishesUnreadyPods, ClassWrongBackends, "warning; error if none of them is ready",
+		"A Service with a cluster IP sends traffic to Pods that are not ready.",
+		"Keep `publishNotReadyAddresses` for a headless Service, and turn it off on the one that clients use.",
+	},
+	{
 		NoReadyEndpoints, ClassService, "error",
 		"Nothing ready is published, and no more specific cause could be established, usually because Pods " +
 			"could not be read.",

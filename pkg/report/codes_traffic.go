@@ -105,11 +105,6 @@ var trafficCodes = []CodeInfo{
 		"With `--send`: a Pod cannot connect to Pods on another Node, although they listen and policies allow it.",
 		"Check the routes, the firewall and the network plugin's agent on both Nodes.",
 	},
-	{
-		PublishesUnreadyPods, ClassWrongBackends, "warning",
-		"A Service with a cluster IP sends traffic to Pods that are not ready.",
-		"Keep `publishNotReadyAddresses` for a headless Service, and turn it off on the one that clients use.",
-	},
 }
 
 // requestCodes stop a request before it reaches a Service.

@@ -67,13 +67,9 @@ func (c *Checker) whatFails(uses []snapshot.Use) string {
 	}
 	var places []string
 	for _, use := range uses {
-		for _, place := range urlsOf(use) {
-			if !slices.Contains(places, place) {
-				places = append(places, place)
-			}
-		}
+		places = append(places, urlsOf(use)...)
 	}
-	return prose.Few(places)
+	return prose.Few(lists.Unique(places))
 }
 
 // urlsOf returns the hosts and paths whose requests take a reference.

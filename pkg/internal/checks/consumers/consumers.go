@@ -170,10 +170,6 @@ func IsLive(use snapshot.Use) bool {
 // ByUser groups uses by the object that holds them.
 func ByUser(uses []snapshot.Use) [][]snapshot.Use { return lists.GroupBy(uses, snapshot.Use.Ref) }
 
-func (c *Checker) service(key snapshot.Key) *corev1.Service {
-	return snapshot.Get[*corev1.Service](c.snap, kinds.Service, key.Namespace, key.Name)
-}
-
 func (c *Checker) servicesIn(namespace string) *snapshot.ServiceIndex {
 	return c.snap.Namespace(namespace).Services()
 }
@@ -207,3 +203,7 @@ func NameOf(use snapshot.Use) string {
 func advice(summary string) *report.Fix { return &report.Fix{Summary: summary} }
 
 func one(finding report.Finding) []report.Finding { return []report.Finding{finding} }
+
+func (c *Checker) service(key snapshot.Key) *corev1.Service {
+	return c.snap.Service(key.Namespace, key.Name)
+}

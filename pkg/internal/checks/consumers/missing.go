@@ -96,7 +96,7 @@ func (c *Checker) meantBy(uses []snapshot.Use) *corev1.Service {
 		isPlural := key.Name+"s" == service.Name || key.Name == service.Name+"s"
 		return spelling.IsTypo(key.Name, service.Name) || isPlural && c.isUnused(service)
 	})
-	if len(alike) != 1 || !c.allFit(uses, alike[0]) || c.hasWorkload(key) {
+	if len(alike) != 1 || !c.allFit(uses, alike[0]) || c.workloadNamed(key) != nil {
 		return nil
 	}
 	return alike[0]
@@ -105,8 +105,6 @@ func (c *Checker) meantBy(uses []snapshot.Use) *corev1.Service {
 func (c *Checker) allFit(uses []snapshot.Use, service *corev1.Service) bool {
 	return lists.Every(uses, func(use snapshot.Use) bool { return c.Fits(use, service) })
 }
-
-func (c *Checker) hasWorkload(key snapshot.Key) bool { return c.workloadNamed(key) != nil }
 
 func (c *Checker) workloadNamed(key snapshot.Key) *snapshot.Workload {
 	for _, kind := range []kinds.Kind{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, targets.Rollout} {

@@ -247,8 +247,7 @@ func (c *Checker) monitorWithoutPort(m *monitor, finding report.Finding) []repor
 	}
 	finding.Reason = report.ReasonNoSuchPort
 	for _, service := range lists.First(m.selected, 3) {
-		has := cmp.Or(prose.Few(lists.Map(service.Spec.Ports, portText)), "no ports")
-		finding.Facts = append(finding.Facts, findings.Fact(snapshot.Ref(service).String(), has))
+		finding.Facts = append(finding.Facts, findings.Fact(snapshot.Ref(service).String(), describePorts(service)))
 	}
 	named := lists.Filter(endpoints, monitorEndpoint.namesPort)
 	if len(named) == 0 {

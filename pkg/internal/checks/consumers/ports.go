@@ -138,12 +138,12 @@ func (c *Checker) missingPorts(uses []snapshot.Use) []report.Finding {
 func (c *Checker) MissingPort(uses []snapshot.Use, service *corev1.Service) report.Finding {
 	use := uses[0]
 	asked := use.Backend.Port.String()
-	has := cmp.Or(prose.Few(lists.Map(service.Spec.Ports, portText)), "no ports")
 	finding := report.Finding{
 		Code: report.RoutePortMissing, Severity: severityOf(uses), Objects: objectsOf(use.User, uses),
 		Message: fmt.Sprintf("%s sends traffic to port %s, which the Service does not have.", NameOf(use), asked),
 		Facts: []report.Fact{
-			findings.Fact(use.Ref().String(), "port "+asked), findings.Fact(snapshot.Ref(service).String(), has),
+			findings.Fact(use.Ref().String(), "port "+asked),
+			findings.Fact(snapshot.Ref(service).String(), describePorts(service)),
 		},
 		Fix: advice("Name one of the Service's ports in " + use.Ref().String() + ", or add the port to the Service."),
 	}
@@ -215,10 +215,7 @@ func ReferenceTo(use snapshot.Use, port corev1.ServicePort) intstr.IntOrString {
 	return intstr.FromInt32(port.Port)
 }
 
-func portText(port corev1.ServicePort) string {
-	text := fmt.Sprintf("%d/%s", port.Port, port.Protocol)
-	if port.Name != "" {
-		text += " (" + port.Name + ")"
-	}
-	return text
+func describePorts(service *corev1.Service) string {
+	describe := func(port corev1.ServicePort) string { return prose.Port(port.Port, port.Protocol, port.Name) }
+	return cmp.Or(prose.Few(lists.Map(service.Spec.Ports, describe)), "no ports")
 }

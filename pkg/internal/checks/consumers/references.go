@@ -10,8 +10,6 @@ import (
 	"kubectl-es-services/pkg/internal/rules/routes"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
-
-	"sigs.k8s.io/yaml"
 )
 
 // This file is for the backends that a route of the Gateway API may not use, or that its controller cannot find.
@@ -148,21 +146,10 @@ func (c *Checker) grant(use snapshot.Use) *report.Fix {
 		APIVersion: kinds.GatewayGroup + "/v1beta1", Kind: kinds.ReferenceGrant.Kind, Namespace: use.Backend.Namespace,
 		Name: fmt.Sprintf("%s-from-%s-%s", use.Backend.Name, route.Namespace, resource),
 	}
-	manifest, _ := yaml.Marshal(fields{ // it holds only strings
-		"apiVersion": target.APIVersion, "kind": target.Kind,
-		"metadata": fields{"name": target.Name, "namespace": target.Namespace},
-		"spec": fields{
-			"from": []fields{{"group": kinds.GatewayGroup, "kind": route.Kind, "namespace": route.Namespace}},
-			"to":   []fields{{"group": "", "kind": kinds.Service.Kind, "name": use.Backend.Name}},
-		},
-	})
-	fix := &report.Fix{
-		Summary: fmt.Sprintf("Let the %ss of namespace %s use this Service.", route.Kind, route.Namespace),
-		Target:  &target, Manifest: string(manifest),
+	spec := fields{
+		"from": []fields{{"group": kinds.GatewayGroup, "kind": route.Kind, "namespace": route.Namespace}},
+		"to":   []fields{{"group": "", "kind": kinds.Service.Kind, "name": use.Backend.Name}},
 	}
-	if !c.snap.IsUndeployed(use.User) {
-		fix.CommandLine = c.commands.Create(target.Namespace, fix.Manifest)
-		fix.Warnings = c.commands.Warnings()
-	}
-	return fix
+	summary := fmt.Sprintf("Let the %ss of namespace %s use this Service.", route.Kind, route.Namespace)
+	return c.fixes().Create(summary, target, spec, !c.snap.IsUndeployed(use.User))
 }

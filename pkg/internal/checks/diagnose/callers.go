@@ -62,10 +62,9 @@ func (d *Checker) ServesNothing(key snapshot.Key, port int32) bool {
 		return false
 	}
 	// Many Pods may wait for one Service.
-	type answer bool
-	return bool(once(d, fmt.Sprint(key, port), func() answer {
-		return answer(servesNothing(d, resolve.Resolve(d.snap, service), port))
-	}))
+	return once(d, fmt.Sprint("serves nothing ", key, port), func() bool {
+		return servesNothing(d, resolve.Resolve(d.snap, service), port)
+	})
 }
 
 func servesNothing(d *Checker, resolved *resolve.Service, number int32) bool {

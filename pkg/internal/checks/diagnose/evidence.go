@@ -72,20 +72,12 @@ func describePorts(ports []corev1.ContainerPort) string {
 		return "no ports"
 	}
 	return prose.Few(lists.Map(ports, func(port corev1.ContainerPort) string {
-		return portText(port.Name, port.ContainerPort, port.Protocol)
+		return prose.Port(port.ContainerPort, port.Protocol, port.Name)
 	}))
 }
 
-func portText(name string, number int32, protocol corev1.Protocol) string {
-	text := fmt.Sprintf("%d/%s", number, protocol)
-	if name != "" {
-		text += " (" + name + ")"
-	}
-	return text
-}
-
 func servicePortText(port corev1.ServicePort) string {
-	return portText(port.Name, port.Port, port.Protocol)
+	return prose.Port(port.Port, port.Protocol, port.Name)
 }
 
 // allPortsFact shows the ports of a Pod, with those of its proxies.

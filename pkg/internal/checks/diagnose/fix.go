@@ -10,12 +10,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation"
-	"sigs.k8s.io/yaml"
 
 	"kubectl-es-services/pkg/internal/checks/podstate"
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/fixes"
-	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
@@ -177,22 +175,13 @@ func nextFault(f *facts, service *corev1.Service, pods []*corev1.Pod) string {
 
 // createService returns a fix that creates a Service, checked by the prediction.
 func createService(f *facts, summary, name string, spec corev1.ServiceSpec) *report.Fix {
-	manifest, err := yaml.Marshal(fields{
-		"apiVersion": "v1", "kind": kinds.Service.Kind,
-		"metadata": fields{"name": name, "namespace": f.service.Namespace}, "spec": spec,
-	})
-	if err != nil || len(validation.IsDNS1035Label(name)) > 0 {
+	if len(validation.IsDNS1035Label(name)) > 0 {
 		return advice(summary)
 	}
 	target := f.ref()
 	target.Name = name
-	fix := &report.Fix{Summary: summary, Target: &target, Manifest: string(manifest)}
-	if !f.endpoints.Undeployed {
-		fix.CommandLine = f.commands.Create(target.Namespace, fix.Manifest)
-		fix.Warnings = f.commands.Warnings()
-	}
 	created := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: target.Namespace, Name: name}, Spec: spec}
-	return predictFor(f, fix, created)
+	return predictFor(f, f.fixes().Create(summary, target, spec, !f.endpoints.Undeployed), created)
 }
 
 // clientService returns a fix that creates a Service with a cluster IP and

@@ -13,6 +13,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
@@ -140,8 +141,8 @@ func podSeverity(f *facts) func(*corev1.Pod, podstate.State) report.Severity {
 			return report.SeverityInfo
 		case f.hasEmptyPort && (len(serving) == 0 || wouldFillEmptyPort(f, pod)):
 			return report.SeverityError
-		case len(serving) == 0 && !state.Starting:
-			return report.SeverityWarning
+		case len(serving) == 0 && !state.Starting: // the Service publishes Pods that are not ready
+			return errorIf(!resolve.IsHeadless(f.service))
 		case state.Starting, leaderServes && state.FailsOnReadinessAlone() && !nearmiss.IsLeader(pod.Labels):
 			return report.SeverityInfo
 		}

@@ -16,9 +16,7 @@ import (
 )
 
 // Policies returns the index of NetworkPolicies.
-func (d *Checker) Policies() *netpol.Index {
-	return once(d, "", func() *netpol.Index { return netpol.New(d.snap) })
-}
+func (d *Checker) Policies() *netpol.Index { return snapshot.Once(d.snap, netpol.New) }
 
 // closedPort is a port of a Service, with the Pods on which policy admits no client to that port.
 type closedPort struct {

@@ -38,7 +38,7 @@ func publishUnready(f *facts, summary string) *report.Fix {
 func tolerateUnreadyAnnotation(f *facts) []report.Finding {
 	tolerate, set := resolve.Annotation(f.service)
 	field, rules := f.service.Spec.PublishNotReadyAddresses, f.endpoints.Rules
-	if !set || tolerate == field || !tolerate && !rules.HonoursAnnotation {
+	if !set || tolerate == field || !tolerate && !rules.HonorsAnnotation {
 		return nil
 	}
 	finding := report.Finding{
@@ -55,7 +55,7 @@ func tolerateUnreadyAnnotation(f *facts) []report.Finding {
 		finding.Message = "The retired tolerate-unready annotation is false, " +
 			"and before 1.24 that overrides publishNotReadyAddresses in Endpoints."
 		finding.Fix = advice("Remove the annotation.")
-	case !rules.HonoursAnnotation:
+	case !rules.HonorsAnnotation:
 		finding.Message = fmt.Sprintf("The tolerate-unready annotation does nothing on %s. "+
 			"Kubernetes has ignored it since 1.24.", f.snap.Release)
 	case rules.ProxyReadsSlices:
@@ -99,17 +99,19 @@ func publishesUnready(f *facts) []report.Finding {
 	}
 	cause := findings.Fact("publishNotReadyAddresses", "true")
 	tolerate, _ := resolve.Annotation(f.service)
-	if tolerate && f.endpoints.Basis == report.BasisEndpoints && f.endpoints.Rules.HonoursAnnotation {
+	if tolerate && f.endpoints.Basis == report.BasisEndpoints && f.endpoints.Rules.HonorsAnnotation {
 		cause = findings.Fact("annotation", resolve.TolerateUnreadyAnnotation)
 	} else if !f.service.Spec.PublishNotReadyAddresses {
 		return nil
 	}
-	unready := lists.Filter(f.receiving(), func(pod *corev1.Pod) bool { return !snapshot.IsReady(pod) })
+	receiving := f.receiving()
+	unready := lists.Filter(receiving, func(pod *corev1.Pod) bool { return !snapshot.IsReady(pod) })
 	if len(unready) == 0 {
 		return nil
 	}
 	return one(report.Finding{
-		Code: report.PublishesUnreadyPods, Severity: report.SeverityWarning, Objects: f.with(sample(unready)...),
+		Code: report.PublishesUnreadyPods, Severity: errorIf(len(unready) == len(receiving)),
+		Objects: f.with(sample(unready)...),
 		Message: fmt.Sprintf("The Service sends traffic to %s that %s not ready.",
 			prose.Count(len(unready), "Pod"), prose.Agree(len(unready), "is", "are")),
 		Facts: []report.Fact{cause, findings.Fact("Pods", prose.Few(snapshot.Names(unready)))},

@@ -148,27 +148,28 @@ func (e examination) finished() State {
 }
 
 func (e examination) terminating() State {
-	state := State{
-		Code: report.PodsTerminating, Problem: "terminating", Advice: "Check that something creates a replacement.",
-	}
-	finalizers := strings.Join(e.pod.Finalizers, ", ")
+	state := State{Code: report.PodsTerminating, Problem: "terminating", Outlook: report.OutlookPassing}
 	overdue := e.since(e.pod.DeletionTimestamp.Time) // that is the end of the grace period
-	if overdue < time.Minute {
-		state.Outlook = report.OutlookPassing
-		state.add("finalizers", finalizers)
-		return state
-	}
-	state.Problem = "stuck terminating"
-	state.Advice = "The kubelet on Node " + e.pod.Spec.NodeName + " has not stopped it. Check that kubelet."
-	if ofNode := e.node(); ofNode.Code == report.NodeNotReady && !snapshot.IsFinished(e.pod) {
-		state = ofNode
-		state.Problem = "the Node is not ready, so the Pod is stuck terminating"
+	isStuck, hasStopped := overdue >= time.Minute, snapshot.IsFinished(e.pod)
+	switch {
+	case isStuck && !hasStopped && e.node().Code == report.NodeNotReady:
+		state = e.node()
 		state.Advice = "Bring the Node back. If its machine is off for good, delete the Node, which frees its Pods."
-	} else if finalizers != "" {
+	case len(e.pod.Finalizers) > 0 && (isStuck || hasStopped):
 		state.Advice = "A finalizer holds it. Check why the controller that owns the finalizer does not remove it."
+	case isStuck:
+		state.Advice = "The kubelet on Node " + e.pod.Spec.NodeName + " has not removed it. Check that kubelet."
+	default:
+		state.Advice = "Check that something creates a replacement."
 	}
-	state.add("grace period", "ended "+duration.HumanDuration(overdue)+" ago")
-	state.add("finalizers", finalizers)
+	if isStuck {
+		state.Problem, state.Outlook = "stuck terminating", ""
+		if state.Code == report.NodeNotReady {
+			state.Problem = "the Node is not ready, so the Pod is stuck terminating"
+		}
+		state.add("grace period", "ended "+duration.HumanDuration(overdue)+" ago")
+	}
+	state.add("finalizers", strings.Join(e.pod.Finalizers, ", "))
 	return state
 }
 

@@ -27,11 +27,23 @@ func upgradeHooks(snap *snapshot.Snapshot, w *snapshot.Workload) []*batchv1.Job 
 		return nil
 	}
 	snap.Try(snapshot.In(kinds.Job, w.Ref.Namespace))
-	return lists.Filter(snapshot.List[*batchv1.Job](snap, kinds.Job, w.Ref.Namespace), func(job *batchv1.Job) bool {
-		return strings.Contains(job.Annotations[kinds.HelmHook], "pre-upgrade") && isOfRelease(job, release) &&
-			job.DeletionTimestamp == nil && !hasSucceeded(job) &&
-			!job.CreationTimestamp.Time.Before(lastDeployed(snap, w))
+	return lists.Filter(snapshot.Once(snap, findOpenHooks)[w.Ref.Namespace], func(job *batchv1.Job) bool {
+		return isOfRelease(job, release) && !job.CreationTimestamp.Time.Before(lastDeployed(snap, w))
 	})
+}
+
+// openHooks are the pre-upgrade hooks that have not succeeded, by namespace.
+type openHooks map[string][]*batchv1.Job
+
+func findOpenHooks(snap *snapshot.Snapshot) openHooks {
+	hooks := openHooks{}
+	for _, job := range snapshot.List[*batchv1.Job](snap, kinds.Job, "") {
+		isHook := strings.Contains(job.Annotations[kinds.HelmHook], "pre-upgrade")
+		if isHook && job.DeletionTimestamp == nil && !hasSucceeded(job) {
+			hooks[job.Namespace] = append(hooks[job.Namespace], job)
+		}
+	}
+	return hooks
 }
 
 // isOfRelease uses the labels and names that charts usually set, because Helm does not mark a hook with its

@@ -98,12 +98,8 @@ func storedRevisions(snap *snapshot.Snapshot, w *snapshot.Workload) []revision {
 		if w.Object.GetGeneration() != 1 {
 			snap.Prefetch(snapshot.In(kinds.ControllerRevision, w.Ref.Namespace))
 		}
-		all := snapshot.List[*appsv1.ControllerRevision](snap, kinds.ControllerRevision, w.Ref.Namespace)
-		for _, stored := range all {
-			owner := metav1.GetControllerOfNoCopy(stored)
-			if owner == nil || owner.Kind != w.Ref.Kind || owner.Name != w.Ref.Name {
-				continue
-			}
+		key := ownerKey{w.Ref.Namespace, w.Ref.Kind, w.Ref.Name}
+		for _, stored := range snapshot.Once(snap, indexRevisions)[key] {
 			if template := snapshot.TemplateOfRevision(stored); template != nil {
 				revisions = append(revisions, revision{
 					// The Pods of a DaemonSet repeat this label. Those of a StatefulSet have the name.
@@ -114,6 +110,19 @@ func storedRevisions(snap *snapshot.Snapshot, w *snapshot.Workload) []revision {
 		}
 	}
 	return revisions
+}
+
+type ownerKey struct{ namespace, kind, name string }
+
+func indexRevisions(snap *snapshot.Snapshot) map[ownerKey][]*appsv1.ControllerRevision {
+	byOwner := map[ownerKey][]*appsv1.ControllerRevision{}
+	for _, stored := range snapshot.List[*appsv1.ControllerRevision](snap, kinds.ControllerRevision, "") {
+		if controller := metav1.GetControllerOfNoCopy(stored); controller != nil {
+			key := ownerKey{stored.Namespace, controller.Kind, controller.Name}
+			byOwner[key] = append(byOwner[key], stored)
+		}
+	}
+	return byOwner
 }
 
 // revisionsOfPods works out the revisions from the Pods alone. It needs exactly two, because the order of more

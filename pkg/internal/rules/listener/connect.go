@@ -1,16 +1,12 @@
 package listener
 
 import (
-	"slices"
-
 	corev1 "k8s.io/api/core/v1"
-	networkingv1 "k8s.io/api/networking/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/model/traits"
+	"kubectl-es-services/pkg/internal/rules/netpol"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
@@ -124,9 +120,5 @@ func mayBeFiltered(snap *snapshot.Snapshot, pod *corev1.Pod) bool {
 	if !snap.Need(snapshot.In(kinds.NetworkPolicy, pod.Namespace)) {
 		return true
 	}
-	policies := snapshot.List[*networkingv1.NetworkPolicy](snap, kinds.NetworkPolicy, pod.Namespace)
-	return slices.ContainsFunc(policies, func(policy *networkingv1.NetworkPolicy) bool {
-		selector, err := metav1.LabelSelectorAsSelector(&policy.Spec.PodSelector)
-		return err != nil || selector.Matches(labels.Set(pod.Labels))
-	})
+	return len(snapshot.Once(snap, netpol.New).Isolating(netpol.Ingress, pod)) > 0
 }

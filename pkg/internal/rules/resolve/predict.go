@@ -76,7 +76,7 @@ func Annotation(service *corev1.Service) (tolerate, set bool) {
 
 func (r Rules) inEndpoints(service *corev1.Service, pod *corev1.Pod) Verdict {
 	tolerate := service.Spec.PublishNotReadyAddresses
-	if annotated, set := Annotation(service); set && r.HonoursAnnotation {
+	if annotated, set := Annotation(service); set && r.HonorsAnnotation {
 		tolerate = annotated // even "false" beats the field
 	}
 	ready := tolerate || snapshot.IsReady(pod)
@@ -95,7 +95,7 @@ func (r Rules) inEndpoints(service *corev1.Service, pod *corev1.Pod) Verdict {
 	if len(ips) == 0 {
 		return leftOut(reason)
 	}
-	verdict := list(service, pod, ips[:1], ready, r.Sidecar.Endpoints)
+	verdict := listPod(service, pod, ips[:1], ready, r.Sidecar.Endpoints)
 	if tolerate != service.Spec.PublishNotReadyAddresses && !snapshot.IsReady(pod) {
 		verdict.Reasons = append(verdict.Reasons, "only Endpoints obeys the tolerate-unready annotation")
 	}
@@ -121,7 +121,7 @@ func (r Rules) inSlices(service *corev1.Service, pod *corev1.Pod) Verdict {
 	if len(ips) == 0 {
 		return leftOut(reason)
 	}
-	return list(service, pod, ips, tolerate || snapshot.IsReady(pod) && !terminating, r.Sidecar.Slices)
+	return listPod(service, pod, ips, tolerate || snapshot.IsReady(pod) && !terminating, r.Sidecar.Slices)
 }
 
 // isFinished is the controllers' own test. Before 1.24 it asked whether the
@@ -151,7 +151,7 @@ func addressesOf(pod *corev1.Pod, families []corev1.IPFamily) (ips []string, rea
 	return ips, ""
 }
 
-func list(service *corev1.Service, pod *corev1.Pod, ips []string, ready, sidecars bool) Verdict {
+func listPod(service *corev1.Service, pod *corev1.Pod, ips []string, ready, sidecars bool) Verdict {
 	var verdict Verdict
 	switch {
 	case ready:

@@ -30,8 +30,8 @@ type Rules struct {
 	SlicesFilled bool
 	// ProxyReadsSlices: slices carry the traffic, and hand-written Endpoints are mirrored into them.
 	ProxyReadsSlices bool
-	// HonoursAnnotation: the Endpoints controller obeys the tolerate-unready annotation.
-	HonoursAnnotation bool
+	// HonorsAnnotation: the Endpoints controller obeys the tolerate-unready annotation.
+	HonorsAnnotation bool
 	// SurvivesLostNode: a Pod whose Node is gone is skipped. Before, it stopped the whole sync.
 	SurvivesLostNode bool
 	// Sidecar says in which API a named port on a sidecar resolves.
@@ -48,7 +48,7 @@ func RulesOf(minor int) Rules {
 	return Rules{
 		SlicesFilled:      minor >= slicesFilledSince,
 		ProxyReadsSlices:  minor >= proxyReadsSlicesSince,
-		HonoursAnnotation: minor < annotationIgnoredSince,
+		HonorsAnnotation:  minor < annotationIgnoredSince,
 		SurvivesLostNode:  minor >= survivesLostNodeSince,
 		Sidecar:           ByAPI[bool]{minor >= endpointsSidecarSince, minor >= slicesSidecarSince},
 		dualStack:         minor >= dualStackSince,

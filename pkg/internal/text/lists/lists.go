@@ -67,3 +67,8 @@ func GroupBy[T any, K comparable](items []T, keyOf func(T) K) [][]T {
 func Distinct[T cmp.Ordered](items []T) []T {
 	return slices.Compact(slices.Sorted(slices.Values(items)))
 }
+
+// Unique returns the items in their own order, each once.
+func Unique[T comparable](items []T) []T {
+	return Map(GroupBy(items, func(item T) T { return item }), func(same []T) T { return same[0] })
+}

@@ -26,11 +26,11 @@ var (
 
 	// harmlessNames are the last words of names whose values say what failed, and where.
 	harmlessNames = spelling.SetOf(`app at attempt bucket caller cause class cluster code component container
-		controller database db dbname desc description detail details domain driver duration err errno event
-		exception field group hint hostname hosts id image index ingress instance ip kind level loc logger lvl message
-		module msg node op operation phase pod profile proto protocol queue reason region resource role route
-		scheme severity source sqlstate state status syscall table target thread time timestamp topic upstream
-		user username uuid`)
+		controller database db dbname desc description detail details domain driver dsn duration err errno
+		event exception field group hint hostname hosts id image index ingress instance ip kind level loc logger lvl
+		message module msg node op operation phase pod profile proto protocol queue reason region resource
+		role route scheme severity source sqlstate state status syscall table target thread time timestamp
+		topic upstream user username uuid`)
 	// harmlessPrograms take only hosts, ports, files and times.
 	harmlessPrograms = spelling.SetOf(`cd chmod chown cp dig getent host ls mkdir mv nc nslookup pg_isready ping rm
 		sleep touch`)

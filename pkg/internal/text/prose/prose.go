@@ -63,3 +63,11 @@ func Labels(labels map[string]string) string {
 	}
 	return strings.Join(pairs, ", ")
 }
+
+// Port returns "8080/TCP (http)", or "8080/TCP" for a port without a name.
+func Port[P ~string](number int32, protocol P, name string) string {
+	if name == "" {
+		return fmt.Sprintf("%d/%s", number, protocol)
+	}
+	return fmt.Sprintf("%d/%s (%s)", number, protocol, name)
+}
