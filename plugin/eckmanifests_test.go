@@ -1,6 +1,7 @@
 package plugin_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -86,6 +87,11 @@ func TestChangesThatECKWillNotFinish(t *testing.T) {
 		"it was never there": {
 			cluster("", ", data_content", ""), cluster("", ", data_content", "", "count: 2", "count: 4"), 0, "",
 		},
+		"the data nodes go": {old, cluster("", ", "+data, ""), 1, stalled},
+		"the image stays behind": {
+			cluster("image: 'elasticsearch:8.18.3'"),
+			cluster("image: 'elasticsearch:8.18.3'", "version: 8.18.3", "version: 8.19.1"), 1, "ImageVersionMismatch",
+		},
 		"Kibana goes first":   {old + kibana("8.18.3"), kibana("8.19.1"), 1, "UpgradeHeldBack"},
 		"Kibana goes with it": {old + kibana("8.18.3"), cluster("", "8.18.3", "8.19.1") + kibana("8.19.1"), 0, ""},
 	} {
@@ -137,5 +143,32 @@ func TestAChangeOfAResourceIsListedAsItWasWritten(t *testing.T) {
 	changes := result.Services[0].Changes
 	if len(changes) != 1 || changes[0].Object.Kind != "Elasticsearch" || changes[0].Field != "spec.version" {
 		t.Errorf("got %+v", changes)
+	}
+}
+
+func TestThePodTemplatesOfAResource(t *testing.T) {
+	cluster := func(metadata, podSpec string) string {
+		return manifest("elasticsearch.k8s.elastic.co/v1", "Elasticsearch", metadata+"name: logs",
+			"spec: {version: 8.18.3, nodeSets: [{name: a, count: 2, podTemplate: {spec: {"+podSpec+"}}}]}")
+	}
+	const probe = "containers: [{name: elasticsearch, readinessProbe: {tcpSocket: {port: %s}}}]"
+	const memory = "containers: [{name: elasticsearch, resources: {limits: {memory: %s}}}]"
+	dump := cluster(deployedMark, "") +
+		manifest("v1", "ServiceAccount", deployedMark+"namespace: default, name: default", "secrets: []") +
+		manifest("v1", "Node", deployedMark+"name: n1", "spec: {}") +
+		manifest("v1", "ResourceQuota", deployedMark+"namespace: default, name: all",
+			"spec: {hard: {limits.memory: 6Gi}}")
+	for podSpec, want := range map[string]string{
+		"serviceAccountName: search":   "they need ServiceAccount search",
+		"nodeSelector: {pool: search}": "no Node matches",
+		fmt.Sprintf(probe, "web"):      "names port web",
+		fmt.Sprintf(probe, "https"):    "",
+		fmt.Sprintf(memory, "4Gi"):     "ResourceQuota all has no room",
+		fmt.Sprintf(memory, "3Gi"):     "",
+	} {
+		got := explainWith(t, dump, cluster("", podSpec))
+		if (got.status == 1) != (want != "") || !strings.Contains(got.stdout, want) {
+			t.Errorf("%s: got %s, want %q", podSpec, comparison(t, got), want)
+		}
 	}
 }

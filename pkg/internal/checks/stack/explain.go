@@ -51,7 +51,8 @@ func SettingFaults(snap *snapshot.Snapshot, commands kubectl.Writer, id eck.ID) 
 // LooksSettled reports whether a resource's own status shows it running as specified.
 // What only its Events or the operator's Pod would tell is then not worth a request.
 func LooksSettled(snap *snapshot.Snapshot, resource *eck.Resource) bool {
-	if len(tiersWithoutContent(snap, resource)) > 0 { // the status shows nothing until an index needs that tier
+	// The status shows neither a missing content tier nor an image of another version.
+	if len(tiersWithoutContent(snap, resource)) > 0 || resource.Text("spec", "image") != "" {
 		return false
 	}
 	unhealthy := resource.Health() == "red" || resource.Health() == "yellow" && resource.Product != eck.Elasticsearch
@@ -77,6 +78,7 @@ func Faults(
 	m := eckMember(snap, commands, id)
 	m.connectionFaults = connectionFaults
 	assessed := m.assess(nil)
+	assessed.problems = append(assessed.problems, m.imageMismatch()...)
 	if len(m.pods()) > 0 && !m.waitsForever() { // it runs, and at most waits for its turn
 		return asFindings(assessed.problems)
 	}

@@ -153,6 +153,12 @@ func (id ID) Selector() map[string]string {
 // Prefix starts the names of what the operator makes for the resource.
 func (id ID) Prefix() string { return id.Name + "-" + id.Product.Infix + "-" }
 
+// MayOwnSecret reports whether a name is of a form that the operator gives the resource's Secrets.
+func (id ID) MayOwnSecret(name string) bool {
+	isLogin := strings.HasPrefix(name, id.Name+"-") && strings.HasSuffix(name, "-user") // for an association
+	return isLogin || strings.HasPrefix(name, id.Prefix())
+}
+
 // HTTPService is the name of the Service for clients.
 func (id ID) HTTPService() string {
 	if id.Product == Logstash {

@@ -150,7 +150,7 @@ func (r *Resource) MainContainer() string { return cmp.Or(r.Product.Container, r
 
 // MakesSecret reports whether a name is of the form that the operator gives its own Secrets.
 func (r *Resource) MakesSecret(name string) bool {
-	return strings.HasPrefix(name, r.Prefix()) && name != r.CustomCertificate()
+	return r.MayOwnSecret(name) && name != r.CustomCertificate()
 }
 
 // PropagateLabels is the annotation that lists the labels which the operator copies from a resource to its

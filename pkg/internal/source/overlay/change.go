@@ -56,6 +56,9 @@ type manifest struct {
 	// After a dry run of a new Pod, either admitted is that Pod or podRefusal is the server's words.
 	admitted   *corev1.Pod
 	podRefusal string
+	// For an ECK resource, operated are its workloads, and restarts the changed fields that restart their Pods.
+	operated []manifest
+	restarts []string
 }
 
 // NewChange merges manifests with the objects that they replace, as far as those are known in full.
@@ -74,6 +77,11 @@ func NewChange(contents snapshot.Contents, originals, earlier ingest.Originals, 
 			m.oldTemplate = templateOf(parse(old.JSON))
 		}
 		m.template = templateOf(whole)
+		if resource := eck.AsResource(object); resource != nil {
+			old := parse(earlier[key].JSON)
+			m.operated = operatedWorkloads(resource.ID, old, whole)
+			m.restarts = fieldsThatRestart(old, whole)
+		}
 		c.manifests = append(c.manifests, m)
 	}
 	return c
@@ -128,7 +136,7 @@ func (c *Change) Needs() []snapshot.Scope {
 			needs[snapshot.In(kind, namespace)] = true
 		}
 	}
-	for _, m := range c.manifests {
+	for _, m := range c.withOperated() {
 		key := snapshot.KeyOf(m.object)
 		if kinds.Of(key.Kind) != nil && !kinds.IsReadByName(key.Kind) {
 			need(key.Namespace, key.Kind)
@@ -213,7 +221,7 @@ func (c *Change) Apply(base snapshot.Contents) (Outcome, error) {
 		}
 		end.predictLostCertificates(m.object)
 		u := m.over(before)
-		end.predictOperator(u.object)
+		end.predictOperator(u)
 		if u.isNone() {
 			if snapshot.AsWorkload(m.object) != nil {
 				end.predictRestart(m)
@@ -259,6 +267,9 @@ func (m manifest) over(before *snapshot.Snapshot) update {
 	})
 	if m.template != nil && m.oldTemplate != nil {
 		u.differences = append(u.differences, templateDifferences(m.oldTemplate, m.template)...)
+	}
+	for _, field := range m.restarts {
+		u.differences = append(u.differences, Difference{Field: field})
 	}
 	return u
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/blang/semver/v4"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/findings"
@@ -84,15 +85,18 @@ func (d *draft) highestStarted(resource *eck.Resource) string {
 }
 
 // predictOperator reports a change that ECK does not carry out, although the state after it would be fine.
-func (d *draft) predictOperator(manifest snapshot.Object) {
-	old, wanted := oldAndNew(d.before, manifest)
+func (d *draft) predictOperator(u update) {
+	old, wanted := oldAndNew(d.before, u.object)
 	if old == nil {
 		return
 	}
-	restarts := d.fieldsThatRestart(old, wanted)
+	restarts := u.restarts
+	if len(restarts) == 0 && wanted.Desired() != old.Desired() && len(stayingSets(old, wanted)) > 0 {
+		restarts = []string{"spec.version"} // a snapshot file has too little of the other fields
+	}
 	switch {
 	case d.isRollback(old, wanted) && !wanted.AllowsDowngrade() && !isBelow(wanted.Desired(), d.highestStarted(old)):
-		d.predict(manifest, report.Finding{
+		d.predict(u.object, report.Finding{
 			Code: report.UnsupportedUpgradePath, Reason: report.ReasonRollbackRefused, Severity: report.SeverityError,
 			Message: fmt.Sprintf("ECK's webhook refuses to take %s back from %s to %s, although no Pod runs at %[2]s.",
 				old, old.Desired(), wanted.Desired()),
@@ -100,10 +104,16 @@ func (d *draft) predictOperator(manifest snapshot.Object) {
 				"this change. Remove it afterwards.", old.Desired(), eck.AllowDowngrade)},
 		})
 	case wanted.PausedBy() != "" && len(restarts) > 0:
-		d.predict(manifest, report.Finding{
+		d.predict(u.object, report.Finding{
 			Code: report.RolloutStuck, Reason: report.ReasonPaused, Severity: report.SeverityInfo,
 			Message: fmt.Sprintf("No Pod of %s will be replaced: it has the annotation %s.", old, wanted.PausedBy()),
 			Fix:     &report.Fix{Summary: "Remove the annotation, unless the resource is paused on purpose."},
+		})
+	case holdsData(old) && !holdsData(wanted):
+		d.predict(u.object, report.Finding{
+			Code: report.ReconciliationStalled, Reason: report.ReasonShutdownStalled, Severity: report.SeverityError,
+			Message: fmt.Sprintf("The change leaves %s without data nodes, so its shards have nowhere to go.", old),
+			Fix:     &report.Fix{Summary: "Keep a node set that has a data role."},
 		})
 	case !wanted.HasNoBudget(eck.MaxUnavailable):
 	case len(restarts) > 0 && (wanted.Desired() == old.Desired() || !eck.UpgradesAtOnce(wanted.Masters())):
@@ -130,21 +140,32 @@ func gainsNodes(before, after *eck.Resource) bool {
 	})
 }
 
-// fieldsThatRestart returns the changed fields for which ECK restarts Pods that stay. It returns no values,
-// because they may be secret.
-func (d *draft) fieldsThatRestart(old, wanted *eck.Resource) []string {
-	staying := lists.Filter(wanted.NodeSets(), func(set eck.NodeSet) bool {
+func holdsData(resource *eck.Resource) bool {
+	return slices.ContainsFunc(resource.NodeSets(), func(set eck.NodeSet) bool {
+		return set.Count > 0 && (set.HasRole("data") || slices.ContainsFunc(eck.Tiers, set.HasRole))
+	})
+}
+
+// stayingSets returns the node sets that have Pods before and after a change.
+func stayingSets(old, wanted *eck.Resource) []eck.NodeSet {
+	return lists.Filter(wanted.NodeSets(), func(set eck.NodeSet) bool {
 		return set.Count > 0 && old.NodeSet(set.Name).Count > 0
 	})
+}
+
+// fieldsThatRestart compares two whole copies of a resource. It returns the changed fields for
+// which Pods that stay are restarted. It returns no values, because they may be secret.
+func fieldsThatRestart(before, after fields) []string {
+	old := eck.AsResource(&unstructured.Unstructured{Object: before})
+	wanted := eck.AsResource(&unstructured.Unstructured{Object: after})
+	if old == nil || wanted == nil {
+		return nil
+	}
+	staying := stayingSets(old, wanted)
 	if wanted.Product == eck.Elasticsearch && len(staying) == 0 {
 		return nil
 	}
-	oldSpec := child(parse(d.change.earlier[old.Key()].JSON), "spec")
-	whole, _ := d.change.merged(old.Key())
-	newSpec := child(whole, "spec")
-	if oldSpec == nil || newSpec == nil { // a snapshot file has too little of the other fields
-		oldSpec, newSpec = fields{"version": old.Desired()}, fields{"version": wanted.Desired()}
-	}
+	oldSpec, newSpec := child(before, "spec"), child(after, "spec")
 	differences := differing(podSettings(oldSpec, staying), podSettings(newSpec, staying))
 	return lists.Map(differences, func(difference Difference) string { return difference.Field })
 }
@@ -152,7 +173,7 @@ func (d *draft) fieldsThatRestart(old, wanted *eck.Resource) []string {
 // podSettings returns, by path, the values of a spec that go into the Pods of some node sets.
 func podSettings(spec fields, sets []eck.NodeSet) map[string]string {
 	flat := map[string]string{}
-	for _, name := range []string{"version", "image", "config", "podTemplate"} {
+	for _, name := range []string{"version", "image", "config", "podTemplate", "daemonSet", "deployment"} {
 		addValues(flat, "spec."+name, spec[name])
 	}
 	for _, entry := range snapshot.Maps(spec, "nodeSets") {

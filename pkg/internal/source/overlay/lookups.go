@@ -28,7 +28,7 @@ func isOutsideSnapshot(kind kinds.Kind) bool {
 // need an object of its namespace. It must then not pass unless that can be read.
 func (c *Change) ToLookUp() map[snapshot.Key]bool {
 	wanted := map[snapshot.Key]bool{}
-	for _, m := range c.manifests {
+	for _, m := range c.withOperated() {
 		key := snapshot.KeyOf(m.object)
 		prunes := c.prunesWith(key)
 		oldNeeds := needsOf(key.Namespace, m.oldTemplate)

@@ -48,6 +48,7 @@ func (d *draft) rollOut(u update) {
 	key := snapshot.KeyOf(u.object)
 	if eck.ProductOf(key.Kind) != nil {
 		if u.changes("spec") && !d.operatorStops(key) {
+			d.predictOperated(u)
 			d.removeOperatorOutput(key)
 			d.newPods = true
 		}

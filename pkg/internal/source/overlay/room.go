@@ -27,7 +27,8 @@ func (c *Change) NamespacesWithNewPods(base snapshot.Contents) []string {
 	before := snapshot.New(base)
 	var namespaces []string
 	for _, m := range c.manifests {
-		if m.template != nil && m.over(before).createsPods() {
+		createsPods := func(w manifest) bool { return w.operatedOver(before).createsPods() }
+		if m.template != nil && m.over(before).createsPods() || slices.ContainsFunc(m.operated, createsPods) {
 			namespaces = append(namespaces, m.object.GetNamespace())
 		}
 	}
