@@ -10,7 +10,6 @@ import (
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
-	"kubectl-es-services/pkg/internal/rules/calls"
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/views/compare"
@@ -56,12 +55,10 @@ func (n *session) explainService(tracer trace.Tracer, service *resolve.Service) 
 func (e examination) outgoingFaults() []report.Finding {
 	var workloads []*snapshot.Workload
 	if e.query.coversAll() {
-		for _, caller := range e.checker.Calls().All() {
-			if e.query.Namespace == "" || caller.Workload.Ref.Namespace == e.query.Namespace {
-				workloads = append(workloads, caller.Workload)
-			}
-		}
-		return e.tracer.OutgoingFaults(slices.Compact(workloads), e.services)
+		workloads = lists.Filter(e.checker.Calls().Workloads(), func(w *snapshot.Workload) bool {
+			return e.query.Namespace == "" || w.Ref.Namespace == e.query.Namespace
+		})
+		return e.tracer.OutgoingFaults(workloads, e.services)
 	}
 	var logged []report.Finding
 	for _, subject := range e.subjects(e.snap) {
@@ -80,7 +77,7 @@ func (e examination) outgoingFaults() []report.Finding {
 	}
 	var distinct []*snapshot.Workload
 	for _, same := range lists.GroupBy(workloads, func(w *snapshot.Workload) *snapshot.Workload { return w }) {
-		calls.Want(e.snap, same[0])
+		e.checker.Calls().Want(same[0])
 		distinct = append(distinct, same[0])
 	}
 	return append(logged, e.tracer.OutgoingFaults(distinct, e.services)...)

@@ -70,7 +70,7 @@ func (s *Source) Snapshot(ctx context.Context, namespace string) (*Snapshot, err
 
 // wantCalls asks for what topology and trace need in order to tell who calls whom.
 func (n *session) wantCalls(snap *snapshot.Snapshot) {
-	index := calls.NewIndex(snap)
+	index := calls.In(snap)
 	if snap.Live {
 		index.WantAllCallers(n.query.Namespace)
 	}

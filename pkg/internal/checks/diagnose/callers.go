@@ -20,9 +20,7 @@ import (
 // This file has what package trace needs of a Checker in order to judge calls.
 
 // Calls returns who calls whom in the snapshot.
-func (d *Checker) Calls() *calls.Index {
-	return once(d, "", func() *calls.Index { return calls.NewIndex(d.snap) })
-}
+func (d *Checker) Calls() *calls.Index { return calls.In(d.snap) }
 
 // Zone returns the records of the cluster's DNS.
 func (d *Checker) Zone() *dns.Zone {

@@ -84,7 +84,7 @@ func (a answer) answering() []send.ObservedBackend {
 
 // isLost reports whether a controller has no route for the request.
 func (a answer) isLost(attempt send.Attempt) bool {
-	isExplained := a.Route != nil && a.Cause != nil
+	isExplained := a.Route != nil && (a.Cause != nil || a.Route.MayBeRejected && len(a.backends) == 0)
 	return attempt.Status == http.StatusNotFound && (isExplained || a.isOwn(attempt))
 }
 

@@ -52,6 +52,8 @@ type Route struct {
 	RewrittenBy string
 	// InDoubt is true if a setting that we do not understand may send the request elsewhere, or change its path.
 	InDoubt bool
+	// MayBeRejected is true if the controller has logged an error about the route.
+	MayBeRejected bool
 	// BehindBalancer is true if a load balancer stands before the controller. It may end TLS itself.
 	BehindBalancer bool
 }

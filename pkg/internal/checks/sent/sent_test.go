@@ -130,6 +130,9 @@ func judge(first []Leg, before []Leg, behind Behind) (report.Trace, string) {
 	if first[0].Cause != nil {
 		j.Predicted.Findings = []report.Finding{*first[0].Cause}
 	}
+	if route := first[0].Route; route != nil && route.MayBeRejected {
+		j.Predicted.Findings = []report.Finding{{Code: report.ControllerRejectsRoute, MayBeOver: true}}
+	}
 	trace := j.Trace()
 	trace.Notes = j.Snap.AllNotes()
 	text, _ := json.Marshal(trace)
@@ -181,6 +184,10 @@ func TestFirstLeg(t *testing.T) {
 		"a success that proves nothing": {
 			request(ok, ok).with(func(l *Leg) { l.Predicted, l.Inconclusive = report.VerdictUnknown, "A proxy" }),
 			"unknown", "A proxy, so the verdict is that of the objects",
+		},
+		"a 404 for a route that the log rejects": {
+			route(status(404)).with(func(l *Leg) { l.Route.MayBeRejected = true }),
+			"blocked ControllerRejectsRoute", "the controller: 404",
 		},
 		"one backend of two": {route(ok, ok, status(500)), "partial RequestsFail", "Pod shop/web-1"},
 		"a backend that hangs": {

@@ -172,8 +172,8 @@ func (m *member) newerThanElasticsearch() []problem {
 		return nil
 	}
 	m.snap.Want(snapshot.In(kinds.Service, m.ref.Namespace))
-	calls.Want(m.snap, m.workload)
-	for _, call := range calls.Of(m.snap, m.workload) {
+	calls.In(m.snap).Want(m.workload)
+	for _, call := range calls.In(m.snap).MadeBy(m.workload) {
 		node, version := oldestNodeBehind(m.snap, call.Service)
 		if node == nil || eck.Allows(version.String(), own.String()) {
 			continue

@@ -78,7 +78,7 @@ func TestPodsAreJudgedTogetherOnlyIfPoliciesCannotTellThemApart(t *testing.T) {
 	mixed := tracer.deployment("api")
 	mixed.Pods = slices.Concat(mixed.Pods, tracer.deployment("web").Pods)
 	call := tracer.Judge(mixed, Target{Host: "db"})
-	clients, backends := call.walk.groupAlike()
+	clients, backends := call.walk().groupAlike()
 	if call.Verdict != report.VerdictPartial || len(clients) != 2 || len(backends) != 1 {
 		t.Errorf("got %s, with %d groups of clients and %d of backends", call.Verdict, len(clients), len(backends))
 	}

@@ -66,8 +66,8 @@ func (t Tracer) callOfRoute(use snapshot.Use) (call KnownCall, found bool) {
 	}
 	// No setting has this scheme, so the call is not mistaken for one that needs DNS.
 	target := Target{Scheme: "route", Host: key.Name + "." + key.Namespace, Port: port.Port}
-	id := callKey{client.Ref, len(client.Pods), target}
-	if t.memo.calls[id] == nil {
+	judged := t.callsOfClient(client).calls
+	if judged[target] == nil {
 		arrive := func(w *walk) outcome {
 			w.arriveAt(service)
 			w.to.byRoute = true
@@ -80,9 +80,9 @@ func (t Tracer) callOfRoute(use snapshot.Use) (call KnownCall, found bool) {
 			{report.StepEgress, (*walk).egress}, {report.StepIngress, (*walk).ingress},
 		}
 		r := request{Tracer: t, steps: steps, client: client, target: target}
-		t.memo.calls[id] = r.walk(t.Checker.Policies()).asCall()
+		judged[target] = r.walk(t.Checker.Policies()).asCall()
 	}
-	return t.asControllerCall(t.memo.calls[id], key, port.Port), true
+	return t.asControllerCall(judged[target], key, port.Port), true
 }
 
 func (t Tracer) asControllerCall(call *Call, service snapshot.Key, port int32) KnownCall {
@@ -133,7 +133,7 @@ func (t Tracer) FaultsOfResource(id eck.ID) []report.Finding {
 		for _, call := range t.Checker.Calls().MadeBy(workload) {
 			if call.Source == calls.FromReference {
 				t.Snap.Try(snapshot.In(kinds.Service, call.Service.Namespace))
-				known = append(known, t.judgeAll([]calls.Caller{{Workload: workload, Call: call}})...)
+				known = append(known, t.judgeAll([]calls.Caller{call})...)
 			}
 		}
 	}

@@ -89,7 +89,7 @@ func (t Tracer) addDependency(finding *report.Finding) bool {
 	case waited.NamesNoService():
 		finding.CausedBy = ptr.To(serviceRef(key))
 		finding.Message += fmt.Sprintf(" It waits for Service %s/%s, which does not exist.", key.Namespace, key.Name)
-		fix.Summary = waited.walk.answer.Advice
+		fix.Summary = waited.answer.Advice
 		if len(fix.CommandLine.Words) > 0 {
 			fix.Summary += " Or take the rollout back."
 		}

@@ -253,19 +253,13 @@ func (w *walk) faults() []report.Finding {
 	})
 }
 
-// isLocal reports whether the proxy picks only among the backends on the client's Node.
-func (w *walk) isLocal() bool {
-	return !w.to.isDirect() && !w.to.external && !w.to.byRoute &&
-		ptr.Deref(w.to.service.Object.Spec.InternalTrafficPolicy, "") == corev1.ServiceInternalTrafficPolicyLocal
-}
-
 // mayPick reports whether a client Pod's requests may go to a backend.
 func (w *walk) mayPick(client *corev1.Pod, b backend) bool {
-	return !w.isLocal() || b.node == client.Spec.NodeName || b.node == "" || client.Spec.NodeName == ""
+	return !w.to.isLocal() || b.node == client.Spec.NodeName || b.node == "" || client.Spec.NodeName == ""
 }
 
 func (w *walk) onOwnNode(summary string) outcome {
-	if !w.isLocal() {
+	if !w.to.isLocal() {
 		return passed(summary)
 	}
 	hasBackend := map[string]bool{}

@@ -95,7 +95,7 @@ func (t Tracer) OutgoingFaults(workloads []*snapshot.Workload, reported []report
 	for _, workload := range workloads {
 		for _, call := range t.Checker.Calls().MadeBy(workload) {
 			if !isReported[call.Service] {
-				callers = append(callers, calls.Caller{Workload: workload, Call: call})
+				callers = append(callers, call)
 			}
 		}
 	}
@@ -136,5 +136,5 @@ func (t Tracer) markExplained(k KnownCall) { t.memo.explained[k.explainedKey()] 
 
 // findsNoDNS reports whether the cluster's DNS itself fails, as opposed to a policy on the way to it.
 func (k KnownCall) findsNoDNS() bool {
-	return k.StoppedAt == report.StepDNS && !k.walk.stop().isDenial()
+	return k.StoppedAt == report.StepDNS && !k.isDenial
 }

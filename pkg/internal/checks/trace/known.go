@@ -46,14 +46,11 @@ func (t Tracer) CallsTo(service snapshot.Key) []KnownCall {
 
 // CallsFrom returns the calls that the settings of a workload name.
 func (t Tracer) CallsFrom(workload *snapshot.Workload) []KnownCall {
-	callers := lists.Map(t.Checker.Calls().MadeBy(workload), func(call calls.Call) calls.Caller {
-		return calls.Caller{Workload: workload, Call: call}
-	})
-	return t.judgeAll(callers)
+	return t.judgeAll(t.Checker.Calls().MadeBy(workload))
 }
 
 func (t Tracer) judgeAll(callers []calls.Caller) []KnownCall {
-	var known []KnownCall
+	known := make([]KnownCall, 0, len(callers))
 	for _, caller := range callers {
 		if !t.mayBeMade(caller) {
 			continue
@@ -101,7 +98,7 @@ func (k KnownCall) isRunning() bool {
 
 // NamesNoService reports whether the call fails because the Service that it names does not exist.
 func (k KnownCall) NamesNoService() bool {
-	return k.StoppedAt == report.StepHostName && k.walk.answer.Missing == k.Named
+	return k.StoppedAt == report.StepHostName && k.answer.Missing == k.Named
 }
 
 // Severity says how much it matters that the call fails. It is empty if the call may not be made at all:
@@ -130,7 +127,7 @@ func (k KnownCall) mayUseOtherPort() bool {
 	if k.Port == 80 && len(k.Service.Spec.Ports) > 2 {
 		return true
 	}
-	return slices.ContainsFunc(k.walk.Checker.Calls().MadeBy(k.Workload), func(other calls.Call) bool {
+	return slices.ContainsFunc(k.tracer.Checker.Calls().MadeBy(k.Workload), func(other calls.Caller) bool {
 		_, offered := portNumbered(k.Service, other.Port)
 		return other.Service == k.Named && other.Port != k.Port && offered
 	})
@@ -139,10 +136,10 @@ func (k KnownCall) mayUseOtherPort() bool {
 func (k KnownCall) severityOfMissing() report.Severity {
 	isHost := k.Port != 0 || strings.Contains(k.Target.Host, ".svc.")
 	isSure := isHost && k.Source != calls.FromSharedSetting
-	meant := k.walk.answer.Meant
+	meant := k.answer.Meant
 	// Manifests are often one part of an installation, so there the name must be very close to one that exists.
 	isTypo := meant != nil && (meant.Name == k.Named.Name || spelling.Distance(meant.Name, k.Named.Name) <= 2)
-	switch isAbsent := k.walk.Snap.IsAbsent(k.Named); {
+	switch isAbsent := k.tracer.Snap.IsAbsent(k.Named); {
 	case meant != nil && isSure && (isAbsent || isTypo):
 		return severityOf(k.Verdict == report.VerdictPartial)
 	case isAbsent && isSure:
@@ -157,7 +154,7 @@ func (k KnownCall) severityOfMissing() report.Severity {
 func (k KnownCall) finding() report.Finding {
 	cause := k.Cause()
 	cause.Severity = k.Severity()
-	involved := k.walk.objects()
+	involved := k.walk().objects()
 	isFurther := func(object report.Object) bool { return !slices.Contains(involved, object) }
 	cause.Objects = slices.Concat(involved, lists.Filter(cause.Objects, isFurther))
 	if k.hasOldSettings() {
@@ -166,7 +163,7 @@ func (k KnownCall) finding() report.Finding {
 	caller := k.Client.Ref.String() + " in " + k.Client.Ref.Namespace
 	switch {
 	case k.logged != nil:
-		cause.Facts = append(cause.Facts, k.walk.quoteWithPod(*k.logged)...)
+		cause.Facts = append(cause.Facts, k.tracer.quoteWithPod(*k.logged)...)
 	case k.Source == calls.FromReference:
 		cause.Facts = append(cause.Facts, findings.Factf("caller", "the ECK resource of %s refers to it", caller))
 	case k.Source == calls.FromController:
@@ -180,22 +177,22 @@ func (k KnownCall) finding() report.Finding {
 // hasOldSettings reports whether only the log has a name that does not resolve, while a ConfigMap of the
 // workload has the name that was meant. That ConfigMap was most likely corrected after the Pods started.
 func (k KnownCall) hasOldSettings() bool {
-	meant := k.walk.answer.Meant
+	meant := k.answer.Meant
 	if k.Source != calls.FromLog || !k.NamesNoService() || meant == nil {
 		return false
 	}
-	return slices.ContainsFunc(k.walk.Checker.Calls().MadeBy(k.Workload), func(call calls.Call) bool {
+	return slices.ContainsFunc(k.tracer.Checker.Calls().MadeBy(k.Workload), func(call calls.Caller) bool {
 		return call.Service == snapshot.KeyOf(meant) && call.ConfigMap != ""
 	})
 }
 
 func (k KnownCall) restart() *report.Fix {
 	fix := &report.Fix{Summary: fmt.Sprintf("Its ConfigMap already names %s. A Pod reads its environment only "+
-		"when it starts, so restart the Pods if the ConfigMap was changed after that.", k.walk.answer.Meant.Name)}
+		"when it starts, so restart the Pods if the ConfigMap was changed after that.", k.answer.Meant.Name)}
 	if ref := k.Workload.Ref; slices.Contains(patchable, ref.Kind) {
 		name := strings.ToLower(ref.Kind) + "/" + ref.Name
-		fix.CommandLine = k.walk.Commands.Command(ref.Namespace, "rollout", "restart", name)
-		fix.Warnings = k.walk.Commands.Warnings()
+		fix.CommandLine = k.tracer.Commands.Command(ref.Namespace, "rollout", "restart", name)
+		fix.Warnings = k.tracer.Commands.Warnings()
 	}
 	return fix
 }
@@ -269,5 +266,5 @@ func (t Tracer) loggedCall(workload *snapshot.Workload, target Target) KnownCall
 // isToItself reports whether the workload is behind the Service that it calls.
 func (k KnownCall) isToItself() bool {
 	pod := k.Client.Pods[0]
-	return calls.Selects(k.walk.Snap, k.Named, pod.Namespace, pod.Labels)
+	return calls.Selects(k.tracer.Snap, k.Named, pod.Namespace, pod.Labels)
 }

@@ -36,16 +36,17 @@ func (t Tracer) WorksBetter(call KnownCall) bool {
 	if workload == nil {
 		return false
 	}
-	calls.Want(t.Snap, workload)
-	made := lists.Filter(t.CallsFrom(workload), func(k KnownCall) bool {
-		return k.Named == call.Named && k.Service != nil && k.isRunning()
+	t.Checker.Calls().Want(workload)
+	callers := lists.Filter(t.Checker.Calls().MadeBy(workload), func(caller calls.Caller) bool {
+		return caller.Service == call.Named
 	})
+	made := lists.Filter(t.judgeAll(callers), func(k KnownCall) bool { return k.Service != nil && k.isRunning() })
 	// A call to another port stands for this one only if the port is what has changed.
 	if samePort := lists.Filter(made, func(k KnownCall) bool { return k.Port == call.Port }); len(samePort) > 0 {
 		made = samePort
 	}
 	return slices.ContainsFunc(made, func(here KnownCall) bool {
-		return isWorse(call.Verdict, here.Verdict) && here.walk.hasPoliciesOf(here.Client.Pods[0])
+		return isWorse(call.Verdict, here.Verdict) && here.walk().hasPoliciesOf(here.Client.Pods[0])
 	})
 }
 

@@ -142,10 +142,8 @@ func (w *walk) follow(answer dns.Answer) outcome {
 	w.arriveAt(answer.Service)
 	w.to.backend = answer.Backend
 	if port := answer.Port; port != nil { // a client that asks for an SRV record takes the port from it
-		w.target.Port, w.target.Protocol = port.Port, port.Protocol
-		if targets := w.targetsOf(*port); w.to.isDirect() && len(targets) > 0 {
-			w.target.Port = targets[0].Number
-		}
+		w.target.Port = w.to.numberFor(*port)
+		w.target.Protocol = port.Protocol
 	}
 	return passed(way + answer.Name)
 }

@@ -96,7 +96,7 @@ func (t Tracer) Behind(pods []*corev1.Pod, sentAt time.Time) Onward {
 			if severity := call.Severity(); severity == report.SeverityError || severity == report.SeverityWarning {
 				onward.Faults = append(onward.Faults, t.faultAt(way))
 			} else if !call.Fails() {
-				queue = append(queue, t.visitsTo(call.readyPods(), way)...)
+				queue = append(queue, t.visitsTo(call.readyPods, way)...)
 			}
 		}
 		onward.Calls = append(onward.Calls, made...)
@@ -168,7 +168,7 @@ func readySince(pod *corev1.Pod) time.Time {
 func (t Tracer) callsOf(
 	workload *snapshot.Workload, troubles []logline.Message,
 ) (made []KnownCall, unexplained []logline.Message) {
-	calls.Want(t.Snap, workload)
+	t.Checker.Calls().Want(workload)
 	made = t.CallsFrom(workload)
 	for _, message := range troubles {
 		suspects := t.callsIn(calls.ComplaintIn(message.Lines()), workload)
@@ -206,7 +206,7 @@ func (t Tracer) callsOf(
 
 // isOutdated reports whether a call that gets through now has a backend that got ready after a message about it.
 func isOutdated(message logline.Message, call KnownCall) bool {
-	return !call.Fails() && slices.ContainsFunc(call.readyPods(), func(pod *corev1.Pod) bool {
+	return !call.Fails() && slices.ContainsFunc(call.readyPods, func(pod *corev1.Pod) bool {
 		return isBefore(message, readySince(pod))
 	})
 }

@@ -42,8 +42,8 @@ func (w *walk) addOnward(trace *report.Trace) {
 		if len(fault.Way) > 0 {
 			faults = []Fault{fault}
 		}
-	case call.Verdict != report.VerdictBlocked && len(call.readyPods()) > 0 && !w.WillSend:
-		onward := w.Behind(call.readyPods(), time.Time{})
+	case call.Verdict != report.VerdictBlocked && len(call.readyPods) > 0 && !w.WillSend:
+		onward := w.Behind(call.readyPods, time.Time{})
 		faults = lists.First(onward.Faults, faultsShown)
 		step.Result, step.Summary = summarizeCalls(onward.Calls)
 	}

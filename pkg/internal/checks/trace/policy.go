@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -52,10 +53,8 @@ func (w *walk) judgePairs() *policyResults {
 			}
 		}
 	}
-	for _, b := range w.backends {
-		if w.isClient(b.Pod) {
-			w.judgePair(p, w.connection(b.Pod, b), []*corev1.Pod{b.Pod}, []backend{b})
-		}
+	for _, b := range w.ownBackends() {
+		w.judgePair(p, w.connection(b.Pod, b), []*corev1.Pod{b.Pod}, []backend{b})
 	}
 	return p
 }
@@ -91,30 +90,37 @@ func (w *walk) judgePair(p *policyResults, connection netpol.Connection, clients
 
 // groupAlike puts together the client Pods, and the backends, that are the same for every policy on the way.
 func (w *walk) groupAlike() (clients [][]*corev1.Pod, backends [][]backend) {
-	namespaces := []string{w.client.Pods[0].Namespace}
-	isBackend := map[*corev1.Pod]bool{}
-	for _, b := range w.backends {
-		isBackend[b.Pod] = true
-		if b.Pod != nil && !slices.Contains(namespaces, b.Pod.Namespace) {
-			namespaces = append(namespaces, b.Pod.Namespace)
-		}
+	type likeness struct {
+		toPolicies, node, portNames string
+		port                        netpol.Port
+		isUnnamed, lacksDNS         bool
+		// isBoth is true for a Pod that is a client and a backend.
+		isBoth bool
 	}
-	nodeMatters := w.isLocal() || slices.ContainsFunc(w.client.Pods, func(pod *corev1.Pod) bool {
+	nodeMatters := w.to.isLocal() || slices.ContainsFunc(w.client.Pods, func(pod *corev1.Pod) bool {
 		return pod.Spec.HostNetwork
 	})
-	likeness := func(end netpol.End, node string) string {
+	isBoth := map[*corev1.Pod]bool{}
+	for _, b := range w.ownBackends() {
+		isBoth[b.Pod] = true
+	}
+	likenessOf := func(end netpol.End, node string) likeness {
 		if !nodeMatters {
 			node = ""
 		}
-		isBoth := isBackend[end.Pod] && w.isClient(end.Pod)
-		return fmt.Sprintln(w.policies.Likeness(end, namespaces...), node, isBoth)
+		return likeness{toPolicies: w.policies.Likeness(end), node: node, isBoth: isBoth[end.Pod]}
 	}
-	clients = lists.GroupBy(w.client.Pods, func(pod *corev1.Pod) string {
-		end := w.policies.EndOf(pod, w.backends[0].IP.Is6())
-		return fmt.Sprintln(likeness(end, pod.Spec.NodeName), w.withoutDNS[pod])
+	clients = lists.GroupBy(w.client.Pods, func(pod *corev1.Pod) likeness {
+		key := likenessOf(w.policies.EndOf(pod, w.backends[0].IP.Is6()), pod.Spec.NodeName)
+		key.lacksDNS = w.withoutDNS[pod]
+		return key
 	})
-	backends = lists.GroupBy(w.backends, func(b backend) string {
-		return fmt.Sprintln(likeness(b.End, b.node), b.port, b.name == "")
+	backends = lists.GroupBy(w.backends, func(b backend) likeness {
+		key := likenessOf(b.End, b.node)
+		key.port = b.port
+		key.portNames = strings.Join(netpol.PortNames(b.Pod, b.port), " ")
+		key.isUnnamed = b.name == ""
+		return key
 	})
 	return clients, backends
 }
@@ -129,14 +135,13 @@ func pairOfTwoPods(clients []*corev1.Pod, backends []backend) (*corev1.Pod, back
 	return nil, backend{}, false
 }
 
-func (w *walk) isClient(pod *corev1.Pod) bool {
-	if w.clientSet == nil {
-		w.clientSet = map[*corev1.Pod]bool{}
-		for _, client := range w.client.Pods {
-			w.clientSet[client] = true
-		}
+// ownBackends returns the backends that are Pods of the client.
+func (w *walk) ownBackends() []backend {
+	isClient := map[*corev1.Pod]bool{}
+	for _, client := range w.client.Pods {
+		isClient[client] = true
 	}
-	return w.clientSet[pod]
+	return lists.Filter(w.backends, func(b backend) bool { return isClient[b.Pod] })
 }
 
 func (w *walk) newGap(direction netpol.Direction) *netpol.Gap {

@@ -89,7 +89,7 @@ func (w *walk) notOffered() outcome {
 		case port.Port == w.dialled.Number:
 			finding.Fix.Summary = fmt.Sprintf("Port %d is %s. If the Pods speak %s, change its protocol.",
 				port.Port, port.Protocol, w.dialled.Protocol)
-		case slices.Contains(w.targetsOf(port), w.dialled):
+		case slices.Contains(w.to.targetsOf(port), w.dialled):
 			finding.Fix.Summary = fmt.Sprintf("Use %s:%d. %d is the Pods' port, and a client uses the Service's.",
 				w.target.Host, port.Port, w.dialled.Number)
 		}
@@ -117,14 +117,14 @@ func (w *walk) portFinding(message, advice string) report.Finding {
 }
 
 // targetsOf returns the ports of the backends that a Service port leads to.
-func (w *walk) targetsOf(port corev1.ServicePort) []netpol.Port {
+func (d destination) targetsOf(port corev1.ServicePort) []netpol.Port {
 	var targets []netpol.Port
 	add := func(number int32) {
 		if target := (netpol.Port{Number: number, Protocol: port.Protocol}); !slices.Contains(targets, target) {
 			targets = append(targets, target)
 		}
 	}
-	for _, address := range w.to.service.Effective {
+	for _, address := range d.service.Effective {
 		if published, ok := publishedPort(address, port); ok {
 			add(published.Number)
 		}
@@ -133,6 +133,17 @@ func (w *walk) targetsOf(port corev1.ServicePort) []netpol.Port {
 		add(port.TargetPort.IntVal)
 	}
 	return targets
+}
+
+// numberFor returns the number that a client dials for a port of the Service.
+func (d destination) numberFor(port corev1.ServicePort) int32 {
+	if !d.isDirect() {
+		return port.Port
+	}
+	if targets := d.targetsOf(port); len(targets) > 0 {
+		return targets[0].Number
+	}
+	return port.Port
 }
 
 // directPort judges a port that nothing remaps. The Pods may listen on one that nobody declares.
@@ -165,7 +176,7 @@ func (w *walk) directPort() outcome {
 		return passed(w.dialled.String() + " on the Pods themselves" + w.untracedPorts(known))
 	}
 	for _, port := range w.to.service.Object.Spec.Ports {
-		if targets := w.targetsOf(port); w.numberOf(port) == w.dialled && len(targets) > 0 {
+		if targets := w.to.targetsOf(port); w.numberOf(port) == w.dialled && len(targets) > 0 {
 			message := fmt.Sprintf("%s connects to %s, but %s: the Pods have %s.",
 				w.clientName(), w.dialled, why, portsText(targets))
 			finding := w.portFinding(message, fmt.Sprintf("Use %s:%d.", w.target.Host, targets[0].Number))
@@ -191,7 +202,7 @@ func (w *walk) knownPorts() []netpol.Port {
 	if w.to.service != nil {
 		pods = w.to.service.Pods
 		for _, port := range w.to.service.Object.Spec.Ports {
-			known = append(known, w.targetsOf(port)...)
+			known = append(known, w.to.targetsOf(port)...)
 		}
 	}
 	for _, pod := range pods {

@@ -239,7 +239,7 @@ func (w *walk) routeProtocol(summary string) outcome {
 func (w *walk) likelyPort(backend kinds.Backend) (port corev1.ServicePort, found bool) {
 	return lists.Find(w.to.service.Object.Spec.Ports, func(port corev1.ServicePort) bool {
 		isNamed := backend.Port.String() == "0"
-		for _, target := range w.targetsOf(port) {
+		for _, target := range w.to.targetsOf(port) {
 			isNamed = isNamed || target.Number == backend.Port.IntVal
 		}
 		hasSelector := w.to.service.HasSelector() || backend.Port.String() == "0"

@@ -55,6 +55,9 @@ func (t Tracer) FirstLegs(predicted report.Trace, request routes.Request) (first
 		switch {
 		case w.entrance != nil:
 			before = append(before, w.enter(&leg, walks, request)...)
+			leg.Route.MayBeRejected = slices.ContainsFunc(predicted.Findings, func(f report.Finding) bool {
+				return f.Code == report.ControllerRejectsRoute
+			})
 		case !w.to.byRoute: // a URL of the API server's proxy is not one for the backends
 			addRequest(&leg, request)
 		}
@@ -136,7 +139,7 @@ func (w *walk) legToDNS(client *corev1.Pod) *sent.Leg {
 	if _, err := netip.ParseAddr(target.Host); err != nil {
 		return nil
 	}
-	return new(w.Judge(Client{snapshot.Ref(client), []*corev1.Pod{client}}, target).walk.legFrom(client))
+	return new(w.Judge(Client{snapshot.Ref(client), []*corev1.Pod{client}}, target).walk().legFrom(client))
 }
 
 func (w *walk) plannedBackends(client *corev1.Pod) []send.Backend {
@@ -237,7 +240,7 @@ func (w *walk) enter(leg *sent.Leg, walks []*walk, typed routes.Request) []sent.
 	if toItself.Verdict != report.VerdictReachable {
 		return nil
 	}
-	return []sent.Leg{toItself.walk.legFrom(client)}
+	return []sent.Leg{toItself.walk().legFrom(client)}
 }
 
 // entryPortOf returns the port of a controller's Service that takes a URL: the
@@ -342,9 +345,9 @@ func (t Tracer) BehindSent(service report.Object, pods []*corev1.Pod, failed boo
 		} else if len(way) == 1 {
 			client = pods[0]
 		}
-		leg := call.walk.legFrom(client)
+		leg := call.walk().legFrom(client)
 		// A log may name any host, so only the cluster's own Services are connected to.
-		leg.Hop.LookupOnly = leg.Hop.LookupOnly || call.Service == nil || call.walk.to.service.IsExternal()
+		leg.Hop.LookupOnly = leg.Hop.LookupOnly || call.Service == nil || call.to.service.IsExternal()
 		leg.Hop.OnlyExpected = true
 		if call.Fails() {
 			fault := t.faultAt(way)
@@ -396,7 +399,7 @@ func (t Tracer) waysToTry(pods []*corev1.Pod, known []KnownCall) (ways [][]Known
 		for _, call := range slices.Backward(logged) {
 			ways = append(ways, append(slices.Clip(way), call))
 		}
-		way, pods = ways[len(ways)-1], logged[0].readyPods()
+		way, pods = ways[len(ways)-1], logged[0].readyPods
 	}
 	return ways
 }

@@ -48,10 +48,14 @@ type Tracer struct {
 
 // memo is what a Tracer has worked out.
 type memo struct {
+	// tracer is the one that New returned.
+	tracer   *Tracer
 	resolved map[*corev1.Service]*resolve.Service
 	examined map[*corev1.Service]report.Service
 	clients  map[*snapshot.Workload]Client
-	calls    map[callKey]*Call
+	calls    map[clientKey]clientCalls
+	// results are by the likeness of a client.
+	results map[string]map[Target]*result
 	// explained are the calls whose fault is already a part of another finding.
 	explained map[explainedKey]bool
 	// reported are the walks to the target that the user named.
@@ -67,7 +71,8 @@ func New(snap *snapshot.Snapshot, checker *diagnose.Checker, options Options) Tr
 	t := Tracer{Options: options, Snap: snap, Checker: checker, zone: checker.Zone()}
 	t.memo = &memo{
 		resolved: map[*corev1.Service]*resolve.Service{}, examined: map[*corev1.Service]report.Service{},
-		clients: map[*snapshot.Workload]Client{}, calls: map[callKey]*Call{}, explained: map[explainedKey]bool{},
+		clients: map[*snapshot.Workload]Client{}, calls: map[clientKey]clientCalls{},
+		results: map[string]map[Target]*result{}, explained: map[explainedKey]bool{}, tracer: &t,
 	}
 	if options.Domain != "" {
 		t.zone = dns.NewZone(snap, options.Domain)
@@ -98,16 +103,16 @@ func (t Tracer) examine(service *resolve.Service) report.Service {
 // From follows a request that a client sends.
 func (t Tracer) From(client Client, target Target) report.Trace {
 	call := t.judge(client, target, fromClient)
-	call.walk.offerOpening()
-	result := call.walk.report()
-	if call.Verdict == report.VerdictPartial && call.walk.verdict() == report.VerdictBlocked {
+	call.walk().offerOpening()
+	result := call.walk().report()
+	if call.Verdict == report.VerdictPartial && call.walk().verdict() == report.VerdictBlocked {
 		result.Verdict = call.Verdict
 	}
-	if pods := call.walk.client.Pods; len(pods) < len(client.Pods) && call.Verdict != report.VerdictReachable {
+	if pods := call.walk().client.Pods; len(pods) < len(client.Pods) && call.Verdict != report.VerdictReachable {
 		t.Snap.Note(fmt.Sprintf("The Pods of %s resolve names in different ways. The steps are those of %s.",
 			client.Ref, prose.Few(snapshot.Names(pods))))
 	}
-	if answer := call.walk.answer; answer.Outcome == dns.Outside {
+	if answer := call.answer; answer.Outcome == dns.Outside {
 		t.noteRouteFor(client, answer.Name)
 	}
 	result.From = &client.Ref

@@ -43,7 +43,6 @@ type walk struct {
 	// egress, ingress
 	policyResults *policyResults
 	gaps          []*netpol.Gap
-	clientSet     map[*corev1.Pod]bool
 
 	outcomes []outcome
 	// hasOpening is true once a denial has been given its fix.
@@ -72,6 +71,12 @@ type destination struct {
 // isDirect reports whether the client dials a backend itself, so that no port is remapped.
 func (d destination) isDirect() bool {
 	return d.service == nil || d.backend != "" || !d.byRoute && resolve.IsHeadless(d.service.Object)
+}
+
+// isLocal reports whether kube-proxy picks only among the backends on the client's Node.
+func (d destination) isLocal() bool {
+	return !d.isDirect() && !d.external && !d.byRoute &&
+		ptr.Deref(d.service.Object.Spec.InternalTrafficPolicy, "") == corev1.ServiceInternalTrafficPolicyLocal
 }
 
 // backend is an address and a port that the request may end at.

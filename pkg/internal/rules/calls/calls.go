@@ -12,6 +12,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/dns"
+	"kubectl-es-services/pkg/internal/text/lists"
 )
 
 // Source says how a call is known.
@@ -52,10 +53,6 @@ func callTo(snap *snapshot.Snapshot, namespace string, host Host, source Source)
 	return Call{Service: service, Host: host, Source: source}, inside
 }
 
-func serviceAt(snap *snapshot.Snapshot, key snapshot.Key) *corev1.Service {
-	return snapshot.Get[*corev1.Service](snap, kinds.Service, key.Namespace, key.Name)
-}
-
 // SettingsOf returns the settings of a workload's Pods.
 func SettingsOf(w *snapshot.Workload) snapshot.PodSettings {
 	switch {
@@ -67,43 +64,43 @@ func SettingsOf(w *snapshot.Workload) snapshot.PodSettings {
 	return nil
 }
 
-// Of returns the calls of a workload, as far as was read: see Want. Those to a Service of its own are
+// callsOf returns the calls of a workload, as far as was read. Those to a Service of its own are
 // left out: that is how peers find each other, and how a server learns its own name.
-func Of(snap *snapshot.Snapshot, w *snapshot.Workload) []Call {
-	labels := w.TemplateLabels()
+func callsOf(snap *snapshot.Snapshot, w *snapshot.Workload) []*Call {
+	namespace, labels := w.Ref.Namespace, w.TemplateLabels()
 	if len(w.Pods) > 0 {
 		labels = w.Pods[0].Labels
 	}
-	all := append(referencesOf(snap, w.Ref.Namespace, labels), inSettings(snap, w.Ref.Namespace, SettingsOf(w))...)
-	// A mention without a port adds nothing to one with a port.
-	seen := map[Call]bool{}
+	all := append(referencesOf(snap, namespace, labels), inSettings(snap, namespace, SettingsOf(w))...)
+	type servicePort struct {
+		namespace, name string
+		port            int32
+	}
+	seen := make(map[servicePort]bool, 2*len(all))
 	for _, call := range all {
-		if call.Port != 0 {
-			seen[Call{Service: call.Service}] = true
+		if call.Port != 0 { // a mention without a port adds nothing to one with a port
+			seen[servicePort{call.Service.Namespace, call.Service.Name, 0}] = true
 		}
 	}
-	var distinct []Call
-	for _, call := range all {
-		key := Call{Service: call.Service, Host: Host{Port: call.Port}}
-		if !seen[key] && !Selects(snap, call.Service, w.Ref.Namespace, labels) {
-			distinct = append(distinct, call)
-		}
+	return lists.Filter(all, func(call *Call) bool {
+		key := servicePort{call.Service.Namespace, call.Service.Name, call.Port}
+		isNew := !seen[key]
 		seen[key] = true
-	}
-	return distinct
+		return isNew && !Selects(snap, call.Service, namespace, labels)
+	})
 }
 
 // inSettings returns the calls that settings name, the most certain first.
-func inSettings(snap *snapshot.Snapshot, namespace string, settings snapshot.PodSettings) []Call {
-	var own, shared []Call
+func inSettings(snap *snapshot.Snapshot, namespace string, settings snapshot.PodSettings) []*Call {
+	var own, shared []*Call
 	for _, container := range settings {
 		own = append(own, callsTo(snap, namespace, container.Hosts, FromSetting, "")...)
 		for _, loaded := range container.ConfigMaps {
-			hosts := loadedHosts(snap, namespace, loaded)
+			inConfigMap := configMapCallsOf(snap, namespace, loaded.Name)
 			if loaded.Key == "" {
-				shared = append(shared, callsTo(snap, namespace, hosts, FromSharedSetting, loaded.Name)...)
+				shared = append(shared, inConfigMap.whole(snap)...)
 			} else {
-				own = append(own, callsTo(snap, namespace, hosts, FromSetting, loaded.Name)...)
+				own = append(own, inConfigMap.byKey[loaded.Key]...)
 			}
 		}
 	}
@@ -111,13 +108,13 @@ func inSettings(snap *snapshot.Snapshot, namespace string, settings snapshot.Pod
 }
 
 // callsTo returns the calls to those of some hosts that may be inside the cluster.
-func callsTo(snap *snapshot.Snapshot, namespace string, hosts []string, source Source, configMap string) []Call {
-	var found []Call
+func callsTo(snap *snapshot.Snapshot, namespace string, hosts []string, source Source, configMap string) []*Call {
+	var found []*Call
 	for _, host := range parseHosts(hosts) {
 		call, inside := callTo(snap, namespace, host, source)
 		call.ConfigMap = configMap
 		if _, second, isDotted := strings.Cut(host.Name, "."); inside || isDotted && mayBeUnread(snap, second) {
-			found = append(found, call)
+			found = append(found, &call)
 		}
 	}
 	return found
@@ -130,7 +127,7 @@ func mayBeUnread(snap *snapshot.Snapshot, namespace string) bool {
 }
 
 // referencesOf returns the calls of an ECK resource's Pods to the resources that it refers to.
-func referencesOf(snap *snapshot.Snapshot, namespace string, podLabels map[string]string) []Call {
+func referencesOf(snap *snapshot.Snapshot, namespace string, podLabels map[string]string) []*Call {
 	id, madeByECK := eck.Identify(namespace, podLabels)
 	if !madeByECK {
 		return nil
@@ -139,32 +136,15 @@ func referencesOf(snap *snapshot.Snapshot, namespace string, podLabels map[strin
 	if resource == nil {
 		return nil
 	}
-	var found []Call
+	var found []*Call
 	for _, reference := range resource.References() {
 		if reference.Service != "" {
 			host := Host{Name: reference.Service + "." + reference.Target.Namespace + ".svc"}
 			call, _ := callTo(snap, namespace, host, FromReference)
-			found = append(found, call)
+			found = append(found, &call)
 		}
 	}
 	return found
-}
-
-// Want asks for what Of needs in order to be complete: the ConfigMaps that a
-// workload loads, and the Services of the other namespaces that it names.
-func Want(snap *snapshot.Snapshot, w *snapshot.Workload) {
-	for _, scope := range configMapsOf(w.Ref.Namespace, SettingsOf(w)) {
-		snap.Want(scope)
-	}
-	wantServices(snap, Of(snap, w))
-}
-
-func wantServices(snap *snapshot.Snapshot, made []Call) {
-	for _, call := range made {
-		if serviceAt(snap, call.Service) == nil {
-			snap.Try(snapshot.In(kinds.Service, call.Service.Namespace))
-		}
-	}
 }
 
 func configMapsOf(namespace string, settings snapshot.PodSettings) []snapshot.Scope {
@@ -180,21 +160,6 @@ func configMapsOf(namespace string, settings snapshot.PodSettings) []snapshot.Sc
 // WaitedForBy returns the hosts that a loop in a container's command waits for.
 func WaitedForBy(pod *corev1.Pod, container string) []Host {
 	return parseHosts(snapshot.SettingsOf(pod).Of(container).WaitsFor)
-}
-
-// loadedHosts returns the hosts in a ConfigMap, or in a single key of it.
-func loadedHosts(snap *snapshot.Snapshot, namespace string, source snapshot.ConfigMapRef) []string {
-	configMap := snapshot.Get[*corev1.ConfigMap](snap, kinds.ConfigMap, namespace, source.Name)
-	if configMap == nil {
-		return nil
-	}
-	var texts []string
-	for pair := range strings.FieldsSeq(configMap.Annotations[kinds.CallsAnnotation]) {
-		if key, host, _ := strings.Cut(pair, "="); source.Key == "" || key == source.Key {
-			texts = append(texts, host)
-		}
-	}
-	return texts
 }
 
 func parseHosts(texts []string) []Host {

@@ -15,7 +15,7 @@ import (
 	"kubectl-es-services/pkg/internal/text/lists"
 )
 
-// The bounds on what is read and kept of one container or ConfigMap.
+// The bounds on what is read and kept of one container.
 const (
 	longestValue = 4 << 10
 	hostsKept    = 64
@@ -90,7 +90,7 @@ func DeriveFromConfigMap(data map[string]string) string {
 			pairs = append(pairs, key+"="+host.String())
 		}
 	}
-	return strings.Join(lists.First(pairs, hostsKept), " ")
+	return strings.Join(pairs, " ")
 }
 
 // hostsInSetting also takes the port for DB_HOST or DB_URL from DB_PORT.

@@ -12,15 +12,16 @@ import (
 // Caller is a workload with one of its calls.
 type Caller struct {
 	Workload *snapshot.Workload
-	Call
+	// Call is shared by all workloads that have it from the same ConfigMap.
+	*Call
 }
 
 // Index holds the callers of each Service, among all the workloads that were read.
 type Index struct {
 	snap       *snapshot.Snapshot
-	all        []Caller
+	workloads  []*snapshot.Workload
 	byService  map[snapshot.Key][]Caller
-	byWorkload map[*snapshot.Workload][]Call
+	byWorkload map[*snapshot.Workload][]Caller
 	// wanted are the namespaces and the ConfigMaps that were asked for.
 	wanted     map[string]bool
 	configMaps map[snapshot.Scope]bool
@@ -30,10 +31,12 @@ type Index struct {
 // This is the most that one run asks for outside the namespace that it is about.
 const configMapsInCluster = 16
 
-// NewIndex indexes a snapshot. It asks for nothing: see WantCallersIn.
-func NewIndex(snap *snapshot.Snapshot) *Index {
+// In returns the Index of a snapshot. It asks for nothing: see WantCallersIn.
+func In(snap *snapshot.Snapshot) *Index { return snapshot.Once(snap, newIndex) }
+
+func newIndex(snap *snapshot.Snapshot) *Index {
 	x := &Index{
-		snap: snap, byService: map[snapshot.Key][]Caller{}, byWorkload: map[*snapshot.Workload][]Call{},
+		snap: snap, byService: map[snapshot.Key][]Caller{}, byWorkload: map[*snapshot.Workload][]Caller{},
 		wanted: map[string]bool{}, configMaps: map[snapshot.Scope]bool{},
 	}
 	for _, namespace := range snap.NamespacesWith(append(slices.Clip(kinds.Workloads), kinds.Pod)...) {
@@ -41,29 +44,59 @@ func NewIndex(snap *snapshot.Snapshot) *Index {
 			if w.Ref.Kind == kinds.Job.Kind && w.Wanted == 0 && !slices.ContainsFunc(w.Pods, snapshot.IsActive) {
 				continue // it has finished
 			}
-			x.byWorkload[w] = Of(snap, w)
-			for _, call := range x.byWorkload[w] {
-				x.all = append(x.all, Caller{w, call})
-				x.byService[call.Service] = append(x.byService[call.Service], Caller{w, call})
-			}
+			x.add(w)
 		}
 	}
 	return x
+}
+
+func (x *Index) add(w *snapshot.Workload) {
+	made := callsOf(x.snap, w)
+	if len(made) == 0 {
+		return
+	}
+	callers := make([]Caller, len(made))
+	for i, call := range made {
+		callers[i] = Caller{w, call}
+		x.byService[call.Service] = append(x.byService[call.Service], callers[i])
+	}
+	x.workloads = append(x.workloads, w)
+	x.byWorkload[w] = callers
 }
 
 // Callers returns the workloads that name a Service, which may be missing, once for each port.
 func (x *Index) Callers(service snapshot.Key) []Caller { return x.byService[service] }
 
 // MadeBy returns the calls of a workload.
-func (x *Index) MadeBy(w *snapshot.Workload) []Call { return x.byWorkload[w] }
+func (x *Index) MadeBy(w *snapshot.Workload) []Caller { return x.byWorkload[w] }
 
 // All returns every call of every workload.
-func (x *Index) All() []Caller { return x.all }
+func (x *Index) All() []Caller { return slices.Concat(lists.Map(x.workloads, x.MadeBy)...) }
+
+// Workloads returns those that make any call.
+func (x *Index) Workloads() []*snapshot.Workload { return x.workloads }
+
+// Want asks for what MadeBy needs in order to be complete: the ConfigMaps that a
+// workload loads, and the Services of the other namespaces that it names.
+func (x *Index) Want(w *snapshot.Workload) {
+	for _, scope := range configMapsOf(w.Ref.Namespace, SettingsOf(w)) {
+		x.snap.Want(scope)
+	}
+	x.wantCallees(w)
+}
+
+func (x *Index) wantCallees(w *snapshot.Workload) {
+	for _, call := range x.MadeBy(w) {
+		if x.snap.Service(call.Service.Namespace, call.Service.Name) == nil {
+			x.snap.Try(snapshot.In(kinds.Service, call.Service.Namespace))
+		}
+	}
+}
 
 // WantCalleesOf asks for the Services of other namespaces that the workloads of this namespace call.
 func (x *Index) WantCalleesOf(namespace string) {
 	for _, w := range x.snap.Namespace(namespace).Workloads() {
-		wantServices(x.snap, x.byWorkload[w])
+		x.wantCallees(w)
 	}
 }
 
@@ -93,7 +126,7 @@ func (x *Index) WantCallersIn(namespace string) {
 
 // Selects reports whether a Service selects the Pods of a namespace that have some labels.
 func Selects(snap *snapshot.Snapshot, key snapshot.Key, namespace string, podLabels map[string]string) bool {
-	service := serviceAt(snap, key)
+	service := snap.Service(key.Namespace, key.Name)
 	return service != nil && key.Namespace == namespace && len(service.Spec.Selector) > 0 &&
 		snapshot.Matches(service.Spec.Selector, podLabels)
 }

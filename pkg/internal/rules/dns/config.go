@@ -4,6 +4,7 @@ package dns
 
 import (
 	"cmp"
+	"fmt"
 	"net/netip"
 	"slices"
 	"strconv"
@@ -59,6 +60,15 @@ func ConfigOf(pod *corev1.Pod, domain string) Config {
 		}
 	}
 	return config
+}
+
+// Likeness returns a text that is the same for two Pods, if they resolve all names but their own in the same way.
+func Likeness(pod *corev1.Pod) string {
+	likeness := fmt.Sprintln(pod.Namespace, pod.Spec.DNSPolicy, pod.Spec.HostNetwork, runsAlpine(pod))
+	if pod.Spec.DNSConfig != nil || len(pod.Spec.HostAliases) > 0 {
+		likeness += fmt.Sprintln(ConfigOf(pod, ""), pod.Spec.HostAliases)
+	}
+	return likeness
 }
 
 func policyOf(spec *corev1.PodSpec) corev1.DNSPolicy {

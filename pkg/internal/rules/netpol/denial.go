@@ -108,7 +108,7 @@ func (x *Index) contrast(direction Direction, rule *Rule, connection Connection,
 		verb = "allows "
 	}
 	_, peer := connection.sides(direction)
-	portFits := rule.covers(connection.Port, namesOf(connection.Server.Pod, connection.Port))
+	portFits := rule.covers(connection.Port, PortNames(connection.Server.Pod, connection.Port))
 	peerFits := x.admits(rule, peer).Answer != No
 	switch {
 	case peerFits && rule.covers(dialled.Port, nil):
@@ -180,7 +180,7 @@ func portScore(rule *Rule, connection Connection, dialled Port) int {
 	switch {
 	case len(rule.Ports) == 0:
 		return openToAny
-	case rule.covers(port, namesOf(connection.Server.Pod, port)) || rule.covers(dialled, nil):
+	case rule.covers(port, PortNames(connection.Server.Pod, port)) || rule.covers(dialled, nil):
 		return namesIt
 	case slices.ContainsFunc(rule.Ports, otherProtocol):
 		return nearMiss

@@ -59,7 +59,7 @@ func (i Isolation) Rules() iter.Seq[*Rule] {
 // name. The server is nil if it is no Pod. A rule may come twice.
 func (i Isolation) RulesFor(server *corev1.Pod, port Port) iter.Seq[*Rule] {
 	return func(yield func(*Rule) bool) {
-		names := namesOf(server, port)
+		names := PortNames(server, port)
 		for _, p := range i {
 			if !p.yieldCovering(&p.all, port, names, yield) {
 				return
@@ -71,7 +71,7 @@ func (i Isolation) RulesFor(server *corev1.Pod, port Port) iter.Seq[*Rule] {
 // rulesNaming is RulesFor without the rules that cannot name a peer with these marks.
 func (i Isolation) rulesNaming(marks []mark, server *corev1.Pod, port Port) iter.Seq[*Rule] {
 	return func(yield func(*Rule) bool) {
-		names := namesOf(server, port)
+		names := PortNames(server, port)
 		for _, p := range i {
 			for _, m := range marks {
 				if rules := p.byPeer[m]; rules != nil && !p.yieldCovering(rules, port, names, yield) {
@@ -106,8 +106,8 @@ func (i Isolation) Opens(server *corev1.Pod, port Port) bool {
 	return false
 }
 
-// namesOf returns the names under which a Pod declares a port.
-func namesOf(pod *corev1.Pod, port Port) []string {
+// PortNames returns the names under which a Pod declares a port.
+func PortNames(pod *corev1.Pod, port Port) []string {
 	if pod == nil {
 		return nil
 	}

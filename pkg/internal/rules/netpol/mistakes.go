@@ -39,7 +39,7 @@ func (x *Index) MeantFor(direction Direction, pod *corev1.Pod, port Port) (misty
 	for _, policy := range lists.First(x.selectingNothing(pod.Namespace), policiesCompared) {
 		wanted := selectorOf(&policy.Spec.PodSelector)
 		opens := slices.ContainsFunc(rulesOf(policy, direction), func(rule *Rule) bool {
-			return rule.covers(port, namesOf(pod, port))
+			return rule.covers(port, PortNames(pod, port))
 		})
 		if opens && appliesTo(policy, direction) && wanted.missesByTypo(pod.Labels) {
 			return Mistyped{policy, fmt.Sprintf("selects %s, not %s", wanted, wanted.failing(pod.Labels))}, true

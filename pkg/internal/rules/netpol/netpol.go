@@ -104,11 +104,11 @@ type Index struct {
 	relabeled map[string]map[string]string
 
 	// The rest remembers what was worked out for a Pod, a namespace or a rule.
-	unused       map[string][]*networkingv1.NetworkPolicy
-	distinctions map[string]*distinctions
-	marks        map[*corev1.Pod][]mark
-	others       map[string][]otherPolicy
-	namesNoPod   map[*Rule]bool
+	unused     map[string][]*networkingv1.NetworkPolicy
+	likenesses map[End]string
+	marks      map[*corev1.Pod][]mark
+	others     map[string][]otherPolicy
+	namesNoPod map[*Rule]bool
 }
 
 type scope struct {
@@ -121,7 +121,7 @@ func New(snap *snapshot.Snapshot) *Index {
 	return &Index{
 		snap: snap, sets: map[scope]*policySet{}, others: map[string][]otherPolicy{}, namesNoPod: map[*Rule]bool{},
 		marks: map[*corev1.Pod][]mark{}, unused: map[string][]*networkingv1.NetworkPolicy{},
-		distinctions: map[string]*distinctions{},
+		likenesses: map[End]string{},
 	}
 }
 

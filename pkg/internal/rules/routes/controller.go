@@ -89,6 +89,8 @@ func addressesOf(route snapshot.Object) []string {
 const (
 	nameLabel     = "app.kubernetes.io/name"
 	instanceLabel = "app.kubernetes.io/instance"
+	// envoyLabel starts the labels by which Envoy Gateway names the Gateway of its Pods.
+	envoyLabel = "gateway.envoyproxy.io/owning-gateway-"
 )
 
 func (x *Index) cluesFor(route snapshot.Object, proxy Proxy) clues {
@@ -110,9 +112,9 @@ func (x *Index) cluesFor(route snapshot.Object, proxy Proxy) clues {
 }
 
 func (x *Index) cluesForGateway(route snapshot.Object, key snapshot.Key) clues {
-	const envoy = "gateway.envoyproxy.io/owning-gateway-"
 	found := clues{labels: []map[string]string{
-		{gatewayv1.GatewayNameLabelKey: key.Name}, {envoy + "name": key.Name, envoy + "namespace": key.Namespace},
+		{gatewayv1.GatewayNameLabelKey: key.Name},
+		{envoyLabel + "name": key.Name, envoyLabel + "namespace": key.Namespace},
 	}}
 	for _, parent := range x.ParentsOf(route) {
 		if parent.Gateway == nil || parent.proxy().Gateway != key {
@@ -138,7 +140,7 @@ func (x *Index) findController(c clues) Controller {
 			x.snap.Try(snapshot.Scope{Kind: kinds.Service, Selector: selector.String()})
 		}
 	}
-	candidates := lists.Filter(x.snap.Namespace("").Services().All, c.mayServe)
+	candidates := lists.Filter(c.related(x.snap), c.mayServe)
 	isFound := false
 	for _, clue := range []func(*corev1.Service) bool{c.hasAddress, c.hasLabels, c.hasProductName} {
 		if fitting := lists.Filter(candidates, clue); len(fitting) > 0 {
@@ -146,7 +148,7 @@ func (x *Index) findController(c clues) Controller {
 		}
 	}
 	if !isFound {
-		candidates = x.runningProduct(lists.Filter(candidates, isExposed), c.product)
+		candidates = x.runningProduct(c)
 	}
 	if len(candidates) == 0 {
 		return x.controllerWithoutService(c)
@@ -172,6 +174,49 @@ func (x *Index) findController(c clues) Controller {
 	return controller
 }
 
+// serviceIndex finds the Services that may be a controller's, so that many controllers do not each search all.
+type serviceIndex struct {
+	// byClue has each Service under its addresses, the values of its identifyingLabels, and the product in its name.
+	byClue  map[string][]*corev1.Service
+	exposed []*corev1.Service
+}
+
+// identifyingLabels has one key of each set of labels in clues.
+var identifyingLabels = []string{instanceLabel, gatewayv1.GatewayNameLabelKey, envoyLabel + "name"}
+
+func indexServices(snap *snapshot.Snapshot) serviceIndex {
+	all := snap.Namespace("").Services().All
+	index := serviceIndex{byClue: map[string][]*corev1.Service{}, exposed: lists.Filter(all, isExposed)}
+	for _, service := range all {
+		keys := addressesOfService(service)
+		for _, label := range identifyingLabels {
+			keys = append(keys, service.Spec.Selector[label], service.Labels[label])
+		}
+		for product := range chartLabels {
+			if (clues{product: product}).hasProductName(service) {
+				keys = append(keys, string(product))
+			}
+		}
+		for _, key := range slices.DeleteFunc(keys, func(key string) bool { return key == "" }) {
+			index.byClue[key] = append(index.byClue[key], service)
+		}
+	}
+	return index
+}
+
+// related returns the Services that may fit one of the clues. Some may come twice.
+func (c clues) related(snap *snapshot.Snapshot) []*corev1.Service {
+	keys := slices.Clip(c.addresses)
+	for _, set := range c.labels {
+		keys = append(keys, lists.Map(identifyingLabels, func(label string) string { return set[label] })...)
+	}
+	var related []*corev1.Service
+	for _, key := range append(keys, string(c.product)) {
+		related = append(related, snapshot.Once(snap, indexServices).byClue[key]...)
+	}
+	return related
+}
+
 func isExposed(service *corev1.Service) bool {
 	return !hasNoNodePort(service) || len(service.Spec.ExternalIPs) > 0
 }
@@ -185,13 +230,17 @@ func (c clues) mayServe(service *corev1.Service) bool {
 		!strings.Contains(strings.ReplaceAll(service.Name, "-", ""), "defaultbackend")
 }
 
-func (c clues) hasAddress(service *corev1.Service) bool {
-	own := slices.Concat(service.Spec.ExternalIPs, service.Spec.ClusterIPs)
+func addressesOfService(service *corev1.Service) []string {
+	addresses := slices.Concat(service.Spec.ExternalIPs, service.Spec.ClusterIPs)
 	for _, published := range service.Status.LoadBalancer.Ingress {
-		own = append(own, published.IP, published.Hostname)
+		addresses = append(addresses, published.IP, published.Hostname)
 	}
-	return slices.ContainsFunc(c.addresses, func(address string) bool {
-		return address != "" && slices.Contains(own, address)
+	return lists.Filter(addresses, func(address string) bool { return address != "" })
+}
+
+func (c clues) hasAddress(service *corev1.Service) bool {
+	return slices.ContainsFunc(addressesOfService(service), func(address string) bool {
+		return slices.Contains(c.addresses, address)
 	})
 }
 
@@ -212,9 +261,14 @@ func (c clues) hasProductName(service *corev1.Service) bool {
 // mostServicesSearched bounds the requests for Pods.
 const mostServicesSearched = 8
 
-// runningProduct returns the Services whose Pods have the image of a product.
-func (x *Index) runningProduct(services []*corev1.Service, product Product) []*corev1.Service {
-	if product == "" || len(services) > mostServicesSearched && x.snap.Live {
+// runningProduct returns the exposed Services whose Pods have the image of the product.
+func (x *Index) runningProduct(c clues) []*corev1.Service {
+	product := c.product
+	if product == "" {
+		return nil
+	}
+	services := lists.Filter(snapshot.Once(x.snap, indexServices).exposed, c.mayServe)
+	if len(services) > mostServicesSearched && x.snap.Live {
 		return nil
 	}
 	hasImage := func(container corev1.Container) bool {

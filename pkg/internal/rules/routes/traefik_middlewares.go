@@ -82,19 +82,28 @@ func (x *Index) qualifiedMiddleware(name, likelyNamespace string) middleware {
 	if !isInCluster {
 		return middleware{name: name}
 	}
-	var isAbsent bool
-	for _, namespace := range []string{likelyNamespace, ""} {
-		isAbsent = true
-		for _, kind := range kinds.Middlewares {
-			isAbsent = x.snap.HasAll(snapshot.In(kind, namespace)) && isAbsent
-			for _, object := range snapshot.List[snapshot.Object](x.snap, kind, namespace) {
-				if strings.ReplaceAll(object.GetNamespace()+"-"+object.GetName(), ".", "-") == joined {
-					return middleware{name: object.GetName(), object: object}
-				}
-			}
-		}
+	if object := snapshot.Once(x.snap, indexMiddlewares)[joined]; object != nil {
+		return middleware{name: object.GetName(), object: object}
+	}
+	isAbsent := true
+	for _, kind := range kinds.Middlewares {
+		x.snap.HasAll(snapshot.In(kind, likelyNamespace)) // for a user who may not read all namespaces
+		isAbsent = x.snap.HasAll(snapshot.In(kind, "")) && isAbsent
 	}
 	return middleware{name: name, isAbsent: isAbsent}
+}
+
+// middlewareIndex has the Middlewares by the names that Traefik gives them.
+type middlewareIndex map[string]snapshot.Object
+
+func indexMiddlewares(snap *snapshot.Snapshot) middlewareIndex {
+	index := middlewareIndex{}
+	for _, kind := range slices.Backward(kinds.Middlewares) { // the newer group comes first, and so wins
+		for _, object := range snapshot.List[snapshot.Object](snap, kind, "") {
+			index[strings.ReplaceAll(object.GetNamespace()+"-"+object.GetName(), ".", "-")] = object
+		}
+	}
+	return index
 }
 
 // applyMiddlewares returns what is not evaluated about a rule of Traefik.

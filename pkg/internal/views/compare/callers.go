@@ -3,7 +3,6 @@ package compare
 import (
 	"fmt"
 	"slices"
-	"sync"
 
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -21,8 +20,6 @@ import (
 func AddRemoved(before, now State, ignore []report.Code) {
 	var others []report.Other
 	explained := map[report.Object]bool{}
-	// usually no Service was removed
-	called := sync.OnceValue(func() *calls.Index { return calls.NewIndex(now.Snapshot) })
 	for _, old := range before.Report.Services {
 		// The later state counts as complete, even if it was read from manifests.
 		wasRead := now.Snapshot.Want(snapshot.In(kinds.Service, old.Namespace))
@@ -35,7 +32,7 @@ func AddRemoved(before, now State, ignore []report.Code) {
 			Message: fmt.Sprintf("%s was %s in the earlier state, and is gone.", ref, old.Status),
 			Fix:     &report.Fix{Summary: "If anything still calls it, deploy it again."},
 		}
-		callers := runningCallers(called(), keyOf(old))
+		callers := runningCallers(calls.In(now.Snapshot), keyOf(old))
 		if len(callers) > 0 && (old.ReadyAddresses > 0 || old.Status == report.StatusExternal) {
 			finding.Severity = report.SeverityError
 			names := lists.Map(callers, report.Object.String)
@@ -72,15 +69,15 @@ func runningCallers(called *calls.Index, service snapshot.Key) []report.Object {
 func AddMisdirected(before, now State, ignore []report.Code) {
 	var found []report.Finding
 	explained := map[report.Object]bool{}
-	for _, caller := range calls.NewIndex(now.Snapshot).All() {
+	for _, caller := range calls.In(now.Snapshot).All() {
 		ref := caller.Workload.Ref
 		old := before.Snapshot.Namespace(ref.Namespace).Workload(ref.Kind, ref.Name)
 		isCovered := now.Snapshot.AskedAbout == "" || now.Snapshot.AskedAbout == ref.Namespace
 		if !isCovered || old == nil || caller.Workload.Wanted == 0 || !now.Snapshot.IsAbsent(caller.Service) {
 			continue
 		}
-		earlier, current := calls.Of(before.Snapshot, old), calls.Of(now.Snapshot, caller.Workload)
-		replaced, isReplaced := lists.Find(earlier, func(call calls.Call) bool {
+		earlier, current := calls.In(before.Snapshot).MadeBy(old), calls.In(now.Snapshot).MadeBy(caller.Workload)
+		replaced, isReplaced := lists.Find(earlier, func(call calls.Caller) bool {
 			return before.Snapshot.Presence(call.Service) == snapshot.Present && !callsTo(current, call.Service)
 		})
 		if isReplaced && !callsTo(earlier, caller.Service) {
@@ -97,8 +94,8 @@ func AddMisdirected(before, now State, ignore []report.Code) {
 	replaceUnresolved(now.Report, explained, findings.Others(now.Snapshot, found, ignore))
 }
 
-func callsTo(made []calls.Call, service snapshot.Key) bool {
-	return slices.ContainsFunc(made, func(call calls.Call) bool { return call.Service == service })
+func callsTo(made []calls.Caller, service snapshot.Key) bool {
+	return slices.ContainsFunc(made, func(call calls.Caller) bool { return call.Service == service })
 }
 
 // replaceUnresolved removes the NameNotResolved findings of some callers, and adds better findings that were
