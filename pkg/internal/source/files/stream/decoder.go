@@ -102,7 +102,7 @@ func (d *decoder) explain(err error) error {
 		before := min(max(int(syntax.ByteOffset-d.InputOffset()), 0), len(unread))
 		line += bytes.Count(unread[:before], newline)
 		err = fmt.Errorf("invalid JSON: %w", syntax.Err)
-		if found := unquotedPlaceholder(unread, d.line()); found != nil {
+		if found := placeholderInJSON(unread, d.line(), before); found != nil {
 			return invalidJSON{found, unread}
 		}
 	}

@@ -156,13 +156,17 @@ func randomValue(random *rand.Rand, depth int) any {
 
 func TestPlaceholdersAreNamedWithTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"a: 1\n---\nb: 2\nc:\n  image: {{image}}\n":            "line 5: {{image}} is a placeholder",
-		"a: '{{ fine }}'\nb: 2\nc: {{ name }}-db\nd: 1\n":      "line 3: {{ name }} is a placeholder",
-		"a: 1\n{% if x %}\nb: 2\n":                             "line 2: {% if x %} is a placeholder",
-		"{\"a\": 1,\n\"b\": {{count}}}":                        "line 2: {{count}} is a placeholder",
-		"a: 1\nb: {{ .Values.b }}\n":                           "line 2: this is a Helm template",
-		"a: &a [*a]\n":                                         "levels of nesting",
-		"a: &a {<<: *a}\n":                                     "levels of nesting",
+		"a: 1\n---\nb: 2\nc:\n  image: {{image}}\n":       "line 5: {{image}} is a placeholder",
+		"a: '{{ fine }}'\nb: 2\nc: {{ name }}-db\nd: 1\n": "line 3: {{ name }} is a placeholder",
+		"a: 1\n{% if x %}\nb: 2\n":                        "line 2: {% if x %} is a placeholder",
+		"{\"a\": 1,\n\"b\": {{count}}}":                   "line 2: {{count}} is a placeholder",
+		"a: 1\nb: {{ .Values.b }}\n":                      "line 2: this is a Helm template",
+		"a: ${FINE}\nb: [{port: ${PORT}}]\nc: [${X}]\n":   "line 2: ${PORT} is a placeholder",
+		"a: {b: '${FINE}',\n  c: db-${ENV:-dev}}\n":       "line 2: ${ENV:-dev} is a placeholder",
+		"a: ${FINE}\n b: [\n":                             "line 2: invalid YAML",
+		"{\"a\": \"${FINE}\",\n\"b\": [${PORT}]}":         "line 2: ${PORT} is a placeholder",
+		"a: &a [*a]\n":     "levels of nesting",
+		"a: &a {<<: *a}\n": "levels of nesting",
 		"[\n{\"a\": \"" + strings.Repeat("x", 9000) + "\",\n}": "line 3: invalid JSON",
 	} {
 		if err := readAll(strings.NewReader(text), &recorder{}); err == nil || !strings.Contains(err.Error(), want) {

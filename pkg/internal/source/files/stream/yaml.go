@@ -287,6 +287,9 @@ func explainYAML(err error, text []byte, start int) error {
 	if found := unquotedPlaceholder(text, start); found != nil {
 		return found
 	}
+	if found := breakingVariable(text, start); found != nil {
+		return found
+	}
 	message := strings.TrimPrefix(err.Error(), "yaml: ")
 	// The name of the anchor is not repeated, since it may be a password that starts with a star.
 	if name := unknownAnchor.FindStringSubmatch(message); name != nil {
