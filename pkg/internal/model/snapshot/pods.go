@@ -68,8 +68,9 @@ func (s *Snapshot) NodeOf(pod *corev1.Pod) (node *corev1.Node, known bool) {
 	if pod.Spec.NodeName == "" || s.IsUndeployed(pod) {
 		return nil, false
 	}
-	known = s.Need(Scope{Kind: kinds.Node, Name: pod.Spec.NodeName})
-	return Get[*corev1.Node](s, kinds.Node, "", pod.Spec.NodeName), known
+	key := Key{Kind: kinds.Node, Name: pod.Spec.NodeName}
+	known = s.Need(key.Scope()) && s.Presence(key) != Unknown
+	return Get[*corev1.Node](s, key.Kind, "", key.Name), known
 }
 
 // StartAllowance is how long a Pod may take to start before that is a fault.

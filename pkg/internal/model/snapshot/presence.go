@@ -32,7 +32,8 @@ func (s *Snapshot) Presence(key Key) Presence {
 		return Absent
 	case key.Kind == kinds.ConfigMap && s.wouldHaveConfigMap(key):
 		return Absent
-	case key.Kind == kinds.Namespace && s.Live: // many users may read their own, and not list them all
+	case (key.Kind == kinds.Namespace || key.Kind == kinds.Node) && s.FromServer():
+		// These are asked for by name. Many users may read only their own Namespace, and Nodes are large.
 		if !s.Try(key.Scope()) {
 			return Unknown
 		}

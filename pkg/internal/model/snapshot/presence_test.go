@@ -17,6 +17,29 @@ func serviceNamed(namespace, name string) Object {
 	}
 }
 
+func TestANodeIsGoneOnlyIfThatIsKnown(t *testing.T) {
+	pod := &corev1.Pod{Spec: corev1.PodSpec{NodeName: "a"}}
+	other := &corev1.Node{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Node"}}
+	all := map[Scope]Access{In(kinds.Node, ""): {}}
+	byName := map[Scope]Access{{Kind: kinds.Node, Name: "a"}: {}}
+	skipped := []Gap{{Scope: In(kinds.Node, ""), Problem: "a file was skipped"}}
+	manifest := map[Key]string{KeyOf(other): "node.yaml"}
+	for name, c := range map[string]struct {
+		contents Contents
+		isGone   bool
+	}{
+		"asked for by name":      {Contents{Live: true, Coverage: byName}, true},
+		"not in a dump of Nodes": {Contents{Coverage: all, Objects: []Object{other}}, true},
+		"some Nodes are skipped": {Contents{Coverage: all, Objects: []Object{other}, Gaps: skipped}, false},
+		"only a manifest":        {Contents{Coverage: all, Objects: []Object{other}, Undeployed: manifest}, false},
+	} {
+		snap := New(c.contents)
+		if _, known := snap.NodeOf(pod); known != c.isGone || len(snap.Missed()) > 0 {
+			t.Errorf("%s: known is %t, and it asks for %v", name, known, snap.Missed())
+		}
+	}
+}
+
 func TestPresence(t *testing.T) {
 	api, web := serviceNamed("shop", "api"), serviceNamed("shop", "web")
 	kubernetes, dns := serviceNamed("default", "kubernetes"), serviceNamed("kube-system", "kube-dns")
