@@ -113,11 +113,19 @@ var CommonAnnotations = []string{
 	HelmRelease, HelmReleaseNamespace, HelmHook, HelmPolicy, ArgoTrackingID, ArgoHook, ArgoOptions, FluxPrune,
 }
 
-var described = map[Kind]*Descriptor{}
+var (
+	described = map[Kind]*Descriptor{}
+	// inOrder has the same descriptors, sorted by group and name.
+	inOrder []*Descriptor
+)
 
 // describe makes a kind known, and returns its name.
 func describe(descriptor Descriptor) Kind {
 	described[descriptor.Kind] = &descriptor
+	place, _ := slices.BinarySearchFunc(inOrder, descriptor.Kind, func(d *Descriptor, kind Kind) int {
+		return cmp.Or(cmp.Compare(d.Kind.Group, kind.Group), cmp.Compare(d.Kind.Kind, kind.Kind))
+	})
+	inOrder = slices.Insert(inOrder, place, &descriptor)
 	return descriptor.Kind
 }
 
@@ -128,22 +136,13 @@ func Of(kind Kind) *Descriptor { return described[kind] }
 func OrCustom(kind Kind) *Descriptor { return cmp.Or(Of(kind), CustomWorkload) }
 
 // All returns every descriptor, sorted by group and name.
-func All() []*Descriptor {
-	var all []*Descriptor
-	for _, descriptor := range described {
-		all = append(all, descriptor)
-	}
-	slices.SortFunc(all, func(a, b *Descriptor) int {
-		return cmp.Or(cmp.Compare(a.Kind.Group, b.Kind.Group), cmp.Compare(a.Kind.Kind, b.Kind.Kind))
-	})
-	return all
-}
+func All() []*Descriptor { return slices.Clone(inOrder) }
 
 // Where returns the kinds whose descriptor passes a test. Service comes first,
 // since no report on Services can do without it.
 func Where(test func(*Descriptor) bool) []Kind {
 	var found []Kind
-	for _, descriptor := range lists.Filter(All(), test) {
+	for _, descriptor := range lists.Filter(inOrder, test) {
 		if descriptor.Kind == Service {
 			found = slices.Insert(found, 0, Service)
 		} else {

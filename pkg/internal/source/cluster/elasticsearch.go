@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"crypto/tls"
@@ -71,11 +70,8 @@ func askElasticsearch(ctx context.Context, c *client, question snapshot.Question
 // secret returns the data of a Secret. It is not kept.
 func (c *client) secret(ctx context.Context, namespace, name string) (map[string][]byte, error) {
 	var secret corev1.Secret
-	request := c.rest.Get().AbsPath("/api/v1").Namespace(namespace).Resource("secrets").Name(name).
-		SetHeader("Accept", "application/json")
-	err := c.get(ctx, request, requestTime, func(body *bufio.Reader) error {
-		return json.NewDecoder(body).Decode(&secret)
-	})
+	request := c.rest.Get().AbsPath("/api/v1").Namespace(namespace).Resource("secrets").Name(name)
+	err := c.receiveJSON(ctx, request, requestTime, &secret)
 	switch {
 	case apierrors.IsNotFound(err):
 		return nil, problem("Secret " + name + " does not exist")

@@ -71,12 +71,11 @@ func (r *fileReader) takeDocument(doc stream.Document, result decoded) error {
 }
 
 func (r *fileReader) takeObject(doc stream.Document, d decoded) error {
-	if !d.isRecord {
-		r.keepOriginal(doc, d)
-	}
-	switch {
-	case d.isRecord:
+	if d.isRecord {
 		return r.takeRecord(doc.JSON)
+	}
+	r.keepOriginal(doc, d)
+	switch {
 	case d.api != nil && r.hasOnlyNames(d.api.Kind):
 		return nil
 	case d.api != nil && d.api.Retired(doc.GroupVersionKind().GroupVersion()):

@@ -46,7 +46,7 @@ func describeUnknownFields(object snapshot.Object, api *ingest.API, paths []stri
 			api.Kind.Kind, object.GetName(), path, hint))
 	}
 	if custom, ok := object.(*unstructured.Unstructured); ok && !deployed && eck.ProductOf(api.Kind) != nil {
-		findTypos(custom.Object, "", ingest.ECKFields, note)
+		findTypos(custom.Object, "", kinds.ElasticSpec, note)
 	}
 	for _, path := range paths {
 		general := listIndex.ReplaceAllString(path, "")
@@ -74,14 +74,18 @@ func findTypos(value any, at string, paths []string, note func(path, likely stri
 		}
 	case map[string]any:
 		var known []string
+		below := map[string][]string{}
 		for _, path := range paths {
-			first, _, _ := strings.Cut(path, ".")
+			first, rest, goesOn := strings.Cut(path, ".")
 			known = append(known, first)
+			if goesOn {
+				below[first] = append(below[first], rest)
+			}
 		}
 		for _, key := range slices.Sorted(maps.Keys(value)) {
 			near := func(field string) bool { return isOneTypoFrom(key, field) }
 			if slices.Contains(known, key) {
-				findTypos(value[key], at+key+".", ingest.PathsBelow(paths, key), note)
+				findTypos(value[key], at+key+".", below[key], note)
 			} else if i := slices.IndexFunc(known, near); i >= 0 {
 				note(at+key, known[i])
 			}

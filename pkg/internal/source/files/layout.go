@@ -34,10 +34,10 @@ var (
 	elasticsearchFile = regexp.MustCompile(`(?:^|/)([^/]+)/elasticsearch/([^/]+)/(.+)$`)
 )
 
+var toSlashes = strings.NewReplacer(`\`, "/", ":", "/")
+
 // fullPath has slashes on every system, and also the folders that the user named.
-func fullPath(file archive.File) string {
-	return strings.NewReplacer(`\`, "/", ":", "/").Replace(file.Tree) + file.Path
-}
+func fullPath(file archive.File) string { return toSlashes.Replace(file.Tree) + file.Path }
 
 // scopeOfFile returns the objects that a file holds, going by its path.
 func scopeOfFile(file archive.File) (snapshot.Scope, bool) {

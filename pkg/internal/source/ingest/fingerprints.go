@@ -25,7 +25,7 @@ func noteFingerprints(template *corev1.PodTemplateSpec) {
 		}
 	}
 	slices.SortFunc(all, snapshot.Fingerprint.Compare) // so that two copies of an object stay equal
-	spec, _ := template.Spec.Marshal() // no value of a PodSpec makes it fail
+	spec, _ := template.Spec.Marshal()                 // no value of a PodSpec makes it fail
 	for field := range fieldsIn(spec) {
 		switch name := podFields.nameOf(field); name {
 		case "", "serviceAccount": // which is an old name of serviceAccountName

@@ -93,17 +93,3 @@ func (t *tree) dropFrom(value any) {
 		}
 	}
 }
-
-// ECKFields are the dotted paths that are read from the spec of an ECK resource.
-var ECKFields = kinds.ElasticSpec
-
-// PathsBelow returns the rest of each dotted path that starts with key.
-func PathsBelow(paths []string, key string) []string {
-	var below []string
-	for _, path := range paths {
-		if rest, ok := strings.CutPrefix(path, key+"."); ok {
-			below = append(below, rest)
-		}
-	}
-	return below
-}

@@ -56,8 +56,8 @@ func shortenContainer(container *corev1.Container) {
 		port := &container.Ports[i]
 		port.Protocol = cmp.Or(port.Protocol, corev1.ProtocolTCP)
 	}
-	for _, probe := range []*corev1.Probe{container.ReadinessProbe, container.LivenessProbe, container.StartupProbe} {
-		if probe != nil && probe.HTTPGet != nil {
+	for _, probe := range snapshot.Probes(container) {
+		if probe.HTTPGet != nil {
 			probe.HTTPGet.Path, _, _ = strings.Cut(probe.HTTPGet.Path, "?") // a query may hold a token
 		}
 	}

@@ -27,6 +27,8 @@ type converter struct {
 	start, line int
 	// visitsLeft bounds the work that aliases can ask for.
 	visitsLeft int
+	// open holds the fields of all mappings that are being written, so that none needs memory of its own.
+	open []field
 }
 
 func toJSON(root *yaml.Node, start, textBytes int, note func(topic, text string) error) ([]byte, error) {
@@ -93,10 +95,12 @@ type field struct {
 }
 
 func (c *converter) mapping(node *yaml.Node, depth int) error {
-	fields, err := c.appendFields(make([]field, 0, 8), node, depth, false)
-	if err != nil {
+	outer := len(c.open)
+	var err error
+	if c.open, err = c.appendFields(c.open, node, depth, false); err != nil {
 		return err
 	}
+	fields := c.open[outer:]
 	if mayRepeat(fields) {
 		if err := c.checkNoObjectIsLost(fields, depth); err != nil {
 			return err
@@ -117,6 +121,7 @@ func (c *converter) mapping(node *yaml.Node, depth int) error {
 		}
 	}
 	c.out = append(c.out, '}')
+	c.open = c.open[:outer]
 	return nil
 }
 
