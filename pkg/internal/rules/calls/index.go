@@ -27,10 +27,6 @@ type Index struct {
 	configMaps map[snapshot.Scope]bool
 }
 
-// Each ConfigMap costs a request, since a list would bring all the others too.
-// This is the most that one run asks for outside the namespace that it is about.
-const configMapsInCluster = 16
-
 // In returns the Index of a snapshot. It asks for nothing: see WantCallersIn.
 func In(snap *snapshot.Snapshot) *Index { return snapshot.Once(snap, newIndex) }
 
@@ -107,21 +103,7 @@ func (x *Index) WantCallersIn(namespace string) {
 		return
 	}
 	x.wanted[namespace] = true
-	if namespace == x.snap.AskedAbout {
-		x.WantAllCallers(namespace)
-		return
-	}
-	const limit = configMapsInCluster
-	for _, w := range x.snap.Namespace(namespace).Workloads() {
-		for _, scope := range configMapsOf(namespace, SettingsOf(w)) {
-			if len(x.configMaps) == limit && !x.configMaps[scope] {
-				x.snap.Note(fmt.Sprintf("Only %d ConfigMaps were read, so some callers may not be shown.", limit))
-				return
-			}
-			x.configMaps[scope] = true
-			x.snap.Want(scope)
-		}
-	}
+	x.WantAllCallers(namespace)
 }
 
 // Selects reports whether a Service selects the Pods of a namespace that have some labels.
@@ -131,7 +113,7 @@ func Selects(snap *snapshot.Snapshot, key snapshot.Key, namespace string, podLab
 		snapshot.Matches(service.Spec.Selector, podLabels)
 }
 
-// mostConfigMaps bounds the requests of WantAllCallers. Each ConfigMap costs one.
+// mostConfigMaps bounds the requests of one report. Each ConfigMap costs one, since a list would bring all the others.
 const mostConfigMaps = 5000
 
 // WantAllCallers asks for every ConfigMap that a workload loads, in a namespace or in all, since
@@ -154,7 +136,6 @@ func (x *Index) wantConfigMaps(namespace string, isWanted func(snapshot.ConfigMa
 	if namespace == "" {
 		namespaces = x.snap.NamespacesWith(append(slices.Clip(kinds.Workloads), kinds.Pod)...)
 	}
-	asked := map[snapshot.Scope]bool{}
 	for _, home := range namespaces {
 		for _, w := range x.snap.Namespace(home).Workloads() {
 			settings := slices.Clone(SettingsOf(w))
@@ -162,8 +143,8 @@ func (x *Index) wantConfigMaps(namespace string, isWanted func(snapshot.ConfigMa
 				settings[i].ConfigMaps = lists.Filter(settings[i].ConfigMaps, isWanted)
 			}
 			for _, scope := range configMapsOf(home, settings) {
-				asked[scope] = true
-				if len(asked) > mostConfigMaps && x.snap.Live {
+				x.configMaps[scope] = true
+				if len(x.configMaps) > mostConfigMaps && x.snap.Live {
 					x.snap.CouldNotCheck("some ConfigMaps", fmt.Sprintf("only %d are read", mostConfigMaps))
 					return
 				}
