@@ -3,6 +3,8 @@ package inspect_test
 import (
 	"strings"
 	"testing"
+
+	"kubectl-es-services/pkg/report"
 )
 
 func TestTheRootIsWhatEmptiesThePort(t *testing.T) {
@@ -117,4 +119,33 @@ func TestAReleaseThatWasReplacedIsNotStartedAgain(t *testing.T) {
 	if fix := fixFor("role=primary", "role=replica"); !strings.Contains(fix, "--replicas") {
 		t.Errorf("got %s", fix)
 	}
+}
+
+func TestPeersAreBlamedOnlyIfTheLogAllowsIt(t *testing.T) {
+	objects := service("web", "app=web", "clusterIP: None, "+toHTTP) +
+		app{name: "web", kind: "StatefulSet", labels: "app=web", pods: []string{unready, unready}}.String()
+	for log, want := range map[string]report.Code{
+		"ERROR lookup web-1.web: no such host": report.PeerDiscoveryBlocked,
+		"starting":                             report.PeerDiscoveryBlocked,
+		"ERROR the license has expired":        report.ReadinessProbeFailing,
+	} {
+		if got := explain(t, "web", dumpWithLog(t, objects, "web-0", log)).RootCause(); got.Code != want {
+			t.Errorf("%q gives %s", log, got.Code)
+		}
+	}
+}
+
+func TestAManifestWhoseProbeNamesNoPort(t *testing.T) {
+	manifests := func(probed string) []any {
+		return []any{`
+{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {selector: {app: web}, ` + toHTTP + `}}
+---
+{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {template: {metadata: {labels: {app: web}},
+  spec: {containers: [{name: app, ` + httpPort + `, readinessProbe: {httpGet: {port: ` + probed + `}}}]}}}}`}
+	}
+	runScenarios(t, []scenario{
+		{"another name", manifests("web"), "degraded: error ReadinessProbeFailing", "never be ready"},
+		{"its name", manifests("http"), "healthy", ""},
+		{"a number that is not declared", manifests("9000"), "healthy", ""},
+	})
 }

@@ -171,6 +171,7 @@ var checksWithPods = []check{
 	peerDiscovery,
 	podFamilies,
 	podsBetweenCrashes,
+	probesWithoutPort,
 	productPorts,
 	publishesUnready,
 	selectorTooBroad,

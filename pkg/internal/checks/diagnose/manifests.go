@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,15 +10,17 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"kubectl-es-services/pkg/internal/model/eck"
+	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/model/traits"
 	"kubectl-es-services/pkg/internal/source/ingest"
 	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/report"
 )
 
 // Manifests do not show every Pod that a cluster will have. This file finds reasons why a selector that matches
-// no Pod template may still get Pods.
+// no Pod template may still get Pods, and why one that matches may get none that are ready.
 
 type doubtKind int
 
@@ -170,4 +173,31 @@ func operatorResourcesIn(d *Checker, namespace string) operatorResources {
 		}
 		return found
 	})
+}
+
+// probesWithoutPort finds a manifest whose Pods will never be ready, although the prediction takes them to be.
+// The Pod templates of a change have checks of their own.
+func probesWithoutPort(f *facts) []report.Finding {
+	var found []report.Finding
+	for _, w := range f.workloads {
+		if f.snap.Proposed || w.Object == nil || !f.snap.IsUndeployed(w.Object) {
+			continue
+		}
+		for _, container := range snapshot.LongRunning(&w.Template.Spec) {
+			name := cmp.Or(traits.UnknownProbePort(container, container.StartupProbe),
+				traits.UnknownProbePort(container, container.ReadinessProbe))
+			if name == "" {
+				continue
+			}
+			found = append(found, report.Finding{
+				Code: report.ReadinessProbeFailing, Reason: report.ProbePort, Severity: errorIf(len(f.workloads) == 1),
+				Message: fmt.Sprintf("The Pods of %s will never be ready: a probe of container %s names port %s, "+
+					"which that container does not declare.", w.Ref, container.Name, name),
+				Facts:   []report.Fact{findings.Fact("declared", describePorts(container.Ports))},
+				Objects: f.with(w.Ref),
+				Fix:     advice("Point the probe at a port of its container, by name or by number."),
+			})
+		}
+	}
+	return found
 }

@@ -3,6 +3,7 @@ package diagnose
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -14,6 +15,7 @@ import (
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/internal/text/spelling"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -145,6 +147,9 @@ func peerDiscovery(f *facts) []report.Finding {
 	if w.Ref.Kind != kinds.StatefulSet.Kind || w.Wanted < 2 {
 		return nil
 	}
+	if logNamesOtherFault(f, held[0], w) {
+		return nil
+	}
 	return one(report.Finding{
 		Code: report.PeerDiscoveryBlocked, Severity: report.SeverityError, Objects: f.with(w.Ref),
 		Message: fmt.Sprintf("DNS lists only ready Pods, so the Pods of %s cannot find each other. "+
@@ -155,4 +160,13 @@ func peerDiscovery(f *facts) []report.Finding {
 		},
 		Fix: publishUnready(f, "List the Pods in DNS before they are ready."),
 	})
+}
+
+// logNamesOtherFault reports whether a Pod's log tells of a fault that has nothing to do with its peers.
+func logNamesOtherFault(f *facts, pod *corev1.Pod, w *snapshot.Workload) bool {
+	state := f.states[pod].WithLog(f.snap, pod)
+	said := strings.ToLower(strings.Join(state.LogLines, "\n"))
+	namesPeers := spelling.HasWords(said, f.service.Name) || spelling.HasWords(said, w.Ref.Name) ||
+		spelling.ContainsAny(said, "peer", "quorum", "discover", "master", "leader", "seed", "member", "join")
+	return said != "" && !namesPeers
 }

@@ -90,6 +90,12 @@ func (e examination) explainEnd(state *State, c container, end *corev1.Container
 		startFailed(state, cmp.Or(end.Message, c.waiting().Message))
 	case killing != nil:
 		e.killedByProbe(state, c, killing)
+	case e.mayBeKilledByProbe(c, end):
+		liveness := ProbeOf("liveness", c.spec.LivenessProbe)
+		state.add("liveness probe", liveness.String())
+		state.Advice = "It ended when its liveness probe would have stopped it. The Events of the Pod say " +
+			"whether that is so, and none was read. If it is, correct the probe, or add a startupProbe."
+		state.log.kind, state.log.advice = runningLog, ""
 	case end.ExitCode == 0:
 		state.setCause(report.ExitsCleanly, "ends without an error, and a server must not end")
 		state.Advice = "Keep the server in the foreground, and check the command and its arguments. " +

@@ -58,6 +58,10 @@ func TestWhyItEnds(t *testing.T) {
 			want:   "ContainerCrashing LivenessProbe", says: "at a path that it has",
 		},
 		{
+			name: "liveness, without Events", container: liveness, app: crashed(0, 9, 31),
+			want: "ContainerCrashing", says: "liveness probe would have stopped it",
+		},
+		{
 			name: "an own crash after an old kill", container: liveness, app: crashed(1, 9, 31),
 			events: killing(900, "liveness"), want: "ContainerCrashing",
 		},

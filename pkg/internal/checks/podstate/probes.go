@@ -55,6 +55,9 @@ func (p Probe) TimeToFail() time.Duration {
 	return seconds(p.spec.InitialDelaySeconds) + p.period()*time.Duration(cmp.Or(p.spec.FailureThreshold, 3))
 }
 
+// shortestRun is how long a container runs at least, before the probe can have it killed.
+func (p Probe) shortestRun() time.Duration { return p.TimeToFail() - p.period() - time.Second }
+
 func (p Probe) period() time.Duration { return seconds(cmp.Or(p.spec.PeriodSeconds, 10)) }
 
 func (e examination) failingProbe(c container) State {
@@ -80,10 +83,8 @@ func (e examination) failingProbe(c container) State {
 	if c.status.RestartCount > 0 {
 		state.add("container", prose.Count(int(c.status.RestartCount), "restart"))
 	}
-	port, hasPort := p.port()
-	_, isDeclared := e.declaredPort(c, port)
 	switch {
-	case hasPort && port.IntValue() == 0 && !isDeclared, state.Reason == report.CommandNotFound:
+	case traits.UnknownProbePort(c.spec, p.spec) != "", state.Reason == report.CommandNotFound:
 		// The kubelet cannot even try this probe, so the Pod's age does not matter.
 		state.setCause(state.Reason, "can never pass its "+p.kind+" probe")
 		state.Starting, state.Outlook = false, report.OutlookFinal
@@ -135,16 +136,29 @@ func (e examination) killingProbe(c container, end *corev1.ContainerStateTermina
 	} {
 		kill := e.event(c.spec.Name, "failed "+p.kind+" probe", "Killing")
 		// A probe also fails on a server that is dying by itself, so that alone proves no kill.
-		if kill == nil && (end.ExitCode == 0 || end.ExitCode == exitKilled || end.ExitCode == exitTerminated) {
+		if kill == nil && wasStopped(end) {
 			kill = p.failure
 		}
-		shortestRun := p.TimeToFail() - p.period() - time.Second
-		if killEndedRun(kill, end, shortestRun) && !snapshot.EventTime(kill).Before(latest) {
+		if killEndedRun(kill, end, p.shortestRun()) && !snapshot.EventTime(kill).Before(latest) {
 			killing = &p
 			latest = snapshot.EventTime(kill)
 		}
 	}
 	return killing
+}
+
+// mayBeKilledByProbe reports whether a run looks like one that its liveness probe ended, where no Event can tell.
+// A server that is told to stop often exits with code 0.
+func (e examination) mayBeKilledByProbe(c container, end *corev1.ContainerStateTerminated) bool {
+	const gracePeriod = 30 * time.Second
+	p, run := ProbeOf("liveness", c.spec.LivenessProbe), end.FinishedAt.Sub(end.StartedAt.Time)
+	isInTime := run >= p.shortestRun() && run <= p.TimeToFail()+p.period()+gracePeriod
+	return c.spec.LivenessProbe != nil && wasStopped(end) && isInTime && len(e.events()) == 0
+}
+
+// wasStopped reports whether a run ended in the way that it does when the kubelet stops it.
+func wasStopped(end *corev1.ContainerStateTerminated) bool {
+	return end.ExitCode == 0 || end.ExitCode == exitKilled || end.ExitCode == exitTerminated
 }
 
 func (e examination) killedByProbe(state *State, c container, p *Probe) {
@@ -180,7 +194,7 @@ func (e examination) judgeProbe(state *State, c container, p Probe) (probeFault 
 	state.add("probe", p.String())
 	state.quote("last failure", failure)
 	field := "the " + p.kind + "Probe"
-	port, hasPort := p.port()
+	port, hasPort := traits.ProbedPort(p.spec)
 	declared, isDeclared := e.declaredPort(c, port)
 	ports := prose.Few(lists.Map(c.spec.Ports, DescribePort))
 	// A name that is not declared never resolves. A number may still be listened on.
@@ -220,24 +234,12 @@ func (e examination) judgeProbe(state *State, c container, p Probe) (probeFault 
 // timedOut reports a timeout of the kubelet. One that the probe's own command prints does not count.
 func (p Probe) timedOut() bool {
 	failure := messageOf(p.failure)
-	if _, hasPort := p.port(); !hasPort {
+	if _, hasPort := traits.ProbedPort(p.spec); !hasPort {
 		return spelling.ContainsAny(failure, "command timed out", `" timed out`,
 			"failed to exec in container: timeout")
 	}
 	return spelling.ContainsAny(failure, "deadline exceeded", "Client.Timeout", "i/o timeout",
 		"did not complete within")
-}
-
-func (p Probe) port() (port intstr.IntOrString, has bool) {
-	switch {
-	case p.spec.HTTPGet != nil:
-		return p.spec.HTTPGet.Port, true
-	case p.spec.TCPSocket != nil:
-		return p.spec.TCPSocket.Port, true
-	case p.spec.GRPC != nil:
-		return intstr.FromInt32(p.spec.GRPC.Port), true
-	}
-	return port, false
 }
 
 // declaredPort finds a name among the container's own ports, and a number among those of the whole Pod.
@@ -260,7 +262,7 @@ func DescribePort(port corev1.ContainerPort) string {
 
 // String says what the probe tries, or returns "" if there is none.
 func (p Probe) String() string {
-	port, _ := p.port()
+	port, _ := traits.ProbedPort(p.spec)
 	switch {
 	case p.spec.HTTPGet != nil:
 		scheme := strings.ToUpper(string(cmp.Or(p.spec.HTTPGet.Scheme, corev1.URISchemeHTTP)))

@@ -113,8 +113,8 @@ func sameVolume(a, b *corev1.Event) bool {
 func (e examination) notStarted() State {
 	state := State{Code: report.PodStarting, Problem: "the containers have not started", Starting: e.isYoung(0)}
 	state.add("scheduled", "to "+e.pod.Spec.NodeName+e.forHowLong(e.startTime()))
-	lost, wasStopped := lists.Find(lists.Map(e.statuses(), lastEnd), snapshot.WasLost)
-	if wasStopped {
+	lost, wasLost := lists.Find(lists.Map(e.statuses(), lastEnd), snapshot.WasLost)
+	if wasLost {
 		state.Problem = "the containers have not started again"
 		state.add("stopped", "from outside, as when the Node or its runtime restarts")
 		state.Starting = e.within(lost.FinishedAt.Time, snapshot.StartAllowance)

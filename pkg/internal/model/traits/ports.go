@@ -77,14 +77,37 @@ func ProbedScheme(spec *corev1.PodSpec, number int32) string {
 // IsProbed reports whether the kubelet connects to a port of a Pod for a probe.
 func IsProbed(spec *corev1.PodSpec, number int32) bool { return len(probesOf(spec, number)) > 0 }
 
+// ProbedPort returns the port that a probe connects to. The probe may be nil.
+func ProbedPort(probe *corev1.Probe) (port intstr.IntOrString, has bool) {
+	switch {
+	case probe == nil:
+	case probe.HTTPGet != nil:
+		return probe.HTTPGet.Port, true
+	case probe.TCPSocket != nil:
+		return probe.TCPSocket.Port, true
+	case probe.GRPC != nil:
+		return intstr.FromInt32(probe.GRPC.Port), true
+	}
+	return port, false
+}
+
+// UnknownProbePort returns the name of a port that a probe has and its own container does not. The kubelet
+// looks no further, so it cannot run that probe. For any other probe it returns "".
+func UnknownProbePort(container *corev1.Container, probe *corev1.Probe) string {
+	port, _ := ProbedPort(probe)
+	hasName := func(declared corev1.ContainerPort) bool { return declared.Name == port.StrVal }
+	if port.IntValue() > 0 || slices.ContainsFunc(container.Ports, hasName) {
+		return ""
+	}
+	return port.StrVal
+}
+
 func probesOf(spec *corev1.PodSpec, number int32) []*corev1.Probe {
 	names := []intstr.IntOrString{intstr.FromInt32(number), intstr.FromString(PortName(spec, number))}
 	var found []*corev1.Probe
 	for _, container := range snapshot.LongRunning(spec) {
 		for _, probe := range snapshot.Probes(container) {
-			if probe.HTTPGet != nil && slices.Contains(names, probe.HTTPGet.Port) ||
-				probe.TCPSocket != nil && slices.Contains(names, probe.TCPSocket.Port) ||
-				probe.GRPC != nil && probe.GRPC.Port == number {
+			if port, has := ProbedPort(probe); has && slices.Contains(names, port) {
 				found = append(found, probe)
 			}
 		}
