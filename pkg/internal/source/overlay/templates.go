@@ -2,13 +2,10 @@ package overlay
 
 import (
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/snapshot"
@@ -91,15 +88,15 @@ func probeWithoutPort(container *corev1.Container) (obstacle, bool) {
 	declared := lists.Map(container.Ports, func(port corev1.ContainerPort) string { return port.Name })
 	declared = lists.Filter(declared, func(name string) bool { return name != "" })
 	for i, probe := range []*corev1.Probe{container.StartupProbe, container.ReadinessProbe} {
-		port := probedPort(probe)
-		if _, err := strconv.Atoi(port.String()); err == nil || slices.Contains(declared, port.StrVal) {
+		port := traits.UnknownProbePort(container, probe)
+		if port == "" {
 			continue
 		}
 		name := []string{"startup", "readiness"}[i]
 		finding := report.Finding{
 			Code: report.ReadinessProbeFailing, Reason: report.ProbePort,
 			Message: fmt.Sprintf("the %s probe names port %s, which container %s does not declare",
-				name, port.StrVal, container.Name),
+				name, port, container.Name),
 			Fix: &report.Fix{Summary: "Point the probe at a port of its container, by name or by number."},
 		}
 		if len(declared) > 0 {
@@ -108,18 +105,6 @@ func probeWithoutPort(container *corev1.Container) (obstacle, bool) {
 		return obstacle{Finding: finding, cause: finding.Message}, true
 	}
 	return obstacle{}, false
-}
-
-// probedPort returns 0 for a probe that does not connect to a port.
-func probedPort(probe *corev1.Probe) intstr.IntOrString {
-	switch {
-	case probe == nil:
-	case probe.HTTPGet != nil:
-		return probe.HTTPGet.Port
-	case probe.TCPSocket != nil:
-		return probe.TCPSocket.Port
-	}
-	return intstr.IntOrString{}
 }
 
 // probeLeftBehind finds a probe that stays on the old number of a port that has moved.
@@ -134,7 +119,8 @@ func probeLeftBehind(old, spec *corev1.PodSpec) (report.Finding, bool) {
 	}
 	for _, container := range snapshot.LongRunning(spec) {
 		for _, probe := range []*corev1.Probe{container.StartupProbe, container.ReadinessProbe} {
-			number := probedPort(probe).IntVal
+			port, _ := traits.ProbedPort(probe)
+			number := port.IntVal
 			if name := oldNames[number]; name != "" && newNumbers[name] != 0 {
 				return report.Finding{
 					Code: report.ReadinessProbeFailing, Reason: report.ProbePort,
