@@ -145,7 +145,7 @@ func (n *session) reportLost(snap *snapshot.Snapshot, lost []trace.KnownCall, re
 		service.Findings = slices.DeleteFunc(service.Findings, func(finding report.Finding) bool {
 			return slices.ContainsFunc(own, func(call trace.KnownCall) bool { return call.IsToldBy(finding) })
 		})
-		compare.AddFindings(service, findings.ArrangeIn(snap, trace.Lost(own), n.query.Ignore))
+		findings.AddTo(service, findings.ArrangeIn(snap, trace.Lost(own), n.query.Ignore))
 	}
 }
 

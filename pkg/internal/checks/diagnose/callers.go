@@ -100,15 +100,11 @@ func refusesAll(d *Checker, resolved *resolve.Service, number int32) bool {
 // replaces the more general one that says that policy admits no Pod.
 func (d *Checker) AddFindings(service *report.Service, found []report.Finding) {
 	found = findings.ArrangeIn(d.snap, found, d.ignore)
-	faults := lists.Filter(found, findings.IsFault)
-	namesCaller := slices.ContainsFunc(faults, func(f report.Finding) bool {
-		return f.Code == report.PolicyDeniesIngress
+	namesCaller := slices.ContainsFunc(found, func(f report.Finding) bool {
+		return f.Code == report.PolicyDeniesIngress && findings.IsFault(f)
 	})
-	own := lists.Filter(service.Findings, func(f report.Finding) bool {
+	service.Findings = lists.Filter(service.Findings, func(f report.Finding) bool {
 		return !namesCaller || f.Code != report.PolicyAdmitsNoPod
 	})
-	service.Findings = findings.Arrange(slices.Concat(own, found), nil)
-	if len(faults) > 0 && (service.Status == report.StatusHealthy || service.Status == report.StatusExternal) {
-		service.Status = report.StatusDegraded
-	}
+	findings.AddTo(service, found)
 }

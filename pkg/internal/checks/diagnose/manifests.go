@@ -194,8 +194,8 @@ func probesWithoutPort(f *facts) []report.Finding {
 				Message: fmt.Sprintf("The Pods of %s will never be ready: a probe of container %s names port %s, "+
 					"which that container does not declare.", w.Ref, container.Name, name),
 				Facts:   []report.Fact{findings.Fact("declared", describePorts(container.Ports))},
-				Objects: f.with(w.Ref),
-				Fix:     advice("Point the probe at a port of its container, by name or by number."),
+				Subject: w.Ref, Objects: f.with(w.Ref),
+				Fix: advice("Point the probe at a port of its container, by name or by number."),
 			})
 		}
 	}

@@ -55,6 +55,15 @@ func PresentFirst(a, b report.Finding) int {
 	return -1
 }
 
+// AddTo adds findings to the verdict on a Service. A Service with a fault no longer counts as working.
+func AddTo(service *report.Service, found []report.Finding) {
+	service.Findings = Arrange(slices.Concat(service.Findings, found), nil)
+	worked := service.Status == report.StatusHealthy || service.Status == report.StatusExternal
+	if worked && slices.ContainsFunc(found, IsFault) {
+		service.Status = report.StatusDegraded
+	}
+}
+
 // Fact returns one line of evidence.
 func Fact(label, value string) report.Fact { return report.Fact{Label: label, Value: value} }
 
@@ -186,3 +195,9 @@ func Others(snap *snapshot.Snapshot, found []report.Finding, ignore []report.Cod
 func compareObjects(a, b report.Object) int {
 	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
 }
+
+// IsError reports whether a finding is an error.
+func IsError(finding report.Finding) bool { return finding.Severity == report.SeverityError }
+
+// IsFault reports whether a finding is an error or a warning.
+func IsFault(finding report.Finding) bool { return finding.Severity.AtLeast(report.SeverityWarning) }

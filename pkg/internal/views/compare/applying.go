@@ -28,7 +28,7 @@ func AddOutages(before, moment, end State, ignore []report.Code) {
 		cause, found := temporaryCause(old, during, *service)
 		if found {
 			outage := Outage([]report.Object{service.Ref()}, cause)
-			AddFindings(service, findings.ArrangeIn(end.Snapshot, []report.Finding{outage}, ignore))
+			findings.AddTo(service, findings.ArrangeIn(end.Snapshot, []report.Finding{outage}, ignore))
 		}
 	}
 }
@@ -96,7 +96,13 @@ func AddForeseen(before, end State, foreseen []report.Finding, ignore []report.C
 		if slices.ContainsFunc(own, findings.IsError) {
 			service.Findings = slices.DeleteFunc(service.Findings, isAboutStandIns)
 		}
-		AddFindings(service, findings.ArrangeIn(end.Snapshot, own, ignore))
+		for _, foreseen := range own { // it says more than the same finding on the manifest alone
+			service.Findings = slices.DeleteFunc(service.Findings, func(plain report.Finding) bool {
+				return plain.Code == foreseen.Code && plain.Reason == foreseen.Reason &&
+					plain.Subject == foreseen.Subject
+			})
+		}
+		findings.AddTo(service, findings.ArrangeIn(end.Snapshot, own, ignore))
 	}
 	end.Report.Others = append(end.Report.Others, findings.Others(end.Snapshot, withoutService, ignore)...)
 }

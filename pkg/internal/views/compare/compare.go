@@ -138,14 +138,3 @@ func appendOther(others []report.Other, ref report.Object, found []report.Findin
 	}
 	return append(others, report.Other{Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name, Findings: found})
 }
-
-// AddFindings adds to a Service what only a comparison can find. With a fault, it no longer counts as healthy.
-func AddFindings(service *report.Service, found []report.Finding) {
-	if len(found) == 0 {
-		return
-	}
-	service.Findings = findings.Arrange(slices.Concat(service.Findings, found), nil)
-	if service.Status == report.StatusHealthy && slices.ContainsFunc(found, findings.IsFault) {
-		service.Status = report.StatusDegraded
-	}
-}
