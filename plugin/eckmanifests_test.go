@@ -172,3 +172,16 @@ func TestThePodTemplatesOfAResource(t *testing.T) {
 		}
 	}
 }
+
+func TestASecretThatAResourceOnlyNamesIsNotMadeByIt(t *testing.T) {
+	const (
+		secret  = "{apiVersion: v1, kind: Secret, metadata: {name: search-tls}, stringData: {tls.crt: x}}"
+		cluster = `{apiVersion: elasticsearch.k8s.elastic.co/v1, kind: Elasticsearch, metadata: {name: logs}, spec: {
+  version: 8.18.3, http: {tls: {certificate: {secretName: search-tls}}}, nodeSets: [{name: a, count: 1}]}}`
+	)
+	upgraded := strings.Replace(cluster, "8.18.3", "8.19.1", 1)
+	verdict, text := gate(t, rendered(cluster, secret), rendered(upgraded))
+	if !strings.HasPrefix(verdict, "exit 1") || !strings.Contains(text, "Secret search-tls, which the change deletes") {
+		t.Errorf("got %s: %s", verdict, text)
+	}
+}

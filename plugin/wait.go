@@ -82,7 +82,7 @@ wait ends when all their Pods are ready at that version.`,
 	return command
 }
 
-func (f *waitFlags) validate() error {
+func (f *waitFlags) validate(args []string) error {
 	version, forVersion := strings.CutPrefix(f.condition, versionCondition)
 	switch {
 	case forVersion && !versionOrMinor.MatchString(version):
@@ -101,24 +101,23 @@ func (f *waitFlags) validate() error {
 		return usagef("--timeout must not be negative")
 	case len(f.source.files) > 0:
 		return usagef("files do not change, so wait needs a cluster; use explain with -f")
+	case forVersion && len(args) == 0:
+		return usagef("--for version= needs the name of at least one resource, such as es/logs")
+	case f.condition == forAddress && len(args) == 0:
+		return usagef("--for address needs the name of at least one Service or Ingress")
 	}
 	return nil
 }
 
 func (a *app) runWait(parent context.Context, f *waitFlags, args []string) error {
-	if err := f.validate(); err != nil {
+	if err := f.validate(args); err != nil {
 		return err
 	}
-	version, forVersion := strings.CutPrefix(f.condition, versionCondition)
-	switch {
-	case forVersion && len(args) == 0:
-		return usagef("--for version= needs the name of at least one resource, such as es/logs")
-	case f.condition == forAddress && len(args) == 0:
-		return usagef("--for address needs the name of at least one Service or Ingress")
-	case forVersion:
+	if version, forVersion := strings.CutPrefix(f.condition, versionCondition); forVersion {
 		return a.runWaitForVersion(parent, f, version, args)
 	}
-	f.source.mayBeMissing, f.began = true, time.Now()
+	f.source.mayBeMissing = true
+	f.began = time.Now()
 	source, query, err := a.prepare(parent, &f.serviceFlags, args)
 	if err != nil {
 		return err
@@ -145,12 +144,7 @@ func (a *app) runWait(parent context.Context, f *waitFlags, args []string) error
 	if err != nil {
 		return err
 	}
-	if state.cannotSucceed {
-		a.say(render.Text("Gave up: " + strings.Join(state.pending, "; ") + "."))
-	} else {
-		a.sayTimedOut(f.timeout, state.pending)
-	}
-	err = a.print(&f.output, last, last.Notes, func(style render.Style) string {
+	return a.endWait(f, state, last, last.Notes, func(style render.Style) string {
 		switch {
 		case len(last.Rollouts) > 0:
 			return style.Rollouts(last)
@@ -161,7 +155,17 @@ func (a *app) runWait(parent context.Context, f *waitFlags, args []string) error
 		}
 		return style.Headlines(last.Services)
 	})
-	if err != nil {
+}
+
+// endWait says why a wait failed, prints its last report, and returns the error for the exit status.
+func (a *app) endWait(f *waitFlags, state waitState, last any, notes []string, text func(render.Style) string) error {
+	switch pending := strings.Join(state.pending, "; "); {
+	case state.cannotSucceed:
+		a.say(render.Text("Gave up: " + pending + "."))
+	case pending != "":
+		a.say(render.Text(fmt.Sprintf("Timed out after %s: %s.", f.timeout, pending)))
+	}
+	if err := a.print(&f.output, last, notes, text); err != nil {
 		return err
 	}
 	return f.outcomeOf(state).conclude()
@@ -225,10 +229,4 @@ func await[Report any](
 		return nil, state, errors.New("the cluster did not answer before the time-out")
 	}
 	return nil, state, err
-}
-
-func (a *app) sayTimedOut(timeout time.Duration, pending []string) {
-	if len(pending) > 0 {
-		a.say(render.Text(fmt.Sprintf("Timed out after %s: %s.", timeout, strings.Join(pending, "; "))))
-	}
 }

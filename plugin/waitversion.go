@@ -46,12 +46,7 @@ func (a *app) runWaitForVersion(ctx context.Context, f *waitFlags, version strin
 	if err != nil {
 		return err
 	}
-	a.sayTimedOut(f.timeout, state.pending)
-	err = a.print(&f.output, last, last.Notes, func(style render.Style) string { return style.Versions(last, false) })
-	if err != nil {
-		return err
-	}
-	return f.outcomeOf(state).conclude()
+	return a.endWait(f, state, last, last.Notes, func(style render.Style) string { return style.Versions(last, false) })
 }
 
 // whyNotAtVersion says what keeps a resource from being safely at a version, or returns "".
@@ -69,6 +64,8 @@ func whyNotAtVersion(resource report.Resource, version string) string {
 	switch {
 	case slices.ContainsFunc(resource.Findings, isOtherImage):
 		return "runs an image of another version than its spec.version"
+	case existing == 0 && resource.WantedPods == 0:
+		return "has no Pods"
 	case arrived < wanted:
 		return fmt.Sprintf("has %d of %d Pods at %s", arrived, wanted, version)
 	case resource.ReadyPods < wanted:

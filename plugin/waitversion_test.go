@@ -16,7 +16,7 @@ func TestWhyNotAtVersion(t *testing.T) {
 		{"8.1", "has 0 of 2 Pods at 8.1", func(*report.Resource) {}},
 		{"8.19.3", "has 0 of 2 Pods at 8.19.3", func(*report.Resource) {}},
 		{"8.19.4", "has 2 of 3 Pods at 8.19.4", func(r *report.Resource) { r.WantedPods = 3 }},
-		{"8.19.4", "has 0 of 1 Pods at 8.19.4", func(r *report.Resource) { *r = report.Resource{} }},
+		{"8.19.4", "has no Pods", func(r *report.Resource) { *r = report.Resource{} }},
 		{"8.19.4", "has 1 of 2 Pods ready", func(r *report.Resource) { r.ReadyPods = 1 }},
 		{"8.19", "is still upgrading", func(r *report.Resource) { r.State = report.UpgradeStateUpgrading }},
 		{"8.19.4", "still has status.version 8.18.0", func(r *report.Resource) { r.Reported = "8.18.0" }},

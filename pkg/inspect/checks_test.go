@@ -161,6 +161,7 @@ func TestPorts(t *testing.T) {
 		return app{name: name, labels: "app=web", container: container, podSpec: podSpec}
 	}
 	const down = "down: error NamedPortUnresolved"
+	const onlyAdvice = `listens on."}` // the fix ends with its summary, so it has no patch
 	runScenarios(t, []scenario{
 		{
 			"the same number",
@@ -174,11 +175,11 @@ func TestPorts(t *testing.T) {
 			[]any{
 				named("{port: 80, targetPort: x}"),
 				with("web", "ports: [{name: a, containerPort: 1}, {name: b, containerPort: 2}]", ""),
-			}, down, `listens on."}`,
+			}, down, onlyAdvice,
 		},
 		{
 			"https to http", []any{named("{port: 8080, targetPort: https}"), with("web", httpPort, "")}, down,
-			`listens on."}`,
+			onlyAdvice,
 		},
 		{
 			"https to http, with TLS off",
@@ -189,13 +190,13 @@ func TestPorts(t *testing.T) {
 		},
 		{
 			"the port for https to http", []any{named("{port: 443, targetPort: web}"), with("web", httpPort, "")}, down,
-			`listens on."}`,
+			onlyAdvice,
 		},
 		{
 			"only a port for health checks",
 			[]any{
 				named("{port: 80, targetPort: http}"), with("web", "ports: [{name: health, containerPort: 8080}]", ""),
-			}, down, `listens on."}`,
+			}, down, onlyAdvice,
 		},
 		{
 			"a plain init container",
@@ -389,17 +390,24 @@ func TestNotReadIsNotAbsent(t *testing.T) {
 	})
 }
 
-// Without a release, what an older one explains is no drift.
+// The input was recorded on 1.23. Without a release, what an older one explains is no drift.
 func TestAssumedRelease(t *testing.T) {
-	for release, want := range map[string]bool{"": false, "1.34": true} {
+	for _, test := range []struct {
+		release           string
+		drifts, isAssumed bool
+	}{{"", false, true}, {"1.34", true, false}} {
 		source, err := inspect.Files([]string{"../../testdata/cases/tolerate-unready-1-23/objects.yaml"},
-			inspect.FileOptions{KubeVersion: release})
+			inspect.FileOptions{KubeVersion: test.release})
 		if err != nil {
 			t.Fatal(err)
 		}
 		diff, err := source.Diff(t.Context(), inspect.Query{Names: []string{"annotated"}})
-		if err != nil || *diff.Services[0].Drift != want || strings.Contains(asJSON(diff.Notes), "is assumed") == want {
-			t.Errorf("release %q: got %s, %v", release, asJSON(diff), err)
+		if err != nil {
+			t.Fatal(err)
+		}
+		isAssumed := strings.Contains(asJSON(diff.Notes), "is assumed")
+		if *diff.Services[0].Drift != test.drifts || isAssumed != test.isAssumed {
+			t.Errorf("release %q: got %s", test.release, asJSON(diff))
 		}
 	}
 }

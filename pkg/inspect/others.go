@@ -67,8 +67,7 @@ func kindsToExplain(query Query) []kinds.Kind {
 	if !query.coversAll() {
 		return explainKinds
 	}
-	products := lists.Map(eck.Products, func(product *eck.Product) kinds.Kind { return product.Kind })
-	return slices.Concat(explainKinds, products)
+	return slices.Concat(explainKinds, eck.Kinds())
 }
 
 // stuckResources returns the faults of ECK resources that their Services do not show.

@@ -33,13 +33,7 @@ type VersionsQuery struct {
 	AskElasticsearch bool
 }
 
-var versionKinds = func() []kinds.Kind {
-	wantedKinds := []kinds.Kind{kinds.Pod, kinds.StatefulSet}
-	for _, product := range eck.Products {
-		wantedKinds = append(wantedKinds, product.Kind)
-	}
-	return wantedKinds
-}()
+var versionKinds = append([]kinds.Kind{kinds.Pod, kinds.StatefulSet}, eck.Kinds()...)
 
 // Versions returns the lowest running version of each Elastic Stack resource, and what holds it there.
 func (s *Source) Versions(ctx context.Context, query VersionsQuery) (*report.Versions, error) {

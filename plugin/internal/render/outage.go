@@ -32,14 +32,11 @@ func fullName(service report.Service) string { return service.Namespace + "/" + 
 
 // objectName returns "shop/web" for a Service, and "Ingress shop/site" for anything else.
 func objectName(object report.Object) string {
-	name := object.Name
-	if object.Namespace != "" {
-		name = object.Namespace + "/" + name
-	}
-	if object.Kind == "Service" {
-		return name
-	}
-	return object.Kind + " " + name
+	return strings.TrimPrefix(qualified(object), "Service ")
+}
+
+func qualified(object report.Object) string {
+	return object.Kind + " " + joined("/", object.Namespace, object.Name)
 }
 
 func (s Style) newOutages(result *report.Services) outages {

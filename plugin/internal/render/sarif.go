@@ -2,7 +2,6 @@ package render
 
 import (
 	"cmp"
-	"fmt"
 	"net/url"
 	"path/filepath"
 	"slices"
@@ -145,13 +144,6 @@ func sarifResultOf(fault distinctFault, compares bool) sarifResult {
 // sarifMessage keeps text from the cluster from becoming a link, which SARIF writes as Markdown does.
 func sarifMessage(text string) sarifText {
 	return sarifText{strings.ReplaceAll(Lines(text), "](", `\](`)}
-}
-
-func qualified(object report.Object) string {
-	if object.Namespace == "" {
-		return object.Kind + " " + object.Name
-	}
-	return fmt.Sprintf("%s %s/%s", object.Kind, object.Namespace, object.Name)
 }
 
 func sarifLocationOf(at report.Location) sarifLocation {

@@ -247,10 +247,17 @@ func nodeSetTable(r report.Resource) string {
 }
 
 func (s Style) lowest(result *report.Versions) string {
+	spansNamespaces := slices.ContainsFunc(result.Resources, func(r report.Resource) bool {
+		return r.Namespace != result.Resources[0].Namespace
+	})
 	var holders []string
 	for _, r := range result.Resources {
+		place := r.Context
+		if spansNamespaces {
+			place = joined(" of ", r.Namespace, r.Context)
+		}
 		if r.Lowest == result.Lowest {
-			holders = append(holders, joined(" in ", resourceName(r, result.Resources), r.Context))
+			holders = append(holders, joined(" in ", resourceName(r, result.Resources), place))
 		}
 	}
 	text := "Lowest in the stack: " + result.Lowest

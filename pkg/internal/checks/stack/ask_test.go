@@ -137,6 +137,6 @@ func TestWhichPodIsAsked(t *testing.T) {
 
 func TestMinimumGoesByRealVersionsToo(t *testing.T) {
 	contents := answering(cluster("8.18.3", day), says(green, strings.Replace(bothNodes, "8.18.3", "8.17.0", 1)))
-	row := lastRow(contents, Options{Ask: true, Min: parse("8.18.0")})
+	row := lastRow(contents, Options{Ask: true, Min: parseVersion("8.18.0")})
 	check(t, row, "steady, error BelowMinimumVersion, warning NodeVersionMismatch", "")
 }

@@ -18,7 +18,7 @@ func (m *member) heldBack() []problem {
 		return nil
 	}
 	// One Pod at the wanted version shows that the operator has let it through.
-	if len(m.holdersAt(m.desired)) > 0 || same(m.desired, parse(m.resource.Reported())) {
+	if len(m.holdersAt(m.desired)) > 0 || same(m.desired, parseVersion(m.resource.Reported())) {
 		return nil
 	}
 	finding := m.problem(report.UpgradeHeldBack, "", findings.Fact("spec.version", m.desired.String()))
@@ -78,13 +78,13 @@ func (m *member) referencedVersion(ref eck.Reference) (version string, passes bo
 	target := eck.Read(m.snap, ref.Target)
 	switch {
 	case target != nil && m.snap.IsUndeployed(target.Object):
-		return text(parse(target.Desired())), false
+		return versionText(parseVersion(target.Desired())), false
 	case target != nil && target.Reported() != "":
 		return target.Reported(), false
 	case association.Version != "":
 		return association.Version, false
 	}
-	lowest := text(eckMember(m.snap, m.commands, ref.Target).lowest(anyHolder))
+	lowest := versionText(eckMember(m.snap, m.commands, ref.Target).lowest(anyHolder))
 	if target != nil {
 		return cmp.Or(lowest, "has no version yet"), false
 	}
@@ -98,6 +98,7 @@ func (m *member) waitsForever() bool {
 			return false
 		}
 		target := eck.Read(m.snap, ref.Target)
-		return target != nil && parse(target.Desired()) != nil && !eck.Allows(target.Desired(), m.resource.Desired())
+		isKnown := target != nil && parseVersion(target.Desired()) != nil
+		return isKnown && !eck.Allows(target.Desired(), m.resource.Desired())
 	})
 }

@@ -102,10 +102,10 @@ func mainImage(product *eck.Product, spec *corev1.PodSpec) image {
 // PodVersion returns the stack version that a Pod runs, or "".
 func PodVersion(pod *corev1.Pod) string {
 	if id, ok := eck.Identify(pod.Namespace, pod.Labels); ok {
-		return text(labeledVersion(id.Product, pod.Labels, &pod.Spec))
+		return versionText(labeledVersion(id.Product, pod.Labels, &pod.Spec))
 	}
 	if images := stackImages(&pod.Spec); len(images) > 0 {
-		return text(images[0].version)
+		return versionText(images[0].version)
 	}
 	return ""
 }

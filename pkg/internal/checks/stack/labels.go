@@ -74,7 +74,7 @@ func (m *member) staleStatus() []problem {
 	if m.resource == nil || lowest == nil || m.resource.Reported() == "" {
 		return nil
 	}
-	reported := parse(m.resource.Reported())
+	reported := parseVersion(m.resource.Reported())
 	if same(reported, lowest) || reported != nil && reported.LT(*lowest) && m.statusMayLag() {
 		return nil
 	}

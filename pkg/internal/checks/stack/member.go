@@ -49,29 +49,12 @@ type holder struct {
 	source string
 }
 
-func parse(version string) *semver.Version {
-	parsed, err := semver.Parse(version)
-	if err != nil {
-		return nil
-	}
-	return &parsed
-}
-
-func text(version *semver.Version) string {
-	if version == nil {
-		return ""
-	}
-	return version.String()
-}
-
-func same(a, b *semver.Version) bool { return a != nil && b != nil && a.EQ(*b) }
-
 func labeledVersion(product *eck.Product, labels map[string]string, spec *corev1.PodSpec) *semver.Version {
 	label, ok := labels[product.VersionLabel()]
 	if !ok && (product == eck.AutoOps || product == eck.ApmServer) { // no label ever, and none before ECK 1.3
 		return mainImage(product, spec).version
 	}
-	return parse(label)
+	return parseVersion(label)
 }
 
 // eckMember collects the Pods and StatefulSets of a resource as ECK does: by its name label alone.
@@ -79,7 +62,7 @@ func eckMember(snap *snapshot.Snapshot, commands kubectl.Writer, id eck.ID) *mem
 	m := &member{snap: snap, commands: commands, ref: id.Ref(), id: id}
 	m.resource = eck.Read(snap, id)
 	if m.resource != nil {
-		m.desired = parse(m.resource.Desired())
+		m.desired = parseVersion(m.resource.Desired())
 	}
 	m.podsRead = snap.Need(snapshot.In(kinds.Pod, id.Namespace))
 	if !m.podsRead {

@@ -27,7 +27,7 @@ func (m *member) againstCluster(cluster *esapi.Cluster, least *semver.Version) [
 	// ECK names each node after its Pod.
 	versions := map[string]*semver.Version{}
 	for _, node := range cluster.Nodes.ByID {
-		versions[node.Name] = parse(node.Version)
+		versions[node.Name] = parseVersion(node.Version)
 	}
 	found := append(m.unassignedShards(cluster), m.nodesBelow(cluster.Nodes, least)...)
 	var joined, absent []holder
@@ -119,11 +119,11 @@ func (m *member) mislabeled(joined []holder, versions map[string]*semver.Version
 
 // nodesBelow applies --min to what really runs, where the labels pass it.
 func (m *member) nodesBelow(nodes *esapi.Nodes, least *semver.Version) []problem {
-	if labelled := m.lowest(anyHolder); least == nil || labelled != nil && labelled.LT(*least) {
+	if labeled := m.lowest(anyHolder); least == nil || labeled != nil && labeled.LT(*least) {
 		return nil
 	}
 	for _, node := range nodes.Sorted() {
-		if running := parse(node.Version); running != nil && running.LT(*least) {
+		if running := parseVersion(node.Version); running != nil && running.LT(*least) {
 			message := fmt.Sprintf("Node %s runs %s, which is below the minimum, %s.", node.Name, running, least)
 			return one(m.problem(report.BelowMinimumVersion, message).with(missesBound))
 		}

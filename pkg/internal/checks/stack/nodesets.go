@@ -57,7 +57,7 @@ func (m *member) nodeSets() []report.NodeSet {
 		waits := set.has("master") && othersFirst && !same(set.template.version, m.desired)
 		rows = append(rows, report.NodeSet{
 			Name: set.name, Pods: countVersions(set.pods), WantedPods: set.wanted,
-			ReadyPods: len(lists.Filter(set.pods, isReady)), Template: text(set.template.version),
+			ReadyPods: len(lists.Filter(set.pods, isReady)), Template: versionText(set.template.version),
 			Next: outdated && !waits && (together || !taken),
 		})
 		taken = taken || outdated

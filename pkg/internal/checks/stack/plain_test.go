@@ -80,7 +80,7 @@ func TestChangedImages(t *testing.T) {
 }
 
 func TestMinimumWithoutECK(t *testing.T) {
-	options := Options{Min: parse("8.19.0")}
+	options := Options{Min: parseVersion("8.19.0")}
 	build := chart("elastic-agent", "8.17.4.build202504010000", "8.17.4.build202504010000")
 	check(t, lastRow(live(build), options), "steady, error BelowMinimumVersion", "8.17.4 is below")
 

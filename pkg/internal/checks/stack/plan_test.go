@@ -131,7 +131,7 @@ func TestNoCommandHasAGuessedVersion(t *testing.T) {
 
 func TestATargetWithoutItsLastNumberHasNoCommand(t *testing.T) {
 	snap := snapshot.New(live(running("8.18.8", "version: 8.18.8")))
-	result, _, _ := Versions(snap, Options{Target: parse("8.19.0"), TargetIsOpen: true})
+	result, _, _ := Versions(snap, Options{Target: parseVersion("8.19.0"), TargetIsOpen: true})
 	if step := result.Plan.Steps[0]; step.Command != "" || !strings.Contains(step.Advice, "name it in --target") {
 		t.Errorf("got %+v", step)
 	}
@@ -162,7 +162,7 @@ func TestImagesThatMove(t *testing.T) {
 		{"docker.elastic.co/kibana/kibana-ubi", "8.18.3", "8.19.4", ""},
 		{"docker.elastic.co/kibana/kibana-oss", "7.10.2", "7.17.9", "ended with 7.10"},
 	} {
-		got := imageMoves(test.repository, parse(test.from), *parse(test.to))
+		got := imageMoves(test.repository, parseVersion(test.from), *parseVersion(test.to))
 		if !strings.Contains(got, test.want) || (got == "") != (test.want == "") {
 			t.Errorf("%+v: got %q", test, got)
 		}

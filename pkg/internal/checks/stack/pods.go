@@ -120,7 +120,7 @@ func (m *member) failingPod(h holder, state podstate.State, upgrading bool) prob
 	case upgrading && m.isUpgraded(h) && unfinished(h):
 		finding.Code = report.UpgradeStalled
 		finding.Message = fmt.Sprintf("Pod %s does not get ready at %s: %s.",
-			h.pod.Name, text(h.version), state.Problem)
+			h.pod.Name, versionText(h.version), state.Problem)
 	case m.hasHeldRestarts() || upgrading && isElasticsearch && m.resource != nil:
 		finding.Code = stalled(upgrading)
 		finding.Message = fmt.Sprintf("ECK waits for Pod %s, which is not ready: %s.", h.pod.Name, state.Problem)

@@ -25,7 +25,7 @@ func (m *member) report(options Options) report.Resource {
 	assessed := m.assess(options.Previous)
 	row := report.Resource{
 		Kind: m.ref.Kind, Namespace: m.ref.Namespace, Name: m.ref.Name,
-		Lowest: text(lowest), LowestLive: text(m.lowestLive()), Desired: text(m.desired),
+		Lowest: versionText(lowest), LowestLive: versionText(m.lowestLive()), Desired: versionText(m.desired),
 		Pods: countVersions(m.pods()), WantedPods: m.wantedPods(), ReadyPods: len(lists.Filter(m.holders, isReady)),
 		HeldBy: refs(m.holdersAt(lowest)), State: assessed.state,
 	}
@@ -190,7 +190,7 @@ func (m *member) justReplaced() bool {
 		return false
 	}
 	// status.version lags for a moment after the last old Pod has gone. A finished Pod can also keep it low.
-	reported := parse(m.resource.Reported())
+	reported := parseVersion(m.resource.Reported())
 	if reported != nil && reported.LT(*m.desired) && len(m.holdersAt(reported)) == 0 {
 		return true
 	}
@@ -207,7 +207,7 @@ func (m *member) justReplaced() bool {
 		if n < 2 || m.lasted(w.ReplicaSets[n-1].GetCreationTimestamp().Time, upgradeWindow) {
 			return false
 		}
-		before := parse(snapshot.AsWorkload(w.ReplicaSets[n-2]).Template.Labels[m.id.Product.VersionLabel()])
+		before := parseVersion(snapshot.AsWorkload(w.ReplicaSets[n-2]).Template.Labels[m.id.Product.VersionLabel()])
 		return before != nil && before.LT(*m.desired)
 	})
 }
@@ -218,7 +218,12 @@ func (m *member) justReplaced() bool {
 func (m *member) lastPodIsNotBack() bool {
 	changedAt := m.resource.Condition(eck.RunningDesiredVersion).Since
 	// The condition also becomes true in a new cluster.
-	if changedAt.Sub(m.started()) < operatorDelay || m.lasted(changedAt, upgradeWindow) {
+	started := m.started()
+	if changedAt.Sub(started) < operatorDelay || m.lasted(changedAt, upgradeWindow) {
+		return false
+	}
+	isOriginal := func(h holder) bool { return h.pod.CreationTimestamp.Sub(started).Abs() < operatorDelay }
+	if slices.ContainsFunc(m.pods(), isOriginal) { // an upgrade would have replaced it
 		return false
 	}
 	return !m.lasted(changedAt, podDelay) || slices.ContainsFunc(m.pods(), func(h holder) bool {

@@ -70,7 +70,7 @@ func Versions(snap *snapshot.Snapshot, options Options) (result report.Versions,
 			lowest = own
 		}
 	}
-	result.Lowest = text(lowest)
+	result.Lowest = versionText(lowest)
 	if options.Target != nil {
 		result.Plan = plan(elastic, rows, options)
 		noteLeftBehind(all, elastic, *options.Target)

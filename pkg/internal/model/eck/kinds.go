@@ -8,6 +8,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -79,14 +80,15 @@ var (
 	}
 )
 
+// Kinds returns the kinds of all products.
+func Kinds() []kinds.Kind {
+	return lists.Map(Products, func(product *Product) kinds.Kind { return product.Kind })
+}
+
 // ProductOf returns the product of a kind, or nil.
 func ProductOf(kind kinds.Kind) *Product {
-	for _, product := range Products {
-		if product.Kind == kind {
-			return product
-		}
-	}
-	return nil
+	product, _ := lists.Find(Products, func(product *Product) bool { return product.Kind == kind })
+	return product
 }
 
 // Name returns the name of the product's kind.

@@ -154,6 +154,3 @@ func (r *Resource) WantedPods() (wanted int, known bool) {
 	}
 	return 0, false
 }
-
-// HasRole reports whether the node set's config gives it a role with exactly that name.
-func (s NodeSet) HasRole(role string) bool { return hasRole(s.Settings, role) }

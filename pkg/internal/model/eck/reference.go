@@ -90,7 +90,7 @@ func Allows(referenced, wanted string) bool {
 	return err == nil && (have.GE(want) || have.Major == want.Major && have.Minor == want.Minor)
 }
 
-// Association is what the operator last learnt about the target of a link.
+// Association is what the operator last learned about the target of a link.
 type Association struct {
 	URL        string `json:"url,omitempty"`
 	Version    string `json:"version,omitempty"`

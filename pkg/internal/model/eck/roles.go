@@ -80,7 +80,7 @@ func (s NodeSet) Labels(version semver.Version) map[string]string {
 	labels := map[string]string{}
 	for role, since := range roleSince {
 		if version.GE(semver.MustParse(since)) {
-			labels[RolePrefix+role] = strconv.FormatBool(hasRole(s.Settings, role))
+			labels[RolePrefix+role] = strconv.FormatBool(s.HasRole(role))
 		}
 	}
 	return labels
@@ -105,18 +105,19 @@ func listedRoles(list any) map[string]bool {
 	return roles
 }
 
-func hasRole(settings map[string]any, role string) bool {
-	if listed := listedRoles(settings["node.roles"]); listed != nil {
+// HasRole reports whether the node set's config gives it a role with exactly that name.
+func (s NodeSet) HasRole(role string) bool {
+	if listed := listedRoles(s.Settings["node.roles"]); listed != nil {
 		return listed[role]
 	}
-	switch set := settings["node."+role].(type) {
+	switch set := s.Settings["node."+role].(type) {
 	case bool:
 		return set
 	case string:
 		return set == "true"
 	}
 	if role == "transform" || slices.Contains(Tiers, role) {
-		return hasRole(settings, "data")
+		return s.HasRole("data")
 	}
 	return role != "voting_only"
 }

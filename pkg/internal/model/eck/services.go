@@ -3,10 +3,10 @@ package eck
 import (
 	"strings"
 
-	"kubectl-es-services/pkg/internal/model/snapshot"
-
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"kubectl-es-services/pkg/internal/model/snapshot"
 )
 
 // OwnedService is a Service that the operator makes and keeps as it made it.

@@ -85,7 +85,7 @@ func (r *Resource) nodeSetRefusals(sets []NodeSet, version semver.Version) []Ref
 }
 
 func (s NodeSet) canBeMaster() bool {
-	return s.Count > 0 && hasRole(s.Settings, "master") && !hasRole(s.Settings, "voting_only")
+	return s.Count > 0 && s.HasRole("master") && !s.HasRole("voting_only")
 }
 
 func (s NodeSet) roleRefusals(field string, version semver.Version) []Refusal {

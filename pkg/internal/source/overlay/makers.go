@@ -51,7 +51,7 @@ func secretsOf(key snapshot.Key, manifest ingest.Original, hasJob bool) func(str
 	isNamed := func(secret string) bool { return mentions(manifest, secret) }
 	has := func(text string) bool { return bytes.Contains(manifest.JSON, []byte(text)) }
 	isKnown := scheme.Scheme.IsGroupRegistered(key.Kind.Group) || key.Kind.Group == kinds.ServiceMonitor.Group ||
-		kinds.Of(key.Kind) != nil && eck.ProductOf(key.Kind) == nil
+		kinds.Of(key.Kind) != nil
 	switch {
 	case key.Kind.Group == rbacv1.GroupName && hasJob && allowsCreatingSecrets(manifest):
 		return func(string) bool { return true } // charts make certificates and passwords in a Job
@@ -59,6 +59,8 @@ func secretsOf(key snapshot.Key, manifest ingest.Original, hasJob bool) func(str
 		return isNamed
 	case has("cert-manager.io/issuer") || has("cert-manager.io/cluster-issuer") || has("kubernetes.io/tls-acme"):
 		return isNamed
+	case eck.ProductOf(key.Kind) != nil:
+		return idOf(key).MayOwnSecret
 	case isKnown:
 		return nil
 	}
