@@ -143,7 +143,7 @@ func (n *session) reportLost(snap *snapshot.Snapshot, lost []trace.KnownCall, re
 		service := &result.Services[i]
 		own := byService[snapshot.Key{Kind: kinds.Service, Namespace: service.Namespace, Name: service.Name}]
 		service.Findings = slices.DeleteFunc(service.Findings, func(finding report.Finding) bool {
-			return slices.ContainsFunc(own, func(call trace.KnownCall) bool { return call.IsToldBy(finding) })
+			return slices.ContainsFunc(own, func(call trace.KnownCall) bool { return call.IsReportedBy(finding) })
 		})
 		findings.AddTo(service, findings.ArrangeIn(snap, trace.Lost(own), n.query.Ignore))
 	}
@@ -153,7 +153,7 @@ func (n *session) reportLost(snap *snapshot.Snapshot, lost []trace.KnownCall, re
 func isAlreadyReported(call trace.KnownCall, others []report.Other) bool {
 	return slices.ContainsFunc(others, func(other report.Other) bool {
 		return slices.ContainsFunc(other.Findings, func(finding report.Finding) bool {
-			return call.IsToldBy(finding) && finding.Severity == report.SeverityError
+			return call.IsReportedBy(finding) && finding.Severity == report.SeverityError
 		})
 	})
 }

@@ -159,6 +159,6 @@ func (n *session) noClient(snap *snapshot.Snapshot, name targets.Client) error {
 	}
 	missing := &NotFoundError{Kind: cmp.Or(name.Kind, "Pod or workload"), Namespace: n.query.Namespace, Name: name.Name}
 	missing.Nearest = lists.Map(trace.NearestClients(snap, n.query.Namespace, name), targets.Client.String)
-	missing.Elsewhere = trace.HomesOf(snap, name)
+	missing.Elsewhere = trace.NamespacesOf(snap, name)
 	return missing
 }

@@ -110,7 +110,7 @@ func TestTraceNames(t *testing.T) {
 			"ExternalName b"},
 		{"an alias is not searched", "a", shop(alias("a", "web.default")), missing, "externalName to " + full},
 		{"a circle", "a", shop(alias("a", "a.default.svc.cluster.local")), missing, "circle"},
-		{"an alias for an address", "a", shop(alias("a", "10.96.0.7")), missing, "takes for a name"},
+		{"an alias for an address", "a", shop(alias("a", "10.96.0.7")), missing, "treats as a name"},
 		{"an alias that leaves", "a:443", shop(alias("a", "api.example.com")), "unknown", "api.example.com is outside"},
 		{"Default", full, shop(clientWith("dnsPolicy: Default")), missing, `"dnsPolicy":"ClusterFirst"`},
 		{"Default, and a name of the Node's", "ldap:389", shop(clientWith("dnsPolicy: Default")), "unknown", ""},

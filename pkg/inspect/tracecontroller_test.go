@@ -153,7 +153,15 @@ func TestTraceChecksWhatTheControllerNeeds(t *testing.T) {
 	with := func(object string) []any { return append(behindTraefik("11:00:00"), object) }
 	balancer := placedIn("edge", service("traefik", "app.kubernetes.io/name=traefik", "type: LoadBalancer, "+toHTTP))
 	onlyUDP := service("web", "app=web", "ports: [{port: 80, targetPort: 8080, protocol: UDP}]")
+	ofOlderGroup := object("traefik.containo.us/v1alpha1", "Middleware", "zip", "", "spec: {compress: {}}")
+	withoutNamespace := append(withAuth(), ofOlderGroup, ingressOfClass("traefik", "site",
+		"annotations: {traefik.ingress.kubernetes.io/router.middlewares: auth@kubernetescrd}",
+		forHost("z.test", ingressPath("Prefix", "/app", "web"))))
+	pattern := ingressOfClass("traefik", "site", "", forHost("z.test", ingressPath("Prefix", "/app(/|$)(.*)", "web")))
 	runWays(t, "", []way{
+		{"a Middleware without its namespace", url, withoutNamespace, "blocked: ControllerRejectsRoute",
+			"Write default-auth@kubernetescrd"},
+		{"a pattern for ingress-nginx", url, with(pattern), "blocked: NoRouteMatches", "as plain text"},
 		{"the server for logins is down", url, withAuth(), "blocked: ScaledToZero", "first asks auth.default"},
 		{"it runs", url, withAuth(ready), "unknown", "whether to let the request in"},
 		{"the load balancer has the port", "http://z.test/app", with(balancer), "reachable", ""},

@@ -141,6 +141,8 @@ type dumpedApp struct {
 	pods, oldSets   int
 	// lastWords are those of its Pods, if they crash.
 	lastWords string
+	// container has more fields for the container of its Deployment.
+	container string
 }
 
 func (d *dump) turnTo(app dumpedApp) {
@@ -152,7 +154,11 @@ func (d *dump) turnTo(app dumpedApp) {
 
 func (d *dump) addWorkload(app dumpedApp) {
 	d.turnTo(app)
-	d.add(app.name, fmt.Sprintf(dumpDeployment, app.pods))
+	deployment := fmt.Sprintf(dumpDeployment, app.pods)
+	if app.container != "" {
+		deployment = strings.Replace(deployment, "{name: app,", "{name: app, "+app.container+",", 1)
+	}
+	d.add(app.name, deployment)
 	for revision := range app.oldSets + 1 {
 		replicas := 0
 		if revision == app.oldSets {

@@ -157,6 +157,9 @@ func benchmarkGrowth(t *testing.T) {
 		}
 		grow(shape.id, shape.name, shape.status, addApps, "explain")
 	}
+	grow("hosts", "Every app loads one ConfigMap that names all Services", 0, sharedHosts, "explain")
+	grow("callers", "Every app calls one Service with that many Pods", 0, largeCallee, "explain")
+	grow("gateways", "A Gateway and an HTTPRoute for each app", 0, gatewayForEach, "explain")
 	grow("trace", "`trace` between two workloads with that many Pods", 0, twoLargeWorkloads,
 		"trace", "app-1:80", "--from", "deploy/app-0", "-n", "one")
 	printTable(byCPU, rows...)

@@ -71,12 +71,16 @@ func (c *Checker) missingMiddleware(route snapshot.Object, rule kinds.Rule, uses
 		return nil
 	}
 	middleware := report.Object{Kind: "Middleware", Namespace: route.GetNamespace(), Name: missing[0]}
+	fix := advice("Create the Middleware, or correct its name in the route.")
+	if meant := c.Routes.MeantMiddleware(route, missing[0]); meant != "" {
+		fix = advice("Write " + meant + " in the route. Traefik needs the namespace before the name.")
+	}
 	return one(report.Finding{
 		Code: report.ControllerRejectsRoute, Severity: report.SeverityError, Reason: report.ReasonMiddlewareMissing,
 		Objects: append(objectsOf(route, uses), middleware),
 		Message: fmt.Sprintf("%s needs Middleware %s, which does not exist, so Traefik drops the rule.",
 			snapshot.Ref(route), missing[0]),
-		Fix: advice("Create the Middleware, or correct its name in the route."),
+		Fix: fix,
 	})
 }
 

@@ -13,15 +13,15 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// This file judges the first leg, to the target that the user typed. It compares the answers at
-// the front, which is a route's controller or the address that a client dials, with each backend's own.
+// This file judges the first leg, to the target that the user typed. It compares the answers of the
+// target, which is a route's controller or the address that a client dials, with those of each backend.
 
 // answer is what the attempts on a first leg come to.
 type answer struct {
 	Leg
 	verdict report.Verdict
-	// front are the attempts there that were made, and failed those of them that count as failures.
-	front, failed []send.Attempt
+	// attempts are those that were made at the target, and failed those of them that count as failures.
+	attempts, failed []send.Attempt
 	// backends are those that gave a result, and failing those of them that count as failures.
 	backends, failing []send.ObservedBackend
 	// doubt says why the verdict is unknown.
@@ -29,29 +29,32 @@ type answer struct {
 }
 
 func answerOf(leg Leg) answer {
-	a := answer{Leg: leg, front: lists.Filter(leg.Seen.Attempts, wasTried)}
-	a.backends = lists.Filter(leg.Seen.Backends, func(b send.ObservedBackend) bool { return wasTried(ownResult(b)) })
+	a := answer{Leg: leg, attempts: lists.Filter(leg.Seen.Attempts, wasTried)}
+	a.backends = lists.Filter(leg.Seen.Backends, func(b send.ObservedBackend) bool { return wasTried(resultOf(b)) })
 	a.failing = lists.Filter(a.backends, backendFails)
-	a.front = lists.Map(a.front, a.asPassedOn)
-	a.failed = lists.Filter(a.front, func(attempt send.Attempt) bool { return fails(attempt) || a.isLost(attempt) })
+	a.attempts = lists.Map(a.attempts, a.asPassedOn)
+	a.failed = lists.Filter(a.attempts, func(attempt send.Attempt) bool {
+		return fails(attempt) || a.findsNoRoute(attempt)
+	})
 	if leg.Hop.Request == nil {
 		a.failed = leg.failedConnections()
 	}
 	allBackendsFail := len(a.failing) > 0 && len(a.failing) == len(a.backends)
 	if allBackendsFail && len(a.failed) == 0 && !a.hidesFailure() {
-		// What we sent past the front may lack something that the backends need, such as a mesh's TLS.
+		// What we sent past the target may lack something that the backends need, such as a mesh's TLS.
 		a.failing = nil
 	}
 	a.doubt = a.findDoubt()
-	allFrontFails := len(a.failed) == len(a.front)
+	allAttemptsFail := len(a.failed) == len(a.attempts)
+	hasBadCertificate := len(a.failed) > 0 && a.failed[0].Outcome == send.BadCertificate
 	switch {
-	case lookupFails(leg.Seen.Lookup), len(a.failed) > 0 && a.failed[0].Outcome == send.BadCertificate && allFrontFails:
+	case lookupFails(leg.Seen.Lookup), hasBadCertificate && allAttemptsFail:
 		a.verdict = report.VerdictBlocked
 	case a.doubt != "" && len(a.failing) == 0:
 		a.verdict = report.VerdictUnknown
 	case len(a.failed) == 0 && len(a.failing) == 0:
 		a.verdict = report.VerdictReachable
-	case len(a.failing) == 0 && allFrontFails, allBackendsFail && (allFrontFails || len(a.failed) == 0):
+	case len(a.failing) == 0 && allAttemptsFail, allBackendsFail && (allAttemptsFail || len(a.failed) == 0):
 		a.verdict = report.VerdictBlocked
 	default:
 		a.verdict = report.VerdictPartial
@@ -62,16 +65,16 @@ func answerOf(leg Leg) answer {
 // asPassedOn corrects an attempt at a controller that takes both TLS and plain HTTP on one port, as Traefik does.
 // Its 400 looks like the refusal of a plain request. But if a backend gives that answer too, it was only passed on.
 func (a answer) asPassedOn(attempt send.Attempt) send.Attempt {
-	hasSameStatus := func(b send.ObservedBackend) bool { return ownResult(b).Status == attempt.Status }
+	hasSameStatus := func(b send.ObservedBackend) bool { return resultOf(b).Status == attempt.Status }
 	if attempt.Outcome == send.OnlyTLS && slices.ContainsFunc(a.answering(), hasSameStatus) {
 		attempt.Outcome = send.Answered
 	}
 	return attempt
 }
 
-// isOwn reports whether a controller gave an answer itself: the backends answer, and none with that status.
-func (a answer) isOwn(attempt send.Attempt) bool {
-	sameStatus := func(b send.ObservedBackend) bool { return ownResult(b).Status == attempt.Status }
+// isFromController reports whether a controller gave an answer itself: the backends answer, and none with that status.
+func (a answer) isFromController(attempt send.Attempt) bool {
+	sameStatus := func(b send.ObservedBackend) bool { return resultOf(b).Status == attempt.Status }
 	isCompared := len(a.answering()) > 0 || len(a.failing) > 0
 	return a.Route != nil && attempt.Status >= http.StatusMultipleChoices &&
 		isCompared && !slices.ContainsFunc(a.backends, sameStatus)
@@ -79,34 +82,34 @@ func (a answer) isOwn(attempt send.Attempt) bool {
 
 // answering returns the backends that answered a request of their own.
 func (a answer) answering() []send.ObservedBackend {
-	return lists.Filter(a.backends, func(b send.ObservedBackend) bool { return ownResult(b).Outcome == send.Answered })
+	return lists.Filter(a.backends, func(b send.ObservedBackend) bool { return resultOf(b).Outcome == send.Answered })
 }
 
-// isLost reports whether a controller has no route for the request.
-func (a answer) isLost(attempt send.Attempt) bool {
+// findsNoRoute reports whether a controller has no route for the request.
+func (a answer) findsNoRoute(attempt send.Attempt) bool {
 	isExplained := a.Route != nil && (a.Cause != nil || a.Route.MayBeRejected && len(a.backends) == 0)
-	return attempt.Status == http.StatusNotFound && (isExplained || a.isOwn(attempt))
+	return attempt.Status == http.StatusNotFound && (isExplained || a.isFromController(attempt))
 }
 
-// hidesFailure reports whether the backends' failure counts, although the front shows none. It may not have been
+// hidesFailure reports whether the backends' failure counts, although the target shows none. It may not have been
 // tried, may have turned us away before it asked a backend, or may hold connections from before a policy closed.
 func (a answer) hidesFailure() bool {
-	first := ownResult(a.failing[0])
+	first := resultOf(a.failing[0])
 	isPlain := first.FailsToConnect() || first.Outcome == send.Answered || first.Outcome == send.NoAnswer
-	if len(a.front) == 0 {
+	if len(a.attempts) == 0 {
 		return isPlain
 	}
-	return a.isOwn(a.front[0]) && isPlain || a.Cause != nil && first.FailsToConnect()
+	return a.isFromController(a.attempts[0]) && isPlain || a.Cause != nil && first.FailsToConnect()
 }
 
-// findDoubt says why the attempts at the front neither pass nor fail.
+// findDoubt says why the attempts at the target neither pass nor fail.
 func (a answer) findDoubt() string {
-	if len(a.front) == 0 {
+	if len(a.attempts) == 0 {
 		return "not sent: " + string(a.obstacle())
 	}
-	first := a.front[0]
+	first := a.attempts[0]
 	if a.Route == nil {
-		if len(a.failed) == 0 && !slices.ContainsFunc(a.front, send.Attempt.Connects) {
+		if len(a.failed) == 0 && !slices.ContainsFunc(a.attempts, send.Attempt.Connects) {
 			return "the client is a backend of this Service, and every connection times out; " +
 				"its Node may lack hairpin mode"
 		}
@@ -116,20 +119,21 @@ func (a answer) findDoubt() string {
 	switch {
 	case first.Outcome == send.NotTLS && a.Route.BehindBalancer:
 		return "the controller speaks no TLS on this port, so its load balancer may end TLS"
-	case isCutShort && len(a.failed) == len(a.front) && a.Cause == nil:
+	case isCutShort && len(a.failed) == len(a.attempts) && a.Cause == nil:
 		return "the controller ends the connection; it may need a client certificate, or the PROXY protocol"
 	case len(a.failed) > 0:
 		return ""
 	case first.Status == http.StatusNotFound && (len(a.answering()) == 0 || a.Route.InDoubt):
 		return "404, which may come from the controller or from the backend"
-	case first.Status >= http.StatusBadRequest && a.isOwn(first):
-		return fmt.Sprintf("the controller answers %d itself, and the backend %s; -H can add credentials",
-			first.Status, describe(ownResult(a.backends[0])))
+	case first.Status >= http.StatusBadRequest && a.isFromController(first):
+		return fmt.Sprintf("the controller answers %d itself, and the backend %s; the route may need credentials, "+
+			"which -H can add, or refuse our address, which is localhost",
+			first.Status, describe(resultOf(a.backends[0])))
 	}
 	return ""
 }
 
-// obstacle says why nothing reached the front.
+// obstacle says why nothing reached the target.
 func (a answer) obstacle() send.Obstacle {
 	switch {
 	case a.Route == nil && a.Caller.Name == "":
@@ -156,7 +160,7 @@ func (a answer) step() report.Step {
 	case a.verdict == report.VerdictUnknown:
 		step.Result = report.StepUnknown
 		step.Summary = a.doubt
-		if len(a.front) == 0 && len(a.backends) > 0 {
+		if len(a.attempts) == 0 && len(a.backends) > 0 {
 			step.Summary += "; by port-forward, " + byBackends
 		}
 	case a.verdict == report.VerdictReachable:
@@ -167,14 +171,14 @@ func (a answer) step() report.Step {
 	case a.loopsThroughBackend():
 		step.Summary = a.name() + " redirects to the URL that was asked for"
 	case len(a.backends) == 0:
-		step.Summary = a.frontName() + ": " + describe(a.failed[0])
+		step.Summary = a.targetName() + ": " + describe(a.failed[0])
 	default:
-		step.Summary = fmt.Sprintf("%s: %s, but %s", a.frontName(), describe(a.failed[0]), byBackends)
+		step.Summary = fmt.Sprintf("%s: %s, but %s", a.targetName(), describe(a.failed[0]), byBackends)
 	}
 	return step
 }
 
-func (a answer) frontName() string {
+func (a answer) targetName() string {
 	if a.Route != nil {
 		return "the controller"
 	}
@@ -195,7 +199,7 @@ func describeBackends(service string, backends []send.ObservedBackend) string {
 		verb = prose.Agree(len(shown), "answers", "answer")
 		service = fmt.Sprintf("%d of %d backends of %s", len(shown), len(backends), service)
 	}
-	switch result := ownResult(shown[0]); result.Outcome {
+	switch result := resultOf(shown[0]); result.Outcome {
 	case send.Answered:
 		return service + " " + verb + " " + describe(result)
 	case send.Connected:
@@ -206,8 +210,8 @@ func describeBackends(service string, backends []send.ObservedBackend) string {
 }
 
 func (a answer) describeSuccess() string {
-	first := a.front[0]
-	if connected, found := lists.Find(a.front, send.Attempt.Connects); found {
+	first := a.attempts[0]
+	if connected, found := lists.Find(a.attempts, send.Attempt.Connects); found {
 		first = connected
 	}
 	summary := fmt.Sprintf("%s answers %s", a.name(), describe(first))
@@ -216,7 +220,7 @@ func (a answer) describeSuccess() string {
 		summary = a.name() + " accepts connections, and was sent nothing"
 	case a.Route != nil && a.Cause != nil && len(a.backends) == 0:
 		summary = "the controller answers " + describe(first)
-	case a.isOwn(first):
+	case a.isFromController(first):
 		summary = fmt.Sprintf("the controller answers %d, and %s", first.Status, describeBackends(a.name(), a.backends))
 	case first.Status >= http.StatusBadRequest && a.Route != nil && a.Route.RewrittenBy != "":
 		summary += fmt.Sprintf(" for %s, which is what %s makes of the path", a.Route.Path, a.Route.RewrittenBy)
@@ -232,15 +236,15 @@ func (a answer) describeSuccess() string {
 	return summary
 }
 
-// headline returns "502, 5 of 5 requests". It is empty if nothing reached the front.
+// headline returns "502, 5 of 5 requests". It is empty if nothing reached the target.
 func headline(answers []answer) string {
-	var front, shown []send.Attempt
+	var attempts, shown []send.Attempt
 	for _, a := range answers {
-		front = append(front, a.front...)
+		attempts = append(attempts, a.attempts...)
 		shown = append(shown, a.failed...)
 	}
 	if len(shown) == 0 {
-		shown = front
+		shown = attempts
 	}
 	if len(shown) == 0 {
 		return ""
@@ -250,7 +254,7 @@ func headline(answers []answer) string {
 		noun = "connection"
 	}
 	same := lists.Filter(shown, func(a send.Attempt) bool { return describe(a) == describe(shown[0]) })
-	return fmt.Sprintf("%s, %d of %s", describe(shown[0]), len(same), prose.Count(len(front), noun))
+	return fmt.Sprintf("%s, %d of %s", describe(shown[0]), len(same), prose.Count(len(attempts), noun))
 }
 
 // ownFault returns a fault of the first leg itself. It returns nil if
@@ -274,7 +278,7 @@ func (j Judge) ownFault(a answer) *report.Finding {
 	if a.loopsThroughBackend() {
 		return backendRedirectLoop(a)
 	}
-	if a.Route != nil && len(a.failing) == 0 && len(a.failed) == len(a.front) {
+	if a.Route != nil && len(a.failing) == 0 && len(a.failed) == len(a.attempts) {
 		return j.controllerFault(a)
 	}
 	return nil
@@ -282,7 +286,7 @@ func (j Judge) ownFault(a answer) *report.Finding {
 
 // loopsThroughBackend reports whether a controller ends TLS, and a backend then redirects the request to HTTPS.
 func (a answer) loopsThroughBackend() bool {
-	redirects := func(b send.ObservedBackend) bool { return ownResult(b).Redirect == send.ToHTTPS }
+	redirects := func(b send.ObservedBackend) bool { return resultOf(b).Redirect == send.ToHTTPS }
 	return len(a.failed) > 0 && a.failed[0].Redirect == send.ToItself && slices.ContainsFunc(a.backends, redirects)
 }
 
@@ -299,7 +303,7 @@ func backendRedirectLoop(a answer) *report.Finding {
 
 // protocolFault returns a finding if one side speaks TLS and the other does not.
 func (j Judge) protocolFault(a answer) *report.Finding {
-	attempts := slices.Concat(lists.Map(a.failing, ownResult), a.failed)
+	attempts := slices.Concat(lists.Map(a.failing, resultOf), a.failed)
 	sender, server := a.Caller.String(), a.name()
 	if a.Route != nil && len(a.failing) == 0 {
 		sender, server = "The URL", "the controller"
@@ -309,7 +313,7 @@ func (j Judge) protocolFault(a answer) *report.Finding {
 	}
 	switch attempts[0].Outcome {
 	case send.NotTLS:
-		finding.Message = fmt.Sprintf("%s uses TLS, but %s speaks none on that port.", sender, server)
+		finding.Message = fmt.Sprintf("%s uses TLS, but %s does not speak TLS on that port.", sender, server)
 		finding.Fix = &report.Fix{Summary: "Use http in place of https, or a port that has TLS."}
 	case send.OnlyTLS:
 		finding.Message = fmt.Sprintf("%s uses plain HTTP, but %s speaks only TLS on that port.", sender, server)
@@ -352,7 +356,7 @@ func (j Judge) controllerFault(a answer) *report.Finding {
 		finding.Code = report.PortNotListening
 		finding.Reason = report.ReasonNothingListens
 		finding.Message = fmt.Sprintf("The controller, %s, does not accept connections on port %d, "+
-			"where its Service sends them.", a.Caller, a.Hop.Entrance)
+			"where its Service sends them.", a.Caller, a.Hop.ControllerPort)
 		finding.Facts = []report.Fact{findings.Fact("Pod/"+controller.Name, describe(first))}
 		finding.Fix.Summary = "Make the controller listen on that port, or correct the targetPort of its Service."
 	case len(a.answering()) == 0:

@@ -52,7 +52,7 @@ func (l Leg) failedConnections() []send.Attempt {
 	})
 	return lists.Filter(l.Seen.Attempts, func(a send.Attempt) bool {
 		isHairpin := callsItself && a.Outcome == send.TimedOut && l.Hop.Request == nil
-		return a.FailsToConnect() && l.Hop.Entrance == 0 && !isHairpin
+		return a.FailsToConnect() && l.Hop.ControllerPort == 0 && !isHairpin
 	})
 }
 
@@ -103,7 +103,7 @@ func (j Judge) backendsCutOff(leg Leg, cutOff []send.ObservedBackend) *report.Fi
 	}
 	finding := &report.Finding{
 		Code: report.RequestsFail, Reason: report.ReasonNoConnection,
-		Message: fmt.Sprintf("%s cannot connect to %s on port %d.", leg.Caller, whoOf(cutOff), port),
+		Message: fmt.Sprintf("%s cannot connect to %s on port %d.", leg.Caller, nameAll(cutOff), port),
 		Facts:   append([]report.Fact{leg.clientFact()}, backendFacts(leg.Seen.Backends)...),
 		Objects: leg.objects(snapshot.Refs(podsOf(cutOff))...),
 		Fix:     &report.Fix{},
@@ -114,7 +114,7 @@ func (j Judge) backendsCutOff(leg Leg, cutOff []send.ObservedBackend) *report.Fi
 	case first.Forwarded.Outcome == send.Refused:
 		finding.Code = report.PortNotListening
 		finding.Reason = report.ReasonNothingListens
-		finding.Message = fmt.Sprintf("Nothing listens on port %d in %s.", port, whoOf(cutOff))
+		finding.Message = fmt.Sprintf("Nothing listens on port %d in %s.", port, nameAll(cutOff))
 		finding.Fix.Summary = "Target the port that the application listens on, or find why it has stopped listening."
 		finding.Fix.InvestigateLine = j.logsCommand(first.Pod)
 	case listens && leg.Predicted == report.VerdictReachable:
@@ -145,7 +145,7 @@ func (l Leg) nodesCutOff(cutOff []send.ObservedBackend) []string {
 		}
 		return b.Pod.Spec.NodeName
 	}
-	nodes := distinct(lists.Map(cutOff, nodeOf))
+	nodes := lists.Distinct(lists.Map(cutOff, nodeOf))
 	working := lists.Filter(l.Seen.Backends, func(b send.ObservedBackend) bool { return b.FromClient.Connects() })
 	for _, node := range append(lists.Map(working, nodeOf), l.Hop.Client.Spec.NodeName, "") {
 		if slices.Contains(nodes, node) {

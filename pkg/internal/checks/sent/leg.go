@@ -88,16 +88,16 @@ func fails(a send.Attempt) bool {
 	return true
 }
 
-// ownResult returns the attempt that says most about a backend. Port-forward reaches only localhost,
+// resultOf returns the attempt that says most about a backend. Port-forward reaches only localhost,
 // so its refusal proves nothing about a Pod that listens on its own address.
-func ownResult(b send.ObservedBackend) send.Attempt {
+func resultOf(b send.ObservedBackend) send.Attempt {
 	if wasTried(b.FromClient) || !b.Forwarded.Connects() {
 		return b.FromClient
 	}
 	return b.Forwarded
 }
 
-func backendFails(b send.ObservedBackend) bool { return fails(ownResult(b)) }
+func backendFails(b send.ObservedBackend) bool { return fails(resultOf(b)) }
 
 func podsOf(backends []send.ObservedBackend) []*corev1.Pod {
 	pods := lists.Map(backends, func(b send.ObservedBackend) *corev1.Pod { return b.Pod })
@@ -142,7 +142,7 @@ func describe(a send.Attempt) string {
 func describeAll(attempts []send.Attempt) string {
 	words := lists.Map(attempts, describe)
 	var text string
-	for _, word := range distinct(words) {
+	for _, word := range lists.Distinct(words) {
 		same := lists.Filter(words, func(other string) bool { return other == word })
 		if text != "" {
 			text += "; "
@@ -151,8 +151,6 @@ func describeAll(attempts []send.Attempt) string {
 	}
 	return text
 }
-
-func distinct(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }
 
 // backendFacts shows a few backends, those that fail first.
 func backendFacts(backends []send.ObservedBackend) []report.Fact {
@@ -182,8 +180,8 @@ func (l Leg) clientFact() report.Fact {
 	return findings.Factf("from", "Pod %s/%s on %s", client.Namespace, client.Name, cmp.Or(client.Spec.NodeName, "?"))
 }
 
-// whoOf names backends as the subject of a sentence.
-func whoOf(backends []send.ObservedBackend) string {
+// nameAll names backends as the subject of a sentence.
+func nameAll(backends []send.ObservedBackend) string {
 	pods := podsOf(backends)
 	if len(pods) == 0 {
 		return prose.Few(lists.Map(backends, nameOf))

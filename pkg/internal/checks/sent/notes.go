@@ -46,12 +46,12 @@ func (t *tally) addAll(hop send.Hop, seen send.Observed) {
 // noteAttempts says what was sent, and what could not be tried.
 func (j Judge) noteAttempts() {
 	var all tally
-	toldOfShell := false
+	hasNoteOnShell := false
 	for _, leg := range slices.Concat(j.First, j.Behind.Calls, j.Before) {
 		before := len(all.obstacles)
 		all.addAll(leg.Hop, leg.Seen)
-		if slices.Contains(all.obstacles[before:], send.NoShell) && !toldOfShell {
-			toldOfShell = true
+		if slices.Contains(all.obstacles[before:], send.NoShell) && !hasNoteOnShell {
+			hasNoteOnShell = true
 			client := leg.Hop.Client
 			debug := j.Commands.Command(client.Namespace,
 				"debug", client.Name, "--profile=baseline", "--image=busybox", "--", "sleep", "3600")
@@ -70,7 +70,7 @@ func (j Judge) noteAttempts() {
 		return obstacle != "" && obstacle != send.NoShell && obstacle != send.NoClient
 	})
 	if len(others) > 0 {
-		reasons := distinct(lists.Map(others, func(obstacle send.Obstacle) string { return string(obstacle) }))
+		reasons := lists.Distinct(lists.Map(others, func(obstacle send.Obstacle) string { return string(obstacle) }))
 		j.Snap.Note(fmt.Sprintf("Not everything could be tried: %s.", prose.List(reasons)))
 	}
 }

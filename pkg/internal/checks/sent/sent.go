@@ -62,7 +62,7 @@ type Way struct {
 // If no request failed that way, it returns all backends and false.
 func Suspects(first []Leg) (pods []*corev1.Pod, failed bool) {
 	a := worstOf(lists.Map(first, answerOf))
-	took := lists.Filter(a.failing, func(b send.ObservedBackend) bool { return ownResult(b).Connects() })
+	took := lists.Filter(a.failing, func(b send.ObservedBackend) bool { return resultOf(b).Connects() })
 	if len(took) > 0 {
 		return podsOf(took), true
 	}
@@ -101,7 +101,7 @@ func (j Judge) Trace() report.Trace {
 	answers := lists.Map(j.First, answerOf)
 	a := worstOf(answers)
 	trace := j.Predicted
-	trace.Sent = len(a.front)+len(a.backends) > 0 || lookupFails(a.Seen.Lookup)
+	trace.Sent = len(a.attempts)+len(a.backends) > 0 || lookupFails(a.Seen.Lookup)
 	trace.Summary = headline(answers)
 	trace.Steps = slices.DeleteFunc(slices.Clone(trace.Steps), func(step report.Step) bool {
 		return step.Untried || isCallsStep(step) && step.Result == report.StepSkipped
@@ -170,16 +170,18 @@ func (a answer) overrules() bool {
 func (j Judge) addSuccess(trace *report.Trace, a answer) {
 	trace.Verdict = report.VerdictReachable
 	for i, step := range trace.Steps {
-		if step.Result == report.StepFailed || step.Result == report.StepUnknown {
+		switch step.Result {
+		case report.StepFailed:
 			trace.Steps[i].Result = report.StepOK
 			trace.Steps[i].Summary = "gets through, although the objects say: " + step.Summary
+		case report.StepUnknown:
+			trace.Steps[i].Result = report.StepOK
+			trace.Steps[i].Summary += "; the request got through"
 		}
 	}
 	trace.Findings = slices.DeleteFunc(trace.Findings, isOnlyLogged)
 	if a.Cause != nil {
-		trace.Findings = slices.DeleteFunc(trace.Findings, func(f report.Finding) bool {
-			return f.Severity == report.SeverityError
-		})
+		trace.Findings = slices.DeleteFunc(trace.Findings, findings.IsError)
 		if a.Cause.Code.Class() == report.ClassDenial {
 			j.Snap.Note("A NetworkPolicy should stop this request and does not. The network plugin may not enforce it.")
 		}
@@ -279,12 +281,12 @@ func (j Judge) silentFailure(a answer) report.Finding {
 	}
 	pods := podsOf(a.failing)
 	if len(a.failing) > 0 {
-		finding.Message = fmt.Sprintf("Requests to %s fail: %s.", whoOf(a.failing), describe(ownResult(a.failing[0])))
+		finding.Message = fmt.Sprintf("Requests to %s fail: %s.", nameAll(a.failing), describe(resultOf(a.failing[0])))
 		finding.Pods = snapshot.Refs(pods)
 		finding.Objects = a.objects(finding.Pods...)
 	} else {
 		finding.Message = fmt.Sprintf("Requests to %s fail: %s.", a.name(), describe(a.failed[0]))
-		finding.Facts = append(finding.Facts, findings.Fact(a.frontName(), describeAll(a.front)))
+		finding.Facts = append(finding.Facts, findings.Fact(a.targetName(), describeAll(a.attempts)))
 		pods = podsOf(a.Seen.Backends)
 	}
 	if a.Route != nil && a.Hop.Client != nil {

@@ -38,10 +38,10 @@ func pod(name, node string) *corev1.Pod {
 }
 
 // legTo returns a leg from a Pod on node-1 to a Service, with a Pod on node-2 for each of the backends' attempts.
-func legTo(service string, front send.Attempt, backends ...send.Attempt) Leg {
+func legTo(service string, atTarget send.Attempt, backends ...send.Attempt) Leg {
 	leg := Leg{
 		Hop:    send.Hop{Client: pod("client", "node-1"), Address: clusterIP},
-		Seen:   send.Observed{Dialed: clusterIP, Attempts: slices.Repeat([]send.Attempt{front}, send.Requests)},
+		Seen:   send.Observed{Dialed: clusterIP, Attempts: slices.Repeat([]send.Attempt{atTarget}, send.Requests)},
 		Caller: report.Object{Kind: "Deployment", Name: "client"}, Target: service, Predicted: report.VerdictReachable,
 		Service: &corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: service}},
 	}
@@ -56,8 +56,8 @@ func legTo(service string, front send.Attempt, backends ...send.Attempt) Leg {
 }
 
 // request is legTo for a request that a Pod sends, and route for one that enters at a controller.
-func request(front send.Attempt, backends ...send.Attempt) Leg {
-	leg := legTo("web", front, backends...)
+func request(atTarget send.Attempt, backends ...send.Attempt) Leg {
+	leg := legTo("web", atTarget, backends...)
 	leg.Hop.Request = &send.Request{URL: url.URL{Scheme: "https", Host: "shop.test", Path: "/v1/pay"}}
 	for i := range backends {
 		leg.Seen.Backends[i].Request = leg.Hop.Request
@@ -65,9 +65,9 @@ func request(front send.Attempt, backends ...send.Attempt) Leg {
 	return leg
 }
 
-func route(front send.Attempt, backends ...send.Attempt) Leg {
-	leg := request(front, backends...)
-	leg.Hop.Entrance = 8443
+func route(atTarget send.Attempt, backends ...send.Attempt) Leg {
+	leg := request(atTarget, backends...)
+	leg.Hop.ControllerPort = 8443
 	leg.Route = &Route{Ref: report.Object{Kind: "Ingress", Name: "shop"}, TLSSecret: "shop-tls"}
 	return leg
 }
@@ -263,8 +263,8 @@ func TestOneClientOfTwoFails(t *testing.T) {
 }
 
 func TestTheServiceOfTheController(t *testing.T) {
-	own := func(front send.Attempt) []Leg {
-		leg := legTo("traefik", front, connected)
+	own := func(atTarget send.Attempt) []Leg {
+		leg := legTo("traefik", atTarget, connected)
 		leg.Hop.Client = leg.Hop.Backends[0].Pod
 		return []Leg{leg}
 	}

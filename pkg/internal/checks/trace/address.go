@@ -28,15 +28,14 @@ type addressIndex struct {
 	networks map[netip.Prefix]bool
 }
 
-func (t Tracer) addresses() *addressIndex {
-	if t.memo.addresses != nil {
-		return t.memo.addresses
-	}
+func (t Tracer) addresses() *addressIndex { return snapshot.Once(t.Snap, indexAddresses) }
+
+func indexAddresses(snap *snapshot.Snapshot) *addressIndex {
 	x := &addressIndex{
 		services: map[netip.Addr]*corev1.Service{}, external: map[netip.Addr][]*corev1.Service{},
 		pods: map[netip.Addr]*corev1.Pod{}, networks: map[netip.Prefix]bool{},
 	}
-	for _, service := range snapshot.List[*corev1.Service](t.Snap, kinds.Service, "") {
+	for _, service := range snapshot.List[*corev1.Service](snap, kinds.Service, "") {
 		for _, ip := range parseIPs(append([]string{service.Spec.ClusterIP}, service.Spec.ClusterIPs...)) {
 			x.services[ip] = service
 			x.networks[networkOf(ip)] = true
@@ -49,14 +48,13 @@ func (t Tracer) addresses() *addressIndex {
 			x.external[ip] = append(x.external[ip], service)
 		}
 	}
-	for _, pod := range snapshot.List[*corev1.Pod](t.Snap, kinds.Pod, "") {
-		if !pod.Spec.HostNetwork && !snapshot.IsFinished(pod) && !t.Snap.IsUndeployed(pod) {
+	for _, pod := range snapshot.List[*corev1.Pod](snap, kinds.Pod, "") {
+		if !pod.Spec.HostNetwork && !snapshot.IsFinished(pod) && !snap.IsUndeployed(pod) {
 			for _, ip := range parseIPs(resolve.PodIPs(pod)) {
 				x.pods[ip] = pod
 			}
 		}
 	}
-	t.memo.addresses = x
 	return x
 }
 
@@ -110,9 +108,9 @@ func (w *walk) address(ip netip.Addr) outcome {
 		return w.arriveFromOutside(services[0])
 	}
 	if !read || ip.IsPrivate() && !w.Snap.HasAll(snapshot.In(kinds.Pod, "")) {
-		return unknown(ip.String() + " is no Service or Pod among those that were read").asDeadEnd()
+		return unknown(ip.String() + " belongs to no Service or Pod that was read").asDeadEnd()
 	}
-	return unknown(ip.String() + " is no Service's or Pod's address")
+	return unknown(ip.String() + " is not the address of a Service or a Pod")
 }
 
 func (w *walk) serviceAt() (found outcome, ok bool) {
@@ -198,7 +196,7 @@ func (w *walk) noNodePort(node *corev1.Node) outcome {
 	}
 	finding := report.Finding{
 		Code: report.PortNotOffered, Severity: report.SeverityWarning, Objects: []report.Object{snapshot.Ref(node)},
-		Message: fmt.Sprintf("A Service is open on a Node's address only at a node port, and %d is none.", number),
+		Message: fmt.Sprintf("A Service is open on a Node's address only at a node port, and %d is not one.", number),
 		Fix: &report.Fix{Summary: "Use a node port. A Service of type ClusterIP has none: make it a NodePort " +
 			"or a LoadBalancer, put a route in front of it, or use kubectl port-forward."},
 	}
@@ -220,11 +218,11 @@ const servicesShown = 3
 
 // nodePortElsewhere is for a node port on the address of a Pod or a Service, where it does not exist.
 func (w *walk) nodePortElsewhere(services []*corev1.Service, whose string) (found outcome, ok bool) {
-	service, port := withNodePort(services, w.dialled.Number)
+	service, port := withNodePort(services, w.dialed.Number)
 	if service == nil {
 		return outcome{}, false
 	}
-	summary := fmt.Sprintf("%d is a node port, which exists only on the address of a Node", w.dialled.Number)
+	summary := fmt.Sprintf("%d is a node port, which exists only on the address of a Node", w.dialed.Number)
 	return failed(summary, report.Finding{
 		Code: report.PortNotOffered, Severity: report.SeverityError, Objects: w.objects(),
 		Message: fmt.Sprintf("%d is a node port of Service %s. It exists on the address of each Node, and %s is %s.",

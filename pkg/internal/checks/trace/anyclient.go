@@ -11,7 +11,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 
-	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/model/targets"
@@ -22,20 +21,20 @@ import (
 // This file follows a request whose client is not named, or is not a Pod: one to a Service, to an
 // IP address, or through the API server's proxy. Policies are judged where they treat all clients alike.
 
-// stepsWithoutClient returns the steps of such a request. The first two say where it leads.
-func stepsWithoutClient(name, port func(*walk) outcome) []step {
-	return []step{
+// walkWithoutClient takes the steps of such a request. The first two say where it leads.
+func (t Tracer) walkWithoutClient(namespace string, target Target, name, port func(*walk) outcome) *walk {
+	steps := []step{
 		{report.StepHostName, name}, {report.StepPort, port}, {report.StepEndpoints, (*walk).endpoints},
 		{report.StepIngress, (*walk).controllerIngress}, {report.StepListener, (*walk).listener},
 	}
+	anyClient := Client{Ref: report.Object{Namespace: namespace}}
+	return request{Tracer: t, steps: steps, target: target, client: anyClient}.walk(t.Checker.Policies())
 }
 
-func (t Tracer) walkWithoutClient(namespace string, target Target, name, port func(*walk) outcome) *walk {
-	r := request{
-		Tracer: t, steps: stepsWithoutClient(name, port), target: target,
-		client: Client{Ref: report.Object{Namespace: namespace}},
-	}
-	return r.walk(t.Checker.Policies())
+// walkToService follows a request from any client to a Service.
+func (t Tracer) walkToService(service *corev1.Service, target Target) *walk {
+	name := func(w *walk) outcome { return w.follow(t.zone.Alias(service)) }
+	return t.walkWithoutClient(service.Namespace, target, name, (*walk).port)
 }
 
 // AddressOf returns the name that a Service has from any namespace.
@@ -45,12 +44,11 @@ func (t Tracer) AddressOf(service *corev1.Service) Target {
 
 // ToService follows a request that some client in the cluster sends to a Service.
 func (t Tracer) ToService(service *corev1.Service, target Target) report.Trace {
-	name := func(w *walk) outcome { return w.follow(t.zone.Alias(service)) }
-	result := t.walkWithoutClient(service.Namespace, target, name, (*walk).port).report()
+	result := t.walkToService(service, target).report()
 	// They are not this request, and so do not change its verdict.
 	for _, finding := range findingsOn(t.CallsTo(snapshot.KeyOf(service))) {
 		finding.Step = report.StepCalls
-		result.Findings = append(result.Findings, findings.Arrange([]report.Finding{finding}, nil)...)
+		result.Findings = append(result.Findings, finished(finding)...)
 	}
 	t.Snap.Note("No client was named, so DNS and egress were not checked. Name one with --from KIND/NAME.")
 	return result
@@ -79,7 +77,7 @@ func (w *walk) mayBeControllerFor(backend report.Object) bool {
 		if use.Role != kinds.Routes {
 			return false
 		}
-		controller := w.ControllerOf(use)
+		controller := w.routes().ControllerOf(use.User, w.routes().ProxyOf(use.User))
 		if len(controller.Pods) == 0 {
 			return w.to.external && snapshot.KeyOf(w.to.service.Object) != key
 		}
@@ -105,9 +103,7 @@ func (w *walk) proxiedPort(proxied targets.Proxied) outcome {
 		return port.Name == proxied.Port || strconv.Itoa(int(port.Port)) == proxied.Port
 	})
 	if found {
-		w.servicePort = port
-		w.dialled = w.numberOf(port)
-		return passed(w.dialled.String() + " → " + port.TargetPort.String())
+		return passed(w.usePort(port))
 	}
 	summary := "the URL names the port " + proxied.Port + ", which the Service does not have"
 	if proxied.Port == "" {

@@ -6,10 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"kubectl-es-services/pkg/internal/checks/diagnose"
-	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/model/targets"
 	"kubectl-es-services/pkg/internal/source/files"
@@ -87,9 +84,35 @@ func TestPodsAreJudgedTogetherOnlyIfPoliciesCannotTellThemApart(t *testing.T) {
 	}
 }
 
+func TestClientsShareAResultOnlyIfTheyAreAlike(t *testing.T) {
+	const local = `
+---
+{apiVersion: v1, kind: Service, metadata: {name: agent},
+  spec: {selector: {app: api}, internalTrafficPolicy: Local, ports: [{port: 80, targetPort: 8080}]}}`
+	policy := ingressPolicy("{from: [{podSelector: {matchLabels: {app: api}}}]}")
+	tracer := manifests(t, policy+local, "web", "cart", "api", "db")
+	judge := func(client, host string) *Call { return tracer.Judge(tracer.deployment(client), Target{Host: host}) }
+	web, cart := judge("web", "db"), judge("cart", "db")
+	if web.result != cart.result {
+		t.Error("two clients that no policy tells apart were each judged")
+	}
+	if message := cart.Cause().Message; !strings.Contains(message, "the client has app=cart") {
+		t.Errorf("the cause is that of another client: %s", message)
+	}
+	if got := judge("api", "db").Verdict; got != report.VerdictReachable {
+		t.Errorf("the client that the policy admits is %s", got)
+	}
+	if judge("web", "agent").result == judge("cart", "agent").result {
+		t.Error("a result that depends on the client's Node is shared")
+	}
+	if judge("web", "cart").result == judge("cart", "cart").result {
+		t.Error("a result is shared with a client that is its own backend")
+	}
+}
+
 func TestThroughProxy(t *testing.T) {
 	tracer := manifests(t, "", "web")
-	service := snapshot.Get[*corev1.Service](tracer.Snap, kinds.Service, "default", "web")
+	service := tracer.Snap.Service("default", "web")
 	for port, want := range map[string]report.Verdict{
 		"http": report.VerdictReachable, "80": report.VerdictReachable,
 		"": report.VerdictBlocked, "8080": report.VerdictBlocked,

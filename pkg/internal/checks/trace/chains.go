@@ -4,10 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
-
-	"kubectl-es-services/pkg/internal/model/kinds"
-	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -25,7 +21,7 @@ func (t Tracer) Follow(services []report.Service) (causes []report.Service) {
 				continue
 			}
 			ref := report.Object{Namespace: finding.CausedBy.Namespace, Name: finding.CausedBy.Name}
-			service := snapshot.Get[*corev1.Service](t.Snap, kinds.Service, ref.Namespace, ref.Name)
+			service := t.Snap.Service(ref.Namespace, ref.Name)
 			if service != nil && !known[ref] {
 				known[ref] = true
 				all = append(all, t.Explain(t.Resolve(service)))

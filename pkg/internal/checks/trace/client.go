@@ -98,20 +98,19 @@ func podsToTrace(pods []*corev1.Pod, workload *snapshot.Workload) []*corev1.Pod 
 	return []*corev1.Pod{netpol.PodOf(workload)}
 }
 
-// HomesOf returns the namespaces that have a Pod or a workload of a name. It never lists a whole kind.
-func HomesOf(snap *snapshot.Snapshot, name targets.Client) []string {
-	var homes []string
+// NamespacesOf returns the namespaces that have a Pod or a workload of a name. It never lists a whole kind.
+func NamespacesOf(snap *snapshot.Snapshot, name targets.Client) []string {
+	var namespaces []string
 	for _, kind := range []kinds.Kind{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.CronJob, kinds.Pod} {
 		if name.Kind != "" && name.Kind != kind.Kind {
 			continue
 		}
 		snap.Try(snapshot.Scope{Kind: kind, Name: name.Name})
-		homes = append(homes, lists.Filter(snap.NamespacesWith(kind), func(namespace string) bool {
+		namespaces = append(namespaces, lists.Filter(snap.NamespacesWith(kind), func(namespace string) bool {
 			return snapshot.Get[snapshot.Object](snap, kind, namespace, name.Name) != nil
 		})...)
 	}
-	slices.Sort(homes)
-	return slices.Compact(homes)
+	return lists.Distinct(namespaces)
 }
 
 // NearestClients returns the workloads and Pods that may have been meant by a name that none has.

@@ -45,16 +45,12 @@ func (w *walk) controllerIngress() outcome {
 	if closed == 0 {
 		return w.judge(directionResult{gap: &netpol.Gap{Direction: netpol.Ingress}, shown: worst}, w.serverName())
 	}
-	summary := share(closed, len(w.backends), "backend") + "no rule admits the port from anywhere"
-	partly := closed < len(w.backends)
+	summary := forSome(closed, len(w.backends), "backend") + "no rule admits the port from anywhere"
 	cause := report.Finding{Code: report.NetworkPolicyBlocksPort, Message: "NetworkPolicies admit no one to the port."}
 	if explained := w.aboutThisPort(w.examined(report.NetworkPolicyBlocksPort)); len(explained) > 0 {
 		cause = explained[0]
 	}
-	cause.Severity = severityOf(partly)
-	found := failed(summary, cause)
-	found.partly = partly
-	return found
+	return failedFor(closed < len(w.backends), summary, cause)
 }
 
 func (w *walk) decideForAnyone(b backend) netpol.Decision {
@@ -74,7 +70,7 @@ func (w *walk) decideForAnyone(b backend) netpol.Decision {
 			", so it depends on the client")
 	}
 	return maybe(fmt.Sprintf("NetworkPolicy/%s admits %s, and the controller's Pods are not known; trace %s.%s:%d "+
-		"--from them", rules[0].Policy.Name, rules[0].PeersText(), w.serverName(), b.Pod.Namespace, w.dialled.Number))
+		"--from them", rules[0].Policy.Name, rules[0].PeersText(), w.serverName(), b.Pod.Namespace, w.dialed.Number))
 }
 
 // admitsOnlyItself reports whether policies let only the Pods of the same Service connect to a backend.
@@ -113,12 +109,6 @@ func (w *walk) closedToOthers() outcome {
 		Message: fmt.Sprintf("The controller of %s cannot connect to port %s: %s.", route, b.port, summary),
 		Fix:     &report.Fix{Summary: "Admit the controller's namespace and Pods on that port."},
 	})
-}
-
-// ControllerOf returns the Pods that send the requests of a route to its backend. It has none if they are not known.
-func (t Tracer) ControllerOf(use snapshot.Use) Client {
-	controller := t.routes().ControllerOf(use.User, t.routes().ProxyOf(use.User))
-	return Client{controller.Workload, controller.Pods}
 }
 
 // controllerOfHost returns the controller that would answer a request which no rule takes.
@@ -164,12 +154,16 @@ func (w *walk) controllerDown() (finding report.Finding, isDown bool) {
 
 // controllerPort returns the port of the controller's Service that the URL names, if that Service is known.
 func (e *entrance) controllerPort() (port corev1.ServicePort, found bool) {
-	asked := e.selection.Request.Port
-	if e.controller.Service == nil || asked == 0 {
+	if e.controller.Service == nil {
 		return port, false
 	}
-	return lists.Find(e.controller.Service.Spec.Ports, func(port corev1.ServicePort) bool {
-		return port.Protocol == corev1.ProtocolTCP && (port.Port == asked || port.NodePort == asked)
+	return tcpPortOf(e.controller.Service, e.selection.Request.Port)
+}
+
+// tcpPortOf returns the port of a Service that has a number, as its own or as its node port.
+func tcpPortOf(service *corev1.Service, number int32) (corev1.ServicePort, bool) {
+	return lists.Find(service.Spec.Ports, func(port corev1.ServicePort) bool {
+		return number != 0 && port.Protocol == corev1.ProtocolTCP && (port.Port == number || port.NodePort == number)
 	})
 }
 

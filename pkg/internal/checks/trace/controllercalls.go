@@ -2,12 +2,9 @@ package trace
 
 import (
 	"cmp"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/utils/ptr"
 
-	"kubectl-es-services/pkg/internal/checks/consumers"
 	"kubectl-es-services/pkg/internal/checks/stack"
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -30,59 +27,38 @@ func (t Tracer) ControllerCalls(service *resolve.Service) []KnownCall {
 		return nil
 	}
 	var known []KnownCall
-	for _, use := range t.Snap.UsesOf(snapshot.KeyOf(service.Object)) {
-		call, found := t.callOfRoute(use)
-		if !found {
-			continue
+	for _, e := range t.entrancesTo(service.Object) {
+		if call, found := t.callOf(e, service); found {
+			known = append(known, call)
 		}
-		i := slices.IndexFunc(known, func(other KnownCall) bool { return other.Call == call.Call })
-		if i < 0 {
-			known, i = append(known, call), len(known)
-		}
-		known[i].Uses = append(known[i].Uses, use)
 	}
 	return append(known, t.operatorCalls(service.Object)...)
 }
 
+// hasPolicies reports whether any NetworkPolicy was read.
 func (t Tracer) hasPolicies() bool {
-	if t.memo.hasPolicies == nil {
-		t.memo.hasPolicies = ptr.To(len(t.Snap.NamespacesWith(kinds.NetworkPolicy)) > 0)
-	}
-	return *t.memo.hasPolicies
+	type hasPolicies bool
+	return bool(snapshot.Once(t.Snap, func(snap *snapshot.Snapshot) hasPolicies {
+		return len(snap.NamespacesWith(kinds.NetworkPolicy)) > 0
+	}))
 }
 
-// callOfRoute returns the call that a route's controller makes to one backend, if the controller is known.
-func (t Tracer) callOfRoute(use snapshot.Use) (call KnownCall, found bool) {
-	key := use.Service()
-	service := snapshot.Get[*corev1.Service](t.Snap, key.Kind, key.Namespace, key.Name)
-	isCalled := service != nil && service.Spec.Type != corev1.ServiceTypeExternalName
-	if !isCalled || use.Role != kinds.Routes || !consumers.IsLive(use) {
+// callOf returns the call that a route's controller makes to a Service, if the controller and the port are known.
+func (t Tracer) callOf(e *entrance, service *resolve.Service) (call KnownCall, found bool) {
+	port, isOffered := t.Checker.Consumers().PortOf(e.use(), service.Object)
+	if !isOffered || len(e.controller.Pods) == 0 || service.IsExternal() {
 		return KnownCall{}, false
 	}
-	port, offered := t.Checker.Consumers().PortOf(use, service)
-	client := t.ControllerOf(use)
-	if !offered || len(client.Pods) == 0 {
-		return KnownCall{}, false
-	}
-	// No setting has this scheme, so the call is not mistaken for one that needs DNS.
-	target := Target{Scheme: "route", Host: key.Name + "." + key.Namespace, Port: port.Port}
-	judged := t.callsOfClient(client).calls
-	if judged[target] == nil {
-		arrive := func(w *walk) outcome {
-			w.arriveAt(service)
-			w.to.byRoute = true
-			w.servicePort = port
-			w.dialled = w.numberOf(port)
-			return passed(w.dialled.String())
-		}
-		steps := []step{
-			{report.StepPort, arrive}, {report.StepEndpoints, (*walk).endpoints},
-			{report.StepEgress, (*walk).egress}, {report.StepIngress, (*walk).ingress},
-		}
-		r := request{Tracer: t, steps: steps, client: client, target: target}
-		judged[target] = r.walk(t.Checker.Policies()).asCall()
-	}
-	return t.asControllerCall(judged[target], key, port.Port), true
+	w := e.walkAt(t, service)
+	w.target = Target{Host: service.Object.Name + "." + service.Object.Namespace, Port: port.Port}
+	w.usePort(port)
+	w.take([]step{
+		{report.StepEndpoints, (*walk).endpoints}, {report.StepEgress, (*walk).egress},
+		{report.StepIngress, (*walk).ingress},
+	})
+	call = t.asControllerCall(w.asCall(), snapshot.KeyOf(service.Object), port.Port)
+	call.Uses = e.uses
+	return call, true
 }
 
 func (t Tracer) asControllerCall(call *Call, service snapshot.Key, port int32) KnownCall {
@@ -115,8 +91,8 @@ func (t Tracer) serviceForOperator(id eck.ID) *corev1.Service {
 		return nil
 	}
 	return cmp.Or(
-		snapshot.Get[*corev1.Service](t.Snap, kinds.Service, id.Namespace, id.Prefix()+"internal-http"),
-		snapshot.Get[*corev1.Service](t.Snap, kinds.Service, id.Namespace, id.HTTPService()))
+		t.Snap.Service(id.Namespace, id.Prefix()+"internal-http"),
+		t.Snap.Service(id.Namespace, id.HTTPService()))
 }
 
 // FaultsOfResource returns the findings on the calls of an ECK resource that fail on the way: that of

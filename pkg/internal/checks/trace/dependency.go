@@ -83,7 +83,7 @@ func (t Tracer) addDependency(finding *report.Finding) bool {
 		key = snapshot.KeyOf(waited.Service)
 		finding.CausedBy = ptr.To(serviceRef(key))
 		finding.Message += fmt.Sprintf(" It waits for Service %s/%s, which is down.", key.Namespace, key.Name)
-		// To take a rollout back would not help.
+		// To undo a rollout would not help.
 		fix = report.Fix{InvestigateLine: fix.InvestigateLine}
 		fix.Summary = fmt.Sprintf("Fix Service %s/%s first.", key.Namespace, key.Name)
 	case waited.NamesNoService():
@@ -91,7 +91,7 @@ func (t Tracer) addDependency(finding *report.Finding) bool {
 		finding.Message += fmt.Sprintf(" It waits for Service %s/%s, which does not exist.", key.Namespace, key.Name)
 		fix.Summary = waited.answer.Advice
 		if len(fix.CommandLine.Words) > 0 {
-			fix.Summary += " Or take the rollout back."
+			fix.Summary += " Or undo the rollout."
 		}
 		t.markExplained(waited.KnownCall)
 	default:

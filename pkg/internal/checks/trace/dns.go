@@ -58,7 +58,7 @@ type dnsServer struct {
 // dns finds whether the client can ask the cluster's DNS at all.
 func (w *walk) dns() outcome {
 	if _, err := netip.ParseAddr(w.target.Host); err != nil && !w.knowsResolver() {
-		return unknown("whether the client asks the cluster's DNS is not known")
+		return unknown("it is not known whether the client asks the cluster's DNS")
 	}
 	if !w.asksCluster || w.AssumesDNS {
 		return skipped("the cluster's DNS is not asked")
@@ -97,7 +97,7 @@ func (w *walk) dns() outcome {
 	case doubt != "":
 		return unknown(doubt)
 	case server.service == nil:
-		return passed("no policy keeps the client from DNS; its Service was not read")
+		return passed("no policy blocks the client's queries; the DNS Service was not read")
 	}
 	return passed("the client can reach " + server.service.Object.Namespace + "/" + server.service.Object.Name)
 }
@@ -174,7 +174,7 @@ func (w *walk) reachesDNS(pod *corev1.Pod, b backend, server dnsServer) netpol.D
 	if server.cached {
 		connection.Server = netpol.End{IP: nodeCacheIP}
 		if w.decide(netpol.Egress, connection).Answer != out.Answer {
-			return maybe("whether policy lets the client reach the DNS cache on its Node depends on the network plugin")
+			return maybe("it depends on the network plugin whether policies let the client reach its Node's DNS cache")
 		}
 		return out
 	}
@@ -246,31 +246,21 @@ func (w *walk) dnsDenied(server dnsServer, protocol corev1.Protocol) outcome {
 		}
 		w.gaps = append(w.gaps, gap)
 	}
-	dialled := netpol.Dialled{Port: netpol.Port{Number: dnsPort, Protocol: protocol}, Server: "DNS"}
+	dialed := netpol.Dialed{Port: netpol.Port{Number: dnsPort, Protocol: protocol}, Server: "DNS"}
 	if server.service != nil {
-		dialled.End.IP, _ = netip.ParseAddr(server.service.Object.Spec.ClusterIP)
+		dialed.End.IP, _ = netip.ParseAddr(server.service.Object.Spec.ClusterIP)
 	}
-	denial := w.policies.Explain(first.Direction, shown, dialled)
+	denial := w.policies.Explain(first.Direction, shown, dialed)
 	if server.service == nil {
 		denial.Facts = append(denial.Facts, findings.Fact("assumed", "those are the DNS Pods; they were not read"))
 	}
 	partly := len(w.withoutDNS) < len(w.client.Pods)
-	some := share(len(w.withoutDNS), len(w.client.Pods), "client Pod")
+	some := forSome(len(w.withoutDNS), len(w.client.Pods), "client Pod")
 	summary := fmt.Sprintf("%s%s is closed: %s", some, shown.Port, denial.Summary)
-	found := failed(summary, report.Finding{
-		Code: report.DNSUnreachable, Severity: severityOf(partly), Facts: denial.Facts,
-		Message: fmt.Sprintf("Policy keeps %s from DNS on %s, so it resolves no name: %s.",
+	return failedFor(partly, summary, report.Finding{
+		Code: report.DNSUnreachable, Facts: denial.Facts,
+		Message: fmt.Sprintf("NetworkPolicies block the DNS queries of %s on %s, so it can resolve no name: %s.",
 			w.client.Ref, shown.Port, denial.Summary),
 		Objects: append([]report.Object{w.client.Ref}, denial.Policies...),
 	})
-	found.partly = partly
-	return found
-}
-
-// share returns a start such as "for 1 of 3 backends, ", or "" if all are affected.
-func share(some, all int, noun string) string {
-	if some == all {
-		return ""
-	}
-	return fmt.Sprintf("for %d of %d %ss, ", some, all, noun)
 }

@@ -28,9 +28,9 @@ import (
 func (w *walk) endpoints() outcome {
 	service := w.to.service
 	if service == nil {
-		only := backend{End: netpol.End{IP: w.to.ip}, port: w.dialled}
+		only := backend{End: netpol.End{IP: w.to.ip}, port: w.dialed}
 		if pod := w.to.pod; pod != nil {
-			only = backend{w.policies.EndOf(pod, w.to.ip.Is6()), w.dialled, pod.Name, pod.Spec.NodeName}
+			only = backend{w.policies.EndOf(pod, w.to.ip.Is6()), w.dialed, pod.Name, pod.Spec.NodeName}
 		}
 		w.backends = []backend{only}
 		if doubt := w.doubtAboutReadiness(); doubt != "" {
@@ -81,9 +81,8 @@ func (w *walk) faultyBackends(summary string) (found outcome, ok bool) {
 			continue
 		}
 		partly := len(faulty) < len(w.backends) || snapshot.IsReady(faulty[0].Pod)
-		finding.Severity = severityOf(partly)
-		found = failed(fmt.Sprintf("%s, of which %d cannot answer", summary, len(faulty)), finding)
-		found.partly, found.deadEnd = partly, !partly
+		found = failedFor(partly, fmt.Sprintf("%s, of which %d cannot answer", summary, len(faulty)), finding)
+		found.deadEnd = !partly
 		return found, true
 	}
 	return outcome{}, false
@@ -148,17 +147,17 @@ func (w *walk) doubtAboutProxy() string {
 	return ""
 }
 
-// backendsOn returns the ready backends of a Service port, in the family of a dialled
-// address or else the Service's first. Without a port, it gives each the dialled one.
-func (w *walk) backendsOn(service *resolve.Service, port corev1.ServicePort, dialled netip.Addr) []backend {
+// backendsOn returns the ready backends of a Service port, in the family of a dialed
+// address or else the Service's first. Without a port, it gives each the dialed one.
+func (w *walk) backendsOn(service *resolve.Service, port corev1.ServicePort, dialed netip.Addr) []backend {
 	families := resolve.Families(service.Object)
-	wantIPv6 := dialled.Is6() || !dialled.IsValid() && len(families) > 0 && families[0] == corev1.IPv6Protocol
+	wantIPv6 := dialed.Is6() || !dialed.IsValid() && len(families) > 0 && families[0] == corev1.IPv6Protocol
 	var backends []backend
 	places := map[string]int{}
 	for _, address := range service.Effective {
 		published, serves := publishedPort(address, port)
 		if port.Port == 0 {
-			published, serves = w.dialled, true
+			published, serves = w.dialed, true
 		}
 		ip, err := netip.ParseAddr(address.IP)
 		if !address.Ready || !serves || err != nil {
@@ -248,9 +247,7 @@ func (w *walk) faults() []report.Finding {
 	if w.to.service == nil {
 		return nil
 	}
-	return lists.Filter(w.examine(w.to.service).Findings, func(f report.Finding) bool {
-		return f.Severity != report.SeverityInfo
-	})
+	return lists.Filter(w.examine(w.to.service).Findings, findings.IsFault)
 }
 
 // mayPick reports whether a client Pod's requests may go to a backend.
@@ -287,23 +284,24 @@ func runsOnEveryNode(b backend) bool {
 }
 
 func (w *walk) noLocalEndpoints(withoutBackend []*corev1.Pod) outcome {
-	distinct := func(names []string) string { return prose.Few(slices.Compact(slices.Sorted(slices.Values(names)))) }
-	bare := distinct(lists.Map(withoutBackend, func(pod *corev1.Pod) string { return pod.Spec.NodeName }))
+	clientNodes := lists.Map(withoutBackend, func(pod *corev1.Pod) string { return pod.Spec.NodeName })
+	backendNodes := lists.Map(w.backends, func(b backend) string { return b.node })
+	nodes := prose.Few(lists.Distinct(clientNodes))
 	partly := len(withoutBackend) < len(w.client.Pods)
 	finding := report.Finding{
-		Code: report.NoLocalEndpoints, Severity: severityOf(partly), Objects: w.objects(),
+		Code: report.NoLocalEndpoints, Objects: w.objects(),
 		Message: "internalTrafficPolicy is Local, and no backend is ready on the client's Node.",
 		Facts: []report.Fact{
-			findings.Fact("client on", bare),
-			findings.Fact("backends on", distinct(lists.Map(w.backends, func(b backend) string { return b.node }))),
+			findings.Fact("client on", nodes),
+			findings.Fact("backends on", prose.Few(lists.Distinct(backendNodes))),
 		},
 		Fix: &report.Fix{Summary: "Run a backend on that Node, or set internalTrafficPolicy to Cluster."},
 	}
 	if explained := w.examined(report.NoLocalEndpoints); len(explained) > 0 && explained[0].Fix != nil {
 		finding.Fix = explained[0].Fix
 	}
-	found := failed(share(len(withoutBackend), len(w.client.Pods), "client Pod")+"no ready address on "+bare, finding)
-	found.partly = partly
+	some := forSome(len(withoutBackend), len(w.client.Pods), "client Pod")
+	found := failedFor(partly, some+"no ready address on "+nodes, finding)
 	found.deadEnd = !partly
 	return found
 }

@@ -59,6 +59,11 @@ func (e *entrance) walkAt(t Tracer, service *resolve.Service) *walk {
 
 // entrancesTo returns one way into a Service for each controller and port.
 func (t Tracer) entrancesTo(service *corev1.Service) []*entrance {
+	samePort := func(a, b snapshot.Use) bool { // one route may have the port's name, and another its number
+		first, _ := t.Checker.Consumers().PortOf(a, service)
+		second, _ := t.Checker.Consumers().PortOf(b, service)
+		return first == second
+	}
 	var entrances []*entrance
 	for _, use := range t.Snap.UsesOf(snapshot.KeyOf(service)) {
 		if !isRoute(use) || !consumers.IsLive(use) || t.routes().IsOnlyForMesh(use.User) {
@@ -67,12 +72,14 @@ func (t Tracer) entrancesTo(service *corev1.Service) []*entrance {
 		e := &entrance{backend: use.Backend}
 		e.match = routes.Match{Rule: use.Rule, Route: use.User, Proxy: t.routes().ProxyOf(use.User)}
 		e.controller = t.routes().ControllerOf(use.User, e.match.Proxy)
-		isSame := func(other *entrance) bool {
-			return other.controller.Workload == e.controller.Workload && other.backend.Port == e.backend.Port
-		}
-		if !slices.ContainsFunc(entrances, isSame) {
+		same, isKnown := lists.Find(entrances, func(other *entrance) bool {
+			return other.controller.Workload == e.controller.Workload && samePort(other.use(), use)
+		})
+		if !isKnown {
+			same = e
 			entrances = append(entrances, e)
 		}
+		same.uses = append(same.uses, use)
 	}
 	return entrances
 }

@@ -2,19 +2,13 @@ package trace
 
 import (
 	"fmt"
-	"net/netip"
 	"slices"
 	"strings"
-	"time"
-
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/duration"
 
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/calls"
-	"kubectl-es-services/pkg/internal/rules/dns"
 	"kubectl-es-services/pkg/internal/rules/logline"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/spelling"
@@ -118,6 +112,10 @@ func (k KnownCall) Severity() report.Severity {
 	return byVerdict
 }
 
+func (k KnownCall) isFault() bool {
+	return k.Severity() == report.SeverityError || k.Severity() == report.SeverityWarning
+}
+
 // mayUseOtherPort is for a port in a setting that the Service lacks. Charts often list a TLS port beside the
 // plain one, in use or not. And a client that is given http://host may add one of the Service's many ports itself.
 func (k KnownCall) mayUseOtherPort() bool {
@@ -189,7 +187,7 @@ func (k KnownCall) hasOldSettings() bool {
 func (k KnownCall) restart() *report.Fix {
 	fix := &report.Fix{Summary: fmt.Sprintf("Its ConfigMap already names %s. A Pod reads its environment only "+
 		"when it starts, so restart the Pods if the ConfigMap was changed after that.", k.answer.Meant.Name)}
-	if ref := k.Workload.Ref; slices.Contains(patchable, ref.Kind) {
+	if ref := k.Workload.Ref; slices.Contains(rollingKinds, ref.Kind) {
 		name := strings.ToLower(ref.Kind) + "/" + ref.Name
 		fix.CommandLine = k.tracer.Commands.Command(ref.Namespace, "rollout", "restart", name)
 		fix.Warnings = k.tracer.Commands.Warnings()
@@ -197,70 +195,9 @@ func (k KnownCall) restart() *report.Fix {
 	return fix
 }
 
-// quote returns a message as evidence.
-func (t Tracer) quote(message logline.Message) []report.Fact {
-	label := "log"
-	if age := t.Snap.Time.Sub(message.Time); t.Snap.Live && !message.Time.IsZero() {
-		label += ", " + duration.ShortHumanDuration(max(age, time.Second)) + " ago"
-	}
-	return lists.Map(message.Quote(), func(line string) report.Fact { return findings.Fact(label, line) })
-}
-
-// quoteWithPod is quote for a finding that does not name the Pod already.
-func (t Tracer) quoteWithPod(message logline.Message) []report.Fact {
-	return append(t.quote(message), findings.Fact("log of", "Pod "+message.Pod.Namespace+"/"+message.Pod.Name))
-}
-
-const firstEphemeralPort = 32768
-
-// callsIn returns the calls that a complaint in the log of a workload is about. The likeliest comes first.
-func (t Tracer) callsIn(complaint calls.Complaint, workload *snapshot.Workload) []KnownCall {
-	var found, outside []KnownCall
-	for _, host := range complaint.Hosts {
-		call := t.loggedCall(workload, host)
-		// A name that resolves belongs to a host, even if that is not a Service.
-		isMissing := complaint.AboutLookup && len(found) == 0 || strings.Contains(host.Host+".", ".svc.")
-		isOwnName := snapshot.Get[*corev1.Pod](t.Snap, kinds.Pod, workload.Ref.Namespace, host.Host) != nil
-		switch {
-		case host.Port >= firstEphemeralPort && call.StoppedAt == report.StepPort: // it is a client's own port
-		case call.Named.Name == "":
-			outside = append(outside, call)
-		case !call.NamesNoService() || isMissing && !isOwnName:
-			found = append(found, call)
-		}
-	}
-	for _, address := range complaint.Addresses {
-		// A line about a lookup has the address of the DNS server too.
-		if service := t.serviceWithIP(address.Addr()); service != nil && address.Port() != dnsPort {
-			call := t.loggedCall(workload, Target{Host: address.Addr().String(), Port: int32(address.Port())})
-			call.Named = snapshot.KeyOf(service)
-			found = append(found, call)
-		}
-	}
-	for _, word := range complaint.Words {
-		if snapshot.Get[*corev1.Service](t.Snap, kinds.Service, workload.Ref.Namespace, word) != nil {
-			found = append(found, t.loggedCall(workload, Target{Host: word}))
-		}
-	}
-	// A server's log also has the public hosts that its clients ask for or come from.
-	isInside := func(address netip.AddrPort) bool {
-		return address.Port() != dnsPort && (address.Addr().IsPrivate() || address.Addr().IsLoopback())
-	}
-	if len(complaint.Hosts) == 1 && complaint.NoAnswer && !slices.ContainsFunc(complaint.Addresses, isInside) {
-		found = append(found, outside...)
-	}
-	return found
-}
-
-func (t Tracer) loggedCall(workload *snapshot.Workload, target Target) KnownCall {
-	call := KnownCall{
-		Call: t.judgeAnyPort(t.clientFor(workload), target), Workload: workload, Port: target.Port,
-		Source: calls.FromLog,
-	}
-	if named, inside := dns.ServiceMeant(t.Snap, workload.Ref.Namespace, target.Host); inside {
-		call.Named = named
-	}
-	return call
+// findsServiceDown reports whether the call gets to a Service that has no Pod to answer it.
+func (k KnownCall) findsServiceDown() bool {
+	return k.Fails() && !k.FailsOnTheWay() && k.Service != nil
 }
 
 // isToItself reports whether the workload is behind the Service that it calls.

@@ -18,7 +18,7 @@ func (w *walk) listener() outcome {
 	if len(pods) == 0 {
 		return skipped("there is no Pod to look into")
 	}
-	port := corev1.ServicePort{Protocol: w.dialled.Protocol}
+	port := corev1.ServicePort{Protocol: w.dialed.Protocol}
 	addresses := lists.Map(pods, func(b backend) resolve.Address {
 		ports := []resolve.Port{{Port: b.port.Number, Protocol: string(b.port.Protocol)}}
 		return resolve.Address{Pod: b.name, IP: b.IP.String(), Ready: true, Ports: ports}
@@ -37,7 +37,7 @@ func (w *walk) listener() outcome {
 	for i := range w.outcomes {
 		if w.outcomes[i].untilProbed {
 			w.outcomes[i].result = report.StepOK
-			w.outcomes[i].summary = w.dialled.String() + ", which is not declared"
+			w.outcomes[i].summary = w.dialed.String() + ", which is not declared"
 		}
 	}
 	return passed(probed.Summary())
@@ -47,7 +47,7 @@ func (w *walk) untried() outcome {
 	found := skipped("not tried; use --probe")
 	found.untried = true
 	if !w.Snap.Live {
-		found.summary = "not tried; that takes a cluster and --probe"
+		found.summary = "not tried; it needs a cluster and --probe"
 	}
 	found.findings = w.aboutThisPort(w.examined(report.TargetPortUndeclared))
 	if len(found.findings) > 0 {
@@ -70,10 +70,7 @@ func (w *walk) refused(probed listener.Outcome) outcome {
 		reached := w.policyResults == nil || len(w.policyResults.reached) == 0 || w.policyResults.reached[b.name]
 		return reached && !probed.Refused[b.name]
 	})
-	cause.Severity = severityOf(partly)
-	found := failed(probed.Summary(), cause)
-	found.partly = partly
-	return found
+	return failedFor(partly, probed.Summary(), cause)
 }
 
 // aboutThisPort leaves out the findings of explain on the Service's other ports.

@@ -59,7 +59,7 @@ func Lost(lost []KnownCall) []report.Finding {
 	return found
 }
 
-// IsToldBy reports whether a finding is about this call's caller and has its cause.
-func (k KnownCall) IsToldBy(finding report.Finding) bool {
+// IsReportedBy reports whether a finding is about this call's caller and has its cause.
+func (k KnownCall) IsReportedBy(finding report.Finding) bool {
 	return finding.Caller == k.Client.Ref && finding.Code == k.Code()
 }

@@ -168,8 +168,8 @@ func (w *walk) notResolved(answer dns.Answer) report.Finding {
 	return finding
 }
 
-// patchable are the kinds that replace their Pods when spec.template changes.
-var patchable = []string{kinds.Deployment.Kind, kinds.StatefulSet.Kind, kinds.DaemonSet.Kind}
+// rollingKinds are the kinds that replace their Pods when spec.template changes.
+var rollingKinds = []string{kinds.Deployment.Kind, kinds.StatefulSet.Kind, kinds.DaemonSet.Kind}
 
 func (w *walk) setDNSPolicy(policy corev1.DNSPolicy) *report.Fix {
 	summary := fmt.Sprintf("Set dnsPolicy to %s, under which the name resolves.", policy)
@@ -178,7 +178,7 @@ func (w *walk) setDNSPolicy(policy corev1.DNSPolicy) *report.Fix {
 	if owner := w.Snap.Namespace(pod.Namespace).WorkloadOf(pod); owner != nil {
 		workload = owner
 	}
-	if workload == nil || workload.Object == nil || !slices.Contains(patchable, workload.Ref.Kind) {
+	if workload == nil || workload.Object == nil || !slices.Contains(rollingKinds, workload.Ref.Kind) {
 		return &report.Fix{Summary: summary}
 	}
 	fix := w.fixes().Patch(summary, workload.Object, fixes.Merge(policy, "spec", "template", "spec", "dnsPolicy"))

@@ -36,6 +36,10 @@ func (w *walk) noRoute() outcome {
 		finding.Message = fmt.Sprintf("Routes have the host %s, but no rule takes %s %s.",
 			host, selection.Request.Method, path)
 		finding.Fix = &report.Fix{Summary: "Correct the request, or add a rule for it."}
+		if rule, found := lists.Find(withHost, routes.Match.HasPatternAsText); found {
+			finding.Fix.Summary = fmt.Sprintf("Traefik takes the path %s as plain text, and not as a pattern. "+
+				"Use a plain prefix, with a stripPrefix Middleware if the backend needs a shorter path.", rule.Path)
+		}
 	default:
 		near = append(nearestRules(selection.All, host), withHost...)
 		finding.Message = "No route has the host " + host + "."
@@ -68,9 +72,8 @@ func nearestRules(rules []routes.Match, host string) []routes.Match {
 	for _, rule := range rules {
 		hosts = append(hosts, rule.Hosts...)
 	}
-	slices.Sort(hosts)
 	var near []routes.Match
-	for _, nearest := range spelling.Nearest(host, slices.Compact(hosts)) {
+	for _, nearest := range spelling.Nearest(host, lists.Distinct(hosts)) {
 		hasIt := func(rule routes.Match) bool { return slices.Contains(rule.Hosts, nearest) }
 		near = append(near, lists.Filter(rules, hasIt)...)
 	}

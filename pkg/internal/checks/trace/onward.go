@@ -9,7 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/model/snapshot"
-	"kubectl-es-services/pkg/internal/rules/calls"
 	"kubectl-es-services/pkg/internal/rules/logline"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
@@ -22,7 +21,7 @@ const (
 	workloadsFollowed = 32
 	logsOfBackend     = 8
 	logsOfOthers      = 3
-	messagesWeighed   = 50
+	messagesChecked   = 50
 	faultsShown       = 3
 )
 
@@ -74,9 +73,9 @@ func showsRequest(message logline.Message) bool {
 	return failsRequests(message) && slices.ContainsFunc(message.Lines(), failedRequest.MatchString)
 }
 
-// Behind follows the calls of some Pods of one namespace. If a request was just sent to them and has failed,
+// behind follows the calls of some Pods of one namespace. If a request was just sent to them and has failed,
 // sentAt says when: only what was logged since then counts, and a logged error is then a fault by itself.
-func (t Tracer) Behind(pods []*corev1.Pod, sentAt time.Time) Onward {
+func (t Tracer) behind(pods []*corev1.Pod, sentAt time.Time) Onward {
 	var onward Onward
 	var lastLogged *Fault
 	seen := map[*snapshot.Workload]bool{}
@@ -93,7 +92,7 @@ func (t Tracer) Behind(pods []*corev1.Pod, sentAt time.Time) Onward {
 		made, troubles := t.callsOf(here.workload, t.recentTroubles(here, sentAt))
 		for _, call := range made {
 			way := append(slices.Clip(here.way), call)
-			if severity := call.Severity(); severity == report.SeverityError || severity == report.SeverityWarning {
+			if call.isFault() {
 				onward.Faults = append(onward.Faults, t.faultAt(way))
 			} else if !call.Fails() {
 				queue = append(queue, t.visitsTo(call.readyPods, way)...)
@@ -120,94 +119,6 @@ func (t Tracer) visitsTo(pods []*corev1.Pod, way []KnownCall) []visit {
 	workloadOf := func(pod *corev1.Pod) *snapshot.Workload { return t.Snap.Namespace(pod.Namespace).WorkloadOf(pod) }
 	return lists.Map(lists.GroupBy(pods, workloadOf), func(group []*corev1.Pod) visit {
 		return visit{workloadOf(group[0]), group, way}
-	})
-}
-
-// recentTroubles returns what the Pods of a visit have recently said is wrong, the newest first.
-func (t Tracer) recentTroubles(here visit, sentAt time.Time) []logline.Message {
-	if !t.FollowsLogs {
-		return nil
-	}
-	most := logsOfOthers
-	if isLogged(here.way) {
-		most = logsOfBackend
-	}
-	var troubles []logline.Message
-	for _, pod := range lists.First(here.pods, most) {
-		var messages []logline.Message
-		if sentAt.IsZero() {
-			messages = logline.Recent(t.Snap, pod)
-		} else {
-			messages = logline.Since(t.Snap, pod, sentAt)
-		}
-		recovered := map[string]bool{}
-		for _, message := range slices.Backward(messages) {
-			recovered[message.Container] = recovered[message.Container] || message.IsRecovery()
-			if message.IsTrouble() && !recovered[message.Container] && !isBefore(message, readySince(pod)) {
-				troubles = append(troubles, message)
-			}
-		}
-	}
-	slices.SortStableFunc(troubles, func(a, b logline.Message) int { return b.Time.Compare(a.Time) })
-	return lists.First(troubles, messagesWeighed)
-}
-
-func isBefore(message logline.Message, moment time.Time) bool {
-	return !message.Time.IsZero() && message.Time.Before(moment)
-}
-
-func readySince(pod *corev1.Pod) time.Time {
-	if ready := snapshot.Condition(pod, corev1.PodReady); ready != nil && ready.Status == corev1.ConditionTrue {
-		return ready.LastTransitionTime.Time
-	}
-	return time.Time{}
-}
-
-// callsOf returns the calls in the settings of a workload, and those that only its log shows.
-// It also returns the messages that are neither out of date nor explained by a call that fails.
-func (t Tracer) callsOf(
-	workload *snapshot.Workload, troubles []logline.Message,
-) (made []KnownCall, unexplained []logline.Message) {
-	t.Checker.Calls().Want(workload)
-	made = t.CallsFrom(workload)
-	for _, message := range troubles {
-		suspects := t.callsIn(calls.ComplaintIn(message.Lines()), workload)
-		call, found := lists.Find(suspects, func(k KnownCall) bool {
-			return !k.isToItself() && (k.Service != nil || k.Fails())
-		})
-		if found && isOutdated(message, call) {
-			continue
-		}
-		if !found || !call.Fails() {
-			unexplained = append(unexplained, message)
-		}
-		if !found {
-			continue
-		}
-		i := slices.IndexFunc(made, func(k KnownCall) bool {
-			isSame := k.Call == call.Call || k.Named == call.Named && k.Named.Name != ""
-			// The name of one Pod under a Service can fail while that of the Service works.
-			failsAlike := k.Fails() || !call.Fails()
-			return isSame && failsAlike && (k.Port == call.Port || k.Port == 0 || call.Port == 0)
-		})
-		if i < 0 {
-			made, i = append(made, call), len(made)
-		}
-		if made[i].logged == nil || !showsRequest(*made[i].logged) && showsRequest(message) {
-			made[i].logged = &message
-		}
-	}
-	// A name that is in a shared ConfigMap, or that is outside the cluster, says nothing of this workload.
-	return lists.Filter(made, func(k KnownCall) bool {
-		isSure := k.Source != calls.FromSharedSetting && (k.Service != nil || k.Severity() != "")
-		return isSure || k.logged != nil
-	}), unexplained
-}
-
-// isOutdated reports whether a call that gets through now has a backend that got ready after a message about it.
-func isOutdated(message logline.Message, call KnownCall) bool {
-	return !call.Fails() && slices.ContainsFunc(call.readyPods, func(pod *corev1.Pod) bool {
-		return isBefore(message, readySince(pod))
 	})
 }
 
@@ -272,7 +183,7 @@ func (t Tracer) loggedFault(here visit, troubles []logline.Message, sentAt time.
 		return Fault{Finding: finding, Way: here.way, Verdict: report.VerdictBlocked}, true
 	}
 	finding.Severity = report.SeverityInfo
-	finding.Message = fmt.Sprintf("Pod %s/%s is ready, and has lately logged failed requests.", pod.Namespace, pod.Name)
+	finding.Message = fmt.Sprintf("Pod %s/%s is ready, and recently logged failed requests.", pod.Namespace, pod.Name)
 	finding.Fix.Summary = "The fault may be over. `trace --send` shows whether requests still fail."
 	return Fault{Finding: finding, Way: here.way}, true
 }
@@ -291,7 +202,7 @@ func (f Fault) rootKey() any {
 	}
 	if len(f.Way) > 0 {
 		// A Service that is down is one fault, whoever calls it.
-		if last := f.Way[len(f.Way)-1]; last.Fails() && !last.FailsOnTheWay() && last.Service != nil {
+		if last := f.Way[len(f.Way)-1]; last.findsServiceDown() {
 			return last.Service
 		}
 	}

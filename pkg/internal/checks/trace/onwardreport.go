@@ -43,7 +43,7 @@ func (w *walk) addOnward(trace *report.Trace) {
 			faults = []Fault{fault}
 		}
 	case call.Verdict != report.VerdictBlocked && len(call.readyPods) > 0 && !w.WillSend:
-		onward := w.Behind(call.readyPods, time.Time{})
+		onward := w.behind(call.readyPods, time.Time{})
 		faults = lists.First(onward.Faults, faultsShown)
 		step.Result, step.Summary = summarizeCalls(onward.Calls)
 	}
@@ -74,9 +74,9 @@ func (w *walk) addFaults(trace *report.Trace, step *report.Step, faults []Fault)
 		finding := fault.Finding
 		finding.Step = report.StepCalls
 		if fault.Verdict != "" {
-			proven = append(proven, findings.Arrange([]report.Finding{finding}, nil)...)
+			proven = append(proven, finished(finding)...)
 		} else {
-			others = append(others, findings.Arrange([]report.Finding{finding}, nil)...)
+			others = append(others, finished(finding)...)
 		}
 	}
 	trace.Findings = slices.Concat(proven, trace.Findings, others)
@@ -121,7 +121,7 @@ func (t Tracer) LoggedFault(owner report.Object, pods []*corev1.Pod) []report.Fi
 	if len(lists.Filter(t.visitsTo(pods, nil), isTroubled)) == 0 {
 		return nil
 	}
-	fault, found := lists.Find(t.Behind(pods, time.Time{}).Faults, func(fault Fault) bool {
+	fault, found := lists.Find(t.behind(pods, time.Time{}).Faults, func(fault Fault) bool {
 		return fault.Verdict != "" || fault.Finding.Code == report.RequestsFail
 	})
 	if !found {
@@ -130,7 +130,7 @@ func (t Tracer) LoggedFault(owner report.Object, pods []*corev1.Pod) []report.Fi
 	finding := fault.Finding
 	if len(fault.Way) > 0 {
 		first, last := fault.Way[0], fault.Way[len(fault.Way)-1]
-		if last.Fails() && !last.FailsOnTheWay() && last.Service != nil {
+		if last.findsServiceDown() {
 			finding = t.failsBecauseOf(owner, first, last)
 		}
 		finding.Facts = append(slices.Clip(finding.Facts), findings.Fact("calls", fault.chain(owner.Name)))

@@ -45,7 +45,7 @@ func (w *walk) repair(gaps []*netpol.Gap) *report.Fix {
 		if slices.ContainsFunc(after.outcomes, outcome.isDenial) {
 			continue
 		}
-		fix := w.fixes().Patch(repair.Summary+" "+after.outlook(), repair.Object, repair.Patch)
+		fix := w.fixes().Patch(repair.Summary+" "+after.verdictAfterFix(), repair.Object, repair.Patch)
 		if repair.Warning != "" {
 			fix.Warnings = append(fix.Warnings, repair.Warning)
 		}
@@ -58,7 +58,7 @@ func (w *walk) newPolicies(gaps []*netpol.Gap) *report.Fix {
 	opening := w.policies.Open(w.admitted().Name, gaps)
 	summary := w.describe(gaps)
 	if opening.Obstacle == "" {
-		summary += " " + w.walk(w.policies.With(opening.Policies)).outlook()
+		summary += " " + w.walk(w.policies.With(opening.Policies)).verdictAfterFix()
 	}
 	return opening.Fix(summary, w.Commands, lists.Every(gaps, w.isClosedToday))
 }
@@ -71,13 +71,10 @@ func (o outcome) isDenial() bool {
 // isClosedToday reports whether a gap is in the cluster, and not only in manifests. Applied
 // before those, the fix would itself isolate Pods that are still open.
 func (w *walk) isClosedToday(gap *netpol.Gap) bool {
-	subject := gap.First.Client.Pod
-	if gap.Direction == netpol.Ingress {
-		subject = gap.First.Server.Pod
-	}
+	subject, _ := gap.First.Sides(gap.Direction)
 	isProposed := func(policy *networkingv1.NetworkPolicy) bool { return w.Snap.IsUndeployed(policy) }
-	isolation := w.policies.Isolating(gap.Direction, subject)
-	return w.isDeployed(w.client.Pods[0]) && w.isDeployed(subject) &&
+	isolation := w.policies.Isolating(gap.Direction, subject.Pod)
+	return w.isDeployed(w.client.Pods[0]) && w.isDeployed(subject.Pod) &&
 		!slices.ContainsFunc(isolation.Sample(isolation.Count()), isProposed)
 }
 
@@ -106,8 +103,8 @@ func (w *walk) describe(gaps []*netpol.Gap) string {
 	return fmt.Sprintf("Let %s, and no one else, reach %s.", w.admitted(), prose.List(slices.Compact(places)))
 }
 
-// outlook says what a walk with the fix in place came to.
-func (w *walk) outlook() string {
+// verdictAfterFix says what a walk with the fix in place came to.
+func (w *walk) verdictAfterFix() string {
 	if next, found := lists.Find(w.outcomes, func(o outcome) bool { return o.result == report.StepFailed }); found {
 		return fmt.Sprintf("A second fault is behind this one, at the %s step: %s.", next.step, next.summary)
 	}

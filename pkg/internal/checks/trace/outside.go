@@ -24,6 +24,8 @@ type entrance struct {
 	// backend is empty if the rule sends the request to no Service.
 	backend    kinds.Backend
 	controller routes.Controller
+	// uses are set by entrancesTo: the rules of all routes that take this way.
+	uses []snapshot.Use
 }
 
 var fromOutside = []step{
@@ -75,7 +77,9 @@ func (t Tracer) followChoice(
 			backends = append(backends, kinds.Backend{})
 		}
 		return mergeWays(lists.Map(backends, func(backend kinds.Backend) report.Trace {
-			return follow(&entrance{selection, choice, match, backend, controller})
+			return follow(&entrance{
+				selection: selection, choice: choice, match: match, backend: backend, controller: controller,
+			})
 		}))
 	})
 	merged := mergeWays(traces)
@@ -87,7 +91,9 @@ func (t Tracer) followChoice(
 
 // mergeWays returns the worst trace, and adds the findings of the others, so that every broken backend is reported.
 func mergeWays(traces []report.Trace) report.Trace {
-	merged, _ := merge(traces)
+	verdict, worst := worstOf(lists.Map(traces, func(trace report.Trace) report.Verdict { return trace.Verdict }))
+	merged := traces[worst]
+	merged.Verdict = verdict
 	all := merged.Findings
 	for _, trace := range traces {
 		all = slices.Concat(all, trace.Findings)

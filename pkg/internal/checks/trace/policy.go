@@ -33,10 +33,10 @@ type directionResult struct {
 }
 
 // note takes a decision that does not deny the connection.
-func (g *directionResult) note(decision netpol.Decision) {
-	saysMore := g.shown.Policy == nil && (g.shown.Answer == netpol.No || decision.Reason != netpol.Itself)
-	if g.shown.Answer != netpol.Maybe && (decision.Answer == netpol.Maybe || saysMore) {
-		g.shown = decision
+func (side *directionResult) note(decision netpol.Decision) {
+	saysMore := side.shown.Policy == nil && (side.shown.Answer == netpol.No || decision.Reason != netpol.Itself)
+	if side.shown.Answer != netpol.Maybe && (decision.Answer == netpol.Maybe || saysMore) {
+		side.shown = decision
 	}
 }
 
@@ -63,19 +63,21 @@ func (w *walk) judgePairs() *policyResults {
 func (w *walk) judgePair(p *policyResults, connection netpol.Connection, clients []*corev1.Pod, backends []backend) {
 	out := w.decideFor(backends[0].name, netpol.Egress, connection)
 	in := w.decideFor(backends[0].name, netpol.Ingress, connection)
-	for g, decision := range map[*directionResult]netpol.Decision{&p.egress: out, &p.ingress: in} {
+	record := func(side *directionResult, decision netpol.Decision) {
 		if decision.Answer != netpol.No {
-			g.note(decision)
-			continue
+			side.note(decision)
+			return
 		}
-		g.gap.Add(connection)
+		side.gap.Add(connection)
 		for _, client := range clients {
-			g.gap.Add(w.connection(client, backends[0]))
+			side.gap.Add(w.connection(client, backends[0]))
 		}
 		for _, b := range backends {
-			g.gap.Add(w.connection(clients[0], b))
+			side.gap.Add(w.connection(clients[0], b))
 		}
 	}
+	record(&p.egress, out)
+	record(&p.ingress, in)
 	// Where DNS stops every client, the rest is judged as if it did not.
 	resolves := !w.withoutDNS[clients[0]] || len(w.withoutDNS) == len(w.client.Pods)
 	leaves := resolves && out.Answer != netpol.No
@@ -176,12 +178,9 @@ func (w *walk) decideFor(name string, direction netpol.Direction, connection net
 		return netpol.Decision{Answer: netpol.Yes, Reason: netpol.Itself}
 	}
 	decision := w.decide(direction, connection)
-	subject := connection.Client.Pod
-	if direction == netpol.Ingress {
-		subject = server
-	}
-	isolation := w.policies.Isolating(direction, subject)
-	mesh := w.policies.MeshOf(subject)
+	subject, _ := connection.Sides(direction)
+	isolation := w.policies.Isolating(direction, subject.Pod)
+	mesh := w.policies.MeshOf(subject.Pod)
 	switch {
 	case server == nil && name != "":
 		return w.towardsUnreadPod(direction, decision)
@@ -208,7 +207,7 @@ func (w *walk) towardsUnreadPod(direction netpol.Direction, byAddress netpol.Dec
 	open := byAddress.Answer == netpol.Yes
 	if direction == netpol.Ingress {
 		open = w.Snap.Need(snapshot.In(kinds.NetworkPolicy, namespace)) &&
-			len(snapshot.List[snapshot.Object](w.Snap, kinds.NetworkPolicy, namespace)) == 0
+			w.Snap.Count(kinds.NetworkPolicy, namespace) == 0
 	}
 	if open {
 		return byAddress
@@ -226,10 +225,8 @@ func (w *walk) mayTunnel(direction netpol.Direction, connection netpol.Connectio
 
 // decide returns the answer of NetworkPolicies, or Maybe if something else could change it.
 func (w *walk) decide(direction netpol.Direction, connection netpol.Connection) netpol.Decision {
-	subject, peer := connection.Client.Pod, connection.Server.Pod
-	if direction == netpol.Ingress {
-		subject, peer = peer, subject
-	}
+	subjectEnd, peerEnd := connection.Sides(direction)
+	subject, peer := subjectEnd.Pod, peerEnd.Pod
 	decision := w.policies.Decide(direction, connection)
 	if subject == nil || subject.Spec.HostNetwork {
 		return decision
@@ -268,22 +265,22 @@ func (w *walk) egress() outcome {
 
 func (w *walk) ingress() outcome {
 	if !slices.ContainsFunc(w.backends, func(b backend) bool { return b.name != "" }) {
-		return skipped("the address is no Pod's")
+		return skipped("the address does not belong to a Pod")
 	}
-	g := w.policyResults.ingress
+	side := w.policyResults.ingress
 	if !w.policyResults.egress.passesSome { // nothing gets this far, so say what would happen
-		g.passesSome = len(g.gap.Servers) < len(w.backends) || len(g.gap.Clients) < len(w.client.Pods)
+		side.passesSome = len(side.gap.Servers) < len(w.backends) || len(side.gap.Clients) < len(w.client.Pods)
 	}
-	return w.judge(g, w.serverName())
+	return w.judge(side, w.serverName())
 }
 
-func (w *walk) judge(g directionResult, subject string) outcome {
-	switch shown := g.shown; {
-	case !g.gap.IsEmpty():
-		return w.denied(g)
+func (w *walk) judge(side directionResult, subject string) outcome {
+	switch shown := side.shown; {
+	case !side.gap.IsEmpty():
+		return w.denied(side)
 	case shown.Answer == netpol.Maybe:
 		return unknown(shown.Doubt)
-	case shown.Policy != nil && g.gap.Direction == netpol.Egress:
+	case shown.Policy != nil && side.gap.Direction == netpol.Egress:
 		return passed("NetworkPolicy/" + shown.Policy.Name + " allows it")
 	case shown.Policy != nil:
 		return passed("NetworkPolicy/" + shown.Policy.Name + " admits it")
@@ -295,26 +292,24 @@ func (w *walk) judge(g directionResult, subject string) outcome {
 	return passed("no policy isolates " + subject)
 }
 
-func (w *walk) denied(g directionResult) outcome {
-	dialled := netpol.Dialled{Port: w.dialled, Server: w.serverName()}
+func (w *walk) denied(side directionResult) outcome {
+	dialed := netpol.Dialed{Port: w.dialed, Server: w.serverName()}
 	if !w.to.isDirect() {
-		dialled.End.IP, _ = netip.ParseAddr(w.to.service.Object.Spec.ClusterIP)
+		dialed.End.IP, _ = netip.ParseAddr(w.to.service.Object.Spec.ClusterIP)
 	}
-	denial := w.policies.Explain(g.gap.Direction, g.gap.First, dialled)
-	some := cmp.Or(share(len(g.gap.Clients), len(w.client.Pods), "client Pod"),
-		share(len(g.gap.Servers), len(w.backends), "backend"))
+	denial := w.policies.Explain(side.gap.Direction, side.gap.First, dialed)
+	some := cmp.Or(forSome(len(side.gap.Clients), len(w.client.Pods), "client Pod"),
+		forSome(len(side.gap.Servers), len(w.backends), "backend"))
 	finding := report.Finding{
-		Code: report.PolicyDeniesIngress, Severity: severityOf(g.passesSome), Facts: denial.Facts,
+		Code: report.PolicyDeniesIngress, Facts: denial.Facts,
 		Objects: w.objects(denial.Policies...),
 		Message: fmt.Sprintf("%s is not admitted to %s on %s: %s%s.",
-			w.client.Ref, dialled.Server, g.gap.First.Port, some, denial.Summary),
+			w.client.Ref, dialed.Server, side.gap.First.Port, some, denial.Summary),
 	}
-	if g.gap.Direction == netpol.Egress {
+	if side.gap.Direction == netpol.Egress {
 		finding.Code = report.PolicyDeniesEgress
-		finding.Message = fmt.Sprintf("%s is not let out to %s on %s: %s%s.",
-			w.client.Ref, dialled.Server, g.gap.First.Port, some, denial.Summary)
+		finding.Message = fmt.Sprintf("%s may not connect to %s on %s: %s%s.",
+			w.client.Ref, dialed.Server, side.gap.First.Port, some, denial.Summary)
 	}
-	found := failed(some+denial.Summary, finding)
-	found.partly = g.passesSome
-	return found
+	return failedFor(side.passesSome, some+denial.Summary, finding)
 }

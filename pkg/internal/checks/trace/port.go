@@ -23,7 +23,7 @@ var webPorts = []int32{80, 443, 8080, 8443}
 
 // port finds whether the port that the client dials leads anywhere.
 func (w *walk) port() outcome {
-	w.dialled = netpol.Port{Number: w.target.Port, Protocol: cmp.Or(w.target.Protocol, corev1.ProtocolTCP)}
+	w.dialed = netpol.Port{Number: w.target.Port, Protocol: cmp.Or(w.target.Protocol, corev1.ProtocolTCP)}
 	if w.to.isDirect() {
 		return w.directPort()
 	}
@@ -33,8 +33,15 @@ func (w *walk) port() outcome {
 	if i < 0 {
 		return w.notOffered()
 	}
-	w.servicePort = service.Spec.Ports[i]
-	return passed(fmt.Sprintf("%s → %s%s", w.dialled, w.servicePort.TargetPort.String(), w.untracedPorts(offered)))
+	mapping := w.usePort(service.Spec.Ports[i])
+	return passed(mapping + w.untracedPorts(offered))
+}
+
+// usePort makes the request go to a port of the Service, and returns how that is mapped.
+func (w *walk) usePort(port corev1.ServicePort) string {
+	w.servicePort = port
+	w.dialed = w.numberOf(port)
+	return w.dialed.String() + " → " + port.TargetPort.String()
 }
 
 func (w *walk) numberOf(port corev1.ServicePort) netpol.Port {
@@ -50,22 +57,22 @@ func (w *walk) choose(offered []netpol.Port) int {
 		fitting := lists.Filter(offered, func(p netpol.Port) bool {
 			return w.target.Protocol == "" || p.Protocol == w.target.Protocol
 		})
-		w.dialled.Number = 80
-		if len(fitting) > 0 && !slices.Contains(fitting, w.dialled) {
-			w.dialled = fitting[0]
+		w.dialed.Number = 80
+		if len(fitting) > 0 && !slices.Contains(fitting, w.dialed) {
+			w.dialed = fitting[0]
 		}
 	}
-	other, sameNumber := lists.Find(offered, func(p netpol.Port) bool { return p.Number == w.dialled.Number })
-	meansTCP := w.target.Protocol != "" || slices.Contains(webPorts, w.dialled.Number)
-	if sameNumber && !meansTCP && !slices.Contains(offered, w.dialled) {
-		w.dialled = other
+	other, sameNumber := lists.Find(offered, func(p netpol.Port) bool { return p.Number == w.dialed.Number })
+	meansTCP := w.target.Protocol != "" || slices.Contains(webPorts, w.dialed.Number)
+	if sameNumber && !meansTCP && !slices.Contains(offered, w.dialed) {
+		w.dialed = other
 	}
-	return slices.Index(offered, w.dialled)
+	return slices.Index(offered, w.dialed)
 }
 
 // untracedPorts names the ports that were not traced, if the target left the choice to us.
 func (w *walk) untracedPorts(offered []netpol.Port) string {
-	others := lists.Filter(offered, func(p netpol.Port) bool { return p != w.dialled })
+	others := lists.Filter(offered, func(p netpol.Port) bool { return p != w.dialed })
 	if w.target.Port != 0 || len(others) == 0 {
 		return ""
 	}
@@ -82,19 +89,19 @@ func (w *walk) notOffered() outcome {
 		return found
 	}
 	offered := portsText(lists.Map(service.Spec.Ports, w.numberOf))
-	message := fmt.Sprintf("%s connects to %s; Service %s offers %s.", w.clientName(), w.dialled, service.Name, offered)
+	message := fmt.Sprintf("%s connects to %s; Service %s offers %s.", w.clientName(), w.dialed, service.Name, offered)
 	finding := w.portFinding(message, "Use a port that the Service offers, or add this one to it.")
 	for _, port := range service.Spec.Ports {
 		switch {
-		case port.Port == w.dialled.Number:
+		case port.Port == w.dialed.Number:
 			finding.Fix.Summary = fmt.Sprintf("Port %d is %s. If the Pods speak %s, change its protocol.",
-				port.Port, port.Protocol, w.dialled.Protocol)
-		case slices.Contains(w.to.targetsOf(port), w.dialled):
+				port.Port, port.Protocol, w.dialed.Protocol)
+		case slices.Contains(w.to.targetsOf(port), w.dialed):
 			finding.Fix.Summary = fmt.Sprintf("Use %s:%d. %d is the Pods' port, and a client uses the Service's.",
-				w.target.Host, port.Port, w.dialled.Number)
+				w.target.Host, port.Port, w.dialed.Number)
 		}
 	}
-	return failed(fmt.Sprintf("%s is not among %s", w.dialled, offered), finding).asDeadEnd()
+	return failed(fmt.Sprintf("%s is not among %s", w.dialed, offered), finding).asDeadEnd()
 }
 
 func (w *walk) clientName() string {
@@ -163,31 +170,31 @@ func (w *walk) directPort() outcome {
 		}
 	}
 	if w.to.service == nil && (isKnown || len(known) == 0) {
-		return passed(w.dialled.String() + w.untracedPorts(known))
+		return passed(w.dialed.String() + w.untracedPorts(known))
 	}
 	if w.to.service == nil {
-		return unknownUntilProbed(fmt.Sprintf("the Pod declares %s, not %s", portsText(known), w.dialled))
+		return unknownUntilProbed(fmt.Sprintf("the Pod declares %s, not %s", portsText(known), w.dialed))
 	}
 	why := "a headless Service does not remap ports"
 	if w.to.backend != "" {
-		why = "a Pod's own name leads past the Service's ports"
+		why = "a Pod's own name bypasses the Service's ports"
 	}
 	if isKnown || len(known) == 0 {
-		return passed(w.dialled.String() + " on the Pods themselves" + w.untracedPorts(known))
+		return passed(w.dialed.String() + " on the Pods themselves" + w.untracedPorts(known))
 	}
 	for _, port := range w.to.service.Object.Spec.Ports {
-		if targets := w.to.targetsOf(port); w.numberOf(port) == w.dialled && len(targets) > 0 {
+		if targets := w.to.targetsOf(port); w.numberOf(port) == w.dialed && len(targets) > 0 {
 			message := fmt.Sprintf("%s connects to %s, but %s: the Pods have %s.",
-				w.clientName(), w.dialled, why, portsText(targets))
+				w.clientName(), w.dialed, why, portsText(targets))
 			finding := w.portFinding(message, fmt.Sprintf("Use %s:%d.", w.target.Host, targets[0].Number))
-			return failed(w.dialled.String()+" is the Service's port, and "+why, finding).asDeadEnd()
+			return failed(w.dialed.String()+" is the Service's port, and "+why, finding).asDeadEnd()
 		}
 	}
-	return unknownUntilProbed(fmt.Sprintf("%s, and the Pods declare %s, not %s", why, portsText(known), w.dialled))
+	return unknownUntilProbed(fmt.Sprintf("%s, and the Pods declare %s, not %s", why, portsText(known), w.dialed))
 }
 
 func unknownUntilProbed(summary string) outcome {
-	found := unknown(summary + "; --probe would tell")
+	found := unknown(summary + "; use --probe to check it")
 	found.untilProbed = true
 	return found
 }

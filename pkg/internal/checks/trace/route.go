@@ -12,6 +12,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/model/targets"
+	"kubectl-es-services/pkg/internal/rules/netpol"
 	"kubectl-es-services/pkg/internal/rules/routes"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
@@ -68,7 +69,7 @@ func (w *walk) takenRoute() outcome {
 	e, users := w.entrance, w.Checker.Consumers()
 	if e.backend.Name != "" {
 		w.Snap.Need(snapshot.In(kinds.Service, e.backend.Namespace))
-		service := snapshot.Get[*corev1.Service](w.Snap, kinds.Service, e.backend.Namespace, e.backend.Name)
+		service := w.Snap.Service(e.backend.Namespace, e.backend.Name)
 		if service != nil {
 			w.arriveAt(service)
 			w.to.byRoute = true
@@ -158,7 +159,7 @@ func (w *walk) destination(doubt string) outcome {
 	case e.backend.Name == "":
 		return withoutBackend(e).asDeadEnd()
 	case w.to.service == nil:
-		return unknown(fmt.Sprintf("%s, a Service that is not among those that were read", e)).asDeadEnd()
+		return unknown(fmt.Sprintf("%s, a Service that was not read", e)).asDeadEnd()
 	case w.to.service.IsExternal():
 		return unknown(fmt.Sprintf("%s, an ExternalName for %s, which not every controller follows",
 			e, w.to.service.Object.Spec.ExternalName)).asDeadEnd()
@@ -210,9 +211,7 @@ func (w *walk) routePort() outcome {
 		}
 		return failed(summary, missing).asDeadEnd()
 	}
-	w.servicePort = port
-	w.dialled = w.numberOf(port)
-	return w.routeProtocol(w.dialled.String() + " → " + port.TargetPort.String())
+	return w.routeProtocol(w.usePort(port))
 }
 
 func (w *walk) routeProtocol(summary string) outcome {
@@ -237,13 +236,11 @@ func (w *walk) routeProtocol(summary string) outcome {
 
 // likelyPort is for an OpenShift Route, which names a port of the Pods, or else takes the first.
 func (w *walk) likelyPort(backend kinds.Backend) (port corev1.ServicePort, found bool) {
+	namesNone := backend.Port.String() == "0"
+	isNamed := func(target netpol.Port) bool { return target.Number == backend.Port.IntVal }
 	return lists.Find(w.to.service.Object.Spec.Ports, func(port corev1.ServicePort) bool {
-		isNamed := backend.Port.String() == "0"
-		for _, target := range w.to.targetsOf(port) {
-			isNamed = isNamed || target.Number == backend.Port.IntVal
-		}
-		hasSelector := w.to.service.HasSelector() || backend.Port.String() == "0"
-		return backend.PodPort && hasSelector && port.Protocol == corev1.ProtocolTCP && isNamed
+		fits := namesNone || w.to.service.HasSelector() && slices.ContainsFunc(w.to.targetsOf(port), isNamed)
+		return backend.PodPort && port.Protocol == corev1.ProtocolTCP && fits
 	})
 }
 

@@ -8,18 +8,15 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/checks/sent"
-	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/targets"
 	"kubectl-es-services/pkg/internal/model/traits"
-	"kubectl-es-services/pkg/internal/rules/calls"
 	"kubectl-es-services/pkg/internal/rules/listener"
-	"kubectl-es-services/pkg/internal/rules/logline"
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/rules/routes"
 	"kubectl-es-services/pkg/internal/source/send"
@@ -29,11 +26,8 @@ import (
 
 // This file turns walks into the legs that --send tries. Only FirstLegs gives a leg a request.
 
-// The bounds on what --send tries.
-const (
-	clientsUsed = 3
-	callsTried  = 8
-)
+// clientsUsed bounds the Pods from which --send starts.
+const clientsUsed = 3
 
 // FirstLegs returns the legs to the target of the trace that was just made, one for each client Pod that is used.
 // For a route it also returns the legs from the controller's Pods to its own Service.
@@ -54,7 +48,7 @@ func (t Tracer) FirstLegs(predicted report.Trace, request routes.Request) (first
 		}
 		switch {
 		case w.entrance != nil:
-			before = append(before, w.enter(&leg, walks, request)...)
+			before = append(before, w.startAtController(&leg, walks, request)...)
 			leg.Route.MayBeRejected = slices.ContainsFunc(predicted.Findings, func(f report.Finding) bool {
 				return f.Code == report.ControllerRejectsRoute
 			})
@@ -101,8 +95,8 @@ func (w *walk) legFrom(client *corev1.Pod) sent.Leg {
 			leg.Hop.DNS = &leg.DNS.Hop
 		}
 	}
-	port := cmp.Or(w.target.Port, w.dialled.Number)
-	isTCP := cmp.Or(w.dialled.Protocol, w.target.Protocol, corev1.ProtocolTCP) == corev1.ProtocolTCP
+	port := cmp.Or(w.target.Port, w.dialed.Number)
+	isTCP := cmp.Or(w.dialed.Protocol, w.target.Protocol, corev1.ProtocolTCP) == corev1.ProtocolTCP
 	leg.Hop.LookupOnly = port == 0 || !isTCP
 	leg.Hop.Address = netip.AddrPortFrom(w.dialedIP(), uint16(port))
 	leg.Hop.Backends = sampleOfBackends(w.plannedBackends(client))
@@ -173,7 +167,7 @@ func requestFor(typed routes.Request, scheme string) *send.Request {
 	request := &send.Request{Head: typed.Method == http.MethodHead, Header: typed.Header.Clone(), VerifyTLS: true}
 	request.URL = url.URL{Scheme: scheme, Host: typed.Host, Path: typed.RequestPath(), RawQuery: typed.Query}
 	request.URL.RawPath = typed.RawPath
-	if usual := map[string]int32{"http": 80, "https": 443}[scheme]; typed.Port != 0 && typed.Port != usual {
+	if typed.Port != 0 && typed.Port != targets.UsualPort(scheme) {
 		request.URL.Host = net.JoinHostPort(typed.Host, strconv.Itoa(int(typed.Port)))
 	} else if ip, err := netip.ParseAddr(typed.Host); err == nil && ip.Is6() {
 		request.URL.Host = "[" + typed.Host + "]"
@@ -188,9 +182,9 @@ func addRequest(leg *sent.Leg, typed routes.Request) {
 	}
 }
 
-// enter makes a leg start at the route's controller, and lead to the backends of all ways through it.
+// startAtController makes a leg start at the route's controller, and lead to the backends of all ways through it.
 // It returns the leg to the controller's own Service, if there is one.
-func (w *walk) enter(leg *sent.Leg, walks []*walk, typed routes.Request) []sent.Leg {
+func (w *walk) startAtController(leg *sent.Leg, walks []*walk, typed routes.Request) []sent.Leg {
 	e, client := w.entrance, leg.Hop.Client
 	scheme := "http"
 	if typed.IsSecure() {
@@ -217,22 +211,33 @@ func (w *walk) enter(leg *sent.Leg, walks []*walk, typed routes.Request) []sent.
 	}
 	service := e.controller.Service
 	if service == nil {
-		leg.Hop.Entrance = hostPortOf(client, cmp.Or(typed.Port, 80))
+		leg.Hop.ControllerPort = hostPortOf(client, cmp.Or(typed.Port, 80))
 		return nil
 	}
 	leg.Route.BehindBalancer = service.Spec.Type == corev1.ServiceTypeLoadBalancer
-	target := Target{Host: service.Spec.ClusterIP, Port: entryPortOf(service, typed), Protocol: corev1.ProtocolTCP}
-	for _, b := range w.backendsOn(w.Resolve(service), servicePortOf(service, target.Port), netip.Addr{}) {
-		if b.name == client.Name {
-			leg.Hop.Entrance = b.port.Number
-		}
+	port, isOffered := tcpPortOf(service, typed.Port)
+	if !isOffered { // something in front may map the URL's port to the usual one
+		port, isOffered = tcpPortOf(service, targets.UsualPort(scheme))
 	}
-	if resolve.IsHeadless(service) || leg.Hop.Entrance == 0 {
+	if !isOffered {
 		return nil
 	}
-	// Port-forward passes by the policies that guard the controller, so those are judged for a client from anywhere.
-	arrive := func(w *walk) outcome { return w.follow(w.zone.Alias(service)) }
-	fromAnywhere := w.walkWithoutClient(service.Namespace, target, arrive, (*walk).port).asCall()
+	own, _ := lists.Find(w.backendsOn(w.Resolve(service), port, netip.Addr{}), func(b backend) bool {
+		return b.name == client.Name
+	})
+	leg.Hop.ControllerPort = own.port.Number
+	if resolve.IsHeadless(service) || leg.Hop.ControllerPort == 0 {
+		return nil
+	}
+	return w.legsToController(client, port)
+}
+
+// legsToController returns the way to a port of the controller's own Service, which real requests take and ours do not.
+func (w *walk) legsToController(client *corev1.Pod, port corev1.ServicePort) []sent.Leg {
+	service := w.entrance.controller.Service
+	target := Target{Host: service.Spec.ClusterIP, Port: port.Port, Protocol: corev1.ProtocolTCP}
+	// Port-forward bypasses the policies that guard the controller, so those are judged for a client from anywhere.
+	fromAnywhere := w.walkToService(service, target).asCall()
 	if fromAnywhere.StoppedAt == report.StepIngress && fromAnywhere.Verdict == report.VerdictBlocked {
 		return []sent.Leg{{Hop: send.Hop{LookupOnly: true}, Cause: new(fromAnywhere.Cause())}}
 	}
@@ -241,30 +246,6 @@ func (w *walk) enter(leg *sent.Leg, walks []*walk, typed routes.Request) []sent.
 		return nil
 	}
 	return []sent.Leg{toItself.walk().legFrom(client)}
-}
-
-// entryPortOf returns the port of a controller's Service that takes a URL: the
-// one with the URL's port as its number or its node port, or else the usual one.
-func entryPortOf(service *corev1.Service, typed routes.Request) int32 {
-	for _, port := range service.Spec.Ports {
-		if typed.Port != 0 && (port.Port == typed.Port || port.NodePort == typed.Port) {
-			return port.Port
-		}
-	}
-	if typed.IsSecure() {
-		return 443
-	}
-	return 80
-}
-
-func servicePortOf(service *corev1.Service, number int32) corev1.ServicePort {
-	port, found := lists.Find(service.Spec.Ports, func(port corev1.ServicePort) bool {
-		return port.Port == number && port.Protocol == corev1.ProtocolTCP
-	})
-	if !found {
-		return corev1.ServicePort{Name: "no such port", Port: number}
-	}
-	return port
 }
 
 // hostPortOf returns the port of a Pod that takes what comes to a port of its Node, or 0.
@@ -295,120 +276,13 @@ func (w *walk) forwarded(request send.Request, backend send.Backend) *send.Reque
 	if e.match.BackendPath != "" {
 		request.URL.Path = e.match.BackendPath
 	}
-	switch w.routes().Speaks(e.use(), w.to.service.Object, w.servicePort) {
-	case kinds.PlainHTTP:
-		request.URL.Scheme = "http"
-	case kinds.TLS:
+	request.URL.Scheme = "http"
+	switch protocol := w.routes().Speaks(e.use(), w.to.service.Object, w.servicePort); {
+	case protocol == kinds.TLS:
 		request.URL.Scheme = "https"
-	default:
-		request.URL.Scheme = "http"
-		if backend.Pod != nil {
-			known := traits.Scheme(&backend.Pod.Spec, int32(backend.Address.Port()), w.servicePort)
-			request.URL.Scheme = cmp.Or(known, "http")
-		}
+	case protocol != kinds.PlainHTTP && backend.Pod != nil:
+		known := traits.Scheme(&backend.Pod.Spec, int32(backend.Address.Port()), w.servicePort)
+		request.URL.Scheme = cmp.Or(known, "http")
 	}
 	return &request
-}
-
-// BehindSent returns what lies behind the Pods that got a request. If they
-// failed it, it follows their logs since sentAt, and returns the calls to try.
-func (t Tracer) BehindSent(service report.Object, pods []*corev1.Pod, failed bool, sentAt time.Time) sent.Behind {
-	t.FollowsLogs = t.FollowsLogs && failed
-	pods = lists.Filter(lists.Map(pods, t.current), func(pod *corev1.Pod) bool { return pod != nil })
-	onward := t.Behind(pods, sentAt)
-	wayOf := func(way []KnownCall) sent.Way {
-		if len(way) == 0 {
-			return sent.Way{}
-		}
-		fault := Fault{Way: way}
-		return sent.Way{Chain: fault.chain(service.Name), Services: append([]report.Object{service}, fault.Path()...)}
-	}
-	behind := sent.Behind{Step: report.Step{Step: report.StepCalls}}
-	behind.Step.Result, behind.Step.Summary = summarizeCalls(onward.Calls)
-	for i, fault := range lists.First(onward.Faults, faultsShown) {
-		if fault.Verdict != "" && i == 0 {
-			behind.Root = &sent.Root{Finding: fault.Finding, Way: wayOf(fault.Way)}
-		} else if fault.Verdict == "" {
-			behind.Step.Result = report.StepUnknown
-			behind.Step.Summary = fault.chain(service.Name) + " fails, but this request does not show it"
-			behind.Findings = append(behind.Findings, findings.Arrange([]report.Finding{fault.Finding}, nil)...)
-		}
-	}
-	if !failed {
-		return behind
-	}
-	for _, way := range lists.First(t.waysToTry(pods, onward.Calls), callsTried) {
-		call := way[len(way)-1]
-		client := sampleOfClients(call.Client.Pods, false)[0]
-		if call.logged != nil {
-			client = call.logged.Pod
-		} else if len(way) == 1 {
-			client = pods[0]
-		}
-		leg := call.walk().legFrom(client)
-		// A log may name any host, so only the cluster's own Services are connected to.
-		leg.Hop.LookupOnly = leg.Hop.LookupOnly || call.Service == nil || call.to.service.IsExternal()
-		leg.Hop.OnlyExpected = true
-		if call.Fails() {
-			fault := t.faultAt(way)
-			leg.Cause, way = &fault.Finding, fault.Way
-		}
-		if call.logged != nil {
-			leg.Logged = t.quote(*call.logged)
-		} else if client != nil && t.FollowsLogs {
-			leg.Logged = t.errorAboutPort(client, leg.Hop.Address.Port(), sentAt)
-		}
-		leg.Way = wayOf(way)
-		behind.Calls = append(behind.Calls, leg)
-	}
-	return behind
-}
-
-// errorAboutPort quotes an error that names a port. That ties it to a call, even if its address is not known to us.
-func (t Tracer) errorAboutPort(pod *corev1.Pod, port uint16, since time.Time) []report.Fact {
-	for _, message := range slices.Backward(logline.Since(t.Snap, pod, since)) {
-		hasPort := func(address netip.AddrPort) bool { return address.Port() == port && port != 0 }
-		if failsRequests(message) && slices.ContainsFunc(calls.ComplaintIn(message.Lines()).Addresses, hasPort) {
-			return t.quote(message)
-		}
-	}
-	return nil
-}
-
-// current returns a Pod of an earlier snapshot as this one has it, or nil.
-func (t Tracer) current(pod *corev1.Pod) *corev1.Pod {
-	return snapshot.Get[*corev1.Pod](t.Snap, kinds.Pod, pod.Namespace, pod.Name)
-}
-
-// waysToTry follows the calls that logs complain about. Where the logs name none, it ends with all known calls.
-func (t Tracer) waysToTry(pods []*corev1.Pod, known []KnownCall) (ways [][]KnownCall) {
-	var way []KnownCall
-	for len(pods) > 0 && len(ways) < callsTried {
-		workload := t.Snap.Namespace(pods[0].Namespace).WorkloadOf(pods[0])
-		made := lists.Filter(known, func(call KnownCall) bool {
-			isNew := !slices.ContainsFunc(way, func(earlier KnownCall) bool { return earlier.Call == call.Call })
-			return call.Workload == workload && isNew
-		})
-		logged := lists.Filter(made, func(call KnownCall) bool { return isLogged([]KnownCall{call}) })
-		if len(logged) == 0 {
-			for _, call := range made {
-				ways = append(ways, append(slices.Clip(way), call))
-			}
-			break
-		}
-		for _, call := range slices.Backward(logged) {
-			ways = append(ways, append(slices.Clip(way), call))
-		}
-		way, pods = ways[len(ways)-1], logged[0].readyPods
-	}
-	return ways
-}
-
-// ProbeFindings returns what explain says of a Service of an earlier snapshot.
-func (t Tracer) ProbeFindings(earlier *corev1.Service) []report.Finding {
-	service := snapshot.Get[*corev1.Service](t.Snap, kinds.Service, earlier.Namespace, earlier.Name)
-	if service == nil {
-		return nil
-	}
-	return t.examine(t.Resolve(service)).Findings
 }

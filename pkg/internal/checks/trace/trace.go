@@ -60,10 +60,6 @@ type memo struct {
 	explained map[explainedKey]bool
 	// reported are the walks to the target that the user named.
 	reported []*walk
-	// addresses is nil until an IP address is looked up.
-	addresses *addressIndex
-	// hasPolicies is nil until it is known whether any NetworkPolicy was read.
-	hasPolicies *bool
 }
 
 // New returns a Tracer. The Checker must be one for the same snapshot.
@@ -146,12 +142,4 @@ func worstOf(verdicts []report.Verdict) (verdict report.Verdict, worst int) {
 		return report.VerdictPartial, worst
 	}
 	return verdicts[worst], worst
-}
-
-// merge returns the worst of the ways that a request may take.
-func merge(traces []report.Trace) (merged report.Trace, worst int) {
-	verdict, worst := worstOf(lists.Map(traces, func(trace report.Trace) report.Verdict { return trace.Verdict }))
-	merged = traces[worst]
-	merged.Verdict = verdict
-	return merged, worst
 }

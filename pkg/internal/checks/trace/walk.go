@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"fmt"
 	"net/netip"
 	"slices"
 
@@ -36,7 +37,7 @@ type walk struct {
 	asksCluster bool
 	withoutDNS  map[*corev1.Pod]bool
 	// port
-	dialled     netpol.Port
+	dialed      netpol.Port
 	servicePort corev1.ServicePort
 	// endpoints
 	backends []backend
@@ -118,6 +119,14 @@ func failed(summary string, cause report.Finding) outcome {
 	return outcome{result: report.StepFailed, summary: summary, findings: []report.Finding{cause}}
 }
 
+// failedFor is for a step that may fail for only some of the requests. It gives the cause its severity.
+func failedFor(onlySome bool, summary string, cause report.Finding) outcome {
+	cause.Severity = severityOf(onlySome)
+	found := failed(summary, cause)
+	found.partly = onlySome
+	return found
+}
+
 func (o outcome) asDeadEnd() outcome {
 	o.deadEnd = true
 	return o
@@ -183,7 +192,7 @@ func (w *walk) verdict() report.Verdict {
 }
 
 func (w *walk) report() report.Trace {
-	trace := report.Trace{Target: w.target.String(), Verdict: w.verdict(), Findings: []report.Finding{}}
+	trace := report.Trace{Target: w.target.String(), Verdict: w.verdict(), Findings: finished(w.findings()...)}
 	if w.to.service != nil {
 		trace.Service = ptr.To(snapshot.Ref(w.to.service.Object))
 	}
@@ -199,10 +208,6 @@ func (w *walk) report() report.Trace {
 		}
 		trace.Steps = append(trace.Steps, shown)
 		stopped = stopped || o.blocks()
-	}
-	// Arrange each finding alone, so that they stay in the order of the steps.
-	for _, finding := range w.findings() {
-		trace.Findings = append(trace.Findings, findings.Arrange([]report.Finding{finding}, nil)...)
 	}
 	w.addOnward(&trace)
 	slices.SortStableFunc(trace.Findings, findings.PresentFirst)
@@ -248,4 +253,21 @@ func severityOf(partly bool) report.Severity {
 		return report.SeverityWarning
 	}
 	return report.SeverityError
+}
+
+// finished returns findings as a report has them, in the order in which they were given.
+func finished(found ...report.Finding) []report.Finding {
+	all := []report.Finding{}
+	for _, finding := range found {
+		all = append(all, findings.Arrange([]report.Finding{finding}, nil)...)
+	}
+	return all
+}
+
+// forSome returns a start such as "for 1 of 3 backends, ", or "" if all are affected.
+func forSome(some, all int, noun string) string {
+	if some == all {
+		return ""
+	}
+	return fmt.Sprintf("for %d of %d %ss, ", some, all, noun)
 }

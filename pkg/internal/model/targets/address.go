@@ -62,6 +62,9 @@ func (a Address) webPort() int32 {
 	return usualPorts[a.Scheme]
 }
 
+// UsualPort returns the port that clients take for a URL with a scheme and no port, or 0.
+func UsualPort(scheme string) int32 { return usualPorts[scheme] }
+
 // usualPorts are what clients take for a URL without a port.
 var usualPorts = map[string]int32{
 	"http": 80, "https": 443, "ws": 80, "wss": 443, "amqp": 5672, "amqps": 5671, "mongodb": 27017, "mysql": 3306,

@@ -150,6 +150,44 @@ func TestOnlyServicesAreShared(t *testing.T) {
 	}
 }
 
+func TestALargeConfigMapKeepsItsHosts(t *testing.T) {
+	const hosts = 300
+	data := map[string]string{}
+	for i := range hosts {
+		data[fmt.Sprintf("S%03d_HOST", i)] = fmt.Sprint("app-", i)
+	}
+	for workloads, want := range map[int]int{10: hosts, 1000: fewestSharedHosts} {
+		configMap := &corev1.ConfigMap{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"}}
+		configMap.Namespace, configMap.Name = "shop", "hosts"
+		configMap.Annotations = map[string]string{kinds.CallsAnnotation: DeriveFromConfigMap(data)}
+		contents := snapshot.Contents{Objects: []snapshot.Object{configMap}}
+		for i := range workloads {
+			pod := &corev1.Pod{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"}}
+			pod.Namespace, pod.Name = "shop", fmt.Sprint("pod-", i)
+			pod.Labels = map[string]string{"app": pod.Name}
+			contents.Objects = append(contents.Objects, pod)
+		}
+		snap := snapshot.New(contents)
+		found := configMapCallsOf(snap, "shop", "hosts")
+		if got := len(found.whole(snap)); got != want || (len(snap.Notes) > 0) != (want < hosts) {
+			t.Errorf("each of %d workloads gets %d hosts, want %d; notes: %q", workloads, got, want, snap.Notes)
+		}
+		if last := found.byKey["S299_HOST"]; len(last) != 1 || last[0].Name != "app-299" {
+			t.Errorf("the last key gives %v", last)
+		}
+	}
+}
+
+func TestOnlyTheClustersPartOfNoProxyIsShared(t *testing.T) {
+	annotations := map[string]any{kinds.SettingsAnnotation: `[{"container":"app","proxyVariables":["HTTP_PROXY"],` +
+		`"noProxy":[".svc",".corp.example","api","mainframe",".shop.svc","10.0.0.0/8"]}]`}
+	KeepOnlyServices(snapshotWith("shop/api"), "shop", annotations)
+	const want = `"noProxy":[".svc","api",".shop.svc","10.0.0.0/8"]`
+	if got := fmt.Sprint(annotations[kinds.SettingsAnnotation]); !strings.Contains(got, want) {
+		t.Errorf("what is left is %s", got)
+	}
+}
+
 // BenchmarkDerive measures what reading costs for each container.
 func BenchmarkDerive(b *testing.B) {
 	container := containerOf("$ exec server --port=8080 --log-level info", "DATABASE_URL=postgres://shop@db:5432/shop")

@@ -35,6 +35,11 @@ type Config struct {
 	Protocol corev1.Protocol
 }
 
+// forExternalName is how the target of an ExternalName is resolved: as a full name, without a search path.
+var forExternalName = Config{}
+
+func (c Config) isForExternalName() bool { return c.Policy == "" }
+
 // ConfigOf returns the resolv.conf of a Pod.
 func ConfigOf(pod *corev1.Pod, domain string) Config {
 	config := Config{Policy: policyOf(&pod.Spec), Ndots: 1, Protocol: corev1.ProtocolUDP}

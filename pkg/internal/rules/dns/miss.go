@@ -45,11 +45,11 @@ func (z *Zone) miss(config Config, home, name string, port int32) Answer {
 	case service != nil && strings.HasPrefix(meant.host, "_"):
 		return missingSRV(service, meant.host)
 	case service != nil && meant.host != "" && z.hostsUnder(service)[meant.host] == "":
-		return z.missingHost(service, meant.host)
+		return z.missingHost(config, service, meant.host)
 	case service != nil:
 		return Answer{
-			Outcome: NotFound, Problem: z.whyNotSearched(config, name), Advice: "Use " + z.spell(config, meant) + ".",
-			Meant: service,
+			Outcome: NotFound, Problem: z.whyNotSearched(config, name), Meant: service,
+			Advice: adviceToUse(config, z.spell(config, meant)) + ".",
 		}
 	}
 	return z.missingService(config, home, meant, port)
@@ -66,7 +66,7 @@ func (z *Zone) missingService(config Config, home string, meant intendedName, po
 	others := lists.First(z.alternatives(meant, port), 3)
 	if len(others) > 0 {
 		names := lists.Map(others, func(other intendedName) string { return z.spell(config, other) })
-		answer.Advice = "Use " + strings.Join(names, " or ") + ", if that is what was meant."
+		answer.Advice = adviceToUse(config, strings.Join(names, " or ")) + ", if that is what was meant."
 		if port == 0 || z.offers(others[0], port) {
 			answer.Meant = z.service(others[0].namespace, others[0].service)
 		}
@@ -168,12 +168,20 @@ func (z *Zone) whyNotSearched(config Config, name string) string {
 	switch {
 	case marked && !strings.HasSuffix(canonical(name), ".svc"):
 		return "a Service's full name ends in .svc." + z.Domain()
-	case config.Policy == "":
+	case config.isForExternalName():
 		return "that must be a full name"
 	case strings.HasSuffix(name, "."):
 		return "the final dot turns off the search path"
 	}
 	return "with dnsPolicy " + string(config.Policy) + ", the search path of dnsConfig does not lead to the Service"
+}
+
+// adviceToUse starts a sentence that says where to put a name that works.
+func adviceToUse(config Config, name string) string {
+	if config.isForExternalName() {
+		return "Set its externalName to " + name
+	}
+	return "Use " + name
 }
 
 // spell returns the shortest name that works from any namespace.
@@ -186,7 +194,7 @@ func (z *Zone) spell(config Config, meant intendedName) string {
 }
 
 // missingHost answers for a name under a Service that none of its backends has.
-func (z *Zone) missingHost(service *corev1.Service, host string) Answer {
+func (z *Zone) missingHost(config Config, service *corev1.Service, host string) Answer {
 	hosts := slices.Sorted(maps.Keys(z.hostsUnder(service)))
 	if !z.snap.Need(snapshot.In(kinds.Pod, service.Namespace)) && len(hosts) == 0 {
 		return Answer{Outcome: Unread, Problem: "the Pods of Service " + service.Name + " were not read"}
@@ -202,7 +210,7 @@ func (z *Zone) missingHost(service *corev1.Service, host string) Answer {
 	answer := Answer{
 		Outcome: NotFound, Record: Record{Service: service},
 		Problem: fmt.Sprintf("no Pod has the name %s under Service %s", host, service.Name),
-		Advice:  "Use one of the names that exist, or the Service's own.",
+		Advice:  adviceToUse(config, "one of the names that exist, or the Service's own") + ".",
 	}
 	if len(hosts) > 0 {
 		answer.Facts = []report.Fact{findings.Fact("names under it", prose.Few(hosts))}
@@ -214,8 +222,8 @@ func (z *Zone) missingHost(service *corev1.Service, host string) Answer {
 	_, subdomain := z.hostnameOf(pod)
 	switch {
 	case z.hostsUnder(z.service(service.Namespace, subdomain))[host] != "":
-		answer.Advice = fmt.Sprintf("Use %s.%s.%s.svc.%s: a Pod is named only under the Service that is its subdomain.",
-			host, subdomain, service.Namespace, z.Domain())
+		answer.Advice = adviceToUse(config, host+"."+subdomain+"."+service.Namespace+".svc."+z.Domain()) +
+			": a Pod is named only under the Service that is its subdomain."
 	case subdomain != service.Name:
 		answer.Advice = "A Pod has a name under a Service only if it has a hostname, and that Service as its " +
 			"subdomain. A StatefulSet takes the subdomain from its serviceName."

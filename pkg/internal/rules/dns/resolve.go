@@ -159,7 +159,7 @@ func (z *Zone) search(config Config, home, name string, port int32) Answer {
 func (z *Zone) Alias(service *corev1.Service) Answer {
 	answer := z.follow(Record{Name: service.Name + "." + service.Namespace, Service: service})
 	if answer.Outcome == NotFound {
-		answer.Doubt = z.doubtAboutMiss(Config{}, service.Spec.ExternalName)
+		answer.Doubt = z.doubtAboutMiss(forExternalName, service.Spec.ExternalName)
 	}
 	return answer
 }
@@ -174,7 +174,7 @@ func (z *Zone) follow(record Record) Answer {
 			names := lists.Map(append(aliases, alias), (*corev1.Service).GetName)
 			return Answer{
 				Outcome: NotFound, Aliases: aliases, Advice: "Point one of these ExternalNames at the real Service.",
-				Problem: "the ExternalNames go round in a circle: " + strings.Join(names, " → "),
+				Problem: "the ExternalNames form a circle: " + strings.Join(names, " → "),
 			}
 		}
 		aliases = append(aliases, alias)
@@ -195,7 +195,7 @@ func (z *Zone) aliased(alias *corev1.Service) Answer {
 	if _, err := netip.ParseAddr(target); err == nil {
 		return Answer{
 			Outcome: NotFound,
-			Problem: fmt.Sprintf("Service %s is an ExternalName for %s, which DNS takes for a name",
+			Problem: fmt.Sprintf("Service %s is an ExternalName for %s, which DNS treats as a name",
 				alias.Name, target),
 			Advice: "For an address, use a Service without a selector, and an EndpointSlice that lists the address.",
 		}
@@ -203,10 +203,9 @@ func (z *Zone) aliased(alias *corev1.Service) Answer {
 	if answer, found := z.underOtherDomain(target); found {
 		return answer
 	}
-	answer := z.miss(Config{}, alias.Namespace, target, 0)
+	answer := z.miss(forExternalName, alias.Namespace, target, 0)
 	if answer.Problem != "" {
 		answer.Problem = fmt.Sprintf("Service %s is an ExternalName for %s, and %s", alias.Name, target, answer.Problem)
-		answer.Advice = strings.Replace(answer.Advice, "Use ", "Set its externalName to ", 1)
 	}
 	return answer
 }

@@ -26,9 +26,9 @@ type Denial struct {
 	Policies []report.Object
 }
 
-// Dialled is the address and port that the client connected to, before a Service translated them. A rule
+// Dialed is the address and port that the client connected to, before a Service translated them. A rule
 // that names these, and not those of the server's Pod, is a common mistake.
-type Dialled struct {
+type Dialed struct {
 	End  End
 	Port Port
 	// Server is what to call the server in a sentence.
@@ -36,9 +36,9 @@ type Dialled struct {
 }
 
 // Explain says why Decide denies a connection.
-func (x *Index) Explain(direction Direction, connection Connection, dialled Dialled) Denial {
-	subject, peer := connection.sides(direction)
-	subjectName, peerName := "the client", dialled.Server
+func (x *Index) Explain(direction Direction, connection Connection, dialed Dialed) Denial {
+	subject, peer := connection.Sides(direction)
+	subjectName, peerName := "the client", dialed.Server
 	if direction == Ingress {
 		subjectName, peerName = peerName, subjectName
 	}
@@ -58,7 +58,7 @@ func (x *Index) Explain(direction Direction, connection Connection, dialled Dial
 	}
 	rule, label, lacksLabel := x.missingLabel(isolation, connection, peer)
 	if !lacksLabel {
-		rule = x.nearest(isolation, connection, peer, dialled)
+		rule = x.nearest(isolation, connection, peer, dialed)
 	}
 	if rule == nil {
 		verbs := prose.Agree(isolation.Count(), "isolates %s and has", "isolate %s and have")
@@ -70,7 +70,7 @@ func (x *Index) Explain(direction Direction, connection Connection, dialled Dial
 	}
 	denial.Facts = append(denial.Facts, findings.Factf("nearest rule", "%s: %s %s on %s",
 		rule.Policy.Name, preposition(direction), rule.PeersText(), rule.PortsText()))
-	contrast := x.contrast(direction, rule, connection, dialled, peerName)
+	contrast := x.contrast(direction, rule, connection, dialed, peerName)
 	if lacksLabel {
 		contrast = fmt.Sprintf("selects namespaces with %s; namespace %s has no label %s",
 			selector{label}, peer.Pod.Namespace, label.Key)
@@ -102,21 +102,21 @@ func endText(end End) string {
 }
 
 // contrast says what a rule lets through, and how the connection differs.
-func (x *Index) contrast(direction Direction, rule *Rule, connection Connection, dialled Dialled, name string) string {
+func (x *Index) contrast(direction Direction, rule *Rule, connection Connection, dialed Dialed, name string) string {
 	verb := "admits "
 	if direction == Egress {
 		verb = "allows "
 	}
-	_, peer := connection.sides(direction)
+	_, peer := connection.Sides(direction)
 	portFits := rule.covers(connection.Port, PortNames(connection.Server.Pod, connection.Port))
 	peerFits := x.admits(rule, peer).Answer != No
 	switch {
-	case peerFits && rule.covers(dialled.Port, nil):
-		return fmt.Sprintf("%s%s, the Service's port; a policy sees the Pod's, %s", verb, dialled.Port, connection.Port)
+	case peerFits && rule.covers(dialed.Port, nil):
+		return fmt.Sprintf("%s%s, the Service's port; a policy sees the Pod's, %s", verb, dialed.Port, connection.Port)
 	case peerFits:
 		return fmt.Sprintf("%s%s, not %s", verb, rule.PortsText(), connection.Port)
-	case direction == Egress && dialled.End.IP.IsValid() && x.admits(rule, dialled.End).Answer == Yes:
-		return fmt.Sprintf("%sthe Service's address, %s; a policy sees the Pod's", verb, dialled.End.IP)
+	case direction == Egress && dialed.End.IP.IsValid() && x.admits(rule, dialed.End).Answer == Yes:
+		return fmt.Sprintf("%sthe Service's address, %s; a policy sees the Pod's", verb, dialed.End.IP)
 	case !portFits:
 		return fmt.Sprintf("%s%s on %s, and no rule has %s on %s", verb, rule.PeersText(), rule.PortsText(), name,
 			connection.Port)
@@ -151,16 +151,16 @@ func (x *Index) difference(peer Peer, policy *networkingv1.NetworkPolicy, end En
 }
 
 // nearest returns the rule that was most likely meant for a connection, or nil if there is none.
-func (x *Index) nearest(isolation Isolation, connection Connection, peer End, dialled Dialled) *Rule {
+func (x *Index) nearest(isolation Isolation, connection Connection, peer End, dialed Dialed) *Rule {
 	candidates := slices.Concat(
 		first(isolation.RulesFor(connection.Server.Pod, connection.Port), maxRulesCompared),
-		first(isolation.RulesFor(nil, dialled.Port), maxRulesCompared),
+		first(isolation.RulesFor(nil, dialed.Port), maxRulesCompared),
 		first(isolation.Rules(), maxRulesCompared))
 	if len(candidates) == 0 {
 		return nil
 	}
 	scores := lists.Map(candidates, func(rule *Rule) int {
-		return portScore(rule, connection, dialled.Port) + x.peerScore(rule, peer, dialled.End)
+		return portScore(rule, connection, dialed.Port) + x.peerScore(rule, peer, dialed.End)
 	})
 	return candidates[slices.Index(scores, slices.Max(scores))]
 }
@@ -172,7 +172,7 @@ const (
 	openToAny = 3
 )
 
-func portScore(rule *Rule, connection Connection, dialled Port) int {
+func portScore(rule *Rule, connection Connection, dialed Port) int {
 	port := connection.Port
 	otherProtocol := func(listed networkingv1.NetworkPolicyPort) bool {
 		return listed.Port != nil && listed.Port.IntVal == port.Number
@@ -180,7 +180,7 @@ func portScore(rule *Rule, connection Connection, dialled Port) int {
 	switch {
 	case len(rule.Ports) == 0:
 		return openToAny
-	case rule.covers(port, PortNames(connection.Server.Pod, port)) || rule.covers(dialled, nil):
+	case rule.covers(port, PortNames(connection.Server.Pod, port)) || rule.covers(dialed, nil):
 		return namesIt
 	case slices.ContainsFunc(rule.Ports, otherProtocol):
 		return nearMiss
@@ -188,13 +188,13 @@ func portScore(rule *Rule, connection Connection, dialled Port) int {
 	return 0
 }
 
-func (x *Index) peerScore(rule *Rule, peer, dialled End) int {
+func (x *Index) peerScore(rule *Rule, peer, dialed End) int {
 	switch {
 	case len(rule.Peers) == 0:
 		return openToAny
 	case x.admits(rule, peer).Answer == Yes:
 		return namesIt
-	case dialled.IP.IsValid() && x.admits(rule, dialled).Answer == Yes:
+	case dialed.IP.IsValid() && x.admits(rule, dialed).Answer == Yes:
 		return nearMiss
 	}
 	return slices.Max(lists.Map(rule.Peers, func(listed Peer) int { return likeness(listed, peer) }))

@@ -17,7 +17,7 @@ import (
 type policySet struct {
 	// everyone is the group that asks for no label, or nil.
 	everyone *group
-	byMark   map[mark][]*group
+	byKey    map[indexKey][]*group
 	known    map[*corev1.Pod]Isolation
 	// last is the last Pod that was looked up. The Pods of a workload come together, and have the same labels.
 	last *corev1.Pod
@@ -29,13 +29,13 @@ type group struct {
 	position int
 	wants    selector
 	policies []*networkingv1.NetworkPolicy
-	excluded map[mark][]*networkingv1.NetworkPolicy
+	excluded map[indexKey][]*networkingv1.NetworkPolicy
 
 	rules []*Rule
 	all   ruleIndex
 	// byPeer indexes each rule by labels. A Pod must have one of them to be a peer of the rule. The rules
-	// that require no label are under the zero mark.
-	byPeer map[mark]*ruleIndex
+	// that require no label are under the zero key.
+	byPeer map[indexKey]*ruleIndex
 }
 
 // ruleIndex finds the rules that may cover a port.
@@ -61,12 +61,12 @@ func newPolicySet(policies []*networkingv1.NetworkPolicy, direction Direction) *
 		wants := lists.Filter(whole, func(r requirement) bool { return !isNegative(r) })
 		key := wants.String()
 		if bySelector[key] == nil {
-			bySelector[key] = &group{position: len(groups), wants: wants, byPeer: map[mark]*ruleIndex{}}
+			bySelector[key] = &group{position: len(groups), wants: wants, byPeer: map[indexKey]*ruleIndex{}}
 			groups = append(groups, bySelector[key])
 		}
 		bySelector[key].add(policy, lists.Filter(whole, isNegative), direction)
 	}
-	return &policySet{everyone: bySelector[""], byMark: indexByRarestMark(groups), known: map[*corev1.Pod]Isolation{}}
+	return &policySet{everyone: bySelector[""], byKey: indexByRarestKey(groups), known: map[*corev1.Pod]Isolation{}}
 }
 
 // appliesTo fills in the API's default, which a manifest lacks.
@@ -80,14 +80,14 @@ func appliesTo(policy *networkingv1.NetworkPolicy, direction Direction) bool {
 func (g *group) add(policy *networkingv1.NetworkPolicy, negative selector, direction Direction) {
 	g.policies = append(g.policies, policy)
 	for _, r := range negative {
-		for _, m := range marksOf(r) {
+		for _, m := range keysOfRequirement(r) {
 			g.excluded = appendAt(g.excluded, m, policy)
 		}
 	}
 	for _, rule := range rulesOf(policy, direction) {
 		g.rules = append(g.rules, rule)
 		g.all.add(rule)
-		for _, m := range peerMarks(rule) {
+		for _, m := range keysOfPeers(rule) {
 			if g.byPeer[m] == nil {
 				g.byPeer[m] = &ruleIndex{}
 			}
@@ -108,20 +108,20 @@ func (x *ruleIndex) add(rule *Rule) {
 	}
 }
 
-// peerMarks returns the marks of one label that each peer asks for.
-func peerMarks(rule *Rule) []mark {
-	var marks []mark
+// keysOfPeers returns the keys of one label that each peer asks for.
+func keysOfPeers(rule *Rule) []indexKey {
+	var keys []indexKey
 	for _, peer := range rule.Peers {
 		wants := lists.Filter(peer.pods, func(r requirement) bool { return !isNegative(r) })
 		if len(wants) == 0 {
-			return []mark{{}}
+			return []indexKey{{}}
 		}
-		marks = append(marks, marksOf(wants[len(wants)-1])...)
+		keys = append(keys, keysOfRequirement(wants[len(wants)-1])...)
 	}
 	if len(rule.Peers) == 0 {
-		return []mark{{}}
+		return []indexKey{{}}
 	}
-	return marks
+	return keys
 }
 
 // appendAt appends to an entry of a map that may be nil.
@@ -133,37 +133,37 @@ func appendAt[K comparable, V any](into map[K][]V, key K, value V) map[K][]V {
 	return into
 }
 
-// indexByRarestMark indexes each group by the requirement that the fewest other groups share.
-func indexByRarestMark(groups []*group) map[mark][]*group {
-	uses := map[mark]int{}
+// indexByRarestKey indexes each group by the requirement that the fewest other groups share.
+func indexByRarestKey(groups []*group) map[indexKey][]*group {
+	uses := map[indexKey]int{}
 	for _, g := range groups {
 		for _, r := range g.wants {
-			for _, m := range marksOf(r) {
+			for _, m := range keysOfRequirement(r) {
 				uses[m]++
 			}
 		}
 	}
 	shared := func(r requirement) (sum int) {
-		for _, m := range marksOf(r) {
+		for _, m := range keysOfRequirement(r) {
 			sum += uses[m]
 		}
 		return sum
 	}
-	var byMark map[mark][]*group
+	var byKey map[indexKey][]*group
 	for _, g := range groups {
 		if len(g.wants) == 0 {
 			continue
 		}
 		rarest := slices.MinFunc(g.wants, func(a, b requirement) int { return cmp.Compare(shared(a), shared(b)) })
-		for _, m := range marksOf(rarest) {
-			byMark = appendAt(byMark, m, g)
+		for _, m := range keysOfRequirement(rarest) {
+			byKey = appendAt(byKey, m, g)
 		}
 	}
-	return byMark
+	return byKey
 }
 
 func (s *policySet) selecting(pod *corev1.Pod) Isolation {
-	if s.everyone == nil && len(s.byMark) == 0 {
+	if s.everyone == nil && len(s.byKey) == 0 {
 		return nil
 	}
 	if isolation, known := s.known[pod]; known {
@@ -173,13 +173,13 @@ func (s *policySet) selecting(pod *corev1.Pod) Isolation {
 		return s.known[s.last]
 	}
 	s.last = pod
-	marks := marksOn(pod.Labels)
+	keys := keysOfLabels(pod.Labels)
 	var candidates []*group
 	if s.everyone != nil {
 		candidates = append(candidates, s.everyone)
 	}
-	for _, m := range marks {
-		candidates = append(candidates, s.byMark[m]...)
+	for _, m := range keys {
+		candidates = append(candidates, s.byKey[m]...)
 	}
 	slices.SortFunc(candidates, func(a, b *group) int { return cmp.Compare(a.position, b.position) })
 	var isolation Isolation
@@ -187,7 +187,7 @@ func (s *policySet) selecting(pod *corev1.Pod) Isolation {
 		if !g.wants.matches(pod.Labels) {
 			continue
 		}
-		if except := g.excludedBy(marks); len(except) < len(g.policies) {
+		if except := g.excludedBy(keys); len(except) < len(g.policies) {
 			isolation = append(isolation, part{g, except})
 		}
 	}
@@ -195,12 +195,12 @@ func (s *policySet) selecting(pod *corev1.Pod) Isolation {
 	return s.known[pod]
 }
 
-func (g *group) excludedBy(marks []mark) map[*networkingv1.NetworkPolicy]bool {
+func (g *group) excludedBy(keys []indexKey) map[*networkingv1.NetworkPolicy]bool {
 	if len(g.excluded) == 0 {
 		return nil
 	}
 	except := map[*networkingv1.NetworkPolicy]bool{}
-	for _, m := range marks {
+	for _, m := range keys {
 		for _, policy := range g.excluded[m] {
 			except[policy] = true
 		}

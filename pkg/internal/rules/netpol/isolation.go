@@ -68,12 +68,12 @@ func (i Isolation) RulesFor(server *corev1.Pod, port Port) iter.Seq[*Rule] {
 	}
 }
 
-// rulesNaming is RulesFor without the rules that cannot name a peer with these marks.
-func (i Isolation) rulesNaming(marks []mark, server *corev1.Pod, port Port) iter.Seq[*Rule] {
+// rulesNaming is RulesFor without the rules that cannot name a peer with these keys.
+func (i Isolation) rulesNaming(keys []indexKey, server *corev1.Pod, port Port) iter.Seq[*Rule] {
 	return func(yield func(*Rule) bool) {
 		names := PortNames(server, port)
 		for _, p := range i {
-			for _, m := range marks {
+			for _, m := range keys {
 				if rules := p.byPeer[m]; rules != nil && !p.yieldCovering(rules, port, names, yield) {
 					return
 				}

@@ -17,7 +17,7 @@ import (
 
 // distinctions are all that the policies which were read can see of a Pod's labels and address.
 type distinctions struct {
-	labels map[mark]bool
+	labels map[indexKey]bool
 	blocks map[netip.Prefix]bool
 }
 
@@ -29,7 +29,7 @@ func (x *Index) Likeness(end End) string {
 	seen := snapshot.Once(x.snap, readDistinctions)
 	likeness := fmt.Sprintln(end.IP.Is6(), end.IP.IsUnspecified(), seen.narrowestBlock(end.IP))
 	if pod := end.Pod; pod != nil {
-		labels := lists.Filter(marksOn(pod.Labels), func(label mark) bool { return seen.labels[label] })
+		labels := lists.Filter(keysOfLabels(pod.Labels), func(label indexKey) bool { return seen.labels[label] })
 		likeness += fmt.Sprintln(pod.Namespace, pod.Spec.HostNetwork, x.MeshOf(pod), labels)
 	}
 	x.likenesses[end] = likeness
@@ -47,7 +47,7 @@ func (d distinctions) narrowestBlock(ip netip.Addr) netip.Prefix {
 }
 
 func readDistinctions(snap *snapshot.Snapshot) distinctions {
-	d := distinctions{labels: map[mark]bool{}, blocks: map[netip.Prefix]bool{}}
+	d := distinctions{labels: map[indexKey]bool{}, blocks: map[netip.Prefix]bool{}}
 	for _, policy := range snapshot.List[*networkingv1.NetworkPolicy](snap, kinds.NetworkPolicy, "") {
 		d.addSelector(selectorOf(&policy.Spec.PodSelector))
 		for _, rule := range slices.Concat(rulesOf(policy, Ingress), rulesOf(policy, Egress)) {
@@ -66,7 +66,7 @@ func readDistinctions(snap *snapshot.Snapshot) distinctions {
 
 func (d distinctions) addSelector(s selector) {
 	for _, r := range s {
-		for _, label := range marksOf(r) {
+		for _, label := range keysOfRequirement(r) {
 			d.labels[label] = true
 		}
 	}

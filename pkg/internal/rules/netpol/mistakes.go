@@ -83,7 +83,7 @@ type Repair struct {
 // Repairs returns the changes that may let the connections of a gap through. The caller must try each on its After.
 func (x *Index) Repairs(gap *Gap) []Repair {
 	var repairs []Repair
-	subject, peer := gap.First.sides(gap.Direction)
+	subject, peer := gap.First.Sides(gap.Direction)
 	isolation := x.Isolating(gap.Direction, subject.Pod)
 	if _, label, found := x.missingLabel(isolation, gap.First, peer); found {
 		repairs = append(repairs, x.labelNamespace(peer.Pod.Namespace, label))
@@ -101,7 +101,7 @@ func (x *Index) missingLabel(isolation Isolation, connection Connection, peer En
 		return nil, requirement{}, false
 	}
 	name := peer.Pod.Namespace
-	rules := isolation.rulesNaming(x.marksOf(peer), connection.Server.Pod, connection.Port)
+	rules := isolation.rulesNaming(x.keysOfEnd(peer), connection.Server.Pod, connection.Port)
 	for _, rule := range first(rules, maxRulesCompared) {
 		for _, listed := range rule.Peers {
 			namesIt := func(r requirement) bool { return !isNegative(r) && slices.Contains(r.Values, name) }

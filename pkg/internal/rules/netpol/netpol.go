@@ -10,6 +10,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/rules/resolve"
 )
 
 // Direction is the end of a connection at which policies are applied.
@@ -63,8 +64,8 @@ type Connection struct {
 	Port           Port
 }
 
-// sides returns the end whose policies apply, and the end that their rules must name.
-func (c Connection) sides(direction Direction) (subject, peer End) {
+// Sides returns the end whose policies apply, and the end that their rules must name.
+func (c Connection) Sides(direction Direction) (subject, peer End) {
 	if direction == Egress {
 		return c.Client, c.Server
 	}
@@ -106,7 +107,7 @@ type Index struct {
 	// The rest remembers what was worked out for a Pod, a namespace or a rule.
 	unused     map[string][]*networkingv1.NetworkPolicy
 	likenesses map[End]string
-	marks      map[*corev1.Pod][]mark
+	keys       map[*corev1.Pod][]indexKey
 	others     map[string][]otherPolicy
 	namesNoPod map[*Rule]bool
 }
@@ -120,7 +121,7 @@ type scope struct {
 func New(snap *snapshot.Snapshot) *Index {
 	return &Index{
 		snap: snap, sets: map[scope]*policySet{}, others: map[string][]otherPolicy{}, namesNoPod: map[*Rule]bool{},
-		marks: map[*corev1.Pod][]mark{}, unused: map[string][]*networkingv1.NetworkPolicy{},
+		keys: map[*corev1.Pod][]indexKey{}, unused: map[string][]*networkingv1.NetworkPolicy{},
 		likenesses: map[End]string{},
 	}
 }
@@ -159,7 +160,7 @@ func (x *Index) Isolating(direction Direction, pod *corev1.Pod) Isolation {
 
 // Decide applies the policies of one direction to a connection.
 func (x *Index) Decide(direction Direction, connection Connection) Decision {
-	subject, peer := connection.sides(direction)
+	subject, peer := connection.Sides(direction)
 	isolation := x.Isolating(direction, subject.Pod)
 	if len(isolation) == 0 {
 		return Decision{Answer: Yes, Reason: NotIsolated}
@@ -168,7 +169,7 @@ func (x *Index) Decide(direction Direction, connection Connection) Decision {
 	if direction == Ingress {
 		best = fromOwnNode(peer.Pod, subject.Pod)
 	}
-	for rule := range isolation.rulesNaming(x.marksOf(peer), connection.Server.Pod, connection.Port) {
+	for rule := range isolation.rulesNaming(x.keysOfEnd(peer), connection.Server.Pod, connection.Port) {
 		if best.Answer == Yes && best.Reason != ByAddress {
 			break
 		}
@@ -181,15 +182,15 @@ func (x *Index) Decide(direction Direction, connection Connection) Decision {
 	return best
 }
 
-// marksOf returns the index keys under which to look for the rules that may name an end.
-func (x *Index) marksOf(end End) []mark {
+// keysOfEnd returns the index keys under which to look for the rules that may name an end.
+func (x *Index) keysOfEnd(end End) []indexKey {
 	if !end.selectable() {
-		return []mark{{}}
+		return []indexKey{{}}
 	}
-	if x.marks[end.Pod] == nil {
-		x.marks[end.Pod] = append(marksOn(end.Pod.Labels), mark{})
+	if x.keys[end.Pod] == nil {
+		x.keys[end.Pod] = append(keysOfLabels(end.Pod.Labels), indexKey{})
 	}
-	return x.marks[end.Pod]
+	return x.keys[end.Pod]
 }
 
 func fromOwnNode(client, server *corev1.Pod) Decision {
@@ -212,8 +213,8 @@ func (x *Index) EndOf(pod *corev1.Pod, ipv6 bool) End {
 	if x.snap.IsUndeployed(pod) {
 		return end // its address is made up
 	}
-	for _, listed := range append([]corev1.PodIP{{IP: pod.Status.PodIP}}, pod.Status.PodIPs...) {
-		if ip, err := netip.ParseAddr(listed.IP); err == nil && ip.Is6() == ipv6 {
+	for _, listed := range resolve.PodIPs(pod) {
+		if ip, err := netip.ParseAddr(listed); err == nil && ip.Is6() == ipv6 {
 			end.IP = ip
 		}
 	}

@@ -121,8 +121,8 @@ func TestDecide(t *testing.T) {
 			if test.want != No {
 				return
 			}
-			dialled := Dialled{End{IP: netip.MustParseAddr("10.96.0.7")}, Port{80, corev1.ProtocolTCP}, "db"}
-			if summary := x.Explain(test.direction, connection, dialled).Summary; !strings.Contains(summary,
+			dialed := Dialed{End{IP: netip.MustParseAddr("10.96.0.7")}, Port{80, corev1.ProtocolTCP}, "db"}
+			if summary := x.Explain(test.direction, connection, dialed).Summary; !strings.Contains(summary,
 				test.says) {
 				t.Errorf("%q does not say %q", summary, test.says)
 			}

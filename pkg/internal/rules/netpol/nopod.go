@@ -51,12 +51,12 @@ func (x *Index) namespacesOf(peer Peer, home string) (namespaces []string) {
 // hasMatch reports whether a selector matches a Pod or a template. One that names no value is assumed to match.
 func (x *Index) hasMatch(name string, wanted selector) bool {
 	namespace := x.snap.Namespace(name)
-	seeds := requiredLabelsOf(wanted)
-	if seeds == nil {
+	starts := requiredLabelsOf(wanted)
+	if starts == nil {
 		return len(namespace.Pods) > 0 || len(namespace.Workloads()) > 0
 	}
-	for _, seed := range seeds {
-		for _, pod := range namespace.PodsMatching(seed) {
+	for _, start := range starts {
+		for _, pod := range namespace.PodsMatching(start) {
 			if wanted.matches(pod.Labels) {
 				return true
 			}
@@ -68,8 +68,8 @@ func (x *Index) hasMatch(name string, wanted selector) bool {
 	}
 	makesMatch := func(w *snapshot.Workload) bool { return wanted.matches(w.TemplateLabels()) }
 	for _, home := range homes {
-		for _, seed := range seeds {
-			if slices.ContainsFunc(x.snap.Namespace(home).TemplatesMatching(seed), makesMatch) {
+		for _, start := range starts {
+			if slices.ContainsFunc(x.snap.Namespace(home).TemplatesMatching(start), makesMatch) {
 				return true
 			}
 		}

@@ -65,10 +65,8 @@ type Opening struct {
 // other client. They select only Pods that are isolated already.
 func (x *Index) Open(client string, gaps []*Gap) Opening {
 	o := &opener{Index: x, client: client}
-	for _, gap := range gaps {
-		if !gap.IsEmpty() {
-			o.open(gap)
-		}
+	for _, gap := range lists.Filter(gaps, func(gap *Gap) bool { return !gap.IsEmpty() }) {
+		o.open(gap)
 	}
 	if o.Obstacle != "" {
 		return Opening{Obstacle: o.Obstacle}

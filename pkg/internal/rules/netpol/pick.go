@@ -48,12 +48,12 @@ func (p picker) selectors(pods []*corev1.Pod) (picked []selector, stuck *corev1.
 // It uses only labels that last, because a policy that stops matching after a deploy is the next outage.
 func (p picker) selectorFor(pod *corev1.Pod) selector {
 	lasting := p.lastingLabels(pod)
-	seed := p.seed(pod, lasting)
-	if len(seed) == 0 {
+	start := p.startingLabels(pod, lasting)
+	if len(start) == 0 {
 		return nil
 	}
-	picked := selectorOf(&metav1.LabelSelector{MatchLabels: seed})
-	otherPods := p.otherPods(pod, seed)
+	picked := selectorOf(&metav1.LabelSelector{MatchLabels: start})
+	otherPods := p.otherPods(pod, start)
 	for len(otherPods) > 0 {
 		next, found := distinguishing(pod.Labels, lasting, otherPods[0])
 		if !found {
@@ -83,20 +83,20 @@ func (p picker) lastingLabels(pod *corev1.Pod) map[string]string {
 	return lasting
 }
 
-// seed returns the labels to start from: the usual ones, the workload's selector, or all that last.
-func (p picker) seed(pod *corev1.Pod, lasting map[string]string) map[string]string {
+// startingLabels returns the labels to start from: the usual ones, the workload's selector, or all that last.
+func (p picker) startingLabels(pod *corev1.Pod, lasting map[string]string) map[string]string {
 	choices := []map[string]string{p.usual}
 	if workload := p.namespace.WorkloadOf(pod); workload != nil {
 		choices = append(choices, workload.Selector)
 	}
 	for _, choice := range append(choices, withoutControllerLabels(lasting), lasting) {
-		seed := maps.Clone(choice)
-		maps.DeleteFunc(seed, func(key, _ string) bool {
+		start := maps.Clone(choice)
+		maps.DeleteFunc(start, func(key, _ string) bool {
 			_, lasts := lasting[key]
 			return !lasts
 		})
-		if len(seed) > 0 && snapshot.Matches(choice, pod.Labels) {
-			return seed
+		if len(start) > 0 && snapshot.Matches(choice, pod.Labels) {
+			return start
 		}
 	}
 	return nil
@@ -104,14 +104,14 @@ func (p picker) seed(pod *corev1.Pod, lasting map[string]string) map[string]stri
 
 // otherPods returns the labels of each Pod that the starting labels match by mistake. It includes workloads
 // that have no Pod at the moment.
-func (p picker) otherPods(pod *corev1.Pod, seed map[string]string) []map[string]string {
+func (p picker) otherPods(pod *corev1.Pod, start map[string]string) []map[string]string {
 	var otherPods []map[string]string
-	for _, other := range p.namespace.PodsMatching(seed) {
+	for _, other := range p.namespace.PodsMatching(start) {
 		if !other.Spec.HostNetwork && !snapshot.IsFinished(other) && !p.mayMatch(other) {
 			otherPods = append(otherPods, other.Labels)
 		}
 	}
-	for _, workload := range p.namespace.TemplatesMatching(seed) {
+	for _, workload := range p.namespace.TemplatesMatching(start) {
 		idle := !slices.ContainsFunc(workload.Pods, snapshot.IsActive)
 		if idle && workload != p.namespace.WorkloadOf(pod) && !p.mayMatch(PodOf(workload)) {
 			otherPods = append(otherPods, workload.TemplateLabels())

@@ -39,8 +39,8 @@ func upTo[T any](w *world, most int, next func() T) []T {
 	return made
 }
 
-func newWorld(seed uint64) *world {
-	w := &world{Rand: rand.New(rand.NewPCG(seed, 0)), namespaces: map[string]*corev1.Namespace{}}
+func newWorld(start uint64) *world {
+	w := &world{Rand: rand.New(rand.NewPCG(start, 0)), namespaces: map[string]*corev1.Namespace{}}
 	for n, name := range []string{"x", "y"} {
 		w.namespaces[name] = newNamespace(name, corev1.LabelMetadataName+"="+name)
 		maps.Copy(w.namespaces[name].Labels, w.labels())
@@ -223,16 +223,16 @@ func (w *world) eachConnection(x *Index, visit func(Direction, Connection)) {
 
 func TestDecideFollowsTheSpecification(t *testing.T) {
 	answers := map[Answer]int{}
-	for seed := range uint64(150) {
-		w := newWorld(seed)
+	for start := range uint64(150) {
+		w := newWorld(start)
 		x := w.index()
 		w.eachConnection(x, func(direction Direction, c Connection) {
 			isolating, passes := w.naive(direction, c.Client.Pod, c.Server.Pod, c.Port)
-			subject, _ := c.sides(direction)
+			subject, _ := c.Sides(direction)
 			got, count := x.Decide(direction, c).Answer, x.Isolating(direction, subject.Pod).Count()
 			if got != answerOf(passes) || count != isolating {
-				t.Fatalf("seed %d, %s %s to %s on %s: got %d by %d policies, want %t by %d",
-					seed, direction, c.Client.IP, c.Server.IP, c.Port, got, count, passes, isolating)
+				t.Fatalf("start %d, %s %s to %s on %s: got %d by %d policies, want %t by %d",
+					start, direction, c.Client.IP, c.Server.IP, c.Port, got, count, passes, isolating)
 			}
 			answers[got]++
 		})
@@ -246,15 +246,15 @@ func TestDecideFollowsTheSpecification(t *testing.T) {
 // no other client or port through, and closes nothing.
 func TestOpeningChangesNothingElse(t *testing.T) {
 	opened := 0
-	for seed := range uint64(150) {
-		w := newWorld(seed)
+	for start := range uint64(150) {
+		w := newWorld(start)
 		x := w.index()
 		client, server := oneOf(w, w.pods...), oneOf(w, w.pods...)
 		wanted := Connection{x.EndOf(client, false), x.EndOf(server, false), oneOf(w, testedPorts...)}
 		gaps := []*Gap{{Direction: Egress, Server: "s"}, {Direction: Ingress, Server: "s"}}
 		for _, gap := range gaps {
 			if x.Decide(gap.Direction, wanted).Answer == No {
-				x.Explain(gap.Direction, wanted, Dialled{Port: wanted.Port})
+				x.Explain(gap.Direction, wanted, Dialed{Port: wanted.Port})
 				gap.Add(wanted)
 			}
 		}
@@ -267,7 +267,7 @@ func TestOpeningChangesNothingElse(t *testing.T) {
 		for _, policy := range opening.Policies {
 			read := &networkingv1.NetworkPolicy{}
 			if err := yaml.UnmarshalStrict([]byte(document(policy)), read); err != nil {
-				t.Fatalf("seed %d: %v in\n%s", seed, err, document(policy))
+				t.Fatalf("start %d: %v in\n%s", start, err, document(policy))
 			}
 			after.policies = append(slices.Clip(after.policies), read)
 		}
@@ -277,8 +277,8 @@ func TestOpeningChangesNothingElse(t *testing.T) {
 			want = want || alike(c.Client.Pod, client) && alike(c.Server.Pod, server) && c.Port == wanted.Port &&
 				x.Decide(direction, wanted).Answer == No
 			if _, got := after.naive(direction, c.Client.Pod, c.Server.Pod, c.Port); got != want {
-				t.Fatalf("seed %d, %s %s to %s on %s: passes is %t after\n%s",
-					seed, direction, c.Client.IP, c.Server.IP, c.Port, got, manifest(opening.Policies))
+				t.Fatalf("start %d, %s %s to %s on %s: passes is %t after\n%s",
+					start, direction, c.Client.IP, c.Server.IP, c.Port, got, manifest(opening.Policies))
 			}
 		})
 	}

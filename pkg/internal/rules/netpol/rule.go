@@ -92,9 +92,9 @@ func (x *Index) admits(rule *Rule, end End) Decision {
 	case best.Reason == BySelector && end.Pod.Spec.HostNetwork:
 		best.Doubt = "NetworkPolicy/" + rule.Policy.Name + " has a label by which OpenShift admits the host network"
 	case best.Reason == ByAddress:
-		best.Doubt = "NetworkPolicy/" + rule.Policy.Name + " goes by address, and the address is not known"
+		best.Doubt = "NetworkPolicy/" + rule.Policy.Name + " selects by address, and the address is not known"
 	default:
-		best.Doubt = "NetworkPolicy/" + rule.Policy.Name + " goes by the labels of namespace " + end.Pod.Namespace +
+		best.Doubt = "NetworkPolicy/" + rule.Policy.Name + " selects by the labels of namespace " + end.Pod.Namespace +
 			", which were not read"
 	}
 	return best

@@ -89,26 +89,26 @@ func (s selector) String() string {
 	}), ",")
 }
 
-// mark is a key of an index of requirements: a label, or a label's key with any value.
-type mark struct {
+// indexKey is what requirements are indexed by: a label, or a label's key with any value.
+type indexKey struct {
 	key, value string
 	anyValue   bool
 }
 
-// marksOf returns the index keys of a requirement. A Pod matches a positive requirement if it has one of
+// keysOfRequirement returns the index keys of a requirement. A Pod matches a positive requirement if it has one of
 // them. It matches a negative requirement if it has none.
-func marksOf(r requirement) []mark {
+func keysOfRequirement(r requirement) []indexKey {
 	if r.Operator == metav1.LabelSelectorOpExists || r.Operator == metav1.LabelSelectorOpDoesNotExist {
-		return []mark{{key: r.Key, anyValue: true}}
+		return []indexKey{{key: r.Key, anyValue: true}}
 	}
 	values := lists.Distinct(r.Values)
-	return lists.Map(values, func(value string) mark { return mark{key: r.Key, value: value} })
+	return lists.Map(values, func(value string) indexKey { return indexKey{key: r.Key, value: value} })
 }
 
-func marksOn(labels map[string]string) []mark {
-	marks := make([]mark, 0, 2*len(labels))
+func keysOfLabels(labels map[string]string) []indexKey {
+	keys := make([]indexKey, 0, 2*len(labels))
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
-		marks = append(marks, mark{key: key, value: labels[key]}, mark{key: key, anyValue: true})
+		keys = append(keys, indexKey{key: key, value: labels[key]}, indexKey{key: key, anyValue: true})
 	}
-	return marks
+	return keys
 }

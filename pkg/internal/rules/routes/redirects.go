@@ -68,8 +68,6 @@ func (s Selection) onlyMatch() (match Match, isCertain bool) {
 	return s.Choices[0].Matches[0], !s.Choices[0].Matches[0].Refused
 }
 
-var schemePorts = map[string]int32{"http": 80, "https": 443}
-
 // RedirectOf returns the answer of a rule that has a Redirect.
 func (m Match) RedirectOf(request Request) Redirect {
 	filter := m.Redirect
@@ -81,7 +79,7 @@ func (m Match) RedirectOf(request Request) Redirect {
 		Path: rewritePath(m.Rule, filter.Path, request.RequestPath()), Query: request.Query,
 	}
 	if filter.Scheme != nil || next.Port == 0 {
-		next.Port = schemePorts[next.Scheme]
+		next.Port = targets.UsualPort(next.Scheme)
 	}
 	next.Port = ptr.Deref(filter.Port, next.Port)
 	status := ptr.Deref(filter.StatusCode, http.StatusFound)
@@ -103,7 +101,7 @@ func (r Redirect) Location() string { return locationOf(r.Next) }
 
 func locationOf(request Request) string {
 	location := url.URL{Scheme: request.Scheme, Host: request.RoutedHost(), Path: request.RequestPath()}
-	if request.Port != schemePorts[request.Scheme] {
+	if request.Port != targets.UsualPort(request.Scheme) {
 		location.Host = net.JoinHostPort(location.Host, strconv.Itoa(int(request.Port)))
 	}
 	return location.String()

@@ -144,7 +144,11 @@ func (m Match) String() string {
 	if len(hosts) == 0 && len(m.Listeners) > 0 {
 		hosts = m.Listeners[0].hosts()
 	}
-	text := strings.TrimSpace(m.Method + " " + cmp.Or(prose.Few(hosts), "any host") + " " + cmp.Or(m.Path, "/"))
+	otherwise := "any host"
+	if strings.Contains(m.Expression, "HostRegexp") {
+		otherwise = "a pattern for hosts"
+	}
+	text := strings.TrimSpace(m.Method + " " + cmp.Or(prose.Few(hosts), otherwise) + " " + cmp.Or(m.Path, "/"))
 	if m.Match == kinds.Exact {
 		text += " (exactly)"
 	}

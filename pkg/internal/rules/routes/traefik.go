@@ -139,6 +139,11 @@ func (m *Match) compareTraefikIngress(request Request) {
 	m.serveOnly(traefikServes(hasTLS, entryPointsOf(m.Route)), request)
 }
 
+// HasPatternAsText reports whether the path of an Ingress looks like a pattern, which Traefik takes as plain text.
+func (m Match) HasPatternAsText() bool {
+	return m.Proxy.Product == Traefik && m.Expression == "" && strings.ContainsAny(m.Path, patternSigns)
+}
+
 // doubtAboutEntryPoints knows the entry points of the Helm chart, which names a port of the Pods after each.
 func (x *Index) doubtAboutEntryPoints(m Match) string {
 	names := entryPointsOf(m.Route)

@@ -56,6 +56,16 @@ func (x *Index) MissingMiddlewares(route snapshot.Object, rule kinds.Rule) []str
 	return lists.Map(absent, func(m middleware) string { return m.name })
 }
 
+// MeantMiddleware is for a reference such as auth@kubernetescrd, which lacks the namespace. It returns the
+// reference to the Middleware of that name in the route's namespace, or "" if there is none.
+func (x *Index) MeantMiddleware(route snapshot.Object, reference string) string {
+	meant := route.GetNamespace() + "-" + reference
+	if x.qualifiedMiddleware(meant, route.GetNamespace()).object == nil {
+		return ""
+	}
+	return meant
+}
+
 func (x *Index) middlewaresOf(route snapshot.Object, rule kinds.Rule) []middleware {
 	kind := snapshot.KindOf(route)
 	if kind.Kind == "IngressRoute" {

@@ -22,9 +22,9 @@ type Hop struct {
 	// OnlyExpected is true for a target that the user did not type. Whatever
 	// the lookup gives, only the Address and the Backends are connected to.
 	OnlyExpected bool
-	// Entrance is the port at which Client, a route's controller, takes the request. It replaces Address.
-	Entrance int32
-	// Request is sent to the Entrance or the Address. Without one, they only get connections.
+	// ControllerPort is the port at which Client, a route's controller, takes the request. It replaces Address.
+	ControllerPort int32
+	// Request is sent to the ControllerPort or the Address. Without one, they only get connections.
 	Request *Request
 	// Backends are tried one by one, to compare them with the Address and with each other.
 	Backends []Backend
@@ -59,7 +59,7 @@ type Observed struct {
 	DNS *Observed
 	// Dialed is the hop's Address, or the one that the lookup gave.
 	Dialed netip.AddrPort
-	// Attempts went to the Entrance, or to Dialed.
+	// Attempts went to the ControllerPort, or to Dialed.
 	Attempts []Attempt
 	// Backends are in the order of the hop's.
 	Backends []ObservedBackend

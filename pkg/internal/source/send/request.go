@@ -12,7 +12,10 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"strconv"
 	"time"
+
+	"kubectl-es-services/pkg/internal/model/targets"
 )
 
 // userAgent lets the owner of a server tell these requests from real ones.
@@ -167,5 +170,5 @@ func redirectOf(response *http.Response) Redirect {
 }
 
 func portOf(address *url.URL) string {
-	return cmp.Or(address.Port(), map[string]string{"http": "80", "https": "443"}[address.Scheme])
+	return cmp.Or(address.Port(), strconv.Itoa(int(targets.UsualPort(address.Scheme))))
 }

@@ -87,7 +87,7 @@ func (s *Sender) try(ctx context.Context, hop Hop) Observed {
 		})
 	})
 	if seen.Dialed == hop.Address || !hop.OnlyExpected {
-		seen.Attempts = s.tryFront(ctx, hop, seen.Dialed)
+		seen.Attempts = s.tryTarget(ctx, hop, seen.Dialed)
 	}
 	backends.Wait()
 	return seen
@@ -114,32 +114,32 @@ func (s *Sender) compareWithDNS(ctx context.Context, hop Hop, seen *Observed) {
 	}
 }
 
-// tryFront makes the attempts that go the same way as a real client's.
-func (s *Sender) tryFront(ctx context.Context, hop Hop, dialed netip.AddrPort) []Attempt {
+// tryTarget makes the attempts that go the same way as a real client's.
+func (s *Sender) tryTarget(ctx context.Context, hop Hop, dialed netip.AddrPort) []Attempt {
 	count := Connections
 	if hop.Request != nil {
 		count = Requests
 	}
-	if hop.Entrance == 0 && !dialed.Addr().IsValid() {
+	if hop.ControllerPort == 0 && !dialed.Addr().IsValid() {
 		return nil
 	}
 	return sideBySide(make([]struct{}, count), func(struct{}) Attempt {
-		if hop.Entrance != 0 {
-			return s.enter(ctx, hop)
+		if hop.ControllerPort != 0 {
+			return s.sendToController(ctx, hop)
 		}
 		return s.fromPod(ctx, hop.Client, dialed, hop.Request)
 	})
 }
 
-// enter sends a request to a route's controller. Port-forward needs no program in the image, but it
+// sendToController sends a request to a route's controller. Port-forward needs no program in the image, but it
 // reaches only localhost. So if that fails, the controller's Pod connects to its own address.
-func (s *Sender) enter(ctx context.Context, hop Hop) Attempt {
-	forwarded := s.byPortForward(ctx, hop.Client, hop.Entrance, hop.Request)
+func (s *Sender) sendToController(ctx context.Context, hop Hop) Attempt {
+	forwarded := s.byPortForward(ctx, hop.Client, hop.ControllerPort, hop.Request)
 	ip, err := netip.ParseAddr(hop.Client.Status.PodIP)
 	if forwarded.Connects() || err != nil {
 		return forwarded
 	}
-	direct := s.fromPod(ctx, hop.Client, netip.AddrPortFrom(ip, uint16(hop.Entrance)), hop.Request)
+	direct := s.fromPod(ctx, hop.Client, netip.AddrPortFrom(ip, uint16(hop.ControllerPort)), hop.Request)
 	if direct.Outcome == NotTried && forwarded.Outcome == NotTried {
 		return forwarded
 	}
