@@ -13,8 +13,10 @@ import (
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/dns"
+	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/internal/text/spelling"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -63,9 +65,8 @@ func pendingLoadBalancer(f *facts) []report.Finding {
 
 // isFromProvider leaves out the warnings of the endpoint controllers and of the IP allocator.
 func isFromProvider(event *corev1.Event) bool {
-	isAbout := func(word string) bool { return strings.Contains(event.Reason, word) }
 	return event.Type == corev1.EventTypeWarning &&
-		!slices.ContainsFunc([]string{"Endpoint", "Topology", "ClusterIP", "PortNotAllocated"}, isAbout)
+		!spelling.ContainsAny(event.Reason, "Endpoint", "Topology", "ClusterIP", "PortNotAllocated")
 }
 
 // localExternalTraffic checks externalTrafficPolicy: Local. A load balancer avoids the
@@ -137,7 +138,7 @@ const ProxyNameLabel = "service.kubernetes.io/service-proxy-name"
 
 func otherProxy(f *facts) []report.Finding {
 	proxy, labeled := f.service.Labels[ProxyNameLabel]
-	if !labeled || f.service.Spec.ClusterIP == corev1.ClusterIPNone {
+	if !labeled || resolve.IsHeadless(f.service) {
 		return nil
 	}
 	return one(report.Finding{

@@ -143,7 +143,7 @@ func isNamedAuxiliary(service *corev1.Service, port corev1.ServicePort) bool {
 func isAuxiliaryOn(pod *corev1.Pod, number int32) bool {
 	name := traits.PortName(&pod.Spec, number)
 	isMain := slices.Contains([]string{"http", "https", "web", "grpc"}, name)
-	return traits.IsAuxiliary(name) || settings.IsToldForUpkeep(pod, number) || isAuxiliaryPort(number) && !isMain
+	return traits.IsAuxiliary(name) || settings.IsToldAsAuxiliary(pod, number) || isAuxiliaryPort(number) && !isMain
 }
 
 // hasOtherPurpose reports whether a listener is, or may be, for something else than a port's traffic.

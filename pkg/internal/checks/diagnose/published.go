@@ -15,6 +15,7 @@ import (
 	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
+	"kubectl-es-services/pkg/internal/text/spelling"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -97,8 +98,7 @@ func refusedWrite(f *facts) *corev1.Event {
 	events := slices.Concat(f.namespace.EventsOf(f.service), f.namespace.EventsOf(endpoints))
 	event, _ := lists.Find(events, func(event *corev1.Event) bool {
 		// The controller retries a conflicting write at once, so a conflict cannot explain a lasting fault.
-		lostRace := strings.Contains(event.Message, "Operation cannot be fulfilled") ||
-			strings.Contains(event.Message, "already exists")
+		lostRace := spelling.ContainsAny(event.Message, "Operation cannot be fulfilled", "already exists")
 		return slices.Contains(writeFailures, event.Reason) && !lostRace
 	})
 	return event

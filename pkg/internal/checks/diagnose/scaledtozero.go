@@ -85,12 +85,17 @@ func scaling(f *facts, w *snapshot.Workload, kind kinds.Kind) *unstructured.Unst
 // scalesFromZero is false for an HPA with minReplicas above zero, and for one that is not active
 // because someone else set the workload to zero, or because it has no metrics.
 func scalesFromZero(hpa *unstructured.Unstructured) bool {
-	for _, condition := range snapshot.Maps(hpa.Object, "status", "conditions") {
-		if snapshot.Text(condition, "type") == "ScalingActive" && snapshot.Text(condition, "status") == "False" {
-			return false
+	return whyFalse(hpa, "ScalingActive") == "" && snapshot.Field(hpa.Object, "spec", "minReplicas") == int64(0)
+}
+
+// whyFalse returns the reason of an autoscaler's condition, or "" unless that condition is False.
+func whyFalse(autoscaler *unstructured.Unstructured, conditionType string) string {
+	for _, condition := range snapshot.Maps(autoscaler.Object, "status", "conditions") {
+		if condition["type"] == conditionType && condition["status"] == "False" {
+			return cmp.Or(snapshot.Text(condition, "reason"), "no reason is given")
 		}
 	}
-	return snapshot.Field(hpa.Object, "spec", "minReplicas") == int64(0)
+	return ""
 }
 
 // kedaPauses are the annotations, with their values, under which KEDA starts no Pod.
@@ -106,10 +111,8 @@ func kedaScaler(object *unstructured.Unstructured) scaler {
 			return scaler{name: snapshot.Ref(object).String(), pausedBy: pause[0] + "=" + pause[1]}
 		}
 	}
-	for _, condition := range snapshot.Maps(object.Object, "status", "conditions") {
-		if condition["type"] == "Ready" && condition["status"] == "False" {
-			return scaler{name: snapshot.Ref(object).String(), failure: cmp.Or(snapshot.Text(condition, "reason"), "?")}
-		}
+	if failure := whyFalse(object, "Ready"); failure != "" {
+		return scaler{name: snapshot.Ref(object).String(), failure: failure}
 	}
 	// With a minimum above zero, KEDA is not what stopped the workload.
 	floor, _ := snapshot.Field(object.Object, "spec", "minReplicaCount").(int64)
@@ -183,7 +186,7 @@ func scaledToZero(f *facts) []report.Finding {
 		finding.Fix = advice("Fix the triggers of " + failing.name + ", or what they connect to.")
 	case len(f.workloads) == 1:
 		if other, found := f.findNeighbors().OtherRelease(); found {
-			// No command: to start a release that was replaced may harm the data of the new one.
+			// There is no command, because a release that was replaced may harm the data of the new one.
 			finding.Facts = append(finding.Facts, nearMissFact(other, f.service.Spec.Selector))
 			finding.Fix = advice(fmt.Sprintf(
 				"If %s has replaced it, change the selector to %s=%s. Otherwise scale %s up.",

@@ -51,12 +51,12 @@ func (g Gap) cost() int {
 	return 6
 }
 
-// isTypo reports whether the label is clearly the Pod's, written in another way.
-func (g Gap) isTypo() bool { return g.kind == respelled || g.kind == movedKey }
+// isSameLabel reports whether the label is clearly the Pod's, written in another way.
+func (g Gap) isSameLabel() bool { return g.kind == respelled || g.kind == movedKey }
 
 // resembles reports whether the Pod has something like the label.
 func (g Gap) resembles() bool {
-	return g.isTypo() || g.kind == typo || g.kind == shortened || g.kind == unrelatedKey
+	return g.isSameLabel() || g.kind == typo || g.kind == shortened || g.kind == unrelatedKey
 }
 
 func gapsBetween(selector, labels map[string]string) []Gap {
@@ -134,6 +134,7 @@ func compareValues(key, want, have string) gapKind {
 	return otherValue
 }
 
+// isTypo is looser than spelling.IsTypo, because a near miss needs more proof before it gets a patch.
 func isTypo(want, have string) bool {
 	a, b := spelling.Fold(want), spelling.Fold(have)
 	// web-1 and web-2, or shard-a and shard-b, are neighbors and not typos.

@@ -112,14 +112,14 @@ func (s Service) isClose(miss NearMiss) bool {
 		return false
 	}
 	return sharesSpecific || lists.Every(miss.Gaps, func(g Gap) bool {
-		return g.isTypo() || spelling.Transposed(g.Value, g.HaveValue)
+		return g.isSameLabel() || spelling.Transposed(g.Value, g.HaveValue)
 	})
 }
 
 // isPlausible rules out a different application with a similar name. For example, Service cart with app=cart
 // does not mean the workload card, if card has its own Service.
 func (s Service) isPlausible(miss NearMiss, g Gap) bool {
-	if g.isTypo() || miss.sameName {
+	if g.isSameLabel() || miss.sameName {
 		return true
 	}
 	if g.kind != unrelatedKey {

@@ -64,9 +64,7 @@ func targetsOf(
 	var targets []Observation
 	taken := map[string]bool{}
 	for _, address := range all {
-		published, serves := lists.Find(address.Ports, func(p resolve.Port) bool {
-			return p.Name == port.Name && p.Protocol == string(port.Protocol)
-		})
+		published, serves := address.PortFor(port)
 		if !address.Ready || !serves || taken[address.Pod] {
 			continue
 		}

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	netutils "k8s.io/utils/net"
 
+	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -26,12 +27,16 @@ type Address struct {
 // Backend identifies what is behind the address. Both addresses of a dual-stack Pod share it.
 func (a Address) Backend() string { return cmp.Or(a.Pod, a.IP) }
 
-// Serves reports whether the proxy would use the address for a Service port.
+// PortFor returns the port of the address to which the proxy sends the traffic of a Service port.
 // It joins the two by name and protocol, never by number.
+func (a Address) PortFor(port corev1.ServicePort) (target Port, serves bool) {
+	return lists.Find(a.Ports, func(p Port) bool { return p.Name == port.Name && p.Protocol == string(port.Protocol) })
+}
+
+// Serves reports whether the proxy would use the address for a Service port.
 func (a Address) Serves(port corev1.ServicePort) bool {
-	return slices.ContainsFunc(a.Ports, func(p Port) bool {
-		return p.Name == port.Name && p.Protocol == string(port.Protocol)
-	})
+	_, serves := a.PortFor(port)
+	return serves
 }
 
 // Addresses is the content of one API for one Service. An address may stand in it twice.

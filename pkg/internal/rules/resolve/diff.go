@@ -40,15 +40,13 @@ func (s *Service) diffOfPort(port corev1.ServicePort) report.PortDiff {
 	}
 	var listed Addresses
 	for _, address := range s.Effective {
+		target, serves := address.PortFor(port)
 		// The clients of a headless Service connect to hand-written addresses themselves, on any port.
-		if address.Serves(port) || IsHeadless(s.Object) && !s.HasSelector() {
+		if serves || IsHeadless(s.Object) && !s.HasSelector() {
 			listed = append(listed, address)
 		}
-		for _, target := range address.Ports {
-			isForPort := target.Name == port.Name && target.Protocol == diff.Protocol
-			if isForPort && !slices.Contains(diff.ResolvesTo, target.Port) {
-				diff.ResolvesTo = append(diff.ResolvesTo, target.Port)
-			}
+		if serves && !slices.Contains(diff.ResolvesTo, target.Port) {
+			diff.ResolvesTo = append(diff.ResolvesTo, target.Port)
 		}
 	}
 	slices.Sort(diff.ResolvesTo)

@@ -26,8 +26,8 @@ func ToldPorts(pod *corev1.Pod) []int32 {
 // IsTold reports whether some container of a Pod is told to listen on a port.
 func IsTold(pod *corev1.Pod, port int32) bool { return slices.Contains(ToldPorts(pod), port) }
 
-// IsToldForUpkeep reports whether the setting that names a port says that it is for metrics, probes or upkeep.
-func IsToldForUpkeep(pod *corev1.Pod, port int32) bool {
+// IsToldAsAuxiliary reports whether the setting that names a port says that it is for metrics, probes or the like.
+func IsToldAsAuxiliary(pod *corev1.Pod, port int32) bool {
 	return slices.ContainsFunc(ofLongRunning(pod), func(settings snapshot.Settings) bool {
 		return slices.Contains(settings.UpkeepPorts, port)
 	})
