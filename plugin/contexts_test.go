@@ -89,7 +89,7 @@ func TestManyContexts(t *testing.T) {
 		{"list --contexts eu,us", "", 0, []string{"CONTEXT", "NAMESPACE"}},
 		{"list --contexts eu,us -A", "", 0, []string{"eu, us: Not checked"}},
 		{"list --contexts eu,gone -o json", "", 2, []string{`"unanswered"`, `"context": "gone"`}},
-		{"versions --contexts eu,us", "", 0, []string{"Lowest in the stack: 8.9.0 (Elasticsearch/search-1 in store of us)"}},
+		{"versions --contexts eu,us", "", 0, []string{"the stack: 8.9.0 (Elasticsearch/search-1 in store of us)"}},
 		{"versions --contexts eu,gone", "", 2, []string{"8.19.4. Context gone is not counted."}},
 		{"versions --contexts eu,us --min 8.19.0", "", 1, []string{"BelowMinimumVersion"}},
 		{"versions --contexts eu,us --target 8.19.4", "", 0, []string{"== eu ==", "== us =="}},

@@ -37,6 +37,41 @@ func testWhatHoldsAChange(s *stackLab) {
 	s.repair("es/logs", s.awaitCause("es/logs", report.InitContainerBlocked, "suspend"))
 }
 
+// expectGate checks what explain --with says to a change.
+func (s *stackLab) expectGate(manifests string, status int, words string) {
+	s.t.Helper()
+	change := filepath.Join(s.t.TempDir(), "change.yaml")
+	s.must(os.WriteFile(change, []byte(manifests), 0o644))
+	got := s.plugin("explain", "-n", s.namespace, "--with", change)
+	if got.status != status || !strings.Contains(got.stdout, words) {
+		s.t.Errorf("want exit %d with %q: %s", status, words, got)
+	}
+}
+
+// testNoBudgetToRename holds the gate, the wait and the fix against what the operator really does.
+func testNoBudgetToRename(s *stackLab) {
+	cluster := func(dataNodes string) string {
+		sets := s.nodeSet("master", 1, "master") + ", " + s.nodeSet(dataNodes, 1, "data")
+		return elasticsearch(stopVersion,
+			"updateStrategy: {changeBudget: {maxUnavailable: 0, maxSurge: 0}}, nodeSets: ["+sets+"]")
+	}
+	expectWait := func(status int, words string) {
+		got := s.plugin("wait", "es/logs", "-n", s.namespace, "--for=rollout", "--timeout="+operatorPatience.String())
+		if got.status != status || !strings.Contains(got.stdout, words) {
+			s.t.Errorf("want exit %d with %q: %s", status, words, got)
+		}
+	}
+	s.apply(s.namespace, cluster("old"))
+	expectWait(0, "Elasticsearch/logs  COMPLETE")
+	s.expectGate(cluster("old"), 0, "No Service is worse")
+	s.expectGate(cluster("new"), 1, "maxSurge")
+
+	s.apply(s.namespace, cluster("new"))
+	expectWait(1, "Elasticsearch/logs  FAILED")
+	s.repair("es/logs", s.awaitCause("es/logs", report.ReconciliationStalled, "maxSurge"))
+	expectWait(0, "StatefulSet/logs-es-new  COMPLETE")
+}
+
 func testFaultsOfTheCluster(s *stackLab) {
 	healthy := elasticsearch(stopVersion, s.oneNode())
 	s.apply(s.namespace, healthy)
@@ -56,16 +91,14 @@ func testFaultsOfTheCluster(s *stackLab) {
 
 	claimed := strings.Replace(healthy, "count: 1,", "count: 1, volumeClaimTemplates: [{metadata: "+
 		"{name: elasticsearch-data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}],", 1)
-	change := filepath.Join(s.t.TempDir(), "change.yaml")
-	s.must(os.WriteFile(change, []byte(claimed), 0o644))
-	if got := s.plugin("explain", "-n", s.namespace, "--with", change); !strings.Contains(got.stdout, "ChangeRefused") {
-		s.t.Errorf("want the new claim template refused: %s", got)
-	}
+	s.expectGate(claimed, 1, "ChangeRefused")
 	s.apply(s.namespace, claimed)
 	s.awaitCause("es/logs", report.ReconciliationStalled, "elasticsearch-data is present in the spec")
 	s.apply(s.namespace, healthy)
 	s.awaitReady("es/logs")
 
+	const monitoring = "monitoring: {logs: {elasticsearchRefs: [{name: gone}]}}, "
+	s.expectGate(elasticsearch(stopVersion, monitoring+s.oneNode()), 1, "RefMissing")
 	s.patch("es/logs", "merge", `{"spec": {"monitoring": {"logs": {"elasticsearchRefs": [{"name": "gone"}]}}}}`)
 	s.awaitCause("es/logs", report.RefMissing, "Elasticsearch/gone")
 }

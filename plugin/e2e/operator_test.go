@@ -46,7 +46,7 @@ func TestOperator(t *testing.T) {
 	for name, scenario := range map[string]func(*stackLab){
 		"upgrade": testUpgradeByThePlan, "rollback": testRollback, "holds": testWhatHoldsAChange,
 		"data": testFaultsOfTheCluster, "kibana": testPatchesForKibana, "logstash": testPatchesForLogstash,
-		"policy": testPolicyStopsTheOperator,
+		"policy": testPolicyStopsTheOperator, "budget": testNoBudgetToRename,
 	} {
 		running.Go(func() { l.run(name, func(l *lab) { scenario(newStackLab(l, name)) }) })
 	}

@@ -120,8 +120,9 @@ func (m *member) versionProblems() []problem {
 func (m *member) stuckRollout() []problem {
 	keepsVersion := m.desired != nil && !same(m.lowest(unfinished), m.desired)
 	return lists.Map(rollout.Stuck(m.snap, m.commands, m.workload), func(finding report.Finding) problem {
-		// A failed hook stops Helm before it changes the template, so no version differs then.
-		if keepsVersion || finding.Reason == report.ReasonHookFailed {
+		// A rollout may be held on purpose, which matters only if it holds a version. These two never are.
+		isFailure := finding.Reason == report.ReasonHookFailed || finding.Reason == report.ReasonPodMustBeDeleted
+		if keepsVersion || isFailure {
 			return problem{finding, blocks}
 		}
 		return problem{finding, informs}

@@ -118,3 +118,15 @@ func TestAnImageWithANameOfItsOwn(t *testing.T) {
 		}
 	}
 }
+
+func TestAPodOfARevertedTemplateMustBeDeleted(t *testing.T) {
+	all := chart("elasticsearch", "8.18.3", "8.18.3", "8.18.33")
+	set := all[0].(*appsv1.StatefulSet)
+	set.Spec.PodManagementPolicy = appsv1.OrderedReadyPodManagement
+	set.Status.CurrentRevision, set.Status.UpdateRevision = "good", "good"
+	all[2].SetLabels(map[string]string{"app": "elasticsearch", appsv1.ControllerRevisionHashLabelKey: "good"})
+	all[3].SetLabels(map[string]string{"app": "elasticsearch", appsv1.ControllerRevisionHashLabelKey: "typo"})
+	crashing(all[3].(*corev1.Pod))
+	check(t, lastRow(live(all), Options{}),
+		"upgrading, error RolloutStuck/PodMustBeDeleted, error UpgradeStalled", "delete pod")
+}
