@@ -185,3 +185,19 @@ func TestASecretThatAResourceOnlyNamesIsNotMadeByIt(t *testing.T) {
 		t.Errorf("got %s: %s", verdict, text)
 	}
 }
+
+func TestTheServiceOfANodeSetComesBeforeItsPods(t *testing.T) {
+	labels := func(set string) string {
+		return "{common.k8s.elastic.co/type: elasticsearch, elasticsearch.k8s.elastic.co/cluster-name: logs, " +
+			"elasticsearch.k8s.elastic.co/statefulset-name: logs-es-" + set + "}"
+	}
+	const owner = "ownerReferences: [{apiVersion: elasticsearch.k8s.elastic.co/v1, kind: Elasticsearch, name: logs}]"
+	dump := manifest("v1", "Service", deployedMark+"name: logs-es-new, "+owner+", labels: "+labels("new"),
+		"spec: {clusterIP: None, selector: "+labels("new")+", ports: [{port: 9200}]}") +
+		manifest("v1", "Pod", deployedMark+"name: logs-es-old-0, labels: "+labels("old"),
+			"spec: {containers: [{name: elasticsearch}]}, status: {phase: Running, podIP: 10.0.0.1}")
+	got := run(t, dump, "explain", "-f", "-", "-o", "jsonpath={.services[0].findings[0].message}")
+	if want := "ECK has made no Pods for node set new of Elasticsearch/logs."; got.stdout != want {
+		t.Errorf("got %+v, want %q", got, want)
+	}
+}

@@ -35,8 +35,8 @@ func (n *session) addRollouts(result *report.Services, snap *snapshot.Snapshot, 
 	}
 	for _, resource := range n.resourcesAskedFor(snap, workloads) {
 		result.Rollouts = append(result.Rollouts, stack.Rollout(snap, n.commands, resource.ID, n.query.Ignore))
-		workloadKinds = append(workloadKinds, resource.Product.Kind)
 	}
+	workloadKinds = append(workloadKinds, eck.Kinds()...)
 	result.Unread = snap.UnreadOf(append(workloadKinds, kinds.Service, kinds.Pod, kinds.EndpointSlice, kinds.Job)...)
 }
 

@@ -49,10 +49,24 @@ func portsTo(service *corev1.Service, pod *corev1.Pod, target int32) []int {
 // waitsForOperator explains a Service that selects an ECK resource for which the operator has made no Pods.
 func waitsForOperator(f *facts) []report.Finding {
 	id, ok := eck.Identify(f.service.Namespace, f.service.Spec.Selector)
-	if !ok || len(f.namespace.PodsMatching(map[string]string{id.Product.NameLabel(): id.Name})) > 0 {
+	switch {
+	case !ok:
 		return nil
+	case len(f.namespace.PodsMatching(map[string]string{id.Product.NameLabel(): id.Name})) == 0:
+		return noPodsFromOperator(f, id, id.String())
+	case isOfNodeSet(f): // ECK makes this Service before the StatefulSet, and its selector is never wrong
+		return noPodsFromOperator(f, id, describeNodeSet(id, f.service.Labels))
 	}
-	return noPodsFromOperator(f, id, id.String())
+	return nil
+}
+
+// isOfNodeSet reports whether ECK made the Service to give DNS names to the Pods of one node set.
+func isOfNodeSet(f *facts) bool {
+	return f.owned != nil && f.service.Labels[eck.StatefulSetLabel] == f.service.Name
+}
+
+func describeNodeSet(id eck.ID, labels map[string]string) string {
+	return "node set " + eck.NodeSetOf(labels) + " of " + id.String()
 }
 
 // nodeSetHeldAtZero explains a StatefulSet without replicas, if the spec does want Pods in its node set.
@@ -64,7 +78,7 @@ func nodeSetHeldAtZero(f *facts) []report.Finding {
 		}
 		name := eck.NodeSetOf(w.TemplateLabels())
 		if resource := eck.Read(f.snap, id); resource != nil && resource.NodeSet(name).Count > 0 {
-			return noPodsFromOperator(f, id, "node set "+name+" of "+id.String())
+			return noPodsFromOperator(f, id, describeNodeSet(id, w.TemplateLabels()))
 		}
 	}
 	return nil
@@ -72,7 +86,7 @@ func nodeSetHeldAtZero(f *facts) []report.Finding {
 
 // namesEmptyNodeSet reports whether the Service only gives DNS names to a node set that the spec leaves empty.
 func namesEmptyNodeSet(f *facts) bool {
-	if f.owned == nil || f.service.Labels[eck.StatefulSetLabel] != f.service.Name || len(f.uses()) > 0 {
+	if !isOfNodeSet(f) || len(f.uses()) > 0 {
 		return false
 	}
 	resource := eck.Read(f.snap, f.owned.Owner)
@@ -92,7 +106,8 @@ func noPodsFromOperator(f *facts, id eck.ID, subject string) []report.Finding {
 	}
 
 	resource := eck.Read(f.snap, id)
-	if resource == nil && (f.owned == nil || !maps.Equal(f.service.Spec.Selector, f.owned.Owner.Selector())) {
+	hasOwnSelector := isOfNodeSet(f) || f.owned != nil && maps.Equal(f.service.Spec.Selector, f.owned.Owner.Selector())
+	if resource == nil && !hasOwnSelector {
 		return nil
 	}
 	evidence := []report.Fact{selectorFact(f)}
