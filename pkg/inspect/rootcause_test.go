@@ -38,6 +38,13 @@ func TestTheRootIsWhatEmptiesThePort(t *testing.T) {
 			},
 			"degraded: error ContainerCrashing, error PublishesUnreadyPods", "",
 		},
+		{
+			"a start behind publishNotReadyAddresses",
+			[]any{
+				service("web", "app=web", "publishNotReadyAddresses: true, "+toHTTP), barePod("a", "app=web", starting),
+			},
+			"degraded: error ReadinessProbeFailing, error PublishesUnreadyPods", "",
+		},
 		{"peers that are starting", []any{headless, peers(starting)}, "down: error ReadinessProbeFailing", "moment"},
 	})
 }
@@ -147,5 +154,16 @@ func TestAManifestWhoseProbeNamesNoPort(t *testing.T) {
 		{"another name", manifests("web"), "degraded: error ReadinessProbeFailing", "never be ready"},
 		{"its name", manifests("http"), "healthy", ""},
 		{"a number that is not declared", manifests("9000"), "healthy", ""},
+	})
+}
+
+func TestPodsOfAnotherInstallationAreNotMeant(t *testing.T) {
+	inStaging := strings.NewReplacer("uid:", "namespace: staging, uid:").Replace
+	here := strings.Replace(web, "uid:", "namespace: default, uid:", 1)
+	there := inStaging(barePod("a", "app=web", ready))
+	local := strings.Replace(barePod("b", "app=db", ready), "uid:", "namespace: default, uid:", 1)
+	runScenarios(t, []scenario{
+		{"without a Service", []any{here, local, there}, "down: error PodsInOtherNamespace", "staging"},
+		{"with their own Service", []any{here, local, there, inStaging(web)}, "down: error NoMatchingPods", ""},
 	})
 }

@@ -13,7 +13,6 @@ import (
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
-	"kubectl-es-services/pkg/internal/rules/resolve"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
@@ -126,6 +125,7 @@ func podSeverity(f *facts) func(*corev1.Pod, podstate.State) report.Severity {
 	servers := f.servers
 	serving := lists.Filter(servers, func(pod *corev1.Pod) bool { return f.states[pod].Code == "" })
 	leaderServes := slices.ContainsFunc(serving, func(pod *corev1.Pod) bool { return nearmiss.IsLeader(pod.Labels) })
+	getTraffic := len(publishesUnready(f)) > 0 // although they are not ready
 	onlyJobs := len(servers) > 0 && isJobPod(servers[0])
 	return func(pod *corev1.Pod, state podstate.State) report.Severity {
 		switch {
@@ -141,8 +141,10 @@ func podSeverity(f *facts) func(*corev1.Pod, podstate.State) report.Severity {
 			return report.SeverityInfo
 		case f.hasEmptyPort && (len(serving) == 0 || wouldFillEmptyPort(f, pod)):
 			return report.SeverityError
-		case len(serving) == 0 && !state.Starting: // the Service publishes Pods that are not ready
-			return errorIf(!resolve.IsHeadless(f.service))
+		case len(serving) == 0 && getTraffic:
+			return report.SeverityError
+		case len(serving) == 0 && !state.Starting:
+			return report.SeverityWarning
 		case state.Starting, leaderServes && state.FailsOnReadinessAlone() && !nearmiss.IsLeader(pod.Labels):
 			return report.SeverityInfo
 		}

@@ -132,12 +132,26 @@ func searchAllNamespaces(f *facts) podsElsewhere {
 	})
 }
 
+// withoutOwnService leaves out the namespaces that have a Service of this name too. Their Pods are another
+// installation of the application, and this Service was not meant for them.
+func withoutOwnService(f *facts, namespaces []string) []string {
+	if len(namespaces) == 0 {
+		return nil
+	}
+	name := f.service.Name
+	f.snap.Try(snapshot.Scope{Kind: kinds.Service, Name: name})
+	return once(f.Checker, name+" "+prose.Labels(f.service.Spec.Selector), func() []string {
+		return lists.Filter(namespaces, func(namespace string) bool { return f.snap.Service(namespace, name) == nil })
+	})
+}
+
 func podsInOtherNamespace(f *facts) []report.Finding {
 	mayAppearHere := f.doubt.kind == labeledLater || f.doubt.kind == madeByOperator
 	if mayAppearHere || nearmiss.OnlySharedLabels(f.service.Spec.Selector) {
 		return nil
 	}
 	found := searchAllNamespaces(f)
+	found.namespaces = withoutOwnService(f, found.namespaces)
 	if len(found.namespaces) == 0 {
 		return nil
 	}
