@@ -77,6 +77,10 @@ func TestWhatAChangeDeletes(t *testing.T) {
 			release(ofHelm), rendered(apiDeployment), "api", removed, "The change deletes Service/api",
 		},
 		"nothing to prune by": {release("uid: u"), manifests("", apiDeployment), "--prune", "exit 2", "what to prune"},
+		"a workload under a new name": {
+			release(ofHelm), rendered(apiService, strings.Replace(apiDeployment, "name: api", "name: next", 1)), "",
+			"exit 1; api healthy>degraded worse OutageDuringRollout", "deletes Deployment/api at once",
+		},
 		"a workload": {
 			release(ofHelm), rendered(apiService), "", "exit 1; api healthy>down worse", "in default: Deployment/api",
 		},
@@ -181,6 +185,15 @@ func TestWhatIsForeseenOfNewPods(t *testing.T) {
 		"a probe that stays on a port that moves": {
 			apiDeployment, edit(inContainer("readinessProbe: {tcpSocket: {port: 8080}}"), "Port: 8080", "Port: 9090"),
 			stuck + "ReadinessProbeFailing", "still probed on 8080",
+		},
+		"a liveness probe that stays there": {
+			apiDeployment, edit(inContainer("livenessProbe: {tcpSocket: {port: 8080}}"), "Port: 8080", "Port: 9090"),
+			stuck + "ContainerCrashing", "still probed on 8080",
+		},
+		"a DaemonSet that leaves all Nodes": {
+			edit(apiDeployment, "Deployment", "DaemonSet", "replicas: 2,", ""),
+			edit(inSpec("nodeSelector: {pool: b}"), "Deployment", "DaemonSet", "replicas: 2,", ""),
+			down + "PodUnschedulable", "0 of 1 old Pods",
 		},
 		"a probe on another port": {apiDeployment, inContainer("readinessProbe: {tcpSocket: {port: 81}}"), fine, ""},
 		"OnDelete": {

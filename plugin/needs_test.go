@@ -136,3 +136,37 @@ func TestWhatNewPodsNeedOfACluster(t *testing.T) {
 		})
 	}
 }
+
+func TestTheHooksOfAnUpgrade(t *testing.T) {
+	hook := func(document, event string) string {
+		return strings.Replace(document, "META", "annotations: {helm.sh/hook: "+event+"}", 1)
+	}
+	const job = `{apiVersion: batch/v1, kind: Job, metadata: {name: migrate, META}, spec: {template: {spec: {
+  restartPolicy: Never, serviceAccountName: runner, containers: [{name: a, image: a}]}}}}`
+	running := strings.Replace(apiDeployment, "SPEC", "serviceAccountName: runner,", 1)
+	installed := manifests(ofHelm, apiService, apiDeployment) +
+		"{apiVersion: v1, kind: ServiceAccount, metadata: {name: default, uid: d}}"
+	for name, test := range map[string]struct {
+		change     []string
+		want, says string
+	}{
+		"it needs what comes later": {
+			[]string{apiDeployment, hook(job, "pre-upgrade"), apiAccount},
+			"Job/migrate RolloutStuck", "ServiceAccount runner, which will not exist yet",
+		},
+		"that is a hook too": {
+			[]string{apiDeployment, hook(job, "pre-upgrade"), hook(apiAccount, "pre-upgrade")}, "exit 0", "",
+		},
+		"it runs afterwards":  {[]string{apiDeployment, hook(job, "post-upgrade"), apiAccount}, "exit 0", ""},
+		"it does not run":     {[]string{apiDeployment, hook(job, "pre-install")}, "exit 0", ""},
+		"nothing supplies it": {[]string{apiDeployment, hook(job, "post-upgrade")}, "RolloutStuck", "runner"},
+		"Pods need a hook that does not run": {
+			[]string{running, hook(apiAccount, "pre-install")}, "PodCreationFailed", "ServiceAccount runner",
+		},
+	} {
+		got, text := gate(t, installed, rendered(append(test.change, apiService)...))
+		if !strings.Contains(got, test.want) || !strings.Contains(text, test.says) {
+			t.Errorf("%s: got %q, want %q and %q in: %s", name, got, test.want, test.says, text)
+		}
+	}
+}

@@ -18,11 +18,12 @@ import (
 // askServer gives a change what its prediction needs beyond a snapshot.
 func (c *changed) askServer(ctx context.Context, server *cluster.Reader, p *proposal) error {
 	if p.dryRun {
-		runs := server.DryRun(ctx, p.originals, c.change.ForDryRun)
+		runs := server.DryRun(ctx, p.originals, c.change)
 		c.change.TakeDryRuns(runs.Accepted, runs.Refused)
 		pods := server.DryRunPods(ctx, c.change.PodsForDryRun(server.Contents(), runs.Changed))
 		c.change.TakePodDryRuns(pods.Accepted, pods.Refused)
 		c.unread = slices.Concat(c.unread, runs.Unread, pods.Unread)
+		c.noteUnsentSecrets(p)
 		// A webhook may have added a ConfigMap or a claim to a template.
 		if _, err := server.Fetch(ctx, cluster.Wanted{Scopes: c.change.Needs()}); err != nil {
 			return err
@@ -31,6 +32,19 @@ func (c *changed) askServer(ctx context.Context, server *cluster.Reader, p *prop
 	c.lookUpNeeds(ctx, server)
 	c.readCapacity(ctx, server)
 	return ctx.Err()
+}
+
+func (c *changed) noteUnsentSecrets(p *proposal) {
+	var names []string
+	for key := range p.originals {
+		if key.Kind == kinds.Secret {
+			names = append(names, key.Name)
+		}
+	}
+	if len(names) > 0 {
+		note := "Secrets are never sent, so the dry run does not cover " + prose.Few(lists.Distinct(names)) + "."
+		c.notes = append(slices.Clip(c.notes), note)
+	}
 }
 
 func (c *changed) lookUpNeeds(ctx context.Context, server *cluster.Reader) {
@@ -66,6 +80,10 @@ func (c *changed) readCapacity(ctx context.Context, server *cluster.Reader) {
 	hasAllPods := read(kinds.Node, "") && read(kinds.Pod, "")
 	for _, namespace := range namespaces {
 		read(kinds.ResourceQuota, namespace)
+		capacity.WithoutLimitRange[namespace] = true // until one is read
+		if !read(kinds.LimitRange, namespace) {
+			delete(capacity.WithoutLimitRange, namespace)
+		}
 		if !hasAllPods {
 			read(kinds.Pod, namespace)
 		}

@@ -34,11 +34,14 @@ type helmUpgrade struct {
 	needsDryRun bool
 	// stalls is true if the rollout never ends. needsKubelet is true if only a kubelet would stop it.
 	stalls, needsKubelet bool
+	// onlyOnServer is true if the upgrade fails only when Helm applies on the server.
+	onlyOnServer bool
 }
 
 var helmUpgrades = map[string]helmUpgrade{
 	"nothing":          {installed: "strategy=Recreate"},
 	"image-and-count":  {upgraded: "image=registry.example/web:2,replicas=3"},
+	"no-count":         {upgraded: "replicas=null"},
 	"pod-label":        {upgraded: "podLabels.team=a"},
 	"service-label":    {upgraded: "service.labels.tier=null"},
 	"open-policy":      {upgraded: "policy.enabled=true"},
@@ -93,6 +96,17 @@ var helmUpgrades = map[string]helmUpgrade{
 	"no-such-key": {
 		upgraded: "secret.key=pin", status: 1, foresees: report.ContainerConfigError, needsKubelet: true,
 	},
+	"quota-on-limits": {
+		upgraded: "quota.memory=1Ti,greeting=hi", status: 1, foresees: report.PodCreationFailed, stalls: true,
+	},
+	"made-by-hand": {
+		byHand: "create configmap flags", upgraded: "flags=true",
+		status: 1, foresees: report.ChangeRefused,
+	},
+	"scaled-by-hand": {
+		byHand: "scale deployment web --replicas=3", upgraded: "service.port=80",
+		status: 1, foresees: report.ChangeRefused, needsDryRun: true, onlyOnServer: true,
+	},
 	"key-added-by-hand": {
 		byHand: `patch secret web -p {"stringData":{"token":"t"}}`, upgraded: "secret.key=token",
 	},
@@ -112,7 +126,8 @@ func TestWithPredictsHelmUpgrades(t *testing.T) {
 		l.run(name, func(l *lab) {
 			l.t.Parallel()
 			// Helm 4 applies on the server. The other way is that of Helm 3.
-			r := helmRelease{l, filepath.Join(helm, "bin", "helm"), name, fmt.Sprint("--server-side=", i%2 == 0)}
+			applying := fmt.Sprint("--server-side=", i%2 == 0 || helmUpgrades[name].onlyOnServer)
+			r := helmRelease{l, filepath.Join(helm, "bin", "helm"), name, applying}
 			r.check(helmUpgrades[name])
 		})
 	}
@@ -143,6 +158,10 @@ func (r helmRelease) check(upgrade helmUpgrade) {
 	r.awaitReady(r.namespace, "web", 2)
 	if upgrade.byHand != "" {
 		r.kubectl(append(strings.Fields(upgrade.byHand), "-n", r.namespace)...)
+		r.eventually(func() string {
+			r.playKubelet(r.namespace)
+			return r.rolloutGoesOn(r.namespace)
+		})
 	}
 	render := filepath.Join(r.t.TempDir(), "render.yaml")
 	r.must(os.WriteFile(render, []byte(r.succeed(r.helm("template", upgrade.installed, upgrade.upgraded))), 0o600))

@@ -117,6 +117,7 @@ var ConfigMap = describe(Descriptor{
 var (
 	ServiceAccount = Kind{Kind: "ServiceAccount"}
 	ResourceQuota  = Kind{Kind: "ResourceQuota"}
+	LimitRange     = Kind{Kind: "LimitRange"}
 	Volume         = Kind{Kind: "PersistentVolume"}
 	StorageClass   = Kind{Group: "storage.k8s.io", Kind: "StorageClass"}
 )

@@ -21,6 +21,7 @@ var update = flag.Bool("update", false, "rewrite the role in docs/permissions.md
 func roleFor(descriptors []*kinds.Descriptor) string {
 	byName := []string{"pods/log", "serviceaccounts"}
 	builtIn := []*kinds.Descriptor{
+		{Kind: kinds.LimitRange, Resource: "limitranges"},
 		{Kind: kinds.Volume, Resource: "persistentvolumes"}, {Kind: kinds.ResourceQuota, Resource: "resourcequotas"},
 	}
 	var addOns []*kinds.Descriptor

@@ -42,9 +42,14 @@ type DryRuns struct {
 	Unread []report.Unread
 }
 
-// Applier returns an object as applying its manifest leaves it, or nil if it is not to be sent.
-// current is nil if the object does not exist.
-type Applier func(key snapshot.Key, current []byte) []byte
+// Applier says what to send for a manifest.
+type Applier interface {
+	// ForDryRun returns an object as applying its manifest leaves it, or nil if it is not to be sent.
+	// current is nil if the object does not exist.
+	ForDryRun(key snapshot.Key, current []byte) []byte
+	// ForServerSideApply returns the field manager to apply a manifest as, or "" if the object is patched.
+	ForServerSideApply(key snapshot.Key, current []byte) (manager string, manifest []byte)
+}
 
 // DryRun asks the server what it would store for each manifest that changes anything. Secrets are not sent.
 func (r *Reader) DryRun(ctx context.Context, manifests ingest.Originals, apply Applier) DryRuns {
@@ -57,7 +62,7 @@ func (r *Reader) DryRun(ctx context.Context, manifests ingest.Originals, apply A
 	var mutex sync.Mutex
 	inParallel(slices.Collect(maps.Keys(manifests)), func(key snapshot.Key) {
 		manifest := manifests[key]
-		if key.Kind == kinds.Secret || apply(key, nil) == nil {
+		if key.Kind == kinds.Secret || apply.ForDryRun(key, nil) == nil {
 			return
 		}
 		resources, err := discoveries[manifest.Type.GroupVersion()]()
@@ -141,17 +146,21 @@ func (c *client) dryRun(
 	path := where.path(resources[i].Name)
 	current, err := c.readObject(ctx, c.rest.Get().AbsPath(path).Name(key.Name))
 	if apierrors.IsNotFound(err) {
-		object, err = c.dryRunCreate(ctx, path, apply(key, nil))
+		object, err = c.dryRunCreate(ctx, path, apply.ForDryRun(key, nil))
 		return object, true, err
 	}
 	if err != nil {
 		return nil, false, problemUnlessForbidden(err)
 	}
-	patch, err := jsonpatch.CreateMergePatch(current, apply(key, current))
+	patch, err := jsonpatch.CreateMergePatch(current, apply.ForDryRun(key, current))
 	if err != nil || string(patch) == "{}" {
 		return current, false, err
 	}
-	object, err = c.readObject(ctx, dryRunRequest(c.rest.Patch(types.MergePatchType), path).Name(key.Name).Body(patch))
+	request := c.rest.Patch(types.MergePatchType).Body(patch)
+	if manager, manifest := apply.ForServerSideApply(key, current); manager != "" {
+		request = c.rest.Patch(types.ApplyPatchType).Param("fieldManager", manager).Body(manifest)
+	}
+	object, err = c.readObject(ctx, dryRunRequest(request, path).Name(key.Name))
 	// The patch may only remove defaults, which the server then fills in again.
 	return object, !jsonpatch.Equal(withoutManagers(object), withoutManagers(current)), err
 }
@@ -228,6 +237,8 @@ func isVerdict(err error) bool {
 		return false
 	case strings.Contains(message, "admission webhook"), strings.Contains(message, "failed calling webhook"):
 		return true
+	case strings.Contains(message, "Apply failed with"), strings.Contains(message, "failed to create typed patch"):
+		return true // a conflict with another field manager, or an unknown field
 	case code == http.StatusForbidden: // a quota and a policy answer with this too
 		return !strings.Contains(message, " cannot ") || !strings.Contains(message, `User "`)
 	default:

@@ -38,12 +38,13 @@ func (c *Change) PodsForDryRun(base snapshot.Contents, changed map[snapshot.Key]
 	before := snapshot.New(base)
 	pods := map[snapshot.Key][]byte{}
 	for _, m := range c.manifests {
-		if !m.isAccepted || m.template == nil || !m.over(before).createsPods() {
+		isRolledOut := m.isAccepted && m.template != nil && m.over(before).createsPods()
+		if !isRolledOut && !c.isHookJob(m) {
 			continue
 		}
 		pod := podOf(m)
 		account := snapshot.Key{Kind: kinds.ServiceAccount, Namespace: pod.Namespace, Name: serviceAccountOf(&pod.Spec)}
-		if changed[account] { // it may not exist yet
+		if changed[account] || len(helmHooksOf(c.originals[account])) > 0 { // it may not exist yet
 			pod.Spec.ServiceAccountName, pod.Spec.DeprecatedServiceAccount = "", ""
 		}
 		pods[snapshot.KeyOf(m.object)], _ = json.Marshal(pod) // it was decoded from JSON

@@ -39,6 +39,10 @@ type Change struct {
 	makers map[string][]maker
 	// capacity is nil if the room for new Pods is not judged.
 	capacity *Capacity
+	// quotas are those after the change.
+	quotas map[snapshot.Key]*corev1.ResourceQuota
+	// helmCommand is empty unless Helm will apply the manifests.
+	helmCommand string
 	// skipsPods names the object because of which no Pod was sent as a dry run.
 	skipsPods string
 }
@@ -63,9 +67,13 @@ type manifest struct {
 
 // NewChange merges manifests with the objects that they replace, as far as those are known in full.
 func NewChange(contents snapshot.Contents, originals, earlier ingest.Originals, options Options) *Change {
+	command := helmCommandFor(originals, earlier)
+	if command != "" {
+		contents, originals = withoutIdleHooks(command, contents, originals)
+	}
 	c := &Change{
 		contents: contents, options: options, originals: originals, earlier: cloned(earlier),
-		makers: makersIn(originals),
+		makers: makersIn(originals), helmCommand: command,
 	}
 	for _, object := range contents.Objects {
 		key := snapshot.KeyOf(object)
@@ -202,7 +210,7 @@ func Apply(base, manifests snapshot.Contents) (Outcome, error) {
 // Apply simulates applying the change to base. It does not modify base.
 func (c *Change) Apply(base snapshot.Contents) (Outcome, error) {
 	before := snapshot.New(base)
-	outcome := Outcome{Refused: c.refusedByServer()}
+	outcome := Outcome{Refused: c.refusedAsAWhole()}
 	end, moment := newDraft(before, c), newDraft(before, c)
 	var dropped []snapshot.Object
 	if c.options.Prune != PruneNever {
@@ -216,10 +224,12 @@ func (c *Change) Apply(base snapshot.Contents) (Outcome, error) {
 	end.after, end.pruned = end.surroundingsAfter(), maps.Clone(end.gone)
 	var changesPods, changesRest bool
 	for _, m := range c.manifests {
-		if _, refused := c.refusals[snapshot.KeyOf(m.object)]; refused {
+		key := snapshot.KeyOf(m.object)
+		if _, refused := c.refusals[key]; refused || c.isForeign(key) {
 			continue
 		}
 		end.predictLostCertificates(m.object)
+		end.predictHook(m)
 		u := m.over(before)
 		end.predictOperator(u)
 		if u.isNone() {

@@ -122,11 +122,14 @@ type Capacity struct {
 	nodes  []*corev1.Node
 	quotas map[snapshot.Key]*corev1.ResourceQuota
 	pods   map[snapshot.Key]*demand
+	// WithoutLimitRange has the namespaces that are known to have no LimitRange.
+	WithoutLimitRange map[string]bool
 }
 
 // NewCapacity returns a Capacity with the Nodes, quotas and Pods that are among whole objects.
 func NewCapacity(originals ingest.Originals) *Capacity {
 	c := &Capacity{quotas: map[snapshot.Key]*corev1.ResourceQuota{}, pods: map[snapshot.Key]*demand{}}
+	c.WithoutLimitRange = map[string]bool{}
 	for _, key := range slices.SortedFunc(maps.Keys(originals), snapshot.Key.Compare) {
 		var object snapshot.Object
 		switch key.Kind {
@@ -145,7 +148,7 @@ func NewCapacity(originals ingest.Originals) *Capacity {
 	return c
 }
 
-// Add takes a whole Node, quota or Pod.
+// Add takes a whole Node, quota, LimitRange or Pod.
 func (c *Capacity) Add(object runtime.Object) {
 	switch object := object.(type) {
 	case *corev1.Node:
@@ -157,6 +160,8 @@ func (c *Capacity) Add(object runtime.Object) {
 	case *corev1.ResourceQuota:
 		key := snapshot.Key{Kind: kinds.ResourceQuota, Namespace: object.Namespace, Name: object.Name}
 		c.quotas[key] = object.DeepCopy()
+	case *corev1.LimitRange:
+		delete(c.WithoutLimitRange, object.Namespace)
 	case *corev1.Pod:
 		hasEnded := object.Status.Phase == corev1.PodSucceeded || object.Status.Phase == corev1.PodFailed
 		if !hasEnded && object.DeletionTimestamp == nil {

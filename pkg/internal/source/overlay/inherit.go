@@ -37,13 +37,15 @@ func (m manifest) applied(old snapshot.Object) snapshot.Object {
 			object.Spec.LoadBalancerClass = cmp.Or(object.Spec.LoadBalancerClass, old.Spec.LoadBalancerClass)
 		}
 	})
-	// A manifest without a count leaves that to an autoscaler.
-	inherit(object, old, func(object, old *appsv1.Deployment) {
-		object.Spec.Replicas = cmp.Or(object.Spec.Replicas, old.Spec.Replicas)
-	})
-	inherit(object, old, func(object, old *appsv1.StatefulSet) {
-		object.Spec.Replicas = cmp.Or(object.Spec.Replicas, old.Spec.Replicas)
-	})
+	// A manifest without a count leaves that to an autoscaler. If the old manifest had one, it goes back to 1.
+	if !m.knowsOwners {
+		inherit(object, old, func(object, old *appsv1.Deployment) {
+			object.Spec.Replicas = cmp.Or(object.Spec.Replicas, old.Spec.Replicas)
+		})
+		inherit(object, old, func(object, old *appsv1.StatefulSet) {
+			object.Spec.Replicas = cmp.Or(object.Spec.Replicas, old.Spec.Replicas)
+		})
+	}
 	inherit(object, old, func(object, old *appsv1.DaemonSet) {
 		object.Status.DesiredNumberScheduled = old.Status.DesiredNumberScheduled
 	})

@@ -32,10 +32,15 @@ func (c *Change) ToLookUp() map[snapshot.Key]bool {
 		key := snapshot.KeyOf(m.object)
 		prunes := c.prunesWith(key)
 		oldNeeds := needsOf(key.Namespace, m.oldTemplate)
+		if c.helmCommand == helmUpgrade && key.Kind == kinds.ConfigMap && !wanted[key] { // for isForeign
+			wanted[key] = false
+		}
 		for _, n := range needsOf(key.Namespace, m.template) {
 			_, isInChange := c.originals[n.object]
 			isNew := !slices.Contains(oldNeeds, n)
 			switch {
+			case c.runsFirst(key) && n.object.Kind != kinds.Claim && !wanted[n.object]:
+				wanted[n.object] = false // the change supplies it only after this hook
 			case n.key == "" && (isInChange || !isOutsideSnapshot(n.object.Kind)):
 			case n.key != "" && slices.Contains(keysIn(c.applicable(n.object)), n.key):
 			case isNew, isInChange, prunes && n.key == "":

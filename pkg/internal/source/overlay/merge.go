@@ -39,7 +39,7 @@ func child(object fields, path ...string) fields {
 func merge(old ingest.Original, manifest fields) (result fields, knowsOwners bool) {
 	current := parse(old.JSON)
 	metadata := child(current, "metadata")
-	owned := ownedByDeployer(metadata)
+	owned, _ := ownedByDeployer(metadata)
 	knowsOwners = owned != nil || old.IsManifest
 	if owned == nil {
 		earlier := parse([]byte(snapshot.Text(metadata, "annotations", corev1.LastAppliedConfigAnnotation)))
@@ -53,9 +53,11 @@ func merge(old ingest.Original, manifest fields) (result fields, knowsOwners boo
 		current = fields{"metadata": metadata}
 	}
 	for _, name := range []string{"f:labels", "f:annotations"} {
-		maps.DeleteFunc(child(owned, "f:metadata", name), func(key string, _ any) bool {
-			return isSetByDeployer(strings.TrimPrefix(key, "f:"))
-		})
+		set := child(owned, "f:metadata", name)
+		maps.DeleteFunc(set, func(key string, _ any) bool { return isSetByDeployer(strings.TrimPrefix(key, "f:")) })
+		if set != nil {
+			set["."] = fields{} // an empty set would stand for all labels
+		}
 	}
 	// The server copies serviceAccountName into this old field, and back if a manifest then leaves it out.
 	delete(child(owned, "f:spec", "f:template", "f:spec"), "f:serviceAccount")
@@ -79,11 +81,10 @@ func keysOf(object fields) fields {
 	return set
 }
 
-// ownedByDeployer returns the fields of whoever deploys an object, or nil if that is not recorded.
+// ownedByDeployer returns whoever deploys an object and their fields, or nil if that is not recorded.
 // That is the manager with the most fields, since controllers and people set only a few.
-func ownedByDeployer(metadata fields) fields {
+func ownedByDeployer(metadata fields) (owned fields, deployer string) {
 	sets, sizes := map[string]fields{}, map[string]int{}
-	deployer := ""
 	for _, entry := range snapshot.Maps(metadata, "managedFields") {
 		manager, set := snapshot.Text(entry, "manager"), child(entry, "fieldsV1")
 		delete(set, "f:status")
@@ -97,7 +98,7 @@ func ownedByDeployer(metadata fields) fields {
 			deployer = manager
 		}
 	}
-	return sets[deployer]
+	return sets[deployer], deployer
 }
 
 func union(a, b fields) fields {

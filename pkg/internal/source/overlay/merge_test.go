@@ -43,6 +43,11 @@ spec:
 	}{
 		"the server knows who set what": {managed, false, "{theirs: b}", `{clusterIP: 10.96.0.9, selector: {app: web},
   ports: [{port: 80, nodePort: 30080}, {port: 9, protocol: TCP}]}`},
+		"it set only its own marks": {
+			`{metadata: {labels: {app.kubernetes.io/managed-by: Helm, theirs: b}, managedFields: [{manager: helm,
+  fieldsV1: {f:metadata: {f:labels: {f:app.kubernetes.io/managed-by: {}}}}}]}}`,
+			false, "{app.kubernetes.io/managed-by: Helm, theirs: b}", plainSpec,
+		},
 		"kubectl noted what it applied": {applied, false, "{theirs: b}", plainSpec},
 		"the old one is a manifest":     {unknown, true, "null", plainSpec},
 		"nothing says":                  {unknown, false, "{mine: a}", plainSpec},

@@ -24,11 +24,16 @@ type Refusal struct {
 	// Either Fields are the changes to what is immutable, or ServerSays is the answer to a dry run.
 	Fields     []Difference
 	ServerSays string
+	// IsForeign is true, in place of both, if Helm refuses an object that exists and is not of its release.
+	IsForeign bool
 }
 
 // Note says that the manifest plays no part in a prediction.
 func (r Refusal) Note() string {
 	what := "it"
+	if r.IsForeign {
+		return fmt.Sprintf("The manifest of %s is left out: Helm refuses it.", r.Location.Object)
+	}
 	if len(r.Fields) > 0 {
 		what = "a change of " + r.Fields[0].Field
 	}
@@ -59,6 +64,35 @@ func (c *Change) ForDryRun(key snapshot.Key, current []byte) []byte {
 	return data
 }
 
+// ForServerSideApply returns what the deployer of an object sends, if that is a tool which applies on the server
+// and stops at a conflict. Otherwise manager is empty.
+func (c *Change) ForServerSideApply(key snapshot.Key, current []byte) (manager string, manifest []byte) {
+	metadata := child(parse(current), "metadata")
+	_, manager = ownedByDeployer(metadata)
+	applies := slices.ContainsFunc(snapshot.Maps(metadata, "managedFields"), func(entry fields) bool {
+		return entry["manager"] == manager && entry["operation"] == "Apply"
+	})
+	if !applies || manager != "helm" && manager != "kubectl" {
+		return "", nil
+	}
+	whole := c.applicable(key)
+	for _, part := range []string{"labels", "annotations"} {
+		for name, value := range child(metadata, part) {
+			if isSetByDeployer(name) && name != corev1.LastAppliedConfigAnnotation {
+				child(whole, "metadata")[part] = with(child(whole, "metadata", part), name, value)
+			}
+		}
+	}
+	manifest, _ = json.Marshal(whole) // it was decoded from JSON
+	return manager, manifest
+}
+
+func with(object fields, name string, value any) fields {
+	object = cloned(object)
+	object[name] = value
+	return object
+}
+
 // TakeDryRuns makes the prediction use the objects that the server returned, and leave out those that it
 // refused.
 func (c *Change) TakeDryRuns(accepted ingest.Originals, refusals map[snapshot.Key]string) {
@@ -74,12 +108,15 @@ func (c *Change) TakeDryRuns(accepted ingest.Originals, refusals map[snapshot.Ke
 	}
 }
 
-func (c *Change) refusedByServer() []Refusal {
+// refusedAsAWhole returns the manifests that a dry run has refused, and those that Helm will.
+func (c *Change) refusedAsAWhole() []Refusal {
 	manifests := map[snapshot.Key]snapshot.Object{}
 	for _, m := range c.manifests {
 		manifests[snapshot.KeyOf(m.object)] = m.object
 	}
-	return lists.Map(slices.SortedFunc(maps.Keys(c.refusals), snapshot.Key.Compare), func(key snapshot.Key) Refusal {
+	keys := slices.SortedFunc(maps.Keys(c.originals), snapshot.Key.Compare)
+	refused := lists.Filter(keys, func(key snapshot.Key) bool { return c.refusals[key] != "" || c.isForeign(key) })
+	return lists.Map(refused, func(key snapshot.Key) Refusal {
 		original := c.originals[key]
 		ref := report.Object{
 			APIVersion: original.Type.GroupVersion().String(),
@@ -87,7 +124,7 @@ func (c *Change) refusedByServer() []Refusal {
 		}
 		return Refusal{
 			Location: report.Location{Object: ref, File: original.File, Line: original.Line},
-			Manifest: manifests[key], ServerSays: withoutValues(c.refusals[key]),
+			Manifest: manifests[key], ServerSays: withoutValues(c.refusals[key]), IsForeign: c.isForeign(key),
 		}
 	})
 }

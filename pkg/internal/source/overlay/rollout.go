@@ -62,6 +62,7 @@ func (d *draft) rollOut(u update) {
 	held := heldPods(u.object, running)
 	switch {
 	case len(running.Pods) > 0 && !u.changes("spec.template") && !u.changes("spec.replicas"):
+		d.predictRestart(u.manifest)
 	case len(held) > 0 && wanted.Wanted > 0:
 		d.holdBack(u, running, held)
 	case d.stalls(u, running):
@@ -159,8 +160,10 @@ func (d *draft) stalls(u update, running *snapshot.Workload) bool {
 	switch {
 	case wanted.Wanted == 0 && !isDaemonSet:
 		return false
-	case found && isDaemonSet && finding.Code == report.PodUnschedulable && wanted.Wanted == 0:
+	case found && isDaemonSet && finding.Code == report.PodUnschedulable && len(running.Pods) == 0:
 		return false // it waits for its Nodes, and no Pod is pending
+	case found && isDaemonSet && finding.Code == report.PodUnschedulable:
+		stop.kept = 0 // it stops the Pods on the Nodes that it no longer chooses
 	case !found:
 		if stop, found = d.shortageOf(u, running); !found {
 			return false
@@ -229,6 +232,8 @@ func maxUnavailable(object snapshot.Object) int {
 	wanted := snapshot.AsWorkload(object).Wanted
 	deployment, ok := object.(*appsv1.Deployment)
 	switch {
+	case surges(object):
+		return 0
 	case !ok:
 		return 1
 	case deployment.Spec.Strategy.Type == appsv1.RecreateDeploymentStrategyType:
@@ -244,6 +249,17 @@ func maxUnavailable(object snapshot.Object) int {
 		return max(1, scaled(rolling.MaxUnavailable, false))
 	}
 	return scaled(rolling.MaxUnavailable, false)
+}
+
+// surges reports whether an object is a DaemonSet that starts a new Pod beside each old one.
+func surges(object snapshot.Object) bool {
+	set, ok := object.(*appsv1.DaemonSet)
+	if !ok || set.Spec.UpdateStrategy.RollingUpdate == nil {
+		return false
+	}
+	surge := intstr.ValueOrDefault(set.Spec.UpdateStrategy.RollingUpdate.MaxSurge, intstr.FromInt32(0))
+	count, _ := intstr.GetScaledValueFromIntOrPercent(surge, 100, true) // the server checks it
+	return count > 0
 }
 
 // predictDowntime says so if a Deployment stops all its Pods before it has a new one.

@@ -10,7 +10,6 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -32,21 +31,18 @@ func (c *Change) NamespacesWithNewPods(base snapshot.Contents) []string {
 			namespaces = append(namespaces, m.object.GetNamespace())
 		}
 	}
+	for key := range c.originals {
+		if key.Kind == kinds.ResourceQuota { // it may keep the Pods that run from starting again
+			namespaces = append(namespaces, key.Namespace)
+		}
+	}
 	return lists.Distinct(namespaces)
 }
 
 // TakeCapacity makes the prediction judge whether new Pods have room.
 func (c *Change) TakeCapacity(capacity *Capacity) {
 	c.capacity = capacity
-	for key := range c.originals {
-		quota := &corev1.ResourceQuota{}
-		if key.Kind != kinds.ResourceQuota ||
-			runtime.DefaultUnstructuredConverter.FromUnstructured(c.applicable(key), quota) != nil {
-			continue
-		}
-		quota.Namespace = key.Namespace
-		capacity.Add(quota)
-	}
+	c.quotas = c.quotasAfter(capacity.quotas)
 }
 
 // createsPods reports whether a workload that runs for good gets a new template or more replicas.
@@ -94,7 +90,8 @@ func (d *draft) shortageOf(u update, running *snapshot.Workload) (shortage, bool
 		d.occupants.used[r.pod.key.Namespace] = r.used
 		return shortage{}, false
 	}
-	if _, isDeployment := u.object.(*appsv1.Deployment); isDeployment && r.limit(nil).made >= r.wanted {
+	_, isDeployment := u.object.(*appsv1.Deployment)
+	if (isDeployment || surges(u.object)) && r.limit(nil).made >= r.wanted {
 		stop.Fix.Summary = "The new Pods would fit without the old ones. Raise maxUnavailable, " +
 			"so that old Pods stop first, or make room for more Pods."
 	}
@@ -124,7 +121,8 @@ func (d *draft) replacementOf(u update, running *snapshot.Workload) (r replaceme
 		stay = len(running.Pods)
 	}
 	r = replacement{
-		pod: d.newDemand(u, running), used: maps.Clone(d.occupants.usedIn(namespace)), quotas: d.quotasIn(namespace),
+		pod: d.newDemand(u, running), used: maps.Clone(d.occupants.usedIn(namespace)),
+		quotas: d.after.quotasIn(namespace),
 		wanted: wanted - stay, fewest: wanted - stay - maxUnavailable(u.object),
 	}
 	own := map[*demand]bool{}
@@ -149,9 +147,9 @@ func (d *draft) replacementOf(u update, running *snapshot.Workload) (r replaceme
 	allowed, _, _ := nodesFor(&u.template.Spec, d.change.capacity.nodes)
 	exclusions := exclusionsOf(r.pod, &u.template.Spec)
 	if _, isDaemonSet := u.object.(*appsv1.DaemonSet); isDaemonSet {
-		isOwn := func(other *demand) bool { return other == r.pod || own[other] }
+		isOwn := func(other *demand) bool { return other == r.pod || own[other] && !surges(u.object) }
 		exclusions = append(exclusions, exclusion{reason: "one of its Pods already", conflicts: isOwn})
-		r.wanted, r.fewest = len(allowed), len(allowed)-1
+		r.wanted, r.fewest = len(allowed), len(allowed)-maxUnavailable(u.object)
 	}
 	if len(allowed) > 0 && usesDefaultScheduler(&u.template.Spec) && hasAllNodes(d.before) {
 		r.nodes = d.occupants.placerFor(r.pod, exclusions, allowed, own).with(staying)
@@ -177,18 +175,6 @@ func (d *draft) newDemand(u update, running *snapshot.Workload) *demand {
 		result.priority = math.MaxInt32
 	}
 	return result
-}
-
-// quotasIn returns the quotas that count every Pod of a namespace.
-func (d *draft) quotasIn(namespace string) []*corev1.ResourceQuota {
-	var quotas []*corev1.ResourceQuota
-	for key, quota := range d.change.capacity.quotas {
-		if key.Namespace == namespace && len(quota.Spec.Scopes) == 0 && quota.Spec.ScopeSelector == nil {
-			quotas = append(quotas, quota)
-		}
-	}
-	slices.SortFunc(quotas, func(a, b *corev1.ResourceQuota) int { return cmp.Compare(a.Name, b.Name) })
-	return quotas
 }
 
 // autoscalerMayHelp reports whether new Nodes could take the Pods. They are assumed to be like the present ones.

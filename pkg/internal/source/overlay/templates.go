@@ -72,6 +72,7 @@ func (s surroundings) obstacles(namespace string, template *corev1.PodTemplateSp
 			all = append(all, o)
 		}
 	}
+	add(s.unsetResource(namespace, &template.Spec))
 	add(s.noNode(&template.Spec))
 	for _, n := range needsOf(namespace, template) {
 		add(s.unmet(n))
@@ -118,12 +119,18 @@ func probeLeftBehind(old, spec *corev1.PodSpec) (report.Finding, bool) {
 		newNumbers[port.Name] = port.ContainerPort
 	}
 	for _, container := range snapshot.LongRunning(spec) {
-		for _, probe := range []*corev1.Probe{container.StartupProbe, container.ReadinessProbe} {
+		for _, probe := range []*corev1.Probe{
+			container.StartupProbe, container.ReadinessProbe, container.LivenessProbe,
+		} {
 			port, _ := traits.ProbedPort(probe)
 			number := port.IntVal
 			if name := oldNames[number]; name != "" && newNumbers[name] != 0 {
+				code, reason := report.ReadinessProbeFailing, report.ProbePort
+				if probe == container.LivenessProbe {
+					code, reason = report.ContainerCrashing, report.LivenessProbe
+				}
 				return report.Finding{
-					Code: report.ReadinessProbeFailing, Reason: report.ProbePort,
+					Code: code, Reason: reason,
 					Message: fmt.Sprintf("port %s moves to %d, and container %s is still probed on %d",
 						name, newNumbers[name], container.Name, number),
 					Fix: &report.Fix{Summary: "Move the probe too. If the old port stays open, keep it declared."},

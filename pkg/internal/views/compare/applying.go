@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -11,6 +12,7 @@ import (
 	"kubectl-es-services/pkg/internal/source/ingest"
 	"kubectl-es-services/pkg/internal/source/overlay"
 	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -28,8 +30,31 @@ func AddOutages(before, moment, end State, ignore []report.Code) {
 		cause, found := temporaryCause(old, during, *service)
 		if found {
 			outage := Outage([]report.Object{service.Ref()}, cause)
+			if deleted := deletedWorkloads(before, end, keyOf(*service)); len(deleted) > 0 && during.SelectedPods == 0 {
+				outage = outageByDeletion(service.Ref(), deleted)
+			}
 			findings.AddTo(service, findings.ArrangeIn(end.Snapshot, []report.Finding{outage}, ignore))
 		}
+	}
+}
+
+// deletedWorkloads names the workloads of a Service that a change deletes.
+func deletedWorkloads(before, end State, service snapshot.Key) []string {
+	var names []string
+	for _, workload := range workloadsOf(before.Snapshot, service) {
+		if workload.Object != nil && end.Snapshot.Deleted[snapshot.KeyOf(workload.Object)] {
+			names = append(names, workload.Ref.String())
+		}
+	}
+	return names
+}
+
+func outageByDeletion(service report.Object, workloads []string) report.Finding {
+	return report.Finding{
+		Code: report.OutageDuringRollout, Severity: report.SeverityError, Objects: []report.Object{service},
+		Message: fmt.Sprintf("The change deletes %s at once, so traffic fails until the new Pods are ready.",
+			prose.Few(workloads)),
+		Fix: &report.Fix{Summary: "Apply it in two steps: first add the new workload, then delete the old one."},
 	}
 }
 
@@ -158,11 +183,15 @@ func refusalFinding(refusal overlay.Refusal) report.Finding {
 			"and delete the old one once the new one serves."},
 	}
 	switch {
+	case refusal.IsForeign:
+		finding.Message = fmt.Sprintf("Helm will refuse the whole upgrade: %s exists, and is not part of the release.",
+			at.Object)
+		finding.Fix.Summary = "Give it another name in the chart, or upgrade with --take-ownership."
 	case refusal.ServerSays != "":
 		finding.Message = fmt.Sprintf("The API server refused a dry run of %s. "+
-			"The other manifests would be applied without it.", at.Object)
+			"The rest of this report assumes that the other manifests are applied.", at.Object)
 		finding.Facts = []report.Fact{findings.Fact("it says", refusal.ServerSays)}
-		finding.Fix.Summary = "Correct what it names. To change an immutable field, create the object under a new name."
+		finding.Fix.Summary = adviceOn(refusal.ServerSays)
 	case at.Object.Kind == kinds.Elasticsearch.Kind:
 		finding.Message = fmt.Sprintf("ECK will refuse %s: a claim template can only be given more storage.", at.Object)
 		finding.Fix.Summary = "Keep the claim templates as they are, or rename the node set as well. " +
@@ -174,6 +203,18 @@ func refusalFinding(refusal overlay.Refusal) report.Finding {
 	}
 	finding.Facts = append(finding.Facts, findings.Factf(at.Object.Kind+" in", "%s:%d", at.File, at.Line))
 	return finding
+}
+
+func adviceOn(serverSays string) string {
+	switch {
+	case strings.Contains(serverSays, "has no kind"):
+		return "Use an apiVersion that the server has, or install the CustomResourceDefinition first."
+	case strings.Contains(serverSays, "conflict"):
+		return "Leave that field out of the manifest, or deploy with --force-conflicts to take it over."
+	case strings.Contains(serverSays, "immutable"):
+		return "Keep the field as it is, or create the object under a new name."
+	}
+	return "Correct what it names."
 }
 
 // needs reports whether a Service would have selected the Pods of a refused manifest.

@@ -13,4 +13,5 @@ quota: {storage: 1Gi, cpu: 100}
 cpu: 0.1
 oneOnEachNode: false
 privileged: false
+flags: false
 secret: {enabled: true, key: password}

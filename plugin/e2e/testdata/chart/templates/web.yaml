@@ -3,7 +3,9 @@ kind: Deployment
 metadata:
   name: web
 spec:
-  replicas: {{ .Values.replicas }}
+  {{- with .Values.replicas }}
+  replicas: {{ . }}
+  {{- end }}
   strategy: {type: {{ .Values.strategy }}}
   selector:
     matchLabels: {{ merge (dict "app" "web") .Values.selectorLabels | toJson }}
@@ -51,4 +53,16 @@ kind: ResourceQuota
 metadata:
   name: storage
 spec:
-  hard: {requests.storage: {{ .Values.quota.storage | quote }}, requests.cpu: {{ .Values.quota.cpu | quote }}}
+  hard:
+    requests.storage: {{ .Values.quota.storage | quote }}
+    requests.cpu: {{ .Values.quota.cpu | quote }}
+    {{- with .Values.quota.memory }}
+    limits.memory: {{ . }}
+    {{- end }}
+{{- if .Values.flags }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: flags
+{{- end }}

@@ -1,0 +1,121 @@
+package overlay
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"kubectl-es-services/pkg/internal/model/kinds"
+	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/source/ingest"
+	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/report"
+)
+
+// This file has what is particular to Helm: the order of its hooks, and the objects that it refuses.
+
+func annotationOf(object ingest.Original, name string) string {
+	return snapshot.Text(parse(object.JSON), "metadata", "annotations", name)
+}
+
+// helmHooksOf returns the events on which Helm creates an object. There are none for an ordinary object.
+func helmHooksOf(manifest ingest.Original) []string {
+	return strings.FieldsFunc(annotationOf(manifest, kinds.HelmHook), func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+// The commands of Helm, as the names of its hooks have them.
+const (
+	helmInstall = "install"
+	helmUpgrade = "upgrade"
+)
+
+// helmCommandFor returns what Helm will do with manifests. It returns "" if they are not a render, or if
+// another tool has deployed them.
+func helmCommandFor(manifests, earlier ingest.Originals) string {
+	isRender, replaces := false, false
+	for key, manifest := range manifests {
+		old, existed := earlier[key]
+		if manifest.HelmTemplate != "" && annotationOf(old, kinds.HelmRelease) != "" {
+			return helmUpgrade
+		}
+		isRender = isRender || manifest.HelmTemplate != ""
+		replaces = replaces || existed
+	}
+	if isRender && !replaces {
+		return helmInstall
+	}
+	return ""
+}
+
+// withoutIdleHooks leaves out the hooks that a command does not run.
+func withoutIdleHooks(
+	command string, contents snapshot.Contents, manifests ingest.Originals,
+) (snapshot.Contents, ingest.Originals) {
+	running := maps.Clone(manifests)
+	maps.DeleteFunc(running, func(_ snapshot.Key, manifest ingest.Original) bool {
+		hooks := helmHooksOf(manifest)
+		return len(hooks) > 0 && !slices.Contains(hooks, "pre-"+command) && !slices.Contains(hooks, "post-"+command)
+	})
+	contents.Objects = lists.Filter(contents.Objects, func(object snapshot.Object) bool {
+		_, isKnown := manifests[snapshot.KeyOf(object)]
+		_, runs := running[snapshot.KeyOf(object)]
+		return runs || !isKnown
+	})
+	return contents, running
+}
+
+// runsFirst reports whether Helm creates an object before it applies the ordinary manifests.
+func (c *Change) runsFirst(key snapshot.Key) bool {
+	return slices.Contains(helmHooksOf(c.originals[key]), "pre-"+c.helmCommand)
+}
+
+// isHookJob reports whether a manifest is a Job that Helm waits for.
+func (c *Change) isHookJob(m manifest) bool {
+	return c.helmCommand != "" && m.template != nil && snapshot.KindOf(m.object) == kinds.Job && isHook(m.object)
+}
+
+// predictHook reports a hook whose Pod cannot start.
+func (d *draft) predictHook(m manifest) {
+	c, key := d.change, snapshot.KeyOf(m.object)
+	if !c.isHookJob(m) {
+		return
+	}
+	finding, found := podRefused(m.podRefusal), m.podRefusal != ""
+	before := surroundings{change: c, state: d.before}
+	for _, n := range slices.Backward(needsOf(key.Namespace, m.template)) {
+		_, isInChange := c.originals[n.object]
+		comesTooLate := c.runsFirst(key) && isInChange && !c.runsFirst(n.object)
+		early, isMissingEarly := before.unmet(n)
+		late, isMissingLate := d.after.unmet(n)
+		switch {
+		case comesTooLate && isMissingEarly:
+			finding, found = early.Finding, true
+			finding.Message += " yet"
+			finding.Fix = &report.Fix{Summary: "Helm runs this hook before it applies the other manifests. " +
+				"Deploy what the hook needs first, or make that a hook too."}
+		case isMissingLate && (isMissingEarly || !c.runsFirst(key)):
+			finding, found = late.Finding, true
+		}
+	}
+	if found {
+		finding.Code, finding.Reason = report.RolloutStuck, report.ReasonHookFailed
+		finding.Severity = report.SeverityError
+		finding.Message = fmt.Sprintf("The %s will fail, because the Pods of its hook %s cannot start: %s.",
+			c.helmCommand, snapshot.Ref(m.object), finding.Message)
+		d.predict(m.object, finding)
+	}
+}
+
+// isForeign reports whether an object of the render exists already, and Helm has never written it.
+func (c *Change) isForeign(key snapshot.Key) bool {
+	manifest, old := c.originals[key], c.earlier[key]
+	isOfRelease := manifest.HelmTemplate != "" && !strings.Contains(manifest.HelmTemplate, "/crds/")
+	if c.helmCommand != helmUpgrade || !isOfRelease || old.JSON == nil || annotationOf(old, kinds.HelmRelease) != "" {
+		return false
+	}
+	managers := snapshot.Maps(parse(old.JSON), "metadata", "managedFields")
+	isHelm := func(entry fields) bool { return strings.HasPrefix(snapshot.Text(entry, "manager"), "helm") }
+	isRecorded := len(managers) > 0 || old.File == "" // kubectl leaves the managers out of a dump
+	return isRecorded && !slices.ContainsFunc(managers, isHelm) && len(helmHooksOf(manifest)) == 0
+}
