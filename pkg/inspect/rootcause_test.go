@@ -167,3 +167,28 @@ func TestPodsOfAnotherInstallationAreNotMeant(t *testing.T) {
 		{"with their own Service", []any{here, local, there, inStaging(web)}, "down: error NoMatchingPods", ""},
 	})
 }
+
+func TestAServiceForAPodThatWasScaledAway(t *testing.T) {
+	db := app{name: "db", kind: "StatefulSet", labels: "app=db"}
+	const third = "statefulset.kubernetes.io/pod-name=db-2"
+	runScenarios(t, []scenario{
+		{"by name", []any{service("web", third, toHTTP), db}, "down: error NoMatchingPods", "has db-0 and db-1"},
+		{"and label", []any{service("web", "app=db,"+third, toHTTP), db}, "down: error NoMatchingPods", "Pod db-2"},
+	})
+}
+
+func TestAnEndpointThatIsAClusterIP(t *testing.T) {
+	leadingTo := func(address string, more ...any) []any {
+		return append(more,
+			service("web", "", "clusterIP: 10.96.0.7, "+toHTTP), service("api", "", "clusterIP: 10.100.0.8, "+toHTTP),
+			object("discovery.k8s.io/v1", "EndpointSlice", "web-1", "labels: {kubernetes.io/service-name: web}",
+				"addressType: IPv4, ports: [{port: 80}], endpoints: [{addresses: ["+address+"]}]"))
+	}
+	ingress := object("networking.k8s.io/v1", "Ingress", "site", "",
+		"spec: {defaultBackend: {service: {name: web, port: {number: 80}}}}")
+	runScenarios(t, []scenario{
+		{"for Pods", leadingTo("10.100.0.8"), "degraded: error EndpointIsClusterIP", "Service default/api"},
+		{"for a route", leadingTo("10.100.0.8", ingress), "healthy: info EndpointIsClusterIP", ""},
+		{"another address", leadingTo("10.100.0.9"), "healthy", ""},
+	})
+}

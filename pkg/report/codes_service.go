@@ -24,6 +24,7 @@ const (
 	SliceNotLinked            Code = "SliceNotLinked"
 	NoSelector                Code = "NoSelector"
 	StaleEndpoints            Code = "StaleEndpoints"
+	EndpointIsClusterIP       Code = "EndpointIsClusterIP"
 	EndpointsOutOfSync        Code = "EndpointsOutOfSync"
 	SelectorTooBroad          Code = "SelectorTooBroad"
 	LeftToOtherProxy          Code = "LeftToOtherProxy"
@@ -173,6 +174,11 @@ var serviceCodes = []CodeInfo{
 		StaleEndpoints, ClassWrongBackends, byImpact,
 		"A Service that lost its selector still publishes Pods that are gone.",
 		"Restore the selector, or delete the old Endpoints and EndpointSlices.",
+	},
+	{
+		EndpointIsClusterIP, ClassWrongBackends, "error if all are, else warning; info behind a route",
+		"A hand-written endpoint is the cluster IP of a Service, to which kube-proxy cannot forward.",
+		"Use a Service of type ExternalName, or list the addresses of the Pods.",
 	},
 	{
 		EndpointsOutOfSync, ClassWrongBackends, byImpact,

@@ -190,6 +190,7 @@ var checksWithoutPods = []check{
 }
 
 var checksWithoutSelector = []check{
+	endpointsOnClusterIPs,
 	handWritten,
 	staleEndpoints,
 }

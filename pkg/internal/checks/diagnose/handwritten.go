@@ -3,6 +3,7 @@ package diagnose
 import (
 	"cmp"
 	"fmt"
+	"net/netip"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -52,6 +53,53 @@ func noSelector(f *facts) []report.Finding {
 		Message: "The Service has no selector, and nobody has written endpoints for it.",
 		Facts:   []report.Fact{findings.Fact("selector", "none"), findings.Fact("published", "no addresses")},
 	})
+}
+
+// endpointsOnClusterIPs finds hand-written endpoints that are the cluster IP of a Service. kube-proxy rewrites the
+// destination of a connection only once, so such a connection leads nowhere.
+func endpointsOnClusterIPs(f *facts) []report.Finding {
+	// The cluster IPs of a cluster are near each other, so most endpoints need no look at other Services.
+	const widestRange = 20 // bits
+	own, err := netip.ParseAddr(f.service.Spec.ClusterIP)
+	near := netip.PrefixFrom(own, own.BitLen()-widestRange)
+	suspects := lists.Filter(f.addresses, func(address resolve.Address) bool {
+		ip, _ := netip.ParseAddr(address.IP)
+		return address.Ready && address.Pod == "" && near.Contains(ip)
+	})
+	if err != nil || len(suspects) == 0 {
+		return nil
+	}
+	f.snap.Try(snapshot.In(kinds.Service, ""))
+	byIP := snapshot.Once(f.snap, indexClusterIPs)
+	suspects = lists.Filter(suspects, func(address resolve.Address) bool { return byIP[address.IP] != nil })
+	if len(suspects) == 0 {
+		return nil
+	}
+	others := lists.Map(suspects, func(address resolve.Address) *corev1.Service { return byIP[address.IP] })
+	other := others[0]
+	finding := report.Finding{
+		Code: report.EndpointIsClusterIP, Severity: errorIf(suspects.Ready() == f.addresses.Ready()),
+		Message: fmt.Sprintf("Endpoint %s is the cluster IP of Service %s/%s, and kube-proxy cannot forward to one.",
+			suspects[0].IP, other.Namespace, other.Name),
+		Objects: f.with(sample(lists.Unique(others))...),
+		Fix: advice(fmt.Sprintf("Make this Service an ExternalName for the full DNS name of %s.%s, "+
+			"or list the addresses of its Pods.", other.Name, other.Namespace)),
+	}
+	// The controller of a route connects to the endpoints itself, and that works.
+	if slices.ContainsFunc(f.uses(), func(use snapshot.Use) bool { return use.Role == kinds.Routes }) {
+		finding.Severity = report.SeverityInfo
+	}
+	return one(finding)
+}
+
+type servicesByClusterIP map[string]*corev1.Service
+
+func indexClusterIPs(snap *snapshot.Snapshot) servicesByClusterIP {
+	byIP := servicesByClusterIP{}
+	for _, service := range snapshot.List[*corev1.Service](snap, kinds.Service, "") {
+		byIP[service.Spec.ClusterIP] = service
+	}
+	return byIP
 }
 
 // overwrittenEndpoints finds manifests with both a selector and hand-written Endpoints. Kustomize's commonLabels

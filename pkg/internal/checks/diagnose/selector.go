@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -25,12 +26,38 @@ func unmatchedSelector(f *facts) []report.Finding {
 	if !f.unmatched {
 		return nil
 	}
-	found := firstOf(f, waitsForOperator, noNodeWithRole, overriddenSelector, labelsOnWorkloadOnly, selectorMismatch)
+	found := firstOf(f,
+		waitsForOperator, noNodeWithRole, overriddenSelector, missingOrdinal, labelsOnWorkloadOnly, selectorMismatch)
 	onlyJobsMatch := len(f.pods) > 0 || len(f.workloads) > 0
 	if len(found) > 0 || onlyJobsMatch {
 		return found
 	}
 	return firstOf(f, podsInOtherNamespace, noMatchingPods)
+}
+
+// missingOrdinal explains a selector for one Pod of a StatefulSet, which the StatefulSet does not have.
+func missingOrdinal(f *facts) []report.Finding {
+	others := maps.Clone(f.service.Spec.Selector)
+	name := others[appsv1.StatefulSetPodNameLabel]
+	delete(others, appsv1.StatefulSetPodNameLabel)
+	w := f.namespace.Workload(kinds.StatefulSet.Kind, name[:max(0, strings.LastIndex(name, "-"))])
+	if w == nil || w.Template == nil || !snapshot.Matches(others, w.Template.Labels) && len(others) > 0 {
+		return nil
+	}
+	return one(report.Finding{
+		Code: report.NoMatchingPods, Severity: errorIf(f.hasEmptyPort), Objects: f.with(w.Ref),
+		Message: fmt.Sprintf("The selector asks for Pod %s, which %s does not have.", name, w.Ref),
+		Facts: []report.Fact{
+			selectorFact(f),
+			findings.Factf(w.Ref.String(), "wants %s; has %s",
+				prose.Count(w.Wanted, "Pod"), cmp.Or(prose.Few(snapshot.Names(w.Pods)), "none")),
+		},
+		Fix: &report.Fix{
+			Summary: "If the StatefulSet was scaled down, scale it up again, or select the Pod that has taken over. " +
+				"Otherwise find out why it does not create the Pod.",
+			InvestigateLine: f.commands.On("describe", w.Ref),
+		},
+	})
 }
 
 func selectorMismatch(f *facts) []report.Finding {

@@ -75,12 +75,12 @@ func (w *walk) faultyBackends(summary string) (found outcome, ok bool) {
 		if isFaulty == nil {
 			continue
 		}
-		faulty := lists.Filter(w.backends, func(b backend) bool { return b.Pod != nil && isFaulty(b) })
+		faulty := lists.Filter(w.backends, isFaulty)
 		// Clients of a headless Service try one address after another.
 		if len(faulty) == 0 || w.to.isDirect() && len(faulty) < len(w.backends) {
 			continue
 		}
-		partly := len(faulty) < len(w.backends) || snapshot.IsReady(faulty[0].Pod)
+		partly := len(faulty) < len(w.backends) || faulty[0].Pod != nil && snapshot.IsReady(faulty[0].Pod)
 		found = failedFor(partly, fmt.Sprintf("%s, of which %d cannot answer", summary, len(faulty)), finding)
 		found.deadEnd = !partly
 		return found, true
@@ -92,13 +92,19 @@ func (w *walk) faultyBackends(summary string) (found outcome, ok bool) {
 func (w *walk) blamedBy(finding report.Finding) func(backend) bool {
 	switch finding.Code {
 	case report.ContainerCrashing:
-		return func(b backend) bool { return slices.Contains(finding.Pods, snapshot.Ref(b.Pod)) }
+		return func(b backend) bool { return b.Pod != nil && slices.Contains(finding.Pods, snapshot.Ref(b.Pod)) }
+	case report.EndpointIsClusterIP:
+		return func(b backend) bool {
+			return slices.ContainsFunc(finding.Objects, func(service report.Object) bool {
+				return w.Snap.Service(service.Namespace, service.Name).Spec.ClusterIP == b.IP.String()
+			})
+		}
 	case report.SelectorTooBroad:
 		// A Pod that is caught by mistake may still answer, unless it lacks what the servers have.
 		portCounts, probeCounts := slices.ContainsFunc(w.backends, hasPort), slices.ContainsFunc(w.backends, hasProbe)
 		return func(b backend) bool {
 			isUnlike := portCounts && !hasPort(b) || probeCounts && !hasProbe(b)
-			return isUnlike && slices.Contains(finding.Objects, snapshot.Ref(b.Pod))
+			return b.Pod != nil && isUnlike && slices.Contains(finding.Objects, snapshot.Ref(b.Pod))
 		}
 	}
 	return nil
