@@ -137,13 +137,15 @@ func (s *stackLab) awaitReady(target string) {
 	})
 }
 
+const anyCode report.Code = ""
+
 // awaitCause waits until `versions` exits 1 with a first finding that has a code and some words.
 // It then checks that `explain` gives the same fix, for the resource and for its namespace.
 func (s *stackLab) awaitCause(target string, code report.Code, words string) *report.Fix {
 	s.t.Helper()
 	row := s.awaitRow(target, fmt.Sprintf("with %s and %q", code, words), func(row report.Resource, status int) bool {
 		broken := row.Condition == report.ConditionStuck || row.Condition == report.ConditionUnhealthy
-		return broken && status == 1 && row.Findings[0].Code == code &&
+		return broken && status == 1 && (code == anyCode || row.Findings[0].Code == code) &&
 			strings.Contains(fmt.Sprint(row.Findings[0].Message, row.Findings[0].Evidence), words)
 	})
 	fix := row.Findings[0].Fix

@@ -11,6 +11,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"kubectl-es-services/pkg/internal/checks/podstate"
+	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/fixes"
 	"kubectl-es-services/pkg/internal/model/snapshot"
@@ -26,7 +27,9 @@ func Stuck(snap *snapshot.Snapshot, commands kubectl.Writer, w *snapshot.Workloa
 	if w.Object == nil || snap.IsUndeployed(w.Object) {
 		return nil
 	}
-	if fixes.OperatorOf(w.Object) != "" && isHeld(w) {
+	// ECK leaves the Pods of all products but Elasticsearch to Kubernetes.
+	id, ofECK := eck.Identify(w.Ref.Namespace, w.TemplateLabels())
+	if fixes.OperatorOf(w.Object) != "" && isHeld(w) && (!ofECK || id.Product == eck.Elasticsearch) {
 		return nil // an operator deletes the Pods, or lowers the partition, at its own pace
 	}
 	c := stuckCheck{snap, commands, w}

@@ -17,6 +17,8 @@ const (
 	schedulerDelay = 20 * time.Second
 	// operatorDelay applies to what the operator does as soon as it sees a change.
 	operatorDelay = time.Minute
+	// errorDelay applies to an error that the operator keeps repeating in the same words.
+	errorDelay = 2 * time.Minute
 	// podDelay applies when the operator waits for a Pod, or for an answer from Elasticsearch.
 	podDelay = 5 * time.Minute
 	// shardDelay applies when the operator waits for shards.
@@ -62,6 +64,13 @@ func (m *member) resourceProblems(state report.UpgradeState) []problem {
 	// If the operator refuses or ignores a resource, it does nothing more with it, and the status is out of
 	// date.
 	stopped := anyHasEffect(found, blocks) || m.resource.PausedBy() != "" || m.resource.Lags()
+	if len(m.connectionFaults) > 0 && len(m.pods()) == 0 { // the settings matter only once ECK makes Pods
+		settings = lists.Map(settings, func(p problem) problem { return p.with(warns) })
+	}
+	if changing && m.id.Product != eck.Elasticsearch { // ECK replaces only the Pods of Elasticsearch itself
+		m.tryWorkloads()
+		found = append(found, m.stuckRollout()...)
+	}
 	found = slices.Concat(found, settings, m.connectionProblems(), m.podProblems(state, anyHasEffect(settings, fails)))
 	if !stopped {
 		found = append(found, m.stalledReconciliation(state, anyHasEffect(found, blocks, fails))...)

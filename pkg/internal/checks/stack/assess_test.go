@@ -15,6 +15,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/report"
 )
 
 const (
@@ -56,6 +57,12 @@ func TestConditions(t *testing.T) {
 		},
 		{"a conflict", cluster("8.18.3", day, incomplete("the object has been modified", minute)), "steady", ""},
 		{"any error, for long", cluster("8.18.3", day, incomplete("something new", hour)), fails, "for 1h"},
+		{"or for some minutes", cluster("8.18.3", day, incomplete("something new", 3*minute)), fails, "for 3m"},
+		{"a wait", cluster("8.18.3", day, incomplete("Waiting for something", 3*minute)), "steady", "Waiting"},
+		{
+			"a missing key", cluster("8.18.3", day, incomplete("key a.b not found in secure settings secret s3", 0)),
+			fails, "Secret: s3",
+		},
 		{"a password in it", cluster("8.18.3", day, incomplete("get https://a:hunter2@b/", hour)), fails, "***"},
 		{"data on its way", cluster("8.18.3", day, incomplete("Downscale in progress", hour)), "steady", "Downscale"},
 		{"a roll", cluster("8.19.4", minute, incomplete(rolling, hour)), "upgrading", rolling + " (for 1h)"},
@@ -145,6 +152,12 @@ func TestEvents(t *testing.T) {
 		{"refused, and fixed since", editedAt(minute, said(eventValidation, refusal, hour, 2*minute)), "steady", ""},
 		{"only warned", append(kibana("", said(eventValidation, "Version 7 is EOL", 0, 0)), running), "steady", ""},
 		{"a missing Secret", kibana("", noSecret), "unknown, error " + fails, `Secret "tls"`},
+		{
+			"and then a missing key",
+			kibana("", said(eventReconciliation, `Secret "cfg" not found`, minute, minute),
+				said(eventUnexpected, "unable to retrieve configRef secret logging/cfg: missing key a.yml", 0, 0)),
+			"unknown, error " + fails, "missing key a.yml",
+		},
 		{"overcome", append(kibana("", said(eventReconciliation, "no", 3*hour, 2*hour)), running), "steady", ""},
 		{"once", append(kibana("", said(eventReconciliation, "no", minute, minute)), running), "steady", ""},
 		{
@@ -316,4 +329,48 @@ func TestWhatKeepsPodsFromBeingReplaced(t *testing.T) {
 		{"a finalizer", deleted(2 * minute), "upgrading, error UpgradeStalled", "ECK waits for Pod logs-es-master-1"},
 		{"that may be removed soon", deleted(0), "upgrading", `"condition":"applying"`},
 	})
+}
+
+func TestTheDaemonSetOfABeat(t *testing.T) {
+	beat := func(version string, scheduled int32) objects {
+		set := &appsv1.DaemonSet{
+			TypeMeta:   metav1.TypeMeta{APIVersion: "apps/v1", Kind: "DaemonSet"},
+			ObjectMeta: meta("ship-beat-filebeat", day, nil),
+		}
+		set.OwnerReferences = []metav1.OwnerReference{
+			{APIVersion: "beat.k8s.elastic.co/v1beta1", Kind: "Beat", Name: "ship", Controller: ptr.To(true)},
+		}
+		set.Spec.Template.Labels = map[string]string{eck.Beat.NameLabel(): "ship"}
+		set.Spec.UpdateStrategy.Type = appsv1.OnDeleteDaemonSetStrategyType
+		set.Status = appsv1.DaemonSetStatus{ObservedGeneration: 1, DesiredNumberScheduled: scheduled}
+		return objects{resource(eck.Beat, "ship", "version: "+version, "observedGeneration: 2"), set}
+	}
+	old := podOf(eck.Beat, "ship", "8.18.3", day)
+	old.OwnerReferences = []metav1.OwnerReference{
+		{APIVersion: "apps/v1", Kind: "DaemonSet", Name: "ship-beat-filebeat", Controller: ptr.To(true)},
+	}
+	run(t, []scenario{
+		{"on no Node", beat("8.18.3", 0), "unknown, error ScaledToZero", "runs nowhere"},
+		{
+			"OnDelete", append(beat("8.19.4", 1), old),
+			"upgrading, error RolloutStuck/OnDelete", `"condition":"stuck"`,
+		},
+	})
+}
+
+func TestWhatKeepsAKibanaFromHavingPodsComesFirst(t *testing.T) {
+	id := eck.ID{Product: eck.Kibana, Namespace: namespace, Name: "ui"}
+	all := objects{resource(eck.Kibana, "ui", "version: 8.18.3, count: 1, config: {server.ssl.enabled: false}",
+		"observedGeneration: 2")}
+	faults := map[eck.ID][]report.Finding{id: {{Code: report.AssociationPortName}}}
+	check(t, lastRow(live(all), Options{OnTheWay: faults}),
+		"unknown, error AssociationPortName, warning ReadinessProbeFailing/ProbeScheme", "")
+}
+
+func TestAClusterThatIsCalledReachableMayBeCutOff(t *testing.T) {
+	for message, want := range map[string]bool{"Could not verify license, re-queuing": true, "Upscale": false} {
+		if got := MayBeCutOff(eck.AsResource(cluster("8.19.4", day, incomplete(message, hour))[0])); got != want {
+			t.Errorf("%s: got %v", message, got)
+		}
+	}
 }

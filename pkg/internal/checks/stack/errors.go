@@ -23,8 +23,9 @@ type knownError struct {
 }
 
 var (
-	missingObject = regexp.MustCompile(`(?:Secret|ConfigMap|StorageClass\S*) "([^"]+)" not found`)
-	aboutClaims   = regexp.MustCompile(
+	missingObject  = regexp.MustCompile(`(?:Secret|ConfigMap|StorageClass\S*) "([^"]+)" not found`)
+	secureSettings = regexp.MustCompile(`not found in secure settings secret ([a-z0-9.-]+)`)
+	aboutClaims    = regexp.MustCompile(
 		`volume expansion|storage size is not supported|support resize|updates to statefulset spec for fields`)
 	// knownErrors are the errors that do not end by themselves.
 	knownErrors = []knownError{
@@ -32,6 +33,10 @@ var (
 			aboutClaims,
 			"Make the volumeClaimTemplates as they are in the StatefulSet. Only a storage request can be raised, and " +
 				"only where the StorageClass has allowVolumeExpansion. For any other change, rename the node set.",
+		},
+		{
+			regexp.MustCompile(`missing key \S+|key \S+ not found`),
+			"Add that key to the Secret, or correct its name in the spec. ECK then goes on by itself.",
 		},
 		{missingObject, "Create what is missing, or correct its name in the spec. ECK then goes on by itself."},
 		{
@@ -64,6 +69,9 @@ func (m *member) failingReconcile(label, words string, since time.Time) problem 
 		fmt.Sprintf("ECK has failed to apply %s%s.", m.ref, m.forHowLong(since)), quoted(label, words))
 	finding.Reason = report.ReasonReconcileFails
 	finding.Since = since
+	if match := secureSettings.FindStringSubmatch(words); match != nil { // the quote hides what follows "secret"
+		finding.Facts = append(finding.Facts, findings.Fact("Secret", match[1]))
+	}
 	known := m.lastingError(words)
 	if known == nil {
 		finding.Fix = m.seeOperatorLog("Remove the cause that ECK names. It tries again by itself.")

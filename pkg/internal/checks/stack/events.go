@@ -61,9 +61,13 @@ func firstSeen(events []*corev1.Event) time.Time {
 
 // failingByEvents is for the kinds that have no conditions, and report errors only in Events.
 func (m *member) failingByEvents() []problem {
-	current := m.stillCurrent(m.warnings(eventReconciliation, eventLicense))
+	current := m.stillCurrent(m.warnings(eventReconciliation, eventLicense, eventUnexpected))
 	events := lists.Filter(current, func(event *corev1.Event) bool {
-		return !strings.Contains(event.Message, isInvalid) || !strings.Contains(event.Message, ".k8s.elastic.co ")
+		if event.Reason == eventUnexpected { // ECK also uses this reason for what it then goes on without
+			return m.lastingError(event.Message) != nil
+		}
+		isRefusal := strings.Contains(event.Message, isInvalid) && strings.Contains(event.Message, ".k8s.elastic.co ")
+		return !isRefusal
 	})
 	if len(events) == 0 {
 		return nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/findings"
@@ -65,7 +66,10 @@ func LooksSettled(snap *snapshot.Snapshot, resource *eck.Resource) bool {
 // is it worth reading the policies.
 func MayBeCutOff(resource *eck.Resource) bool {
 	if resource.Product == eck.Elasticsearch {
-		return resource.Condition(eck.ElasticsearchIsReachable).False
+		// With one ready address, ECK may call a cluster reachable although its requests fail.
+		unfinished := resource.Condition(eck.ReconciliationComplete)
+		retries := unfinished.False && strings.Contains(unfinished.Message, "re-queuing")
+		return retries || resource.Condition(eck.ElasticsearchIsReachable).False
 	}
 	return resource.Health() != "green" || len(resource.UnreadyLinks()) > 0
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/blang/semver/v4"
 	corev1 "k8s.io/api/core/v1"
 
-	"kubectl-es-services/pkg/internal/checks/rollout"
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -114,19 +113,6 @@ func ChangedImages(before, after *snapshot.Snapshot, namespace string) []report.
 // versionProblems applies to a workload the rules that ECK applies to its resources.
 func (m *member) versionProblems() []problem {
 	return slices.Concat(m.unsupportedImage(m), m.newerThanElasticsearch())
-}
-
-// stuckRollout says what keeps a workload from replacing its Pods.
-func (m *member) stuckRollout() []problem {
-	keepsVersion := m.desired != nil && !same(m.lowest(unfinished), m.desired)
-	return lists.Map(rollout.Stuck(m.snap, m.commands, m.workload), func(finding report.Finding) problem {
-		// A rollout may be held on purpose, which matters only if it holds a version. These two never are.
-		isFailure := finding.Reason == report.ReasonHookFailed || finding.Reason == report.ReasonPodMustBeDeleted
-		if keepsVersion || isFailure {
-			return problem{finding, blocks}
-		}
-		return problem{finding, informs}
-	})
 }
 
 // unsupportedImage checks the step from the Pods of a member, which may be an earlier one, to the template of this one.

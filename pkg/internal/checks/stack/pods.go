@@ -6,9 +6,11 @@ import (
 	"slices"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/checks/podstate"
+	"kubectl-es-services/pkg/internal/checks/rollout"
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -75,7 +77,7 @@ func (m *member) podProblems(state report.UpgradeState, probeExplained bool) []p
 	case upgrading:
 		return append(found, m.refusedPods(report.UpgradeStalled)...)
 	case m.isDeployed():
-		return append(found, m.missingPods()...)
+		return slices.Concat(found, m.missingPods(), m.onNoNode())
 	}
 	return found
 }
@@ -193,6 +195,27 @@ func (m *member) missingPods() []problem {
 	return one(finding)
 }
 
+// onNoNode reports a Beat or an Agent whose DaemonSet matches no Node.
+func (m *member) onNoNode() []problem {
+	if !m.podsRead || len(m.pods()) > 0 || m.id.Product != eck.Beat && m.id.Product != eck.Agent {
+		return nil
+	}
+	m.tryWorkloads()
+	for _, w := range m.workloads() {
+		set, isDaemonSet := w.Object.(*appsv1.DaemonSet)
+		if !isDaemonSet || set.Status.ObservedGeneration == 0 || w.Wanted > 0 {
+			continue
+		}
+		finding := m.problem(report.ScaledToZero, fmt.Sprintf("%s runs nowhere: no Node matches %s.", m.ref, w.Ref))
+		if selector := set.Spec.Template.Spec.NodeSelector; len(selector) > 0 {
+			finding.Facts = []report.Fact{findings.Fact("nodeSelector", prose.Labels(selector))}
+		}
+		finding.Fix = advice("Label a Node for it, or check the affinity and the tolerations in its podTemplate.")
+		return one(finding.with(fails))
+	}
+	return nil
+}
+
 // hasNothingYet reports whether the operator has yet to make the first Pod or workload that the spec asks for.
 func (m *member) hasNothingYet() bool {
 	if !m.isDeployed() || !m.podsRead || m.id.Product == eck.AutoOps { // which may select no cluster
@@ -218,4 +241,21 @@ func (m *member) neverStarted() []problem {
 	finding.Since = since
 	finding.Fix = m.seeOperatorLog("The operator's log says what it waits for.")
 	return one(finding)
+}
+
+// stuckRollout says what keeps a workload from replacing its Pods.
+func (m *member) stuckRollout() []problem {
+	keepsVersion := m.desired != nil && !same(m.lowest(unfinished), m.desired)
+	var found []report.Finding
+	for _, w := range m.workloads() {
+		found = append(found, rollout.Stuck(m.snap, m.commands, w)...)
+	}
+	return lists.Map(found, func(finding report.Finding) problem {
+		// A rollout may be held on purpose, which matters only if it holds a version. These two never are.
+		isFailure := finding.Reason == report.ReasonHookFailed || finding.Reason == report.ReasonPodMustBeDeleted
+		if keepsVersion || isFailure {
+			return problem{finding, blocks}
+		}
+		return problem{finding, informs}
+	})
 }

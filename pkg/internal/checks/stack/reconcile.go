@@ -53,6 +53,8 @@ func (m *member) stalledReconciliation(state report.UpgradeState, explained bool
 var (
 	movingData = regexp.MustCompile(`(?i)downscale|migrat`)
 	rolling    = regexp.MustCompile(`(?i)upgrade in progress|still upgrading`)
+	// waiting is any other message in which it says that it waits, or will try again.
+	waiting = regexp.MustCompile(`(?i)re-?queu|in progress|wait|expect|not reconciled|\byet\b`)
 )
 
 // isDraining reports whether data is being moved off a node, which may take hours.
@@ -76,8 +78,13 @@ func (m *member) unfinishedSince() time.Time {
 func (m *member) failingForLong() []problem {
 	condition := m.resource.Condition(eck.ReconciliationComplete)
 	quietSince := latest(m.unfinishedSince(), m.lastPodChange())
+	allowance := shardDelay
+	isProgress := waiting.MatchString(condition.Message) || rolling.MatchString(condition.Message)
+	if !isProgress && m.lasted(condition.Since, errorDelay) {
+		allowance = errorDelay
+	}
 	switch {
-	case !condition.False || !m.lasted(quietSince, shardDelay):
+	case !condition.False || !m.lasted(quietSince, allowance):
 		return nil
 	case movingData.MatchString(condition.Message):
 		return nil
