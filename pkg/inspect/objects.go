@@ -183,7 +183,10 @@ func (n *session) whyNotFound(ctx context.Context, snap *snapshot.Snapshot, name
 	}
 	existing := subjects.Existing(snap, n.query.Namespace, name.Kinds)
 	missing := notFound(kind.Kind, scopes[0].Namespace, name.Name, existing)
-	isUnserved := func(scope snapshot.Scope) bool { return snap.Coverage[scope].Unserved }
+	isUnserved := func(scope snapshot.Scope) bool {
+		access, _ := snap.Access(scope)
+		return access.Unserved
+	}
 	if lists.Every(scopes, isUnserved) {
 		return fmt.Errorf("%w; the cluster has no such kind", missing)
 	}

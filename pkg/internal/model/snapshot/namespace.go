@@ -37,10 +37,22 @@ func (s *Snapshot) Namespace(name string) *Namespace {
 // PodsMatching returns the Pods that a Service's selector matches, sorted by name.
 // The empty namespace searches all of them.
 func (n *Namespace) PodsMatching(selector map[string]string) []*corev1.Pod {
+	return n.podsByLabel().matching(selector)
+}
+
+// HasPodMatching reports whether a selector matches any Pod that passes a test.
+// It stops at the first, so it is for a selector that may match most Pods.
+func (n *Namespace) HasPodMatching(selector map[string]string, test func(*corev1.Pod) bool) bool {
+	return slices.ContainsFunc(n.podsByLabel().candidates(selector), func(i int32) bool {
+		return Matches(selector, n.Pods[i].Labels) && test(n.Pods[i])
+	})
+}
+
+func (n *Namespace) podsByLabel() *labelIndex[*corev1.Pod] {
 	if n.podIndex == nil {
 		n.podIndex = newLabelIndex(n.Pods, (*corev1.Pod).GetLabels)
 	}
-	return n.podIndex.matching(selector)
+	return n.podIndex
 }
 
 // ServicesSelecting returns the Services whose selector matches a Pod.
@@ -96,54 +108,4 @@ func EventTime(event *corev1.Event) time.Time {
 		return event.EventTime.Time
 	}
 	return event.CreationTimestamp.Time
-}
-
-// Matches reports whether labels have every pair of a selector.
-func Matches(selector, labels map[string]string) bool {
-	for key, want := range selector {
-		if have, ok := labels[key]; !ok || have != want {
-			return false
-		}
-	}
-	return true
-}
-
-type pair struct{ key, value string }
-
-// labelIndex finds items by selector without visiting all of them.
-type labelIndex[T any] struct {
-	items  []T
-	labels func(T) map[string]string
-	having map[pair][]int32
-}
-
-func newLabelIndex[T any](items []T, labels func(T) map[string]string) *labelIndex[T] {
-	index := &labelIndex[T]{items: items, labels: labels, having: map[pair][]int32{}}
-	for i, item := range items {
-		for key, value := range labels(item) {
-			index.having[pair{key, value}] = append(index.having[pair{key, value}], int32(i))
-		}
-	}
-	return index
-}
-
-// matching returns the items that a selector matches. An empty one matches none.
-func (x *labelIndex[T]) matching(selector map[string]string) []T {
-	var rarest []int32
-	for key, value := range selector {
-		having := x.having[pair{key, value}]
-		if len(having) == 0 {
-			return nil
-		}
-		if rarest == nil || len(having) < len(rarest) {
-			rarest = having
-		}
-	}
-	var matched []T
-	for _, i := range rarest {
-		if Matches(selector, x.labels(x.items[i])) {
-			matched = append(matched, x.items[i])
-		}
-	}
-	return matched
 }

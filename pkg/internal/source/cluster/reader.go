@@ -40,6 +40,8 @@ type Reader struct {
 	options Options
 	release func() (snapshot.Release, error)
 	groups  func() (map[string][]string, error)
+	// unservedNoted is for noteUnserved.
+	unservedNoted sync.Once
 	// turns limits the scopes that are read at a time.
 	turns   *semaphore.Weighted
 	changed chan struct{}
@@ -223,9 +225,27 @@ func (r *Reader) versionsToTry(kind *kinds.Descriptor) []string {
 	if err != nil {
 		return kind.Versions
 	}
+	r.unservedNoted.Do(func() { r.noteUnserved(groups) })
+	return servedVersions(kind, groups)
+}
+
+func servedVersions(kind *kinds.Descriptor, groups map[string][]string) []string {
 	return lists.Filter(kind.Versions, func(version string) bool {
 		return slices.Contains(groups[kind.Kind.Group], version)
 	})
+}
+
+// noteUnserved records all add-ons that the server lacks at once. Otherwise a check
+// would ask for one of them, and all checks would run again only to learn that.
+func (r *Reader) noteUnserved(groups map[string][]string) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	for _, kind := range kinds.All() {
+		scope := snapshot.In(kind.Kind, "")
+		if kind.AddOn() && len(servedVersions(kind, groups)) == 0 && r.slots[scope] == nil {
+			r.slots[scope] = newSlot(listing{}, errUnserved)
+		}
+	}
 }
 
 func (r *Reader) unmarked(encoded []byte) bool {
