@@ -14,7 +14,7 @@ import (
 type heapGrowth struct{ bytes, percent uint64 }
 
 var (
-	growthForFiles   = heapGrowth{bytes: 160 << 20, percent: 20}
+	growthForFiles   = heapGrowth{bytes: 160 << 20, percent: 12}
 	growthForCluster = heapGrowth{bytes: 16 << 20, percent: 40}
 )
 
@@ -33,6 +33,9 @@ func (g heapGrowth) set() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	heap := max(live[0].Value.Uint64(), leastHeap)
-	debug.SetGCPercent(int(max(100*g.bytes/heap, g.percent)))
+	// The larger the heap, the more memory matters and the less time does.
+	const shrink = 8
+	percent := 100 * (g.bytes - min(g.bytes, heap/shrink)) / heap
+	debug.SetGCPercent(int(max(percent, g.percent)))
 	runtime.AddCleanup(new(*byte), heapGrowth.set, g)
 }

@@ -154,7 +154,7 @@ func (n *session) noteUnseenBackends(snap *snapshot.Snapshot, others []report.Ot
 		if subject.Object == nil {
 			continue
 		}
-		for _, use := range snapshot.UsesIn(subject.Object) {
+		for _, use := range snap.UsesIn(subject.Object) {
 			key := use.Service()
 			ref := report.Object{APIVersion: "v1", Kind: key.Kind.Kind, Namespace: key.Namespace, Name: key.Name}
 			seen := snap.ByKey(key) != nil

@@ -147,7 +147,7 @@ func (n *session) addressOf(
 	if len(found) > 1 {
 		return nil, targets.Address{}, fmt.Errorf("%s is in several namespaces; give one with -n", subject.Ref)
 	}
-	if address, isRoute := firstURL(subject); isRoute && fromOutside {
+	if address, isRoute := firstURL(snap, subject); isRoute && fromOutside {
 		return nil, address, nil
 	}
 	snap.Need(snapshot.In(kinds.Service, subject.Ref.Namespace))
@@ -172,11 +172,11 @@ func (n *session) serviceOfNamespace(snap *snapshot.Snapshot, target Target) (*c
 }
 
 // firstURL returns the first host and path of a route. It has no scheme, so that any listener may take it.
-func firstURL(subject subjects.Subject) (address targets.Address, found bool) {
+func firstURL(snap *snapshot.Snapshot, subject subjects.Subject) (address targets.Address, found bool) {
 	if subject.Object == nil {
 		return address, false
 	}
-	for _, use := range snapshot.UsesIn(subject.Object) {
+	for _, use := range snap.UsesIn(subject.Object) {
 		if use.Role == kinds.Routes && len(use.Rule.Hosts) > 0 {
 			address, err := targets.ParseAddress(use.Rule.Hosts[0] + cmp.Or(use.Rule.Path, "/"))
 			if err == nil {

@@ -44,7 +44,7 @@ func (c *Checker) Obstacles(match routes.Match, backend kinds.Backend) (certain,
 	var uses []snapshot.Use
 	if backend.Name != "" {
 		rule.OtherBackend = "" // it gets another share of the requests
-		uses = append(uses, snapshot.Use{User: route, Role: kinds.Routes, Rule: match.Rule, Backend: backend})
+		uses = append(uses, snapshot.Use{User: route, Role: kinds.Routes, Rule: &match.Rule, Backend: backend})
 	}
 	found := slices.Concat(c.ingressClass(route), c.admission(route), c.missingMiddleware(route, match.Rule, nil))
 	if match.Parent.Name != "" {
@@ -156,7 +156,7 @@ func usersIn(uses []snapshot.Use) []snapshot.Object {
 func (c *Checker) liveUses(user snapshot.Object) []snapshot.Use {
 	uses, known := c.uses[user]
 	if !known {
-		uses = lists.Filter(snapshot.UsesIn(user), IsLive)
+		uses = lists.Filter(c.snap.UsesIn(user), IsLive)
 		c.uses[user] = uses
 	}
 	return uses

@@ -54,9 +54,9 @@ func (c *Checker) nodeTargets(uses []snapshot.Use) []report.Finding {
 // missingMiddlewares returns one finding for each set of Middlewares that some rules of a route lack.
 func (c *Checker) missingMiddlewares(route snapshot.Object) []report.Finding {
 	var found []report.Finding
-	missingIn := func(use snapshot.Use) string { return prose.Few(c.Routes.MissingMiddlewares(route, use.Rule)) }
+	missingIn := func(use snapshot.Use) string { return prose.Few(c.Routes.MissingMiddlewares(route, *use.Rule)) }
 	for _, uses := range lists.GroupBy(c.liveUses(route), missingIn) {
-		for _, finding := range c.missingMiddleware(route, uses[0].Rule, uses) {
+		for _, finding := range c.missingMiddleware(route, *uses[0].Rule, uses) {
 			finding.Facts = []report.Fact{findings.Fact("breaks", c.whatFails(uses))}
 			found = append(found, finding)
 		}
@@ -93,7 +93,7 @@ func (c *Checker) Conflicts(route snapshot.Object) []report.Finding {
 		var uses []snapshot.Use
 		for _, conflict := range conflicts {
 			for _, backend := range conflict.Own.Backends {
-				uses = append(uses, snapshot.Use{User: route, Backend: backend})
+				uses = append(uses, snapshot.Use{User: route, Rule: &conflict.Own.Rule, Backend: backend})
 			}
 		}
 		rival := snapshot.Ref(other.Route)

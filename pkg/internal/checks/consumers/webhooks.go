@@ -133,7 +133,7 @@ func (c *Checker) FailedCallIn(refusal string) (call FailedCall, found bool) {
 	}
 	for _, kind := range kinds.WithRole(kinds.Admits) {
 		for _, configuration := range snapshot.List[snapshot.Object](c.snap, kind, "") {
-			uses := snapshot.UsesIn(configuration)
+			uses := c.snap.UsesIn(configuration)
 			named, isHere := lists.Find(uses, func(use snapshot.Use) bool {
 				return use.Rule.Name == call.Webhook && (call.Service.Name == "" || call.Service == use.Service())
 			})

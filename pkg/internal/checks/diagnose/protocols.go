@@ -119,7 +119,7 @@ func fixProtocol(f *facts, use snapshot.Use, expected kinds.Protocol) *report.Fi
 	}
 	summary := fmt.Sprintf("Set the annotation %s to %s.", routes.NginxBackendProtocol, scheme)
 	isAlike := func(other snapshot.Use) bool { return expects(f.Checker, other) == expected }
-	if !lists.Every(snapshot.UsesIn(use.User), isAlike) {
+	if !lists.Every(f.snap.UsesIn(use.User), isAlike) {
 		return advice(summary + " It holds for all backends of an Ingress, so first move this one to its own.")
 	}
 	change := fixes.Merge(scheme, "metadata", "annotations", routes.NginxBackendProtocol)

@@ -94,7 +94,7 @@ func usedBy(snap *snapshot.Snapshot, object snapshot.Object) []*corev1.Service {
 	}
 	var found []*corev1.Service
 	for _, user := range append(RoutesOf(snap, object), object) {
-		for _, use := range snapshot.UsesIn(user) {
+		for _, use := range snap.UsesIn(user) {
 			key := use.Service()
 			snap.Need(snapshot.In(kinds.Service, key.Namespace))
 			if service := snap.Service(key.Namespace, key.Name); service != nil {

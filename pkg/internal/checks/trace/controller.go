@@ -85,9 +85,9 @@ func (w *walk) admitsOnlyItself(b backend) bool {
 			if peer.NamespaceSelector != nil || peer.PodSelector == nil || len(peer.PodSelector.MatchLabels) == 0 {
 				return false
 			}
-			pods := namespace.PodsMatching(peer.PodSelector.MatchLabels)
-			isBackend := func(pod *corev1.Pod) bool { return snapshot.Matches(own, pod.Labels) }
-			return len(pods) > 0 && lists.Every(pods, isBackend)
+			labels := peer.PodSelector.MatchLabels
+			isOther := func(pod *corev1.Pod) bool { return !snapshot.Matches(own, pod.Labels) }
+			return !namespace.HasPodMatching(labels, isOther) && len(namespace.PodsMatching(labels)) > 0
 		}
 		if len(rule.Peers) == 0 || !lists.Every(rule.Peers, isOwn) {
 			return false

@@ -70,7 +70,7 @@ func (t Tracer) entrancesTo(service *corev1.Service) []*entrance {
 			continue
 		}
 		e := &entrance{backend: use.Backend}
-		e.match = routes.Match{Rule: use.Rule, Route: use.User, Proxy: t.routes().ProxyOf(use.User)}
+		e.match = routes.Match{Rule: *use.Rule, Route: use.User, Proxy: t.routes().ProxyOf(use.User)}
 		e.controller = t.routes().ControllerOf(use.User, e.match.Proxy)
 		same, isKnown := lists.Find(entrances, func(other *entrance) bool {
 			return other.controller.Workload == e.controller.Workload && samePort(other.use(), use)
@@ -86,7 +86,8 @@ func (t Tracer) entrancesTo(service *corev1.Service) []*entrance {
 
 // AddControllerLogs adds to the verdict on a Service what the controllers of its routes have logged.
 func (t Tracer) AddControllerLogs(service *resolve.Service, verdict *report.Service) {
-	if !t.FollowsLogs || !slices.ContainsFunc(t.Snap.UsesOf(snapshot.KeyOf(service.Object)), isRoute) {
+	hasController := func(use snapshot.Use) bool { return isRoute(use) && t.routes().CanFindController(use.User) }
+	if !t.FollowsLogs || !slices.ContainsFunc(t.Snap.UsesOf(snapshot.KeyOf(service.Object)), hasController) {
 		return
 	}
 	t.Snap.Prefetch(snapshot.In(kinds.Service, ""))

@@ -20,7 +20,7 @@ import (
 
 // use returns the reference to a Service by which the request goes on.
 func (e *entrance) use() snapshot.Use {
-	return snapshot.Use{User: e.match.Route, Role: kinds.Routes, Rule: e.match.Rule, Backend: e.backend}
+	return snapshot.Use{User: e.match.Route, Role: kinds.Routes, Rule: &e.match.Rule, Backend: e.backend}
 }
 
 func (e *entrance) request(t Tracer, steps []step, target Target) request {

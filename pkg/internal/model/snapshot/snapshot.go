@@ -78,6 +78,7 @@ type Snapshot struct {
 	objects    map[kinds.Kind]map[string][]Object // by namespace, sorted by name
 	kinds      []kinds.Kind                       // those of objects, sorted
 	namespaces map[string]*Namespace
+	rules      map[Object][]kinds.Rule
 	uses       *useIndex
 	missed     map[Scope]interest // asked for and not read
 	gapsMet    map[Gap]bool
@@ -108,6 +109,7 @@ func New(contents Contents) *Snapshot {
 		Contents:   contents,
 		objects:    map[kinds.Kind]map[string][]Object{},
 		namespaces: map[string]*Namespace{},
+		rules:      map[Object][]kinds.Rule{},
 		missed:     map[Scope]interest{},
 		gapsMet:    map[Gap]bool{},
 		parts:      map[part]bool{},

@@ -11,7 +11,7 @@ type Use struct {
 	// User is the object that holds the reference.
 	User    Object
 	Role    kinds.Role
-	Rule    kinds.Rule
+	Rule    *kinds.Rule
 	Backend kinds.Backend
 }
 
@@ -21,13 +21,24 @@ func (u Use) Ref() report.Object { return Ref(u.User) }
 // Service returns the key of the Service, which need not exist.
 func (u Use) Service() Key { return Key{kinds.Service, u.Backend.Namespace, u.Backend.Name} }
 
+// RulesOf is kinds.RulesOf, worked out once for each object. The result must not be changed.
+func (s *Snapshot) RulesOf(object Object) []kinds.Rule {
+	rules, known := s.rules[object]
+	if !known {
+		rules = kinds.RulesOf(object)
+		s.rules[object] = rules
+	}
+	return rules
+}
+
 // UsesIn returns the references to Services that an object holds.
-func UsesIn(object Object) []Use {
+func (s *Snapshot) UsesIn(object Object) []Use {
 	var uses []Use
-	for _, rule := range kinds.RulesOf(object) {
-		for _, backend := range rule.Backends {
+	rules := s.RulesOf(object)
+	for i := range rules {
+		for _, backend := range rules[i].Backends {
 			if backend.Name != "" {
-				uses = append(uses, Use{object, kinds.Of(KindOf(object)).Role, rule, backend})
+				uses = append(uses, Use{object, kinds.Of(KindOf(object)).Role, &rules[i], backend})
 			}
 		}
 	}
@@ -57,7 +68,7 @@ func (s *Snapshot) useIndex(namespace string) *useIndex {
 		s.uses = &useIndex{byService: map[Key][]Use{}, asked: map[string]bool{}}
 		for _, kind := range kinds.Consumers() {
 			for _, object := range List[Object](s, kind, "") {
-				s.uses.all = append(s.uses.all, UsesIn(object)...)
+				s.uses.all = append(s.uses.all, s.UsesIn(object)...)
 			}
 		}
 		for i, use := range s.uses.all {

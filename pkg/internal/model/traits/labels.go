@@ -60,8 +60,17 @@ var (
 	camelHump      = regexp.MustCompile(`([a-z])([A-Z])`)
 )
 
-// shortestGenerated is the length of a short commit. Testing it first saves most uses of generatedValue.
-const shortestGenerated = 7
+// isGeneratedValue counts the hexadecimal digits first, which is much quicker and rules out most values.
+func isGeneratedValue(value string) bool {
+	const shortCommit = 7
+	digits := 0
+	for _, c := range []byte(value) {
+		if '0' <= c && c <= '9' || 'a' <= c && c <= 'f' {
+			digits++
+		}
+	}
+	return digits >= shortCommit && generatedValue.MatchString(value)
+}
 
 // KeyWords returns the words of a label's key, without its prefix and in lower case.
 func KeyWords(key string) []string {
@@ -86,7 +95,7 @@ func LifetimeOf(key, value string) Lifetime {
 	}
 	last := words[len(words)-1]
 	hasDigits := strings.ContainsAny(value, "0123456789")
-	isGenerated := hasDigits && len(value) >= shortestGenerated && generatedValue.MatchString(value)
+	isGenerated := hasDigits && isGeneratedValue(value)
 	isVersion := strings.HasSuffix(last, "version") || last == "revision"
 	switch {
 	case slices.Equal(words, []string{"pod", "name"}), slices.Equal(words, []string{"pod", "index"}):

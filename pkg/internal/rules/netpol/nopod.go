@@ -3,6 +3,7 @@ package netpol
 import (
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -55,11 +56,10 @@ func (x *Index) hasMatch(name string, wanted selector) bool {
 	if starts == nil {
 		return len(namespace.Pods) > 0 || len(namespace.Workloads()) > 0
 	}
+	isMatch := func(pod *corev1.Pod) bool { return wanted.matches(pod.Labels) }
 	for _, start := range starts {
-		for _, pod := range namespace.PodsMatching(start) {
-			if wanted.matches(pod.Labels) {
-				return true
-			}
+		if namespace.HasPodMatching(start, isMatch) {
+			return true
 		}
 	}
 	homes := []string{name}

@@ -40,7 +40,7 @@ func (x *Index) contestedClaims() []Match {
 			if route.GetDeletionTimestamp() != nil || x.unknownAnnotations(route, x.ProxyOf(route)).hostWide != "" {
 				continue
 			}
-			rules := kinds.RulesOf(route)
+			rules := x.snap.RulesOf(route)
 			for i, rule := range rules {
 				if len(rule.Hosts) > 0 && !rule.Elsewhere {
 					claims = append(claims, claim{route, &rules[i]})

@@ -64,6 +64,11 @@ func (x *Index) ControllerOf(route snapshot.Object, proxy Proxy) Controller {
 	return controller
 }
 
+// CanFindController reports whether anything identifies the controller of a route, so that a search is of use.
+func (x *Index) CanFindController(route snapshot.Object) bool {
+	return !x.cluesFor(route, x.ProxyOf(route)).isEmpty()
+}
+
 // clues are what identifies the Pods of one controller.
 type clues struct {
 	// addresses are those that the controller has published for the route.
@@ -74,6 +79,8 @@ type clues struct {
 	// ports are those of a Gateway's listeners.
 	ports []int32
 }
+
+func (c clues) isEmpty() bool { return len(c.addresses) == 0 && len(c.labels) == 0 && c.product == "" }
 
 func addressesOf(route snapshot.Object) []string {
 	var addresses []string
@@ -131,7 +138,7 @@ func (x *Index) cluesForGateway(route snapshot.Object, key snapshot.Key) clues {
 
 // findController looks for the Service first, because that is there even when no Pod is.
 func (x *Index) findController(c clues) Controller {
-	if len(c.addresses) == 0 && len(c.labels) == 0 && c.product == "" {
+	if c.isEmpty() {
 		return Controller{}
 	}
 	// A caller that can afford it has all Services read. Otherwise only those with the usual labels are.

@@ -67,7 +67,7 @@ func (x *Index) MeshRouteFor(service *corev1.Service) snapshot.Object {
 			for _, route := range snapshot.List[snapshot.Object](x.snap, kind, "") {
 				for _, key := range x.meshParents(route) {
 					isOther := func(use snapshot.Use) bool { return use.Service() != key && !use.Backend.Unused }
-					if slices.ContainsFunc(snapshot.UsesIn(route), isOther) {
+					if slices.ContainsFunc(x.snap.UsesIn(route), isOther) {
 						x.meshRoutes[key] = route
 					}
 				}

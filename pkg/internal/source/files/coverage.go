@@ -29,7 +29,7 @@ func (c *collector) coverage(snap *snapshot.Snapshot) map[snapshot.Scope]snapsho
 	}
 	for key := range c.undeployed {
 		// A workload without replicas gets no stand-in Pods, but it too shows that no Pods were left out.
-		if eck.ProductOf(key.Kind) != nil || snapshot.AsWorkload(c.objects[c.index[key]]) != nil {
+		if eck.ProductOf(key.Kind) != nil || snapshot.AsWorkload(c.objectAt(key)) != nil {
 			coverage[snapshot.In(kinds.Pod, "")] = snapshot.Access{}
 		}
 	}
@@ -118,7 +118,7 @@ func (s *signs) addWorkloads(snap *snapshot.Snapshot, namespace string) {
 func (c *collector) keepSanitizedDump() {
 	var deployed []snapshot.Key
 	for key := range c.undeployed {
-		if service := publishedFor(c.objects[c.index[key]]); service != "" {
+		if service := publishedFor(c.objectAt(key)); service != "" {
 			deployed = append(deployed, key,
 				snapshot.Key{Kind: kinds.Endpoints, Namespace: key.Namespace, Name: service},
 				snapshot.Key{Kind: kinds.Service, Namespace: key.Namespace, Name: service})

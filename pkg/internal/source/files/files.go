@@ -62,7 +62,7 @@ type collector struct {
 	// queue decodes documents on all cores. Only its steps, and the code that adds to it, use the collector.
 	queue   inorder.Queue
 	objects []snapshot.Object
-	index   map[snapshot.Key]int
+	index   positions
 	// originals is nil unless they are to be kept.
 	originals ingest.Originals
 	// undeployed maps the objects that never were on a server to their file, and lines to their line in it.
@@ -106,7 +106,7 @@ type collector struct {
 func Read(paths []string, options Options) (*Input, error) {
 	c := &collector{
 		options:     options,
-		index:       map[snapshot.Key]int{},
+		index:       positions{},
 		undeployed:  map[snapshot.Key]string{},
 		lines:       map[snapshot.Key]int{},
 		patched:     map[snapshot.Key]string{},

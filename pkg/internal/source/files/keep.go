@@ -13,6 +13,34 @@ import (
 
 // This file adds an object to those that were read before it.
 
+// positions says where each object is among those that were read. One map for all
+// would spend more time on growing than on anything else.
+type positions map[kindInNamespace]map[string]int
+
+type kindInNamespace struct {
+	kind      kinds.Kind
+	namespace string
+}
+
+// beside returns the positions, by name, of the objects that have the kind and the namespace of a key.
+func (p positions) beside(key snapshot.Key) map[string]int {
+	place := kindInNamespace{key.Kind, key.Namespace}
+	byName := p[place]
+	if byName == nil {
+		byName = map[string]int{}
+		p[place] = byName
+	}
+	return byName
+}
+
+// objectAt returns an object that was read, or nil.
+func (c *collector) objectAt(key snapshot.Key) snapshot.Object {
+	if i, found := c.index[kindInNamespace{key.Kind, key.Namespace}][key.Name]; found {
+		return c.objects[i]
+	}
+	return nil
+}
+
 // conflictError reports two copies of an object, of which neither may hide the other.
 type conflictError struct{ error }
 
@@ -30,7 +58,8 @@ func (r *fileReader) keep(object snapshot.Object, deployed bool, line int) error
 	if len(r.objects) >= shareFrom {
 		r.siblings.share(object)
 	}
-	i, again := r.index[key]
+	byName := r.index.beside(key)
+	i, again := byName[key.Name]
 	if r.hasOtherName && again { // a backup, such as web.yaml.bak
 		return nil
 	}
@@ -39,7 +68,7 @@ func (r *fileReader) keep(object snapshot.Object, deployed bool, line int) error
 	}
 	if !again {
 		i = len(r.objects)
-		r.index[key] = i
+		byName[key.Name] = i
 		r.objects = append(r.objects, object)
 	}
 	_, hadManifest := r.undeployed[key]

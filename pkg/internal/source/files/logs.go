@@ -40,11 +40,8 @@ var (
 const tooManyLogs = "the input holds more logs than are kept"
 
 func (c *collector) podOf(question snapshot.Question) *corev1.Pod {
-	i, found := c.index[snapshot.Key{Kind: kinds.Pod, Namespace: question.Namespace, Name: question.Pod}]
-	if !found {
-		return nil
-	}
-	pod, _ := c.objects[i].(*corev1.Pod)
+	key := snapshot.Key{Kind: kinds.Pod, Namespace: question.Namespace, Name: question.Pod}
+	pod, _ := c.objectAt(key).(*corev1.Pod)
 	return pod
 }
 

@@ -144,8 +144,8 @@ func (c *collector) held() map[kinds.Kind]snapshot.Held {
 		return nil
 	}
 	present := map[kinds.Kind]bool{}
-	for key := range c.index {
-		present[key.Kind] = true
+	for place := range c.index {
+		present[place.kind] = true
 	}
 	all := map[kinds.Kind]snapshot.Held{}
 	for _, ofFile := range c.recorded {

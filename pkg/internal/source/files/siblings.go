@@ -7,6 +7,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
@@ -38,6 +39,8 @@ func (s *siblings) share(object snapshot.Object) {
 	case *appsv1.ReplicaSet:
 		s.shareMetadata(&object.ObjectMeta)
 		s.shareTemplate(object.Spec.Selector, &object.Spec.Template)
+	case *discoveryv1.EndpointSlice:
+		object.Endpoints = slices.Clone(object.Endpoints) // the decoder leaves room for up to twice as many
 	case *corev1.Service:
 		s.shareMetadata(&object.ObjectMeta)
 		object.Spec.Selector = s.shareLabels(object.Spec.Selector)
