@@ -8,14 +8,22 @@ import (
 	"sync"
 )
 
-// heapGrowth is how much the heap may grow between two garbage collections: by some bytes, or by a percentage if
-// that is more. By default Go lets it double. We keep most of what we allocate, so that default collects too
-// often for a small input, and uses too much memory for a large one.
-type heapGrowth struct{ bytes, percent uint64 }
+// heapGrowth is how much the heap may grow between two garbage collections. By default Go lets it double. We keep
+// most of what we allocate, so that default collects too often for a small input, and uses too much memory for
+// a large one.
+type heapGrowth struct {
+	// bytes is the growth of an empty heap. The larger the heap, the more memory matters, so this growth
+	// shrinks evenly until it is zero for a heap of the size until.
+	bytes, until uint64
+	// percent is the least growth of any heap.
+	percent uint64
+}
+
+const mebibyte = 1 << 20
 
 var (
-	growthForFiles   = heapGrowth{bytes: 160 << 20, percent: 12}
-	growthForCluster = heapGrowth{bytes: 16 << 20, percent: 40}
+	growthForFiles   = heapGrowth{bytes: 160 * mebibyte, until: 1280 * mebibyte, percent: 12}
+	growthForCluster = heapGrowth{bytes: 38 * mebibyte, until: 38 * mebibyte, percent: 18}
 )
 
 var gcTuning sync.Once
@@ -29,13 +37,11 @@ func tuneGC(growth heapGrowth) {
 
 // set tunes the garbage collector, and arranges to run again after the next collection.
 func (g heapGrowth) set() {
-	const leastHeap = 4 << 20 // the collector takes any heap to be at least this large
+	const leastHeap = 4 * mebibyte // the collector takes any heap to be at least this large
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	heap := max(live[0].Value.Uint64(), leastHeap)
-	// The larger the heap, the more memory matters and the less time does.
-	const shrink = 8
-	percent := 100 * (g.bytes - min(g.bytes, heap/shrink)) / heap
-	debug.SetGCPercent(int(max(percent, g.percent)))
+	bytes := g.bytes * (g.until - min(heap, g.until)) / g.until
+	debug.SetGCPercent(int(max(100*bytes/heap, g.percent)))
 	runtime.AddCleanup(new(*byte), heapGrowth.set, g)
 }

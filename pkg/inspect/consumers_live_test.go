@@ -16,7 +16,8 @@ import (
 
 // usersOfWeb are one healthy user of each sort.
 const usersOfWeb = `
-{apiVersion: networking.k8s.io/v1, kind: IngressClass, metadata: {name: nginx}}
+{apiVersion: networking.k8s.io/v1, kind: IngressClass, metadata: {name: nginx},
+ spec: {controller: k8s.io/ingress-nginx}}
 ---
 {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {namespace: shop, name: site},
  spec: {ingressClassName: nginx, defaultBackend: {service: {name: web, port: {number: 80}}}}}

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"cmp"
+	"net/netip"
 	"slices"
 	"strings"
 
@@ -154,6 +155,9 @@ func PodIPs(pod *corev1.Pod) []string {
 // canonical returns the spelling in which the controllers write an address. People may
 // write 2001:0db8:0:0:0:0:0:10 where the controllers write 2001:db8::10.
 func canonical(ip string) string {
+	if strict, err := netip.ParseAddr(ip); err == nil && strict.Is4() { // which has only one spelling
+		return ip
+	}
 	if parsed := netutils.ParseIPSloppy(ip); parsed != nil {
 		return parsed.String()
 	}
