@@ -58,6 +58,8 @@ func TestTraceReadsTheLogOfTheController(t *testing.T) {
 		{"a status that was not written", url,
 			logged(noon + `ERR Error while updating ingress status ingress=site namespace=default`), "reachable", ""},
 		{"the route by name", url, logged(noon + `ERR Bad rule ingress=site namespace=default`), rejects, "Bad rule"},
+		{"another route to the Service", url,
+			logged(noon + `ERR Cannot load Service/default/web: no grant http_route=r6 namespace=r2`), "reachable", ""},
 		{"another route", url, logged(noon + `ERR Bad rule ingress=site-2 namespace=default`), "reachable", ""},
 	})
 }
@@ -142,12 +144,17 @@ func TestTraceChecksWhatTheControllerNeeds(t *testing.T) {
 	const url = "https://z.test/app"
 	const wasMissing = `2036-01-01T12:00:00Z ERR error="middleware \"default-auth@kubernetescrd\" does not exist" ` +
 		`routerName=default-site-z-test@kubernetes`
-	withAuth := func(pods ...string) []any {
+	const noUsers = `2036-01-01T12:00:00Z ERR Error while reading basic auth middleware ` +
+		`error="secret 'default/users' not found" middlewareName=default-auth providerName=kubernetescrd`
+	withMiddleware := func(spec string, log ...string) []any {
 		const annotation = "annotations: {traefik.ingress.kubernetes.io/router.middlewares: default-auth@kubernetescrd}"
-		const spec = "spec: {forwardAuth: {address: 'http://auth.default/check'}}"
-		return append(behindTraefik("11:00:00", wasMissing),
+		return append(behindTraefik("11:00:00", log...),
 			ingressOfClass("traefik", "site", annotation, forHost("z.test", ingressPath("Prefix", "/app", "web"))),
-			object("traefik.io/v1alpha1", "Middleware", "auth", "", spec), service("auth", "app=auth", toHTTP),
+			object("traefik.io/v1alpha1", "Middleware", "auth", "", "spec: {"+spec+"}"))
+	}
+	withAuth := func(pods ...string) []any {
+		return append(withMiddleware("forwardAuth: {address: 'http://auth.default/check'}", wasMissing),
+			service("auth", "app=auth", toHTTP),
 			app{name: "auth", labels: "app=auth", pods: append([]string{}, pods...)})
 	}
 	with := func(object string) []any { return append(behindTraefik("11:00:00"), object) }
@@ -163,7 +170,11 @@ func TestTraceChecksWhatTheControllerNeeds(t *testing.T) {
 			"Write default-auth@kubernetescrd"},
 		{"a pattern for ingress-nginx", url, with(pattern), "blocked: NoRouteMatches", "as plain text"},
 		{"the server for logins is down", url, withAuth(), "blocked: ScaledToZero", "first asks auth.default"},
-		{"it runs", url, withAuth(ready), "unknown", "whether to let the request in"},
+		{"a Middleware that cannot be loaded", url, withMiddleware("basicAuth: {secret: users}", noUsers),
+			"unknown: ControllerRejectsRoute", "default/users"},
+		{"a list of client addresses", url, withMiddleware("ipAllowList: {sourceRange: [127.0.0.1/32]}"),
+			"unknown", "only some client addresses"},
+		{"the server for logins runs", url, withAuth(ready), "unknown", "whether to let the request in"},
 		{"the load balancer has the port", "http://z.test/app", with(balancer), "reachable", ""},
 		{"it lacks the port", url, with(balancer), "unknown", "edge/traefik has no port 443"},
 		{"a backend's port is for UDP", url, with(onlyUDP), "unknown: RoutePortMissing", "all the same"},

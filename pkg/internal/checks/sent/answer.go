@@ -123,7 +123,7 @@ func (a answer) findDoubt() string {
 		return "the controller ends the connection; it may need a client certificate, or the PROXY protocol"
 	case len(a.failed) > 0:
 		return ""
-	case first.Status == http.StatusNotFound && (len(a.answering()) == 0 || a.Route.InDoubt):
+	case first.Status == http.StatusNotFound && (len(a.answering()) == 0 || a.Route.Doubt != "" || a.Route.Path == ""):
 		return "404, which may come from the controller or from the backend"
 	case first.Status >= http.StatusBadRequest && a.isFromController(first):
 		return fmt.Sprintf("the controller answers %d itself, and the backend %s; the route may need credentials, "+
@@ -363,6 +363,8 @@ func (j Judge) controllerFault(a answer) *report.Finding {
 		return nil // the backend may have given that answer
 	case first.Redirect == send.ToItself:
 		finding.Fix.Summary = "Remove the redirect from the route, or keep it from matching its own result."
+	case a.Route.Doubt != "":
+		finding.Fix.Summary = "Check this first: " + a.Route.Doubt + "."
 	}
 	if a.Route.RewrittenBy != "" {
 		finding.Facts = append(finding.Facts, findings.Factf("path", "%s, by %s", a.Route.Path, a.Route.RewrittenBy))

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -47,11 +48,13 @@ type Route struct {
 	// Ref is empty if no route is known to take the request.
 	Ref       report.Object
 	TLSSecret string
-	// Path is the one that the backends get, and RewrittenBy names what changed it.
+	// Path is the one that the backends get, if that is known, and RewrittenBy names what changed it.
 	Path        string
 	RewrittenBy string
-	// InDoubt is true if a setting that we do not understand may send the request elsewhere, or change its path.
-	InDoubt bool
+	// Doubt names a setting that may refuse the request or send it elsewhere, if there is one.
+	Doubt string
+	// Services are the names of those that the backends belong to. A route may share its requests among several.
+	Services []string
 	// MayBeRejected is true if the controller has logged an error about the route.
 	MayBeRejected bool
 	// BehindBalancer is true if a load balancer stands before the controller. It may end TLS itself.
@@ -60,10 +63,13 @@ type Route struct {
 
 // name returns a short name for what the client calls.
 func (l Leg) name() string {
-	if l.Service == nil {
-		return l.Target
+	switch {
+	case l.Route != nil && len(l.Route.Services) > 0:
+		return strings.Join(l.Route.Services, " or ")
+	case l.Service != nil:
+		return l.Service.Name
 	}
-	return l.Service.Name
+	return l.Target
 }
 
 // objects returns the Service and the caller, after the objects that are at fault.

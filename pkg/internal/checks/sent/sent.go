@@ -170,11 +170,14 @@ func (a answer) overrules() bool {
 func (j Judge) addSuccess(trace *report.Trace, a answer) {
 	trace.Verdict = report.VerdictReachable
 	for i, step := range trace.Steps {
-		switch step.Result {
-		case report.StepFailed:
+		switch {
+		case step.Result == report.StepFailed && a.Cause == nil: // it was not known which of several rules wins
+			trace.Steps[i].Result = report.StepSkipped
+			trace.Steps[i].Summary = "another rule took the request; this one would fail: " + step.Summary
+		case step.Result == report.StepFailed:
 			trace.Steps[i].Result = report.StepOK
 			trace.Steps[i].Summary = "gets through, although the objects say: " + step.Summary
-		case report.StepUnknown:
+		case step.Result == report.StepUnknown:
 			trace.Steps[i].Result = report.StepOK
 			trace.Steps[i].Summary += "; the request got through"
 		}

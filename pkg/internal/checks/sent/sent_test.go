@@ -68,7 +68,7 @@ func request(atTarget send.Attempt, backends ...send.Attempt) Leg {
 func route(atTarget send.Attempt, backends ...send.Attempt) Leg {
 	leg := request(atTarget, backends...)
 	leg.Hop.ControllerPort = 8443
-	leg.Route = &Route{Ref: report.Object{Kind: "Ingress", Name: "shop"}, TLSSecret: "shop-tls"}
+	leg.Route = &Route{Ref: report.Object{Kind: "Ingress", Name: "shop"}, TLSSecret: "shop-tls", Path: "/v1/pay"}
 	return leg
 }
 
@@ -188,6 +188,13 @@ func TestFirstLeg(t *testing.T) {
 		"a 404 for a route that the log rejects": {
 			route(status(404)).with(func(l *Leg) { l.Route.MayBeRejected = true }),
 			"blocked ControllerRejectsRoute", "the controller: 404",
+		},
+		"the backends of another Service answer": {
+			route(ok, ok).with(func(l *Leg) { l.Route.Services = []string{"cart"} }), "reachable", "cart answers 200",
+		},
+		"a setting that may be the cause": {
+			route(status(404), ok).with(func(l *Leg) { l.Route.Doubt = "it serves only HTTPS" }),
+			"blocked ControllerRejectsRoute", "Check this first: it serves only HTTPS",
 		},
 		"one backend of two": {route(ok, ok, status(500)), "partial RequestsFail", "Pod shop/web-1"},
 		"a backend that hangs": {

@@ -40,6 +40,8 @@ var (
 	// lostRights matches the API server's refusal of a list without which no route is kept up to date.
 	lostRights = regexp.MustCompile(
 		`cannot (list|watch) resource \W*(services|endpoints|endpointslices|secrets|ingress\w*|\w+routes|gateways)\b`)
+	// namesAnyRoute matches a field that says which route a message is about.
+	namesAnyRoute = regexp.MustCompile(`(?i)\b(ingress|\w*route|routerName)(=|":) ?"?\w`)
 	aboutTLS      = regexp.MustCompile(`(?i)secret|ssl|tls|certificate`)
 	missingSecret = regexp.MustCompile(`(?i)not found|does not exist|no object matching`)
 	loaded        = regexp.MustCompile(`(?i)\b(adding|added|updating|updated|loaded)\b`)
@@ -100,9 +102,21 @@ func (w *walk) newLogReader(messages []logline.Message) logReader {
 	if snapshot.KindOf(route) == kinds.Ingress {
 		router = namespace + "-" + name + "-" + strings.ReplaceAll(regexp.QuoteMeta(e.host()), `\.`, "-") + `[\w-]*`
 	}
-	r.namesRoute = anyWord(namespace+"/"+name, `(\w+-)?`+router,
-		field(`ingress|\w*route`, name)+`[^\w.-].*`+field("namespace", namespace))
-	r.namesTarget = anyWord(regexp.QuoteMeta(e.host()), regexp.QuoteMeta(e.backend.Namespace+"/"+e.backend.Name))
+	ofRoute := []string{
+		namespace + "/" + name, `(\w+-)?` + router,
+		field(`ingress|\w*route`, name) + `[^\w.-].*` + field("namespace", namespace),
+	}
+	ofRequest := []string{regexp.QuoteMeta(e.host())}
+	if e.backend.Name != "" {
+		ofRequest = append(ofRequest, regexp.QuoteMeta(e.backend.Namespace+"/"+e.backend.Name))
+	}
+	// Traefik adds the provider to the name of a Middleware in an error about a request, and not when it loads one.
+	for _, middleware := range lists.Map(e.match.MiddlewareNames, regexp.QuoteMeta) {
+		ofRoute = append(ofRoute, field("middlewareName", middleware)+`("|$| \S+)`)
+		ofRequest = append(ofRequest, field("middlewareName", middleware)+"@kubernetescrd")
+	}
+	r.namesRoute = anyWord(ofRoute...)
+	r.namesTarget = anyWord(ofRequest...)
 	return r
 }
 
@@ -184,6 +198,8 @@ func (r logReader) counts(message logline.Message) bool {
 		return false
 	case r.namesRoute.MatchString(text):
 		return !r.match.Disproves(text)
+	case namesAnyRoute.MatchString(text):
+		return false // another route may have the same host or Service
 	}
 	if path := loggedPath.FindStringSubmatch(text); path != nil && !strings.HasPrefix(path[1], r.plainPath()) {
 		return false

@@ -55,9 +55,7 @@ func (t Tracer) FirstLegs(predicted report.Trace, request routes.Request) (first
 		case !w.to.byRoute: // a URL of the API server's proxy is not one for the backends
 			addRequest(&leg, request)
 		}
-		if leg.Hop.Request != nil && !w.to.byProxy {
-			leg.Inconclusive = "" // a mesh accepts every connection, but it does not make up an answer
-		}
+		leg.Inconclusive = w.whySuccessProvesNothing(leg.Hop)
 		first = append(first, leg)
 	}
 	return first, before
@@ -84,7 +82,6 @@ func (w *walk) legFrom(client *corev1.Pod) sent.Leg {
 		leg.Cause = new(call.Cause())
 	}
 	leg.Hop.Client = client
-	leg.Inconclusive = w.whySuccessProvesNothing(client)
 	// A client with a proxy often has no other way out of the cluster, so a direct attempt would mislead.
 	if w.entrance != nil || w.to.byProxy && w.to.service == nil {
 		return leg
@@ -103,12 +100,14 @@ func (w *walk) legFrom(client *corev1.Pod) sent.Leg {
 	return leg
 }
 
-func (w *walk) whySuccessProvesNothing(client *corev1.Pod) string {
+func (w *walk) whySuccessProvesNothing(hop send.Hop) string {
 	isInMesh := func(b backend) bool { return w.policies.MeshOf(b.Pod) != "" }
 	switch {
 	case w.to.byProxy:
 		return "The requests were sent directly, and not through the client's HTTP proxy"
-	case w.policies.MeshOf(client) != "" || slices.ContainsFunc(w.backends, isInMesh):
+	case w.entrance != nil && w.entrance.match.ChecksClientAddress:
+		return "The route checks the client's address, and these requests came from the controller's own Pod"
+	case hop.Request == nil && (w.policies.MeshOf(hop.Client) != "" || slices.ContainsFunc(w.backends, isInMesh)):
 		return "The proxy of a service mesh accepts every connection"
 	}
 	return ""
@@ -192,19 +191,22 @@ func (w *walk) startAtController(leg *sent.Leg, walks []*walk, typed routes.Requ
 	}
 	leg.Hop.Request = requestFor(typed, scheme)
 	leg.Route = &sent.Route{Path: e.match.BackendPath, RewrittenBy: e.match.RewrittenBy}
-	leg.Route.InDoubt = e.match.BackendPath == "" || e.choice.Doubt != ""
+	leg.Route.Doubt = e.choice.Doubt
 	if e.match.Route != nil {
 		leg.Route.Ref = snapshot.Ref(e.match.Route)
 		secret, _ := e.match.TLSSecret(typed.CanonicalHost())
 		leg.Route.TLSSecret = secret.Name
 	}
 	var backends []send.Backend
+	var services []string
 	for _, way := range lists.Filter(walks, func(way *walk) bool { return way.client.Ref == w.client.Ref }) {
 		for _, backend := range way.plannedBackends(client) {
 			backend.Request = way.forwarded(*leg.Hop.Request, backend)
 			backends = append(backends, backend)
+			services = append(services, way.serverName())
 		}
 	}
+	leg.Route.Services = lists.Distinct(services)
 	leg.Hop.Backends = sampleOfBackends(backends)
 	if client == nil {
 		return nil

@@ -60,6 +60,7 @@ func (t Tracer) BehindSent(service report.Object, pods []*corev1.Pod, failed boo
 		// A log may name any host, so only the cluster's own Services are connected to.
 		leg.Hop.LookupOnly = leg.Hop.LookupOnly || call.Service == nil || call.to.service.IsExternal()
 		leg.Hop.OnlyExpected = true
+		leg.Inconclusive = call.walk().whySuccessProvesNothing(leg.Hop)
 		if call.Fails() {
 			fault := t.faultAt(way)
 			leg.Cause, way = &fault.Finding, fault.Way

@@ -48,6 +48,7 @@ func traefikMiddleware(group string) Kind {
 		Keep: slices.Concat(
 			paths, under("spec.redirectScheme.", "scheme", "port", "permanent"),
 			under("spec.", "headers"+Emptied, "compress"+Emptied, "retry"+Emptied, "buffering"+Emptied),
+			under("spec.", "ipAllowList"+Emptied, "ipWhiteList"+Emptied),
 		),
 		Private: paths,
 	})

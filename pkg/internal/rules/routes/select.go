@@ -227,8 +227,8 @@ func possibleMatches(sorted []Match) (may []Match, doubt string) {
 	for _, m := range sorted[first+1:] {
 		if mayComeFirst(m, sure) && !hasSameEffect(m, sure) {
 			may = append(may, m)
-			doubt = cmp.Or(doubt, fmt.Sprintf("it is up to the controller whether %s (%s) comes first",
-				snapshot.Ref(m.Route), m))
+			doubt = cmp.Or(doubt, fmt.Sprintf("it is up to the controller whether %s (%s) or %s (%s) comes first",
+				snapshot.Ref(sure.Route), sure, snapshot.Ref(m.Route), m))
 		}
 	}
 	return may, doubt
@@ -257,6 +257,7 @@ func hasSameEffect(a, b Match) bool {
 // applySettings works out what is done to the request after a rule took it. It returns what is not evaluated.
 func (x *Index) applySettings(m *Match, request Request) (doubt string) {
 	m.BackendPath = request.RequestPath()
+	m.ChecksClientAddress = strings.Contains(m.Expression, "ClientIP") || hasSourceRange(m.Route)
 	if m.Rewrite != nil {
 		m.BackendPath = rewritePath(m.Rule, m.Rewrite, m.BackendPath)
 		m.RewrittenBy = "its URLRewrite filter"

@@ -67,6 +67,13 @@ func (x *Index) unknownAnnotations(route snapshot.Object, proxy Proxy) (found un
 	return found
 }
 
+// hasSourceRange reports whether an annotation limits the addresses of a route's clients.
+func hasSourceRange(route snapshot.Object) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(route.GetAnnotations())), func(key string) bool {
+		return isListed([]string{"*-source-range", "ip_*list"}, path.Base(key))
+	})
+}
+
 // proxyWords are in the prefixes of annotations that are meant for some proxy.
 var proxyWords = spelling.SetOf("ingress nginx haproxy router traefik konghq projectcontour apisix istio")
 

@@ -34,6 +34,9 @@ type middlewareSpec struct {
 	ForwardAuth *struct {
 		Address string `json:"address"`
 	} `json:"forwardAuth"`
+	// IPWhiteList is the name that IPAllowList had before Traefik 3.
+	IPAllowList *struct{} `json:"ipAllowList"`
+	IPWhiteList *struct{} `json:"ipWhiteList"`
 	// These do not change where a request goes.
 	Headers   *struct{} `json:"headers"`
 	Compress  *struct{} `json:"compress"`
@@ -110,7 +113,7 @@ func indexMiddlewares(snap *snapshot.Snapshot) middlewareIndex {
 	index := middlewareIndex{}
 	for _, kind := range slices.Backward(kinds.Middlewares) { // the newer group comes first, and so wins
 		for _, object := range snapshot.List[snapshot.Object](snap, kind, "") {
-			index[strings.ReplaceAll(object.GetNamespace()+"-"+object.GetName(), ".", "-")] = object
+			index[traefikNameOf(object)] = object
 		}
 	}
 	return index
@@ -118,33 +121,49 @@ func indexMiddlewares(snap *snapshot.Snapshot) middlewareIndex {
 
 // applyMiddlewares returns what is not evaluated about a rule of Traefik.
 func (x *Index) applyMiddlewares(m *Match, request Request) (doubt string) {
-	middlewares := x.middlewaresOf(m.Route, m.Rule)
-	m.hasUnreadMiddleware = slices.ContainsFunc(middlewares, func(used middleware) bool { return used.object == nil })
-	for _, used := range middlewares {
+	for _, used := range x.middlewaresOf(m.Route, m.Rule) {
 		if used.object == nil {
-			return "Middleware " + used.name + " is not among the objects that were read"
+			m.hasUnreadMiddleware = true
+			doubt = cmp.Or(doubt, "Middleware "+used.name+" is not among the objects that were read")
+			continue
 		}
+		m.MiddlewareNames = append(m.MiddlewareNames, traefikNameOf(used.object))
 		if len(m.Middlewares) > 0 && used.object.GetNamespace() != m.Route.GetNamespace() {
-			doubt = "Traefik uses a Middleware of another namespace only with its setting allowCrossNamespace"
+			doubt = cmp.Or(doubt,
+				"Traefik uses a Middleware of another namespace only with its setting allowCrossNamespace")
 		}
-		spec, err := kinds.Decode[middlewareSpec](used.object, "spec")
-		if err != nil || spec == (middlewareSpec{}) {
-			return "Middleware " + used.name + " is of a type that is not evaluated"
-		}
-		if spec.ForwardAuth != nil {
-			m.AuthURL = spec.ForwardAuth.Address
-			return "Middleware " + used.name + " asks another server whether to let the request in"
-		}
-		if redirect := spec.redirect(request); redirect != nil {
-			m.Redirect, m.Elsewhere = redirect, true
-			break
-		}
-		if path := spec.rewrite(m.BackendPath); path != m.BackendPath {
-			m.BackendPath = path
-			m.RewrittenBy = "Middleware " + used.name
+		if m.Redirect == nil { // after a redirect, the others do not get the request
+			doubt = cmp.Or(doubt, m.applyMiddleware(used, request))
 		}
 	}
 	return cmp.Or(doubt, x.doubtAboutEntryPoints(*m))
+}
+
+func (m *Match) applyMiddleware(used middleware, request Request) (doubt string) {
+	name := "Middleware " + used.name
+	spec, err := kinds.Decode[middlewareSpec](used.object, "spec")
+	switch {
+	case err != nil, spec == middlewareSpec{}:
+		return name + " is of a type that is not evaluated"
+	case spec.ForwardAuth != nil:
+		m.AuthURL = spec.ForwardAuth.Address
+		return name + " asks another server whether to let the request in"
+	case spec.IPAllowList != nil, spec.IPWhiteList != nil:
+		m.ChecksClientAddress = true
+		return name + " lets in only some client addresses"
+	}
+	if m.Redirect = spec.redirect(request); m.Redirect != nil {
+		m.Elsewhere = true
+	}
+	if path := spec.rewrite(m.BackendPath); path != m.BackendPath {
+		m.BackendPath = path
+		m.RewrittenBy = name
+	}
+	return ""
+}
+
+func traefikNameOf(object snapshot.Object) string {
+	return strings.ReplaceAll(object.GetNamespace()+"-"+object.GetName(), ".", "-")
 }
 
 func (s middlewareSpec) rewrite(path string) string {
