@@ -84,3 +84,19 @@ func TestARolloutThatMovesThePort(t *testing.T) {
 		{"no probe", moved(newPort), "degraded: warning TargetPortUndeclared", "revision 1 had port 8080"},
 	})
 }
+
+func TestOldPodsHoldThePlacesOfNewOnes(t *testing.T) {
+	pending := func(message string) []any {
+		status := "phase: Pending, startTime: '" + longAgo + "', " +
+			"conditions: [{type: PodScheduled, status: 'False', message: '" + message + "'}]"
+		return []any{
+			web, app{name: "web", labels: "app=web", pods: []string{}, missing: 1}, revision(1, ready),
+			strings.ReplaceAll(revision(2, status), "nodeName: node-a, ", ""),
+		}
+	}
+	const want = "degraded: warning PodUnschedulable"
+	runScenarios(t, []scenario{
+		{"a host port", pending("1 node(s) had no free ports for the requested pod ports"), want, "maxSurge: 0"},
+		{"a taint", pending("1 node(s) had untolerated taint"), want, "Add capacity"},
+	})
+}

@@ -192,3 +192,19 @@ func TestAnEndpointThatIsAClusterIP(t *testing.T) {
 		{"another address", leadingTo("10.100.0.9"), "healthy", ""},
 	})
 }
+
+func TestAWebhookOnAPlainPort(t *testing.T) {
+	probedBy := func(scheme string) []any {
+		probe := ", readinessProbe: {httpGet: {port: 8080, scheme: " + scheme + "}}"
+		return []any{
+			web, app{name: "web", labels: "app=web", container: httpPort + probe},
+			object("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "check", "",
+				"webhooks: [{name: a.example.com, rules: [{operations: [CREATE], resources: [secrets]}], "+
+					"clientConfig: {service: {namespace: default, name: web, port: 80}}}]"),
+		}
+	}
+	runScenarios(t, []scenario{
+		{"plain", probedBy("HTTP"), "degraded: warning BackendProtocolMismatch", "speaks only TLS"},
+		{"TLS", probedBy("HTTPS"), "healthy", ""},
+	})
+}

@@ -67,7 +67,7 @@ var routeCodes = []CodeInfo{
 	},
 	{
 		BackendProtocolMismatch, ClassUser, "error; warning if only a probe shows it",
-		"A route speaks plain HTTP to a port that speaks TLS, or the reverse.",
+		"A route speaks plain HTTP to a TLS port, or a route or the API server speaks TLS to a plain one.",
 		"Tell the route which protocol the backend speaks.",
 	},
 	{

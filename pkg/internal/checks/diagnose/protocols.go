@@ -20,7 +20,7 @@ import (
 	"kubectl-es-services/pkg/report"
 )
 
-// This file finds routes that speak plain HTTP to a TLS port, or the reverse.
+// This file finds routes and webhooks that speak plain HTTP to a TLS port, or the reverse.
 
 // portProtocol is what a port is known to speak, and how that is known.
 type portProtocol struct {
@@ -57,22 +57,25 @@ func protocolOf(f *facts, port corev1.ServicePort) portProtocol {
 	return portProtocol{}
 }
 
-// backendProtocols finds a route that speaks plain HTTP to a TLS port, or the reverse.
+// backendProtocols finds a user of the Service that speaks plain HTTP to a TLS port, or the reverse.
 func backendProtocols(f *facts) []report.Finding {
 	var found []report.Finding
 	for _, uses := range consumers.ByUser(lists.Filter(f.uses(), consumers.IsLive)) {
 		var reported []int32
 		for _, use := range uses {
 			port, known := f.Consumers().PortOf(use, f.service)
-			if !known || use.Role != kinds.Routes || slices.Contains(reported, port.Port) {
+			if !known || slices.Contains(reported, port.Port) {
 				continue
 			}
 			expected := protocolOf(f, port)
 			if expected.protocol == "" {
 				continue
 			}
-			sent := f.Consumers().Routes.Speaks(use, f.service, port)
-			if sent != "" && sent != expected.protocol && f.Consumers().Routes.HoldsScheme(use.User) {
+			sent, isRoute := kinds.TLS, use.Role == kinds.Routes // the API server always speaks TLS
+			if isRoute {
+				sent = f.Consumers().Routes.Speaks(use, f.service, port)
+			}
+			if sent != "" && sent != expected.protocol && (!isRoute || f.Consumers().Routes.HoldsScheme(use.User)) {
 				found = append(found, protocolMismatch(f, use, port, sent, expected))
 				reported = append(reported, port.Port)
 			}
@@ -97,7 +100,7 @@ func protocolMismatch(
 		Facts: []report.Fact{findings.Fact("the port", expected.evidence)},
 		Fix:   fixProtocol(f, use, expected.protocol),
 	}
-	if f.Consumers().Routes.ProxyOf(use.User).Product == routes.Traefik {
+	if use.Role == kinds.Routes && f.Consumers().Routes.ProxyOf(use.User).Product == routes.Traefik {
 		finding.Facts = append(finding.Facts, findings.Fact("decided by", routes.WhyTraefikSpeaks(use, f.service)))
 	}
 	return finding
@@ -110,6 +113,8 @@ func fixProtocol(f *facts, use snapshot.Use, expected kinds.Protocol) *report.Fi
 	}
 	index, kind := f.Consumers().Routes, snapshot.KindOf(use.User)
 	switch {
+	case use.Role != kinds.Routes:
+		return advice("The API server speaks only TLS. Point the Service at the server's TLS port, or turn TLS on.")
 	case kind == kinds.OpenShiftRoute && expected == kinds.TLS:
 		return advice("Set the Route's spec.tls.termination to passthrough, or to reencrypt with the backend's CA.")
 	case kind == kinds.Ingress && index.ProxyOf(use.User).Product == routes.Traefik:

@@ -29,6 +29,10 @@ func explainByRollout(f *facts, group *podGroup, finding *report.Finding) {
 		return
 	}
 	finding.Facts = append(finding.Facts, failure.Facts()...)
+	if group.state.ConflictsWithPods && failure.KeepsAllOldPods() {
+		finding.Fix.Summary = "The old Pods may hold the places that the new ones need, and the rollout stops " +
+			"none before a new one is ready. If so, set maxSurge: 0 and maxUnavailable: 1, or add a Node."
+	}
 	if finding.Reason != report.DataTooNew { // an older version cannot read the data either
 		failure.OfferRollback(f.commands, finding.Fix)
 	}

@@ -90,7 +90,8 @@ func (e examination) unscheduled() State {
 	}
 	state := State{
 		Code: report.PodUnschedulable, Problem: "no Node fits",
-		Advice: "Add capacity, or relax the requests and constraints that the scheduler names.",
+		Advice:            "Add capacity, or relax the requests and constraints that the scheduler names.",
+		ConflictsWithPods: spelling.ContainsAny(message, "free ports", "anti-affinity"),
 	}
 	// A claim that waits for its first consumer is unbound because of the Pod,
 	// not the other way round. The scheduler's message tells which it is.

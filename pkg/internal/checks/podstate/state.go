@@ -42,6 +42,8 @@ type State struct {
 	Container string
 	// MayBeWaiting is true if the container runs and may not have begun its work, as in a loop that waits.
 	MayBeWaiting bool
+	// ConflictsWithPods is true if other Pods keep it off a Node, by a host port or by anti-affinity.
+	ConflictsWithPods bool
 	// LogLines are the lines of the container's log that are about the fault. WithLog sets it.
 	LogLines []string
 

@@ -80,6 +80,9 @@ func (f *Failure) Caused(pod *corev1.Pod, since time.Time) bool {
 // HasNoNewPod reports whether the earlier revision still serves, and the newest has no Pod at all.
 func (f *Failure) HasNoNewPod() bool { return f.stillReady > 0 && len(f.newest.pods) == 0 }
 
+// KeepsAllOldPods reports whether the rollout has only added Pods, as it does while maxUnavailable comes to zero.
+func (f *Failure) KeepsAllOldPods() bool { return f.stillReady >= f.workload.Wanted }
+
 // Facts say why the rollout is suspected, and what it changed.
 func (f *Failure) Facts() []report.Fact {
 	earlier := "the revision before"
