@@ -146,6 +146,7 @@ func TestKeepsWhatExplains(t *testing.T) {
 		"0/3 nodes are available: 3 node(s) had untolerated taint {key: value}",
 		"bypass=1 compass: north",
 		`secret "db" not found`,
+		"key s3 not found in secure settings secret keystore",
 		"couldn't get secret shop/db: failed to sync secret cache: timed out waiting for the condition",
 		"references non-existent secret key: admin-user",
 		"Unable to retrieve some image pull secrets (registry); attempting to pull the image may not succeed.",

@@ -24,6 +24,8 @@ var (
 	objectNews = lazily(`^\\*["']? *(?:(?:was )?not (?:found|registered)|is (?:forbidden|missing)|already|does|` +
 		`has no|in namespace)`)
 	objectName = lazily(`^[a-z0-9][a-z0-9./-]*$`)
+	// leadsToObject says that the word "secret" after it goes on with the name of a Secret.
+	leadsToObject = lazily(`(?:found in|secure settings) $`)
 	// keyPurpose makes a secret of the word "key" after it.
 	keyPurpose = lazily(`(?i)(?:api|access|license|private|encryption|master|signing|secret|invalid|wrong) $`)
 	// secretPurpose says that the word "secret" after it is not the kind of object.
@@ -197,7 +199,8 @@ func (n name) isHarmlessInProse(value span) bool {
 	if n.isKind() {
 		names := strings.Trim(word, "()[]")
 		isList := names != word
-		return isList || objectName().MatchString(names) && strings.ContainsAny(names, "-/")
+		isNamed := strings.ContainsAny(names, "-/") || leadsToObject().MatchString(textBefore(n.text, n.start))
+		return isList || isNamed && objectName().MatchString(names)
 	}
 	return n.suspicion == maybeSecret && (!looksRandom(word) || strings.Contains(word, "-"))
 }
