@@ -1,6 +1,8 @@
 package plugin
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
 
@@ -62,6 +64,9 @@ func (f *serviceFlags) explainText(style render.Style, result *report.Services, 
 		text += probeSummary(result.Services)
 	case named:
 		text += insideHint(result.Services) + probeHint(result.Services, &f.source)
+	case f.logs && !f.source.readsFiles() && !f.source.change.compares() &&
+		slices.ContainsFunc(result.Services, isWorthProbing):
+		text += "The logs of ready Pods were not read: name a Service to have them searched for failed calls.\n"
 	}
 	return text
 }

@@ -157,3 +157,14 @@ func TestFollowingAnUpgrade(t *testing.T) {
 		t.Errorf("after: %+v", result)
 	}
 }
+
+func TestExplainOfANamespaceSaysWhichLogsItLeftOut(t *testing.T) {
+	server := fakeapi.OnLoopback(t)
+	server.Put(fakeapi.App("shop", "web", true)...)
+	for line, want := range map[string]bool{"explain": true, "explain web": false, "explain --logs=false": false} {
+		got := run(t, "", inShop(server, line)...)
+		if strings.Contains(got.stdout, "logs of ready Pods were not read") != want {
+			t.Errorf("%s: got %+v", line, got)
+		}
+	}
+}
