@@ -82,13 +82,21 @@ func keysOf(object fields) fields {
 }
 
 // ownedByDeployer returns whoever deploys an object and their fields, or nil if that is not recorded.
-// That is the manager with the most fields, since controllers and people set only a few.
+// That is the manager with the most fields, since people set only a few. The object's controller, which writes
+// its status, does not count: an operator owns every empty field that it writes back.
 func ownedByDeployer(metadata fields) (owned fields, deployer string) {
+	entries := snapshot.Maps(metadata, "managedFields")
+	isController := map[string]bool{}
+	for _, entry := range entries {
+		if entry["subresource"] == "status" {
+			isController[snapshot.Text(entry, "manager")] = true
+		}
+	}
 	sets, sizes := map[string]fields{}, map[string]int{}
-	for _, entry := range snapshot.Maps(metadata, "managedFields") {
+	for _, entry := range entries {
 		manager, set := snapshot.Text(entry, "manager"), child(entry, "fieldsV1")
 		delete(set, "f:status")
-		if len(set) == 0 || entry["subresource"] != nil {
+		if len(set) == 0 || entry["subresource"] != nil || isController[manager] {
 			continue
 		}
 		encoded, _ := json.Marshal(set) // it was decoded from JSON

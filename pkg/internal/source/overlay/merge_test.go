@@ -78,3 +78,14 @@ func TestAServiceAccountThatAManifestDropsStays(t *testing.T) {
 		t.Errorf("the Pods would run as %q", account)
 	}
 }
+
+func TestAnOperatorIsNotTakenForTheDeployer(t *testing.T) {
+	const old = `{"spec": {"image": "pinned", "version": "1"}, "metadata": {"managedFields": [
+		{"manager": "kubectl", "fieldsV1": {"f:spec": {"f:image": {}, "f:version": {}}}},
+		{"manager": "operator", "fieldsV1": {"f:spec": {"f:auth": {}, "f:monitoring": {}, "f:transport": {}}}},
+		{"manager": "operator", "fieldsV1": {"f:status": {}}, "subresource": "status"}]}}`
+	got, _ := merge(ingest.Original{JSON: []byte(old)}, parse([]byte(`{"spec": {"version": "1"}}`)))
+	if image := child(got, "spec")["image"]; image != nil {
+		t.Errorf("the image is still %q", image)
+	}
+}
