@@ -63,6 +63,12 @@ func TestChangesThatECKWillNotFinish(t *testing.T) {
 	old, dump := cluster(""), cluster("", "name: logs", deployedMark+"name: logs")
 	moreMemory := "name: d, podTemplate: {spec: {containers: [" +
 		"{name: elasticsearch, resources: {limits: {memory: 8Gi}}}]}},"
+	storage := func(size string) string {
+		return cluster("", "name: d,", "name: d, volumeClaimTemplates: [{metadata: {name: elasticsearch-data}, "+
+			"spec: {storageClassName: disk, resources: {requests: {storage: "+size+"}}}}],")
+	}
+	class := func(body string) string { return manifest("storage.k8s.io/v1", "StorageClass", "name: disk", body) }
+	fixed, growing := class("provisioner: a"), class("allowVolumeExpansion: true")
 	paused := "name: logs, annotations: {eck.k8s.elastic.co/pause-orchestration: 'true'}"
 	for name, test := range map[string]struct {
 		before, change string
@@ -91,6 +97,13 @@ func TestChangesThatECKWillNotFinish(t *testing.T) {
 		"the image stays behind": {
 			cluster("image: 'elasticsearch:8.18.3'"),
 			cluster("image: 'elasticsearch:8.18.3'", "version: 8.18.3", "version: 8.19.1"), 1, "ImageVersionMismatch",
+		},
+		"a volume grows":         {storage("1Gi") + growing, storage("2Gi"), 0, ""},
+		"a volume cannot":        {storage("1Gi") + fixed, storage("2Gi"), 1, stalled},
+		"the change lets it":     {storage("1Gi") + fixed, storage("2Gi") + growing, 0, ""},
+		"its class is not known": {storage("1Gi"), storage("2Gi"), 0, ""},
+		"a typo in a container's name": {
+			old, cluster("", "name: d,", strings.Replace(moreMemory, "elasticsearch", "es", 1)), 1, "PodCreationFailed",
 		},
 		"Kibana goes first":   {old + kibana("8.18.3"), kibana("8.19.1"), 1, "UpgradeHeldBack"},
 		"Kibana goes with it": {old + kibana("8.18.3"), cluster("", "8.18.3", "8.19.1") + kibana("8.19.1"), 0, ""},

@@ -56,6 +56,8 @@ type ClaimChange struct {
 	Before, After string
 	// Resizes is true for a change of the storage request, and Grows if that is raised. ECK allows nothing else.
 	Resizes, Grows bool
+	// Class is the StorageClass that a resized claim template names.
+	Class string
 }
 
 // ClaimChanges returns the differences between two lists of claim templates.
@@ -98,7 +100,7 @@ func changesOfClaim(before, after corev1.PersistentVolumeClaim) []ClaimChange {
 	if !had.IsZero() && !wants.IsZero() && !had.Equal(*wants) {
 		changes = append(changes, ClaimChange{
 			Field: after.Name + ".storage", Before: had.String(), After: wants.String(),
-			Resizes: true, Grows: wants.Cmp(*had) > 0,
+			Resizes: true, Grows: wants.Cmp(*had) > 0, Class: ptr.Deref(after.Spec.StorageClassName, ""),
 		})
 	}
 	return changes

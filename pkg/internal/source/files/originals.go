@@ -16,13 +16,16 @@ import (
 // rarelyApplied are the kinds that make up much of a dump, and that no prediction needs whole.
 var rarelyApplied = []kinds.Kind{kinds.ReplicaSet, kinds.Event, kinds.Endpoints, kinds.EndpointSlice}
 
+// onlyForChanges are the kinds that a prediction needs, and that no snapshot holds.
+var onlyForChanges = []kinds.Kind{kinds.ServiceAccount, kinds.ResourceQuota, kinds.StorageClass}
+
 // keepOriginal keeps a document whole, for laying a change over what it replaces.
 func (r *fileReader) keepOriginal(doc stream.Document, d decoded) {
 	kind := doc.GroupVersionKind().GroupKind()
 	if d.api != nil {
 		kind = d.api.Kind
 	}
-	isRead := d.object != nil || kind == kinds.ServiceAccount || kind == kinds.ResourceQuota
+	isRead := d.object != nil || slices.Contains(onlyForChanges, kind)
 	isManifest := r.options.AsManifests || isRead && !d.deployed
 	isNeeded := isManifest || isRead && !slices.Contains(rarelyApplied, kind)
 	if r.originals == nil || !isNeeded || r.isSnapshot() && !r.options.AsManifests {
@@ -37,7 +40,8 @@ func (r *fileReader) keepOriginal(doc stream.Document, d decoded) {
 	_ = json.Unmarshal(doc.JSON, &named, stream.AsKubernetes) // without a name, it replaces nothing
 	object := &metav1.PartialObjectMetadata{}
 	object.Name, object.Namespace = named.Metadata.Name, named.Metadata.Namespace
-	if place(object, doc, kinds.IsClusterScoped(kind), &r.options) != nil {
+	isClusterScoped := kinds.IsClusterScoped(kind) || kind == kinds.StorageClass // which has no descriptor
+	if place(object, doc, isClusterScoped, &r.options) != nil {
 		return
 	}
 	key := snapshot.Key{Kind: kind, Namespace: object.Namespace, Name: object.Name}

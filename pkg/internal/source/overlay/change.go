@@ -63,6 +63,8 @@ type manifest struct {
 	// For an ECK resource, operated are its workloads, and restarts the changed fields that restart their Pods.
 	operated []manifest
 	restarts []string
+	// growing are the StorageClasses of the volumes for which an ECK resource asks for more storage.
+	growing []snapshot.Key
 }
 
 // NewChange merges manifests with the objects that they replace, as far as those are known in full.
@@ -89,6 +91,7 @@ func NewChange(contents snapshot.Contents, originals, earlier ingest.Originals, 
 			old := parse(earlier[key].JSON)
 			m.operated = operatedWorkloads(resource.ID, old, whole)
 			m.restarts = fieldsThatRestart(old, whole)
+			m.growing = growingClasses(old, whole)
 		}
 		c.manifests = append(c.manifests, m)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
@@ -94,6 +95,7 @@ func (d *draft) predictOperator(u update) {
 	if len(restarts) == 0 && wanted.Desired() != old.Desired() && len(stayingSets(old, wanted)) > 0 {
 		restarts = []string{"spec.version"} // a snapshot file has too little of the other fields
 	}
+	fixedClass, cannotGrow := lists.Find(u.growing, d.change.forbidsGrowth)
 	switch {
 	case d.isRollback(old, wanted) && !wanted.AllowsDowngrade() && !isBelow(wanted.Desired(), d.highestStarted(old)):
 		d.predict(u.object, report.Finding{
@@ -108,6 +110,14 @@ func (d *draft) predictOperator(u update) {
 			Code: report.RolloutStuck, Reason: report.ReasonPaused, Severity: report.SeverityInfo,
 			Message: fmt.Sprintf("No Pod of %s will be replaced: it has the annotation %s.", old, wanted.PausedBy()),
 			Fix:     &report.Fix{Summary: "Remove the annotation, unless the resource is paused on purpose."},
+		})
+	case cannotGrow:
+		d.predict(u.object, report.Finding{
+			Code: report.ReconciliationStalled, Reason: report.ReasonReconcileFails, Severity: report.SeverityError,
+			Message: fmt.Sprintf("The volumes of %s cannot grow: StorageClass %s does not have allowVolumeExpansion.",
+				old, fixedClass.Name),
+			Fix: &report.Fix{Summary: "Rename the node set too: ECK then moves the data to new nodes. Or give the " +
+				"StorageClass allowVolumeExpansion, if its driver can grow a volume."},
 		})
 	case holdsData(old) && !holdsData(wanted):
 		d.predict(u.object, report.Finding{
@@ -151,6 +161,25 @@ func stayingSets(old, wanted *eck.Resource) []eck.NodeSet {
 	return lists.Filter(wanted.NodeSets(), func(set eck.NodeSet) bool {
 		return set.Count > 0 && old.NodeSet(set.Name).Count > 0
 	})
+}
+
+// growingClasses compares two whole copies of a resource. It returns the StorageClasses that are named by claim
+// templates which ask for more storage.
+func growingClasses(before, after fields) []snapshot.Key {
+	old := eck.AsResource(&unstructured.Unstructured{Object: before})
+	wanted := eck.AsResource(&unstructured.Unstructured{Object: after})
+	if old == nil || wanted == nil {
+		return nil
+	}
+	var classes []snapshot.Key
+	for _, set := range stayingSets(old, wanted) {
+		for _, change := range eck.ClaimChanges(old.NodeSet(set.Name).WantedClaims(), set.WantedClaims()) {
+			if change.Grows && change.Class != "" {
+				classes = append(classes, snapshot.Key{Kind: kinds.StorageClass, Name: change.Class})
+			}
+		}
+	}
+	return classes
 }
 
 // fieldsThatRestart compares two whole copies of a resource. It returns the changed fields for

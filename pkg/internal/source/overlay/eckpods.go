@@ -2,6 +2,7 @@ package overlay
 
 import (
 	"fmt"
+	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -74,7 +75,10 @@ func (m manifest) operatedOver(before *snapshot.Snapshot) update {
 func (d *draft) predictOperated(resource update) {
 	for _, m := range resource.operated {
 		workload := snapshot.AsWorkload(m.object)
-		finding, found := d.newObstacle(m)
+		finding, found := strayContainer(resource.object, m)
+		if !found {
+			finding, found = d.newObstacle(m)
+		}
 		if !found {
 			finding, found = d.operatedShortage(resource, m.operatedOver(d.before))
 		}
@@ -87,6 +91,27 @@ func (d *draft) predictOperated(resource update) {
 			d.predicted[len(d.predicted)-1].Subject = workload.Ref // which leads to its Services
 		}
 	}
+}
+
+// strayContainer returns the finding for a new container that gets no image, because ECK does not know its name.
+func strayContainer(resource snapshot.Object, m manifest) (report.Finding, bool) {
+	main := eck.AsResource(resource).MainContainer()
+	known := []string{main, "metricbeat", "filebeat"} // the last two are added for monitoring
+	if m.oldTemplate != nil {
+		for _, container := range m.oldTemplate.Spec.Containers {
+			if container.Image == "" {
+				known = append(known, container.Name)
+			}
+		}
+	}
+	stray, found := lists.Find(m.template.Spec.Containers, func(container corev1.Container) bool {
+		return container.Image == "" && !slices.Contains(known, container.Name)
+	})
+	return report.Finding{
+		Code: report.PodCreationFailed, Message: "container " + stray.Name + " has no image",
+		Fix: &report.Fix{Summary: "In the podTemplate, call it " + main + " if you mean ECK's own container. " +
+			"Otherwise give it an image."},
+	}, found
 }
 
 // operatedShortage returns the finding for a workload of an ECK resource that has no room.

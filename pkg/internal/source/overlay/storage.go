@@ -59,3 +59,12 @@ func (c *Change) missingClass(m manifest) (report.Finding, bool) {
 	}
 	return report.Finding{}, false
 }
+
+// forbidsGrowth reports whether a StorageClass is known not to let volumes grow, once the change is made.
+func (c *Change) forbidsGrowth(class snapshot.Key) bool {
+	whole := parse(c.earlier[class].JSON)
+	if _, isInChange := c.originals[class]; isInChange {
+		whole, _ = c.merged(class)
+	}
+	return whole != nil && whole["allowVolumeExpansion"] != true
+}
