@@ -189,8 +189,8 @@ func TestAPlanStartsFromWhatReallyRuns(t *testing.T) {
 	if got := lastRow(live(pinned), Options{}).LowestLive; got != "8.17.1" {
 		t.Errorf("the lowest live version is %s", got)
 	}
-	typo := append(cluster("8.19.44", day)[:1],
-		crashing(node("master", 0, "8.19.44", hour)), crashing(node("master", 1, "8.19.44", hour)))
+	typo := cluster("8.19.44", day)[:1]
+	typo = append(typo, crashing(node("master", 0, "8.19.44", hour)), crashing(node("master", 1, "8.19.44", hour)))
 	for want, all := range map[string]objects{"Make its image agree": pinned, "If none ever has, set": typo} {
 		if plan := planOf(all, "8.19.4"); len(plan.Blockers) != 1 || !strings.Contains(plan.Blockers[0], want) {
 			t.Errorf("got %+v, want %q", plan, want)

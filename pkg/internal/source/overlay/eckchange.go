@@ -163,11 +163,14 @@ func stayingSets(old, wanted *eck.Resource) []eck.NodeSet {
 	})
 }
 
+func wholeResource(whole fields) *eck.Resource {
+	return eck.AsResource(&unstructured.Unstructured{Object: whole})
+}
+
 // growingClasses compares two whole copies of a resource. It returns the StorageClasses that are named by claim
 // templates which ask for more storage.
 func growingClasses(before, after fields) []snapshot.Key {
-	old := eck.AsResource(&unstructured.Unstructured{Object: before})
-	wanted := eck.AsResource(&unstructured.Unstructured{Object: after})
+	old, wanted := wholeResource(before), wholeResource(after)
 	if old == nil || wanted == nil {
 		return nil
 	}
@@ -185,8 +188,7 @@ func growingClasses(before, after fields) []snapshot.Key {
 // fieldsThatRestart compares two whole copies of a resource. It returns the changed fields for
 // which Pods that stay are restarted. It returns no values, because they may be secret.
 func fieldsThatRestart(before, after fields) []string {
-	old := eck.AsResource(&unstructured.Unstructured{Object: before})
-	wanted := eck.AsResource(&unstructured.Unstructured{Object: after})
+	old, wanted := wholeResource(before), wholeResource(after)
 	if old == nil || wanted == nil {
 		return nil
 	}
