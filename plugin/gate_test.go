@@ -131,6 +131,11 @@ func TestWhatIsForeseenOfNewPods(t *testing.T) {
 		return inContainer("env: [{name: A, valueFrom: {configMapKeyRef: {name: new, key: "+key+"}}}]") +
 			"\n---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: new}, data: {a: b}}"
 	}
+	mounting := func(key string) string {
+		return edit(inContainer("volumeMounts: [{name: v, mountPath: /c, subPath: c}]"),
+			"SPEC", "volumes: [{name: v, configMap: {name: new}}],") +
+			"\n---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: new}, data: {" + key + ": b}}"
+	}
 	set := edit(apiDeployment, "Deployment", "StatefulSet")
 	partitioned := func(partition string) string {
 		return edit(set, "http", "web",
@@ -194,6 +199,18 @@ func TestWhatIsForeseenOfNewPods(t *testing.T) {
 			edit(apiDeployment, "Deployment", "DaemonSet", "replicas: 2,", ""),
 			edit(inSpec("nodeSelector: {pool: b}"), "Deployment", "DaemonSet", "replicas: 2,", ""),
 			down + "PodUnschedulable", "0 of 1 old Pods",
+		},
+		"a limit of half a byte": {
+			apiDeployment, inContainer("resources: {limits: {memory: 512m}}"), stuck + "ContainerConfigError", "512m",
+		},
+		"root where that is forbidden": {
+			apiDeployment, edit(inContainer("securityContext: {runAsUser: 0}"),
+				"SPEC", "securityContext: {runAsNonRoot: true},"),
+			stuck + "ContainerConfigError", "runAsUser 0",
+		},
+		"a subPath that never was a key": {apiDeployment, mounting("a"), fine, "New Pods are taken"},
+		"a subPath that loses its key": {
+			mounting("c"), mounting("a"), stuck + "ContainerConfigError", "key c",
 		},
 		"a probe on another port": {apiDeployment, inContainer("readinessProbe: {tcpSocket: {port: 81}}"), fine, ""},
 		"OnDelete": {

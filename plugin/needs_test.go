@@ -51,6 +51,15 @@ func TestSecretsAndAccountsOfARender(t *testing.T) {
 			[]string{reading, apiSecret}, []string{reading, strings.Replace(apiSecret, "password", "pin", 1)},
 			"ContainerConfigError", "key password, which Secret db will not have",
 		},
+		"it gets another type": {
+			[]string{reading, apiSecret},
+			[]string{reading, strings.Replace(apiSecret, "stringData", "type: a.b/c, stringData", 1)},
+			"Secret/db ChangeRefused", "type from Opaque to",
+		},
+		"it is not valid": {
+			[]string{reading, apiSecret}, []string{reading, strings.Replace(apiSecret, "zq", "1", 1)},
+			"exit 2", "some Secrets of the change",
+		},
 		"a Secret that the files lack": {
 			[]string{apiDeployment}, []string{reading}, fine, "Secret db, which the files do not have",
 		},
@@ -160,6 +169,17 @@ func TestTheHooksOfAnUpgrade(t *testing.T) {
 		"it runs afterwards":  {[]string{apiDeployment, hook(job, "post-upgrade"), apiAccount}, "exit 0", ""},
 		"it does not run":     {[]string{apiDeployment, hook(job, "pre-install")}, "exit 0", ""},
 		"nothing supplies it": {[]string{apiDeployment, hook(job, "post-upgrade")}, "RolloutStuck", "runner"},
+		"a hook that comes later": {
+			[]string{
+				apiDeployment, hook(job, "pre-upgrade"), hook(apiAccount, "pre-upgrade, helm.sh/hook-weight: '5'"),
+			},
+			"Job/migrate RolloutStuck", "with a lower weight",
+		},
+		"Pods need a hook that stays": {[]string{running, hook(apiAccount, "pre-upgrade")}, "exit 0", ""},
+		"Pods need a hook that is deleted": {
+			[]string{running, hook(apiAccount, "pre-upgrade, helm.sh/hook-delete-policy: hook-succeeded")},
+			"PodCreationFailed", "deletes after it has run as a hook",
+		},
 		"Pods need a hook that does not run": {
 			[]string{running, hook(apiAccount, "pre-install")}, "PodCreationFailed", "ServiceAccount runner",
 		},

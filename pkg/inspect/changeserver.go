@@ -42,7 +42,7 @@ func (c *changed) noteUnsentSecrets(p *proposal) {
 		}
 	}
 	if len(names) > 0 {
-		note := "Secrets are never sent, so the dry run does not cover " + prose.Few(lists.Distinct(names)) + "."
+		note := "The dry run does not cover the data of Secret " + prose.Few(lists.Distinct(names)) + "."
 		c.notes = append(slices.Clip(c.notes), note)
 	}
 }

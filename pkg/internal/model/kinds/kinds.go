@@ -97,6 +97,8 @@ const (
 	HelmRelease          = "meta.helm.sh/release-name"
 	HelmReleaseNamespace = "meta.helm.sh/release-namespace"
 	HelmHook             = "helm.sh/hook"
+	HelmHookWeight       = "helm.sh/hook-weight"
+	HelmHookDeletion     = "helm.sh/hook-delete-policy"
 	HelmPolicy           = "helm.sh/resource-policy"
 	ArgoHook             = "argocd.argoproj.io/hook"
 	ArgoTrackingID       = "argocd.argoproj.io/tracking-id"

@@ -19,6 +19,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/source/ingest"
+	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -93,13 +94,13 @@ func (c *client) lookUp(ctx context.Context, key snapshot.Key) ([]byte, error) {
 	if len(table.Rows) != 1 || json.Unmarshal(table.Rows[0].Object.Raw, &secret) != nil {
 		return nil, errNotKubernetes
 	}
-	keyCount := 0.0
-	for i, cell := range table.Rows[0].Cells {
-		if i < len(table.ColumnDefinitions) && table.ColumnDefinitions[i].Name == "Data" {
-			keyCount, _ = cell.(float64)
-		}
+	cells := map[string]any{}
+	for i, column := range lists.First(table.ColumnDefinitions, len(table.Rows[0].Cells)) {
+		cells[column.Name] = table.Rows[0].Cells[i]
 	}
-	return ingest.OutlineFromMetadata(secret.ObjectMeta, int(keyCount)), nil
+	secretType, _ := cells["Type"].(string)
+	keyCount, _ := cells["Data"].(float64)
+	return ingest.OutlineFromMetadata(secret.ObjectMeta, secretType, int(keyCount)), nil
 }
 
 // EachWhole passes each Node, Pod or ResourceQuota to take, with all its fields. If it returns false, it also

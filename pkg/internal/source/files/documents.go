@@ -154,6 +154,10 @@ func (r *fileReader) refuseObject(doc stream.Document, cause error) error {
 	if onlyAddsDetail(doc.Kind) && h.Metadata.Name != snapfile.RecordName {
 		r.Note("skipped", fmt.Sprintf("line %d: skipped %s/%v, which is not valid as it stands.",
 			doc.Line, doc.Kind, h.name()))
+		if r.options.AsManifests && doc.HelmTemplate != "" { // a render is applied as it is, so this would fail
+			scope := snapshot.In(doc.GroupVersionKind().GroupKind(), "")
+			r.gaps = append(r.gaps, snapshot.Gap{Scope: scope, Problem: "not valid"})
+		}
 		return nil
 	}
 	if placeholder, isTemplate := errors.AsType[*stream.PlaceholderError](err); isTemplate && r.file.Path != "" {

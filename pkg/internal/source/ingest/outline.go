@@ -13,6 +13,7 @@ import (
 // outline is a Secret without its values. It says who deploys the Secret, and which keys it has.
 type outline struct {
 	Metadata   metav1.ObjectMeta  `json:"metadata"`
+	Type       string             `json:"type,omitempty"`
 	Data       map[string]noValue `json:"data,omitempty"`
 	StringData map[string]noValue `json:"stringData,omitempty"`
 }
@@ -33,8 +34,8 @@ func OutlineOf(secret []byte) []byte {
 
 // OutlineFromMetadata takes the keys of a Secret from the record of who set each field.
 // If that record does not name keyCount keys, the outline has none.
-func OutlineFromMetadata(metadata metav1.ObjectMeta, keyCount int) []byte {
-	o := outline{Metadata: metadata, Data: map[string]noValue{}}
+func OutlineFromMetadata(metadata metav1.ObjectMeta, secretType string, keyCount int) []byte {
+	o := outline{Metadata: metadata, Type: secretType, Data: map[string]noValue{}}
 	for _, entry := range metadata.ManagedFields {
 		var set map[string]map[string]noValue
 		if entry.FieldsV1 == nil || json.Unmarshal(entry.FieldsV1.GetRawBytes(), &set) != nil {
@@ -57,7 +58,7 @@ func OutlineFromMetadata(metadata metav1.ObjectMeta, keyCount int) []byte {
 func (o outline) encode() []byte {
 	// The annotation that kubectl apply writes holds the values too.
 	maps.DeleteFunc(o.Metadata.Annotations, func(key, _ string) bool {
-		return !kinds.NamesAnnotation(kinds.CommonAnnotations, key)
+		return !kinds.NamesAnnotation(kinds.CommonAnnotations, key) && !strings.HasPrefix(key, kinds.HelmHook)
 	})
 	data, _ := json.Marshal(o) // it was decoded from JSON
 	return data

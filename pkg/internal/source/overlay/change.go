@@ -32,7 +32,8 @@ type Change struct {
 	originals, earlier ingest.Originals
 	manifests          []manifest
 	// refusals are the server's own words, from a dry run.
-	refusals map[snapshot.Key]string
+	refusals  map[snapshot.Key]string
+	hadDryRun bool
 	// absent are the objects that were looked up and do not exist.
 	absent map[snapshot.Key]bool
 	// makers are by namespace.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -70,6 +71,28 @@ func (c *Change) runsFirst(key snapshot.Key) bool {
 	return slices.Contains(helmHooksOf(c.originals[key]), "pre-"+c.helmCommand)
 }
 
+func (c *Change) weightOf(hook snapshot.Key) int {
+	weight, _ := strconv.Atoi(annotationOf(c.originals[hook], kinds.HelmHookWeight)) // Helm also takes the rest as 0
+	return weight
+}
+
+// isPassingHook reports whether Helm deletes a hook again before the Pods of the release can use it.
+func (c *Change) isPassingHook(key snapshot.Key) bool {
+	if !c.runsFirst(key) {
+		return false
+	}
+	hook, old := c.originals[key], c.earlier[key]
+	// The upgrade deletes what was an ordinary object of the release, although the hook has just made it anew.
+	wasOrdinary := annotationOf(old, kinds.HelmRelease) != "" && len(helmHooksOf(old)) == 0
+	return strings.Contains(annotationOf(hook, kinds.HelmHookDeletion), "hook-succeeded") ||
+		wasOrdinary && annotationOf(hook, kinds.HelmPolicy) != "keep"
+}
+
+// mayBeNamedByRevision reports whether a Job may get another name than in the render, which is always revision 1.
+func (c *Change) mayBeNamedByRevision(key snapshot.Key) bool {
+	return c.helmCommand == helmUpgrade && key.Kind == kinds.Job && strings.HasSuffix(key.Name, "-1")
+}
+
 // isHookJob reports whether a manifest is a Job that Helm waits for.
 func (c *Change) isHookJob(m manifest) bool {
 	return c.helmCommand != "" && m.template != nil && snapshot.KindOf(m.object) == kinds.Job && isHook(m.object)
@@ -82,18 +105,20 @@ func (d *draft) predictHook(m manifest) {
 		return
 	}
 	finding, found := podRefused(m.podRefusal), m.podRefusal != ""
-	before := surroundings{change: c, state: d.before}
+	before, during := surroundings{change: c, state: d.before}, d.after
+	during.isForHook = true
 	for _, n := range slices.Backward(needsOf(key.Namespace, m.template)) {
 		_, isInChange := c.originals[n.object]
-		comesTooLate := c.runsFirst(key) && isInChange && !c.runsFirst(n.object)
+		isEarlierHook := c.runsFirst(n.object) && c.weightOf(n.object) <= c.weightOf(key)
+		comesTooLate := c.runsFirst(key) && isInChange && !isEarlierHook
 		early, isMissingEarly := before.unmet(n)
-		late, isMissingLate := d.after.unmet(n)
+		late, isMissingLate := during.unmet(n)
 		switch {
 		case comesTooLate && isMissingEarly:
 			finding, found = early.Finding, true
 			finding.Message += " yet"
-			finding.Fix = &report.Fix{Summary: "Helm runs this hook before it applies the other manifests. " +
-				"Deploy what the hook needs first, or make that a hook too."}
+			finding.Fix = &report.Fix{Summary: "Helm runs this hook before it creates that. " +
+				"Deploy it in an earlier release, or give the hook its own copy, as a hook with a lower weight."}
 		case isMissingLate && (isMissingEarly || !c.runsFirst(key)):
 			finding, found = late.Finding, true
 		}
@@ -107,7 +132,7 @@ func (d *draft) predictHook(m manifest) {
 	}
 }
 
-// isForeign reports whether an object of the render exists already, and Helm has never written it.
+// isForeign reports whether an object of the render exists already, and is not part of the release.
 func (c *Change) isForeign(key snapshot.Key) bool {
 	manifest, old := c.originals[key], c.earlier[key]
 	isOfRelease := manifest.HelmTemplate != "" && !strings.Contains(manifest.HelmTemplate, "/crds/")
@@ -117,5 +142,6 @@ func (c *Change) isForeign(key snapshot.Key) bool {
 	managers := snapshot.Maps(parse(old.JSON), "metadata", "managedFields")
 	isHelm := func(entry fields) bool { return strings.HasPrefix(snapshot.Text(entry, "manager"), "helm") }
 	isRecorded := len(managers) > 0 || old.File == "" // kubectl leaves the managers out of a dump
-	return isRecorded && !slices.ContainsFunc(managers, isHelm) && len(helmHooksOf(manifest)) == 0
+	wasHook := len(helmHooksOf(old)) > 0
+	return (wasHook || isRecorded && !slices.ContainsFunc(managers, isHelm)) && len(helmHooksOf(manifest)) == 0
 }

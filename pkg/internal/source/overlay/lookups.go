@@ -28,6 +28,11 @@ func isOutsideSnapshot(kind kinds.Kind) bool {
 // need an object of its namespace. It must then not pass unless that can be read.
 func (c *Change) ToLookUp() map[snapshot.Key]bool {
 	wanted := map[snapshot.Key]bool{}
+	for key := range c.originals {
+		if key.Kind == kinds.Secret && c.hadDryRun { // which cannot cover them
+			wanted[key] = false
+		}
+	}
 	for _, m := range c.withOperated() {
 		key := snapshot.KeyOf(m.object)
 		prunes := c.prunesWith(key)
@@ -39,8 +44,8 @@ func (c *Change) ToLookUp() map[snapshot.Key]bool {
 			_, isInChange := c.originals[n.object]
 			isNew := !slices.Contains(oldNeeds, n)
 			switch {
-			case c.runsFirst(key) && n.object.Kind != kinds.Claim && !wanted[n.object]:
-				wanted[n.object] = false // the change supplies it only after this hook
+			case (c.runsFirst(key) || c.runsFirst(n.object)) && n.object.Kind != kinds.Claim && !wanted[n.object]:
+				wanted[n.object] = false // the change may not supply it at the right time
 			case n.key == "" && (isInChange || !isOutsideSnapshot(n.object.Kind)):
 			case n.key != "" && slices.Contains(keysIn(c.applicable(n.object)), n.key):
 			case isNew, isInChange, prunes && n.key == "":
@@ -86,9 +91,14 @@ type surroundings struct {
 	// state holds at least the Nodes, ConfigMaps and claims.
 	state   *snapshot.Snapshot
 	isAfter bool
+	// isForHook is true for a Pod that runs while Helm's hooks exist.
+	isForHook bool
 }
 
 func (s surroundings) isAbsent(key snapshot.Key) bool {
+	if s.isAfter && !s.isForHook && s.change.isPassingHook(key) {
+		return true
+	}
 	if !isOutsideSnapshot(key.Kind) {
 		return s.state.IsAbsent(key)
 	}

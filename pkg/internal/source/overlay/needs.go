@@ -22,6 +22,8 @@ type need struct {
 	object snapshot.Key
 	// key is set if the Pod needs that key of a ConfigMap or a Secret.
 	key string
+	// isSubPath is true if the Pod gets an empty folder in place of a missing key. Some Pods expect that.
+	isSubPath bool
 }
 
 // needList collects the needs of one Pod.
@@ -51,18 +53,18 @@ func needsOf(namespace string, template *corev1.PodTemplateSpec) []need {
 		list.add(kinds.ServiceAccount, account, nil)
 	}
 	containers := slices.Concat(template.Spec.InitContainers, template.Spec.Containers)
-	mounted := map[string]bool{}
+	subPaths := map[string][]string{}
 	for _, container := range containers {
 		for _, mount := range container.VolumeMounts {
-			mounted[mount.Name] = true
+			subPaths[mount.Name] = append(subPaths[mount.Name], mount.SubPath)
 		}
 	}
 	for _, volume := range template.Spec.Volumes {
 		if claim := volume.PersistentVolumeClaim; claim != nil {
 			list.add(kinds.Claim, claim.ClaimName, nil)
 		}
-		if mounted[volume.Name] { // the kubelet skips a volume that no container mounts
-			list.addVolume(volume)
+		if paths, isMounted := subPaths[volume.Name]; isMounted { // the kubelet skips the others
+			list.addVolume(volume, paths)
 		}
 	}
 	for _, container := range containers {
@@ -81,7 +83,7 @@ func serviceAccountOf(spec *corev1.PodSpec) string {
 	return spec.DeprecatedServiceAccount
 }
 
-func (l *needList) addVolume(volume corev1.Volume) {
+func (l *needList) addVolume(volume corev1.Volume, subPaths []string) {
 	keys := func(items []corev1.KeyToPath) []string {
 		var names []string
 		for _, item := range items {
@@ -91,9 +93,11 @@ func (l *needList) addVolume(volume corev1.Volume) {
 	}
 	if source := volume.ConfigMap; source != nil {
 		l.add(kinds.ConfigMap, source.Name, source.Optional, keys(source.Items)...)
+		l.addSubPaths(kinds.ConfigMap, source.Name, source.Items, subPaths)
 	}
 	if source := volume.Secret; source != nil {
 		l.add(kinds.Secret, source.SecretName, source.Optional, keys(source.Items)...)
+		l.addSubPaths(kinds.Secret, source.SecretName, source.Items, subPaths)
 	}
 	for _, part := range ptr.Deref(volume.Projected, corev1.ProjectedVolumeSource{}).Sources {
 		if source := part.ConfigMap; source != nil {
@@ -101,6 +105,15 @@ func (l *needList) addVolume(volume corev1.Volume) {
 		}
 		if source := part.Secret; source != nil {
 			l.add(kinds.Secret, source.Name, source.Optional, keys(source.Items)...)
+		}
+	}
+}
+
+func (l *needList) addSubPaths(kind kinds.Kind, name string, items []corev1.KeyToPath, subPaths []string) {
+	for _, path := range subPaths {
+		if name != "" && path != "" && len(items) == 0 {
+			object := snapshot.Key{Kind: kind, Namespace: l.namespace, Name: name}
+			l.needs = append(l.needs, need{object: object, key: path, isSubPath: true})
 		}
 	}
 }
@@ -143,6 +156,9 @@ func (s surroundings) unmet(n need) (obstacle, bool) {
 		keys := s.keysOf(n.object)
 		// An object without data is usually there for a controller to fill.
 		isMissing := len(keys) > 0 && !slices.Contains(keys, n.key)
+		if n.isSubPath {
+			isMissing = isMissing && slices.Contains(keysIn(parse(s.change.earlier[n.object].JSON)), n.key)
+		}
 		return obstacle{cause: cause, Finding: report.Finding{
 			Code: report.ContainerConfigError, Reason: report.KeyMissing,
 			Message: fmt.Sprintf("they need key %s, which %s %s will not have", n.key, kind.Kind, name),
@@ -164,6 +180,10 @@ func (s surroundings) unmet(n need) (obstacle, bool) {
 		finding.Reason = report.ConfigMapMissing
 	case kinds.Secret:
 		finding.Reason = report.SecretMissing
+	}
+	if s.isAfter && s.change.isPassingHook(n.object) {
+		finding.Message = fmt.Sprintf("they need %s %s, which Helm deletes after it has run as a hook", kind.Kind, name)
+		finding.Fix.Summary = "Make it an ordinary object of the chart, and give the hook one with another name."
 	}
 	if s.state.Deleted[n.object] {
 		finding.Message = fmt.Sprintf("they need %s %s, which the change deletes", kind.Kind, name)

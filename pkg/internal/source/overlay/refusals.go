@@ -1,6 +1,7 @@
 package overlay
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -54,7 +55,7 @@ func (c *Change) ForDryRun(key snapshot.Key, current []byte) []byte {
 	whole := c.applicable(key)
 	annotations := child(whole, "metadata", "annotations")
 	isHook := annotations[kinds.HelmHook] != nil || annotations[kinds.ArgoHook] != nil
-	if whole == nil || key.Kind == kinds.Secret || isHook {
+	if whole == nil || key.Kind == kinds.Secret || isHook || c.mayBeNamedByRevision(key) {
 		return nil
 	}
 	if current != nil {
@@ -96,7 +97,7 @@ func with(object fields, name string, value any) fields {
 // TakeDryRuns makes the prediction use the objects that the server returned, and leave out those that it
 // refused.
 func (c *Change) TakeDryRuns(accepted ingest.Originals, refusals map[snapshot.Key]string) {
-	c.refusals = refusals
+	c.refusals, c.hadDryRun = refusals, true
 	for i := range c.manifests {
 		m := &c.manifests[i]
 		if returned, found := accepted[snapshot.KeyOf(m.object)]; found {
@@ -115,7 +116,9 @@ func (c *Change) refusedAsAWhole() []Refusal {
 		manifests[snapshot.KeyOf(m.object)] = m.object
 	}
 	keys := slices.SortedFunc(maps.Keys(c.originals), snapshot.Key.Compare)
-	refused := lists.Filter(keys, func(key snapshot.Key) bool { return c.refusals[key] != "" || c.isForeign(key) })
+	refused := lists.Filter(keys, func(key snapshot.Key) bool {
+		return c.refusals[key] != "" || c.isForeign(key) || c.changedSecretType(key) != nil
+	})
 	return lists.Map(refused, func(key snapshot.Key) Refusal {
 		original := c.originals[key]
 		ref := report.Object{
@@ -125,8 +128,25 @@ func (c *Change) refusedAsAWhole() []Refusal {
 		return Refusal{
 			Location: report.Location{Object: ref, File: original.File, Line: original.Line},
 			Manifest: manifests[key], ServerSays: withoutValues(c.refusals[key]), IsForeign: c.isForeign(key),
+			Fields: c.changedSecretType(key),
 		}
 	})
+}
+
+// changedSecretType returns the difference if a Secret gets another type, which the server refuses.
+func (c *Change) changedSecretType(key snapshot.Key) []Difference {
+	typeOf := func(secret ingest.Original) string {
+		return cmp.Or(snapshot.Text(parse(secret.JSON), "type"), string(corev1.SecretTypeOpaque))
+	}
+	old, manifest := c.earlier[key], c.originals[key]
+	if key.Kind != kinds.Secret || old.JSON == nil || manifest.JSON == nil || len(helmHooksOf(manifest)) > 0 {
+		return nil
+	}
+	// A manifest without a type leaves the type as it is.
+	if parse(manifest.JSON)["type"] == nil || typeOf(old) == typeOf(manifest) {
+		return nil
+	}
+	return []Difference{{Field: "type", Before: typeOf(old), After: typeOf(manifest)}}
 }
 
 // immutableFields are the starts of the fields that the API server lets nobody change.

@@ -90,8 +90,11 @@ func (d *draft) shortageOf(u update, running *snapshot.Workload) (shortage, bool
 		d.occupants.used[r.pod.key.Namespace] = r.used
 		return shortage{}, false
 	}
-	_, isDeployment := u.object.(*appsv1.Deployment)
-	if (isDeployment || surges(u.object)) && r.limit(nil).made >= r.wanted {
+	switch _, isDeployment := u.object.(*appsv1.Deployment); {
+	case r.limit(nil).made < r.wanted:
+	case surges(u.object):
+		stop.Fix.Summary = "The new Pods would fit without the old ones. Set maxSurge to 0 and maxUnavailable to 1."
+	case isDeployment:
 		stop.Fix.Summary = "The new Pods would fit without the old ones. Raise maxUnavailable, " +
 			"so that old Pods stop first, or make room for more Pods."
 	}

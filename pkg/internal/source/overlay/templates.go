@@ -1,11 +1,15 @@
 package overlay
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+
+	"k8s.io/utils/ptr"
 
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/snapshot"
@@ -77,10 +81,32 @@ func (s surroundings) obstacles(namespace string, template *corev1.PodTemplateSp
 	for _, n := range needsOf(namespace, template) {
 		add(s.unmet(n))
 	}
+	for _, container := range slices.Concat(template.Spec.InitContainers, template.Spec.Containers) {
+		add(cannotBeCreated(&template.Spec, container))
+	}
 	for _, container := range snapshot.LongRunning(&template.Spec) {
 		add(probeWithoutPort(container))
 	}
 	return all
+}
+
+// cannotBeCreated finds settings that the API server accepts, and with which no Node can start a container.
+func cannotBeCreated(spec *corev1.PodSpec, container corev1.Container) (obstacle, bool) {
+	const smallestMemory = 1 << 20
+	own := ptr.Deref(container.SecurityContext, corev1.SecurityContext{})
+	ofPod := ptr.Deref(spec.SecurityContext, corev1.PodSecurityContext{})
+	nonRoot, user := cmp.Or(own.RunAsNonRoot, ofPod.RunAsNonRoot), cmp.Or(own.RunAsUser, ofPod.RunAsUser)
+	finding := report.Finding{Code: report.ContainerConfigError}
+	switch memory := container.Resources.Limits.Memory(); {
+	case ptr.Deref(nonRoot, false) && ptr.Deref(user, -1) == 0:
+		finding.Reason = report.RunsAsRoot
+		finding.Message = "container " + container.Name + " has runAsNonRoot, and runAsUser 0"
+		finding.Fix = &report.Fix{Summary: "Run it as another user, or set runAsNonRoot to false in that container."}
+	case !memory.IsZero() && memory.Value() < smallestMemory:
+		finding.Message = fmt.Sprintf("the memory limit %s of container %s is less than 1Mi", memory, container.Name)
+		finding.Fix = &report.Fix{Summary: "Write the unit Mi or Gi. A small m means a thousandth of a byte."}
+	}
+	return obstacle{Finding: finding, cause: finding.Message}, finding.Message != ""
 }
 
 // probeWithoutPort finds a probe that the kubelet cannot run. It looks a port's name up in the probe's
