@@ -147,6 +147,7 @@ func TestKeepsWhatExplains(t *testing.T) {
 		"bypass=1 compass: north",
 		`secret "db" not found`,
 		"key s3 not found in secure settings secret keystore",
+		`resource "external": url secret key is not in secret external`,
 		"couldn't get secret shop/db: failed to sync secret cache: timed out waiting for the condition",
 		"references non-existent secret key: admin-user",
 		"Unable to retrieve some image pull secrets (registry); attempting to pull the image may not succeed.",

@@ -25,7 +25,7 @@ var (
 		`has no|in namespace)`)
 	objectName = lazily(`^[a-z0-9][a-z0-9./-]*$`)
 	// leadsToObject says that the word "secret" after it goes on with the name of a Secret.
-	leadsToObject = lazily(`(?:found in|secure settings) $`)
+	leadsToObject = lazily(`\b(?:in|secure settings) $`)
 	// keyPurpose makes a secret of the word "key" after it.
 	keyPurpose = lazily(`(?i)(?:api|access|license|private|encryption|master|signing|secret|invalid|wrong) $`)
 	// secretPurpose says that the word "secret" after it is not the kind of object.
