@@ -66,6 +66,9 @@ func TestTraceGoesOnToTheRoot(t *testing.T) {
 			chain(loadsHosts, object("v1", "ConfigMap", "hosts", "", "data: {API_URL: 'http://api'}"),
 				logOf("web-0", "ERROR GET / 502: dial tcp: lookup apii on 10.96.0.10:53: no such host")),
 			"blocked: NameNotResolved", "rollout restart deployment/web"},
+		{"the cluster IP of a Service that is gone", "",
+			chain(dbUp, logOf("web-0", "ERROR GET / 502: upstream http://10.96.94.65:80")),
+			"reachable: RequestsFail", "no Service has this cluster IP"},
 		{"all is well", "", chain(dbUp), "reachable", "nothing stops the 2 known calls"},
 	})
 	leaky := traceOf(t, "deploy/client", way{objects: chain(dbUp, logOf("web-0", crash))})

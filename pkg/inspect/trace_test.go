@@ -371,3 +371,20 @@ func TestTraceDoesNotPassWhatMayFail(t *testing.T) {
 	local := service("web", "app=web", "internalTrafficPolicy: Local, "+toHTTP)
 	runWays(t, "", []way{{"local, from any client", "default/web", shop(local), "unknown", "Node may have none"}})
 }
+
+func TestDNSThatAdmitsOnlyItsOwnNamespace(t *testing.T) {
+	admitting := func(peer string) []any {
+		return shop(placedIn("kube-system", networkPolicy("in", "podSelector: {}, ingress: [{from: [{"+peer+"}]}]")))
+	}
+	own, all := admitting("podSelector: {}"), admitting("namespaceSelector: {}")
+	runWays(t, "deploy/client", []way{
+		{"the fix is for all clients", "", own, "blocked: DNSUnreachable", "blocks other clients too. Then reachable."},
+		{"and has a name that says so", "", own, "blocked: DNSUnreachable", "allow-all-to-dns"},
+	})
+	for want, objects := range map[string][]any{"error DNSUnreachable": own, "warning TargetPortUndeclared": all} {
+		got, err := open(t, "1.34", objects...).Explain(t.Context(), inspect.Query{Names: []string{"kube-dns"}})
+		if err != nil || gist(got.Services[0].Findings[:1]) != want {
+			t.Errorf("got %s, %v, want %q", asJSON(got), err, want)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/snapshot"
@@ -253,8 +254,8 @@ func headline(answers []answer) string {
 	if answers[0].Hop.Request == nil {
 		noun = "connection"
 	}
-	same := lists.Filter(shown, func(a send.Attempt) bool { return describe(a) == describe(shown[0]) })
-	return fmt.Sprintf("%s, %d of %s", describe(shown[0]), len(same), prose.Count(len(attempts), noun))
+	results := strings.Join(lists.Distinct(lists.Map(shown, describe)), " or ")
+	return fmt.Sprintf("%s, %d of %s", results, len(shown), prose.Count(len(attempts), noun))
 }
 
 // ownFault returns a fault of the first leg itself. It returns nil if

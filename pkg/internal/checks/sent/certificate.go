@@ -100,7 +100,8 @@ func (j Judge) certificateFault(leg Leg) *report.Finding {
 		finding.Fix.Summary = fmt.Sprintf("Put a certificate for %s into %s.", host, where)
 		if leg.Route != nil && leg.Route.TLSSecret != "" {
 			finding.Fix.Summary += " A controller serves its default certificate if that Secret is missing, " +
-				"or is for another host."
+				"is for another host, or has a key that does not match its certificate. Its log may say which."
+			finding.Fix.InvestigateLine = j.logsCommand(leg.Hop.Client)
 		}
 	case shown.NotBefore.After(j.SentAt):
 		finding.Reason = report.ReasonExpired

@@ -115,7 +115,7 @@ func (j Judge) Trace() report.Trace {
 	case isFailure(j.Predicted.Verdict) && !a.overrules():
 		// A request can get an answer from the wrong place, as when a controller drops a broken route.
 		if a.verdict == report.VerdictReachable && a.Route != nil && len(a.backends) == 0 {
-			trace.Summary += ", but not from the route's backend"
+			trace.Summary += ", but they did not take the way that fails"
 		}
 	case a.verdict == report.VerdictUnknown:
 		trace.Verdict = report.VerdictUnknown

@@ -234,7 +234,7 @@ func TestFirstLeg(t *testing.T) {
 			route(ok, refused).stoppedBy(report.PolicyDeniesIngress), "blocked PolicyDeniesIngress", "",
 		},
 		"an answer from another route": {
-			route(ok).stoppedBy(report.ServiceMissing), "blocked ServiceMissing", "not from the route's backend",
+			route(ok).stoppedBy(report.ServiceMissing), "blocked ServiceMissing", "did not take the way that fails",
 		},
 
 		"no shell":             {request(noShell, noShell).forwarded(ok), "unknown", "debug client"},
@@ -267,6 +267,13 @@ func TestFirstLeg(t *testing.T) {
 func TestOneClientOfTwoFails(t *testing.T) {
 	trace, text := judge([]Leg{request(ok, ok), request(timedOut, ok)}, nil, Behind{})
 	expect(t, trace, text, "partial ProxyNotForwarding", "5 of 10 requests")
+}
+
+func TestTheHeadlineCountsEveryFailure(t *testing.T) {
+	leg := route(status(502), status(502))
+	leg.Seen.Attempts[0] = send.Attempt{Outcome: send.NoAnswer}
+	trace, text := judge([]Leg{leg}, nil, Behind{})
+	expect(t, trace, text, "blocked RequestsFail", "502 or no answer in time, 5 of 5 requests")
 }
 
 func TestTheServiceOfTheController(t *testing.T) {

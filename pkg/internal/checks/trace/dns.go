@@ -230,6 +230,8 @@ func (w *walk) dnsDenied(server dnsServer, protocol corev1.Protocol) outcome {
 	var shown netpol.Connection
 	for _, direction := range []netpol.Direction{netpol.Egress, netpol.Ingress} {
 		gap := &netpol.Gap{Direction: direction, Server: dnsName, Selector: server.selector}
+		// A policy on the DNS Pods that blocks one client blocks most others too.
+		gap.ForAll = direction == netpol.Ingress
 		for _, pod := range lists.Filter(w.client.Pods, func(pod *corev1.Pod) bool { return w.withoutDNS[pod] }) {
 			for _, b := range server.backends {
 				connection := w.connection(pod, b)
@@ -263,4 +265,42 @@ func (w *walk) dnsDenied(server dnsServer, protocol corev1.Protocol) outcome {
 			w.client.Ref, shown.Port, denial.Summary),
 		Objects: append([]report.Object{w.client.Ref}, denial.Policies...),
 	})
+}
+
+// closedDNS returns a finding if a Service is the cluster's DNS, and policies admit only its own namespace to it.
+func (t Tracer) closedDNS(service *resolve.Service) []report.Finding {
+	port, isDNS := lists.Find(service.Object.Spec.Ports, func(port corev1.ServicePort) bool {
+		return port.Port == dnsPort && port.Protocol == corev1.ProtocolUDP
+	})
+	if !isDNS || !t.IsGuarded(service) || t.zone.Server() != service.Object {
+		return nil
+	}
+	w := request{Tracer: t}.walk(t.Checker.Policies())
+	backends := w.backendsOn(service, port, netip.Addr{})
+	staysInNamespace := func(peer netpol.Peer) bool { return peer.NamespaceSelector == nil && peer.IPBlock == nil }
+	for _, b := range backends {
+		isolation := w.policies.Isolating(netpol.Ingress, b.Pod)
+		if len(isolation) == 0 || w.policies.Other(netpol.Ingress, b.Pod) != "" || !isolation.Opens(b.Pod, b.port) {
+			return nil // a port that admits no one has a finding of its own
+		}
+		for rule := range isolation.RulesFor(b.Pod, b.port) {
+			if len(rule.Peers) == 0 || !lists.Every(rule.Peers, staysInNamespace) {
+				return nil
+			}
+		}
+	}
+	// A cache on each Node asks from the Node's own address, which a policy may not stop.
+	if len(backends) == 0 || w.findDNS().cached {
+		return nil
+	}
+	isolation := w.policies.Isolating(netpol.Ingress, backends[0].Pod)
+	return []report.Finding{{
+		Code: report.DNSUnreachable, Severity: report.SeverityError,
+		Objects: append([]report.Object{snapshot.Ref(service.Object)}, snapshot.Refs(isolation.Named())...),
+		Message: "NetworkPolicies admit only Pods of " + service.Object.Namespace + " to the cluster's DNS, " +
+			"so Pods in other namespaces can resolve no name.",
+		Facts: []report.Fact{findings.Fact("isolated by", isolation.String())},
+		Fix: &report.Fix{Summary: "Admit all namespaces to these Pods on 53/UDP and 53/TCP. " +
+			"`trace NAME --from KIND/NAME`, for any client, prints that policy."},
+	}}
 }

@@ -40,7 +40,7 @@ func (t Tracer) Explain(service *resolve.Service) report.Service {
 	var found []report.Finding
 	if verdict.Status != report.StatusIdle {
 		found = findingsOn(append(t.ControllerCalls(service), t.CallsTo(key)...))
-		found = append(found, t.controllerFaults(service)...)
+		found = slices.Concat(found, t.controllerFaults(service), t.closedDNS(service))
 	}
 	t.Checker.AddFindings(&verdict, found)
 	return verdict

@@ -174,3 +174,12 @@ func isOutdated(message logline.Message, call KnownCall) bool {
 		return isBefore(message, readySince(pod))
 	})
 }
+
+// staleClusterIP returns an address in a message that is in the range of cluster IPs, and that nothing has.
+func (t Tracer) staleClusterIP(message logline.Message) (ip netip.Addr, found bool) {
+	address, found := lists.Find(calls.AddressesIn(strings.Join(message.Lines(), " ")), func(a netip.AddrPort) bool {
+		isNear := t.addresses().networks[networkOf(a.Addr())]
+		return isNear && t.serviceWithIP(a.Addr()) == nil && t.addresses().pods[a.Addr()] == nil
+	})
+	return address.Addr(), found && t.Snap.HasAll(snapshot.In(kinds.Service, ""))
+}

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/rules/logline"
 	"kubectl-es-services/pkg/internal/text/lists"
@@ -178,6 +179,11 @@ func (t Tracer) loggedFault(here visit, troubles []logline.Message, sentAt time.
 			Summary:         "Fix the error that its log shows.",
 			InvestigateLine: t.Commands.Command(pod.Namespace, "logs", pod.Name, "-c", message.Container),
 		},
+	}
+	if ip, isStale := t.staleClusterIP(message); isStale {
+		finding.Facts = append(finding.Facts, findings.Fact(ip.String(), "no Service has this cluster IP"))
+		finding.Fix.Summary = "If that Service was created again, restart the Pod. It gets variables such as " +
+			"API_SERVICE_HOST only when it starts. Better, call the Service by its name."
 	}
 	if !sentAt.IsZero() {
 		return Fault{Finding: finding, Way: here.way, Verdict: report.VerdictBlocked}, true

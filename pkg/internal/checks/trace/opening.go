@@ -91,7 +91,14 @@ func (w *walk) admitted() report.Object {
 }
 
 func (w *walk) describe(gaps []*netpol.Gap) string {
-	if len(gaps) == 1 && gaps[0].Direction == netpol.Ingress && gaps[0].Server != dnsName {
+	const forAll = "Let all Pods ask the cluster's DNS, since its policy blocks other clients too."
+	own := lists.Filter(gaps, func(gap *netpol.Gap) bool { return !gap.ForAll })
+	switch {
+	case len(own) == 0:
+		return forAll
+	case len(own) < len(gaps):
+		return forAll + " " + w.describe(own)
+	case len(gaps) == 1 && gaps[0].Direction == netpol.Ingress:
 		return fmt.Sprintf("Admit %s on %s, and no one else.", w.admitted(), portsText(gaps[0].Ports))
 	}
 	places := lists.Map(gaps, func(gap *netpol.Gap) string {

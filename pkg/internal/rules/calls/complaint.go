@@ -93,7 +93,7 @@ func ComplaintIn(lines []string) Complaint {
 		}
 		// A server that says that a name does not exist is not what failed.
 		if !complaint.Unresolved {
-			complaint.Addresses = append(complaint.Addresses, addressesIn(line)...)
+			complaint.Addresses = append(complaint.Addresses, AddressesIn(line)...)
 		}
 	}
 	if !namesSomething && len(complaint.Addresses) == 0 && !has("localhost") {
@@ -153,7 +153,8 @@ func isSourceLine(name string) bool {
 		func(extension string) bool { return strings.Contains(name, extension) })
 }
 
-func addressesIn(line string) []netip.AddrPort {
+// AddressesIn returns the IP addresses in a line. Their port is 0 if the line has none.
+func AddressesIn(line string) []netip.AddrPort {
 	var addresses []netip.AddrPort
 	for _, text := range anyAddress().FindAllString(line, -1) {
 		if withPort, err := netip.ParseAddrPort(text); err == nil {

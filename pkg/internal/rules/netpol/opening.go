@@ -21,6 +21,8 @@ type Gap struct {
 	// Server names the Service in a policy's name, and Selector is its selector, if it has one.
 	Server   string
 	Selector map[string]string
+	// ForAll is true if the fix is to admit every Pod, and not only these clients. It is for Ingress alone.
+	ForAll bool
 
 	Clients, Servers []End
 	Ports            []Port
@@ -85,19 +87,27 @@ type opener struct {
 
 func (o *opener) open(gap *Gap) {
 	subjects, peers := o.clientSide(gap), o.serverSide(gap)
+	client := o.client
 	if gap.Direction == Ingress {
 		subjects, peers = peers, subjects
 	}
 	policyNamespace := subjects.ends[0].Pod.Namespace
 	belongs := subjects.mayMatch
 	subjects.mayMatch = func(pod *corev1.Pod) bool { return belongs(pod) && len(o.Isolating(gap.Direction, pod)) > 0 }
-	named := o.peersFor(peers, policyNamespace)
+	var named []networkingv1.NetworkPolicyPeer
+	if gap.ForAll {
+		client = "all"
+		everything := &metav1.LabelSelector{}
+		named = append(named, networkingv1.NetworkPolicyPeer{PodSelector: everything, NamespaceSelector: everything})
+	} else {
+		named = o.peersFor(peers, policyNamespace)
+	}
 	ports := lists.Map(gap.Ports, func(port Port) networkingv1.NetworkPolicyPort {
 		return networkingv1.NetworkPolicyPort{Protocol: &port.Protocol, Port: ptr.To(intstr.FromInt32(port.Number))}
 	})
 	for _, selected := range o.pick(subjects) {
 		policy := o.policyFor(policyNamespace, selected, gap.Direction)
-		policy.Name = "allow-" + o.client + "-to-" + gap.Server
+		policy.Name = "allow-" + client + "-to-" + gap.Server
 		if gap.Direction == Egress {
 			rule := networkingv1.NetworkPolicyEgressRule{To: named, Ports: ports}
 			policy.Spec.Egress = append(policy.Spec.Egress, rule)
