@@ -41,6 +41,28 @@ func summarise(found []report.Finding) string {
 	return strings.Join(words, ", ")
 }
 
+func TestAMissingServiceInAConfigMapCountsIfOnlyOneWorkloadLoadsIt(t *testing.T) {
+	loader := func(name string) app {
+		return app{name: name, labels: "app=" + name, container: "envFrom: [{configMapRef: {name: hosts}}]"}
+	}
+	hosts := object("v1", "ConfigMap", "hosts", "", "data: {LEDGER_URL: 'http://ledger:80'}")
+	for want, objects := range map[string][]any{
+		"warning NameNotResolved": shop(hosts, loader("api")), "": shop(hosts, loader("api"), loader("cart")),
+	} {
+		result, err := open(t, "1.34", objects...).Explain(t.Context(), inspect.Query{Namespace: "default"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := ""
+		for _, other := range result.Others {
+			got += gist(other.Findings)
+		}
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestExplainFindsACallerThatIsShutOut(t *testing.T) {
 	const denied = "error PolicyDeniesIngress"
 	api := callerOf("api", "http://web")

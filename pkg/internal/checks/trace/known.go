@@ -29,6 +29,8 @@ type KnownCall struct {
 	// Uses are the rules of routes for which a controller makes the call.
 	Uses []snapshot.Use
 
+	// hasOneLoader is true if the host is in a ConfigMap that no other workload loads.
+	hasOneLoader bool
 	// logged is the newest message in which the workload says that it cannot reach the target, or nil.
 	logged *logline.Message
 }
@@ -52,7 +54,7 @@ func (t Tracer) judgeAll(callers []calls.Caller) []KnownCall {
 		target := t.targetOf(caller.Host)
 		known = append(known, KnownCall{
 			Call: t.judgeAnyPort(t.clientFor(caller.Workload), target), Workload: caller.Workload,
-			Named: caller.Service, Port: caller.Port, Source: caller.Source,
+			Named: caller.Service, Port: caller.Port, Source: caller.Source, hasOneLoader: caller.HasOneLoader,
 		})
 	}
 	return known
@@ -140,7 +142,7 @@ func (k KnownCall) severityOfMissing() report.Severity {
 	switch isAbsent := k.tracer.Snap.IsAbsent(k.Named); {
 	case meant != nil && isSure && (isAbsent || isTypo):
 		return severityOf(k.Verdict == report.VerdictPartial)
-	case isAbsent && isSure:
+	case isAbsent && (isSure || isHost && k.hasOneLoader):
 		return report.SeverityWarning // the feature that uses it may be switched off
 	case isAbsent && isTypo, isSure && meant != nil:
 		return report.SeverityInfo

@@ -41,6 +41,8 @@ type Call struct {
 	Source Source
 	// ConfigMap has the name of the ConfigMap that holds the host, if one does.
 	ConfigMap string
+	// HasOneLoader is true if no other workload loads all of that ConfigMap.
+	HasOneLoader bool
 }
 
 // callTo returns the call that a host stands for in a namespace, unless the host is outside the cluster.

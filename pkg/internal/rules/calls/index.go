@@ -42,6 +42,7 @@ func newIndex(snap *snapshot.Snapshot) *Index {
 			}
 			x.add(w)
 		}
+		x.markUnshared(snap.Namespace(namespace).Workloads())
 	}
 	return x
 }
@@ -58,6 +59,26 @@ func (x *Index) add(w *snapshot.Workload) {
 	}
 	x.workloads = append(x.workloads, w)
 	x.byWorkload[w] = callers
+}
+
+// markUnshared finds the ConfigMaps that only one of the workloads of a namespace loads whole.
+func (x *Index) markUnshared(workloads []*snapshot.Workload) {
+	loaders := map[string][]*snapshot.Workload{}
+	for _, w := range workloads {
+		for _, call := range x.MadeBy(w) {
+			known := loaders[call.ConfigMap]
+			if call.Source == FromSharedSetting && len(known) < 2 && !slices.Contains(known, w) {
+				loaders[call.ConfigMap] = append(known, w)
+			}
+		}
+	}
+	for name, known := range loaders {
+		for _, call := range x.MadeBy(known[0]) {
+			if call.ConfigMap == name {
+				call.HasOneLoader = len(known) == 1
+			}
+		}
+	}
 }
 
 // Callers returns the workloads that name a Service, which may be missing, once for each port.
