@@ -29,10 +29,13 @@ func (s Style) Comparison(result *report.Services, occasion string) string {
 	if better := s.effects(result.Services, isBetter); better != "" {
 		out.WriteString(s.paint(bold, "Better "+occasion) + "\n" + better)
 	}
-	var others, lasting []string
+	var others, warned, lasting []string
 	for _, other := range result.Others {
-		if hasNewFault(other) {
+		switch {
+		case slices.ContainsFunc(other.Findings, isNewError):
 			others = append(others, other.Kind+"/"+other.Name)
+		case hasNewFault(other):
+			warned = append(warned, other.Kind+"/"+other.Name)
 		}
 	}
 	for _, service := range result.Services {
@@ -42,6 +45,9 @@ func (s Style) Comparison(result *report.Services, occasion string) string {
 	}
 	if len(others) > 0 {
 		out.WriteString(wrap("", "  ", "New faults beyond Services: "+s.few(others, 5)+"."))
+	}
+	if len(warned) > 0 {
+		out.WriteString(wrap("", "  ", "New warnings: "+s.few(warned, 5)+"."))
 	}
 	if len(lasting) > 0 {
 		out.WriteString(wrap("", "  ", "At fault before too, which does not count: "+s.few(lasting, 5)+"."))
@@ -85,6 +91,10 @@ func expectations(result *report.Services) []string {
 }
 
 func isNewFault(finding report.Finding) bool { return finding.New && isFault(finding) }
+
+func isNewError(finding report.Finding) bool {
+	return isNewFault(finding) && finding.Severity == report.SeverityError
+}
 
 func hasNewFault(other report.Other) bool { return slices.ContainsFunc(other.Findings, isNewFault) }
 
