@@ -3,6 +3,7 @@ package inspect_test
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -387,4 +388,16 @@ func TestDNSThatAdmitsOnlyItsOwnNamespace(t *testing.T) {
 			t.Errorf("got %s, %v, want %q", asJSON(got), err, want)
 		}
 	}
+}
+
+func TestTraceDoesNotSuggestTheServiceOfAnotherEnvironment(t *testing.T) {
+	const missing = "blocked: NameNotResolved"
+	db := service("db", "app=db", toHTTP)
+	environments := shop(placedIn("staging", db), placedIn("production", db))
+	withPrefix := append(slices.Clip(environments), service("test-db", "app=db", toHTTP))
+	runWays(t, "deploy/client", []way{
+		{"several have the name", "db:80", environments, missing, "correct the name. Several other namespaces"},
+		{"its own has a prefix", "db:80", withPrefix, missing, `"summary":"Use test-db.default, if`},
+		{"a typo in the namespace", "db.stagin:80", environments, missing, `"summary":"Use db.staging, if`},
+	})
 }

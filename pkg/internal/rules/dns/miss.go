@@ -63,13 +63,17 @@ func (z *Zone) missingService(config Config, home string, meant intendedName, po
 		Outcome: NotFound, Missing: meant.key(), Advice: "Create the Service, or correct the name.",
 		Problem: fmt.Sprintf("namespace %s has no Service %s", meant.namespace, meant.service),
 	}
-	others := lists.First(z.alternatives(meant, port), 3)
-	if len(others) > 0 {
-		names := lists.Map(others, func(other intendedName) string { return z.spell(config, other) })
+	others := z.alternatives(meant, port)
+	safe := safeToSuggest(others, meant, home)
+	if len(safe) > 0 {
+		names := lists.Map(lists.First(safe, 3), func(other intendedName) string { return z.spell(config, other) })
 		answer.Advice = adviceToUse(config, strings.Join(names, " or ")) + ", if that is what was meant."
-		if port == 0 || z.offers(others[0], port) {
-			answer.Meant = z.service(others[0].namespace, others[0].service)
-		}
+		others = safe
+	} else if len(others) > 0 {
+		answer.Advice += " Several other namespaces have a Service of that name, but they may be other environments."
+	}
+	if len(others) > 0 && (port == 0 || z.offers(others[0], port)) {
+		answer.Meant = z.service(others[0].namespace, others[0].service)
 	}
 	// Manifests lack the Services that are installed separately. But a very similar name shows that this is
 	// a typo.

@@ -45,6 +45,26 @@ func (z *Zone) alternatives(meant intendedName, port int32) []intendedName {
 	return found
 }
 
+// safeToSuggest leaves out the Services that may belong to another environment, such as the database of production.
+// That is likely if several namespaces have the name, and the one that was typed is not a typo for one of them.
+func safeToSuggest(found []intendedName, meant intendedName, home string) []intendedName {
+	isNear := func(other intendedName) bool { return other.namespace == meant.namespace }
+	near := lists.Filter(found, isNear)
+	far := lists.Filter(found, func(other intendedName) bool { return !isNear(other) })
+	hasNamespace := meant.namespace != home
+	if len(far) > 1 {
+		far = lists.Filter(far, func(other intendedName) bool {
+			return hasNamespace && (other.namespace == home || isOneLetterOff(other.namespace, meant.namespace))
+		})
+	}
+	if hasNamespace {
+		return slices.Concat(far, near)
+	}
+	return slices.Concat(near, far)
+}
+
+func isOneLetterOff(a, b string) bool { return spelling.Distance(a, b) == 1 }
+
 // servicesNamed returns the first few Services of a name, in any namespace.
 func (z *Zone) servicesNamed(name string) []*corev1.Service {
 	z.snap.Try(snapshot.Scope{Kind: kinds.Service, Name: name})
