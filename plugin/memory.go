@@ -22,15 +22,23 @@ type heapGrowth struct {
 const mebibyte = 1 << 20
 
 var (
-	growthForFiles   = heapGrowth{bytes: 160 * mebibyte, until: 1280 * mebibyte, percent: 12}
+	growthForFiles   = heapGrowth{bytes: 160 * mebibyte, until: 1024 * mebibyte, percent: 35}
 	growthForCluster = heapGrowth{bytes: 38 * mebibyte, until: 38 * mebibyte, percent: 18}
+)
+
+const (
+	// softLimit keeps the process, with the program itself, under 1 GiB. Only near it does the collector run
+	// more often than heapGrowth says.
+	softLimit = 930 * mebibyte
+	// fitsLimit is the largest heap that leaves room to work under softLimit. The limit rises for a larger one.
+	fitsLimit = 740 * mebibyte
 )
 
 var gcTuning sync.Once
 
-// tuneGC tunes the garbage collector, unless the user has set GOGC or it was tuned already.
+// tuneGC tunes the garbage collector, unless the user has set GOGC or GOMEMLIMIT, or it was tuned already.
 func tuneGC(growth heapGrowth) {
-	if os.Getenv("GOGC") == "" {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		gcTuning.Do(growth.set)
 	}
 }
@@ -43,5 +51,6 @@ func (g heapGrowth) set() {
 	heap := max(live[0].Value.Uint64(), leastHeap)
 	bytes := g.bytes * (g.until - min(heap, g.until)) / g.until
 	debug.SetGCPercent(int(max(100*bytes/heap, g.percent)))
+	debug.SetMemoryLimit(int64(softLimit + 2*(heap-min(heap, fitsLimit))))
 	runtime.AddCleanup(new(*byte), heapGrowth.set, g)
 }
