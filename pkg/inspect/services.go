@@ -80,6 +80,9 @@ func (s *Source) askOfServices(
 
 func (n *session) explainInto(result *report.Services) serviceQuestion {
 	return func(snap *snapshot.Snapshot, services iter.Seq[*resolve.Service]) {
+		if n.query.coversAll() && n.query.Namespace == "" {
+			snap.IndexAll()
+		}
 		tracer := n.newTracer(snap, n.query.Ignore, trace.Options{})
 		checker := tracer.Checker
 		result.Services = []report.Service{}

@@ -63,24 +63,22 @@ func NewIndex(namespace *snapshot.Namespace) *Index {
 
 // variants returns the distinct label sets of a workload's Pods, or its template's.
 func variants(w *snapshot.Workload) []Candidate {
-	var found []Candidate
-	seen := map[string]bool{}
-	for _, pod := range lists.Filter(w.Pods, snapshot.IsActive) {
-		if len(found) > 0 && maps.Equal(pod.Labels, found[len(found)-1].Labels) {
-			continue
-		}
-		shared := maps.Clone(pod.Labels)
-		maps.DeleteFunc(shared, func(key, _ string) bool { return namesOnePod(key) })
-		text := prose.Labels(shared)
-		if !seen[text] {
-			seen[text] = true
-			found = append(found, Candidate{w, pod.Labels, &pod.Spec})
-		}
+	pods := slices.Clone(lists.Filter(w.Pods, snapshot.IsActive))
+	pods = slices.CompactFunc(pods, func(a, b *corev1.Pod) bool { return maps.Equal(a.Labels, b.Labels) })
+	if len(pods) == 0 && w.Template != nil {
+		return []Candidate{fromTemplate(w)}
 	}
-	if len(found) == 0 && w.Template != nil {
-		found = append(found, fromTemplate(w))
+	if len(pods) > 1 {
+		pods = lists.Map(lists.GroupBy(pods, sharedLabels), func(alike []*corev1.Pod) *corev1.Pod { return alike[0] })
 	}
-	return found
+	return lists.Map(pods, func(pod *corev1.Pod) Candidate { return Candidate{w, pod.Labels, &pod.Spec} })
+}
+
+// sharedLabels returns the labels of a Pod as text, without those that name it alone.
+func sharedLabels(pod *corev1.Pod) string {
+	shared := maps.Clone(pod.Labels)
+	maps.DeleteFunc(shared, func(key, _ string) bool { return namesOnePod(key) })
+	return prose.Labels(shared)
 }
 
 func fromTemplate(w *snapshot.Workload) Candidate {

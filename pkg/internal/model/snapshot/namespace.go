@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -32,6 +33,22 @@ func (s *Snapshot) Namespace(name string) *Namespace {
 		s.namespaces[name] = &Namespace{Name: name, Pods: List[*corev1.Pod](s, kinds.Pod, name), snapshot: s}
 	}
 	return s.namespaces[name]
+}
+
+// IndexAll builds on all cores the indexes that a report on every Service needs. Each of them only reads
+// the objects, and asks for nothing, so this changes no answer.
+func (s *Snapshot) IndexAll() {
+	var building sync.WaitGroup
+	building.Go(s.indexUses)
+	for _, name := range s.NamespacesWith(kinds.Service) {
+		namespace := s.Namespace(name)
+		building.Go(func() {
+			namespace.owners()
+			namespace.podsByLabel()
+			namespace.SlicesOf("")
+		})
+	}
+	building.Wait()
 }
 
 // PodsMatching returns the Pods that a Service's selector matches, sorted by name.

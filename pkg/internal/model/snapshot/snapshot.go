@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -65,6 +64,9 @@ type Contents struct {
 	// Answers are logs, sockets and the like. They never enter a snapshot file.
 	Answers map[Question]Answer
 	Notes   []string
+
+	// sorted is set by SortOnce.
+	sorted *sortedList
 }
 
 // FromServer reports whether the objects were read from a server, now or for a snapshot
@@ -75,8 +77,8 @@ func (c Contents) FromServer() bool { return c.Live || c.WasLive }
 type Snapshot struct {
 	Contents
 
-	objects    map[kinds.Kind]map[string][]Object // by namespace, sorted by name
-	kinds      []kinds.Kind                       // those of objects, sorted
+	objects    objectsByKind
+	kinds      []kinds.Kind // those of objects, sorted
 	namespaces map[string]*Namespace
 	rules      map[Object][]kinds.Rule
 	uses       *useIndex
@@ -107,7 +109,7 @@ func Once[T any](s *Snapshot, build func(*Snapshot) T) T {
 func New(contents Contents) *Snapshot {
 	s := &Snapshot{
 		Contents:   contents,
-		objects:    map[kinds.Kind]map[string][]Object{},
+		objects:    contents.sortedObjects(),
 		namespaces: map[string]*Namespace{},
 		rules:      map[Object][]kinds.Rule{},
 		missed:     map[Scope]interest{},
@@ -117,15 +119,6 @@ func New(contents Contents) *Snapshot {
 		asked:      map[Question]bool{},
 		built:      map[any]any{},
 	}
-	for _, object := range contents.Objects {
-		kind, namespace := KindOf(object), object.GetNamespace()
-		byNamespace := s.objects[kind]
-		if byNamespace == nil {
-			byNamespace = map[string][]Object{}
-			s.objects[kind] = byNamespace
-		}
-		byNamespace[namespace] = append(byNamespace[namespace], object)
-	}
 	s.kinds = slices.SortedFunc(maps.Keys(s.objects), func(a, b kinds.Kind) int {
 		return cmp.Compare(a.String(), b.String())
 	})
@@ -133,36 +126,7 @@ func New(contents Contents) *Snapshot {
 	for _, scope := range contents.RestsOn {
 		s.Try(scope)
 	}
-	var scratch []named
-	for _, byNamespace := range s.objects {
-		for namespace, objects := range byNamespace {
-			scratch = slices.Grow(scratch[:0], len(objects))
-			byNamespace[namespace] = sortKeepingLast(objects, scratch)
-		}
-	}
 	return s
-}
-
-// named keeps the name beside its object, which makes sorting faster.
-type named struct {
-	name     string
-	position int
-	object   Object
-}
-
-// sortKeepingLast sorts objects by name, in place, and keeps the last one of each name.
-func sortKeepingLast(objects []Object, entries []named) []Object {
-	for i, object := range objects {
-		entries = append(entries, named{object.GetName(), i, object})
-	}
-	slices.SortFunc(entries, func(a, b named) int {
-		return cmp.Or(strings.Compare(a.name, b.name), b.position-a.position)
-	})
-	entries = slices.CompactFunc(entries, func(a, b named) bool { return a.name == b.name })
-	for i, entry := range entries {
-		objects[i] = entry.object
-	}
-	return objects[:len(entries)]
 }
 
 // Kinds returns the kinds of which the snapshot holds an object, sorted.

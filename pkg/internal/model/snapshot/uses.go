@@ -63,22 +63,27 @@ func (s *Snapshot) Uses(namespace string) []Use {
 // UsesOf returns the references to a Service, from any namespace.
 func (s *Snapshot) UsesOf(service Key) []Use { return s.useIndex(service.Namespace).byService[service] }
 
-func (s *Snapshot) useIndex(namespace string) *useIndex {
-	if s.uses == nil {
-		s.uses = &useIndex{byService: map[Key][]Use{}, asked: map[string]bool{}}
-		for _, kind := range kinds.Consumers() {
-			for _, object := range List[Object](s, kind, "") {
-				s.uses.all = append(s.uses.all, s.UsesIn(object)...)
-			}
-		}
-		for i, use := range s.uses.all {
-			if earlier := s.uses.byService[use.Service()]; earlier != nil {
-				s.uses.byService[use.Service()] = append(earlier, use)
-			} else {
-				s.uses.byService[use.Service()] = s.uses.all[i : i+1 : i+1] // most have one use, which needs no copy
-			}
+func (s *Snapshot) indexUses() {
+	if s.uses != nil {
+		return
+	}
+	s.uses = &useIndex{byService: map[Key][]Use{}, asked: map[string]bool{}}
+	for _, kind := range kinds.Consumers() {
+		for _, object := range List[Object](s, kind, "") {
+			s.uses.all = append(s.uses.all, s.UsesIn(object)...)
 		}
 	}
+	for i, use := range s.uses.all {
+		if earlier := s.uses.byService[use.Service()]; earlier != nil {
+			s.uses.byService[use.Service()] = append(earlier, use)
+		} else {
+			s.uses.byService[use.Service()] = s.uses.all[i : i+1 : i+1] // most have one use, which needs no copy
+		}
+	}
+}
+
+func (s *Snapshot) useIndex(namespace string) *useIndex {
+	s.indexUses()
 	if !s.uses.asked[namespace] {
 		s.uses.asked[namespace] = true
 		s.askForConsumers(namespace)

@@ -171,6 +171,7 @@ func (c *collector) finish() (*Input, error) {
 	if err != nil {
 		return nil, err
 	}
+	completed.SortOnce()
 	snap := snapshot.New(completed)
 	if err := c.checkSkipped(snap); err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/source/files"
@@ -111,7 +112,8 @@ func TestApply(t *testing.T) {
 		if got := summary(outcome); err != nil || got != test.want {
 			t.Errorf("%s: got %q and %v, want %q", name, got, err, test.want)
 		}
-		if diff := cmp.Diff(read(t, test.base).Completed, base); diff != "" {
+		onlyExported := cmpopts.IgnoreUnexported(snapshot.Contents{})
+		if diff := cmp.Diff(read(t, test.base).Completed, base, onlyExported); diff != "" {
 			t.Errorf("%s: the base was changed: %s", name, diff)
 		}
 	}
