@@ -107,7 +107,7 @@ func TestWhatNewPodsNeedOfACluster(t *testing.T) {
 			apiDeployment, strings.Replace(apiDeployment, "SPEC", "serviceAccountName: runner,", 1),
 			false, 1, "ServiceAccount runner, which will not exist",
 		},
-		"no such StorageClass":   {apiDeployment, claiming("fast"), false, 1, "a volume of class fast"},
+		"no such StorageClass":   {apiDeployment, claiming("fast"), false, 1, `no StorageClass "fast"`},
 		"a class of one volume":  {apiDeployment, claiming("manual"), false, 0, "New Pods are taken"},
 		"a new one is forbidden": {apiDeployment, reading, true, 2, "(forbidden): Secret db"},
 		"an old one is forbidden": {

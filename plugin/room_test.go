@@ -4,6 +4,11 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"kubectl-es-services/internal/fakeapi"
 )
 
 // placedPod is a ready Pod of a Deployment that requests some CPU on a Node. more is further fields of its spec.
@@ -85,6 +90,22 @@ func TestRoomForNewPods(t *testing.T) {
 		passes := strings.HasPrefix(got, "exit 0")
 		if passes != (test.want == fine) || !strings.Contains(got, test.want) || !strings.Contains(text, test.says) {
 			t.Errorf("%s: got %q, want %q and %q in: %s", name, got, test.want, test.says, text)
+		}
+	}
+}
+
+func TestADaemonSetGetsAPodOnEachOfItsNodes(t *testing.T) {
+	server := fakeapi.OnLoopback(t)
+	server.Put(fakeapi.App("shop", "web", true)...)
+	server.Put(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "second", Labels: map[string]string{"pool": "a"}}})
+	set := strings.NewReplacer("Deployment", "DaemonSet", "replicas: 2,", "").Replace(apiDeployment)
+	for selector, want := range map[string]string{
+		"{}": "2 ready addresses", "{pool: a}": "1 ready address", "{pool: b}": "shop/api  DOWN",
+	} {
+		change := manifests("", apiService, strings.Replace(set, "SPEC", "nodeSelector: "+selector+",", 1))
+		result := run(t, change, inShop(server, "explain api --with -")...)
+		if !strings.Contains(result.stdout, want) {
+			t.Errorf("with %s, want %q in %+v", selector, want, result)
 		}
 	}
 }

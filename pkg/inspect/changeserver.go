@@ -31,6 +31,7 @@ func (c *changed) askServer(ctx context.Context, server *cluster.Reader, p *prop
 	}
 	c.lookUpNeeds(ctx, server)
 	c.readCapacity(ctx, server)
+	c.readStorage(ctx, server)
 	return ctx.Err()
 }
 
@@ -89,6 +90,25 @@ func (c *changed) readCapacity(ctx context.Context, server *cluster.Reader) {
 		}
 	}
 	c.change.TakeCapacity(capacity)
+	c.recordFailures("whether new Pods have room", failures)
+}
+
+func (c *changed) readStorage(ctx context.Context, server *cluster.Reader) {
+	if !c.change.NeedsStorage() {
+		return
+	}
+	storage := &overlay.Storage{}
+	for _, kind := range []kinds.Kind{kinds.StorageClass, kinds.Volume} {
+		if unread, ok := server.EachWhole(ctx, kind, "", storage.Add); !ok {
+			c.recordFailures("whether new claims get a volume", []report.Unread{unread})
+			return
+		}
+	}
+	c.change.TakeStorage(storage)
+}
+
+// recordFailures makes a failed list fail the gate. A forbidden one gets a note, as few roles have them all.
+func (c *changed) recordFailures(question string, failures []report.Unread) {
 	var forbidden []string
 	for _, unread := range failures {
 		if unread.Forbidden {
@@ -97,7 +117,7 @@ func (c *changed) readCapacity(ctx context.Context, server *cluster.Reader) {
 			c.unread = append(c.unread, unread)
 		}
 	}
-	c.noteForbidden("whether new Pods have room, which needs ", forbidden)
+	c.noteForbidden(question+", which needs ", forbidden)
 }
 
 func (c *changed) noteForbidden(question string, objects []string) {

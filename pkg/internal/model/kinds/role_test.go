@@ -38,7 +38,7 @@ func roleFor(descriptors []*kinds.Descriptor) string {
 	}
 	return "apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata:\n  name: es-services\nrules:\n" +
 		rule("", byName, "get") + listRules(builtIn) +
-		rule(kinds.StorageClass.Group, []string{"storageclasses"}, "get") +
+		rule(kinds.StorageClass.Group, []string{"storageclasses"}, "get, list") +
 		"  # The rest matters only where the add-on is installed.\n" + listRules(addOns)
 }
 

@@ -83,7 +83,20 @@ func (r *Reader) DryRun(ctx context.Context, manifests ingest.Originals, apply A
 			runs.record(key, key.Kind.Kind+"/"+key.Name, manifest, err)
 		}
 	})
+	maps.DeleteFunc(runs.Refused, func(_ snapshot.Key, refusal string) bool { return runs.isOutdated(refusal) })
 	return runs
+}
+
+// isOutdated reports whether a refusal is about an object that the same change creates or changes.
+func (d *DryRuns) isOutdated(refusal string) bool {
+	for key := range d.Changed {
+		isMissing := strings.Contains(refusal, fmt.Sprintf("%s %q not found", strings.ToLower(key.Kind.Kind), key.Name))
+		isFull := key.Kind == kinds.ResourceQuota && strings.Contains(refusal, "exceeded quota: "+key.Name+",")
+		if isMissing || isFull {
+			return true
+		}
+	}
+	return false
 }
 
 // DryRunPods asks the server whether it would admit a Pod of each workload.

@@ -2,13 +2,11 @@ package cluster
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"encoding/json"
 	"io"
 	"sync"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -20,6 +18,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/source/ingest"
 	"kubectl-es-services/pkg/internal/text/lists"
+	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -46,9 +45,6 @@ func (r *Reader) LookUp(ctx context.Context, keys []snapshot.Key) LookUps {
 	var mutex sync.Mutex
 	inParallel(keys, func(key snapshot.Key) {
 		object, err := r.client.lookUp(ctx, key)
-		if key.Kind == kinds.StorageClass && apierrors.IsNotFound(err) {
-			err = r.findVolumeOfClass(ctx, key.Name, err)
-		}
 		mutex.Lock()
 		defer mutex.Unlock()
 		switch {
@@ -61,17 +57,6 @@ func (r *Reader) LookUp(ctx context.Context, keys []snapshot.Key) LookUps {
 		}
 	})
 	return result
-}
-
-// findVolumeOfClass returns notFound unless a PersistentVolume has the class. Such a volume needs no StorageClass.
-func (r *Reader) findVolumeOfClass(ctx context.Context, class string, notFound error) error {
-	result := notFound
-	err := r.client.eachWhole(ctx, kinds.Volume, "", func(object runtime.Object) {
-		if volume, ok := object.(*corev1.PersistentVolume); ok && volume.Spec.StorageClassName == class {
-			result = nil
-		}
-	})
-	return cmp.Or(err, result)
 }
 
 func notRead(what string, err error) report.Unread {
@@ -103,13 +88,13 @@ func (c *client) lookUp(ctx context.Context, key snapshot.Key) ([]byte, error) {
 	return ingest.OutlineFromMetadata(secret.ObjectMeta, secretType, int(keyCount)), nil
 }
 
-// EachWhole passes each Node, Pod or ResourceQuota to take, with all its fields. If it returns false, it also
+// EachWhole passes each object of a built-in kind to take, with all its fields. If it returns false, it also
 // says what was not read.
 func (r *Reader) EachWhole(
 	ctx context.Context, kind kinds.Kind, namespace string, take func(runtime.Object),
 ) (report.Unread, bool) {
 	if err := r.client.eachWhole(ctx, kind, namespace, take); err != nil {
-		return notRead(kind.Kind+"s", err), false
+		return notRead(prose.Plural(kind.Kind), err), false
 	}
 	return report.Unread{}, true
 }

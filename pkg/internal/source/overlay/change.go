@@ -40,6 +40,8 @@ type Change struct {
 	makers map[string][]maker
 	// capacity is nil if the room for new Pods is not judged.
 	capacity *Capacity
+	// storage is nil if new claims are not judged.
+	storage *Storage
 	// quotas are those after the change.
 	quotas map[snapshot.Key]*corev1.ResourceQuota
 	// helmCommand is empty unless Helm will apply the manifests.
@@ -217,7 +219,8 @@ func (c *Change) Apply(base snapshot.Contents) (Outcome, error) {
 	outcome := Outcome{Refused: c.refusedAsAWhole()}
 	end, moment := newDraft(before, c), newDraft(before, c)
 	var dropped []snapshot.Object
-	if c.options.Prune != PruneNever {
+	// Helm deletes last, so it does not get there after a refusal.
+	if c.options.Prune != PruneNever && (c.helmCommand == "" || len(outcome.Refused) == 0) {
 		dropped, outcome.CannotPrune = c.dropped(before)
 	}
 	for _, object := range dropped {
@@ -310,6 +313,9 @@ func (d *draft) assumptions() []string {
 	if len(d.awaitNodes) > 0 {
 		notes = append(notes, fmt.Sprintf("The Nodes have no room for the new Pods of %s. "+
 			"They come from a cloud, so an autoscaler is assumed to add one.", prose.Few(d.awaitNodes)))
+	}
+	if d.before.Live && !d.change.hadDryRun && len(d.added) > 0 {
+		notes = append(notes, "The API server was not asked. With --dry-run=server, it says what it would refuse.")
 	}
 	if d.newPods && d.change.skipsPods != "" {
 		notes = append(notes, fmt.Sprintf("No Pod was sent as a dry run, "+

@@ -52,7 +52,7 @@ func (c *Change) ToLookUp() map[snapshot.Key]bool {
 				wanted[n.object] = wanted[n.object] || isNew
 			}
 		}
-		for _, class := range append(c.classesOf(m), m.growing...) {
+		for _, class := range m.growing {
 			wanted[class] = false
 		}
 		for _, secret := range certificatesOf(m.object) {

@@ -14,6 +14,7 @@ import (
 
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/findings"
+	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
 	"kubectl-es-services/pkg/internal/text/lists"
 	"kubectl-es-services/pkg/internal/text/prose"
@@ -68,14 +69,29 @@ func (d *draft) rollOut(u update) {
 	case d.stalls(u, running):
 	case len(running.Pods) == 0:
 		d.newPods = d.newPods || wanted.Wanted > 0
+		d.planDaemonPods(u)
 	case !u.changesMoreThanLabels() && wanted.Wanted > 0 && !slices.ContainsFunc(running.Pods, snapshot.IsReady):
 		d.relabel(running, wanted) // the same containers would fail in the same way
 	default:
 		d.removePodsOf(running)
 		d.replaced[running.Ref] = running
 		d.newPods = d.newPods || wanted.Wanted > 0
+		d.planDaemonPods(u)
 		d.predictDowntime(u, running)
 	}
+}
+
+// planDaemonPods gives a DaemonSet a Pod for each Node that it may run on, if all Nodes are known.
+func (d *draft) planDaemonPods(u update) {
+	set, ok := u.object.(*appsv1.DaemonSet)
+	nodes := snapshot.List[*corev1.Node](d.before, kinds.Node, "")
+	if !ok || u.template == nil || !d.before.Live || len(nodes) == 0 {
+		return
+	}
+	allowed, _, _ := nodesFor(&u.template.Spec, nodes)
+	set.Status.DesiredNumberScheduled = int32(len(allowed))
+	d.plans[snapshot.KeyOf(set)] = podPlan{count: len(allowed)}
+	d.newPods = d.newPods || len(allowed) > 0
 }
 
 // heldPods returns the Pods that a workload will not replace by itself.
@@ -205,7 +221,7 @@ func (d *draft) newObstacle(m manifest) (report.Finding, bool) {
 			return o.Finding, true
 		}
 	}
-	if finding, found := d.change.missingClass(m); found {
+	if finding, found := d.change.unservedClaim(m); found {
 		return finding, true
 	}
 	if m.podRefusal != "" {

@@ -3,59 +3,101 @@ package overlay
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/utils/ptr"
 
+	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
 )
 
-// classesOf returns the StorageClasses of the claims that are created for a workload, unless the change
-// brings the class or a volume of it.
-func (c *Change) classesOf(m manifest) []snapshot.Key {
+// Storage is what a new claim can get a volume from.
+type Storage struct {
+	classes    []string
+	hasDefault bool
+	volumes    []corev1.PersistentVolumeSpec
+}
+
+// Add takes a whole StorageClass or PersistentVolume.
+func (s *Storage) Add(object runtime.Object) {
+	switch object := object.(type) {
+	case *storagev1.StorageClass:
+		s.classes = append(s.classes, object.Name)
+		s.hasDefault = s.hasDefault || object.Annotations["storageclass.kubernetes.io/is-default-class"] == "true" ||
+			object.Annotations["storageclass.beta.kubernetes.io/is-default-class"] == "true"
+	case *corev1.PersistentVolume:
+		// A bound one counts too, since it may be bound to the claim of an earlier install.
+		s.volumes = append(s.volumes, object.Spec)
+	}
+}
+
+func (s *Storage) serves(claim corev1.PersistentVolumeClaimSpec) bool {
+	class := ptr.Deref(claim.StorageClassName, "")
+	if claim.StorageClassName == nil && s.hasDefault || slices.Contains(s.classes, class) {
+		return true
+	}
+	return slices.ContainsFunc(s.volumes, func(volume corev1.PersistentVolumeSpec) bool {
+		isLargeEnough := volume.Capacity.Storage().Cmp(*claim.Resources.Requests.Storage()) >= 0
+		return volume.StorageClassName == class && isLargeEnough
+	})
+}
+
+// NeedsStorage reports whether the change creates claims. They are judged if TakeStorage is called.
+func (c *Change) NeedsStorage() bool {
+	for key := range c.originals {
+		if key.Kind == kinds.StorageClass || key.Kind == kinds.Volume {
+			return false // it brings its own
+		}
+	}
+	return slices.ContainsFunc(c.withOperated(), func(m manifest) bool { return len(c.newClaimsOf(m)) > 0 })
+}
+
+// TakeStorage gives the prediction all StorageClasses and PersistentVolumes of the cluster.
+func (c *Change) TakeStorage(storage *Storage) { c.storage = storage }
+
+// newClaimsOf returns the claims that are created for a workload.
+func (c *Change) newClaimsOf(m manifest) []corev1.PersistentVolumeClaim {
 	var claims []corev1.PersistentVolumeClaim
 	if set, ok := m.object.(*appsv1.StatefulSet); ok && m.oldTemplate == nil {
 		claims = append(claims, set.Spec.VolumeClaimTemplates...)
 	}
 	for _, n := range needsOf(m.object.GetNamespace(), m.template) {
-		if _, existed := c.earlier[n.object]; n.object.Kind == kinds.Claim && !existed {
-			var claim corev1.PersistentVolumeClaim
-			_ = json.Unmarshal(c.originals[n.object].JSON, &claim) // one that the change lacks names no class
+		var claim corev1.PersistentVolumeClaim
+		_, existed := c.earlier[n.object]
+		if n.object.Kind == kinds.Claim && !existed && json.Unmarshal(c.originals[n.object].JSON, &claim) == nil {
 			claims = append(claims, claim)
 		}
 	}
-	var classes []snapshot.Key
-	for _, claim := range claims {
-		class := ptr.Deref(claim.Spec.StorageClassName, "")
-		if class != "" && !c.bringsStorage(class) {
-			classes = append(classes, snapshot.Key{Kind: kinds.StorageClass, Name: class})
-		}
-	}
-	return classes
+	return claims
 }
 
-func (c *Change) bringsStorage(class string) bool {
-	for key, manifest := range c.originals {
-		if (key.Kind == kinds.StorageClass || key.Kind == kinds.Volume) && mentions(manifest, class) {
-			return true
+// unservedClaim returns the finding for a workload whose new claim can get no volume.
+func (c *Change) unservedClaim(m manifest) (report.Finding, bool) {
+	for _, claim := range c.newClaimsOf(m) {
+		namesClassTheOldWay := claim.Annotations[corev1.BetaStorageClassAnnotation] != ""
+		if c.storage == nil || namesClassTheOldWay || c.storage.serves(claim.Spec) {
+			continue
 		}
-	}
-	return false
-}
-
-// missingClass returns the finding for a workload whose new claims can get no volume.
-func (c *Change) missingClass(m manifest) (report.Finding, bool) {
-	for _, class := range c.classesOf(m) {
-		if c.absent[class] {
-			return report.Finding{
-				Code:    report.ClaimUnbound,
-				Message: fmt.Sprintf("they need a volume of class %s, and the cluster has no such class", class.Name),
-				Fix:     &report.Fix{Summary: "Name a StorageClass that exists, or leave it out to get the default."},
-			}, true
+		why := "it names no StorageClass, and no class is the default"
+		if class := claim.Spec.StorageClassName; class != nil {
+			why = fmt.Sprintf("there is no StorageClass %q", *class)
 		}
+		finding := report.Finding{
+			Code:    report.ClaimUnbound,
+			Message: fmt.Sprintf("claim %s can get no volume, because %s", claim.Name, why),
+			Fix:     &report.Fix{Summary: "Name a StorageClass that exists, or create a PersistentVolume that fits."},
+		}
+		if len(c.storage.classes) > 0 {
+			finding.Facts = []report.Fact{findings.Fact("the classes are", prose.Few(c.storage.classes))}
+		}
+		return finding, true
 	}
 	return report.Finding{}, false
 }
