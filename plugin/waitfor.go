@@ -125,16 +125,12 @@ func (f *waitFlags) pendingForService(service report.Service) string {
 			service.Name, ready, f.minReady, strings.Join(short, ", "))
 	case ready < f.minReady:
 		return fmt.Sprintf("%s has %d of %d ready addresses", service.Name, ready, f.minReady)
-	case slices.ContainsFunc(service.Findings, listsOnlyUnreadyPods):
+	case service.OnlyUnreadyPods:
 		return service.Name + " lists only Pods that are not ready"
 	case f.condition == forHealthy && service.Status != report.StatusHealthy:
 		return service.Name + " is " + string(service.Status)
 	}
 	return ""
-}
-
-func listsOnlyUnreadyPods(finding report.Finding) bool {
-	return finding.Code == report.PublishesUnreadyPods && finding.Severity == report.SeverityError
 }
 
 // pendingForObject describes what the Services of a workload or a route still need.

@@ -208,3 +208,15 @@ func TestAWebhookOnAPlainPort(t *testing.T) {
 		{"TLS", probedBy("HTTPS"), "healthy", ""},
 	})
 }
+
+func TestPublishingPeersIsNotAlwaysEnough(t *testing.T) {
+	first := app{name: "web", kind: "StatefulSet", labels: "app=web", pods: []string{unready}, missing: 2}
+	before := explain(t, "web", service("web", "app=web", "clusterIP: None, "+toHTTP), first)
+	if summary := before.RootCause().Fix.Summary; !strings.Contains(summary, "podManagementPolicy: Parallel") {
+		t.Errorf("got %q", summary)
+	}
+	patched := service("web", "app=web", "clusterIP: None, publishNotReadyAddresses: true, "+toHTTP)
+	if !explain(t, "web", patched, first).OnlyUnreadyPods {
+		t.Error("wait would end while the only Pod is not ready")
+	}
+}

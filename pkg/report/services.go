@@ -95,6 +95,8 @@ type Service struct {
 	Changes []FieldChange `json:"changes,omitempty"`
 	// Context is the cluster, in a report on many.
 	Context string `json:"context,omitempty"`
+	// OnlyUnreadyPods is true if its ready addresses are all those of Pods that are not ready.
+	OnlyUnreadyPods bool `json:"-"`
 }
 
 // Port is a port of a Service and the number of backends ready on it.

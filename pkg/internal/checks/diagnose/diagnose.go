@@ -130,6 +130,8 @@ func describe(f *facts) report.Service {
 			Listening: f.listeningOn(port),
 		})
 	}
+	result.OnlyUnreadyPods = len(f.states) > 0 && len(f.receiving()) > 0 &&
+		!slices.ContainsFunc(f.receiving(), snapshot.IsReady)
 	result.Type = string(service.Spec.Type)
 	result.LoadBalancer = service.Spec.Type == corev1.ServiceTypeLoadBalancer
 	result.ExternalAddresses = externalAddresses(service)

@@ -150,6 +150,11 @@ func peerDiscovery(f *facts) []report.Finding {
 	if logNamesOtherFault(f, held[0], w) {
 		return nil
 	}
+	fix := publishUnready(f, "List the Pods in DNS before they are ready.")
+	if blocker := podstate.Blocker(w); blocker != nil {
+		fix.Summary += fmt.Sprintf(" That is not enough if %s needs its peers, since they start only once it is "+
+			"ready. Then also create the StatefulSet again with podManagementPolicy: Parallel.", blocker.Name)
+	}
 	return one(report.Finding{
 		Code: report.PeerDiscoveryBlocked, Severity: report.SeverityError, Objects: f.with(w.Ref),
 		Message: fmt.Sprintf("DNS lists only ready Pods, so the Pods of %s cannot find each other. "+
@@ -158,7 +163,7 @@ func peerDiscovery(f *facts) []report.Finding {
 			findings.Fact("Service", "headless, without publishNotReadyAddresses"),
 			findings.Factf(w.Ref.String(), "wants %d Pods; %d running and unready", w.Wanted, len(held)),
 		},
-		Fix: publishUnready(f, "List the Pods in DNS before they are ready."),
+		Fix: fix,
 	})
 }
 

@@ -134,6 +134,7 @@ func TestKeepsWhatExplains(t *testing.T) {
 		"pull access denied: no basic auth credentials",
 		"bearer authentication failed: token expired",
 		"Basic authentication is required",
+		"Error while reading basic auth middleware",
 		"Keycloak login page unreachable, and could not unlock mutex",
 		"vault login failed: permission denied",
 		"cannot login to db:5432, could not authenticate with ldap.shop",

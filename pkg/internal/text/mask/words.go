@@ -138,7 +138,7 @@ var (
 		fetch field file flag for forbidden format found from generation get given got grant had has hash have
 		header http if illegal in incorrect instead insufficient_scope internal into invalid is isn't it its
 		key keys kustomize length line list load loaded login lookup malformed mandatory manager may method
-		might mismatch mode mount must name named needed needs never nocredentialproviders nor not now object
+		middleware might mismatch mode mount must name named needed needs never nocredentialproviders nor not now object
 		of once one only open operation option or parameter parse parsing passed password passwords path
 		permission please plugin policy post property protected provide provided provider read reading
 		received refresh refused rejected renewal request requested required requires reset resolve resource
