@@ -85,6 +85,11 @@ func TestWhatNewPodsNeedOfACluster(t *testing.T) {
   annotations: {kubectl.kubernetes.io/last-applied-configuration: zq}}, data: {password: enE=}}`
 	const operated = "\n---\n{apiVersion: postgresql.cnpg.io/v1, kind: Cluster, metadata: {name: pg}}"
 	reading := readingSecret("db", "password")
+	beside := func(app string) string {
+		affinity := "affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [" +
+			"{topologyKey: host, labelSelector: {matchLabels: {app: " + app + "}}}]}},"
+		return strings.Replace(apiDeployment, "SPEC", affinity, 1)
+	}
 	claiming := func(class string) string {
 		const volumes = "volumes: [{name: v, persistentVolumeClaim: {claimName: v}}],"
 		return strings.Replace(apiDeployment, "SPEC", volumes, 1) +
@@ -109,6 +114,8 @@ func TestWhatNewPodsNeedOfACluster(t *testing.T) {
 		},
 		"no such StorageClass":   {apiDeployment, claiming("fast"), false, 1, `no StorageClass "fast"`},
 		"a class of one volume":  {apiDeployment, claiming("manual"), false, 0, "New Pods are taken"},
+		"no Pod to run beside":   {apiDeployment, beside("cache"), false, 1, "beside a Pod with app=cache"},
+		"beside its own Pods":    {apiDeployment, beside("api"), false, 0, "New Pods are taken"},
 		"a new one is forbidden": {apiDeployment, reading, true, 2, "(forbidden): Secret db"},
 		"an old one is forbidden": {
 			reading, strings.Replace(reading, "a:1", "a:2", 1), true, 0, "whether the Pods will find Secret db",

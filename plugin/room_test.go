@@ -81,6 +81,13 @@ func TestRoomForNewPods(t *testing.T) {
 		"a quota with room":  {fixed + manifests("uid: q", quota("3")), next, fine, "New Pods are taken"},
 		"a full quota":       {cloud + manifests("uid: q", quota("2")), next, refused, "other Pods use 2 of 2"},
 		"a quota that grows": {fixed + manifests("uid: q", quota("2")), next + "\n---\n" + quota("3"), fine, ""},
+		"two that fit only alone": {
+			fixed, edit(old, "replicas: 2", "replicas: 6") + "\n---\n" + edit(requesting("2"), ": api", ": extra"),
+			unschedulable, "too little cpu for all new Pods",
+		},
+		"two that fit together": {
+			fixed, edit(old, "replicas: 2", "replicas: 6") + "\n---\n" + edit(old, ": api", ": extra"), fine, "",
+		},
 		"two that share a quota": {
 			fixed + manifests("uid: q", quota("3")), next + "\n---\n" + edit(old, ": api", ": extra"), refused, "team",
 		},

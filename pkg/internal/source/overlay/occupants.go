@@ -15,6 +15,8 @@ type occupants struct {
 	pods map[snapshot.Key]*demand
 	// used is what the Pods of each namespace take, with the rollouts that were judged so far.
 	used map[string]amounts
+	// added is what those rollouts take in addition, on whichever Nodes they get.
+	added amounts
 	// priorities has the priority of each class that a Pod has.
 	priorities map[string]int32
 	nodes      map[string]*corev1.Node
@@ -26,7 +28,7 @@ type occupants struct {
 func (d *draft) occupantsAfter() *occupants {
 	o := &occupants{
 		pods: maps.Clone(d.change.capacity.pods), used: map[string]amounts{}, priorities: map[string]int32{},
-		nodes: map[string]*corev1.Node{}, free: map[int32]map[string]amounts{},
+		nodes: map[string]*corev1.Node{}, free: map[int32]map[string]amounts{}, added: amounts{},
 	}
 	for _, node := range d.change.capacity.nodes {
 		o.nodes[node.Name] = node
@@ -77,6 +79,18 @@ func (o *occupants) freeFor(priority int32) map[string]amounts {
 	}
 	o.free[priority] = free
 	return free
+}
+
+// spareFor returns what all Nodes together have left for a Pod of some priority.
+func (o *occupants) spareFor(priority int32) amounts {
+	spare := amounts{}
+	for _, free := range o.freeFor(priority) {
+		for name, amount := range free {
+			spare[name] += max(0, amount)
+		}
+	}
+	spare.add(o.added, -1)
+	return spare
 }
 
 // placerFor returns a placer that counts all occupants but those of one workload.

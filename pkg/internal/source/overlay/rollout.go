@@ -224,6 +224,9 @@ func (d *draft) newObstacle(m manifest) (report.Finding, bool) {
 	if finding, found := d.change.unservedClaim(m); found {
 		return finding, true
 	}
+	if finding, found := d.missingCompanion(m); found {
+		return finding, true
+	}
 	if m.podRefusal != "" {
 		return podRefused(m.podRefusal), true
 	}

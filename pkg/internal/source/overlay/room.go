@@ -64,6 +64,8 @@ type replacement struct {
 	nodes  *placer
 	quotas []*corev1.ResourceQuota
 	used   amounts
+	// spare is what all Nodes together have left, after the other rollouts of the change.
+	spare amounts
 }
 
 // shortage is the point at which a rollout stops.
@@ -87,6 +89,8 @@ func (d *draft) shortageOf(u update, running *snapshot.Workload) (shortage, bool
 	}
 	if !found {
 		r.used.add(r.pod.amounts, r.wanted)
+		d.occupants.added.add(r.used, 1)
+		d.occupants.added.add(d.occupants.usedIn(r.pod.key.Namespace), -1)
 		d.occupants.used[r.pod.key.Namespace] = r.used
 		return shortage{}, false
 	}
@@ -156,6 +160,9 @@ func (d *draft) replacementOf(u update, running *snapshot.Workload) (r replaceme
 	}
 	if len(allowed) > 0 && usesDefaultScheduler(&u.template.Spec) && hasAllNodes(d.before) {
 		r.nodes = d.occupants.placerFor(r.pod, exclusions, allowed, own).with(staying)
+		r.spare = d.occupants.spareFor(r.pod.priority)
+		r.spare.add(d.occupants.usedIn(namespace), 1)
+		r.spare.add(r.used, -1)
 	}
 	return r, stay
 }
@@ -236,6 +243,15 @@ func (r replacement) limit(old []*demand) shortage {
 	if r.nodes != nil {
 		var reasons map[string]int
 		stop.made, reasons = r.nodes.with(old).count()
+		spare := maps.Clone(r.spare)
+		for _, pod := range old {
+			spare.add(pod.amounts, -1)
+		}
+		isRequest := func(name string) bool { return strings.HasPrefix(name, requested) }
+		if fits, scarcest := timesWithin(r.pod.amounts, spare, isRequest); fits < stop.made {
+			reason := "too little " + strings.TrimPrefix(scarcest, requested) + " for all new Pods of the change"
+			stop.made, reasons = fits, map[string]int{reason: len(r.nodes.nodes)}
+		}
 		stop.Finding = r.nodesAreFull(reasons)
 	}
 	for _, quota := range r.quotas {

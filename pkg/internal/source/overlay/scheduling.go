@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	scheduling "k8s.io/component-helpers/scheduling/corev1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 	"k8s.io/klog/v2"
@@ -110,4 +113,42 @@ func labelsOfNodes(nodes []*corev1.Node, selector map[string]string) []report.Fa
 		facts = append(facts, findings.Fact("Nodes have", prose.Few(lists.Distinct(values))))
 	}
 	return facts
+}
+
+// missingCompanion returns the finding for a Pod that must run beside a Pod which will not exist.
+func (d *draft) missingCompanion(m manifest) (report.Finding, bool) {
+	namespace := m.object.GetNamespace()
+	if !d.before.Live || len(d.change.makers[namespace]) > 0 { // an operator may create the companion
+		return report.Finding{}, false
+	}
+	for _, term := range companionsOf(m.template) {
+		selector, err := metav1.LabelSelectorAsSelector(term.LabelSelector)
+		isOld := slices.ContainsFunc(companionsOf(m.oldTemplate), func(old corev1.PodAffinityTerm) bool {
+			return equality.Semantic.DeepEqual(old, term)
+		})
+		if err != nil || isOld || term.NamespaceSelector != nil || len(term.Namespaces) > 0 {
+			continue
+		}
+		runs := func(pod *corev1.Pod) bool { return selector.Matches(labels.Set(pod.Labels)) }
+		comes := func(other manifest) bool {
+			return other.template != nil && selector.Matches(labels.Set(other.template.Labels))
+		}
+		isMissing := d.before.HasPodsOf(namespace) && !slices.ContainsFunc(d.before.Namespace(namespace).Pods, runs)
+		if isMissing && !slices.ContainsFunc(d.change.manifests, comes) {
+			return report.Finding{
+				Code:    report.PodUnschedulable,
+				Message: "they must run beside a Pod with " + selector.String() + ", and there is none",
+				Fix:     &report.Fix{Summary: "Correct the Pod affinity, or deploy that Pod first."},
+			}, true
+		}
+	}
+	return report.Finding{}, false
+}
+
+// companionsOf returns the required Pod affinities of a template, which may be nil.
+func companionsOf(template *corev1.PodTemplateSpec) []corev1.PodAffinityTerm {
+	if template == nil || template.Spec.Affinity == nil || template.Spec.Affinity.PodAffinity == nil {
+		return nil
+	}
+	return template.Spec.Affinity.PodAffinity.RequiredDuringSchedulingIgnoredDuringExecution
 }
