@@ -151,7 +151,8 @@ func portWithoutClients(f *facts, closed closedPort) []report.Finding {
 		meant = cmp.Or(meant, f.Policies().MeantBy(rule))
 	}
 	isMistyped := closed.explainByTypo(f, &finding)
-	if meant == nil && !isMistyped && f.endpoints.Undeployed || closed.otherwiseAdmittedBy(f) != "" {
+	mayLackClients := f.endpoints.Undeployed && !f.snap.Live
+	if meant == nil && !isMistyped && mayLackClients || closed.otherwiseAdmittedBy(f) != "" {
 		return nil
 	}
 	if isMistyped {

@@ -30,5 +30,9 @@ metadata:
   name: web
 spec:
   podSelector: {matchLabels: {app: web}}
-  ingress: [{ports: [{port: {{ .Values.policy.port }}}]}]
+  ingress:
+  - ports: [{port: {{ .Values.policy.port }}}]
+    {{- with .Values.policy.client }}
+    from: [{podSelector: {matchLabels: {role: {{ . }}}}}]
+    {{- end }}
 {{- end }}
