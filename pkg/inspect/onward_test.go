@@ -69,6 +69,10 @@ func TestTraceGoesOnToTheRoot(t *testing.T) {
 		{"the cluster IP of a Service that is gone", "",
 			chain(dbUp, logOf("web-0", "ERROR GET / 502: upstream http://10.96.94.65:80")),
 			"reachable: RequestsFail", "no Service has this cluster IP"},
+		{"a call that goes to an HTTP proxy", "",
+			chain(dbUp, app{name: "web", labels: "app=web", container: "env: [{name: http_proxy, value: a.b.c}]"},
+				logOf("web-0", "ERROR GET / 502: http://api/items gave 400")),
+			"reachable: RequestsFail", "NO_PROXY does not cover api"},
 		{"all is well", "", chain(dbUp), "reachable", "nothing stops the 2 known calls"},
 	})
 	leaky := traceOf(t, "deploy/client", way{objects: chain(dbUp, logOf("web-0", crash))})

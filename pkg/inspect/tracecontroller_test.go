@@ -180,3 +180,20 @@ func TestTraceChecksWhatTheControllerNeeds(t *testing.T) {
 		{"a backend's port is for UDP", url, with(onlyUDP), "unknown: RoutePortMissing", "all the same"},
 	})
 }
+
+func TestExplainSearchesTheLogForEveryRouteOfAService(t *testing.T) {
+	objects := append(behindTraefik("11:00:00", "2036-01-01T12:00:00Z ERR Bad rule ingress=zoo namespace=default"),
+		ingressOfClass("traefik", "zoo", "", forHost("zoo.test", ingressPath("Prefix", "/", "web"))))
+	got := explain(t, "web", objects...)
+	if gist(got.Findings) != "warning ControllerRejectsRoute" || got.Findings[0].Subject.Name != "zoo" {
+		t.Errorf("got %s", asJSON(got))
+	}
+}
+
+func TestTraceNamesARewriteThatTraefikIgnores(t *testing.T) {
+	rewriting := ingressOfClass("traefik", "site", "annotations: {nginx.ingress.kubernetes.io/rewrite-target: /}",
+		forHost("z.test", ingressPath("Prefix", "/app", "web")))
+	runWays(t, "", []way{
+		{"a note", "http://z.test/app", append(behindTraefik("11:00:00"), rewriting), "reachable", "Traefik ignores"},
+	})
+}

@@ -311,10 +311,27 @@ func (j Judge) logsCommand(pod *corev1.Pod) report.CommandLine {
 	return j.Commands.Command(pod.Namespace, "logs", pod.Name, "--all-containers")
 }
 
+// controllerLog quotes the controller's last error since the request. A busy controller also logs the errors of
+// other routes, so the line must have the host, the address of a backend, or at least the same status.
 func (j Judge) controllerLog(a answer) []report.Fact {
-	return lists.Map(lastError(j.logSince(a.Hop.Client)), func(fact report.Fact) report.Fact {
-		return findings.Fact("controller's log", fact.Value)
-	})
+	clues := []string{a.Hop.Request.URL.Hostname(), a.Route.Ref.Name}
+	for _, b := range a.Seen.Backends {
+		clues = append(clues, b.Address.String())
+	}
+	isOurs := func(message logline.Message) bool {
+		return slices.ContainsFunc(clues, func(clue string) bool { return clue != "" && message.Mentions(clue) })
+	}
+	hasOurStatus := func(message logline.Message) bool {
+		return slices.ContainsFunc(a.failed, func(attempt send.Attempt) bool {
+			return attempt.Status != 0 && message.Mentions(fmt.Sprint(attempt.Status, " "))
+		})
+	}
+	messages := j.logSince(a.Hop.Client)
+	label, facts := "controller's log", lastError(lists.Filter(messages, isOurs))
+	if len(facts) == 0 {
+		label, facts = "controller's log, of any route", lastError(lists.Filter(messages, hasOurStatus))
+	}
+	return lists.Map(facts, func(fact report.Fact) report.Fact { return findings.Fact(label, fact.Value) })
 }
 
 // addRoot puts the root before the other findings, and shows the way to it.

@@ -111,7 +111,7 @@ func (w *walk) newLogReader(messages []logline.Message) logReader {
 		ofRequest = append(ofRequest, regexp.QuoteMeta(e.backend.Namespace+"/"+e.backend.Name))
 	}
 	// Traefik adds the provider to the name of a Middleware in an error about a request, and not when it loads one.
-	for _, middleware := range lists.Map(e.match.MiddlewareNames, regexp.QuoteMeta) {
+	for _, middleware := range lists.Map(w.routes().MiddlewareNames(e.match), regexp.QuoteMeta) {
 		ofRoute = append(ofRoute, field("middlewareName", middleware)+`("|$| \S+)`)
 		ofRequest = append(ofRequest, field("middlewareName", middleware)+"@kubernetescrd")
 	}

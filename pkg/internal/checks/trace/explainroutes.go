@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"fmt"
 	"net/netip"
 	"slices"
 
@@ -69,9 +70,7 @@ func (t Tracer) entrancesTo(service *corev1.Service) []*entrance {
 		if !isRoute(use) || !consumers.IsLive(use) || t.routes().IsOnlyForMesh(use.User) {
 			continue
 		}
-		e := &entrance{backend: use.Backend}
-		e.match = routes.Match{Rule: *use.Rule, Route: use.User, Proxy: t.routes().ProxyOf(use.User)}
-		e.controller = t.routes().ControllerOf(use.User, e.match.Proxy)
+		e := t.entranceOf(use)
 		same, isKnown := lists.Find(entrances, func(other *entrance) bool {
 			return other.controller.Workload == e.controller.Workload && samePort(other.use(), use)
 		})
@@ -91,15 +90,35 @@ func (t Tracer) AddControllerLogs(service *resolve.Service, verdict *report.Serv
 		return
 	}
 	t.Snap.Prefetch(snapshot.In(kinds.Service, ""))
+	var uses []snapshot.Use
 	for _, e := range t.entrancesTo(service.Object) {
-		if len(e.match.Hosts) == 0 {
-			continue
-		}
+		uses = append(uses, lists.Filter(e.uses, func(use snapshot.Use) bool { return len(use.Rule.Hosts) > 0 })...)
+	}
+	byRoute := lists.GroupBy(uses, snapshot.Use.Ref)
+	if len(byRoute) > routesLookedUp {
+		t.Snap.Note(fmt.Sprintf("The controller's log was searched for only %d routes of Service %s.",
+			routesLookedUp, service.Object.Name))
+	}
+	quoted := map[string]bool{} // one line may concern many routes
+	for _, ofRoute := range lists.First(byRoute, routesLookedUp) {
+		e := t.entranceOf(ofRoute[0])
 		e.selection.Request.Host = e.match.Hosts[0]
-		if complaint, complains := e.walkAt(t, service).controllerComplaint(); complains {
+		complaint, complains := e.walkAt(t, service).controllerComplaint()
+		if line := fmt.Sprint(complaint.Facts); complains && !quoted[line] {
+			quoted[line] = true
 			t.Checker.AddFindings(verdict, []report.Finding{complaint})
 		}
 	}
+}
+
+// routesLookedUp bounds the searches of a controller's log for one Service.
+const routesLookedUp = 50
+
+func (t Tracer) entranceOf(use snapshot.Use) *entrance {
+	e := &entrance{backend: use.Backend}
+	e.match = routes.Match{Rule: *use.Rule, Route: use.User, Proxy: t.routes().ProxyOf(use.User)}
+	e.controller = t.routes().ControllerOf(use.User, e.match.Proxy)
+	return e
 }
 
 func isRoute(use snapshot.Use) bool { return use.Role == kinds.Routes }

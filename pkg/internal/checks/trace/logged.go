@@ -2,6 +2,7 @@ package trace
 
 import (
 	"net/netip"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
+	"kubectl-es-services/pkg/internal/model/targets"
 	"kubectl-es-services/pkg/internal/rules/calls"
 	"kubectl-es-services/pkg/internal/rules/dns"
 	"kubectl-es-services/pkg/internal/rules/logline"
@@ -182,4 +184,18 @@ func (t Tracer) staleClusterIP(message logline.Message) (ip netip.Addr, found bo
 		return isNear && t.serviceWithIP(a.Addr()) == nil && t.addresses().pods[a.Addr()] == nil
 	})
 	return address.Addr(), found && t.Snap.HasAll(snapshot.In(kinds.Service, ""))
+}
+
+var loggedURL = regexp.MustCompile(`https?://[\w.-]+(?::\d+)?`)
+
+// proxiedCallIn finds the URL of a Service in a message, if a variable of the Pod sends it to an HTTP proxy.
+func (t Tracer) proxiedCallIn(message logline.Message) (variable, host string) {
+	address, err := targets.ParseAddress(loggedURL.FindString(strings.Join(message.Lines(), " ")))
+	if err != nil || address.Host == "" {
+		return "", ""
+	}
+	if _, isInside := dns.ServiceMeant(t.Snap, message.Pod.Namespace, address.Host); !isInside {
+		return "", ""
+	}
+	return calls.ProxyVariableFor(message.Pod, address), address.Host
 }

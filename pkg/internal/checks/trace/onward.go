@@ -180,6 +180,10 @@ func (t Tracer) loggedFault(here visit, troubles []logline.Message, sentAt time.
 			InvestigateLine: t.Commands.Command(pod.Namespace, "logs", pod.Name, "-c", message.Container),
 		},
 	}
+	if variable, host := t.proxiedCallIn(message); variable != "" {
+		finding.Facts = append(finding.Facts, findings.Fact(variable, "is set, and NO_PROXY does not cover "+host))
+		finding.Fix.Summary = "Add " + host + " to NO_PROXY, so that this call does not go to the HTTP proxy."
+	}
 	if ip, isStale := t.staleClusterIP(message); isStale {
 		finding.Facts = append(finding.Facts, findings.Fact(ip.String(), "no Service has this cluster IP"))
 		finding.Fix.Summary = "If that Service was created again, restart the Pod. It gets variables such as " +

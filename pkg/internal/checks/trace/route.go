@@ -179,6 +179,10 @@ func (w *walk) noteUnchecked() {
 		w.Snap.Note(fmt.Sprintf("No controller has published an address for %s, so none may be serving it.",
 			snapshot.Ref(ingress)))
 	}
+	if key := match.IgnoredRewrite(); key != "" {
+		w.Snap.Note(fmt.Sprintf("%s has the annotation %s, which Traefik ignores. To shorten the path, use a "+
+			"stripPrefix Middleware.", snapshot.Ref(match.Route), key))
+	}
 	if other, found := w.entrance.selection.Conditional(); found && other.Proxy == match.Proxy {
 		w.Snap.Note(fmt.Sprintf("%s has another rule for some requests: %s. Use -X, -H and a query to trace those.",
 			snapshot.Ref(other.Route), other))

@@ -192,6 +192,9 @@ func (w *walk) startAtController(leg *sent.Leg, walks []*walk, typed routes.Requ
 	leg.Hop.Request = requestFor(typed, scheme)
 	leg.Route = &sent.Route{Path: e.match.BackendPath, RewrittenBy: e.match.RewrittenBy}
 	leg.Route.Doubt = e.choice.Doubt
+	if service := w.to.service; service != nil {
+		leg.Route.Doubt = cmp.Or(e.choice.Doubt, e.match.SuspectSetting(e.backend, service.Object))
+	}
 	if e.match.Route != nil {
 		leg.Route.Ref = snapshot.Ref(e.match.Route)
 		secret, _ := e.match.TLSSecret(typed.CanonicalHost())

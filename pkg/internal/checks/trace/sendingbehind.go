@@ -65,7 +65,7 @@ func (t Tracer) BehindSent(service report.Object, pods []*corev1.Pod, failed boo
 			fault := t.faultAt(way)
 			leg.Cause, way = &fault.Finding, fault.Way
 		}
-		if call.logged != nil {
+		if isLogged([]KnownCall{call}) { // a warning, or an error about telemetry, does not tie a call to the request
 			leg.Logged = t.quote(*call.logged)
 		} else if client != nil && t.FollowsLogs {
 			leg.Logged = t.errorAboutPort(client, leg.Hop.Address.Port(), sentAt)

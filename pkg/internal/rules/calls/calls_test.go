@@ -45,6 +45,8 @@ func TestNamedHosts(t *testing.T) {
 		{"db:81", "NAME=db", "X=http://$(NAME):81"},
 		{"cache:6379 db", "$ server --cache=cache:6379 --db-host db --name web"},
 		{"db:5432", "$ nc -z -w 2 db 5432"},
+		{"db cache", "$ until host db && getent hosts cache; do sleep 1; done"},
+		{"", `$ echo "lookup x: no such host"; sleep 3`},
 		{"db:5432", "$ echo > /dev/tcp/db/5432"},
 		{"", "POSTGRES_USER=postgres", "APP=web", "OTEL_SERVICE_NAME=web", "X=redis:7", "PASSWORD=abc:1234"},
 		{"", "URL=https://api.example.com", "HOST=example.com", "A_HOST=localhost", "B_HOST=10.0.0.1", "X=s3://db/a"},

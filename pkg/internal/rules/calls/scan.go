@@ -82,7 +82,9 @@ func scan(text string, whole expectation) []Host {
 			next = expectationOf(word)
 			continue
 		case slices.Contains(clientPrograms, word):
-			next = aHost
+			if isCommand(word, words[max(0, i-1)]) {
+				next = aHost
+			}
 			continue
 		}
 		// In db.$(NAMESPACE).svc, the namespace is almost certainly the caller's own.
@@ -100,6 +102,12 @@ func scan(text string, whole expectation) []Host {
 		hosts = append(hosts, host)
 	}
 	return hosts
+}
+
+// isCommand tells the programs host and "getent hosts" from the same words in a text, such as "no such host".
+func isCommand(program, wordBefore string) bool {
+	startsCommand := slices.Contains([]string{program, "until", "while", "if", "!", "-c", "getent"}, wordBefore)
+	return startsCommand || !strings.HasPrefix(program, "host")
 }
 
 // hostOf reads one word.

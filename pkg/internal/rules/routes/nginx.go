@@ -77,6 +77,15 @@ func applyNginxRewrite(m *Match) {
 	}
 }
 
+// IgnoredRewrite returns the annotation rewrite-target if the route has it under Traefik, where it does nothing.
+func (m Match) IgnoredRewrite() string {
+	const key = kinds.NginxPrefix + "rewrite-target"
+	if m.Proxy.Product != Traefik || m.Route.GetAnnotations()[key] == "" {
+		return ""
+	}
+	return key
+}
+
 func nginxAddsHost(ingress snapshot.Object, host string) (annotation string) {
 	aliases := strings.ReplaceAll(ingress.GetAnnotations()[kinds.NginxAlias], ",", " ")
 	if aliases != "" && (strings.Contains(aliases, "~") || rankHost(strings.Fields(aliases), host, false) > anyHost) {

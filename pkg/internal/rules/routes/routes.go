@@ -81,8 +81,6 @@ type Match struct {
 	BackendPath, RewrittenBy string
 	// AuthURL is a server that the controller asks whether to let the request in. It may hold a secret.
 	AuthURL string
-	// MiddlewareNames are those by which Traefik's log names the rule's Middlewares.
-	MiddlewareNames []string
 	// ChecksClientAddress is true if the controller lets in only some client addresses.
 	ChecksClientAddress bool
 

@@ -136,6 +136,14 @@ func (m Match) DoubtAbout(backend kinds.Backend, service *corev1.Service) string
 	return ""
 }
 
+// SuspectSetting names a setting to check if the controller fails a request that the backend answers, or returns "".
+func (m Match) SuspectSetting(backend kinds.Backend, service *corev1.Service) string {
+	if m.Proxy.Product == Traefik && service.Annotations[TraefikScheme] == "h2c" {
+		return "the annotation " + TraefikScheme + " of the Service needs a backend that speaks HTTP/2 without TLS"
+	}
+	return m.DoubtAbout(backend, service)
+}
+
 // Speaks returns the protocol in which a route's controller calls a port of a backend, or "" if that is not known.
 func (x *Index) Speaks(use snapshot.Use, service *corev1.Service, port corev1.ServicePort) kinds.Protocol {
 	switch x.ProxyOf(use.User).Product {

@@ -127,7 +127,6 @@ func (x *Index) applyMiddlewares(m *Match, request Request) (doubt string) {
 			doubt = cmp.Or(doubt, "Middleware "+used.name+" is not among the objects that were read")
 			continue
 		}
-		m.MiddlewareNames = append(m.MiddlewareNames, traefikNameOf(used.object))
 		if len(m.Middlewares) > 0 && used.object.GetNamespace() != m.Route.GetNamespace() {
 			doubt = cmp.Or(doubt,
 				"Traefik uses a Middleware of another namespace only with its setting allowCrossNamespace")
@@ -160,6 +159,12 @@ func (m *Match) applyMiddleware(used middleware, request Request) (doubt string)
 		m.RewrittenBy = name
 	}
 	return ""
+}
+
+// MiddlewareNames returns the names that Traefik's log has for the Middlewares of a rule.
+func (x *Index) MiddlewareNames(m Match) []string {
+	read := lists.Filter(x.middlewaresOf(m.Route, m.Rule), func(used middleware) bool { return used.object != nil })
+	return lists.Map(read, func(used middleware) string { return traefikNameOf(used.object) })
 }
 
 func traefikNameOf(object snapshot.Object) string {
