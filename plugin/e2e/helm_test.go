@@ -49,11 +49,13 @@ var helmUpgrades = map[string]helmUpgrade{
 	"dropped-policy":    {installed: "policy.enabled=true,policy.port=1", upgraded: "policy.enabled=false"},
 	"dropped-ingress":   {upgraded: "ingress.enabled=false,service.port=81"},
 	"labelled-by-hand":  {upgraded: "greeting=hi", byHand: "label service web team=a"},
-	"recreate":          {installed: "strategy=Recreate", upgraded: "greeting=hi", foresees: report.OutageDuringRollout},
-	"renamed-service":   {upgraded: "service.name=www", foresees: report.ServiceRemoved},
-	"port-name":         {upgraded: "portName=api", status: 1, foresees: report.NamedPortUnresolved},
-	"moved-port":        {upgraded: "service.port=81", status: 1, foresees: report.RoutePortMissing},
-	"own-selector":      {upgraded: "selectorLabels.env=dev", status: 1, foresees: report.ChangeRefused},
+	"recreate": {
+		installed: "strategy=Recreate", upgraded: "greeting=hi", foresees: report.OutageDuringRollout,
+	},
+	"renamed-service": {upgraded: "service.name=www", foresees: report.ServiceRemoved},
+	"port-name":       {upgraded: "portName=api", status: 1, foresees: report.NamedPortUnresolved},
+	"moved-port":      {upgraded: "service.port=81", status: 1, foresees: report.RoutePortMissing},
+	"own-selector":    {upgraded: "selectorLabels.env=dev", status: 1, foresees: report.ChangeRefused},
 	"closed-policy": {
 		upgraded: "policy.enabled=true,policy.port=1", status: 1, foresees: report.NetworkPolicyBlocksPort,
 	},
