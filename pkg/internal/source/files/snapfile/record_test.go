@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	corev1 "k8s.io/api/core/v1"
 
 	"kubectl-es-services/pkg/internal/model/kinds"
@@ -44,7 +45,8 @@ func TestRecordComesBackAsItWent(t *testing.T) {
 		t.Fatalf("got %+v, %v", got.Held, err)
 	}
 	got.Held = nil
-	if diff := cmp.Diff(want, got); diff != "" {
+	ignored := cmpopts.IgnoreUnexported(snapshot.Contents{})
+	if diff := cmp.Diff(want, got, ignored); diff != "" {
 		t.Error(diff)
 	}
 }
