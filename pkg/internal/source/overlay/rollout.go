@@ -8,16 +8,11 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
-	"k8s.io/utils/ptr"
 
 	"kubectl-es-services/pkg/internal/model/eck"
 	"kubectl-es-services/pkg/internal/model/findings"
 	"kubectl-es-services/pkg/internal/model/kinds"
 	"kubectl-es-services/pkg/internal/model/snapshot"
-	"kubectl-es-services/pkg/internal/text/lists"
-	"kubectl-es-services/pkg/internal/text/prose"
 	"kubectl-es-services/pkg/report"
 )
 
@@ -94,38 +89,6 @@ func (d *draft) planDaemonPods(u update) {
 	d.newPods = d.newPods || len(allowed) > 0
 }
 
-// heldPods returns the Pods that a workload will not replace by itself.
-func heldPods(object snapshot.Object, running *snapshot.Workload) []*corev1.Pod {
-	holdsAll := false
-	switch object := object.(type) {
-	case *appsv1.Deployment:
-		holdsAll = object.Spec.Paused
-	case *appsv1.DaemonSet:
-		holdsAll = object.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType
-	case *appsv1.StatefulSet:
-		holdsAll = object.Spec.UpdateStrategy.Type == appsv1.OnDeleteStatefulSetStrategyType
-		if !holdsAll {
-			return lists.First(byOrdinal(running.Pods), min(partitionOf(object), snapshot.AsWorkload(object).Wanted))
-		}
-	}
-	if holdsAll {
-		return running.Pods
-	}
-	return nil
-}
-
-func partitionOf(object snapshot.Object) int {
-	if set, ok := object.(*appsv1.StatefulSet); ok && set.Spec.UpdateStrategy.RollingUpdate != nil {
-		return max(0, int(ptr.Deref(set.Spec.UpdateStrategy.RollingUpdate.Partition, 0)))
-	}
-	return 0
-}
-
-// byOrdinal sorts the Pods of a StatefulSet, whose names differ only in a number at the end.
-func byOrdinal(pods []*corev1.Pod) []*corev1.Pod {
-	return slices.SortedStableFunc(slices.Values(pods), func(a, b *corev1.Pod) int { return len(a.Name) - len(b.Name) })
-}
-
 // holdBack keeps some Pods as they are. A StatefulSet replaces those from its partition up.
 func (d *draft) holdBack(u update, running *snapshot.Workload, held []*corev1.Pod) {
 	wanted, partition := snapshot.AsWorkload(u.object).Wanted, partitionOf(u.object)
@@ -165,120 +128,6 @@ func (d *draft) replaceFrom(object snapshot.Object, running *snapshot.Workload, 
 	if len(running.Pods) > 0 {
 		d.replaced[running.Ref] = running
 	}
-}
-
-// stalls reports whether the rollout cannot end. It then leaves the rollout where it will stop.
-func (d *draft) stalls(u update, running *snapshot.Workload) bool {
-	wanted := snapshot.AsWorkload(u.object)
-	_, isDaemonSet := u.object.(*appsv1.DaemonSet)
-	finding, found := d.newObstacle(u.manifest)
-	stop := shortage{Finding: finding, kept: min(len(running.Pods), max(0, wanted.Wanted-maxUnavailable(u.object)))}
-	switch {
-	case wanted.Wanted == 0 && !isDaemonSet:
-		return false
-	case found && isDaemonSet && finding.Code == report.PodUnschedulable && len(running.Pods) == 0:
-		return false // it waits for its Nodes, and no Pod is pending
-	case found && isDaemonSet && finding.Code == report.PodUnschedulable:
-		stop.kept = 0 // it stops the Pods on the Nodes that it no longer chooses
-	case !found:
-		if stop, found = d.shortageOf(u, running); !found {
-			return false
-		}
-	}
-	finding = stop.Finding
-	finding.Severity = report.SeverityError
-	which := "The new Pods"
-	if stop.made > 0 {
-		which = "Some new Pods"
-		finding.Facts = append(finding.Facts, findings.Fact("there is room for", prose.Count(stop.made, "new Pod")))
-	}
-	finding.Message = fmt.Sprintf("%s of %s will not become ready: %s.", which, wanted.Ref, finding.Message)
-	if len(running.Pods) > 0 {
-		finding.Facts = append(finding.Facts,
-			findings.Factf("the rollout stops", "with %d of %d old Pods left", stop.kept, len(running.Pods)))
-	}
-	if !d.predict(u.object, finding) {
-		return false
-	}
-	waiting := max(1, wanted.Wanted-stop.kept-stop.made)
-	d.replaceFrom(u.object, running, podPlan{first: stop.kept, count: stop.made + waiting, unready: waiting})
-	return true
-}
-
-// newObstacle returns what keeps the new Pods from becoming ready, unless the old template has the same
-// problem. An old problem is either reported already, or solved in a way that we cannot see.
-func (d *draft) newObstacle(m manifest) (report.Finding, bool) {
-	if m.template == nil || snapshot.AsWorkload(m.object).IsBatch() {
-		return report.Finding{}, false
-	}
-	namespace := m.object.GetNamespace()
-	var old []obstacle
-	if m.oldTemplate != nil {
-		old = surroundings{change: d.change, state: d.before}.obstacles(namespace, m.oldTemplate)
-	}
-	for _, o := range d.after.obstacles(namespace, m.template) {
-		if !slices.ContainsFunc(old, func(was obstacle) bool { return was.cause == o.cause }) {
-			return o.Finding, true
-		}
-	}
-	if finding, found := d.change.unservedClaim(m); found {
-		return finding, true
-	}
-	if finding, found := d.missingCompanion(m); found {
-		return finding, true
-	}
-	if m.podRefusal != "" {
-		return podRefused(m.podRefusal), true
-	}
-	if m.oldTemplate != nil {
-		return probeLeftBehind(&m.oldTemplate.Spec, &m.template.Spec)
-	}
-	return report.Finding{}, false
-}
-
-// predictRestart warns of a workload that stays as it is, and loses something that its Pods need in order to start.
-func (d *draft) predictRestart(m manifest) {
-	if finding, found := d.newObstacle(m); found && m.oldTemplate != nil {
-		finding.Severity = report.SeverityWarning
-		finding.Message = fmt.Sprintf("The Pods of %s will not start again: %s.",
-			snapshot.Ref(m.object), finding.Message)
-		d.predict(m.object, finding)
-	}
-}
-
-// maxUnavailable returns how many Pods a workload may lack before it waits for a new one.
-func maxUnavailable(object snapshot.Object) int {
-	wanted := snapshot.AsWorkload(object).Wanted
-	deployment, ok := object.(*appsv1.Deployment)
-	switch {
-	case surges(object):
-		return 0
-	case !ok:
-		return 1
-	case deployment.Spec.Strategy.Type == appsv1.RecreateDeploymentStrategyType:
-		return wanted
-	}
-	scaled := func(value *intstr.IntOrString, roundUp bool) int {
-		value = intstr.ValueOrDefault(value, intstr.FromString("25%"))
-		count, _ := intstr.GetScaledValueFromIntOrPercent(value, wanted, roundUp) // the server checks it
-		return count
-	}
-	rolling := ptr.Deref(deployment.Spec.Strategy.RollingUpdate, appsv1.RollingUpdateDeployment{})
-	if scaled(rolling.MaxSurge, true) == 0 { // the rollout could not start otherwise
-		return max(1, scaled(rolling.MaxUnavailable, false))
-	}
-	return scaled(rolling.MaxUnavailable, false)
-}
-
-// surges reports whether an object is a DaemonSet that starts a new Pod beside each old one.
-func surges(object snapshot.Object) bool {
-	set, ok := object.(*appsv1.DaemonSet)
-	if !ok || set.Spec.UpdateStrategy.RollingUpdate == nil {
-		return false
-	}
-	surge := intstr.ValueOrDefault(set.Spec.UpdateStrategy.RollingUpdate.MaxSurge, intstr.FromInt32(0))
-	count, _ := intstr.GetScaledValueFromIntOrPercent(surge, 100, true) // the server checks it
-	return count > 0
 }
 
 // predictDowntime says so if a Deployment stops all its Pods before it has a new one.
@@ -351,52 +200,4 @@ func (d *draft) relabel(running, wanted *snapshot.Workload) {
 		pod.Labels = merged(pod.Labels, wanted.TemplateLabels())
 		d.added = append(d.added, pod)
 	}
-}
-
-// carryOverAdditions gives each new Pod what an old one had beyond its template, such as
-// an injected sidecar or a leader's label. Whoever added that will add it again.
-func (d *draft) carryOverAdditions() {
-	made := map[report.Object]int{}
-	for _, object := range d.contents.Objects {
-		pod, isPod := object.(*corev1.Pod)
-		owner := metav1.GetControllerOfNoCopy(object)
-		if !isPod || owner == nil || !d.contents.StandIns[snapshot.KeyOf(pod)] {
-			continue
-		}
-		ref := snapshot.OwnerRef(pod.Namespace, owner)
-		if old := d.replaced[ref]; old != nil && old.Template != nil {
-			addFrom(pod, old.Pods[made[ref]%len(old.Pods)], old.Template)
-			made[ref]++
-		}
-	}
-}
-
-func addFrom(pod, old *corev1.Pod, oldTemplate *corev1.PodTemplateSpec) {
-	added := maps.Clone(old.Labels)
-	maps.DeleteFunc(added, func(key, _ string) bool {
-		_, fromTemplate := oldTemplate.Labels[key]
-		return fromTemplate || strings.HasSuffix(key, "-hash") // a revision's, which is new each time
-	})
-	if len(old.Status.PodIPs) == 1 { // the cluster has that family only
-		isIPv6 := func(address corev1.PodIP) bool { return strings.Contains(address.IP, ":") }
-		pod.Status.PodIPs = lists.Filter(pod.Status.PodIPs, func(address corev1.PodIP) bool {
-			return isIPv6(address) == isIPv6(old.Status.PodIPs[0])
-		})
-	}
-	pod.Labels = merged(added, pod.Labels)
-	pod.Spec.Containers = withInjected(pod.Spec.Containers, old.Spec.Containers, oldTemplate.Spec.Containers)
-	pod.Spec.InitContainers = withInjected(
-		pod.Spec.InitContainers, old.Spec.InitContainers, oldTemplate.Spec.InitContainers)
-	written := snapshot.SettingsOf(oldTemplate)
-	injected := lists.Filter(snapshot.SettingsOf(old), func(settings snapshot.Settings) bool {
-		return written.Of(settings.Container).Container == ""
-	})
-	append(snapshot.SettingsOf(pod), injected...).SetOn(pod)
-}
-
-func withInjected(own, old, oldTemplate []corev1.Container) []corev1.Container {
-	written := slices.Concat(own, oldTemplate)
-	return slices.Concat(own, lists.Filter(old, func(container corev1.Container) bool {
-		return !slices.ContainsFunc(written, func(other corev1.Container) bool { return other.Name == container.Name })
-	}))
 }
