@@ -22,7 +22,7 @@ func annotationOf(object ingest.Original, name string) string {
 
 // helmHooksOf returns the events on which Helm creates an object. There are none for an ordinary object.
 func helmHooksOf(manifest ingest.Original) []string {
-	return strings.FieldsFunc(annotationOf(manifest, kinds.HelmHook), func(r rune) bool { return r == ',' || r == ' ' })
+	return splitHooks(annotationOf(manifest, kinds.HelmHook))
 }
 
 // The commands of Helm, as the names of its hooks have them.
@@ -107,10 +107,11 @@ func (d *draft) predictHook(m manifest) {
 	finding, found := podRefused(m.podRefusal), m.podRefusal != ""
 	before, during := surroundings{change: c, state: d.before}, d.after
 	during.isForHook = true
+	runsFirst, weight := c.runsFirst(key), c.weightOf(key)
 	for _, n := range slices.Backward(needsOf(key.Namespace, m.template)) {
 		_, isInChange := c.originals[n.object]
-		isEarlierHook := c.runsFirst(n.object) && c.weightOf(n.object) <= c.weightOf(key)
-		comesTooLate := c.runsFirst(key) && isInChange && !isEarlierHook
+		isEarlierHook := c.runsFirst(n.object) && c.weightOf(n.object) <= weight
+		comesTooLate := runsFirst && isInChange && !isEarlierHook
 		early, isMissingEarly := before.unmet(n)
 		late, isMissingLate := during.unmet(n)
 		switch {
@@ -119,7 +120,7 @@ func (d *draft) predictHook(m manifest) {
 			finding.Message += " yet"
 			finding.Fix = &report.Fix{Summary: "Helm runs this hook before it creates that. " +
 				"Deploy it in an earlier release, or give the hook its own copy, as a hook with a lower weight."}
-		case isMissingLate && (isMissingEarly || !c.runsFirst(key)):
+		case isMissingLate && (isMissingEarly || !runsFirst):
 			finding, found = late.Finding, true
 		}
 	}

@@ -35,7 +35,7 @@ func (c *Change) ToLookUp() map[snapshot.Key]bool {
 	}
 	for _, m := range c.withOperated() {
 		key := snapshot.KeyOf(m.object)
-		prunes := c.prunesWith(key)
+		prunes, runsFirst := c.prunesWith(key), c.runsFirst(key)
 		oldNeeds := needsOf(key.Namespace, m.oldTemplate)
 		if c.helmCommand == helmUpgrade && key.Kind == kinds.ConfigMap && !wanted[key] { // for isForeign
 			wanted[key] = false
@@ -44,7 +44,7 @@ func (c *Change) ToLookUp() map[snapshot.Key]bool {
 			_, isInChange := c.originals[n.object]
 			isNew := !slices.Contains(oldNeeds, n)
 			switch {
-			case (c.runsFirst(key) || c.runsFirst(n.object)) && n.object.Kind != kinds.Claim && !wanted[n.object]:
+			case (runsFirst || c.runsFirst(n.object)) && n.object.Kind != kinds.Claim && !wanted[n.object]:
 				wanted[n.object] = false // the change may not supply it at the right time
 			case n.key == "" && (isInChange || !isOutsideSnapshot(n.object.Kind)):
 			case n.key != "" && slices.Contains(keysIn(c.applicable(n.object)), n.key):

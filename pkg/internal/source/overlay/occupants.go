@@ -118,12 +118,17 @@ func (o *occupants) placerFor(
 	return p
 }
 
+// demands returns what a Pod of the old template takes, and one of the new. Both templates must be known.
+func (u update) demands() (old, pod *demand) {
+	return demandOf(&corev1.Pod{Spec: u.oldTemplate.Spec}), demandOf(&corev1.Pod{Spec: u.template.Spec})
+}
+
 // mayMakeRoom reports whether a workload will have fewer Pods, smaller ones, or ones on other Nodes.
 func (u update) mayMakeRoom() bool {
 	if u.old == nil || u.oldTemplate == nil {
 		return u.old != nil
 	}
-	old, pod := demandOf(&corev1.Pod{Spec: u.oldTemplate.Spec}), demandOf(&corev1.Pod{Spec: u.template.Spec})
+	old, pod := u.demands()
 	moves := slices.ContainsFunc([]string{"nodeSelector", "affinity", "tolerations"}, func(field string) bool {
 		return u.changes("spec.template.spec." + field)
 	})

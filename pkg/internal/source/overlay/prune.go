@@ -159,7 +159,10 @@ var rareHooks = []string{
 
 func hooksOf(object snapshot.Object) []string {
 	annotations := object.GetAnnotations()
-	listed := annotations[kinds.HelmHook] + "," + annotations[kinds.ArgoHook]
+	return splitHooks(annotations[kinds.HelmHook] + "," + annotations[kinds.ArgoHook])
+}
+
+func splitHooks(listed string) []string {
 	return strings.FieldsFunc(listed, func(r rune) bool { return r == ',' || r == ' ' })
 }
 

@@ -112,7 +112,7 @@ func lackedRoom(u update, running *snapshot.Workload) bool {
 		return false
 	}
 	before := snapshot.AsWorkload(u.old).Wanted
-	old, pod := demandOf(&corev1.Pod{Spec: u.oldTemplate.Spec}), demandOf(&corev1.Pod{Spec: u.template.Spec})
+	old, pod := u.demands()
 	placed := lists.Filter(running.Pods, func(pod *corev1.Pod) bool { return pod.Spec.NodeName != "" })
 	return len(placed) < before && snapshot.AsWorkload(u.object).Wanted <= before && !pod.amounts.exceeds(old.amounts)
 }
